@@ -1,0 +1,1 @@
+"""The rules of the game. No pygame, socket, clock or unseeded random."""
