@@ -1,0 +1,228 @@
+"""The window and its loop: a stack of scenes, of which the top one gets the input."""
+
+import os
+import time
+from contextlib import ExitStack
+from typing import Self
+
+import pygame
+
+from game.common.folders import ASSETS
+from game.view import palette
+from game.view.language import _, set_language, system_language
+from game.view.notices import Notices
+from game.view.settings import SettingsFile
+from game.view.sound import Sound
+
+Size = tuple[int, int]
+
+SMALLEST: Size = (480, 270)
+_USUAL: Size = (1280, 720)
+_LONGEST_STEP = 0.1  # seconds; after a stall, animations carry on instead of leaping
+_SDL_HINTS = {
+    "SDL_IME_SHOW_UI": "1",  # the input method's own list of candidates
+    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",  # real pixels, not a stretched picture
+    "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",  # the click that returns to the window counts
+}
+
+
+class Scene:
+    """One screen. It is made for `app.size`, and hears of later changes through `resize`."""
+
+    overlay = False  # whether the nearest full scene beneath goes on running and shows through
+
+    def __init__(self, app: "App") -> None:
+        self.app = app
+
+    def show(self) -> None:
+        """It has come to the top."""
+
+    def hide(self) -> None:
+        """It is no longer on top."""
+
+    def handle(self, event: pygame.Event) -> None: ...
+
+    def update(self, dt: float) -> None: ...
+
+    def draw(self, surface: pygame.Surface) -> None: ...
+
+    def resize(self, size: Size) -> None: ...
+
+    def may_quit(self) -> bool:
+        """Asked when the player closes the window. A scene that says no must ask the player instead."""
+        return True
+
+    def close(self) -> None:
+        """It has left the stack for good. Called however the program ends."""
+
+
+class App:
+    def __init__(self, size: Size | None = None, language: str | None = None) -> None:
+        """`size` and `language` go before the saved settings, and are not saved."""
+        for name, value in _SDL_HINTS.items():
+            os.environ.setdefault(name, value)
+        pygame.display.init()
+        pygame.font.init()
+        self._file = SettingsFile()
+        self.settings = self._file.settings
+        set_language(language or self.settings.language or system_language())
+
+        self.window = pygame.Window(_("Brawl"), size or _USUAL, resizable=True)
+        self.window.minimum_size = SMALLEST
+        self.window.set_icon(pygame.image.load_sized_svg(ASSETS / "theme" / "icon.svg", (64, 64)))
+        if self.settings.full_screen and not size:
+            self.set_full_screen(True)
+        self.surface = self.window.get_surface()
+        pygame.key.stop_text_input()
+
+        self.sound = Sound(self.settings)
+        self.notices = Notices()
+        self.running = True
+        self.frame_seconds = 0.0  # the last frame's work, without its sleep
+        self.failure = ""  # why the latest connection failed, for a run that nobody watches
+        self.scenes: list[Scene] = []
+        self._sizes: dict[Scene, Size] = {}
+        self._shown: Scene | None = None
+        self._report_start()
+
+    @property
+    def size(self) -> Size:
+        return self.surface.get_size()
+
+    @property
+    def top(self) -> Scene:
+        return self.scenes[-1]
+
+    def push(self, scene: Scene) -> None:
+        self.scenes.append(scene)
+        self._sizes[scene] = self.size
+
+    def pop(self) -> None:
+        scene = self.scenes.pop()
+        del self._sizes[scene]
+        try:
+            if scene is self._shown:
+                self._shown = None
+                scene.hide()
+        finally:
+            scene.close()
+            self.save_settings()
+
+    def replace(self, scene: Scene) -> None:
+        self.pop()
+        self.push(scene)
+
+    def pop_to(self, scene: Scene) -> None:
+        while self.top is not scene:
+            self.pop()
+
+    def quit(self) -> None:
+        self.running = False
+
+    def set_full_screen(self, on: bool) -> None:
+        self.settings.full_screen = on
+        if on:
+            self.window.set_fullscreen(desktop=True)
+        else:
+            self.window.set_windowed()
+
+    def save_settings(self) -> None:
+        try:
+            self._file.save()
+        except OSError as error:
+            message = _("Your settings could not be saved in {path}: {cause}")
+            self.notices.add(message.format(path=self._file.path, cause=error.strerror or error))
+
+    def run(self, frames: int | None = None) -> None:
+        """Until the player quits, or for `frames` frames."""
+        done = 0
+        due = last = time.perf_counter()
+        while self.running and done != frames:
+            start = time.perf_counter()
+            self.frame(min(start - last, _LONGEST_STEP))
+            last, done = start, done + 1
+            end = time.perf_counter()
+            self.frame_seconds = end - start
+            due = max(due + 1 / self.settings.frame_cap, end)
+            time.sleep(due - end)  # even a sleep of nothing lets the network thread run
+
+    def frame(self, dt: float) -> None:
+        events = pygame.event.get()
+        self.surface = self.window.get_surface()  # a new one after each change of size
+        for event in events:
+            self._settle()
+            self._handle(event)
+        self._settle()
+        for scene in self._running_scenes():
+            if scene in self._sizes:  # one beneath may have closed it just now
+                scene.update(dt)
+        self._settle()
+        self.sound.update()
+        self.notices.update(dt)
+        self._draw()
+
+    def close(self) -> None:
+        with ExitStack() as steps:  # each step runs even if an earlier one raises
+            steps.callback(self.window.destroy)
+            for _scene in self.scenes:
+                steps.callback(self.pop)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _running_scenes(self) -> list[Scene]:
+        first = max((index for index, scene in enumerate(self.scenes) if not scene.overlay), default=0)
+        return self.scenes[first:]
+
+    def _settle(self) -> None:
+        """Tells the scenes about the window's size and about who is on top."""
+        if not self.scenes:
+            self.quit()
+            return
+        for scene in self._running_scenes():
+            if self._sizes[scene] != self.size:
+                self._sizes[scene] = self.size
+                scene.resize(self.size)
+        while self._shown is not self.top:
+            if self._shown:
+                self._shown.hide()
+            self._shown = self.top
+            self._shown.show()
+
+    def _handle(self, event: pygame.Event) -> None:
+        self.settings.bindings.track(event)
+        if event.type == pygame.QUIT:
+            if all(scene.may_quit() for scene in list(self.scenes)):
+                self.quit()
+        elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
+            self.set_full_screen(not self.settings.full_screen)
+            self.surface = self.window.get_surface()
+        elif self.scenes:
+            self.top.handle(event)
+
+    def _draw(self) -> None:
+        if not (scenes := self._running_scenes()):
+            return
+        self.surface = self.window.get_surface()
+        if scenes[0].overlay:
+            self.surface.fill(palette.NIGHT)
+        else:
+            scenes[0].draw(self.surface)
+        if self.top.overlay:
+            self.top.draw(self.surface)
+        self.notices.draw(self.surface)
+        self.window.flip()
+
+    def _report_start(self) -> None:
+        file = self._file
+        if file.set_aside:
+            message = _("Your settings file was damaged ({cause}). It is kept as {path}.")
+            self.notices.add(message.format(cause=file.problem, path=file.set_aside))
+        elif file.problem:
+            message = _("Your settings file {path} cannot be used ({cause}). Changes will not be saved.")
+            self.notices.add(message.format(cause=file.problem, path=file.path))
+        if not self.sound.available:
+            self.notices.add(_("No sound device was found, so the game is silent."))

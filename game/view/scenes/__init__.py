@@ -1,0 +1,1 @@
+"""The screens: every menu, and the match."""

@@ -1,0 +1,188 @@
+"""The Settings screen. Each change takes effect at once and is saved."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pygame
+
+from game.common.text import NAME_LIMIT, clean
+from game.view import palette
+from game.view.app import App
+from game.view.art import portrait
+from game.view.bindings import DEFAULTS, RESERVED, Action, input_of
+from game.view.language import LANGUAGES, N_, _, language, set_language
+from game.view.scenes.menu import Choice, Menu, button_row, captioned, centred_panel
+from game.view.settings import COLOURS, LOOKS
+from game.view.widgets.controls import Button, Chooser, Slider, is_key, on_off
+from game.view.widgets.entry import Entry
+from game.view.widgets.page import Box, Label, Page
+
+_FRAME_CAPS = (30, 60, 120, 144, 240, 360)
+_COLOUR_NAMES = (
+    N_("Red"),
+    N_("Orange"),
+    N_("Yellow"),
+    N_("Green"),
+    N_("Teal"),
+    N_("Blue"),
+    N_("Violet"),
+    N_("Pink"),
+)
+_ACTION_NAMES = {
+    Action.WALK: N_("Walk"),
+    Action.ATTACK: N_("Attack"),
+    Action.DASH: N_("Dash"),
+    Action.CHAT: N_("Chat"),
+    Action.TEAM_CHAT: N_("Team chat"),
+    Action.SCORES: N_("Scoreboard"),
+    Action.OVERLAY: N_("Network graphs"),
+}
+
+
+class Preferences(Menu):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._settings = app.settings
+        self._tab: Callable[[Page, Box], None] = self._fighter
+        self._binding: Action | None = None  # the action that waits for its new input
+
+    def build(self, page: Page) -> None:
+        x, y, width, height = centred_panel(page, 780, 450, _("Settings"))
+        tabs = {
+            _("Fighter"): self._fighter,
+            _("Sound and picture"): self._senses,
+            _("Controls"): self._controls,
+        }
+        for index, (caption, tab) in enumerate(tabs.items()):
+            style = "primary" if tab == self._tab else "plain"
+            Button(page, (x, y + index * 52, 180, 42), caption, partial(self._open, tab), style, 17)  # type: ignore[arg-type]
+        self._tab(page, (x + 208, y, width - 208, height))
+        Button(page, (x, y + height - 42, 180, 42), _("Back"), self.back)
+
+    def handle(self, event: pygame.Event) -> None:
+        if not self._binding:
+            super().handle(event)
+        elif event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN) and (name := input_of(event)):
+            if name not in RESERVED:
+                self._settings.bindings.bind(self._binding, name)
+            self._await_input(None)
+        if event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP) or is_key(event, pygame.K_ESCAPE):
+            self.app.save_settings()  # not for each pixel of a drag
+
+    def _open(self, tab: Callable[[Page, Box], None]) -> None:
+        self._tab = tab
+        self.rebuild()
+
+    def _setter(self, name: str, *, redraw: bool = False) -> Callable[[Any], None]:
+        def change(value: Any) -> None:
+            setattr(self._settings, name, value)
+            if redraw:
+                self.rebuild()
+
+        return change
+
+    def _fighter(self, page: Page, area: Box) -> None:
+        x, y, width, _height = area
+        settings = self._settings
+        row = partial(_row, page, (x, y, width - 214, 0), share=0.3)
+        Entry(*row(0, _("Name")), settings.name, NAME_LIMIT, self._rename, hint=_("Your name"))
+        looks = {look: _("Fighter {number}").format(number=look + 1) for look in range(LOOKS)}
+        Chooser(*row(1, _("Look")), looks, settings.look, self._setter("look", redraw=True))
+        colours = {colour: _(_COLOUR_NAMES[colour]) for colour in range(COLOURS)}
+        Chooser(*row(2, _("Colour")), colours, settings.colour, self._setter("colour", redraw=True))
+        Chooser(*row(3, _("Language")), LANGUAGES, language(), self._translate)
+        stand = (x + width - 194, y, 194, 290)
+        page.well(stand)
+        page.picture(portrait(settings.look, settings.colour, 0, page.px(190)), (*stand[:3], 250))
+        self._name = Label(page, (stand[0] + 8, y + 244, 178, 32), settings.name, 19, palette.GOLD, "centre")
+        note = _("In team matches you wear your team's colour.")
+        Label(page, (x, y + 196, width - 214, 44), note, 14, palette.MUTED)
+
+    def _senses(self, page: Page, area: Box) -> None:
+        settings, row = self._settings, partial(_row, page, area)
+        Slider(*row(0, _("Effects volume")), settings.effects_volume, self._setter("effects_volume"))
+        Slider(*row(1, _("Music volume")), settings.music_volume, self._setter("music_volume"))
+        Chooser(*row(2, _("Full screen")), on_off(), settings.full_screen, self.app.set_full_screen)
+        caps = sorted({*_FRAME_CAPS, settings.frame_cap})
+        rates = {cap: _("{rate} frames a second").format(rate=cap) for cap in caps}
+        Chooser(*row(3, _("Frame cap")), rates, settings.frame_cap, self._setter("frame_cap"))
+        Chooser(*row(4, _("Camera shake")), on_off(), settings.shake, self._setter("shake"))
+        Chooser(*row(5, _("Flashes")), on_off(), settings.flashes, self._setter("flashes"))
+
+    def _controls(self, page: Page, area: Box) -> None:
+        for index, (action, name) in enumerate(_ACTION_NAMES.items()):
+            waiting = action == self._binding
+            caption = (
+                _("Press a key or button (Esc cancels)") if waiting else self._settings.bindings.label(action)
+            )
+            box = _row(page, area, index, _(name), pitch=44)[1]
+            Button(
+                page, box, caption, partial(self._await_input, action), "primary" if waiting else "plain", 16
+            )
+        x, y, width, height = area
+        Button(
+            page, (x + width - 200, y + height - 42, 200, 42), _("Restore defaults"), self._restore, size=17
+        )
+
+    def _rename(self, name: str) -> None:
+        self._settings.name = clean(name, NAME_LIMIT)
+        self._name.set(self._settings.name)
+
+    def _translate(self, code: str) -> None:
+        self._settings.language = code
+        set_language(code)
+        self.app.window.title = _("Brawl")
+        self.rebuild()
+
+    def _await_input(self, action: Action | None) -> None:
+        self._binding = action
+        self.rebuild()
+
+    def _restore(self) -> None:
+        self._settings.bindings.inputs = dict(DEFAULTS)
+        self.rebuild()
+
+
+def _row(
+    page: Page, area: Box, index: int, caption: str, share: float = 0.38, pitch: float = 48
+) -> tuple[Page, Box, str]:
+    x, y, width, _height = area
+    return captioned(page, (x, y + index * pitch, width, 36), caption, share)
+
+
+class AskName(Menu):
+    """Shown once, before the first game with other people."""
+
+    def __init__(self, app: App, then: Callable[[], object]) -> None:
+        super().__init__(app)
+        self._then = then
+        self._typed = ""
+
+    def build(self, page: Page) -> None:
+        inside = x, y, width, _height = centred_panel(page, 520, 250, _("What is your name?"))
+        Label(page, (x, y - 4, width, 44), _("Other players will see it. You can change it in Settings."), 16)
+        box = (x, y + 50, width, 42)
+        Entry(page, box, _("Name"), self._typed, NAME_LIMIT, self._type, self._accept, hint=_("Your name"))
+        button_row(
+            page, inside, [Choice(_("Continue"), self._accept, "primary"), Choice(_("Back"), self.back)]
+        )
+
+    def _type(self, typed: str) -> None:
+        self._typed = typed
+
+    def _accept(self) -> None:
+        if not (name := clean(self._typed, NAME_LIMIT)):
+            self.app.notices.add(_("Type a name first."))
+            return
+        self.app.settings.name = name
+        self.app.pop()
+        self._then()
+
+
+def with_name(app: App, then: Callable[[], object]) -> None:
+    """Calls `then` once the player has a name."""
+    if app.settings.name:
+        then()
+    else:
+        app.push(AskName(app, then))

@@ -1,0 +1,167 @@
+"""Buttons, and the controls that step through values.
+
+pygame_gui draws the buttons and follows the mouse. Captions are labels of ours, since the library
+would look a caption up in its own translations and fails on text of no width.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Generic, Literal, TypeVar
+
+import pygame
+from pygame_gui.core import ObjectID
+from pygame_gui.elements import UIButton
+
+from game.view import palette
+from game.view.language import _
+from game.view.plates import plate
+from game.view.widgets.page import Box, Control, Label, Page
+
+T = TypeVar("T")
+Style = Literal["plain", "primary", "danger"]
+
+ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+_ARROWS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
+
+
+def is_key(event: pygame.Event, *keys: int) -> bool:
+    return event.type == pygame.KEYDOWN and event.key in keys
+
+
+def _face(page: Page, box: Box, action: Callable[[], object], style: Style = "plain") -> None:
+    identity = ObjectID(object_id=None, class_id=f"@{style}")
+    UIButton(page.rect(box), "", page.manager, object_id=identity, command=lambda: action())
+    page.shine(box)
+
+
+class Button(Control):
+    def __init__(
+        self,
+        page: Page,
+        box: Box,
+        caption: str,
+        action: Callable[[], object],
+        style: Style = "plain",
+        size: float = 18,
+    ) -> None:
+        super().__init__(page, box, caption)
+        self._action = action
+        _face(page, box, self._press, style)
+        x, y, width, height = box
+        inside = (x + 8, y, width - 16, height)
+        self.label = Label(page, inside, caption, size, palette.WHITE, "centre", outline=True)
+
+    def handle(self, event: pygame.Event) -> bool:
+        if pressed := is_key(event, *ENTER, pygame.K_SPACE):
+            self._press()
+        return pressed
+
+    def _press(self) -> None:
+        self.page.sound.play("click")
+        self._action()
+
+
+class _Stepper(Control):
+    """A value between two arrows. Left and Right press them."""
+
+    def __init__(self, page: Page, box: Box, name: str) -> None:
+        super().__init__(page, box, name)
+        x, y, width, height = box
+        self._between = (x + height + 4, y, width - 2 * height - 8, height)
+        for left, arrow, step in ((x, "◀", -1), (x + width - height, "▶", 1)):
+            square = (left, y, height, height)
+            _face(page, square, lambda step=step: self._press(step))  # type: ignore[misc]
+            Label(page, square, arrow, 11, palette.GOLD, "centre")
+
+    def handle(self, event: pygame.Event) -> bool:
+        if pressed := is_key(event, *_ARROWS):
+            self._press(_ARROWS[event.key])
+        return pressed
+
+    def draw_under(self, surface: pygame.Surface) -> None:
+        surface.blit(plate(self.rect.size, self.page.px(10), palette.NIGHT), self.rect)
+
+    def _press(self, step: int) -> None:
+        self._step(step)
+        self.page.sound.play("click")
+
+    def _step(self, step: int) -> None:
+        raise NotImplementedError
+
+
+class Chooser(_Stepper, Generic[T]):
+    """One of `options`, which maps each value to its caption."""
+
+    def __init__(
+        self,
+        page: Page,
+        box: Box,
+        name: str,
+        options: Mapping[T, str],
+        value: T,
+        changed: Callable[[T], object],
+    ) -> None:
+        super().__init__(page, box, name)
+        self._options = options
+        self._changed = changed
+        self.value = value if value in options else next(iter(options))
+        self._label = Label(page, self._between, options[self.value], 16, align="centre")
+
+    def handle(self, event: pygame.Event) -> bool:
+        clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+        if is_key(event, *ENTER, pygame.K_SPACE) or (
+            clicked and self.page.rect(self._between).collidepoint(event.pos)
+        ):
+            self._press(1)
+            return True
+        return super().handle(event)
+
+    def _step(self, step: int) -> None:
+        values = list(self._options)
+        self.value = values[(values.index(self.value) + step) % len(values)]
+        self._label.set(self._options[self.value])
+        self._changed(self.value)
+
+
+def on_off() -> dict[bool, str]:
+    return {True: _("On"), False: _("Off")}
+
+
+class Slider(_Stepper):
+    """A share from 0 to 1, which can also be clicked or dragged."""
+
+    def __init__(
+        self, page: Page, box: Box, name: str, value: float, changed: Callable[[float], object]
+    ) -> None:
+        super().__init__(page, box, name)
+        self.value = value
+        self._changed = changed
+        self._dragging = False
+        x, y, width, height = self._between
+        self._track = page.rect((x + 8, y + height / 2 - 4, width - 16, 8))
+
+    def point(self, event: pygame.Event) -> None:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._dragging = self.page.rect(self._between).collidepoint(event.pos)
+        elif event.type == pygame.MOUSEBUTTONUP and self._dragging:
+            self._dragging = False
+            self.page.sound.play("click")
+        if self._dragging and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
+            self._set((event.pos[0] - self._track.left) / self._track.width)
+
+    def draw_under(self, surface: pygame.Surface) -> None:
+        super().draw_under(surface)
+        track, side = self._track, self.page.px(16)
+        filled = round(track.width * self.value)
+        surface.blit(plate(track.size, track.height // 2, palette.PANEL_LIGHT), track)
+        surface.blit(
+            plate(track.size, track.height // 2, palette.ORANGE), track, (0, 0, filled, track.height)
+        )
+        knob = plate((side, side), side // 2, palette.GOLD)
+        surface.blit(knob, knob.get_rect(center=(track.left + filled, track.centery)))
+
+    def _step(self, step: int) -> None:
+        self._set(self.value + step / 10)
+
+    def _set(self, value: float) -> None:
+        self.value = round(min(1.0, max(0.0, value)), 2)
+        self._changed(self.value)

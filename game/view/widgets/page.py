@@ -1,0 +1,195 @@
+"""A menu as laid out for one window size: its pictures, labels and controls, and the keyboard's focus.
+
+Layouts are written in boxes (x, y, width, height) on a 960 x 540 sheet, which is scaled and centred.
+"""
+
+from typing import Literal
+
+import pygame
+
+from game.view import palette, text
+from game.view.palette import Colour
+from game.view.plates import plate
+from game.view.sound import Sound
+from game.view.widgets.theme import ThemedManager
+
+Box = tuple[float, float, float, float]
+Align = Literal["left", "centre", "right"]
+
+WIDTH, HEIGHT = 960, 540
+_STEPS = {pygame.K_UP: -1, pygame.K_LEFT: -1, pygame.K_DOWN: 1, pygame.K_RIGHT: 1}
+_SHRINK = 0.75  # how far text is made smaller to fit, before it is cut
+
+
+class Page:
+    def __init__(self, size: tuple[int, int], sound: Sound) -> None:
+        self.size = size
+        self.scale = min(size[0] / WIDTH, size[1] / HEIGHT)
+        self.sound = sound
+        self.manager = ThemedManager(size, self.scale)
+        self.labels: list[Label] = []
+        self.controls: list[Control] = []
+        self.focused: Control | None = None
+        self._pictures: list[tuple[pygame.Surface, pygame.Rect]] = []
+        self._shines: list[tuple[pygame.Surface, pygame.Rect]] = []
+
+    def px(self, length: float) -> int:
+        return max(1, round(length * self.scale))
+
+    def rect(self, box: Box) -> pygame.Rect:
+        left = (self.size[0] - WIDTH * self.scale) / 2 + box[0] * self.scale
+        top = (self.size[1] - HEIGHT * self.scale) / 2 + box[1] * self.scale
+        return pygame.Rect(round(left), round(top), self.px(box[2]), self.px(box[3]))
+
+    def picture(self, picture: pygame.Surface, box: Box) -> None:
+        """Centred in `box`, beneath the controls."""
+        self._pictures.append((picture, picture.get_rect(center=self.rect(box).center)))
+
+    def shine(self, box: Box) -> None:
+        """Light on the upper half of a button. The library's gradients cost tens of milliseconds each."""
+        x, y, width, height = box
+        rect = self.rect((x + 4, y + 4, width - 8, height / 2 - 4))
+        self._shines.append((plate(rect.size, self.px(6), (*palette.PAPER, 34)), rect))
+
+    def well(self, box: Box) -> None:
+        """A sunken area."""
+        self.picture(plate(self.rect(box).size, self.px(9), palette.NIGHT), box)
+
+    def panel(self, box: Box, heading: str) -> None:
+        x, y, width, height = box
+        outline = (x - 3, y - 3, width + 8, height + 12)
+        self.picture(plate(self.rect(outline).size, self.px(19), palette.INK), outline)
+        self.picture(
+            plate(self.rect(box).size, self.px(16), palette.PANEL, palette.PANEL_LIGHT, self.px(2)), box
+        )
+        Label(self, (x + 24, y + 10, width - 48, 42), heading, 27, palette.GOLD, outline=True)
+        rule = (x + 24, y + 55, width - 48, 2)
+        self.picture(plate(self.rect(rule).size, 0, palette.PANEL_LIGHT), rule)
+
+    def focus(self, control: "Control") -> None:
+        if control is not self.focused:
+            self.blur()
+            self.focused = control
+            control.focus()
+
+    def blur(self) -> None:
+        if self.focused:
+            self.focused.blur()
+        self.focused = None
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Whether a control or the focus had a use for `event`."""
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            for control in self.controls:
+                if control.rect.collidepoint(event.pos):
+                    self.focus(control)
+        if self.focused and self.focused.handle(event):
+            return True
+        if event.type == pygame.KEYDOWN:
+            return self._move_focus(event)
+        for control in self.controls:
+            control.point(event)
+        return self.manager.process_events(event)
+
+    def update(self, dt: float) -> None:
+        self.manager.update(dt)
+        if self.focused:
+            self.focused.update()
+
+    def draw(self, surface: pygame.Surface) -> None:
+        surface.fblits(self._pictures)
+        if self.focused:
+            ring = self.focused.rect.inflate(2 * self.px(3), 2 * self.px(3))
+            surface.blit(plate(ring.size, self.px(12), palette.PAPER), ring)
+        for control in self.controls:
+            control.draw_under(surface)
+        self.manager.draw_ui(surface)
+        surface.fblits(self._shines)
+        for label in self.labels:
+            label.draw(surface)
+        if self.focused:
+            self.focused.draw_over(surface)
+
+    def _move_focus(self, event: pygame.Event) -> bool:
+        backwards = event.mod & pygame.KMOD_SHIFT
+        step = (-1 if backwards else 1) if event.key == pygame.K_TAB else _STEPS.get(event.key)
+        if not step or not self.focused:
+            return False
+        self.focus(self.controls[(self.controls.index(self.focused) + step) % len(self.controls)])
+        self.sound.play("hover")
+        return True
+
+
+class Control:
+    """Something that can hold the focus. The order of creation is the order of the Tab key."""
+
+    def __init__(self, page: Page, box: Box, name: str) -> None:
+        self.page = page
+        self.rect = page.rect(box)
+        self.name = name
+        page.controls.append(self)
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Sees each event first while it has the focus, and says whether it used it."""
+        return False
+
+    def point(self, event: pygame.Event) -> None:
+        """Sees the mouse, with or without the focus."""
+
+    def focus(self) -> None: ...
+
+    def blur(self) -> None: ...
+
+    def update(self) -> None: ...
+
+    def draw_under(self, surface: pygame.Surface) -> None: ...
+
+    def draw_over(self, surface: pygame.Surface) -> None: ...
+
+
+class Label:
+    """Any text, a player's included. It wraps if its box has room for more lines."""
+
+    def __init__(
+        self,
+        page: Page,
+        box: Box,
+        content: str,
+        size: float = 17,
+        colour: Colour = palette.PAPER,
+        align: Align = "left",
+        *,
+        outline: bool = False,
+    ) -> None:
+        self._box = page.rect(box)
+        self._size = page.px(size)
+        self._colour = colour
+        self._align = align
+        self._outline = palette.INK if outline else None
+        self.set(content)
+        page.labels.append(self)
+
+    def set(self, content: str) -> None:
+        self.text = content
+        box = self._box
+        for size in range(self._size, round(self._size * _SHRINK) - 1, -1):
+            lines = text.wrap(content, size, box.width)
+            room = max(1, box.height // text.line_height(size))
+            if len(lines) <= room:
+                break
+        self.cut = len(lines) > room
+        if self.cut:
+            lines = (*lines[: room - 1], text.fit(" ".join(lines[room - 1 :]), size, box.width))
+        height = text.line_height(size)
+        self.lines = []
+        for index, line in enumerate(lines):
+            picture = text.render(line, size, self._colour, outline=self._outline)
+            place = picture.get_rect(
+                center=(box.centerx, box.centery + (index - (len(lines) - 1) / 2) * height)
+            )
+            if self._align != "centre":
+                setattr(place, self._align, getattr(box, self._align))
+            self.lines.append((picture, place))
+
+    def draw(self, surface: pygame.Surface) -> None:
+        surface.blits(self.lines, doreturn=False)
