@@ -1,0 +1,5 @@
+"""What the player hears."""
+
+from game.view.sound.mixer import Mixer as Sound
+
+__all__ = ["Sound"]

@@ -1,0 +1,56 @@
+"""The sound device: effects placed left or right, and the music."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+import pygame
+
+from game.common.folders import ASSETS
+from game.view.settings import Settings
+
+_FOLDER = ASSETS / "sounds"
+_MUSIC = "music"
+_RATE = 44100
+_BUFFER = 512  # samples: 12 ms between a click and its sound
+_CHANNELS = 16
+_HEADROOM = 0.7  # lets a few sounds fall together without clipping
+_WIDEST = 0.8  # a sound in one ear alone is tiring on headphones
+
+
+class Mixer:
+    """Without a sound device, `available` is false and nothing is played."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._takes: dict[str, Iterator[pygame.Sound]] = {}
+        try:
+            pygame.mixer.init(_RATE, channels=2, buffer=_BUFFER, allowedchanges=0)
+        except pygame.error:
+            self.available = False
+            return
+        self.available = True
+        pygame.mixer.set_num_channels(_CHANNELS)
+        takes = defaultdict(list)
+        for path in sorted(_FOLDER.glob("*.ogg")):
+            if path.stem != _MUSIC:
+                takes[path.name.partition(".")[0]].append(pygame.Sound(path))
+        self._takes = {name: itertools.cycle(sounds) for name, sounds in takes.items()}
+        pygame.mixer.music.load(_FOLDER / f"{_MUSIC}.ogg")
+        self.update()
+        pygame.mixer.music.play(loops=-1)
+
+    def update(self) -> None:
+        if self.available:
+            pygame.mixer.music.set_volume(self._settings.music_volume * _HEADROOM)
+
+    def play(self, name: str, pan: float = 0, loudness: float = 1) -> None:
+        """`pan` runs from -1 (left) to 1. With every channel busy, the oldest sound gives way."""
+        if not self.available:
+            return
+        channel = pygame.mixer.find_channel(force=True)
+        channel.play(next(self._takes[name]))
+        volume = loudness * self._settings.effects_volume * _HEADROOM
+        side = max(-1, min(1, pan)) * _WIDEST
+        channel.set_volume(volume * math.sqrt(1 - side), volume * math.sqrt(1 + side))
