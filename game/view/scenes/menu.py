@@ -14,7 +14,7 @@ _VEIL = (120, 112, 150)  # multiplies what lies behind a menu
 
 
 class Menu(Scene):
-    """Subclasses lay themselves out in `build`, which runs again for each size, so they keep their own state."""
+    """Subclasses lay themselves out in `build`. It runs again for each size, so they keep their state."""
 
     overlay = True
     page: Page

@@ -5,16 +5,16 @@ would look a caption up in its own translations and fails on text of no width.
 """
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Generic, Literal, TypeVar
 
 import pygame
-from pygame_gui.core import ObjectID
-from pygame_gui.elements import UIButton
 
 from game.view import palette
 from game.view.language import _
 from game.view.plates import plate
 from game.view.widgets.page import Box, Control, Label, Page
+from game.view.widgets.theme import ThemedButton
 
 T = TypeVar("T")
 Style = Literal["plain", "primary", "danger"]
@@ -25,12 +25,6 @@ _ARROWS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 def is_key(event: pygame.Event, *keys: int) -> bool:
     return event.type == pygame.KEYDOWN and event.key in keys
-
-
-def _face(page: Page, box: Box, action: Callable[[], object], style: Style = "plain") -> None:
-    identity = ObjectID(object_id=None, class_id=f"@{style}")
-    UIButton(page.rect(box), "", page.manager, object_id=identity, command=lambda: action())
-    page.shine(box)
 
 
 class Button(Control):
@@ -45,7 +39,7 @@ class Button(Control):
     ) -> None:
         super().__init__(page, box, caption)
         self._action = action
-        _face(page, box, self._press, style)
+        ThemedButton(page.manager, self.rect, style, self._press)
         x, y, width, height = box
         inside = (x + 8, y, width - 16, height)
         self.label = Label(page, inside, caption, size, palette.WHITE, "centre", outline=True)
@@ -69,7 +63,7 @@ class _Stepper(Control):
         self._between = (x + height + 4, y, width - 2 * height - 8, height)
         for left, arrow, step in ((x, "◀", -1), (x + width - height, "▶", 1)):
             square = (left, y, height, height)
-            _face(page, square, lambda step=step: self._press(step))  # type: ignore[misc]
+            ThemedButton(page.manager, page.rect(square), "plain", partial(self._press, step))
             Label(page, square, arrow, 11, palette.GOLD, "centre")
 
     def handle(self, event: pygame.Event) -> bool:

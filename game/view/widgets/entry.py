@@ -53,7 +53,7 @@ class Entry(Control):
         self._line.set_text_length_limit(limit)
         if secret:
             self._line.hidden_font, self._line.hidden_text_char = self._line.font, "*"
-            self._line.set_text_hidden()
+            self._line.set_text_hidden()  # type: ignore[no-untyped-call]
         self._line.write(value)
         x, y, width, height = box
         self._hint_text = hint

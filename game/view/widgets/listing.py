@@ -18,7 +18,7 @@ _MARGIN = 14
 
 
 class Listing(Control, Generic[T]):
-    """`columns` maps headings to shares of the width. Enter, or a click on the selected row, calls `chosen`."""
+    """`columns` maps headings to shares of the width. Enter or a click on the selection calls `chosen`."""
 
     def __init__(
         self,

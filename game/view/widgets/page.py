@@ -31,7 +31,6 @@ class Page:
         self.controls: list[Control] = []
         self.focused: Control | None = None
         self._pictures: list[tuple[pygame.Surface, pygame.Rect]] = []
-        self._shines: list[tuple[pygame.Surface, pygame.Rect]] = []
 
     def px(self, length: float) -> int:
         return max(1, round(length * self.scale))
@@ -44,12 +43,6 @@ class Page:
     def picture(self, picture: pygame.Surface, box: Box) -> None:
         """Centred in `box`, beneath the controls."""
         self._pictures.append((picture, picture.get_rect(center=self.rect(box).center)))
-
-    def shine(self, box: Box) -> None:
-        """Light on the upper half of a button. The library's gradients cost tens of milliseconds each."""
-        x, y, width, height = box
-        rect = self.rect((x + 4, y + 4, width - 8, height / 2 - 4))
-        self._shines.append((plate(rect.size, self.px(6), (*palette.PAPER, 34)), rect))
 
     def well(self, box: Box) -> None:
         """A sunken area."""
@@ -89,7 +82,7 @@ class Page:
             return self._move_focus(event)
         for control in self.controls:
             control.point(event)
-        return self.manager.process_events(event)
+        return bool(self.manager.process_events(event))
 
     def update(self, dt: float) -> None:
         self.manager.update(dt)
@@ -104,7 +97,6 @@ class Page:
         for control in self.controls:
             control.draw_under(surface)
         self.manager.draw_ui(surface)
-        surface.fblits(self._shines)
         for label in self.labels:
             label.draw(surface)
         if self.focused:

@@ -1,20 +1,23 @@
 """Gives pygame_gui the game's look at any size.
 
 assets/theme/theme.json is a pygame_gui theme with three additions: `12px` scales with the window,
-`$GOLD` is a colour of the palette (`$GOLD+20` is 20% lighter, `$GOLD-20` darker), and `$FONT` is the typeface.
+`$FONT` is the typeface, and `$GOLD` is a colour of the palette (`$GOLD+20` lighter, `$GOLD-20` darker).
 """
 
 import json
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import pygame
 from pygame_gui import UIManager
-from pygame_gui.core import BlockingThreadedResourceLoader, UIAppearanceTheme
+from pygame_gui.core import BlockingThreadedResourceLoader, ObjectID, UIAppearanceTheme
+from pygame_gui.elements import UIButton
 
 from game.common.folders import ASSETS
 from game.view import palette, text
+from game.view.plates import plate
 
 
 class ThemedManager(UIManager):
@@ -26,6 +29,43 @@ class ThemedManager(UIManager):
 
     def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:
         return _theme(self._scale)[0]
+
+
+class ThemedButton(UIButton):
+    """Wears pictures in the theme's colours, since the library's rounded shapes take 7 ms each at 1080p."""
+
+    def __init__(
+        self, manager: UIManager, rect: pygame.Rect, style: str, action: Callable[[], object]
+    ) -> None:
+        super().__init__(rect, "", manager, object_id=ObjectID(None, f"@{style}"), command=lambda: action())
+
+    def rebuild(self) -> None:
+        radius, border = self.shape_corner_radius[0], self.border_width["top"]
+        self.normal_images, self.hovered_images, self.selected_images = (
+            [_glossy(self.rect.size, radius, border, tuple(self._theme_colour(name)))]
+            for name in ("normal_bg", "hovered_bg", "active_bg")
+        )
+        self.colours = dict.fromkeys(self.colours, pygame.Color(0, 0, 0, 0))
+        self.border_width = dict.fromkeys(self.border_width, 0)
+        super().rebuild()  # type: ignore[no-untyped-call]
+
+    def _theme_colour(self, name: str) -> pygame.Color:
+        return self.ui_theme.get_colour(name, self.combined_element_ids)
+
+
+@lru_cache(maxsize=64)
+def _glossy(size: tuple[int, int], radius: int, border: int, colour: palette.Colour) -> pygame.Surface:
+    """Lit from above, with a darker lip below."""
+    width, height, colour = *size, colour[:3]
+    picture = pygame.Surface(size, pygame.SRCALPHA)
+    for inset, depth, tone in (
+        (0, height, palette.INK),
+        (border, height - 2 * border, palette.shaded(colour)),
+        (border, height - 4 * border, colour),
+        (2 * border, height // 2 - 2 * border, palette.lit(colour, 0.14)),
+    ):
+        picture.blit(plate((width - 2 * inset, depth), radius - inset, tone), (inset, inset))
+    return picture.premul_alpha()
 
 
 @lru_cache(maxsize=1)
