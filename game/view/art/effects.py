@@ -1,0 +1,297 @@
+"""Short-lived pictures: shock waves, trails, sparks, numbers and knock-outs.
+
+They are solid and shrink away instead of fading, because software blends translucent pixels slowly
+and a solid shape reads on any ground.
+"""
+
+import math
+import random
+from collections import deque
+from dataclasses import dataclass
+from typing import Protocol
+
+import pygame
+
+from game.sim.units import Point
+from game.view import text
+from game.view.art.sheets import Blit, Sprite
+from game.view.art.studio import Studio
+from game.view.camera import Camera
+from game.view.palette import GOLD, INK, PAPER, WHITE, Colour, lit, shaded
+
+CHEST = 0.3  # units above the ground, where waves fly and blows land
+WAVE_FLIGHT = 0.08  # seconds
+_WAVE_LIFE = 0.3
+_STREAK_LIFE = 0.2
+_TUMBLE_LIFE = 0.5
+_NUMBER_LIFE = 0.75
+_CRESCENT_STEP = 10  # degrees between the directions that are rasterised
+_CRESCENT_GAP = 1.5  # units
+
+# The sizes that a particle passes through.
+SHRINK = (1, 1, 0.8, 0.6, 0.4, 0.2)
+POP = (0.6, 1, 1, 0.8, 0.4)
+SPREAD = (0.4, 0.6, 0.8, 1, 1)
+
+
+class Shape(Protocol):
+    @property
+    def ends(self) -> float: ...
+
+    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None: ...
+
+
+@dataclass(slots=True)
+class _Particle:
+    name: str
+    colour: Colour
+    sizes: tuple[float, ...]
+    born: float
+    life: float
+    x: float
+    y: float
+    dx: float
+    dy: float
+
+
+@dataclass(slots=True)
+class _Wave:
+    start: Point
+    angle: float
+    reach: float
+    colour: Colour
+    width: float
+    born: float
+
+    @property
+    def ends(self) -> float:
+        return self.born + _WAVE_LIFE
+
+    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None:
+        age = now - self.born
+        fade = max(0.0, age - WAVE_FLIGHT) / (_WAVE_LIFE - WAVE_FLIGHT)
+        head = self.reach * min(1, 0.25 + 0.75 * age / WAVE_FLIGHT)
+        tail = min(0.5, head) + max(0.0, head - 0.5) * fade**2
+        origin = _raised(camera, *self.start)
+        step = pygame.Vector2(math.cos(self.angle) * camera.scale, math.sin(self.angle) * camera.scale_y)
+        width = self.width * camera.scale * (1 - fade**1.5)
+        _comet(surface, origin + step * tail, origin + step * head, width, self.colour)
+        degrees = round(step.as_polar()[1] / _CRESCENT_STEP) * _CRESCENT_STEP
+        for index, size in enumerate((1.2, 0.8, 0.6, 0.4)):
+            along = head - 0.25 - index * _CRESCENT_GAP
+            if along > tail - 0.3 and (zoom := round(size * (1 - fade**2) / 0.4) * 0.4):
+                x, y = origin + step * along
+                surface.blit(*studio.item("crescent", WHITE, zoom, degrees).at(round(x), round(y)))
+
+
+@dataclass(slots=True)
+class Streak:
+    """The trail behind a dash. Whoever dashes keeps `head` and `fed` up to date."""
+
+    tail: Point
+    head: Point
+    colour: Colour
+    fed: float
+
+    @property
+    def ends(self) -> float:
+        return self.fed + _STREAK_LIFE
+
+    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None:
+        fade = (now - self.fed) / _STREAK_LIFE
+        head = _raised(camera, *self.head)
+        tail = _raised(camera, *self.tail).lerp(head, min(fade, 1))
+        if aside := (head - tail).rotate(90):
+            aside.scale_to_length(camera.scale * 0.3)
+            for lane, length, width in ((-1, 0.7, 0.09), (1, 0.55, 0.09), (0, 1, 0.2)):
+                start, end = head.lerp(tail, length) + aside * lane, head + aside * lane
+                _comet(surface, start, end, width * camera.scale * (1 - fade), self.colour)
+
+
+@dataclass(slots=True)
+class _Tumble:
+    figure: pygame.Surface
+    start: Point
+    angle: float
+    born: float
+
+    @property
+    def ends(self) -> float:
+        return self.born + _TUMBLE_LIFE
+
+    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None:
+        progress = (now - self.born) / _TUMBLE_LIFE
+        x, y = camera.to_screen(*_thrown(self.start, self.angle, progress))
+        height = 0.55 + 4.4 * progress * (1 - progress)
+        spin = -math.copysign(460, math.cos(self.angle)) * progress
+        picture = pygame.transform.rotate(self.figure, spin)
+        surface.blit(picture, picture.get_rect(center=(x, y - height * camera.scale)))
+
+
+@dataclass(slots=True)
+class _Number:
+    label: str
+    colour: Colour
+    start: Point
+    drift: float
+    born: float
+
+    @property
+    def ends(self) -> float:
+        return self.born + _NUMBER_LIFE
+
+    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None:
+        progress = (now - self.born) / _NUMBER_LIFE
+        size = 0.62 if progress < 0.14 else 0.48 if progress < 0.88 else 0.3
+        picture = studio.make(
+            lambda: text.render(self.label, round(size * camera.scale), self.colour, outline=INK)
+        )
+        eased = 1 - (1 - progress) ** 3
+        x, y = camera.to_screen(self.start[0] + self.drift * (0.7 + 0.5 * eased), self.start[1])
+        surface.blit(picture, picture.get_rect(center=(x, y - (0.9 + 0.8 * eased) * camera.scale)))
+
+
+class Effects:
+    """Each kind has a limit, past which the oldest go early: a crowd costs little more than a duel."""
+
+    def __init__(self, camera: Camera) -> None:
+        self.now = 0.0
+        self._camera = camera
+        self._random = random.Random(0)
+        self._dust: deque[_Particle] = deque(maxlen=48)
+        self._sparks: deque[_Particle] = deque(maxlen=96)
+        self._streaks: deque[Shape] = deque(maxlen=8)
+        self._waves: deque[Shape] = deque(maxlen=14)
+        self._own_waves: deque[Shape] = deque(maxlen=4)
+        self._tumbles: deque[Shape] = deque(maxlen=4)
+        self._numbers: deque[Shape] = deque(maxlen=10)
+
+    def wave(self, start: Point, angle: float, reach: float, colour: Colour, wide: bool, own: bool) -> None:
+        end = start[0] + math.cos(angle) * reach, start[1] + math.sin(angle) * reach
+        if self._camera.sees(*start) or self._camera.sees(*end) or reach > self._camera.reach:
+            wave = _Wave(start, angle, reach, colour, 0.32 if wide else 0.22, self.now)
+            (self._own_waves if own else self._waves).append(wave)
+            self.scatter("spark", PAPER, end, count=3, reach=0.6, delay=WAVE_FLIGHT)
+
+    def streak(self, start: Point, colour: Colour) -> Streak:
+        streak = Streak(start, start, colour, self.now)
+        if self._camera.sees(*start):
+            self._streaks.append(streak)
+            self.dust(start, count=3, reach=0.6)
+        return streak
+
+    def impact(self, at: Point, colour: Colour) -> None:
+        self.scatter("burst", colour, at, sizes=POP, life=0.16)
+        self.scatter("spark", colour, at, count=5, reach=1.3)
+
+    def number(self, label: str, colour: Colour, at: Point, side: float) -> None:
+        if self._camera.sees(*at):
+            self._numbers.append(_Number(label, colour, at, math.copysign(1, side), self.now))
+
+    def knock_out(self, figure: Sprite | None, at: Point, angle: float) -> None:
+        if figure and self._camera.sees(*at):
+            self._tumbles.append(_Tumble(figure.surface, at, angle, self.now))
+        self.hoop(at, GOLD)
+        landing = _thrown(at, angle, 1)
+        delay = _TUMBLE_LIFE - 0.04
+        self.scatter("puff", WHITE, landing, count=6, reach=0.8, life=0.45, delay=delay, sizes=(1.4, *SHRINK))
+        self.scatter("star", GOLD, landing, count=5, reach=1.5, life=0.55, delay=delay)
+
+    def hoop(self, at: Point, colour: Colour) -> None:
+        if self._camera.sees(*at):
+            self._dust.append(_Particle("hoop", colour, SPREAD, self.now, 0.2, *at, 0, 0))
+
+    def dust(self, at: Point, count: int = 1, reach: float = 0.15, colour: Colour = PAPER) -> None:
+        if self._camera.sees(*at):
+            sizes = SHRINK[3 if count == 1 else 1 :]
+            for dx, dy in self._directions(count, reach):
+                self._dust.append(
+                    _Particle("puff", colour, sizes, self.now, 0.32, at[0], at[1] + 0.1, dx, dy)
+                )
+
+    def scatter(
+        self,
+        name: str,
+        colour: Colour,
+        at: Point,
+        *,
+        count: int = 1,
+        reach: float = 0,
+        life: float = 0.3,
+        delay: float = 0,
+        sizes: tuple[float, ...] = SHRINK,
+    ) -> None:
+        """Throws pieces of items.svg outwards at chest height."""
+        if self._camera.sees(*at):
+            for dx, dy in self._directions(count, reach):
+                born = self.now + delay
+                self._sparks.append(
+                    _Particle(name, colour, sizes, born, life, at[0], at[1] - CHEST * 1.5, dx, dy)
+                )
+
+    def draw_below(self, surface: pygame.Surface, studio: Studio) -> None:
+        """What lies under the fighters."""
+        surface.fblits(self._placed(self._dust, studio))
+        self._draw_shapes(self._streaks, surface, studio)
+
+    def draw_above(self, surface: pygame.Surface, studio: Studio) -> None:
+        for shapes in (self._waves, self._own_waves, self._tumbles):
+            self._draw_shapes(shapes, surface, studio)
+        surface.fblits(self._placed(self._sparks, studio))
+
+    def draw_numbers(self, surface: pygame.Surface, studio: Studio) -> None:
+        self._draw_shapes(self._numbers, surface, studio)
+
+    def _directions(self, count: int, reach: float) -> list[Point]:
+        first = self._random.uniform(0, math.tau)
+        throws = [(first + n * math.tau / count, reach * self._random.uniform(0.6, 1)) for n in range(count)]
+        return [(math.cos(angle) * length, math.sin(angle) * length) for angle, length in throws]
+
+    def _draw_shapes(self, shapes: deque[Shape], surface: pygame.Surface, studio: Studio) -> None:
+        for shape in shapes:
+            if self.now < shape.ends:
+                shape.draw(surface, self._camera, studio, self.now)
+
+    def _placed(self, particles: deque[_Particle], studio: Studio) -> list[Blit]:
+        while particles and self.now >= particles[0].born + particles[0].life:
+            particles.popleft()
+        blits = []
+        for particle in particles:
+            progress = (self.now - particle.born) / particle.life
+            if 0 <= progress < 1:
+                size = particle.sizes[int(progress * len(particle.sizes))]
+                if sprite := studio.spare_item(particle.name, particle.colour, size):
+                    eased = 1 - (1 - progress) ** 2
+                    x, y = particle.x + particle.dx * eased, particle.y + particle.dy * eased
+                    blits.append(sprite.at(*self._camera.to_screen(x, y)))
+        return blits
+
+
+def _raised(camera: Camera, x: float, y: float) -> pygame.Vector2:
+    return pygame.Vector2(camera.to_screen(x, y)) - (0, CHEST * camera.scale)
+
+
+def _thrown(start: Point, angle: float, progress: float) -> Point:
+    distance = 2.2 * progress * (2 - progress)
+    return start[0] + math.cos(angle) * distance, start[1] + math.sin(angle) * distance
+
+
+def _comet(
+    surface: pygame.Surface, tail: pygame.Vector2, head: pygame.Vector2, width: float, colour: Colour
+) -> None:
+    """A bright dart, `width` pixels to each side near its head and pointed at its tail."""
+    length = head.distance_to(tail)
+    if length < 2 or width < 1:
+        return
+    forward = (head - tail) / length
+    shoulder = head - forward * min(width * 1.6, length / 2)
+    aside = forward.rotate(90) * width
+    for share, fill, edge in ((1, lit(colour, 0.15), shaded(colour, 0.45)), (0.45, WHITE, WHITE)):
+        corners = (
+            shoulder.lerp(tail, 0.5 + share / 2),
+            shoulder + aside * share,
+            head,
+            shoulder - aside * share,
+        )
+        pygame.draw.polygon(surface, fill, corners)
+        pygame.draw.aalines(surface, edge, True, corners)

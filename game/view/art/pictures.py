@@ -1,0 +1,30 @@
+"""Single pictures for menus and the HUD. Each call rasterises, so keep the result."""
+
+import pygame
+
+from game.view.art.figures import Costume, draw_part, pose_outfit
+from game.view.art.poses import Mood, Move, Part, layout
+from game.view.art.sheets import UNIT, sheet
+from game.view.palette import fighter_colour
+
+_PORTRAIT_WIDTH, _ABOVE, _BELOW = 1.36, 1.46, 0.38  # world units around a fighter's position
+
+
+def portrait(look: int, colour: int, team: int, height: int, facing: int = 2) -> pygame.Surface:
+    """A whole fighter on guard. `facing` counts clockwise from east, so 2 faces the viewer."""
+    scale = height / (_ABOVE + _BELOW)
+    costume = Costume(look, fighter_colour(colour, team), team)
+    outfit = tuple(draw_part(part, costume, facing, Mood.CALM, scale) for part in Part)
+    picture = pygame.Surface((round(_PORTRAIT_WIDTH * scale), height), pygame.SRCALPHA)
+    standing = layout(Move.IDLE, 0, facing, scale)
+    picture.fblits(pose_outfit(outfit, standing, picture.get_width() // 2, round(_ABOVE * scale)))
+    return picture
+
+
+def icon(name: str, size: int) -> pygame.Surface:
+    """A square picture of a kind of pickup, "attack" or "dash"."""
+    piece = sheet("items")[name]
+    sprite = piece.draw(size * UNIT / piece.box[2])
+    picture = pygame.Surface((size, size), pygame.SRCALPHA)
+    picture.blit(*sprite.at(size // 2, size // 2))
+    return picture

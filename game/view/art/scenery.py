@@ -1,0 +1,237 @@
+"""An arena as the eye sees it: flat ground, painted once in chunks, and the things that stand on it."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+import pygame
+
+from game.sim.arena import PICKUP_KINDS, SPAWN_TEAMS, STOPS_ATTACKS, Arena
+from game.view.art.sheets import Blit, Sprite, rasterise
+from game.view.art.studio import Studio
+from game.view.art.theme import Theme, scatter
+from game.view.camera import Camera
+
+CHUNK = 4  # tiles on a side: few enough to paint within a frame's ration, enough to blit at full speed
+_OUTSIDE, _BORDER = " ", "="  # tiles beyond the grid
+_MARKERS = "".join([*SPAWN_TEAMS, *PICKUP_KINDS])
+_SHADOW = "#a9a2c6"  # multiplies the ground
+_BLOCK_SHADOW = f'<path d="M-46 -36 H50 L78 -20 V60 H-22 L-46 40Z" fill="{_SHADOW}"/>'
+_ROUND_SHADOW = f'<ellipse cx="16" cy="22" rx="56" ry="32" fill="{_SHADOW}"/>'
+_LOW_SHADOW = f'<rect x="-44" y="-30" width="108" height="78" rx="10" fill="{_SHADOW}"/>'
+_SHADOW_BOX = (-50, -40, 130, 102)
+_REACH = 3  # tiles; no tree or pool of light spreads further from its own tile
+
+
+class Scenery:
+    def __init__(self, arena: Arena, camera: Camera, studio: Studio) -> None:
+        self.theme = Theme(arena.theme, camera.scale)
+        self._rows = arena.rows
+        self._width, self._height = arena.width, arena.height
+        self._camera, self._studio = camera, studio
+        self._across, self._down = camera.scale, camera.scale_y
+        self._loading = self.theme.jobs()
+        self._chunks: dict[tuple[int, int], pygame.Surface] = {}
+        self._standing: dict[int, list[tuple[pygame.Surface, int, int]]] = {}
+        self._prepared_for: tuple[range, range] | None = None
+        self._shadows = {
+            tile: self._shadow(shape)
+            for tile, shape in {
+                "#": _BLOCK_SHADOW,
+                _BORDER: _BLOCK_SHADOW,
+                "O": _ROUND_SHADOW,
+                "~": _LOW_SHADOW,
+            }.items()
+        }
+
+    def load(self) -> bool:
+        """Works towards the first picture for as long as the ration lasts. True once it can be drawn."""
+        for job in self._loading:
+            self._studio.make(job)
+            if not self._studio.has_time:
+                return False
+        return self._paint_all(*self._in_view(0))
+
+    def prepare(self) -> None:
+        """Paints the chunks just off the screen before they are needed, and forgets distant ones."""
+        near = self._in_view(1)
+        if near != self._prepared_for and self._paint_all(*near):
+            self._prepared_for = near
+            cols, rows = self._in_view(2)
+            self._chunks = {
+                at: chunk for at, chunk in self._chunks.items() if at[0] in cols and at[1] in rows
+            }
+
+    def draw_ground(self, surface: pygame.Surface) -> None:
+        left, top = self._corner()
+        across, down = CHUNK * self._across, CHUNK * self._down
+        blits = []
+        for at in product(*self._in_view(0)):
+            corner = left + at[0] * across, top + at[1] * down
+            if chunk := self._chunks.get(at):
+                blits.append((chunk, corner))
+            else:
+                surface.fill(self.theme.setting("outside", "fill"), (corner, (across, down)))
+        surface.fblits(blits)
+
+    def standing(self) -> Iterator[tuple[float, list[Blit]]]:
+        """The walls and props on the screen, a row at a time, each row with its world y."""
+        left, top = self._corner()
+        width, height = self._camera.size
+        first, last = -left - 2 * self._across, width - left
+        for row in range(
+            max(-1, -top // self._down - 1), min(self._height, (height - top) // self._down + 2) + 1
+        ):
+            if row not in self._standing:
+                self._standing[row] = self._line_up(row)
+            blits = [
+                (picture, (left + x, top + y)) for picture, x, y in self._standing[row] if first < x < last
+            ]
+            yield row + 0.5 - self._height / 2, blits
+
+    def _corner(self) -> tuple[int, int]:
+        """Where the first tile's upper left corner is on the screen."""
+        return (
+            self._camera.left - self._width * self._across // 2,
+            self._camera.top - self._height * self._down // 2,
+        )
+
+    def _in_view(self, margin: int) -> tuple[range, range]:
+        left, top = self._corner()
+        width, height = self._camera.size
+        across, down = CHUNK * self._across, CHUNK * self._down
+        return (
+            range(-left // across - margin, (width - 1 - left) // across + 1 + margin),
+            range(-top // down - margin, (height - 1 - top) // down + 1 + margin),
+        )
+
+    def _tile(self, col: int, row: int) -> str:
+        if 0 <= col < self._width and 0 <= row < self._height:
+            return self._rows[row][col]
+        return _BORDER if -1 <= col <= self._width and -1 <= row <= self._height else _OUTSIDE
+
+    def _surface_of(self, col: int, row: int) -> str:
+        """What the ground is made of. A marker or an obstacle takes after its neighbours."""
+        tile = self._tile(col, row)
+        if tile in _MARKERS or tile in STOPS_ATTACKS:
+            around = [self._tile(col + x, row + y) for x, y in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+            tile = max(".,_", key=around.count)
+            # Ice changes how a dash carries, so none is painted where a fighter would not slip.
+            if tile == "_" and self._tile(col, row) in _MARKERS:
+                tile = "."
+        if tile == "~" and not self.theme.variants("stall"):
+            return "water"
+        return {",": "path", "_": "ice"}.get(tile, "floor")
+
+    def _upright(self, col: int, row: int) -> Sprite | None:
+        kind = {"#": "wall", "O": "prop", "~": "stall", _BORDER: "border"}.get(self._tile(col, row), "")
+        return self.theme.pick(kind, col, row) if self.theme.variants(kind) else None
+
+    def _line_up(self, row: int) -> list[tuple[pygame.Surface, int, int]]:
+        placed = [
+            sprite.at(col * self._across + self._across // 2, row * self._down + self._down // 2)
+            for col in range(-1, self._width + 1)
+            if (sprite := self._upright(col, row))
+        ]
+        return [(picture, x, y) for picture, (x, y) in placed]
+
+    def _shadow(self, shape: str) -> Sprite:
+        """On white, so that shadows that overlap can be merged without growing darker."""
+        paper = '<rect x="-99" y="-99" width="300" height="300" fill="#ffffff"/>'
+        return rasterise(paper + shape, _SHADOW_BOX, self._across)
+
+    def _paint_all(self, cols: range, rows: range) -> bool:
+        for at in product(cols, rows):
+            if at not in self._chunks:
+                if not self._studio.has_time:
+                    return False
+                self._chunks[at] = self._studio.make(partial(self._paint, at[0] * CHUNK, at[1] * CHUNK))
+        return True
+
+    def _paint(self, first_col: int, first_row: int) -> pygame.Surface:
+        chunk = pygame.Surface((CHUNK * self._across, CHUNK * self._down))
+        chunk.fill(self.theme.setting("outside", "fill"))
+
+        def place(sprite: Sprite, col: float, row: float) -> Blit:
+            x, y = int(col * self._across // 1), int(row * self._down // 1)
+            return sprite.at(x - first_col * self._across, y - first_row * self._down)
+
+        def tiles(margin: int) -> list[tuple[int, int]]:
+            span = range(-margin, CHUNK + margin)
+            return [(first_col + x, first_row + y) for y in span for x in span]
+
+        surfaces = {at: self._surface_of(*at) for at in tiles(1)}
+        chunk.fblits([place(*mark) for mark in self._ground(tiles(0), surfaces)])
+
+        shade = pygame.Surface(chunk.get_size())
+        shade.fill("white")
+        standing = [(sprite, col, row) for col, row in tiles(_REACH) if (sprite := self._upright(col, row))]
+        shadows = [
+            place(self._shadows[self._tile(col, row)], col + 0.5, row + 0.5) for _, col, row in standing
+        ]
+        shade.fblits(shadows, pygame.BLEND_RGB_MIN)
+        chunk.blit(shade, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
+        glows = [
+            place(glow, col + 0.5, row + 0.5)
+            for sprite, col, row in standing
+            if (glow := self.theme.glow(sprite))
+        ]
+        chunk.fblits(glows, pygame.BLEND_RGB_ADD)
+        chunk.fblits([place(*mark) for mark in self._surroundings(tiles(_REACH + 1))])
+        return chunk
+
+    def _ground(
+        self, tiles: list[tuple[int, int]], surfaces: dict[tuple[int, int], str]
+    ) -> Iterator[tuple[Sprite, float, float]]:
+        floors = self.theme.variants("floor")
+        for col, row in tiles:
+            if self._tile(col, row) != _OUTSIDE:
+                yield floors[(col + row) % len(floors)], col, row
+        for kind in ("floor", "path", "ice", "water"):
+            if kind not in surfaces.values():
+                continue
+            if kind != "floor":
+                yield from self._shores(kind, surfaces)
+            yield from self._details(kind, tiles, surfaces)
+            if kind in ("floor", "path") and (emblems := self.theme.variants("emblem")):
+                yield emblems[0], self._width / 2, self._height / 2
+
+    def _shores(
+        self, kind: str, surfaces: dict[tuple[int, int], str]
+    ) -> Iterator[tuple[Sprite, float, float]]:
+        # Ice runs on under open water, so that a hole in it has no ring of land.
+        counted = ("ice", "water") if kind == "ice" else (kind,)
+        for col, row in surfaces:
+            around = [
+                surfaces.get(at) for at in ((col, row), (col + 1, row), (col + 1, row + 1), (col, row + 1))
+            ]
+            if kind in around and None not in around:
+                corners = "".join("1" if surface in counted else "0" for surface in around)
+                yield self.theme.shore(kind, corners), col + 0.5, row + 0.5
+
+    def _details(
+        self, kind: str, tiles: list[tuple[int, int]], surfaces: dict[tuple[int, int], str]
+    ) -> Iterator[tuple[Sprite, float, float]]:
+        paved = kind == "path" and self.theme.setting("path", "paved")
+        for col, row in tiles:
+            if surfaces[col, row] != kind:
+                continue
+            luck = scatter(col, row, 1)
+            if paved:
+                yield self.theme.pick(kind, col, row), col + 0.5, row + 0.5
+            elif luck % 100 < (24 if kind == "floor" else 55):
+                sprite = self.theme.pick("litter" if kind == "floor" else kind, col, row)
+                yield sprite, col + 0.35 + (luck >> 8) % 31 / 100, row + 0.45 + (luck >> 14) % 21 / 100
+
+    def _surroundings(self, tiles: list[tuple[int, int]]) -> Iterator[tuple[Sprite, float, float]]:
+        spacing = int(self.theme.setting("outside", "spacing", "2"))
+        for col, row in tiles:
+            # Further off at the bottom, where a tree's crown would reach up into the arena.
+            clear = not (-3 < col < self._width + 2 and -2 < row < self._height + 3)
+            if clear and row % spacing == 0 and (col + row // spacing) % spacing == 0:
+                luck = scatter(col, row, 2)
+                yield (
+                    self.theme.pick("outside", col, row),
+                    col + 0.2 + luck % 61 / 100,
+                    row + (luck >> 8) % 61 / 100,
+                )

@@ -1,0 +1,106 @@
+"""Reads the SVG files in assets/art and turns their pieces into pixels.
+
+A sheet holds one top-level group for each piece, drawn around its own origin at 100 to a world unit.
+`data-box` gives a piece's bounds where the sheet's viewBox does not. `$main`, `$lit` and `$shade`
+stand for a colour that is chosen when the piece is drawn.
+"""
+
+import io
+import math
+from dataclasses import dataclass
+from functools import cache
+from string import Template
+from typing import NamedTuple, Self
+from xml.etree import ElementTree
+
+import pygame
+
+from game.common.folders import ASSETS
+from game.view.palette import WHITE, Colour, lit, shaded
+
+UNIT = 100
+Blit = tuple[pygame.Surface, tuple[int, int]]
+
+
+class Sprite(NamedTuple):
+    """A picture, and where its corner lies from the point that it is drawn at."""
+
+    surface: pygame.Surface
+    left: int
+    top: int
+
+    def at(self, x: int, y: int) -> Blit:
+        return self.surface, (x + self.left, y + self.top)
+
+    def packed(self) -> Self:
+        """Run-length encodes the picture, which then draws ten times as fast, but onto one surface only."""
+        self.surface.set_alpha(255, pygame.RLEACCEL)
+        return self
+
+
+@dataclass(frozen=True)
+class Piece:
+    element: ElementTree.Element
+    markup: str
+    box: tuple[float, ...]
+    style: str
+
+    def data(self, name: str, default: str = "") -> str:
+        return self.element.get(f"data-{name}", default)
+
+    def draw(self, scale: float, colour: Colour = WHITE, markup: str | None = None) -> Sprite:
+        """At `scale` pixels to a world unit. `markup` replaces the piece's own."""
+        coloured = Template(markup or self.markup).substitute(
+            main=_hex(colour), lit=_hex(lit(colour, 0.45)), shade=_hex(shaded(colour, 0.28))
+        )
+        return rasterise(coloured, self.box, scale, self.style)
+
+
+@cache
+def sheet(name: str) -> dict[str, Piece]:
+    root = ElementTree.parse(ASSETS / "art" / f"{name}.svg").getroot()
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]  # the rasteriser knows no namespace prefixes
+    style = root.findtext("style", "")
+    return {
+        group.attrib["id"]: Piece(
+            group,
+            markup_of(group),
+            tuple(map(float, group.get("data-box", root.attrib["viewBox"]).split())),
+            style,
+        )
+        for group in root.findall("g")
+    }
+
+
+def markup_of(element: ElementTree.Element) -> str:
+    attributes = "".join(f' {name}="{value}"' for name, value in element.items())
+    inner = (element.text or "").strip() + "".join(map(markup_of, element))
+    return f"<{element.tag}{attributes}>{inner}</{element.tag}>{(element.tail or '').strip()}"
+
+
+def rasterise(markup: str, box: tuple[float, ...], scale: float, style: str = "") -> Sprite:
+    zoom = scale / UNIT
+    x, y, width, height = (round(side * zoom, 3) for side in box)
+    left, top = math.floor(x), math.floor(y)
+    document = (
+        f'<svg width="{math.ceil(x + width) - left}" height="{math.ceil(y + height) - top}">'
+        f'<style>{style}</style><g transform="translate({-left} {-top}) scale({zoom})" '
+        f'stroke-linejoin="round" stroke-linecap="round">{markup}</g></svg>'
+    )
+    picture = pygame.image.load(io.BytesIO(document.encode()), "piece.svg")
+    # The display's own channel order takes the fast path in every later blit.
+    return Sprite(picture.convert(pygame.Surface((1, 1), pygame.SRCALPHA)), left, top)
+
+
+def compose(blits: list[Blit]) -> Sprite:
+    """Several pictures, placed around (0, 0), as one."""
+    first, *others = (surface.get_rect(topleft=corner) for surface, corner in blits)
+    bounds = first.unionall(others)
+    whole = pygame.Surface(bounds.size, pygame.SRCALPHA)
+    whole.fblits([(surface, (x - bounds.x, y - bounds.y)) for surface, (x, y) in blits])
+    return Sprite(whole, bounds.x, bounds.y)
+
+
+def _hex(colour: Colour) -> str:
+    return "#" + bytes(colour).hex()

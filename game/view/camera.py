@@ -1,0 +1,79 @@
+"""Which part of the world is on the screen, and where."""
+
+import math
+
+TILT = 0.8  # the ground is seen at an angle, so a tile is this much shorter than it is wide
+_SCALE_STEP = 5  # keeps both sides of a tile whole numbers of pixels, so that tiles meet without seams
+_NEAREST, _FURTHEST = 9.0, 12.5  # units from the middle of the screen to its nearest edge
+_SURROUNDINGS = 3.5  # units shown beyond the arena's edge before the view stops
+_CATCH_UP = 6.5  # per second
+_CUT = 14.0  # units; sweeping further than this would only blur
+_SHAKE_REACH = 0.2  # units
+_SHAKE_DECAY = 3.2  # per second
+
+
+class Camera:
+    def __init__(self, size: tuple[int, int], arena_size: tuple[int, int], attack_range: float) -> None:
+        self.x = self.y = 0.0
+        self._arena_size = arena_size
+        self.reach = min(max(attack_range + 1, _NEAREST), _FURTHEST)
+        self._trauma = 0.0
+        self.resize(size)
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self.size = width, height = size
+        fitting = min(width, height / TILT) / (2 * self.reach)
+        self.scale = max(1, int(fitting / _SCALE_STEP + 1e-6)) * _SCALE_STEP
+        self.scale_y = round(self.scale * TILT)
+        self.jump_to(self.x, self.y)
+
+    def to_screen(self, x: float, y: float) -> tuple[int, int]:
+        return self.left + round(x * self.scale), self.top + round(y * self.scale_y)
+
+    def to_world(self, position: tuple[float, float]) -> tuple[float, float]:
+        return (position[0] - self.left) / self.scale, (position[1] - self.top) / self.scale_y
+
+    def sees(self, x: float, y: float) -> bool:
+        """Whether any of a fighter standing there would be on the screen."""
+        return (
+            abs(x - self.x) * 2 - 3 < self.size[0] / self.scale
+            and abs(y - 1 - self.y) * 2 - 4 < self.size[1] / self.scale_y
+        )
+
+    def jump_to(self, x: float, y: float) -> None:
+        self.x, self.y = self._within_bounds(x, y)
+        self._centre_on(round(self.x * self.scale), round(self.y * self.scale_y))
+
+    def follow(self, x: float, y: float, lead: tuple[float, float], dt: float) -> None:
+        """Eases towards `lead` units ahead of (x, y)."""
+        goal_x, goal_y = self._within_bounds(x + lead[0], y + lead[1])
+        far = math.hypot(goal_x - self.x, goal_y - self.y) > _CUT
+        share = 1 if far else 1 - math.exp(-_CATCH_UP * dt)
+        self.x += (goal_x - self.x) * share
+        self.y += (goal_y - self.y) * share
+        self._trauma = max(0.0, self._trauma - _SHAKE_DECAY * dt)
+        sway = self._trauma**2 * _SHAKE_REACH
+        self._centre_on(
+            _pixel(self.x + sway * math.sin(self._trauma * 29), x, goal_x == x + lead[0], self.scale),
+            _pixel(self.y + sway * math.cos(self._trauma * 23), y, goal_y == y + lead[1], self.scale_y),
+        )
+
+    def shake(self, strength: float) -> None:
+        """`strength` runs from 0 to 1."""
+        self._trauma = max(self._trauma, strength)
+
+    def _centre_on(self, pixel_x: int, pixel_y: int) -> None:
+        # Where the world's origin is on the screen.
+        self.left = self.size[0] // 2 - pixel_x
+        self.top = self.size[1] // 2 - pixel_y
+
+    def _within_bounds(self, x: float, y: float) -> tuple[float, float]:
+        room_x = max(0.0, (self._arena_size[0] - self.size[0] / self.scale) / 2 + _SURROUNDINGS)
+        room_y = max(0.0, (self._arena_size[1] - self.size[1] / self.scale_y) / 2 + _SURROUNDINGS)
+        return min(max(x, -room_x), room_x), min(max(y, -room_y), room_y)
+
+
+def _pixel(centre: float, subject: float, tracking: bool, scale: int) -> int:
+    """Rounds in step with a tracked subject, which would otherwise tremble by a pixel as it walks."""
+    anchor = subject if tracking else 0.0
+    return round(anchor * scale) + round((centre - anchor) * scale)
