@@ -1,0 +1,122 @@
+"""Reading the files that users write, with errors that name the file, the place and the cause."""
+
+import dataclasses
+import difflib
+import enum
+import re
+import tomllib
+import typing
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from net.schema import Range, Size
+
+T = TypeVar("T")
+
+
+class FileError(ValueError):
+    def __init__(
+        self, source: object, cause: str, line: int | None = None, column: int | None = None
+    ) -> None:
+        place = "".join(
+            f", {word} {number}" for word, number in (("line", line), ("column", column)) if number
+        )
+        super().__init__(f"{source}{place}: {cause}")
+
+
+def read_text(path: Path, most_characters: int) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(most_characters + 1)
+    except OSError as error:
+        raise FileError(path, f"cannot be read ({error.strerror})") from error
+    except UnicodeDecodeError as error:
+        raise FileError(path, "is not UTF-8 text; save it as UTF-8") from error
+    if len(text) > most_characters:
+        raise FileError(path, f"is longer than the limit of {most_characters:,} characters")
+    return text
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of an error message about a word that is not among `known`."""
+    choices = list(known)
+    close = difflib.get_close_matches(word, choices, 1)
+    return f"did you mean {close[0]!r}?" if close else f"the choices are {', '.join(choices)}"
+
+
+def parse_toml(kind: type[T], text: str, source: object) -> T:
+    """Fill the dataclass `kind` from TOML. Its fields' annotations say what is allowed.
+
+    A field is a bool, int, float, str, string enum, dataclass (a table) or `tuple[X, ...]`.
+    The case of keys and enum values does not matter.
+    """
+    try:
+        table = tomllib.loads(text)
+    except RecursionError as error:
+        raise FileError(source, "is nested too deeply") from error
+    except ValueError as error:
+        raise FileError(source, f"is not valid TOML: {error}") from error
+    return typing.cast(T, _TomlReader(text, source).table(kind, table))
+
+
+@dataclasses.dataclass
+class _TomlReader:
+    text: str
+    source: object
+
+    def table(self, kind: Any, table: dict[str, Any]) -> Any:
+        hints = typing.get_type_hints(kind, include_extras=True)
+        keys = [field.name for field in dataclasses.fields(kind) if field.metadata.get("in_file", True)]
+        values: dict[str, Any] = {}
+        for written, value in table.items():
+            key = written.lower()
+            if key not in keys:
+                raise self.error(written, f"unknown key {written!r}; {suggest(key, keys)}")
+            if key in values:
+                raise self.error(written, f"{key} is given twice")
+            values[key] = self.value(hints[key], written, value)
+        for field in dataclasses.fields(kind):
+            if field.default is field.default_factory is dataclasses.MISSING and field.name not in values:
+                raise FileError(self.source, f"the key {field.name!r} is missing")
+        return kind(**values)
+
+    def value(self, hint: Any, key: str, value: Any) -> Any:
+        bounds = None
+        if typing.get_origin(hint) is Annotated:
+            hint, *_, bounds = typing.get_args(hint)
+        if isinstance(hint, enum.EnumType):
+            members: dict[str, Any] = {member.value: member for member in typing.cast(Any, hint)}
+            word = str(value).strip().lower()
+            if word not in members:
+                raise self.error(key, f"{key} cannot be {value!r}; {suggest(word, members)}")
+            return members[word]
+        written_as = dict if dataclasses.is_dataclass(hint) else list if typing.get_origin(hint) else hint
+        allowed: set[object] = {float, int} if hint is float else {written_as}
+        if type(value) not in allowed:
+            raise self.error(key, f"{key} must be {_KIND_NAMES[written_as]}")
+        if isinstance(bounds, Range) and not bounds.low <= value <= bounds.high:
+            if key.lower() == "version":
+                raise self.error(key, f"this Brawl reads version {bounds.high}, not {value}; update Brawl")
+            raise self.error(key, f"{key} must be from {bounds.low} to {bounds.high}, not {value}")
+        if isinstance(bounds, Size) and not bounds.least <= len(value) <= bounds.most:
+            raise self.error(key, f"the length of {key} must be from {bounds.least} to {bounds.most}")
+        if written_as is list:
+            return tuple(self.value(typing.get_args(hint)[0], key, item) for item in value)
+        return self.table(hint, value) if written_as is dict else value
+
+    def error(self, key: str, cause: str) -> FileError:
+        """tomllib keeps no positions, so the line is given only where one line alone sets the key."""
+        sets_key = re.compile(rf"""[\s\[]*["']?{re.escape(key)}["']?\s*[=\]]""")
+        lines = [number for number, line in enumerate(self.text.split("\n"), 1) if sets_key.match(line)]
+        return FileError(self.source, cause, lines[0] if len(lines) == 1 else None)
+
+
+_KIND_NAMES: dict[Any, str] = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
+    list: "a list in [brackets]",
+    dict: "a [table]",
+}

@@ -1,0 +1,75 @@
+"""Reads and checks an arena's text: `key: value` lines, then a grid of tiles."""
+
+import functools
+
+from game.common.files import FileError, suggest
+from game.common.text import ROOM_LIMIT, clean
+from game.sim.arena import PICKUP_KINDS, SPAWN_TEAMS, TILES, Arena, Tile
+
+MOST_CHARACTERS = 16_000
+SMALLEST, LARGEST = 8, 64  # tiles along a side
+MOST_PICKUPS = 64
+THEMES = ("field", "temple", "bamboo", "market", "lake")
+
+
+@functools.lru_cache(maxsize=16)
+def parse_arena(text: str, source: str = "the arena") -> Arena:
+    header: dict[str, str] = {}
+    rows: list[str] = []
+    places: list[tuple[int, int]] = []  # the line of each row, and how far it is indented
+    for number, written in enumerate(text.split("\n"), 1):
+        line = written.strip()
+        if ":" in line and not rows:
+            key, value = _read_header(line, source, number)
+            if header.setdefault(key, value) != value:
+                raise FileError(source, f"{key} is given twice", number)
+        elif line:
+            places.append((number, len(written) - len(written.lstrip())))
+            rows.append(_read_row(line, rows, source, *places[-1]))
+    if len(rows) < SMALLEST:
+        raise FileError(source, f"the grid has {len(rows)} rows, but needs at least {SMALLEST}")
+    arena = Arena(header.get("name") or "Custom", header.get("theme", "temple"), tuple(rows))
+    if len(arena.pickups) > MOST_PICKUPS:
+        raise FileError(source, f"there are {len(arena.pickups)} pickups; the limit is {MOST_PICKUPS}")
+    if not arena.spawns:
+        raise FileError(source, "there is no spawn; mark at least one tile with S, 1 or 2")
+    if (tile := _cut_off(arena)) is not None:
+        column, row = tile
+        what = "spawn" if rows[row][column] in SPAWN_TEAMS else "pickup"
+        number, indent = places[row]
+        raise FileError(source, f"this {what} is walled off from the spawns", number, indent + column + 1)
+    return arena
+
+
+def _read_header(line: str, source: str, number: int) -> tuple[str, str]:
+    key, _, value = (part.strip() for part in line.partition(":"))
+    match key.lower():
+        case "version" if value != "1":
+            raise FileError(source, f"this Brawl reads version 1, not {value[:20]!r}; update Brawl", number)
+        case "theme" if value.lower() not in THEMES:
+            raise FileError(source, f"unknown theme {value[:20]!r}; {suggest(value.lower(), THEMES)}", number)
+        case "version" | "theme":
+            return key.lower(), value.lower()
+        case "name":
+            return "name", clean(value, ROOM_LIMIT)
+    raise FileError(source, f"unknown key {key[:20]!r}; {suggest(key, ['version', 'name', 'theme'])}", number)
+
+
+def _read_row(line: str, above: list[str], source: str, number: int, indent: int) -> str:
+    for column, mark in enumerate(line, indent + 1):
+        if mark not in TILES + TILES.lower():
+            raise FileError(source, f"{mark!r} is no tile; the tiles are {' '.join(TILES)}", number, column)
+    if len(above) == LARGEST:
+        raise FileError(source, f"the grid has more than the limit of {LARGEST} rows", number)
+    if above and len(line) != len(above[0]):
+        raise FileError(source, f"this row has {len(line)} tiles, but the first has {len(above[0])}", number)
+    if not SMALLEST <= len(line) <= LARGEST:
+        raise FileError(source, f"a row must have {SMALLEST} to {LARGEST} tiles, not {len(line)}", number)
+    return line.upper()
+
+
+def _cut_off(arena: Arena) -> Tile | None:
+    """A spawn or pickup outside the largest stretch of floor that has a spawn, if there is one."""
+    main = arena.main_floor
+    marked = (tile for tile, mark in arena.tiles() if mark in SPAWN_TEAMS or mark in PICKUP_KINDS)
+    return next((tile for tile in marked if tile not in main), None)

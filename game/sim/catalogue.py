@@ -1,0 +1,54 @@
+"""Finds rule sets and arenas, by a built-in name or a file's path."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from game.common.files import FileError, read_text, suggest
+from game.common.folders import ASSETS
+from game.sim import arena_file, rules
+from game.sim.arena import Arena
+from game.sim.rules import Rules
+
+MODES = ("deathmatch", "teams", "last-standing", "classic")
+ARENAS_WITH_COVER = ("temple", "bamboo", "market", "lake")
+ARENAS = (*ARENAS_WITH_COVER, "field")
+
+Stage = tuple[Rules, Arena]
+
+
+def load_rules(name: str) -> Rules:
+    path = _find(name, MODES, "rules/{}.toml", "mode")
+    loaded = rules.parse_rules(read_text(path, rules.MOST_CHARACTERS), str(path))
+    if loaded.arena and loaded.arena.lower() not in ARENAS:
+        raise FileError(path, f"arena cannot be {loaded.arena!r}; {suggest(loaded.arena, ARENAS)}")
+    return loaded
+
+
+def load_arena(name: str) -> Arena:
+    path = _find(name, ARENAS, "arenas/{}.txt", "arena")
+    return arena_file.parse_arena(read_text(path, arena_file.MOST_CHARACTERS), str(path))
+
+
+class Rotation:
+    """The stages that a room plays in turn. Everything is loaded and checked at once."""
+
+    def __init__(self, modes: Sequence[str], arenas: Sequence[str] = ()) -> None:
+        self._modes = []
+        for mode in map(load_rules, modes):
+            names = arenas or ([mode.arena] if mode.arena else ARENAS_WITH_COVER)
+            self._modes.append((mode, [load_arena(name) for name in names]))
+
+    def __iter__(self) -> Iterator[Stage]:
+        for number in itertools.count():
+            lap, place = divmod(number, len(self._modes))
+            mode, arenas = self._modes[place]
+            yield mode, arenas[(lap + place) % len(arenas)]  # so that every mode meets every arena
+
+
+def _find(name: str, built_in: Sequence[str], pattern: str, what: str) -> Path:
+    if name.lower() in built_in:
+        return ASSETS / pattern.format(name.lower())
+    if not Path(name).exists():
+        raise FileError(name, f"no such file, and no built-in {what}; {suggest(name, built_in)}")
+    return Path(name)

@@ -1,0 +1,54 @@
+"""Whom a shock wave hits, and what that does to them."""
+
+import math
+
+from game.sim import motion
+from game.sim.facts import Fact, Hurt, Knocked
+from game.sim.fighter import Fighter
+from game.sim.moves import landing, walkable
+from game.sim.units import MOST_WAYPOINTS, RADIUS, Point, to_path, to_steps
+from game.sim.world import World
+
+
+def cast(world: World, attacker: Fighter, at: int, way: Point, seen: float) -> tuple[float, list[Fighter]]:
+    """How far a wave goes along the unit vector `way`, and whom it hits.
+
+    The attacker stands where it is at `at`; the others stand where it saw them, at `seen`.
+    A piercing wave goes through walls and fighters alike. Any wave goes through allies and the protected.
+    """
+    x, y = motion.position(attacker.track, at)
+    ux, uy = way
+    reach = world.rules.attack_range
+    piercing = at < attacker.pierce_until
+    if not piercing:
+        reach *= world.arena.sight(x, y, ux * reach, uy * reach)
+    victims: list[Fighter] = []
+    position = motion.position
+    for other in world.fighters.values():
+        if not other.hp:
+            continue
+        other_x, other_y = position(other.track, seen)
+        dx, dy = other_x - x, other_y - y
+        aside = dx * uy - dy * ux
+        if not -RADIUS <= aside <= RADIUS:
+            continue
+        along = dx * ux + dy * uy
+        contact = along - math.sqrt(RADIUS * RADIUS - aside * aside)
+        if along < 0 or contact > reach or other.side == attacker.side or seen < other.protected_until:
+            continue
+        if piercing:
+            victims.append(other)
+        else:
+            victims, reach = [other], contact
+    return max(reach, 0), victims
+
+
+def strike(world: World, attacker: Fighter, victim: Fighter, at: int, way: Point) -> list[Fact]:
+    rules = world.rules
+    hp = victim.hp if at < victim.shield_until else max(0, victim.hp - rules.damage)
+    outcome: list[Fact] = [Hurt(at, victim.id, attacker.id, hp)]
+    if hp and rules.knock_back:
+        end = landing(world.arena, victim, at, way, rules.knock_back)
+        onward = walkable(world.arena, end, motion.waypoints_left(victim.track, at)[:MOST_WAYPOINTS])
+        outcome.append(Knocked(at, victim.id, *to_steps(*end), to_path(onward)))
+    return outcome

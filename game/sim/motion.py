@@ -1,0 +1,123 @@
+"""Movement as a function of time.
+
+A fighter's track is a list of straight legs, from the recent past to the end of its plan. A leg holds
+until the next one starts. So walking costs no work per tick, and rewinding is a look-up.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from game.sim.units import STEPS, Point
+
+HISTORY = 1000  # ms of the past that a track keeps, which bounds any rewind
+_MOST_PAST_LEGS = 64
+_NEVER = 2**62
+
+
+class Gait(IntEnum):
+    WALK = 0
+    DASH = 1
+    KNOCKED = 2
+
+
+@dataclass(slots=True)
+class Leg:
+    start: int
+    end: int
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    gait: Gait = Gait.WALK
+
+
+Track = list[Leg]
+
+
+def standing(at: int, x: float, y: float) -> Leg:
+    return Leg(at, at, x, y, x, y)
+
+
+def leg_at(track: Track, time: float) -> Leg:
+    for leg in reversed(track):
+        if leg.start <= time:
+            break
+    return leg
+
+
+def position(track: Track, time: float) -> Point:
+    leg = track[-1]
+    if leg.start > time:
+        leg = leg_at(track, time)
+        if leg.start > time:
+            return leg.x0, leg.y0
+    if time >= leg.end:
+        return leg.x1, leg.y1
+    share = (time - leg.start) / (leg.end - leg.start)
+    return leg.x0 + (leg.x1 - leg.x0) * share, leg.y0 + (leg.y1 - leg.y0) * share
+
+
+def rounded_position(leg: Leg, at: int) -> Point:
+    """To wire precision, and always toward the leg's origin: new orders must never gain ground."""
+    if at >= leg.end:
+        return leg.x1, leg.y1
+    share = (at - leg.start) / (leg.end - leg.start) * STEPS if at > leg.start else 0
+    return leg.x0 + int((leg.x1 - leg.x0) * share) / STEPS, leg.y0 + int((leg.y1 - leg.y0) * share) / STEPS
+
+
+def free_from(track: Track, at: int) -> tuple[int, float, float]:
+    """When and where a walk ordered at `at` begins: a dash or knock-back runs to its end first."""
+    leg = leg_at(track, at)
+    if leg.gait and leg.end > at:
+        return leg.end, leg.x1, leg.y1
+    x, y = rounded_position(leg, at)
+    return at, x, y
+
+
+def waypoints_left(track: Track, at: int) -> list[Point]:
+    current = leg_at(track, at)
+    return [(leg.x1, leg.y1) for leg in track if leg.start >= current.start and leg.end > at and not leg.gait]
+
+
+def walk(
+    track: Track, at: int, waypoints: Iterable[Point], speed: float, factor: float, haste: tuple[int, int]
+) -> None:
+    """Replace the plan from `at` on; no waypoints means stop. `factor` applies during `haste`."""
+    start, x, y = free_from(track, at)
+    _forget(track, start)
+    for x1, y1 in waypoints:
+        while x != x1 or y != y1:
+            change = haste[0] if start < haste[0] else haste[1] if start < haste[1] else _NEVER
+            pace = speed * factor if haste[0] <= start < haste[1] else speed
+            # sqrt, unlike hypot, gives the same bits on every machine.
+            length = math.sqrt((x1 - x) * (x1 - x) + (y1 - y) * (y1 - y))
+            leg = Leg(start, start + math.ceil(length * 1000 / pace), x, y, x1, y1)
+            if leg.end > change:
+                leg = Leg(start, change, x, y, *rounded_position(leg, change))
+            track.append(leg)
+            start, x, y = leg.end, leg.x1, leg.y1
+    if not track or track[-1].end != start:
+        track.append(standing(start, x, y))
+
+
+def burst(track: Track, at: int, duration: int, to: Point, gait: Gait) -> None:
+    """Start a dash or knock-back, which cuts any other movement short."""
+    x, y = rounded_position(leg_at(track, at), at)
+    _forget(track, at)
+    track.append(Leg(at, at + duration, x, y, *to, gait))
+
+
+def halt(track: Track, at: int) -> None:
+    x, y = rounded_position(leg_at(track, at), at)
+    _forget(track, at)
+    track.append(standing(at, x, y))
+
+
+def _forget(track: Track, at: int) -> None:
+    """Drop the plan from `at` on, and the past that no rewind can reach."""
+    while track and track[-1].start >= at:
+        track.pop()
+    while len(track) > 1 and (track[1].start < at - HISTORY or len(track) > _MOST_PAST_LEGS):
+        del track[0]

@@ -1,0 +1,126 @@
+"""Carries out orders and timers in the order of their instants, and records the facts that follow."""
+
+import heapq
+import itertools
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from game.sim import combat, moves
+from game.sim.facts import Attacked, Fact, Noted, Phase, Released
+from game.sim.fighter import Fighter
+from game.sim.orders import Attack, Order, Respawn, Walk
+from game.sim.units import STEPS, Point, milliseconds, to_angle
+from game.sim.world import World
+
+FURTHEST_AHEAD = 1000  # ms; an order meant for later than this is brought forward
+STALE = 1500  # ms; an attack or dash that arrives later than this is refused
+# An order that arrived late shifts what it started, so the next may come a little early. It waits.
+PATIENCE = 250
+
+
+class Referee:
+    """Knows fighting, but not how a match is won: `Match` adds that."""
+
+    def __init__(self, now: int) -> None:
+        self.world = World()
+        self.now = now
+        self._facts: list[Fact] = []
+        self._agenda: list[tuple[int, int, Callable[[Any], None], Any]] = []
+        self._tickets = itertools.count()  # keeps things that are due at one instant in their order
+        self._orders: dict[Fighter, deque[tuple[Order, int]]] = {}
+
+    def record(self, fact: Fact) -> None:
+        self.world.apply(fact)
+        self._facts.append(fact)
+
+    def schedule(self, at: int, action: Callable[[Any], None], subject: Any = None) -> None:
+        heapq.heappush(self._agenda, (at, next(self._tickets), action, subject))
+
+    def order(self, fighter: Fighter, order: Order, rewind: int = 0) -> None:
+        """Queue an order. An attack may look at most `rewind` ms into the past."""
+        waiting = self._orders[fighter]
+        waiting.append((order, rewind))
+        if len(waiting) == 1:
+            self._schedule_next(fighter, order)
+
+    def orders_waiting(self, fighter: Fighter) -> int:
+        return len(self._orders[fighter])
+
+    def advance(self, now: int) -> list[Fact]:
+        """Run up to `now`, and return the facts since the last call."""
+        agenda = self._agenda
+        while agenda and agenda[0][0] <= now:
+            at, _, action, subject = heapq.heappop(agenda)
+            if at > self.now:
+                self.now = at
+            action(subject)
+        if now > self.now:
+            self.now = now
+        self.tick()
+        facts, self._facts = self._facts, []
+        return facts
+
+    def tick(self) -> None:
+        """Whatever has to be looked at every tick."""
+
+    def knocked_out(self, fighter: Fighter) -> None:
+        """Called when a fighter has gone down."""
+
+    def spawn(self, fighter: Fighter) -> None:
+        raise NotImplementedError
+
+    def _schedule_next(self, fighter: Fighter, order: Order) -> None:
+        self.schedule(min(order.at, self.now + FURTHEST_AHEAD), self._carry_out, fighter)
+
+    def _carry_out(self, fighter: Fighter) -> None:
+        waiting = self._orders.get(fighter)
+        if not waiting:
+            return
+        world, at = self.world, self.now
+        order, rewind = waiting[0]
+        obstacle = moves.obstacle(world, fighter, order, at)
+        if obstacle and obstacle[1] <= at + PATIENCE:
+            self.schedule(int(obstacle[1]), self._carry_out, fighter)
+            return
+        waiting.popleft()
+        if obstacle:
+            self.record(Noted(at, fighter.id))
+        elif type(order) is Walk:
+            self.record(moves.answer(world, fighter, order, at))
+        elif type(order) is Respawn:
+            self.record(Noted(at, fighter.id))
+            self.spawn(fighter)
+        elif order.at < at - STALE:
+            self.record(Noted(at, fighter.id))
+        elif type(order) is Attack:
+            self._attack(fighter, moves.heading(fighter, order, at), min(max(at - order.seen, 0), rewind))
+        else:
+            self.record(moves.answer(world, fighter, order, at))
+        if waiting:
+            self._schedule_next(fighter, waiting[0][0])
+
+    def _attack(self, fighter: Fighter, way: Point, rewind: int) -> None:
+        wind_up = self.world.rules.wind_up
+        if not wind_up:
+            self._release(fighter, way, rewind, Attacked)
+            return
+        life = fighter.spawned_at
+
+        def release(_: None) -> None:
+            if fighter.hp and fighter.spawned_at == life and self.world.phase is Phase.FIGHT:
+                self._release(fighter, way, rewind, Released)
+
+        self.record(Attacked(self.now, fighter.id, to_angle(*way), 0))
+        self.schedule(self.now + milliseconds(wind_up), release)
+
+    def _release(self, fighter: Fighter, way: Point, rewind: int, kind: type[Attacked | Released]) -> None:
+        world, at = self.world, self.now
+        reach, victims = combat.cast(world, fighter, at, way, at - rewind)
+        self.record(kind(at, fighter.id, to_angle(*way), round(reach * STEPS)))
+        for victim in victims:
+            for fact in combat.strike(world, fighter, victim, at, way):
+                self.record(fact)
+        for victim in victims:
+            if not victim.hp:
+                self.knocked_out(victim)

@@ -1,0 +1,35 @@
+"""Where a fighter appears."""
+
+import math
+import random
+
+from game.sim.fighter import Fighter
+from game.sim.units import Point
+from game.sim.world import World
+
+_FAR_ENOUGH = 12  # units; beyond this, one spawn is as safe as another
+_SCATTER = 0.09  # so that fighters who share a spawn are not exactly on top of each other
+
+
+def choose_spawn(world: World, fighter: Fighter, at: int, dice: random.Random) -> Point:
+    arena, spread = world.arena, world.rules.spawn_spread
+    for _ in range(20 if spread else 0):
+        x, y = dice.uniform(-spread, spread), dice.uniform(-spread, spread)
+        if arena.has_room_at(x, y) and arena.tile_at(x, y) in arena.main_floor:
+            return x, y
+    others = [
+        (f.position(at), f.side == fighter.side) for f in world.fighters.values() if f.hp and f is not fighter
+    ]
+    # A round starts with each team at home. Later, neutral spawns keep a team from being penned in.
+    fresh = at == world.phase_since
+    wanted = (fighter.team,) if fresh else (fighter.team, 0)
+    spots = [point for point, team in arena.spawns if team in wanted or not fighter.team]
+    spots = spots or [point for point, _ in arena.spawns]
+
+    def safety(spot: Point) -> float:
+        nearest = min((math.dist(spot, there) for there, ally in others if not ally), default=_FAR_ENOUGH)
+        taken = sum(math.dist(spot, there) < 1 for there, _ in others)
+        return min(nearest, _FAR_ENOUGH) - 3 * taken + dice.random()
+
+    x, y = max(dice.sample(spots, min(len(spots), 24)), key=safety)
+    return x + dice.uniform(-_SCATTER, _SCATTER), y + dice.uniform(-_SCATTER, _SCATTER)

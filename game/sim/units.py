@@ -1,0 +1,61 @@
+"""The measures of the world, and their forms on the wire.
+
+x grows to the right and y down the screen, in units of one tile. Time is in milliseconds.
+"""
+
+import math
+from typing import Annotated
+
+from net.schema import Range, Size
+
+TICK_RATE = 30
+RADIUS = 0.5  # of a fighter, to an attack
+STEPS = 256  # to a unit on the wire; a power of two, so that a rounded position is exact as a float
+TURN = 4096  # steps in a full turn
+FAR = 1000  # units; a point further out is pulled in along its line before it is sent
+MOST_WAYPOINTS = 24
+MOST_FIGHTERS = 256
+LOOKS = 6
+COLOURS = 8
+NOBODY = 0  # in place of a fighter's id
+
+Point = tuple[float, float]
+
+Instant = Annotated[int, Range(0, 2**48)]
+Count = Annotated[int, Range(0, 2**48)]
+FighterId = Annotated[int, Range(0, 1023)]
+Team = Annotated[int, Range(0, 2)]  # 0 in modes without teams
+Look = Annotated[int, Range(0, LOOKS - 1)]
+Colour = Annotated[int, Range(0, COLOURS - 1)]
+Steps = Annotated[int, Range(-2 * FAR * STEPS, 2 * FAR * STEPS)]
+Angle = Annotated[int, Range(0, TURN - 1)]
+Path = Annotated[tuple[Steps, ...], Size(2 * MOST_WAYPOINTS)]  # x, y, x, y, ...
+
+
+def milliseconds(seconds: float) -> int:
+    return round(seconds * 1000)
+
+
+def to_steps(x: float, y: float) -> tuple[int, int]:
+    return round(x * STEPS), round(y * STEPS)
+
+
+def to_path(points: list[Point]) -> tuple[int, ...]:
+    return tuple(round(value * STEPS) for point in points for value in point)
+
+
+def to_angle(dx: float, dy: float) -> int:
+    return round(math.atan2(dy, dx) / math.tau * TURN) % TURN
+
+
+def radians(angle: int) -> float:
+    return angle / TURN * math.tau
+
+
+def within_reach(origin: Point, x: float, y: float) -> Point | None:
+    """(x, y), or a nearer point in the same direction if it is absurdly far; None if it is no point."""
+    if not (math.isfinite(x) and math.isfinite(y)):
+        return None
+    dx, dy = x - origin[0], y - origin[1]
+    longest = max(abs(dx), abs(dy))
+    return (x, y) if longest <= FAR else (origin[0] + dx / longest * FAR, origin[1] + dy / longest * FAR)
