@@ -15,12 +15,13 @@ _SHAKE_DECAY = 3.2  # per second
 class Camera:
     def __init__(self, size: tuple[int, int], arena_size: tuple[int, int], attack_range: float) -> None:
         self.x = self.y = 0.0
+        self._trauma = 0.0
+        self.frame(size, arena_size, attack_range)
+
+    def frame(self, size: tuple[int, int], arena_size: tuple[int, int], attack_range: float) -> None:
+        """Zooms so that an attack's range fits on the screen, unless that would make the fighters tiny."""
         self._arena_size = arena_size
         self.reach = min(max(attack_range + 1, _NEAREST), _FURTHEST)
-        self._trauma = 0.0
-        self.resize(size)
-
-    def resize(self, size: tuple[int, int]) -> None:
         self.size = width, height = size
         fitting = min(width, height / TILT) / (2 * self.reach)
         self.scale = max(1, int(fitting / _SCALE_STEP + 1e-6)) * _SCALE_STEP
@@ -41,12 +42,12 @@ class Camera:
         )
 
     def jump_to(self, x: float, y: float) -> None:
-        self.x, self.y = self._within_bounds(x, y)
+        self.x, self.y = self.within_bounds(x, y)
         self._centre_on(round(self.x * self.scale), round(self.y * self.scale_y))
 
     def follow(self, x: float, y: float, lead: tuple[float, float], dt: float) -> None:
         """Eases towards `lead` units ahead of (x, y)."""
-        goal_x, goal_y = self._within_bounds(x + lead[0], y + lead[1])
+        goal_x, goal_y = self.within_bounds(x + lead[0], y + lead[1])
         far = math.hypot(goal_x - self.x, goal_y - self.y) > _CUT
         share = 1 if far else 1 - math.exp(-_CATCH_UP * dt)
         self.x += (goal_x - self.x) * share
@@ -67,7 +68,7 @@ class Camera:
         self.left = self.size[0] // 2 - pixel_x
         self.top = self.size[1] // 2 - pixel_y
 
-    def _within_bounds(self, x: float, y: float) -> tuple[float, float]:
+    def within_bounds(self, x: float, y: float) -> tuple[float, float]:
         room_x = max(0.0, (self._arena_size[0] - self.size[0] / self.scale) / 2 + _SURROUNDINGS)
         room_y = max(0.0, (self._arena_size[1] - self.size[1] / self.scale_y) / 2 + _SURROUNDINGS)
         return min(max(x, -room_x), room_x), min(max(y, -room_y), room_y)

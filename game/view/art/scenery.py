@@ -13,6 +13,7 @@ from game.view.art.theme import Theme, scatter
 from game.view.camera import Camera
 
 CHUNK = 4  # tiles on a side: few enough to paint within a frame's ration, enough to blit at full speed
+SCREENS_KEPT = 3  # bounds the memory, and is enough for the whole of a built-in arena
 _OUTSIDE, _BORDER = " ", "="  # tiles beyond the grid
 _MARKERS = "".join([*SPAWN_TEAMS, *PICKUP_KINDS])
 _SHADOW = "#a9a2c6"  # multiplies the ground
@@ -33,7 +34,8 @@ class Scenery:
         self._loading = self.theme.jobs()
         self._chunks: dict[tuple[int, int], pygame.Surface] = {}
         self._standing: dict[int, list[tuple[pygame.Surface, int, int]]] = {}
-        self._prepared_for: tuple[range, range] | None = None
+        self._planned_for: tuple[range, range] | None = None
+        self._plan: list[tuple[int, int]] = []
         self._shadows = {
             tile: self._shadow(shape)
             for tile, shape in {
@@ -44,29 +46,38 @@ class Scenery:
             }.items()
         }
 
+    def is_painted(self) -> bool:
+        return all(at in self._chunks for at in product(*self._in_view()))
+
     def load(self) -> bool:
-        """Works towards the first picture for as long as the ration lasts. True once it can be drawn."""
+        """Works on the ground that is in view for as long as the ration lasts. True once it is all there."""
         for job in self._loading:
             self._studio.make(job)
             if not self._studio.has_time:
                 return False
-        return self._paint_all(*self._in_view(0))
+        return all(map(self._provide, product(*self._in_view())))
 
     def prepare(self) -> None:
-        """Paints the chunks just off the screen before they are needed, and forgets distant ones."""
-        near = self._in_view(1)
-        if near != self._prepared_for and self._paint_all(*near):
-            self._prepared_for = near
-            cols, rows = self._in_view(2)
-            self._chunks = {
-                at: chunk for at, chunk in self._chunks.items() if at[0] in cols and at[1] in rows
-            }
+        """Spends spare time on the ground off the screen, nearest first, and forgets what is too far."""
+        view = cols, rows = self._in_view()
+        if view != self._planned_for:
+            self._planned_for = view
+            middle = (cols[0] + cols[-1]) / 2, (rows[0] + rows[-1]) / 2
+            reachable = product(range(-1, self._width // CHUNK + 2), range(-1, self._height // CHUNK + 2))
+            nearest = sorted(
+                {*reachable, *product(cols, rows)},
+                key=lambda at: max(abs(at[0] - middle[0]) / len(cols), abs(at[1] - middle[1]) / len(rows)),
+            )[: SCREENS_KEPT * len(cols) * len(rows)]
+            self._chunks = {at: self._chunks[at] for at in nearest if at in self._chunks}
+            self._plan = [at for at in reversed(nearest) if at not in self._chunks]
+        while self._plan and self._provide(self._plan[-1]):
+            self._plan.pop()
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         left, top = self._corner()
         across, down = CHUNK * self._across, CHUNK * self._down
         blits = []
-        for at in product(*self._in_view(0)):
+        for at in product(*self._in_view()):
             corner = left + at[0] * across, top + at[1] * down
             if chunk := self._chunks.get(at):
                 blits.append((chunk, corner))
@@ -96,13 +107,13 @@ class Scenery:
             self._camera.top - self._height * self._down // 2,
         )
 
-    def _in_view(self, margin: int) -> tuple[range, range]:
+    def _in_view(self) -> tuple[range, range]:
         left, top = self._corner()
         width, height = self._camera.size
         across, down = CHUNK * self._across, CHUNK * self._down
         return (
-            range(-left // across - margin, (width - 1 - left) // across + 1 + margin),
-            range(-top // down - margin, (height - 1 - top) // down + 1 + margin),
+            range(-left // across, (width - 1 - left) // across + 1),
+            range(-top // down, (height - 1 - top) // down + 1),
         )
 
     def _tile(self, col: int, row: int) -> str:
@@ -140,13 +151,10 @@ class Scenery:
         paper = '<rect x="-99" y="-99" width="300" height="300" fill="#ffffff"/>'
         return rasterise(paper + shape, _SHADOW_BOX, self._across)
 
-    def _paint_all(self, cols: range, rows: range) -> bool:
-        for at in product(cols, rows):
-            if at not in self._chunks:
-                if not self._studio.has_time:
-                    return False
-                self._chunks[at] = self._studio.make(partial(self._paint, at[0] * CHUNK, at[1] * CHUNK))
-        return True
+    def _provide(self, at: tuple[int, int]) -> bool:
+        if at not in self._chunks and self._studio.has_time:
+            self._chunks[at] = self._studio.make(partial(self._paint, at[0] * CHUNK, at[1] * CHUNK))
+        return at in self._chunks
 
     def _paint(self, first_col: int, first_row: int) -> pygame.Surface:
         chunk = pygame.Surface((CHUNK * self._across, CHUNK * self._down))

@@ -16,7 +16,7 @@ from xml.etree import ElementTree
 import pygame
 
 from game.common.folders import ASSETS
-from game.view.palette import WHITE, Colour, lit, shaded
+from game.view.palette import INK, WHITE, Colour, lit, shaded
 
 UNIT = 100
 Blit = tuple[pygame.Surface, tuple[int, int]]
@@ -50,10 +50,7 @@ class Piece:
 
     def draw(self, scale: float, colour: Colour = WHITE, markup: str | None = None) -> Sprite:
         """At `scale` pixels to a world unit. `markup` replaces the piece's own."""
-        coloured = Template(markup or self.markup).substitute(
-            main=_hex(colour), lit=_hex(lit(colour, 0.45)), shade=_hex(shaded(colour, 0.28))
-        )
-        return rasterise(coloured, self.box, scale, self.style)
+        return rasterise(coloured(markup or self.markup, colour), self.box, scale, self.style)
 
 
 @cache
@@ -79,6 +76,11 @@ def markup_of(element: ElementTree.Element) -> str:
     return f"<{element.tag}{attributes}>{inner}</{element.tag}>{(element.tail or '').strip()}"
 
 
+def coloured(markup: str, colour: Colour) -> str:
+    tones = {"main": colour, "lit": lit(colour, 0.45), "shade": shaded(colour, 0.28), "ink": INK}
+    return Template(markup).substitute({name: "#" + bytes(tone).hex() for name, tone in tones.items()})
+
+
 def rasterise(markup: str, box: tuple[float, ...], scale: float, style: str = "") -> Sprite:
     zoom = scale / UNIT
     x, y, width, height = (round(side * zoom, 3) for side in box)
@@ -98,9 +100,8 @@ def compose(blits: list[Blit]) -> Sprite:
     first, *others = (surface.get_rect(topleft=corner) for surface, corner in blits)
     bounds = first.unionall(others)
     whole = pygame.Surface(bounds.size, pygame.SRCALPHA)
-    whole.fblits([(surface, (x - bounds.x, y - bounds.y)) for surface, (x, y) in blits])
+    for surface, (x, y) in blits:
+        unpacked = surface.copy()
+        unpacked.set_alpha(255)  # a packed picture would make every pixel that it touches opaque
+        whole.blit(unpacked, (x - bounds.x, y - bounds.y))
     return Sprite(whole, bounds.x, bounds.y)
-
-
-def _hex(colour: Colour) -> str:
-    return "#" + bytes(colour).hex()

@@ -33,12 +33,12 @@ def draw_motes(surface: pygame.Surface, camera: Camera, motes: list[Sprite], now
 
 
 class Storm:
-    def __init__(self, camera: Camera, studio: Studio) -> None:
-        self._camera, self._studio = camera, studio
+    def __init__(self, camera: Camera) -> None:
+        self._camera = camera
         self._band = pygame.Surface((camera.size[0], max(2, round(_BAND * camera.scale_y))))
         self._band.fill(_STORM_DIM)
 
-    def draw(self, surface: pygame.Surface, radius: float, now: float) -> None:
+    def draw(self, surface: pygame.Surface, studio: Studio, radius: float, now: float) -> None:
         """Darkens all that is further than `radius` from the arena's middle."""
         camera = self._camera
         width, height = self._band.get_size()
@@ -59,5 +59,5 @@ class Storm:
             x, y = math.sin(angle) * edge, -math.cos(angle) * edge
             if camera.sees(x, y):
                 size = _CLOUD_SIZES[int(now * 7 + index * 2.3) % len(_CLOUD_SIZES)]
-                clouds.append((y, self._studio.item("gale", zoom=size).at(*camera.to_screen(x, y))))
+                clouds.append((y, studio.item("gale", zoom=size).at(*camera.to_screen(x, y))))
         surface.fblits([blit for _, blit in sorted(clouds, key=lambda cloud: cloud[0])])

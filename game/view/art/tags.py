@@ -1,0 +1,74 @@
+"""What marks a fighter: the shadow under it, and the name and health bar over it."""
+
+import pygame
+
+from game.view import text
+from game.view.art.poses import HEIGHT
+from game.view.art.sheets import UNIT, Sprite, coloured, rasterise
+from game.view.art.studio import Studio
+from game.view.camera import TILT
+from game.view.palette import INK, Colour
+
+BAR_STEPS = 20
+BAR_WIDTH = 1.0  # units
+BAR_LIFT = HEIGHT + 0.3  # units from a fighter's position to the middle of its bar
+_WIDEST_NAME = 2.6  # units
+_SMALLEST_NAME = 11  # pixels
+
+
+class Tags:
+    def __init__(self, studio: Studio) -> None:
+        self._studio = studio
+        self._bars: dict[tuple[int, int, Colour], Sprite] = {}
+        self.shadow = _shadow(studio.scale)
+
+    def name(self, name: str, colour: Colour) -> Sprite | None:
+        """None if the frame has no time to spare for it."""
+        return self._studio.make(lambda: self._draw_name(name, colour)) if self._studio.has_time else None
+
+    def bar(self, full: int, draining: int, colour: Colour) -> Sprite:
+        """Filled to `full` of BAR_STEPS, and white from there to `draining`."""
+        key = full, draining, colour
+        if key not in self._bars:
+            self._bars[key] = self._studio.make(lambda: self._draw_bar(*key))
+        return self._bars[key]
+
+    def _draw_name(self, name: str, colour: Colour) -> Sprite:
+        scale = self._studio.scale
+        size = max(_SMALLEST_NAME, round(scale * 0.25))
+        line = text.fit(name, size, round(_WIDEST_NAME * size * 4))
+        picture = text.render(line, size, colour, outline=INK).copy()
+        bottom = -round((BAR_LIFT + 0.08) * scale)
+        return Sprite(picture, -picture.get_width() // 2, bottom - picture.get_height()).packed()
+
+    def _draw_bar(self, full: int, draining: int, colour: Colour) -> Sprite:
+        inner = BAR_WIDTH * UNIT - 8
+        left, top = -inner / 2, -BAR_LIFT * UNIT - 6
+
+        def strip(steps: int, fill: str, height: int = 12) -> str:
+            width = inner * steps / BAR_STEPS
+            return f'<rect x="{left}" y="{top}" width="{width}" height="{height}" rx="3" fill="{fill}"/>'
+
+        frame = f'<rect x="{left - 4}" y="{top - 4}" width="{inner + 8}" height="20" rx="7" fill="$ink"/>'
+        quarters = "".join(f"M{left + inner * n / 4} {top} v12" for n in (1, 2, 3))
+        markup = (
+            frame
+            + strip(BAR_STEPS, "#554a70")
+            + strip(draining, "#ffffff")
+            + strip(full, "$main")
+            + strip(full, "$lit", 5)
+            + f'<path d="{quarters}" stroke="$ink" stroke-width="2.5"/>'
+        )
+        return rasterise(
+            coloured(markup, colour), (left - 4, top - 4, inner + 8, 20), self._studio.scale
+        ).packed()
+
+
+def _shadow(scale: int) -> Sprite:
+    """One opacity for the whole picture, which SDL blends four times as fast as one for each pixel."""
+    width, height = round(scale * 0.84), round(scale * 0.62 * TILT)
+    picture = pygame.Surface((width, height))
+    pygame.draw.ellipse(picture, INK, picture.get_rect())
+    picture.set_colorkey("black", pygame.RLEACCEL)
+    picture.set_alpha(72, pygame.RLEACCEL)
+    return Sprite(picture, round(scale * 0.04 - width / 2), round(scale * 0.14 - height / 2))

@@ -1,0 +1,343 @@
+"""The fighters on the screen: `CtrlHuman` is the player's own, and `SyncHuman` is everyone else."""
+
+import math
+from dataclasses import dataclass, field
+
+import pygame
+
+from game.client import events
+from game.client.drawn import DrawnFighter
+from game.client.player import Player
+from game.client.world import ClientWorld
+from game.sim.facts import Phase
+from game.sim.units import RADIUS, Point
+from game.view import palette
+from game.view.art.effects import POP, Effects, Streak
+from game.view.art.figures import Costume, Outfit, pose_outfit
+from game.view.art.kit import Kit
+from game.view.art.poses import FRAMES, HEIGHT, MOODS, Mood, Move, layout
+from game.view.art.rig import facing_of
+from game.view.art.sheets import Blit, Sprite, compose
+from game.view.art.tags import BAR_LIFT, BAR_STEPS, BAR_WIDTH
+from game.view.bindings import Action, Bindings
+from game.view.camera import TILT, Camera
+from game.view.palette import PICKUP_COLOURS, Colour
+
+STEER_INTERVAL = 0.1  # seconds between orders while the walk button is held
+_HOLD = 0.2  # seconds; a shorter press is a click, and gives one order
+_STRIDE = 2.1  # units walked in a full cycle of both feet
+_STRIKE, _STRIKE_SHARE = 0.15, 0.4  # however long an attack lasts, this share of it takes these seconds
+_REEL = 0.28
+_FLASH = 0.08
+_DRAIN_PAUSE, _DRAIN_RATE = 0.3, 24  # seconds, and bar steps a second
+_DROP = 0.18  # seconds in which a fighter falls into the arena
+
+
+@dataclass(slots=True)
+class Setting:
+    """What all the humans on one stage share."""
+
+    world: ClientWorld
+    camera: Camera
+    effects: Effects
+    kit: Kit
+    flashes: bool = True
+
+
+@dataclass(slots=True)
+class Layers:
+    """One frame's pictures, from the ground upwards."""
+
+    ground: list[Blit] = field(default_factory=list)
+    standing: list[tuple[float, list[Blit]]] = field(default_factory=list)  # each with its world y
+    labels: list[Blit] = field(default_factory=list)
+
+
+class BaseHuman(pygame.sprite.Sprite):
+    """Animates one fighter. It is drawn in parts, between the walls, so it has no single `image`."""
+
+    def __init__(self, fighter: DrawnFighter, setting: Setting) -> None:
+        super().__init__()
+        self.fighter = fighter
+        self.move = Move.IDLE
+        self._setting = setting
+        self._progress = 0.0
+        self._costume = self._choose_costume()
+        self._gesture = Move.IDLE
+        self._gesture_start = self._gesture_end = 0.0
+        self._aim = 0.0
+        self._hit_at = self._spawned_at = -math.inf
+        self._blow = math.pi / 2  # the direction of the last hit taken
+        self._steps = 0.0
+        self._bar_shown = float(BAR_STEPS)
+        self._streak: Streak | None = None
+        self._outfit: Outfit | None = None
+        self._name: Sprite | None = None
+        self._name_colour = palette.WHITE
+
+    @property
+    def allegiance(self) -> Colour:
+        """The colour of its health bar."""
+        raise NotImplementedError
+
+    def undress(self) -> None:
+        """Forgets pictures that were made for another scale."""
+        self._outfit = self._name = None
+
+    def react(self, event: events.Event) -> None:
+        """Shows something that this fighter did, or that was done to it."""
+        effects, rules = self._setting.effects, self._setting.world.rules
+        here, colour = (self.fighter.x, self.fighter.y), self._costume.colour
+        match event:
+            case events.WindUp():
+                self._start(Move.WIND_UP, rules.wind_up + _STRIKE, event.angle)
+            case events.Attack():
+                self._start(Move.ATTACK, max(0.7 * min(rules.attack_time, 1.5), 2 * _STRIKE), event.angle)
+                tint = palette.VIOLET if event.piercing else colour
+                own = self.fighter is self._setting.world.me
+                effects.wave(here, event.angle, event.reach, tint, event.piercing, own)
+            case events.Dash():
+                self._start(
+                    Move.DASH, rules.dash_time + 0.06, math.atan2(event.y - here[1], event.x - here[0])
+                )
+                self._streak = effects.streak(here, colour)
+            case events.Hit():
+                self._take(event)
+            case events.KnockOut():
+                effects.knock_out(self._limp_figure(), here, self._blow)
+            case events.Spawned():
+                self._spawned_at, self._gesture_end = effects.now, 0
+                self._costume = self._choose_costume()
+                effects.hoop(here, colour)
+                effects.dust(here, count=5, reach=1)
+            case events.PickedUp():
+                tint = PICKUP_COLOURS[event.pickup.kind]
+                effects.hoop(here, tint)
+                effects.scatter("spark", tint, here, count=7, reach=1.4, life=0.5)
+
+    def update(self, dt: float) -> None:
+        fighter, setting = self.fighter, self._setting
+        now = setting.effects.now
+        if fighter.team != self._costume.team:
+            self._costume = self._choose_costume()
+        if self._streak:
+            self._streak.head, self._streak.fed = (fighter.x, fighter.y), now
+            if not fighter.dashing:
+                self._streak = None
+        if now < self._gesture_end and not (fighter.walking and now > self._gesture_start + 1.5 * _STRIKE):
+            self.move, self._progress = self._gesture, self._gesture_progress(now)
+        elif fighter.walking:
+            self._stride(dt)
+        elif setting.world.phase >= Phase.ROUND_OVER and fighter.state.side == setting.world.sim.winner:
+            self.move, self._progress = Move.CHEER, now * 1.8 % 1
+        else:
+            self.move, self._progress = Move.IDLE, (now * 1.1 + fighter.id * 0.37) % 1
+        if now > self._hit_at + _DRAIN_PAUSE:
+            self._bar_shown -= _DRAIN_RATE * dt
+
+    def paint(self, layers: Layers, labelled: bool) -> None:
+        fighter, setting, move = self.fighter, self._setting, self.move
+        kit, now = setting.kit, setting.effects.now
+        scale = kit.studio.scale
+        if move is Move.CHEER:
+            facing = 2
+        else:
+            facing = facing_of(fighter.facing if move is Move.WALK or move is Move.IDLE else self._aim)
+        flash = setting.flashes and now < self._hit_at + _FLASH
+        # Until a new outfit is ready, the last one does for a frame or two.
+        self._outfit = kit.wardrobe.outfit(self._costume, facing, MOODS[move], flash) or self._outfit
+        if not self._outfit:
+            return
+        x, y = setting.camera.to_screen(fighter.x, fighter.y)
+        layers.ground.append(kit.tags.shadow.at(x, y))
+        self._paint_ring(layers, x, y)
+        if (falling := 1 - (now - self._spawned_at) / _DROP) > 0:
+            y -= round(falling * (2 - falling) * 1.6 * scale)
+        figure = pose_outfit(self._outfit, layout(move, int(self._progress * FRAMES), facing, scale), x, y)
+        state = fighter.state
+        powered = fighter.time < max(
+            state.protected_until, state.shield_until, state.haste_until, state.pierce_until
+        )
+        if powered:
+            self._paint_powers(figure, x, y)
+        layers.standing.append((fighter.y, figure))
+        if labelled:
+            self._paint_label(layers.labels, x, y, powered)
+
+    def _choose_costume(self) -> Costume:
+        fighter = self.fighter
+        return Costume(fighter.look, palette.fighter_colour(fighter.colour, fighter.team), fighter.team)
+
+    def _start(self, gesture: Move, seconds: float, angle: float) -> None:
+        self._gesture, self._aim = gesture, angle
+        self._gesture_start = self._setting.effects.now
+        self._gesture_end = self._gesture_start + seconds
+
+    def _gesture_progress(self, now: float) -> float:
+        age, length = now - self._gesture_start, self._gesture_end - self._gesture_start
+        if self._gesture is not Move.ATTACK:
+            return age / length
+        if age < _STRIKE:
+            return _STRIKE_SHARE * age / _STRIKE
+        return _STRIKE_SHARE + (1 - _STRIKE_SHARE) * (age - _STRIKE) / (length - _STRIKE)
+
+    def _stride(self, dt: float) -> None:
+        fighter, rules = self.fighter, self._setting.world.rules
+        hasty = fighter.haste
+        before = self._steps
+        # A slow walk takes shorter steps, or it would look like slow motion.
+        self._steps += dt * max(rules.walk_speed / _STRIDE, 1.9) * (rules.haste_factor if hasty else 1)
+        self.move, self._progress = Move.WALK, self._steps % 1
+        if int(self._steps * 2) != int(before * 2):
+            self._setting.effects.dust((fighter.x, fighter.y))
+        if hasty and int(self._steps * 5) != int(before * 5):
+            self._setting.effects.scatter("spark", palette.GOLD, (fighter.x, fighter.y + 0.3), reach=0.4)
+
+    def _take(self, hit: events.Hit) -> None:
+        fighter, effects = self.fighter, self._setting.effects
+        here = fighter.x, fighter.y
+        if hit.by:
+            self._blow = math.atan2(fighter.y - hit.by.y, fighter.x - hit.by.x)
+        if not hit.damage:
+            effects.impact(here, palette.CYAN)
+            effects.hoop(here, palette.CYAN)
+            return
+        self._hit_at = effects.now
+        me = self._setting.world.me
+        if hit.by:
+            self._start(Move.HURT, _REEL, self._blow + math.pi)
+            effects.impact(
+                (here[0] - math.cos(self._blow) * 0.45, here[1] - math.sin(self._blow) * 0.45), palette.ORANGE
+            )
+        else:
+            effects.scatter("puff", palette.VIOLET, here, count=3, reach=0.8, sizes=POP)
+        tint = palette.RED if fighter is me else palette.GOLD if me and hit.by is me else palette.WHITE
+        effects.number(f"-{hit.damage}", tint, here, math.cos(self._blow))
+
+    def _limp_figure(self) -> Sprite | None:
+        kit = self._setting.kit
+        outfit = kit.wardrobe.outfit(self._costume, 2, Mood.OUT) or self._outfit
+        return (
+            compose(pose_outfit(outfit, layout(Move.HURT, 0, 2, kit.studio.scale), 0, 0)) if outfit else None
+        )
+
+    def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
+        if team := self._costume.team:
+            layers.ground.append(self._setting.kit.studio.item(f"ring-{team}", self._costume.colour).at(x, y))
+
+    def _paint_powers(self, figure: list[Blit], x: int, y: int) -> None:
+        fighter, now, studio = self.fighter, self._setting.effects.now, self._setting.kit.studio
+        middle = y - round(0.58 * studio.scale)
+        if fighter.protected or fighter.shield:
+            tint = palette.GOLD if fighter.protected else palette.CYAN
+            figure.append(studio.item("bubble", tint, 1 if now * 3 % 1 < 0.5 else 1.04).at(x, middle))
+        if fighter.pierce:
+            for third in range(3):
+                angle = now * 5 + third * math.tau / 3
+                across, near = math.cos(angle) * 0.66 * studio.scale, math.sin(angle) * 0.3 * studio.scale
+                spark = studio.item("spark", palette.VIOLET).at(x + round(across), middle + round(near * 1.2))
+                figure.insert(len(figure) if near > 0 else 0, spark)
+
+    def _paint_label(self, labels: list[Blit], x: int, y: int, powered: bool) -> None:
+        fighter, kit, colour = self.fighter, self._setting.kit, self.allegiance
+        full = min(math.ceil(fighter.hp * BAR_STEPS / self._setting.world.rules.health), BAR_STEPS)
+        if self._bar_shown < full:
+            self._bar_shown = full
+        labels.append(kit.tags.bar(full, int(self._bar_shown), colour).at(x, y))
+        if not self._name or colour is not self._name_colour:
+            tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.4)
+            self._name, self._name_colour = kit.tags.name(fighter.name, tint), colour
+        if self._name:
+            labels.append(self._name.at(x, y))
+        if powered or self._costume.team:
+            scale = kit.studio.scale
+            y -= round(BAR_LIFT * scale)
+            if self._costume.team:
+                labels.append(
+                    kit.studio.item(f"badge-{self._costume.team}").at(x - round(BAR_WIDTH * 0.6 * scale), y)
+                )
+            powers = [kind for kind in ("shield", "haste", "pierce") if getattr(fighter, kind)]
+            for place, kind in enumerate(powers):
+                labels.append(
+                    kit.studio.item(kind, zoom=0.42).at(
+                        x + round((BAR_WIDTH * 0.68 + place * 0.3) * scale), y
+                    )
+                )
+
+
+class SyncHuman(BaseHuman):
+    """Someone else, shown in the server's recent past."""
+
+    @property
+    def allegiance(self) -> Colour:
+        return palette.TEAM_COLOURS.get(self.fighter.team, palette.ENEMY)
+
+
+class CtrlHuman(BaseHuman):
+    """The player's own fighter: turns input into orders, and shows their predicted outcome."""
+
+    def __init__(self, fighter: DrawnFighter, setting: Setting, player: Player, bindings: Bindings) -> None:
+        super().__init__(fighter, setting)
+        self._player, self._bindings = player, bindings
+        self._cursor = pygame.mouse.get_pos()
+        self._steer_in = math.inf
+
+    @property
+    def allegiance(self) -> Colour:
+        return palette.YOU
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+            self._cursor = event.pos
+        match self._bindings.pressed(event):
+            case Action.WALK:
+                self._player.move_to(*self._under_cursor())
+                self._steer_in = _HOLD
+            case Action.ATTACK:
+                self._player.attack(*self.aim()[0])
+            case Action.DASH:
+                self._player.dash(*self._under_cursor())
+
+    def let_go(self) -> None:
+        """For as long as a menu or the chat has the input."""
+        self._steer_in = math.inf
+        self._cursor = pygame.mouse.get_pos()
+
+    def aim(self) -> tuple[Point, bool]:
+        """Where an attack would go, and whether the cursor is on an enemy.
+
+        A figure stands taller than the circle that can be hit, so pointing at its head means that circle.
+        """
+        spot = x, y = self._under_cursor()
+        side = self.fighter.state.side
+        enemies = [
+            (other.x, other.y)
+            for other in self._setting.world.fighters.values()
+            if abs(other.x - x) < RADIUS and -RADIUS < other.y - y < HEIGHT / TILT
+            if other.alive and other.state.side != side
+        ]
+        return min(enemies, key=lambda enemy: math.dist(enemy, spot), default=spot), bool(enemies)
+
+    def update(self, dt: float) -> None:
+        self._steer_in = self._steer_in - dt if self._bindings.held(Action.WALK) else math.inf
+        if self._steer_in <= 0:
+            self._steer_in = STEER_INTERVAL
+            goal = self._under_cursor()
+            if math.dist(goal, (self.fighter.x, self.fighter.y)) > RADIUS:  # or it would spin on the spot
+                self._player.move_to(*goal)
+        super().update(dt)
+
+    def _under_cursor(self) -> Point:
+        return self._setting.camera.to_world(self._cursor)
+
+    def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
+        studio = self._setting.kit.studio
+        layers.ground.append(studio.item("ring-you").at(x, y))
+        super()._paint_ring(layers, x, y)
+
+    def _paint_label(self, labels: list[Blit], x: int, y: int, powered: bool) -> None:
+        super()._paint_label(labels, x, y, powered)
+        studio = self._setting.kit.studio
+        bob = abs(math.sin(self._setting.effects.now * 4)) * 0.1
+        above = self._name.top if self._name else -round(BAR_LIFT * studio.scale)
+        labels.append(studio.item("you").at(x, y + above - round(bob * studio.scale)))

@@ -1,0 +1,203 @@
+"""Draws a ClientWorld: the arena, the fighters and all that happens to them."""
+
+import math
+from operator import itemgetter
+
+import pygame
+
+from game.client import events
+from game.client.player import Player
+from game.client.world import ClientWorld
+from game.sim.facts import Phase
+from game.sim.units import Point
+from game.view import palette
+from game.view.art import markers
+from game.view.art.effects import Effects
+from game.view.art.kit import Kit
+from game.view.art.weather import Storm, draw_motes
+from game.view.bindings import Bindings
+from game.view.camera import Camera
+from game.view.humans import BaseHuman, CtrlHuman, Layers, Setting, SyncHuman
+
+# Seconds of a frame that may go on making new pictures: usually, and when the ground is missing.
+RATION, URGENT_RATION = 0.0005, 0.007
+_LEAD = 0.26  # seconds of walking that the camera aims ahead
+_MARKER_LINGER = 0.3  # seconds
+_STEERING_GAP = 0.25  # seconds; orders closer than this move the marker without restarting it
+
+
+class Stage:
+    def __init__(self, world: ClientWorld, size: tuple[int, int]) -> None:
+        self.world = world
+        self.camera = Camera(size, (world.arena.width, world.arena.height), world.rules.attack_range)
+        self.humans: pygame.sprite.Group[BaseHuman] = pygame.sprite.Group()
+        self.shake = self.flashes = self.labels = True
+        self.listening = True  # False while a menu or the chat has the input
+        self.ready = False  # the first frames of an arena go on making its pictures
+        self._effects = Effects(self.camera)
+        self._setting = Setting(world, self.camera, self._effects, Kit(world.arena, self.camera))
+        self._storm = Storm(self.camera)
+        self._rules = world.rules
+        self._by_id: dict[int, BaseHuman] = {}
+        self._controls: tuple[Player, Bindings] | None = None
+        self._followed: int | None = None
+        self._free: Point | None = None
+        self._goal: Point = (0, 0)
+        self._clicked_at = self._ordered_at = -math.inf
+
+    @property
+    def followed(self) -> int | None:
+        """The fighter that the camera was told to follow, while it is in the room."""
+        return self._followed if self._followed in self.world.fighters else None
+
+    @property
+    def local(self) -> CtrlHuman | None:
+        human = self._by_id.get(self.world.my_id)
+        return human if isinstance(human, CtrlHuman) else None
+
+    def control(self, player: Player, bindings: Bindings) -> None:
+        """Makes the player's own fighter a CtrlHuman."""
+        self._controls = player, bindings
+        self._cast()
+
+    def handle(self, event: pygame.Event) -> None:
+        if self.listening and self.local:
+            self.local.handle(event)
+
+    def follow(self, fighter_id: int | None) -> None:
+        """None goes back to the player's own fighter, or else to the middle of the arena."""
+        self._followed, self._free = fighter_id, None
+
+    def pan(self, dx: float, dy: float) -> None:
+        """Frees the camera, and moves it by so many units."""
+        x, y = self._free or (self.camera.x, self.camera.y)
+        self._followed, self._free = None, self.camera.within_bounds(x + dx, y + dy)
+
+    def resize(self, size: tuple[int, int]) -> None:
+        arena, setting = self.world.arena, self._setting
+        self.camera.frame(size, (arena.width, arena.height), self.world.rules.attack_range)
+        self._storm = Storm(self.camera)
+        if arena is not setting.kit.arena or self.camera.scale != setting.kit.studio.scale:
+            setting.kit = Kit(arena, self.camera, setting.kit)
+            self.ready = False
+            for human in self.humans:
+                human.undress()
+
+    def update(self, dt: float) -> None:
+        """Call once after each advance of the world, whose events it shows."""
+        world, setting = self.world, self._setting
+        if world.arena is not setting.kit.arena or world.rules is not self._rules:
+            self._rules = world.rules
+            self.resize(self.camera.size)
+        setting.kit.studio.allow(RATION if self.ready else URGENT_RATION)
+        setting.flashes = self.flashes
+        self._effects.now += dt
+        self._cast()
+        for event in world.events:
+            self._show(event)
+        for human in [human for id, human in self._by_id.items() if id not in world.fighters]:
+            self._by_id.pop(human.fighter.id).kill()
+        if self.local and not self.listening:
+            self.local.let_go()
+        self.humans.update(dt)
+        self._move_camera(dt)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        kit, effects, camera = self._setting.kit, self._effects, self.camera
+        scenery, studio = kit.scenery, kit.studio
+        if self.ready and not scenery.is_painted():
+            studio.allow(URGENT_RATION)
+        loaded = scenery.load()
+        if not (self.ready or loaded):
+            surface.fill(palette.NIGHT)
+            return
+        layers = self._paint_layers()
+        self.ready = self.ready or studio.has_time
+
+        scenery.draw_ground(surface)
+        surface.fblits(layers.ground)
+        effects.draw_below(surface, studio)
+        layers.standing.sort(key=itemgetter(0))
+        surface.fblits([blit for _, blits in layers.standing for blit in blits])
+        if (radius := self.world.ring_radius) is not None:
+            self._storm.draw(surface, studio, radius, effects.now)
+        effects.draw_above(surface, studio)
+        draw_motes(surface, camera, scenery.theme.variants("mote"), effects.now)
+        surface.fblits(layers.labels)
+        if self.labels:
+            effects.draw_numbers(surface, studio)
+
+        scenery.prepare()
+        kit.wardrobe.prepare()
+
+    def _cast(self) -> None:
+        """Gives each fighter its human."""
+        for id, fighter in self.world.fighters.items():
+            human = self._by_id.get(id)
+            controls = self._controls if id == self.world.my_id else None
+            if human and human.fighter is fighter and (type(human) is CtrlHuman) == bool(controls):
+                continue
+            if human:
+                human.kill()
+            human = (
+                CtrlHuman(fighter, self._setting, *controls)
+                if controls
+                else SyncHuman(fighter, self._setting)
+            )
+            self._by_id[id] = human
+            self.humans.add(human)
+
+    def _show(self, event: events.Event) -> None:
+        now = self._effects.now
+        if isinstance(event, events.Ordered):
+            if now > self._ordered_at + _STEERING_GAP:
+                self._clicked_at = now
+            self._goal, self._ordered_at = (event.x, event.y), now
+        elif not isinstance(event, events.PhaseChanged | events.Refused):
+            if human := self._by_id.get(event.fighter.id):
+                human.react(event)
+            if self.shake:
+                self.camera.shake(self._jolt(event))
+
+    def _jolt(self, event: events.Event) -> float:
+        """Only what the fighter in view does or suffers shakes the camera."""
+        subject = self.world.fighters.get(self.followed or self.world.my_id)
+        match event:
+            case events.KnockOut() if subject and subject in (event.fighter, event.by):
+                return 1
+            case events.Hit() if subject:
+                return 0.8 if event.fighter is subject else 0.55 if event.by is subject else 0
+        return 0
+
+    def _move_camera(self, dt: float) -> None:
+        subject = None if self._free else self.world.fighters.get(self.followed or self.world.my_id)
+        x, y = (subject.x, subject.y) if subject else self._free or (0, 0)
+        lead = (0.0, 0.0)
+        if subject and subject.alive and subject.walking:
+            ahead = self.world.rules.walk_speed * _LEAD
+            lead = math.cos(subject.facing) * ahead, math.sin(subject.facing) * ahead
+        if self.ready:
+            self.camera.follow(x, y, lead, dt)
+        else:
+            self.camera.jump_to(x, y)
+
+    def _paint_layers(self) -> Layers:
+        world, camera, now, kit = self.world, self.camera, self._effects.now, self._setting.kit
+        layers = Layers(ground=markers.pickup_pads(world, camera, kit.studio))
+        layers.standing += kit.scenery.standing()
+        layers.standing += markers.floating_pickups(world, camera, kit.studio, now)
+        local = self.local
+        others = [human for human in self._by_id.values() if human is not local]
+        # The player's own label goes on top of everyone else's.
+        for human in [*others, local] if local else others:
+            fighter = human.fighter
+            if fighter.alive and camera.sees(fighter.x, fighter.y):
+                human.paint(layers, self.labels)
+        if local and local.fighter.alive:
+            if local.fighter.walking or now < self._ordered_at + _MARKER_LINGER:
+                layers.ground.append(
+                    markers.click_marker(self._goal, now - self._clicked_at, camera, kit.studio)
+                )
+            if self.listening and world.phase <= Phase.FIGHT:
+                layers.ground += markers.aim_line(world, *local.aim(), camera, kit.studio)
+        return layers
