@@ -101,7 +101,8 @@ class Streak:
         fade = (now - self.fed) / _STREAK_LIFE
         head = _raised(camera, *self.head)
         tail = _raised(camera, *self.tail).lerp(head, min(fade, 1))
-        if aside := (head - tail).rotate(90):
+        aside = (head - tail).rotate(90)
+        if aside.length() >= 1:
             aside.scale_to_length(camera.scale * 0.3)
             for lane, length, width in ((-1, 0.7, 0.09), (1, 0.55, 0.09), (0, 1, 0.2)):
                 start, end = head.lerp(tail, length) + aside * lane, head + aside * lane

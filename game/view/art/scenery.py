@@ -222,7 +222,7 @@ class Scenery:
     ) -> Iterator[tuple[Sprite, float, float]]:
         paved = kind == "path" and self.theme.setting("path", "paved")
         for col, row in tiles:
-            if surfaces[col, row] != kind:
+            if surfaces[col, row] != kind or self._tile(col, row) == _OUTSIDE:
                 continue
             luck = scatter(col, row, 1)
             if paved:

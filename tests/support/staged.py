@@ -1,0 +1,93 @@
+"""A real match, player and stage in one process, on a clock that is advanced by hand."""
+
+import pygame
+
+from game.client.connection import Connection
+from game.client.player import Player
+from game.messages import WIRE
+from game.sim import facts
+from game.sim.catalogue import Rotation
+from game.sim.match import Match
+from game.sim.units import to_steps
+from game.view.bindings import Bindings
+from game.view.stage import Stage
+from net import NetManager
+
+
+class Direct(Connection):
+    """Hands orders straight to a match."""
+
+    def __init__(self, match):
+        self.time = 0.0
+        super().__init__(NetManager(WIRE, None, clock=lambda: self.time / 1000))
+        self.match = match
+        self.orders = []
+
+    def join(self, request):
+        self.world.my_id = self.match.enter(request.name, request.look, request.colour).id
+        self.match.advance(int(self.time))
+        self.world.replace(self.match.world.describe(int(self.time)), self.time)
+
+    def update(self):
+        self.world.feed(self.match.advance(int(self.time)))
+        self.world.advance(self.time)
+
+    def instant_for_order(self):
+        return int(self.time)
+
+    def give(self, order):
+        self.orders.append(order)
+        self.match.order(self.match.world.fighters[self.world.my_id], order)
+
+    def list_rooms(self): ...
+
+    def say(self, text, team): ...
+
+    def pause(self, paused): ...
+
+
+class Staged:
+    def __init__(self, mode="deathmatch", arenas=("temple",), size=(960, 540), seed=1):
+        pygame.display.init()
+        self.match = Match(Rotation([mode], arenas), seed, running=True)
+        self.connection = Direct(self.match)
+        self.player = Player(self.connection)
+        self.player.join("Hero", look=0, colour=0)
+        self.world = self.player.world
+        self.bindings = Bindings()
+        self.surface = pygame.Surface(size)
+        self.stage = Stage(self.world, size)
+        self.stage.control(self.player, self.bindings)
+
+    def enter(self, name, x, y, look=1, colour=5):
+        fighter = self.match.enter(name, look, colour)
+        self.put(fighter.id, x, y)
+        return fighter
+
+    def put(self, id, x, y):
+        self.match.record(facts.Spawned(self.match.now, id, *to_steps(x, y)))
+
+    def frame(self, dt=1 / 60):
+        self.connection.time += dt * 1000
+        self.player.update()
+        self.stage.update(dt)
+        self.stage.draw(self.surface)
+
+    def run(self, seconds, dt=1 / 60):
+        for _ in range(round(seconds / dt)):
+            self.frame(dt)
+
+    def settle(self):
+        """Until spawn protection is over, the camera is at rest and the first picture is made."""
+        self.run(2, dt=0.25)
+        while not self.stage.ready:
+            self.frame(0)
+
+    def send(self, kind, **details):
+        event = pygame.Event(kind, **details)
+        self.bindings.track(event)
+        self.stage.handle(event)
+
+    def click(self, position, button=pygame.BUTTON_LEFT):
+        self.send(pygame.MOUSEBUTTONDOWN, button=button, pos=position)
+        self.send(pygame.MOUSEBUTTONUP, button=button, pos=position)
