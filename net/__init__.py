@@ -1,0 +1,48 @@
+"""A transport library for games: typed messages over TLS and sealed UDP, in sessions that can resume.
+
+`net.identity.Identity` is not imported here, because it is slow to load and only servers need it.
+"""
+
+from net.address import Address, parse_address
+from net.errors import Failure, FingerprintChanged, MessageTooLarge, ProtocolError, QueueFull, Reason
+from net.events import Closed, Connected, Failed, State, StateChanged
+from net.framing import Framing, LengthPrefix
+from net.manager import Link, NetManager
+from net.peer import Handler, Limits, Peer
+from net.schema import Message, Range, Registry, Size, message
+from net.server import NetServer
+from net.trust import KnownHosts
+from net.wire import Codec, Plain, Wire
+
+__all__ = [
+    "Address",
+    "Closed",
+    "Codec",
+    "Connected",
+    "Failed",
+    "Failure",
+    "FingerprintChanged",
+    "Framing",
+    "Handler",
+    "KnownHosts",
+    "LengthPrefix",
+    "Limits",
+    "Link",
+    "Message",
+    "MessageTooLarge",
+    "NetManager",
+    "NetServer",
+    "Peer",
+    "Plain",
+    "ProtocolError",
+    "QueueFull",
+    "Range",
+    "Reason",
+    "Registry",
+    "Size",
+    "State",
+    "StateChanged",
+    "Wire",
+    "message",
+    "parse_address",
+]

@@ -19,6 +19,7 @@ class Reason(StrEnum):
     """Why a connection failed or ended. The values travel on the wire."""
 
     BAD_ADDRESS = "bad-address"
+    PORT_IN_USE = "port-in-use"
     UNKNOWN_HOST = "unknown-host"
     NOT_LISTENING = "not-listening"
     UNREACHABLE = "unreachable"

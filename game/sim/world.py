@@ -1,6 +1,7 @@
 """The state of a match, changed only by facts."""
 
 import math
+from collections.abc import Iterable
 
 from game.common.text import NAME_LIMIT, clean
 from game.sim import facts, motion
@@ -32,6 +33,13 @@ class World:
         self.round = 1
         self.team_scores = [0, 0]
         self.pickups_back: list[int] = []  # when each of the arena's pickups is there again
+
+    @classmethod
+    def from_facts(cls, description: Iterable[Fact]) -> "World":
+        world = cls()
+        for fact in description:
+            world.apply(fact)
+        return world
 
     def score(self, fighter: Fighter) -> int:
         return fighter.wins if self.rules.goal is Goal.SURVIVAL else fighter.kills

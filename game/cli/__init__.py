@@ -1,0 +1,31 @@
+"""The `brawl` command. Each subcommand imports what it needs only when it runs."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from game.cli import probes, serve, window
+from game.common.files import FileError
+from net import Failure
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="brawl", description="Brawl (大乱斗). With no command, the title screen."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    window.add_commands(parser, commands)
+    serve.add_commands(commands)
+    probes.add_commands(commands)
+    options = parser.parse_args(arguments)
+    try:
+        return options.run(options) or 0
+    except (Failure, FileError) as error:
+        # A private server's parent reads the reason as well.
+        reason = (
+            f"{error.reason}: " if isinstance(error, Failure) and getattr(options, "private", False) else ""
+        )
+        print(f"{reason}{error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,52 @@
+"""`brawl ping` and `brawl load`: commands that measure a server."""
+
+import argparse
+import json
+import os
+
+from game.cli.options import Commands, whole_number
+from game.sim.units import MOST_FIGHTERS
+
+
+def add_commands(commands: Commands) -> None:
+    ping = commands.add_parser("ping", help="time round trips to a server on both channels")
+    ping.add_argument("address", metavar="HOST[:PORT]")
+    ping.set_defaults(run=_ping)
+
+    load = commands.add_parser("load", help="put the standard load on a server of your own")
+    load.add_argument("address", metavar="HOST[:PORT]")
+    load.add_argument("--rooms", metavar="N", type=whole_number(1, 1000), default=16)
+    load.add_argument(
+        "--players", metavar="N", type=whole_number(1, MOST_FIGHTERS), default=16, help="in each room"
+    )
+    load.add_argument(
+        "--seconds", metavar="N", type=whole_number(1, 86_400), default=15, help="to measure for"
+    )
+    load.add_argument(
+        "--warmup", metavar="N", type=whole_number(0, 600), default=15, help="seconds before that"
+    )
+    load.add_argument("--seed", metavar="N", type=int, default=1)
+    load.set_defaults(run=_load)
+
+
+def _ping(options: argparse.Namespace) -> None:
+    from game.client.ping import ping
+    from game.messages import WIRE
+
+    for channel in ("tcp", "udp"):
+        if trips := sorted(trip * 1000 for trip in ping(WIRE, options.address, udp=channel == "udp")):
+            figures = f"min {trips[0]:.2f} ms, median {trips[len(trips) // 2]:.2f} ms, max {trips[-1]:.2f} ms"
+            print(f"{channel}: {len(trips)} echoes, {figures}", flush=True)
+        else:
+            print(f"{channel}: no echo; a firewall may be blocking it")
+
+
+def _load(options: argparse.Namespace) -> int:
+    from game.client.load import StandardLoad
+
+    password = os.environ.get("BRAWL_PASSWORD", "")
+    with StandardLoad(options.address, options.rooms, options.players, options.seed, password) as load:
+        load.play(options.warmup)
+        result = load.measure(options.seconds, announce=lambda line: print(line, flush=True))
+    print(json.dumps(result))
+    return 0 if result["ok"] else 1

@@ -1,0 +1,64 @@
+"""What a Player needs of a server, whichever protocol it speaks."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from dataclasses import dataclass
+
+from game.client.world import ClientWorld
+from game.messages import Join, RoomInfo
+from game.sim.orders import Order
+from net import Closed, Failed, Failure, NetManager
+
+CHAT_LINES = 200
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ChatLine:
+    name: str  # empty for a notice from the server
+    text: str
+    team: bool = False
+
+
+class Connection(ABC):
+    can_chat = True
+
+    def __init__(self, net: NetManager) -> None:
+        self.net = net
+        self.world = ClientWorld()
+        self.failure: Failure | None = None
+        self.server_name = ""
+        self.rooms: list[RoomInfo] | None = None  # until the server has listed them
+        self.room = ""
+        self.paused = False
+        self.lines: deque[ChatLine] = deque(maxlen=CHAT_LINES)
+        net.add_listener(Failed, self._ended)
+        net.add_listener(Closed, self._ended)
+
+    @abstractmethod
+    def join(self, request: Join) -> None: ...
+
+    @abstractmethod
+    def update(self) -> None:
+        """Drain the queue, and advance `world` to now."""
+
+    @abstractmethod
+    def instant_for_order(self) -> int: ...
+
+    @abstractmethod
+    def give(self, order: Order) -> None:
+        """Send an order that `world` has predicted. One `Answer` fact must come of it."""
+
+    @abstractmethod
+    def list_rooms(self) -> None: ...
+
+    @abstractmethod
+    def say(self, text: str, team: bool) -> None: ...
+
+    @abstractmethod
+    def pause(self, paused: bool) -> None: ...
+
+    def close(self, wait: bool) -> None:
+        self.net.close(wait)
+
+    def _ended(self, event: Failed | Closed) -> None:
+        self.failure = self.failure or event.failure

@@ -1,0 +1,142 @@
+"""Many light clients on one thread, speaking the real protocol. They give orders, but draw nothing."""
+
+import dataclasses
+import functools
+import heapq
+import itertools
+import selectors
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from game.client.exchange import Exchange
+from game.client.timeline import margins
+from game.messages import WIRE, Join, Joined, Keyframe, Login, Snapshot, Timing
+from game.sim.facts import Fact
+from game.sim.orders import Order
+from net import Address, Closed, Failed, Failure, Link, State, StateChanged
+from net.client_core import ClientCore
+from net.client_sockets import ClientSockets, dial
+from net.sockets import allow_many_sockets
+from net.trust import Trust
+
+_CHORES_INTERVAL = 0.1  # seconds between looks at each client's timers
+
+
+class _SharedCodec:
+    """Everyone in a room is sent the same bytes, so they are decoded once."""
+
+    def __init__(self) -> None:
+        self.encode = WIRE.codec.encode
+        self.decode = functools.lru_cache(maxsize=1024)(WIRE.codec.decode)
+
+
+class Crowd:
+    def __init__(self, address: Address, password: str = "") -> None:
+        allow_many_sockets()
+        self.address = address
+        self.password = password
+        codec: Any = _SharedCodec()
+        self.wire = dataclasses.replace(WIRE, codec=codec)
+        self.trust = Trust(str(address), known=None)
+        self.selector = selectors.DefaultSelector()
+        self.members: set[Member] = set()  # those with a session
+        self._agenda: list[tuple[float, int, Callable[[], object]]] = []
+        self._tickets = itertools.count()
+
+    def later(self, seconds: float, action: Callable[[], object]) -> None:
+        heapq.heappush(self._agenda, (time.perf_counter() + seconds, next(self._tickets), action))
+
+    def run(self, seconds: float, until: Callable[[], object] = lambda: False) -> None:
+        agenda, end = self._agenda, time.perf_counter() + seconds
+        while (now := time.perf_counter()) < end and not until():
+            while agenda and agenda[0][0] <= now:
+                heapq.heappop(agenda)[2]()
+            wait = min(agenda[0][0] if agenda else end, end) - time.perf_counter()
+            if not self.selector.get_map():  # Windows cannot select on nothing
+                time.sleep(max(wait, 0))
+                continue
+            for key, _ in self.selector.select(wait):
+                key.data()
+
+    def close(self) -> None:
+        for member in list(self.members):
+            member.leave()
+        self.run(5, until=lambda: not self.members)
+        self.selector.close()
+
+
+class Member:
+    def __init__(self, crowd: Crowd, request: Join) -> None:
+        self.exchange = Exchange()
+        self.failure: Failure | None = None
+        self.dropped = False  # has lost its link at some time
+        self.keyframe: Keyframe | None = None  # the latest
+        self.on_facts: Callable[[Sequence[Fact]], object] | None = None
+        self._crowd = crowd
+        self._epoch = 0.0
+        self._most_rewind: int | None = None  # None until joined
+        now = time.perf_counter()
+        self.core = ClientCore(crowd.wire, crowd.address, crowd.trust, self._hear, now)
+        self._sockets = ClientSockets(self.core, crowd.selector, time.perf_counter)
+        self.core.send(Login(crowd.password), now)
+        self.core.send(request, now)
+        crowd.members.add(self)
+        self._do_chores()
+
+    @property
+    def room_time(self) -> float:
+        return (time.perf_counter() + self.core.session.clock.offset - self._epoch) * 1000
+
+    def give(self, make: Callable[[int, int], Order]) -> None:
+        """`make` is told the instant for the order, and the instant that a window would be showing."""
+        session, now = self.core.session, self.room_time
+        link = Link(rtt=session.clock.rtt, jitter=session.clock.jitter, loss=session.loss)
+        lead, delay = margins(link, self._most_rewind or 0)
+        self.exchange.give(make(int(now + lead), max(int(now - delay), 0)), time.perf_counter())
+        self._send()
+
+    def leave(self) -> None:
+        self.core.close(time.perf_counter())
+        self._sockets.settle()
+
+    def _do_chores(self) -> None:
+        core, now = self.core, time.perf_counter()
+        if core.wants_connection(now):
+            self._sockets.close()
+            try:
+                self._sockets.adopt(dial(core.address))
+            except Failure as failure:
+                core.connection_lost(now, failure)
+        core.advance(now)
+        self._send()
+        self._sockets.settle()
+        if core.state is State.DISCONNECTED:
+            self._crowd.members.discard(self)
+        else:
+            self._crowd.later(_CHORES_INTERVAL, self._do_chores)
+
+    def _send(self) -> None:
+        session, now = self.core.session, time.perf_counter()
+        if self.keyframe and (message := self.exchange.outgoing(now, session.clock.rtt, session.loss > 0)):
+            self.core.send(message, now)
+            if not session.on_udp:
+                self._sockets.write()
+
+    def _hear(self, item: Any) -> None:
+        if type(item) is Snapshot:
+            news = self.exchange.take_snapshot(item) if self.keyframe else ()
+            if self.on_facts:
+                self.on_facts(news)
+            return
+        match item:
+            case Timing(epoch):
+                self._epoch = epoch
+            case Joined(_, id, most_rewind):
+                self.exchange.my_id, self._most_rewind = id, most_rewind
+            case Keyframe() if self._most_rewind is not None and self.exchange.take_keyframe(item):
+                self.keyframe = item
+            case Failed(failure) | Closed(failure):
+                self.failure, self.dropped = failure, failure is not None
+            case StateChanged(new=State.RECONNECTING):
+                self.dropped = True

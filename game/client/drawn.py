@@ -1,0 +1,168 @@
+"""A fighter as it is drawn."""
+
+import math
+
+from game.sim import motion
+from game.sim.fighter import Fighter
+from game.sim.motion import Gait, Leg
+from game.sim.rules import Rules
+from game.sim.units import radians
+
+# A drawn fighter chases its true place, only a little faster than it can move. So news that comes late
+# never makes it jump, and when there is none it is exactly where it should be.
+_CATCH_UP = 0.6  # units/s on top of its own speed
+_FAR_OFF = 1.5  # units of error beyond which it hurries
+_HURRY, _MOST_HURRY = 4.0, 9.0  # units/s for each unit of such error, and in all
+_AIM_TIME = 200  # ms for which a fighter faces its attack, even if it walks on
+
+
+class DrawnFighter:
+    """The same object for as long as the fighter is in the room. Times are in seconds."""
+
+    __slots__ = (
+        "_burst",
+        "_burst_until",
+        "_life",
+        "error",
+        "facing",
+        "id",
+        "state",
+        "time",
+        "walking",
+        "x",
+        "y",
+    )
+
+    def __init__(self, state: Fighter, time: float) -> None:
+        self.state = state  # the simulation's own record
+        self.time = time  # the instant that is shown, in ms
+        self.id = state.id
+        self.x, self.y = state.position(time)
+        self.facing = math.pi / 2
+        self.walking = False
+        self.error = 0.0  # how far it still is from its true place
+        self._life = state.spawned_at
+        self._burst: Leg | None = None
+        self._burst_until = 0.0
+
+    def __repr__(self) -> str:
+        return f"<{self.name} #{self.id} at ({self.x:.2f}, {self.y:.2f}), {self.hp} hp>"
+
+    @property
+    def name(self) -> str:
+        return self.state.name
+
+    @property
+    def hp(self) -> int:
+        return self.state.hp
+
+    @property
+    def kills(self) -> int:
+        return self.state.kills
+
+    @property
+    def deaths(self) -> int:
+        return self.state.deaths
+
+    @property
+    def streak(self) -> int:
+        return self.state.streak
+
+    @property
+    def ping(self) -> int:
+        return self.state.ping
+
+    @property
+    def bot(self) -> bool:
+        return self.state.bot
+
+    @property
+    def team(self) -> int:
+        return self.state.team
+
+    @property
+    def look(self) -> int:
+        return self.state.look
+
+    @property
+    def colour(self) -> int:
+        return self.state.colour
+
+    @property
+    def alive(self) -> bool:
+        return self.state.hp > 0
+
+    @property
+    def dashing(self) -> bool:
+        return self._in_burst(Gait.DASH)
+
+    @property
+    def knocked(self) -> bool:
+        return self._in_burst(Gait.KNOCKED)
+
+    # How long each of these has left; 0 if it is not in force.
+
+    @property
+    def protected(self) -> float:
+        return self._left(self.state.protected_until)
+
+    @property
+    def shield(self) -> float:
+        return self._left(self.state.shield_until)
+
+    @property
+    def haste(self) -> float:
+        return self._left(self.state.haste_until)
+
+    @property
+    def pierce(self) -> float:
+        return self._left(self.state.pierce_until)
+
+    @property
+    def attack_cooldown(self) -> float:
+        return self._left(self.state.attack_ready)
+
+    @property
+    def dash_cooldown(self) -> float:
+        return self._left(self.state.dash_ready)
+
+    def start_burst(self, leg: Leg) -> None:
+        """A dash or knock-back is shown whole from when it becomes known, however late that is."""
+        self._burst, self._burst_until = leg, max(self.time, leg.start) + leg.end - leg.start
+
+    def move(self, time: float, rules: Rules) -> None:
+        state, before = self.state, self.time
+        self.time = time
+        x, y = motion.position(state.track, time)
+        dx, dy = x - self.x, y - self.y
+        if dx or dy:
+            gap = math.hypot(dx, dy)
+            speed = rules.walk_speed * (rules.haste_factor if before < state.haste_until else 1) + _CATCH_UP
+            if (leg := self._burst) and before < self._burst_until:
+                speed += math.hypot(leg.x1 - leg.x0, leg.y1 - leg.y0) * 1000 / max(leg.end - leg.start, 1)
+            if self.error > _FAR_OFF:
+                speed += min((self.error - _FAR_OFF) * _HURRY, _MOST_HURRY)
+            step = speed * max(time - before, 0) / 1000
+            if gap <= step or self._life != state.spawned_at:
+                self.x, self.y, self.error = x, y, 0.0
+            else:
+                self.x, self.y, self.error = self.x + dx * step / gap, self.y + dy * step / gap, gap - step
+        self._life = state.spawned_at
+        leg = motion.leg_at(state.track, time)
+        moving = leg.start <= time < leg.end and leg.gait is not Gait.KNOCKED
+        self.walking = moving and leg.gait is Gait.WALK
+        attacked_at = state.attack_ready - rules.attack_time * 1000
+        if (
+            state.attack_ready
+            and leg.start < attacked_at + 1
+            and (time < attacked_at + _AIM_TIME or leg.end < attacked_at + 1)
+        ):
+            self.facing = radians(state.aim)
+        elif moving:
+            self.facing = math.atan2(leg.y1 - leg.y0, leg.x1 - leg.x0)
+
+    def _left(self, until: float) -> float:
+        return max(until - self.time, 0) / 1000
+
+    def _in_burst(self, gait: Gait) -> bool:
+        return self._burst is not None and self._burst.gait is gait and self.time < self._burst_until

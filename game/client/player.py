@@ -1,0 +1,158 @@
+"""A player without a window. The window, people's own bots and the tests all use this one client."""
+
+import time
+import zlib
+from typing import Self
+
+from game.client.connection import ChatLine, Connection
+from game.client.drawn import DrawnFighter
+from game.client.native import NativeConnection
+from game.client.pilot import Pilot
+from game.common.folders import user_folder
+from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
+from game.messages import WIRE, Join, RoomInfo
+from game.sim.orders import Attack, Dash
+from game.sim.units import COLOURS, LOOKS
+from net import Failure, KnownHosts, Link, NetManager, Reason
+
+JOIN_TIME = 20.0  # seconds
+
+
+class Player:
+    """No method blocks but `close`, and none raises when the connection ends: see `failure`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.world = connection.world
+        self._pilot = Pilot(connection)
+        self._join_deadline: float | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def me(self) -> DrawnFighter | None:
+        """None while watching."""
+        return self.world.me
+
+    @property
+    def others(self) -> list[DrawnFighter]:
+        return [fighter for fighter in self.world.fighters.values() if fighter.id != self.world.my_id]
+
+    @property
+    def chat(self) -> list[ChatLine]:
+        """What players said lately, oldest first. `connection.lines` has the server's notices too."""
+        return [line for line in self.connection.lines if line.name]
+
+    @property
+    def link(self) -> Link:
+        return self.connection.net.link
+
+    @property
+    def failure(self) -> Failure | None:
+        """Why the connection ended, unless it was by `close`."""
+        return self.connection.failure
+
+    @property
+    def rooms(self) -> list[RoomInfo] | None:
+        """The latest answer to `list_rooms`."""
+        return self.connection.rooms
+
+    @property
+    def in_match(self) -> bool:
+        return self.world.ready and (not self.world.my_id or self.me is not None)
+
+    def list_rooms(self) -> None:
+        self.connection.list_rooms()
+
+    def join(
+        self,
+        name: str,
+        room: str = "",
+        watch: bool = False,
+        look: int | None = None,
+        colour: int | None = None,
+    ) -> None:
+        """Take a seat in `room`, or in any room with one free. `in_match` or `failure` follows."""
+        by_name = zlib.crc32(clean(name).encode())
+        look = by_name % LOOKS if look is None else look
+        colour = by_name // LOOKS % COLOURS if colour is None else colour
+        self._join_deadline = self.connection.net.clock() + JOIN_TIME
+        self.connection.join(Join(clean(room, ROOM_LIMIT), clean(name, NAME_LIMIT), look, colour, watch))
+
+    def update(self) -> None:
+        """One frame: drain the queue and advance to now."""
+        self.connection.update()
+        self._pilot.update()
+        if self._join_deadline is None:
+            return
+        if self.in_match or self.failure:
+            self._join_deadline = None
+        elif self.connection.net.clock() > self._join_deadline:
+            self.connection.failure = Failure(Reason.TIMED_OUT, "The server gave you no seat; try again.")
+            self.close(wait=False)
+
+    def move_to(self, x: float, y: float) -> None:
+        self._pilot.move_to(x, y)
+
+    def attack(self, x: float, y: float) -> None:
+        self._pilot.strike(Attack, x, y)
+
+    def dash(self, x: float, y: float) -> None:
+        self._pilot.strike(Dash, x, y)
+
+    def respawn(self) -> None:
+        self._pilot.respawn()
+
+    def say(self, text: str, team: bool = False) -> None:
+        if line := clean(text):
+            self.connection.say(line, team)
+
+    def pause(self, paused: bool) -> None:
+        """Has an effect only when alone on a private server: see `connection.paused`."""
+        self.connection.pause(paused)
+
+    def close(self, wait: bool = True) -> None:
+        self.connection.close(wait)
+
+
+def known_hosts() -> KnownHosts:
+    return KnownHosts(user_folder() / "known_hosts.txt")
+
+
+def open_player(
+    address: str, *, password: str | None = None, fingerprint: str | None = None, wire: str = "brawl"
+) -> Player:
+    """Start connecting, and return at once. With a `fingerprint`, none is looked up or stored."""
+    if wire != "brawl":
+        raise ValueError(f"unknown wire {wire!r}")
+    net = NetManager(WIRE, None if fingerprint else known_hosts())
+    return Player(NativeConnection(net, address, password or "", fingerprint))
+
+
+def connect(
+    address: str,
+    name: str = "Player",
+    room: str = "main",
+    *,
+    password: str | None = None,
+    watch: bool = False,
+    wire: str = "brawl",
+    fingerprint: str | None = None,
+) -> Player:
+    """Return once in the match. A refusal raises a ConnectionError that says why."""
+    player = open_player(address, password=password, fingerprint=fingerprint, wire=wire)
+    try:
+        player.join(name, room, watch)
+        while not player.in_match:
+            time.sleep(0.002)
+            player.update()
+            if player.failure:
+                raise player.failure
+    except BaseException:
+        player.close()
+        raise
+    return player

@@ -1,0 +1,66 @@
+"""A server in a child process, for Play and Host. It has its own interpreter, so it never delays a frame."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+
+from game.common.folders import ASSETS
+from net import Address, Failure, Reason, parse_address
+from net.wire import CLOSING_TIME
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class PrivateServer:
+    """Starts at once. Soon either `address` and `fingerprint` are set, or `failure` is."""
+
+    def __init__(
+        self, options: Sequence[str] = (), host: str = "127.0.0.1", port: int = 0, password: str = ""
+    ) -> None:
+        """`options` are those of `brawl serve`. An empty `host` listens on every address."""
+        self.address: Address | None = None  # where this machine's own player connects
+        self.fingerprint = ""
+        self.failure: Failure | None = None
+        program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", "game"]
+        search_path = os.pathsep.join(filter(None, [str(ASSETS.parent), os.environ.get("PYTHONPATH")]))
+        # The child ends when its standard input does, which the system sees to however this process dies.
+        self._child = subprocess.Popen(
+            [*program, "serve", "--private", f"--host={host}", f"--port={port}", *options],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=os.environ
+            | {"BRAWL_PASSWORD": password, "PYTHONPATH": search_path, "PYTHONIOENCODING": "utf-8"},
+            encoding="utf-8",
+            errors="replace",
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        threading.Thread(target=self._listen, name="private server", daemon=True).start()
+
+    def close(self, wait: bool = True) -> None:
+        assert self._child.stdin
+        self._child.stdin.close()
+        if wait:
+            try:
+                self._child.wait(CLOSING_TIME + 1)
+            except subprocess.TimeoutExpired:
+                self._child.kill()
+
+    def _listen(self) -> None:
+        assert self._child.stdout
+        last, host, port = "", "", 0
+        with self._child.stdout as output:
+            for line in output:
+                last = line.strip()
+                if last.startswith("fingerprint "):
+                    self.fingerprint = last.removeprefix("fingerprint ")
+                    self.address = Address("127.0.0.1" if host in _EVERY_ADDRESS else host, port)
+                elif last.startswith("listening on "):
+                    host, port = parse_address(last.removeprefix("listening on "))
+        if self._child.wait() or not self.address:
+            # It has put the reason before its last words.
+            reason, _, sentence = last.partition(": ")
+            known = reason in set(Reason)
+            self.failure = Failure(Reason(reason), sentence) if known else Failure(Reason.SHUTDOWN, last)

@@ -1,0 +1,144 @@
+"""Every message of the game, declared once. Orders and facts, which nest in them, are in `game.sim`."""
+
+from typing import Annotated
+
+from game.sim.facts import Fact
+from game.sim.orders import Order
+from game.sim.units import Colour, Count, FighterId, Instant, Look
+from net import Message, Range, Registry, Size, Wire, message
+
+VERSION = 1
+MOST_ORDERS = 16  # in one message
+
+Name = Annotated[str, Size(64)]
+Line = Annotated[str, Size(400)]
+Seconds = Annotated[float, Range(-1e12, 1e12)]
+
+# From a client.
+
+
+@message(0)
+class Login(Message):
+    """The first message. The password is empty if the player gave none."""
+
+    password: Annotated[str, Size(256)]
+
+
+@message(1)
+class ListRooms(Message):
+    pass
+
+
+@message(2)
+class Join(Message):
+    room: Name  # empty for any room with a free seat; a new name opens a room
+    name: Name
+    look: Look
+    colour: Colour
+    watch: bool
+
+
+@message(3, reliable=False)
+class Orders(Message):
+    """Repeated until answered. The server takes each number once, in order."""
+
+    confirmed: Count  # the number of the next fact that the client needs; 0 before its first keyframe
+    missing: bool  # the client has seen a gap
+    first: Count  # the number of the first order here
+    orders: Annotated[tuple[Order, ...], Size(MOST_ORDERS)]
+
+
+@message(4)
+class Say(Message):
+    text: Line
+    team: bool
+
+
+@message(5)
+class Pause(Message):
+    """Heeded only from someone alone on a private server."""
+
+    paused: bool
+
+
+# From the server.
+
+
+@message(0)
+class RoomInfo(Message):
+    name: Name
+    mode: Name
+    arena: Name
+    players: Count
+    size: Count
+
+
+@message(16)
+class Rooms(Message):
+    server: Name
+    rooms: Annotated[tuple[RoomInfo, ...], Size(1000)]
+
+
+@message(17)
+class Joined(Message):
+    room: Name
+    id: FighterId  # NOBODY for a watcher
+    most_rewind: Annotated[int, Range(0, 1000)]
+
+
+@message(18)
+class Timing(Message):
+    """A room's instants are milliseconds since `epoch` on the server's clock."""
+
+    epoch: Seconds
+    paused: bool
+
+
+@message(19, reliable=False)
+class Snapshot(Message):
+    """A room's facts are numbered from 1. These are all from `first` on, as of the tick that sent them."""
+
+    first: Count
+    facts: tuple[Fact, ...]
+
+
+@message(20, reliable=False)
+class Keyframe(Message):
+    """A full snapshot: facts that build the world as it stood before fact number `next`."""
+
+    time: Instant
+    tick: Count  # how many the room has run
+    next: Count
+    facts: tuple[Fact, ...]
+
+
+@message(21)
+class Said(Message):
+    id: FighterId
+    name: Name
+    text: Line
+    team: bool
+
+
+@message(22)
+class Notice(Message):
+    """From the server itself: its greeting, or its operator's word."""
+
+    text: Line
+
+
+@message(23)
+class Status(Message):
+    """The answer to a status query. Its fields stay the same in every version."""
+
+    version: Count
+    instance: Count  # random, so that a server with several addresses is listed once
+    name: Name
+    players: Count
+    locked: bool  # has a password
+
+
+FromClient = Login | ListRooms | Join | Orders | Say | Pause
+FromServer = Rooms | Joined | Timing | Snapshot | Keyframe | Said | Notice | Status
+
+WIRE = Wire(Registry(FromClient, FromServer), "brawl", VERSION)

@@ -1,0 +1,48 @@
+"""A client's states, and the events that its listeners can ask for besides messages."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from net.errors import Failure
+
+
+class State(StrEnum):
+    DISCONNECTED = "disconnected"
+    CONNECTING = "connecting"
+    CONNECTED = "connected"
+    RECONNECTING = "reconnecting"
+    CLOSING = "closing"
+
+
+LEGAL_MOVES = {
+    State.DISCONNECTED: {State.CONNECTING},
+    State.CONNECTING: {State.CONNECTED, State.CLOSING, State.DISCONNECTED},
+    State.CONNECTED: {State.RECONNECTING, State.CLOSING, State.DISCONNECTED},
+    State.RECONNECTING: {State.CONNECTED, State.CLOSING, State.DISCONNECTED},
+    State.CLOSING: {State.DISCONNECTED},
+}
+
+
+@dataclass(frozen=True)
+class StateChanged:
+    old: State
+    new: State
+
+
+@dataclass(frozen=True)
+class Connected:
+    resumed: bool
+
+
+@dataclass(frozen=True)
+class Failed:
+    """The connection never came up."""
+
+    failure: Failure
+
+
+@dataclass(frozen=True)
+class Closed:
+    """The connection is over. `failure` is None if this end closed it."""
+
+    failure: Failure | None

@@ -1,0 +1,172 @@
+"""NetManager: a client for a program with a frame loop."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, TypeVar
+
+from net.address import parse_address
+from net.client_core import ClientCore
+from net.client_sockets import Clock, SocketThread
+from net.errors import Failure, Reason
+from net.events import Failed, State
+from net.inbox import Inbox
+from net.trust import KnownHosts, Trust
+from net.wire import CLOSING_TIME, Wire
+
+T = TypeVar("T")
+
+
+class Shell(Protocol):
+    """Moves a core's bytes. Tests put an in-memory network in place of the sockets."""
+
+    def flush(self) -> None: ...
+
+    def wait(self, seconds: float) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """How the connection is doing. Times are seconds; byte counts are totals."""
+
+    state: State = State.DISCONNECTED
+    transport: Literal["udp", "tcp"] = "tcp"  # of unreliable messages
+    rtt: float = 0.0
+    jitter: float = 0.0
+    loss: float = 0.0  # from 0 to 1
+    bytes_in: int = 0
+    bytes_out: int = 0
+    queued: int = 0  # messages waiting for `update`
+    tries: int = 0  # failed tries to reconnect
+
+
+class NetManager:
+    """Call its methods from one thread; listeners run on that thread, inside `update`."""
+
+    def __init__(
+        self,
+        wire: Wire,
+        known_hosts: KnownHosts | None = None,
+        *,
+        per_update: int = 256,
+        queue_limit: int = 16384,
+        udp: bool = True,
+        clock: Clock = time.perf_counter,
+        shell: Callable[[ClientCore, threading.Lock, Clock], Shell] = SocketThread,
+    ) -> None:
+        """Without `known_hosts`, a server's fingerprint is held to for one session only.
+
+        `per_update` is the most that one `update` handles. When `queue_limit` messages are waiting,
+        the oldest unreliable one is dropped; if all are reliable, the connection fails as TOO_SLOW.
+        """
+        self.wire = wire
+        self.known_hosts = known_hosts
+        self.per_update = per_update
+        self.clock = clock
+        self._udp = udp
+        self._make_shell = shell
+        self._inbox = Inbox(queue_limit)
+        self._listeners: dict[type, tuple[Callable[[Any], object], ...]] = {}
+        self._lock = threading.Lock()
+        self._running: tuple[ClientCore, Shell] | None = None
+
+    def add_listener(self, kind: type[T], listener: Callable[[T], object]) -> None:
+        """`kind` is a message's class, or Connected, Failed, Closed or StateChanged."""
+        self._listeners[kind] = (*self._listeners.get(kind, ()), listener)
+
+    def remove_listener(self, kind: type[T], listener: Callable[[T], object]) -> None:
+        self._listeners[kind] = tuple(known for known in self._listeners.get(kind, ()) if known != listener)
+
+    def connect(self, address: str, fingerprint: str | None = None) -> None:
+        """Start connecting, unless a connection is open or under way. Connected or Failed follows.
+
+        `fingerprint` is the one to expect of a server that is not remembered.
+        """
+        if self.state is not State.DISCONNECTED:
+            return
+        try:
+            server = parse_address(address)
+        except Failure as failure:
+            self._inbox.put(Failed(failure))
+            return
+        trust = Trust(str(server), self.known_hosts, fingerprint)
+        with self._lock:
+            core = ClientCore(self.wire, server, trust, self._receive, self.clock(), self._udp)
+            self._running = core, self._make_shell(core, self._lock, self.clock)
+
+    def send(self, message: Any) -> bool:
+        """False if there is no session. Reliable messages wait out connecting and reconnecting.
+
+        Raises MessageTooLarge, or QueueFull if the server is not keeping up.
+        """
+        with self._lock:
+            if not self._running or self.state in (State.DISCONNECTED, State.CLOSING):
+                return False
+            core, shell = self._running
+            core.send(message, self.clock())
+            shell.flush()
+            return True
+
+    def update(self, wait: float = 0.0) -> int:
+        """Call the listeners for what has come, oldest first; returns how many items that was.
+
+        A program without frames can `wait` up to so many seconds for something to come.
+        """
+        if wait:
+            self._inbox.wait(wait)
+        handled = 0
+        while handled < self.per_update and self._inbox:
+            item = self._inbox.take()
+            handled += 1
+            for listener in self._listeners.get(type(item), ()):
+                listener(item)
+        return handled
+
+    def close(self, wait: bool = True) -> None:
+        """Send what is queued, then close. That takes at most CLOSING_TIME, here or in the background."""
+        if self._running:
+            core, shell = self._running
+            with self._lock:
+                core.close(self.clock())
+                shell.flush()
+            if wait:
+                shell.wait(CLOSING_TIME + 0.5)
+
+    @property
+    def state(self) -> State:
+        return self._running[0].state if self._running else State.DISCONNECTED
+
+    @property
+    def link(self) -> Link:
+        if not self._running:
+            return Link()
+        core = self._running[0]
+        session, traffic = core.session, core.traffic
+        return Link(
+            core.state,
+            "udp" if session.on_udp else "tcp",
+            session.clock.rtt,
+            session.clock.jitter,
+            session.loss,
+            traffic.bytes_in,
+            traffic.bytes_out,
+            len(self._inbox),
+            core.tries,
+        )
+
+    @property
+    def round_trips(self) -> list[float]:
+        """The last few, in seconds, on the channel in use."""
+        with self._lock:
+            return list(self._running[0].session.clock.trips) if self._running else []
+
+    @property
+    def server_time(self) -> float:
+        """What the server's clock shows now, in seconds."""
+        return self.clock() + (self._running[0].session.clock.offset if self._running else 0.0)
+
+    def _receive(self, item: Any) -> None:
+        if not self._inbox.put(item) and self._running:
+            sentence = "Messages came faster than they were handled; call update() more often."
+            self._running[0].fail(Failure(Reason.TOO_SLOW, sentence), self.clock())

@@ -1,0 +1,170 @@
+"""NetServer: the sockets of a ServerCore, on one thread."""
+
+import errno
+import selectors
+import socket
+import time
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Self
+
+from net.address import DEFAULT_PORT, Address
+from net.allowance import Allowance
+from net.client_sockets import Clock
+from net.errors import Failure, Reason
+from net.peer import Handler, Limits, Peer
+from net.server_core import SWEEP, Connection, ServerCore
+from net.sockets import Pipe, open_udp, read_datagrams
+from net.wire import CLOSING_TIME, Wire
+
+if TYPE_CHECKING:
+    from net.identity import Identity
+
+_ACCEPTS_AT_ONCE = 8  # a crowd of handshakes in one poll would make a tick late
+_DEAF_TIME = 0.02  # seconds for which newcomers then wait in the system's backlog
+
+
+class NetServer:
+    def __init__(
+        self,
+        wire: Wire,
+        handler: Handler,
+        identity: "Identity | None" = None,
+        host: str = "127.0.0.1",
+        port: int = DEFAULT_PORT,
+        limits: Limits | None = None,
+        clock: Clock = time.perf_counter,
+    ) -> None:
+        """Listens at once: on every address if `host` is empty, on a free port if `port` is 0. Raises Failure."""
+        limits = limits or Limits()
+        self.clock = clock
+        self._listener, self._udp = _listen(host, port)
+        self.address = Address(*self._listener.getsockname()[:2])
+        tls = identity.context if identity else None
+        self.core = ServerCore(wire, handler, tls, limits, self._udp.sendto, clock())
+        self.selector = selectors.DefaultSelector()  # others may register sockets, with a callable as data
+        self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
+        self.selector.register(self._udp, selectors.EVENT_READ, self._read_datagrams)
+        self._pipes: dict[Connection, Pipe] = {}
+        self._handshakes = Allowance(limits.handshakes_per_second, limits.handshakes_per_second, clock())
+        self._deaf_until: float | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def broadcast(self, message: Any, peers: Iterable[Peer] | None = None) -> None:
+        self.core.broadcast(message, peers)
+
+    def serve_forever(self) -> None:
+        while True:
+            self.poll(SWEEP)
+
+    def poll(self, wait: float = 0.0) -> None:
+        """Handle what has come, waiting up to `wait` seconds for something. The handler is called from here."""
+        self.flush()
+        if self._deaf_until is not None and self.clock() >= self._deaf_until:
+            self._deaf_until = None
+            self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
+        for key, _ in self.selector.select(min(wait, SWEEP if self._deaf_until is None else _DEAF_TIME)):
+            key.data()
+        self.core.advance(self.clock())
+        self.flush()
+
+    def flush(self) -> None:
+        """Write what has been sent since the last `poll`. Datagrams do not wait for this."""
+        stirred = self.core.stirred
+        while stirred:
+            connection, _ = stirred.popitem()
+            if connection.dead:
+                if pipe := self._pipes.pop(connection, None):
+                    pipe.close()
+            else:
+                pipe = self._pipes[connection]
+                pipe.write()
+                pipe.watch()
+
+    def close(self, sentence: str = "The server has shut down.") -> None:
+        """Tell every client, give that a moment to get out, and free the port."""
+        if self._listener.fileno() < 0:
+            return
+        if self._deaf_until is None:
+            self.selector.unregister(self._listener)
+        self._deaf_until = float("inf")
+        self._listener.close()
+        deadline = time.monotonic() + CLOSING_TIME
+        while (self._pipes or self.core.peers) and time.monotonic() < deadline:
+            for peer in self.core.peers:
+                peer.close(Reason.SHUTDOWN, sentence)
+            self.poll(_DEAF_TIME)
+        for pipe in self._pipes.values():
+            pipe.close()
+        self._udp.close()
+        self.selector.close()
+
+    def _accept(self) -> None:
+        now = self.clock()
+        for _ in range(_ACCEPTS_AT_ONCE):
+            if not self._handshakes.take(now):
+                break
+            try:
+                sock, (ip, *_) = self._listener.accept()
+            except BlockingIOError:
+                return
+            except OSError:  # out of files, or the client gave up
+                break
+            self._adopt(sock, self.core.connection_made(ip, now))
+        self.selector.unregister(self._listener)
+        self._deaf_until = now + _DEAF_TIME
+
+    def _adopt(self, sock: socket.socket, connection: Connection) -> None:
+        def ready() -> None:
+            data = pipe.read()
+            if data is None:
+                self.core.connection_lost(connection)
+            elif data:
+                self.core.stream_received(connection, data, self.clock())
+            if connection.stream.outgoing:
+                self.core.stirred[connection] = None
+
+        pipe = self._pipes[connection] = Pipe(sock, connection.stream, self.selector, ready)
+
+    def _read_datagrams(self) -> None:
+        datagrams = read_datagrams(self._udp)
+        now, received = self.clock(), self.core.datagram_received
+        for datagram, sender in datagrams:
+            received(datagram, sender, now)
+
+
+def _listen(host: str, port: int) -> tuple[socket.socket, socket.socket]:
+    dual_stack = host in ("", "::") and socket.has_dualstack_ipv6()
+    family = socket.AF_INET6 if dual_stack or ":" in host else socket.AF_INET
+    # A port that the system finds free for TCP may be taken for UDP.
+    for tries_left in reversed(range(1 if port else 20)):
+        listener = None
+        try:
+            listener = socket.create_server(
+                (host, port), family=family, backlog=1024, dualstack_ipv6=dual_stack
+            )
+            listener.setblocking(False)
+            return listener, open_udp(family, listener.getsockname(), dual_stack)
+        except (OSError, OverflowError, TypeError) as error:
+            if listener:
+                listener.close()
+            if not tries_left:
+                raise _cannot_listen(Address(host, port), error) from error
+    raise AssertionError
+
+
+def _cannot_listen(address: Address, error: Exception) -> Failure:
+    match getattr(error, "errno", None):
+        case errno.EADDRINUSE:
+            sentence = f"Port {address.port} is in use; stop the program that has it, or choose another port."
+            return Failure(Reason.PORT_IN_USE, sentence)
+        case errno.EACCES:
+            return Failure(
+                Reason.BAD_ADDRESS, f"You may not listen on port {address.port}; choose one above 1023."
+            )
+    sentence = f"Cannot listen on {address}; give one of this machine's addresses, and a port up to 65535."
+    return Failure(Reason.BAD_ADDRESS, sentence)

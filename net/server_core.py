@@ -1,0 +1,315 @@
+"""A server's side of the protocol, without I/O.
+
+A shell reports connections, bytes and datagrams, calls `advance` often, and after each round of
+that empties `stirred`: it writes each connection's stream, and closes its socket if it is `dead`.
+"""
+
+import logging
+import secrets
+import ssl
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from net import status
+from net.address import origin_of
+from net.allowance import Allowance
+from net.control import CONTROL, LONGEST_SENTENCE, Beat, Bye, Fragment, Hello, Resume, Route, Welcome
+from net.datagrams import LABEL_BYTES, Opener, Sealer
+from net.errors import Failure, ProtocolError, Reason
+from net.peer import Handler, Limits, Peer
+from net.session import SendDatagram, encode, is_reliable
+from net.stream import Stream
+from net.wire import CLOSING_TIME, Wire
+
+SWEEP = 0.25  # seconds between looks at the time-outs
+_OWN_STALL = 2.0  # seconds without a call, beyond which the silence was ours and not the clients'
+_CONTROL = frozenset({Hello, Resume, Welcome, Bye, Route, Beat, Fragment})
+
+log = logging.getLogger("net")
+
+
+class Connection:
+    def __init__(self, wire: Wire, origin: str, stirred: "dict[Connection, None]") -> None:
+        self.origin = origin
+        self.stream = Stream(wire.framing(wire.largest_from_client), lambda: stirred.setdefault(self))
+        self.peer: Peer | None = None
+        self.dead = False
+
+
+class ServerCore:
+    def __init__(
+        self,
+        wire: Wire,
+        handler: Handler,
+        tls: ssl.SSLContext | None,
+        limits: Limits,
+        send_datagram: SendDatagram,
+        now: float,
+    ) -> None:
+        if not (tls or wire.plain):
+            raise ValueError("a server needs an identity, unless its wire is plain")
+        self.wire = wire
+        self.limits = limits
+        self.peers: dict[Peer, Connection | None] = {}
+        self.stirred: dict[Connection, None] = {}
+        self._handler = handler
+        self._tls = tls
+        self._send_datagram = send_datagram
+        self._by_token: dict[bytes, Peer] = {}
+        self._by_label: dict[bytes, Peer] = {}
+        self._loose: dict[Connection, float] = {}  # those without a session, and when they will be dropped
+        self._loose_from: Counter[str] = Counter()
+        self._peers_from: Counter[str] = Counter()
+        self._ended: list[Peer] = []
+        self._status_allowance = Allowance(limits.status_per_second, limits.status_per_second, now)
+        self._now = self._swept_at = now
+
+    def broadcast(self, message: Any, peers: Iterable[Peer] | None = None) -> None:
+        """Encode once and send to `peers`, or to all."""
+        payload = encode(self.wire, message, self.wire.largest_from_server)
+        chosen = self.peers if peers is None else peers
+        if is_reliable(message):
+            for peer in chosen:
+                peer.send_encoded(payload, reliable=True)
+        else:
+            for peer in chosen:
+                peer.send_unreliable(payload)
+
+    def connection_made(self, ip: str, now: float) -> Connection:
+        self._now = now
+        connection = Connection(self.wire, origin_of(ip), self.stirred)
+        if len(self._loose) >= self.limits.handshakes:
+            self.connection_lost(next(iter(self._loose)))
+        # A few over the limit are let in, so that they can be told about it.
+        crowded = self._loose_from[connection.origin] >= self.limits.per_address + 8
+        self._loosen(connection, now + self.limits.handshake_time)
+        if crowded:
+            self.connection_lost(connection)
+        elif self._tls and not self.wire.plain:
+            connection.stream.greet(self.wire.greeting)
+            connection.stream.start_tls(self._tls)
+        else:
+            self._guarded(connection, self._open_session, connection, now)
+        return connection
+
+    def connection_lost(self, connection: Connection) -> None:
+        connection.dead = True
+        self.stirred[connection] = None
+        self._tighten(connection)
+        if peer := connection.peer:
+            self._detach(peer)
+            if self.wire.plain:
+                peer.close()
+
+    def stream_received(self, connection: Connection, data: bytes, now: float) -> None:
+        self._now = now
+        if not (connection.dead or connection.stream.finished):
+            self._guarded(connection, self._read_stream, connection, data, now)
+
+    def datagram_received(self, datagram: bytes, sender: Any, now: float) -> None:
+        peer = self._by_label.get(datagram[:LABEL_BYTES])
+        if peer is None:
+            self._answer_status(datagram, sender, now)
+            return
+        try:
+            message = peer.read_datagram(datagram[LABEL_BYTES:], now)
+            if message is not None:
+                if peer.opener.was_newest:  # type: ignore[union-attr]
+                    peer.udp_address = sender
+                self._handle(peer, message, now, True)
+        except Exception as error:
+            peer.close(*_explain(error))
+
+    def advance(self, now: float) -> None:
+        self._now = now
+        if now - self._swept_at >= SWEEP:
+            self._sweep(now)
+        while self._ended:
+            peer = self._ended.pop(0)
+            del self.peers[peer]
+            _count_down(self._peers_from, peer.origin)
+            self._tell(self._handler.left, peer)
+
+    def _read_stream(self, connection: Connection, data: bytes, now: float) -> None:
+        payloads = connection.stream.receive(data)
+        if connection.peer and not payloads:
+            _charge(connection.peer, now)  # or a trickle of bytes would cost its sender nothing
+        for payload in payloads:
+            if connection.dead or connection.stream.finished:
+                break
+            if peer := connection.peer:
+                self._handle(peer, peer.read_frame(payload, now), now, False)
+            else:
+                self._read_hello(connection, CONTROL.decode(payload), now)
+
+    def _read_hello(self, connection: Connection, hello: Any, now: float) -> None:
+        if not isinstance(hello, Hello | Resume):
+            raise ProtocolError("a connection must begin with a hello")
+        if hello.version != self.wire.version:
+            raise Failure(
+                Reason.OTHER_VERSION, f"The server speaks version {self.wire.version}; use the same."
+            )
+        if isinstance(hello, Hello):
+            self._open_session(connection, now)
+            return
+        peer = self._by_token.get(hello.token)
+        if peer is None:
+            raise Failure(Reason.EXPIRED, "The server no longer keeps your place; join again.")
+        if old := self.peers[peer]:
+            self.connection_lost(old)
+        self._attach(peer, connection, hello.received, now)
+        self._handler.resumed(peer)
+        peer.timed_out = False
+
+    def _open_session(self, connection: Connection, now: float) -> None:
+        if len(self.peers) >= self.limits.sessions:
+            raise Failure(Reason.FULL, "The server is full; try again later.")
+        if self._peers_from[connection.origin] >= self.limits.per_address:
+            sentence = (
+                f"The server takes {self.limits.per_address} connections from one address; close one first."
+            )
+            raise Failure(Reason.FULL, sentence)
+        peer = Peer(self.wire, self._send_datagram, self.limits, connection.origin, self._end, now)
+        peer.token = secrets.token_bytes(32)
+        self._by_token[peer.token] = peer
+        self._peers_from[peer.origin] += 1
+        self._attach(peer, connection, 0, now)
+        self._handler.joined(peer)
+
+    def _attach(self, peer: Peer, connection: Connection, received: int, now: float) -> None:
+        self._tighten(connection)
+        self.peers[peer], connection.peer = connection, peer
+        peer.heard_at, peer.stream = now, connection.stream
+        if self.wire.plain:
+            return
+        peer.label = status.LABEL
+        while peer.label == status.LABEL or peer.label in self._by_label:
+            peer.label = secrets.token_bytes(LABEL_BYTES)
+        self._by_label[peer.label] = peer
+        client_key, server_key = secrets.token_bytes(16), secrets.token_bytes(16)
+        welcome = Welcome(
+            self.wire.version, peer.token, peer.received, peer.label, client_key, server_key, now
+        )
+        connection.stream.send(CONTROL.encode(welcome))
+        peer.attach(connection.stream, Sealer(server_key), Opener(client_key), received)
+
+    def _detach(self, peer: Peer) -> None:
+        if connection := self.peers[peer]:
+            connection.peer = self.peers[peer] = None
+            self._by_label.pop(peer.label, None)
+            peer.detach()
+
+    def _handle(self, peer: Peer, message: Any, now: float, udp: bool) -> None:
+        _charge(peer, now)
+        kind = type(message)
+        if kind not in _CONTROL:
+            if (plain := self.wire.plain) and plain.ping is not None and kind is type(plain.ping):
+                peer.send(plain.pong)
+            else:
+                self._handler.received(peer, message)
+        elif kind is Beat:
+            peer.hear_beat(message, now, udp)
+            peer.send_beat(now, udp)
+        elif kind is Route:
+            peer.route(message.udp and peer.udp_address is not None)
+        elif kind is Bye:
+            peer.close()
+        elif kind is not Fragment:
+            raise ProtocolError("a hello came out of turn")
+
+    def _answer_status(self, datagram: bytes, sender: Any, now: float) -> None:
+        if status.is_query(self.wire, datagram) and self._status_allowance.take(now):
+            try:
+                answer = self._handler.status()
+                if answer is not None and (reply := status.make_reply(self.wire, datagram, answer)):
+                    self._send_datagram(reply, sender)
+            except OSError:
+                pass  # the sender's address may be made up
+            except Exception:
+                log.exception("the status handler failed")
+
+    def _sweep(self, now: float) -> None:
+        stall = now - self._swept_at if now - self._swept_at > _OWN_STALL else 0
+        self._swept_at = now
+        for connection in [connection for connection, deadline in self._loose.items() if now >= deadline]:
+            self.connection_lost(connection)
+        silent_since = now - self.wire.silence
+        for peer in self.peers:
+            if stall:
+                peer.heard_at = min(peer.heard_at + stall, now)
+            if peer.heard_at < silent_since and not peer.ended:
+                self._miss(peer, silent_since - peer.heard_at)
+
+    def _miss(self, peer: Peer, overdue: float) -> None:
+        if self.wire.plain or overdue > self.limits.keep_time:
+            peer.close(Reason.TIMED_OUT)
+        elif not peer.timed_out:
+            peer.timed_out = True
+            if connection := self.peers[peer]:
+                self.connection_lost(connection)
+            self._tell(self._handler.timed_out, peer)
+
+    def _end(self, peer: Peer, reason: Reason, sentence: str) -> None:
+        if not peer.ended:
+            peer.ended = reason
+            self._ended.append(peer)  # told later, so that the handler is never called from inside itself
+            del self._by_token[peer.token]
+            if connection := self.peers[peer]:
+                self._detach(peer)
+                self._dismiss(connection, reason, sentence)
+
+    def _dismiss(self, connection: Connection, reason: Reason, sentence: str) -> None:
+        """Closing at once would reset the connection, and the client might never read the reason."""
+        if connection.stream.open and not self.wire.plain:
+            connection.stream.send(CONTROL.encode(Bye(reason, sentence[:LONGEST_SENTENCE])))
+        connection.stream.finish()
+        self._loosen(connection, self._now + CLOSING_TIME)
+
+    def _guarded(self, connection: Connection, action: Callable[..., None], *arguments: Any) -> None:
+        try:
+            action(*arguments)
+        except ssl.SSLError:
+            self.connection_lost(connection)
+        except Exception as error:
+            if connection.peer:
+                connection.peer.close(*_explain(error))
+            else:
+                self._dismiss(connection, *_explain(error))
+
+    def _tell(self, call: Callable[[Peer], None], peer: Peer) -> None:
+        try:
+            call(peer)
+        except Exception as error:
+            peer.close(*_explain(error))
+
+    def _loosen(self, connection: Connection, deadline: float) -> None:
+        self._loose_from[connection.origin] += connection not in self._loose
+        self._loose[connection] = deadline
+
+    def _tighten(self, connection: Connection) -> None:
+        if self._loose.pop(connection, None) is not None:
+            _count_down(self._loose_from, connection.origin)
+
+
+def _charge(peer: Peer, now: float) -> None:
+    if not peer.allowance.take(now):
+        raise Failure(
+            Reason.TOO_FAST, "You sent messages faster than the server allows; slow down and join again."
+        )
+
+
+def _count_down(counts: Counter[str], key: str) -> None:
+    counts[key] -= 1
+    if not counts[key]:
+        del counts[key]
+
+
+def _explain(error: Exception) -> tuple[Reason, str]:
+    """What to tell the client whose message raised `error`."""
+    if isinstance(error, Failure):
+        return error.reason, str(error)
+    if isinstance(error, ProtocolError):
+        return Reason.PROTOCOL, f"The server refused a message ({error}); use the same version as it does."
+    log.error("a handler failed", exc_info=error)
+    return Reason.REFUSED, "The server ran into an error; join again."

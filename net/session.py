@@ -1,0 +1,154 @@
+"""The conversation between one client and a server, which outlives any one connection.
+
+It routes each message by its declared reliability, and keeps reliable ones until the peer has
+counted them, so that after a resume each is delivered exactly once.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from net.clock import PeerClock
+from net.control import CONTROL, FIRST_ID, Beat, Bye, Fragment
+from net.datagrams import LARGEST_PAYLOAD, Opener, Sealer
+from net.errors import MessageTooLarge, ProtocolError, QueueFull
+from net.fragments import Cutter, Reassembler
+from net.stream import Stream
+from net.wire import Wire
+
+_BOOKKEEPING = 64  # bytes that keeping a message costs beyond its payload
+
+SendDatagram = Callable[[bytes, Any], object]
+
+
+def encode(wire: Wire, message: Any, largest: int) -> bytes:
+    payload = wire.codec.encode(message)
+    if len(payload) > largest:
+        raise MessageTooLarge(
+            f"{type(message).__name__} takes {len(payload):,} bytes; the limit is {largest:,}"
+        )
+    if not wire.plain and (not payload or payload[0] >= FIRST_ID):
+        raise ValueError(f"a payload must begin with a byte under {FIRST_ID}")
+    return payload
+
+
+def is_reliable(message: object) -> bool:
+    return getattr(message, "RELIABLE", True)
+
+
+class Session:
+    def __init__(self, wire: Wire, send_datagram: SendDatagram, largest_in: int, now: float) -> None:
+        self.wire = wire
+        self.clock = PeerClock()
+        self.heard_at = now
+        self.stream: Stream | None = None
+        self.on_udp = False
+        self.udp_address: Any = None
+        self.sealer: Sealer | None = None
+        self.opener: Opener | None = None
+        self.reassembler = Reassembler(largest_in)
+        self.loss = 0.0  # of recent datagrams, in the worse direction
+        self.sent = 0  # reliable messages
+        self.received = 0
+        self._send_datagram = send_datagram
+        self._cutter = Cutter()
+        self._unconfirmed: deque[bytes] = deque()
+        self._unconfirmed_bytes = 0
+        self._peer_clock_ahead = 0.0  # as of the last beat, and so less that beat's time on the way
+
+    def attach(self, stream: Stream, sealer: Sealer, opener: Opener, peer_received: int) -> None:
+        """Carry on over a new connection, repeating what the peer missed."""
+        if not self.sent - len(self._unconfirmed) <= peer_received <= self.sent:
+            raise ProtocolError("the count of received messages is impossible")
+        self._confirm(peer_received)
+        self.stream, self.sealer, self.opener = stream, sealer, opener
+        for payload in self._unconfirmed:
+            stream.send(payload)
+
+    def detach(self) -> None:
+        self.stream = self.sealer = self.opener = self.udp_address = None
+        self.on_udp = False
+        self.reassembler.unfinished.clear()
+
+    def route(self, udp: bool) -> None:
+        """Choose the channel for unreliable messages."""
+        if udp and not self.on_udp:
+            self.clock.forget()  # TCP's round trips include its repairs
+        self.on_udp = udp
+
+    def send_reliable(self, payload: bytes, bounded: bool = True) -> None:
+        """Raises QueueFull."""
+        waiting = max(self._unconfirmed_bytes, len(self.stream.outgoing) if self.stream else 0)
+        if bounded and waiting + len(payload) > self.wire.queue_bytes:
+            raise QueueFull(f"more than {self.wire.queue_bytes:,} bytes are waiting to be sent")
+        if not self.wire.plain:
+            self.sent += 1
+            self._unconfirmed.append(payload)
+            self._unconfirmed_bytes += len(payload) + _BOOKKEEPING
+        if self.stream:
+            self.stream.send(payload)
+
+    def send_unreliable(self, payload: bytes) -> None:
+        if not self.on_udp:
+            if self.stream:
+                self.stream.offer(payload)
+        elif len(payload) <= LARGEST_PAYLOAD:
+            self.send_sealed(payload)
+        else:
+            for fragment in self._cutter.cut(payload):
+                self.send_sealed(CONTROL.encode(fragment))
+
+    def send_sealed(self, payload: bytes) -> None:
+        if self.sealer:
+            try:  # noqa: SIM105 - suppress() would cost as much as the sealing
+                self._send_datagram(self.sealer.seal(payload), self.udp_address)
+            except OSError:
+                pass  # a datagram that cannot be sent is as good as lost
+
+    def send_beat(self, now: float, udp: bool) -> None:
+        loss = math.ceil(self.opener.loss * 1000) if self.opener else 0
+        payload = CONTROL.encode(Beat(now, now + self._peer_clock_ahead, self.sent, self.received, loss))
+        if udp:
+            self.send_sealed(payload)
+        elif self.stream:
+            self.stream.offer(payload)
+
+    def hear_time(self, peer_time: float, now: float) -> None:
+        self._peer_clock_ahead = peer_time - now
+
+    def hear_beat(self, beat: Beat, now: float, udp: bool) -> None:
+        self.hear_time(beat.time, now)
+        if udp == self.on_udp:
+            self.clock.add(beat.echo, beat.time, now)
+        self.loss = max(beat.loss / 1000, self.opener.loss) if self.on_udp and self.opener else 0.0
+        if self._unconfirmed:
+            self._confirm(beat.received)
+
+    def read_frame(self, payload: bytes, now: float) -> Any:
+        """The message in a frame. Raises ProtocolError."""
+        self.heard_at = now
+        control = not self.wire.plain and payload[:1] >= bytes([FIRST_ID])
+        message = (CONTROL if control else self.wire.codec).decode(payload)
+        if is_reliable(message) and type(message) is not Bye:
+            self.received += 1
+        return message
+
+    def read_datagram(self, datagram: bytes, now: float) -> Any:
+        """The message that a datagram holds or completes, if it is fresh and authentic. Raises ProtocolError."""
+        payload = self.opener.open(datagram) if self.opener else None
+        if not payload:
+            return None
+        self.heard_at = now
+        message = (CONTROL if payload[0] >= FIRST_ID else self.wire.codec).decode(payload)
+        if type(message) is Fragment:
+            if (whole := self.reassembler.add(message, now)) is None:
+                return message
+            message = self.wire.codec.decode(whole)
+        if is_reliable(message):
+            raise ProtocolError("a reliable message came as a datagram")
+        return message
+
+    def _confirm(self, peer_received: int) -> None:
+        while len(self._unconfirmed) > max(self.sent - peer_received, 0):
+            self._unconfirmed_bytes -= len(self._unconfirmed.popleft()) + _BOOKKEEPING
