@@ -4,7 +4,7 @@ import math
 
 TILT = 0.8  # the ground is seen at an angle, so a tile is this much shorter than it is wide
 _SCALE_STEP = 5  # keeps both sides of a tile whole numbers of pixels, so that tiles meet without seams
-_NEAREST, _FURTHEST = 9.0, 12.5  # units from the middle of the screen to its nearest edge
+_NEAREST, _FURTHEST = 9.0, 11.5  # units from the middle of the screen to its nearest edge
 _SURROUNDINGS = 3.5  # units shown beyond the arena's edge before the view stops
 _CATCH_UP = 6.5  # per second
 _CUT = 14.0  # units; sweeping further than this would only blur

@@ -143,9 +143,9 @@ class BaseHuman(pygame.sprite.Sprite):
             facing = 2
         else:
             facing = facing_of(fighter.facing if move is Move.WALK or move is Move.IDLE else self._aim)
-        flash = setting.flashes and now < self._hit_at + _FLASH
+        mood = Mood.FLASH if setting.flashes and now < self._hit_at + _FLASH else MOODS[move]
         # Until a new outfit is ready, the last one does for a frame or two.
-        self._outfit = kit.wardrobe.outfit(self._costume, facing, MOODS[move], flash) or self._outfit
+        self._outfit = kit.wardrobe.outfit(self._costume, facing, mood) or self._outfit
         if not self._outfit:
             return
         x, y = setting.camera.to_screen(fighter.x, fighter.y)
@@ -212,7 +212,7 @@ class BaseHuman(pygame.sprite.Sprite):
         else:
             effects.scatter("puff", palette.VIOLET, here, count=3, reach=0.8, sizes=POP)
         tint = palette.RED if fighter is me else palette.GOLD if me and hit.by is me else palette.WHITE
-        effects.number(f"-{hit.damage}", tint, here, math.cos(self._blow))
+        effects.number(f"-{hit.damage}", tint, here, -math.cos(self._blow))
 
     def _limp_figure(self) -> Sprite | None:
         kit = self._setting.kit
@@ -222,15 +222,15 @@ class BaseHuman(pygame.sprite.Sprite):
         )
 
     def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
-        if team := self._costume.team:
-            layers.ground.append(self._setting.kit.studio.item(f"ring-{team}", self._costume.colour).at(x, y))
+        ring = self._setting.kit.studio.item(f"ring-{self._costume.team}", self.allegiance)
+        layers.ground.append(ring.at(x, y))
 
     def _paint_powers(self, figure: list[Blit], x: int, y: int) -> None:
         fighter, now, studio = self.fighter, self._setting.effects.now, self._setting.kit.studio
-        middle = y - round(0.58 * studio.scale)
+        middle = y - round(0.6 * studio.scale)
         if fighter.protected or fighter.shield:
             tint = palette.GOLD if fighter.protected else palette.CYAN
-            figure.append(studio.item("bubble", tint, 1 if now * 3 % 1 < 0.5 else 1.04).at(x, middle))
+            figure.append(studio.item("bubble", tint, 1.08 if now * 3 % 1 < 0.5 else 1.12).at(x, middle))
         if fighter.pierce:
             for third in range(3):
                 angle = now * 5 + third * math.tau / 3
@@ -333,11 +333,12 @@ class CtrlHuman(BaseHuman):
     def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
         studio = self._setting.kit.studio
         layers.ground.append(studio.item("ring-you").at(x, y))
-        super()._paint_ring(layers, x, y)
+        if team := self.fighter.team:
+            layers.ground.append(studio.item(f"ring-{team}", palette.TEAM_COLOURS[team]).at(x, y))
 
     def _paint_label(self, labels: list[Blit], x: int, y: int, powered: bool) -> None:
         super()._paint_label(labels, x, y, powered)
         studio = self._setting.kit.studio
         bob = abs(math.sin(self._setting.effects.now * 4)) * 0.1
         above = self._name.top if self._name else -round(BAR_LIFT * studio.scale)
-        labels.append(studio.item("you").at(x, y + above - round(bob * studio.scale)))
+        labels.append(studio.item("you", zoom=1.3).at(x, y + above - round(bob * studio.scale)))

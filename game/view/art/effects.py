@@ -19,7 +19,7 @@ from game.view.art.studio import Studio
 from game.view.camera import Camera
 from game.view.palette import GOLD, INK, PAPER, WHITE, Colour, lit, shaded
 
-CHEST = 0.3  # units above the ground, where waves fly and blows land
+CHEST = 0.36  # units above the ground, where waves fly and blows land
 WAVE_FLIGHT = 0.08  # seconds
 _WAVE_LIFE = 0.3
 _STREAK_LIFE = 0.2
@@ -32,6 +32,7 @@ _CRESCENT_GAP = 1.5  # units
 SHRINK = (1, 1, 0.8, 0.6, 0.4, 0.2)
 POP = (0.6, 1, 1, 0.8, 0.4)
 SPREAD = (0.4, 0.6, 0.8, 1, 1)
+_POOF = (1.8, 1.8, 1.4, 1, 0.6, 0.4)
 
 
 class Shape(Protocol):
@@ -71,15 +72,15 @@ class _Wave:
         age = now - self.born
         fade = max(0.0, age - WAVE_FLIGHT) / (_WAVE_LIFE - WAVE_FLIGHT)
         head = self.reach * min(1, 0.25 + 0.75 * age / WAVE_FLIGHT)
-        tail = min(0.5, head) + max(0.0, head - 0.5) * fade**2
+        tail = min(0.7, head) + max(0.0, head - 0.7) * fade**2
         origin = _raised(camera, *self.start)
         step = pygame.Vector2(math.cos(self.angle) * camera.scale, math.sin(self.angle) * camera.scale_y)
         width = self.width * camera.scale * (1 - fade**1.5)
         _comet(surface, origin + step * tail, origin + step * head, width, self.colour)
         degrees = round(step.as_polar()[1] / _CRESCENT_STEP) * _CRESCENT_STEP
-        for index, size in enumerate((1.2, 0.8, 0.6, 0.4)):
+        for index, size in enumerate((1.2, 0.9, 0.7, 0.5)):
             along = head - 0.25 - index * _CRESCENT_GAP
-            if along > tail - 0.3 and (zoom := round(size * (1 - fade**2) / 0.4) * 0.4):
+            if along > max(tail - 0.3, 1.1) and (zoom := round(size * (1 - fade**2) / 0.3) * 0.3):
                 x, y = origin + step * along
                 surface.blit(*studio.item("crescent", WHITE, zoom, degrees).at(round(x), round(y)))
 
@@ -148,8 +149,8 @@ class _Number:
             lambda: text.render(self.label, round(size * camera.scale), self.colour, outline=INK)
         )
         eased = 1 - (1 - progress) ** 3
-        x, y = camera.to_screen(self.start[0] + self.drift * (0.7 + 0.5 * eased), self.start[1])
-        surface.blit(picture, picture.get_rect(center=(x, y - (0.9 + 0.8 * eased) * camera.scale)))
+        x, y = camera.to_screen(self.start[0] + self.drift * (0.5 + 0.5 * eased), self.start[1])
+        surface.blit(picture, picture.get_rect(center=(x, y - (1.45 + 0.8 * eased) * camera.scale)))
 
 
 class Effects:
@@ -170,9 +171,9 @@ class Effects:
     def wave(self, start: Point, angle: float, reach: float, colour: Colour, wide: bool, own: bool) -> None:
         end = start[0] + math.cos(angle) * reach, start[1] + math.sin(angle) * reach
         if self._camera.sees(*start) or self._camera.sees(*end) or reach > self._camera.reach:
-            wave = _Wave(start, angle, reach, colour, 0.32 if wide else 0.22, self.now)
+            wave = _Wave(start, angle, reach, colour, 0.4 if wide else 0.3, self.now)
             (self._own_waves if own else self._waves).append(wave)
-            self.scatter("spark", PAPER, end, count=3, reach=0.6, delay=WAVE_FLIGHT)
+            self.scatter("spark", GOLD, end, count=3, reach=0.6, delay=WAVE_FLIGHT)
 
     def streak(self, start: Point, colour: Colour) -> Streak:
         streak = Streak(start, start, colour, self.now)
@@ -195,7 +196,7 @@ class Effects:
         self.hoop(at, GOLD)
         landing = _thrown(at, angle, 1)
         delay = _TUMBLE_LIFE - 0.04
-        self.scatter("puff", WHITE, landing, count=6, reach=0.8, life=0.45, delay=delay, sizes=(1.4, *SHRINK))
+        self.scatter("puff", WHITE, landing, count=6, reach=1, life=0.45, delay=delay, sizes=_POOF)
         self.scatter("star", GOLD, landing, count=5, reach=1.5, life=0.55, delay=delay)
 
     def hoop(self, at: Point, colour: Colour) -> None:

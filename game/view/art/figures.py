@@ -1,18 +1,18 @@
 """Dresses fighters: the parts of one look and colour, ready to be placed by a pose."""
 
+import re
 from functools import partial
+from itertools import product
 from string import Template
 from typing import NamedTuple
 
-import pygame
-
-from game.view.art.poses import Mood, Part
+from game.view.art.poses import STATURE, Mood, Part
 from game.view.art.rig import FACINGS, turned
 from game.view.art.sheets import Blit, Sprite, sheet
 from game.view.art.studio import Studio
-from game.view.palette import Colour
+from game.view.palette import WHITE, Colour
 
-_FLASH = (170, 160, 150)
+_PAINT = re.compile(r'fill="[#$]\w+"')
 Outfit = tuple[Sprite, ...]  # indexed by Part
 
 
@@ -26,13 +26,16 @@ def draw_part(part: Part, costume: Costume, facing: int, mood: Mood, scale: floa
     pieces = sheet("fighter")
     head = pieces[f"head-{costume.look}"]
     piece = head if part is Part.HEAD else pieces[part.name.lower()]
+    face = Mood.HURT if mood is Mood.FLASH else mood
     markup = Template(turned(piece.element, facing)).safe_substitute(
-        eyes=pieces[f"eyes-{mood}"].markup,
-        mouth=pieces[f"mouth-{mood}"].markup,
+        eyes=pieces[f"eyes-{face}"].markup,
+        mouth=pieces[f"mouth-{face}"].markup,
         crest=pieces[f"crest-{costume.team}"].markup,
         hand=head.data("hand"),
     )
-    return piece.draw(scale, costume.colour, markup)
+    if mood is Mood.FLASH:
+        return piece.draw(scale * STATURE, WHITE, _PAINT.sub('fill="#ffffff"', markup))
+    return piece.draw(scale * STATURE, costume.colour, markup)
 
 
 def pose_outfit(outfit: Outfit, layout: tuple[tuple[int, int, int], ...], x: int, y: int) -> list[Blit]:
@@ -53,9 +56,9 @@ class Wardrobe:
         self._known: set[Costume] = set()
         self._wanted: list[tuple[Costume, int, Mood]] = []
 
-    def outfit(self, costume: Costume, facing: int, mood: Mood, flash: bool = False) -> Outfit | None:
+    def outfit(self, costume: Costume, facing: int, mood: Mood) -> Outfit | None:
         """None while it is still being made."""
-        key = costume, facing, mood, flash
+        key = costume, facing, mood
         return self._outfits.get(key) or self._sew(*key)
 
     def prepare(self) -> None:
@@ -63,45 +66,36 @@ class Wardrobe:
         while self._wanted and self._studio.has_time and self.outfit(*self._wanted[-1]):
             self._wanted.pop()
 
-    def _sew(self, costume: Costume, facing: int, mood: Mood, flash: bool) -> Outfit | None:
-        if not self._studio.has_time:
-            return None
+    def _sew(self, costume: Costume, facing: int, mood: Mood) -> Outfit | None:
         if costume not in self._known:
             self._known.add(costume)
             self._wanted += [(costume, way, Mood.CALM) for way in range(FACINGS)]
-            self._wanted[:0] = [
-                (costume, way, face) for way in range(FACINGS) for face in (Mood.HURT, Mood.FIERCE)
-            ]
+            fighting = product((Mood.FLASH, Mood.HURT, Mood.FIERCE), range(FACINGS))
+            self._wanted[:0] = [(costume, 2, Mood.OUT), *((costume, way, face) for face, way in fighting)]
         parts = []
         for part in Part:
-            key = (part, flash, *_what_shows(part, costume, facing, mood))
+            key = (part, *_what_shows(part, costume, facing, mood))
             if key not in self._parts:
                 if not self._studio.has_time:
                     return None
-                self._parts[key] = self._studio.make(partial(self._cut, part, costume, facing, mood, flash))
+                job = partial(draw_part, part, costume, facing, mood, self._studio.scale)
+                self._parts[key] = self._studio.make(job).packed()
             parts.append(self._parts[key])
-        outfit = self._outfits[costume, facing, mood, flash] = tuple(parts)
+        outfit = self._outfits[costume, facing, mood] = tuple(parts)
         return outfit
-
-    def _cut(self, part: Part, costume: Costume, facing: int, mood: Mood, flash: bool) -> Sprite:
-        plain = self._parts.get((part, False, *_what_shows(part, costume, facing, mood))) if flash else None
-        sprite = plain or draw_part(part, costume, facing, mood, self._studio.scale)
-        if flash:
-            sprite = sprite._replace(surface=sprite.surface.copy())
-            sprite.surface.fill(_FLASH, special_flags=pygame.BLEND_RGB_ADD)
-        return sprite.packed()
 
 
 def _what_shows(part: Part, costume: Costume, facing: int, mood: Mood) -> tuple[object, ...]:
     """All that a part's picture depends on, so that outfits share what they can."""
+    paint = None if mood is Mood.FLASH else costume.colour
     match part:
         case Part.HEAD:
-            return costume.look, costume.colour, facing, mood if facing <= FACINGS // 2 else None
+            return paint, costume.look, facing, mood if facing <= FACINGS // 2 else None
         case Part.BODY:
-            return costume.colour, costume.team, facing
+            return paint, costume.team, facing
         case Part.SLEEVE:
-            return (costume.colour,)
+            return (paint,)
         case Part.FIST | Part.STRIKE:
-            return (costume.look,)
+            return paint is None, costume.look
         case Part.FOOT:
-            return ()
+            return (paint is None,)

@@ -7,7 +7,7 @@ from game.view.art.poses import Mood, Move, Part, layout
 from game.view.art.sheets import UNIT, sheet
 from game.view.palette import fighter_colour
 
-_PORTRAIT_WIDTH, _ABOVE, _BELOW = 1.36, 1.46, 0.38  # world units around a fighter's position
+_PORTRAIT_WIDTH, _ABOVE, _BELOW = 1.56, 1.62, 0.34  # world units around a fighter's position
 
 
 def portrait(look: int, colour: int, team: int, height: int, facing: int = 2) -> pygame.Surface:

@@ -13,7 +13,8 @@ from game.view.art.rig import FACINGS
 from game.view.art.sheets import UNIT
 
 FRAMES = 24  # in each animation
-HEIGHT = 1.32  # world units from a fighter's position to the top of its head
+STATURE = 1.12  # enlarges the drawings until a head is as wide as the circle that can be hit
+HEIGHT = 1.36  # world units from a fighter's position to the top of its head
 _DEPTH = 0.5  # how much of a step towards the viewer shows as a step down the screen
 _FOOT_DEPTH = 0.28  # less, or a foot would come away from the body
 # The feet stand a little in front of the fighter's position, so that more of the figure lies on
@@ -37,6 +38,7 @@ class Mood(StrEnum):
     FIERCE = "fierce"
     HURT = "hurt"
     OUT = "out"
+    FLASH = "flash"  # hurt, and white all over
 
 
 class Move(StrEnum):
@@ -137,6 +139,7 @@ def layout(move: Move, frame: int, facing: int, scale: float) -> tuple[tuple[int
     pose = _ANIMATIONS[move](frame / FRAMES)
     angle = facing * math.tau / FACINGS
     cos, sin = math.cos(angle), math.sin(angle)
+    zoom = scale * STATURE / UNIT
     placed: list[tuple[float, int, int, int]] = []
 
     def place(part: Part, point: Point, order: float | None = None, nudge: float = 0) -> None:
@@ -144,7 +147,7 @@ def layout(move: Move, frame: int, facing: int, scale: float) -> tuple[tuple[int
         x, near = forward * cos - right * sin, forward * sin + right * cos
         y = near * (_FOOT_DEPTH if part is Part.FOOT else _DEPTH) - up + FOOTING
         depth = (near - pose.lean * sin * 0.5 if order is None else order) + nudge
-        placed.append((depth, int(part), round(x * scale / UNIT), round(y * scale / UNIT)))
+        placed.append((depth, int(part), round(x * zoom), round(y * zoom)))
 
     for foot in pose.feet:
         place(

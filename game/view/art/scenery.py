@@ -195,6 +195,10 @@ class Scenery:
         for col, row in tiles:
             if self._tile(col, row) != _OUTSIDE:
                 yield floors[(col + row) % len(floors)], col, row
+        for col, row in surfaces:
+            # A blotch is three tiles wide, and must not spill out of the arena.
+            if scatter(col, row, 3) % 17 == 0 and 0 < col < self._width - 1 and 0 < row < self._height - 1:
+                yield self.theme.pick("blotch", col, row), col + 0.5, row + 0.5
         for kind in ("floor", "path", "ice", "water"):
             if kind not in surfaces.values():
                 continue

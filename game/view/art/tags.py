@@ -35,7 +35,7 @@ class Tags:
 
     def _draw_name(self, name: str, colour: Colour) -> Sprite:
         scale = self._studio.scale
-        size = max(_SMALLEST_NAME, round(scale * 0.25))
+        size = max(_SMALLEST_NAME, round(scale * 0.19) + 4)
         line = text.fit(name, size, round(_WIDEST_NAME * size * 4))
         picture = text.render(line, size, colour, outline=INK).copy()
         bottom = -round((BAR_LIFT + 0.08) * scale)

@@ -10,10 +10,9 @@ from game.view.art.theme import scatter
 from game.view.camera import Camera
 
 _MOTES = 22
-_STORM_DIM = (52, 104, 18)  # taken from every pixel, which is ten times as fast as blending a tint
-_CLOUD_GAP = 0.62  # units along the ring
-_CLOUD_SIZES = (0.9, 1, 1.1, 1.2, 1.1, 1)
-_BAND = 0.2  # units; the clouds hide steps of this height in the storm's edge
+_STORM_DIM = (40, 78, 12)  # taken from every pixel, which is ten times as fast as blending a tint
+_FLAME_GAP = 0.46  # units along the ring
+_BAND = 0.16  # units; the flames hide steps of this height in the storm's edge
 
 
 def draw_motes(surface: pygame.Surface, camera: Camera, motes: list[Sprite], now: float) -> None:
@@ -42,7 +41,7 @@ class Storm:
         """Darkens all that is further than `radius` from the arena's middle."""
         camera = self._camera
         width, height = self._band.get_size()
-        edge = radius + 0.3  # so that the clouds begin where the harm does
+        edge = radius + 0.2  # so that the flames begin where the harm does
         strips = []
         for top in range(0, camera.size[1], height):
             y = (top + height / 2 - camera.top) / camera.scale_y
@@ -51,13 +50,14 @@ class Storm:
             strips.append((self._band, (max(camera.left + gap, 0), top)))
         surface.fblits(strips, pygame.BLEND_RGB_SUB)
 
-        # Counted from the top both ways, so that clouds leave at the bottom as the ring closes.
-        half = math.ceil(math.pi * edge / _CLOUD_GAP)
-        clouds = []
-        for index in range(-half + 1, half + 1):
-            angle = index * _CLOUD_GAP / edge
+        # Counted from the top both ways, so that flames leave at the bottom as the ring closes.
+        half = round(math.pi * edge / _FLAME_GAP)
+        flames = []
+        for index in sorted(range(-half + 1, half + 1), key=abs):
+            angle = index * _FLAME_GAP / edge
             x, y = math.sin(angle) * edge, -math.cos(angle) * edge
             if camera.sees(x, y):
-                size = _CLOUD_SIZES[int(now * 7 + index * 2.3) % len(_CLOUD_SIZES)]
-                clouds.append((y, studio.item("gale", zoom=size).at(*camera.to_screen(x, y))))
-        surface.fblits([blit for _, blit in sorted(clouds, key=lambda cloud: cloud[0])])
+                luck = scatter(index, 0)
+                flame = studio.item(f"flame-{int(now * 9 + luck % 30 / 10) % 3}", zoom=0.9 + luck % 3 * 0.15)
+                flames.append(flame.at(*camera.to_screen(x, y)))
+        surface.fblits(flames)
