@@ -16,6 +16,7 @@ from game.common.text import clean
 Colour = tuple[int, int, int]
 
 LINE_HEIGHT = 1.28  # ems; the typeface's own 1.45 leaves capitals below the middle of their box
+_ELLIPSIS = "..."  # the typeface's own floats at mid-height, as in Chinese
 _LONGEST = 600  # characters; bounds the size of a picture
 # A Latin word stays whole. Chinese may break anywhere but before a closing mark.
 _UNBREAKABLE = re.compile(r"[^\s\u2e80-\uffef]+[，。！？、：；）”]*\s*|.[，。！？、：；）”]*\s*")
@@ -80,7 +81,7 @@ def fit(text: str, size: int, room: int, bold: bool = True) -> str:
     face = font(size, bold)
     if face.size(line)[0] <= room:
         return line
-    return line[: _fitting(face, line, room - face.size("…")[0])].rstrip() + "…"
+    return line[: _fitting(face, line, room - face.size(_ELLIPSIS)[0])].rstrip() + _ELLIPSIS
 
 
 @lru_cache(maxsize=256)

@@ -41,7 +41,7 @@ def test_wrapping_and_fitting_keep_to_their_room(line):
     assert text.width(lines[0], 16) <= 90
     assert all(text.width(each, 16) <= 150 and each[0] not in "，。" for each in lines)
     cut = text.fit(line, 16, 150)
-    assert cut.endswith("…")
+    assert cut.endswith("...")
     assert 120 < text.width(cut, 16) <= 150
 
 

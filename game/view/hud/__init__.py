@@ -1,0 +1,155 @@
+"""Everything that is drawn over the stage."""
+
+import pygame
+
+from game.client.drawn import DrawnFighter
+from game.client.player import Player
+from game.client.world import ClientWorld
+from game.sim.facts import Phase
+from game.view import palette
+from game.view.bindings import Action
+from game.view.camera import Camera
+from game.view.hud import board, chat, minimap, score_bar, vitals
+from game.view.hud.board import Board
+from game.view.hud.cards import MARGIN, Deck, pill
+from game.view.hud.chat import Chat
+from game.view.hud.controls import Controls
+from game.view.hud.cues import Cues, lay_banner
+from game.view.hud.downfall import Downfall
+from game.view.hud.feed import Feed
+from game.view.hud.graphs import Graphs
+from game.view.hud.vitals import Vitals
+from game.view.language import _, language
+from game.view.settings import Settings
+from game.view.sound import Sound
+from net import State
+
+_SCROLL_ROWS = 3
+
+
+class Hud:
+    """Without a `player`, as in a replay, there is no chat and no link to report on."""
+
+    def __init__(
+        self,
+        world: ClientWorld,
+        camera: Camera,
+        settings: Settings,
+        sound: Sound,
+        size: tuple[int, int],
+        player: Player | None = None,
+    ) -> None:
+        self.following: int | None = None  # whom a watcher's camera follows
+        self.frame_seconds = 0.0  # the last frame's work
+        self.chat = Chat(player, settings.bindings, sound) if player else None
+        self.downfall = Downfall(world, settings.bindings, self._play_again)
+        self._world = world
+        self._camera = camera
+        self._settings = settings
+        self._sound = sound
+        self._player = player
+        self._vitals = Vitals()
+        self._feed = Feed()
+        self._board = Board()
+        self._cues = Cues(world)
+        self._controls = Controls(world, settings)
+        self._graphs = Graphs()
+        self._scores_held = False
+        self.resize(size)
+        self.close()
+
+    @property
+    def typing(self) -> bool:
+        return bool(self.chat and self.chat.draft)
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self._size, self._deck, self._language = size, Deck(size), language()
+
+    def close(self) -> None:
+        """Puts away the line being typed. The HUD can still be used."""
+        if self.chat:
+            self.chat.close()
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Whether `event` was the HUD's."""
+        if (self.chat and self.chat.handle(event)) or self.downfall.handle(event):
+            return True
+        action = self._settings.bindings.pressed(event)
+        if action is Action.SCORES:
+            self._scores_held = True
+        elif action is Action.OVERLAY:
+            self._graphs.shown = not self._graphs.shown
+        elif event.type == pygame.MOUSEWHEEL and self._board_is_up:
+            self._board.scroll(-event.y * _SCROLL_ROWS)
+        else:
+            return False
+        return True
+
+    def update(self, dt: float) -> None:
+        world, subject = self._world, self._subject
+        self._scores_held = self._scores_held and self._settings.bindings.held(Action.SCORES)
+        self._vitals.update(dt, subject, world.rules)
+        self._feed.update(world)
+        self._cues.update(self._camera, subject)
+        self._controls.update(dt)
+        self.downfall.update()
+        if self.chat and self._player:
+            self.chat.update(dt)
+            self._graphs.update(dt, self._player.link, world.corrected, self.frame_seconds)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        if self._language != language():
+            self.resize(self._size)
+        deck, world, subject = self._deck, self._world, self._subject
+        results = world.phase is Phase.RESULTS
+        if self._board_is_up:
+            self.downfall.button = None
+            self._board.lay_out(deck, world)
+        else:
+            self._lay_fight(deck, subject)
+        if not results:
+            score_bar.lay_out(deck, world, subject)
+        if self.chat and self._player:
+            beside_board = (deck.width - board.WIDTH) / 2 - 2 * MARGIN
+            self.chat.lay_out(deck, min(chat.WIDTH, beside_board) if self._board_is_up else chat.WIDTH)
+            self._graphs.lay_out(deck, self._player.link)
+        self._lay_banner(deck)
+        area = None if results else minimap.lay_out(deck, world.arena)
+        deck.draw(surface)
+        if area:
+            minimap.draw_marks(surface, area, deck.scale, world, self._camera, subject)
+
+    @property
+    def _subject(self) -> DrawnFighter | None:
+        """Whose health and score are shown."""
+        me = self._world.me
+        return me if me and me.alive else self._world.fighters.get(self.following or 0, me)
+
+    @property
+    def _board_is_up(self) -> bool:
+        return self._scores_held or self._world.phase is Phase.RESULTS
+
+    def _lay_fight(self, deck: Deck, subject: DrawnFighter | None) -> None:
+        if subject and subject.alive:
+            self._vitals.lay_out(deck, subject, self._world.rules)
+            self._cues.lay_around(deck, self._camera, subject)
+        self._feed.lay_out(deck, self._world.time)
+        self._controls.lay_out(deck)
+        self._cues.lay_headline(deck)
+        self.downfall.lay_out(deck)
+        if subject and subject is not self._world.me:
+            watching = deck.card(pill, _("Watching {name}").format(name=subject.name))
+            deck.lay(watching, deck.above_bottom(MARGIN + vitals.HEIGHT + 36), "midbottom")
+
+    def _lay_banner(self, deck: Deck) -> None:
+        link = self._player.link if self._player else None
+        if link and link.state is State.RECONNECTING:
+            words = _("Connection lost. Reconnecting (try {number})").format(number=link.tries + 1)
+            lay_banner(deck, words, palette.ORANGE)
+        elif not self._board_is_up:
+            self._cues.lay_banner(deck)
+
+    def _play_again(self) -> None:
+        if self._player:
+            self._sound.play("click")
+            self._player.respawn()

@@ -1,0 +1,174 @@
+"""The HUD is a few cards, each painted only when what it says has changed.
+
+Lengths here are design units: the window is at least 960 by 540 of them, whatever its size in pixels.
+"""
+
+import io
+import math
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Concatenate, ParamSpec
+
+import pygame
+
+from game.view import art, palette, text
+from game.view.palette import Colour
+from game.view.plates import plate
+
+Box = tuple[float, float, float, float]
+Point = tuple[float, float]
+Looks = tuple[int, int, int]  # look, colour, team
+P = ParamSpec("P")
+
+# Few sizes of type, since each costs a font.
+SMALL, BODY, LEAD, NUMBER, HEADING, HUGE = 10, 13, 16, 22, 34, 64
+MARGIN = 10
+GLASS = (*palette.NIGHT, 225)
+_DESIGN_SIZE = 960, 540
+_ROOMY = 0.85  # a large window gives some of its room back to the fight
+
+_icon = lru_cache(maxsize=32)(art.icon)
+_portrait = lru_cache(maxsize=16)(art.portrait)
+
+
+class Card:
+    """A picture that is painted in design units."""
+
+    def __init__(self, scale: float, width: float, height: float) -> None:
+        self.scale = scale
+        self.width, self.height = width, height
+        self.picture = pygame.Surface(self.pixels((0, 0, width, height)).size, pygame.SRCALPHA)
+
+    def pixels(self, box: Box) -> pygame.Rect:
+        x, y, width, height = (round(length * self.scale) for length in box)
+        return pygame.Rect(x, y, width, height)
+
+    def plate(
+        self,
+        box: Box,
+        fill: tuple[int, ...],
+        radius: float = 8,
+        border: Colour | None = None,
+        edge: float = 2,
+    ) -> None:
+        rect = self.pixels(box)
+        if rect.width > 0 and rect.height > 0:
+            thickness = max(1, round(edge * self.scale)) if border else 0
+            picture = plate(rect.size, round(radius * self.scale), fill, border, thickness).copy()
+            picture.set_alpha(255)  # undoes run-length encoding, which would leave the card opaque
+            self.picture.blit(picture, rect)
+
+    def back(self, fill: tuple[int, ...] = GLASS, radius: float = 8, border: Colour | None = None) -> None:
+        self.plate((0, 0, self.width, self.height), fill, radius, border)
+
+    def place(self, picture: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
+        rect = picture.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
+        self.picture.blit(picture, rect)
+        return rect
+
+    def write(
+        self,
+        words: str,
+        at: Point,
+        size: float,
+        colour: Colour = palette.PAPER,
+        anchor: str = "midleft",
+        *,
+        room: float | None = None,
+        outline: Colour | None = None,
+    ) -> float:
+        """Returns the width taken. Words wider than `room` are cut with an ellipsis."""
+        em = round(size * self.scale)
+        if room is not None:
+            words = text.fit(words, em, math.ceil(room * self.scale))
+        return self.place(text.render(words, em, colour, outline=outline), at, anchor).width / self.scale
+
+    def icon(self, name: str, centre: Point, side: float) -> None:
+        self.place(_icon(name, round(side * self.scale)), centre)
+
+    def portrait(self, looks: Looks, feet: Point, height: float) -> None:
+        self.place(_portrait(*looks, round(height * self.scale)), feet, "midbottom")
+
+    def team_mark(self, team: int, centre: Point, radius: float) -> None:
+        """Teams differ by shape as well as colour: a circle and a diamond."""
+        self.place(mark(radius * self.scale, palette.TEAM_COLOURS[team], pointed=team == 2), centre)
+
+
+@lru_cache(maxsize=64)
+def mark(radius: float, colour: Colour, pointed: bool = False, rim: Colour = palette.INK) -> pygame.Surface:
+    """A dot or a diamond of `radius` pixels, with a rim."""
+    outline = '<path d="M10 1 19 10 10 19 1 10Z"' if pointed else '<circle cx="10" cy="10" r="7.4"'
+    return shape(2.5 * radius, f'{outline} fill="rgb{colour}" stroke="rgb{rim}" stroke-width="2"/>')
+
+
+def shape(side: float, svg: str) -> pygame.Surface:
+    """SVG elements drawn on a square of 20 by 20, as a picture of `side` pixels."""
+    document = f'<svg viewBox="0 0 20 20" stroke-linejoin="round" stroke-linecap="round">{svg}</svg>'
+    return pygame.image.load_sized_svg(io.BytesIO(document.encode()), (max(1, round(side)),) * 2)
+
+
+class Deck:
+    """Lays cards on the window. It keeps those of the last frame, and no others."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        fit = min(size[0] / _DESIGN_SIZE[0], size[1] / _DESIGN_SIZE[1])
+        self.scale = min(fit, max(1, fit * _ROOMY))
+        self.width, self.height = size[0] / self.scale, size[1] / self.scale
+        self._kept: dict[Hashable, Card] = {}
+        self._used: dict[Hashable, Card] = {}
+        self._laid: list[tuple[pygame.Surface, pygame.Rect]] = []
+
+    def blank(self, width: float, height: float) -> Card:
+        return Card(self.scale, width, height)
+
+    def above_bottom(self, height: float) -> Point:
+        return self.width / 2, self.height - height
+
+    def measure(self, words: str, size: float) -> float:
+        return text.width(words, round(size * self.scale)) / self.scale
+
+    def card(self, paint: Callable[Concatenate["Deck", P], Card], *args: P.args, **named: P.kwargs) -> Card:
+        """What `paint(deck, ...)` gives, which must depend on nothing but its arguments."""
+        key = paint, args, *named.items()
+        card = self._used.get(key) or self._kept.get(key)
+        if card is None:
+            card = paint(self, *args, **named)
+        self._used[key] = card
+        return card
+
+    def lay(self, card: Card, at: Point, anchor: str = "center", opacity: float = 1) -> pygame.Rect:
+        """Returns where the card lies, in pixels. Fading is five times as dear, so keep it small."""
+        card.picture.set_alpha(round(255 * max(0, min(1, opacity))), pygame.RLEACCEL * (opacity >= 1))
+        return self.lay_picture(card.picture, at, anchor)
+
+    def lay_picture(self, picture: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
+        rect = picture.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
+        self._laid.append((picture, rect))
+        return rect
+
+    def draw(self, surface: pygame.Surface) -> None:
+        """Ends the frame."""
+        surface.blits(self._laid, doreturn=False)
+        self._kept, self._used, self._laid = self._used, {}, []
+
+
+def caption(deck: Deck, words: str, size: float, colour: Colour = palette.PAPER) -> Card:
+    """Outlined words that stand straight on the fight."""
+    card = deck.blank(deck.measure(words, size) + size * 0.3 + 2, size * 1.5 + 2)
+    card.write(words, (card.width / 2, card.height / 2), size, colour, "center", outline=palette.INK)
+    return card
+
+
+def pill(deck: Deck, words: str, colour: Colour = palette.PAPER, border: Colour | None = None) -> Card:
+    card = deck.blank(deck.measure(words, BODY) + 28, 26)
+    card.back(radius=13, border=border)
+    card.write(words, (card.width / 2, 13), BODY, colour, "center")
+    return card
+
+
+def panel(
+    deck: Deck, width: float, height: float, fill: tuple[int, ...] = GLASS, border: Colour | None = None
+) -> Card:
+    card = deck.blank(width, height)
+    card.back(fill, 10, border)
+    return card

@@ -1,0 +1,213 @@
+"""Bottom left: what was said, and the line being typed."""
+
+import functools
+import itertools
+from collections import deque
+from typing import NamedTuple
+
+import pygame
+
+from game.client.connection import CHAT_LINES, ChatLine
+from game.client.player import Player
+from game.common.text import skeleton
+from game.view import palette, text
+from game.view.bindings import Action, Bindings
+from game.view.hud import draft
+from game.view.hud.cards import BODY, GLASS, MARGIN, SMALL, Card, Deck, panel
+from game.view.hud.draft import Draft, paint_draft
+from game.view.language import _
+from game.view.sound import Sound
+
+WIDTH = 300
+_ROW, _HINT = 18, 16
+_ROWS_OPEN, _ROWS_CLOSED = 8, 5
+_PAGE = _ROWS_OPEN // 2
+_LIFE = 10.0  # seconds for which a line shows while the chat is closed
+_KEY_REPEAT = 400, 35  # ms
+
+
+class _Row(NamedTuple):
+    """One row of a wrapped line. Only its first has the speaker."""
+
+    speaker: str
+    words: str
+    line: ChatLine
+
+
+class Chat:
+    def __init__(self, player: Player, bindings: Bindings, sound: Sound) -> None:
+        self.draft: Draft | None = None
+        self._player = player
+        self._bindings = bindings
+        self._sound = sound
+        self._to_team = False
+        self._log: deque[tuple[float, ChatLine]] = deque(maxlen=CHAT_LINES)
+        self._newest: ChatLine | None = None
+        self._muted: set[str] = set()  # skeletons, so that a look-alike name stays muted
+        self._now = 0.0
+        self._scrolled = 0  # lines back from the newest
+        self._speakers: list[tuple[pygame.Rect, str]] = []
+        self._repeat = pygame.key.get_repeat()
+
+    def handle(self, event: pygame.Event) -> bool:
+        if self.draft:
+            return self._edit(self.draft, event)
+        action = self._bindings.pressed(event)
+        if action not in (Action.CHAT, Action.TEAM_CHAT):
+            return False
+        if not self._player.connection.can_chat:
+            self._tell(_("This server has no chat."))
+            return True
+        self.draft, self._to_team = Draft(), action is Action.TEAM_CHAT and self._has_team
+        self._repeat = pygame.key.get_repeat()
+        pygame.key.set_repeat(*_KEY_REPEAT)
+        pygame.key.start_text_input()
+        return True
+
+    def close(self) -> None:
+        """An input method that is left on would take the keys that the fight needs."""
+        if self.draft:
+            pygame.key.set_repeat(*self._repeat)
+        self.draft, self._scrolled = None, 0
+        pygame.key.stop_text_input()
+
+    def update(self, dt: float) -> None:
+        self._now += dt
+        if self.draft:
+            self.draft.composition.end_frame()
+        lines = self._player.connection.lines
+        if not lines or lines[-1] is self._newest:
+            return
+        start = lines.index(self._newest) + 1 if self._newest and self._newest in lines else 0
+        self._newest = lines[-1]
+        heard = [line for line in list(lines)[start:] if skeleton(line.name) not in self._muted]
+        self._log.extend((self._now, line) for line in heard)
+        if self._scrolled:  # what is being read stays where it is
+            self._scroll(len(heard))
+        if heard:
+            self._sound.play("chat")
+
+    def lay_out(self, deck: Deck, width: float) -> None:
+        bottom = deck.height - MARGIN
+        if self.draft:
+            self._lay_draft(deck, self.draft, width)
+            bottom -= draft.HEIGHT + 3
+            back = deck.card(panel, width, _ROWS_OPEN * _ROW + _HINT + 8)
+            deck.lay(back, (MARGIN, bottom), "bottomleft")
+            deck.lay(deck.card(_paint_hint, self._hint(), width), (MARGIN, bottom - 3), "bottomleft")
+            bottom -= _HINT + 3
+        self._speakers = []
+        for index, row in enumerate(self._rows(deck, width - 16)):
+            card = deck.card(_paint_row, row, not self.draft)
+            rect = deck.lay(card, (MARGIN, bottom - index * _ROW), "bottomleft")
+            if row.line.name:
+                self._speakers.append((rect, row.line.name))
+
+    @property
+    def _has_team(self) -> bool:
+        return bool(self._player.me and self._player.me.team)
+
+    def _edit(self, line: Draft, event: pygame.Event) -> bool:
+        if line.composition.takes(event):
+            return True
+        if event.type == pygame.TEXTINPUT:
+            line.insert(event.text)
+        elif event.type == pygame.MOUSEWHEEL:
+            self._scroll(event.y)
+        elif event.type == pygame.MOUSEBUTTONDOWN:
+            names = [name for rect, name in self._speakers if rect.collidepoint(event.pos)]
+            if names and event.button == pygame.BUTTON_LEFT and not line.text:
+                line.insert(f"/mute {names[0]}")  # a name may be in a script that the player cannot type
+        elif event.type == pygame.KEYDOWN:
+            self._press(line, event)
+        else:
+            return False
+        return True
+
+    def _press(self, line: Draft, event: pygame.Event) -> None:
+        match event.key:
+            case pygame.K_RETURN | pygame.K_KP_ENTER:
+                self.close()
+                self._send(line.text.strip())
+            case pygame.K_ESCAPE:
+                self.close()
+            case pygame.K_TAB:
+                self._to_team = not self._to_team and self._has_team
+            case pygame.K_PAGEUP | pygame.K_UP:
+                self._scroll(_PAGE if event.key == pygame.K_PAGEUP else 1)
+            case pygame.K_PAGEDOWN | pygame.K_DOWN:
+                self._scroll(-_PAGE if event.key == pygame.K_PAGEDOWN else -1)
+            case _:
+                line.press(event)
+
+    def _send(self, words: str) -> None:
+        command, _space, name = words.partition(" ")
+        match command.lower():
+            case "/mute":
+                self._mute(name.strip())
+            case "/unmute":
+                self._muted.clear()
+                self._tell(_("Nobody is muted now."))
+            case _:
+                self._player.say(words, self._to_team)
+
+    def _mute(self, name: str) -> None:
+        key = skeleton(name)
+        known = [fighter.name for fighter in self._player.others] + [line.name for _time, line in self._log]
+        if not key or key not in map(skeleton, known):
+            self._tell(_("Type /mute and the name of someone here."))
+            return
+        self._muted.add(key)
+        self._log = deque((said for said in self._log if skeleton(said[1].name) != key), CHAT_LINES)
+        self._tell(_("{name} is muted. Type /unmute to undo it.").format(name=name))
+
+    def _tell(self, words: str) -> None:
+        self._log.append((self._now, ChatLine("", words)))
+
+    def _scroll(self, lines: int) -> None:
+        self._scrolled = max(0, min(self._scrolled + lines, len(self._log) - 1))
+
+    def _hint(self) -> str:
+        if self._scrolled:
+            return _("Newer lines below: {count}").format(count=self._scrolled)
+        return _("Tab: room or team · Click a line to mute") if self._has_team else _("Click a line to mute")
+
+    def _rows(self, deck: Deck, room: float) -> list[_Row]:
+        """From the bottom up."""
+        most = _ROWS_OPEN if self.draft else _ROWS_CLOSED
+        em, rows = round(BODY * deck.scale), list[_Row]()
+        for time, line in itertools.islice(reversed(self._log), self._scrolled, None):
+            if len(rows) >= most or (not self.draft and self._now - time > _LIFE):
+                break
+            rows += _wrap(line, _("Team"), em, round(room * deck.scale))[::-1]
+        return rows[:most]
+
+    def _lay_draft(self, deck: Deck, line: Draft, width: float) -> None:
+        channel = (_("Team"), palette.FRIEND) if self._to_team else (_("Room"), palette.GOLD)
+        card = deck.card(paint_draft, width, *channel, (line.before, line.composition.text, line.after))
+        pygame.key.set_text_input_rect(deck.lay(card, (MARGIN, deck.height - MARGIN), "bottomleft"))
+
+
+@functools.lru_cache(maxsize=32)
+def _wrap(line: ChatLine, team_tag: str, em: int, room: int) -> tuple[_Row, ...]:
+    name = f"[{team_tag}] {line.name}" if line.team else line.name
+    speaker = text.fit(name, em, room * 6 // 10) + ":" if line.name else ""
+    indent = text.width(speaker, em) + em // 2 if speaker else 0
+    rows = text.wrap(line.text, em, room, indent=indent)
+    return tuple(_Row("" if index else speaker, words, line) for index, words in enumerate(rows))
+
+
+def _paint_row(deck: Deck, row: _Row, backed: bool) -> Card:
+    indent = deck.measure(row.speaker, BODY) + BODY * 0.4 if row.speaker else 0
+    card = deck.blank(indent + deck.measure(row.words, BODY) + 16, _ROW)
+    if backed:
+        card.back(GLASS, 5)
+    card.write(row.speaker, (8, _ROW / 2), BODY, palette.FRIEND if row.line.team else palette.GOLD)
+    card.write(row.words, (8 + indent, _ROW / 2), BODY, palette.PAPER if row.line.name else palette.MUTED)
+    return card
+
+
+def _paint_hint(deck: Deck, words: str, width: float) -> Card:
+    card = deck.blank(width, _HINT)
+    card.write(words, (8, _HINT / 2), SMALL, palette.MUTED, room=width - 16)
+    return card

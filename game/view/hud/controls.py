@@ -1,0 +1,70 @@
+"""Right edge: the controls, ticked off as a new player tries them."""
+
+from game.client import events
+from game.client.world import ClientWorld
+from game.view import palette
+from game.view.bindings import Action
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, shape
+from game.view.language import N_, _
+from game.view.settings import Settings
+
+_WIDTH, _ROW, _KEY = 190, 26, 84
+_LINGER = 6.0  # seconds after the last move was tried
+_LONGEST = 90.0
+_CAPTIONS = {
+    Action.WALK: N_("Walk"),
+    Action.ATTACK: N_("Attack"),
+    Action.DASH: N_("Dash"),
+    Action.SCORES: N_("Scores"),
+    Action.CHAT: N_("Chat"),
+}
+_TICK = f'<path d="M4 11 8 15 16 5" fill="none" stroke="rgb{palette.GREEN}" stroke-width="3.5"/>'
+
+
+class Controls:
+    def __init__(self, world: ClientWorld, settings: Settings) -> None:
+        self._world = world
+        self._settings = settings
+        self._tried: set[Action] = set()
+        self._seconds_left = _LONGEST
+
+    def update(self, dt: float) -> None:
+        me = self._world.me
+        if self._settings.seen_controls or not me:
+            return
+        for event in self._world.events:
+            if isinstance(event, events.Ordered):
+                self._tried.add(Action.WALK)
+            elif isinstance(event, events.Attack | events.Dash) and event.fighter is me:
+                self._tried.add(Action.ATTACK if isinstance(event, events.Attack) else Action.DASH)
+        if self._tried >= set(self._actions()) - {Action.SCORES, Action.CHAT}:
+            self._seconds_left = min(self._seconds_left, _LINGER)
+        self._seconds_left -= dt
+        self._settings.seen_controls = self._seconds_left <= 0
+
+    def lay_out(self, deck: Deck) -> None:
+        if self._world.me and not self._settings.seen_controls:
+            label = self._settings.bindings.label
+            rows = tuple(
+                (label(action), _(_CAPTIONS[action]), action in self._tried) for action in self._actions()
+            )
+            deck.lay(deck.card(_paint, rows), (deck.width - MARGIN, deck.height / 2), "midright")
+
+    def _actions(self) -> list[Action]:
+        return [
+            action for action in _CAPTIONS if action is not Action.DASH or self._world.rules.dash_distance
+        ]
+
+
+def _paint(deck: Deck, rows: tuple[tuple[str, str, bool], ...]) -> Card:
+    card = deck.blank(_WIDTH, len(rows) * _ROW + 14)
+    card.back(radius=10)
+    for index, (key, words, tried) in enumerate(rows):
+        y = 7 + (index + 0.5) * _ROW
+        card.plate((9, y - 10, _KEY, 21), palette.MUTED, 5)
+        card.plate((9, y - 10, _KEY, 18), palette.PAPER, 5)
+        card.write(key, (9 + _KEY / 2, y - 1), SMALL, palette.INK, "center", room=_KEY - 6)
+        card.write(words, (_KEY + 18, y), BODY, palette.GREEN if tried else palette.PAPER)
+        if tried:
+            card.place(shape(15 * deck.scale, _TICK), (_WIDTH - 17, y))
+    return card

@@ -1,0 +1,126 @@
+"""Words and arrows that come and go: the countdown, banners, refused orders and hits from off screen."""
+
+import math
+from collections import deque
+
+from game.client import events
+from game.client.drawn import DrawnFighter
+from game.client.world import ClientWorld
+from game.sim.facts import Phase
+from game.sim.moves import Refusal
+from game.sim.rules import Goal
+from game.view import palette, text
+from game.view.camera import Camera
+from game.view.hud import sides
+from game.view.hud.cards import BODY, HEADING, HUGE, LEAD, Card, Deck, caption, pill, shape
+from game.view.language import N_, _
+from game.view.palette import Colour
+from game.view.sound import STREAK
+
+BANNER_TOP = 64
+_HEADLINE = 150
+_CALL_TIME, _PRAISE_TIME, _REFUSAL_TIME, _ARROW_TIME = 800, 2200, 1100, 1600  # ms
+_ARROW_DISTANCE = 84
+_NAME_ROOM = 130
+_REFUSALS = {
+    Refusal.DOWN: N_("You are knocked out"),
+    Refusal.NOT_FIGHTING: N_("Wait for the fight"),
+    Refusal.WALKING: N_("Stand still to attack"),
+    Refusal.ATTACKING: N_("Still attacking"),
+    Refusal.DASH_COOLING: N_("Dash is not ready"),
+    Refusal.NOT_IN_THIS_MODE: N_("No dash in this mode"),
+}
+
+
+class Cues:
+    """Times are the world's, so that cues stop, slow down and rewind with a replay."""
+
+    def __init__(self, world: ClientWorld) -> None:
+        self._world = world
+        self._called = -math.inf
+        self._praise = -math.inf, ""
+        self._refusal = -math.inf, ""
+        self._arrows: deque[tuple[float, DrawnFighter]] = deque(maxlen=4)
+
+    def update(self, camera: Camera, subject: DrawnFighter | None) -> None:
+        now = self._world.time
+        for event in self._world.events:
+            match event:
+                case events.PhaseChanged(Phase.FIGHT):
+                    self._called = now
+                case events.Refused(reason):
+                    self._refusal = now, _(_REFUSALS[reason])
+                case events.KnockOut(fighter, by) if by and by is self._world.me:
+                    words = _("You knocked out {name}").format(name=text.fit(fighter.name, BODY, _NAME_ROOM))
+                    if by.streak >= STREAK:
+                        words += "  ·  " + _("{count} in a row!").format(count=by.streak)
+                    self._praise = now, words
+                case events.Hit(fighter, by) if by and fighter is subject and not camera.sees(by.x, by.y):
+                    self._arrows.append((now, by))
+
+    def lay_banner(self, deck: Deck) -> None:
+        me, radius = self._world.me, self._world.ring_radius
+        if me and me.alive and radius is not None and math.hypot(me.x, me.y) > radius:
+            lay_banner(deck, _("Get inside the ring!"), palette.VIOLET)
+        elif me and me.alive and self._left(self._praise[0], _PRAISE_TIME):
+            lay_banner(deck, self._praise[1], palette.GOLD)
+
+    def lay_headline(self, deck: Deck) -> None:
+        world, middle = self._world, deck.width / 2
+        if world.phase is Phase.COUNTDOWN:
+            seconds = world.time_left or 0
+            count = max(1, math.ceil(seconds))
+            drop = max(0, seconds - count + 0.15) * 120  # each number lands from a little above
+            deck.lay(deck.card(caption, str(count), HUGE), (middle, _HEADLINE - drop))
+            deck.lay(deck.card(pill, _goal(world), palette.GOLD), (middle, _HEADLINE + 62))
+        elif world.phase is Phase.ROUND_OVER:
+            deck.lay(deck.card(caption, _("Round over"), LEAD), (middle, _HEADLINE - 30))
+            words, colour = sides.verdict(world)
+            deck.lay(deck.card(caption, words, HEADING, colour), (middle, _HEADLINE + 12))
+        elif left := self._left(self._called, _CALL_TIME):
+            deck.lay(
+                deck.card(caption, _("Fight!"), HUGE, palette.GOLD), (middle, _HEADLINE), opacity=left * 5
+            )
+
+    def lay_around(self, deck: Deck, camera: Camera, subject: DrawnFighter) -> None:
+        """What belongs beside the fighter, where the player is looking."""
+        x, y = camera.to_screen(subject.x, subject.y)
+        for time, attacker in self._arrows:
+            if left := self._left(time, _ARROW_TIME):
+                from_x, from_y = camera.to_screen(attacker.x, attacker.y)
+                angle = math.atan2(from_y - y, from_x - x)
+                at = (
+                    x / deck.scale + _ARROW_DISTANCE * math.cos(angle),
+                    y / deck.scale + _ARROW_DISTANCE * math.sin(angle),
+                )
+                deck.lay(deck.card(_paint_arrow, round(math.degrees(angle) / 5) * 5), at, opacity=left * 3)
+        if left := self._left(self._refusal[0], _REFUSAL_TIME):
+            words = deck.card(pill, self._refusal[1], palette.PAPER, palette.ORANGE)
+            deck.lay(words, (x / deck.scale, y / deck.scale + 34), opacity=left * 4)
+
+    def _left(self, since: float, duration: float) -> float:
+        """From 1 down to 0, and 0 at any other time."""
+        age = self._world.time - since
+        return 1 - age / duration if 0 <= age < duration else 0
+
+
+def lay_banner(deck: Deck, words: str, colour: Colour) -> None:
+    deck.lay(deck.card(pill, words, palette.lit(colour), colour), (deck.width / 2, BANNER_TOP), "midtop")
+
+
+def _goal(world: ClientWorld) -> str:
+    if world.rules.goal is Goal.SURVIVAL:
+        return _("Round {number}: be the last one standing").format(number=world.sim.round)
+    if world.me and world.me.team:
+        return _("You fight for the {team}").format(team=sides.team_name(world.me.team))
+    return _("{count} knock-outs win").format(count=world.rules.score_limit)
+
+
+def _paint_arrow(deck: Deck, degrees: int) -> Card:
+    card = deck.blank(52, 52)
+    arrow = (
+        f'<path d="M6 2Q10 6 12 7.5L17 10 12 12.5Q10 14 6 18Q10 10 6 2Z" transform="rotate({degrees} 10 10)"'
+        f' fill="rgb{palette.RED}" stroke="rgb{palette.PAPER}" stroke-width=".8"/>'
+    )
+    card.place(shape(52 * deck.scale, arrow), (26, 26))
+    return card

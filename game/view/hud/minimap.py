@@ -1,0 +1,66 @@
+"""Top left: the whole arena, with everyone in it."""
+
+import pygame
+
+from game.client.drawn import DrawnFighter
+from game.client.world import ClientWorld
+from game.sim.arena import STOPS_ATTACKS, STOPS_FIGHTERS, Arena
+from game.view import palette
+from game.view.camera import Camera
+from game.view.hud.cards import GLASS, MARGIN, Card, Deck, mark
+
+HEIGHT = 104
+_WIDTH = 140
+_RIM = 5
+_WALL, _LOW = (*palette.MUTED, 255), (*palette.shaded(palette.BLUE, 0.45), 255)
+_FLOOR = (*palette.PANEL, 215)
+
+
+def lay_out(deck: Deck, arena: Arena) -> pygame.Rect:
+    """Returns the pixels that the arena covers, for `draw_marks`."""
+    rim = round(_RIM * deck.scale)
+    return deck.lay(deck.card(_paint, arena), (MARGIN, MARGIN), "topleft").inflate(-2 * rim, -2 * rim)
+
+
+def draw_marks(
+    surface: pygame.Surface,
+    area: pygame.Rect,
+    scale: float,
+    world: ClientWorld,
+    camera: Camera,
+    subject: DrawnFighter | None,
+) -> None:
+    """Straight onto the window, since they move in every frame."""
+    if not (area := area.clip(surface.get_rect())):
+        return
+    canvas = surface.subsurface(area)
+    unit, middle_x, middle_y = area.width / world.arena.width, area.width / 2, area.height / 2
+    view = pygame.FRect(0, 0, camera.size[0] / camera.scale * unit, camera.size[1] / camera.scale_y * unit)
+    view.center = middle_x + camera.x * unit, middle_y + camera.y * unit
+    pygame.draw.rect(canvas, palette.lit(palette.PANEL_LIGHT, 0.15), view.clip(canvas.get_rect()), 1)
+    if (radius := world.ring_radius) is not None:
+        pygame.draw.circle(canvas, palette.VIOLET, (middle_x, middle_y), radius * unit, round(1.5 * scale))
+
+    dots = [mark(2.8 * scale, palette.TEAM_COLOURS.get(team, palette.ENEMY), team == 2) for team in range(3)]
+    marks = [(mark(2 * scale, palette.PICKUP_COLOURS[kind], True), x, y) for x, y, kind in world.pickups]
+    marks += [(dots[f.state.team], f.x, f.y) for f in world.fighters.values() if f.state.hp]
+    if subject and subject.alive:
+        marks.append((mark(4.2 * scale, palette.YOU, subject.team == 2, palette.WHITE), subject.x, subject.y))
+    canvas.fblits(
+        [
+            (dot, (middle_x + x * unit - dot.width / 2, middle_y + y * unit - dot.width / 2))
+            for dot, x, y in marks
+        ]
+    )
+
+
+def _paint(deck: Deck, arena: Arena) -> Card:
+    unit = min((_WIDTH - 2 * _RIM) / arena.width, (HEIGHT - 2 * _RIM) / arena.height)
+    card = deck.blank(arena.width * unit + 2 * _RIM, arena.height * unit + 2 * _RIM)
+    card.back(GLASS)
+    tiles = pygame.Surface((arena.width, arena.height), pygame.SRCALPHA)
+    for tile, sign in arena.tiles():
+        tiles.set_at(tile, _WALL if sign in STOPS_ATTACKS else _LOW if sign in STOPS_FIGHTERS else _FLOOR)
+    inside = card.picture.subsurface(card.pixels((_RIM, _RIM, arena.width * unit, arena.height * unit)))
+    pygame.transform.scale(tiles, inside.size, inside)
+    return card

@@ -1,0 +1,91 @@
+"""Top centre: the clock between the two scores that matter."""
+
+import math
+from typing import NamedTuple
+
+from game.client.drawn import DrawnFighter
+from game.client.world import ClientWorld
+from game.sim.facts import Phase
+from game.sim.rules import Goal
+from game.view import palette
+from game.view.hud import sides
+from game.view.hud.cards import BODY, MARGIN, NUMBER, SMALL, Card, Deck, pill
+from game.view.language import _
+from game.view.palette import Colour
+
+HEIGHT = 46
+_CLOCK, _WING = 96, 144
+_HURRY = 15  # seconds
+
+
+class _Side(NamedTuple):
+    name: str
+    score: int
+    colour: Colour
+    team: int = 0
+
+
+def clock_text(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
+
+
+def lay_out(deck: Deck, world: ClientWorld, subject: DrawnFighter | None) -> None:
+    rules, middle = world.rules, deck.width / 2
+    if rules.goal is Goal.ENDLESS:
+        words = _("Fighters: {count}").format(count=len(world.fighters))
+        if subject:
+            words += "  ·  " + _("Knock-outs: {count}").format(count=subject.kills)
+        deck.lay(deck.card(pill, words), (middle, MARGIN), "midtop")
+        return
+    for side, outward in zip(_sides(world, subject), (-1, 1), strict=False):
+        wing = deck.card(_paint_wing, side, rules.score_limit, outward)
+        deck.lay(wing, (middle + outward * (_CLOCK + _WING + 6) / 2, MARGIN + HEIGHT / 2))
+    seconds = math.ceil(world.time_left or 0) if world.phase is Phase.FIGHT else None
+    if rules.goal is Goal.SURVIVAL and world.phase is Phase.FIGHT:
+        goal = _("{count} standing").format(count=sum(f.state.hp > 0 for f in world.fighters.values()))
+    else:
+        goal = _("First to {score}").format(score=rules.score_limit)
+    deck.lay(deck.card(_paint_clock, seconds, goal), (middle, MARGIN), "midtop")
+
+
+def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
+    """The two teams, or else the subject and the best of the rest."""
+    if world.rules.teams:
+        scores = enumerate(world.sim.team_scores, 1)
+        return [_Side(sides.team_name(team), score, sides.team_ink(team), team) for team, score in scores]
+    ranked = sides.ranking(world)
+    pair = [subject, *(f for f in ranked[:2] if f is not subject)] if subject else ranked
+    return [
+        _Side(f"{ranked.index(f) + 1}. {f.name}", world.score(f), sides.name_colour(world, f))
+        for f in pair[:2]
+    ]
+
+
+def _paint_wing(deck: Deck, side: _Side, limit: int, outward: int) -> Card:
+    """The number stands next to the clock, and the bar grows towards it."""
+    card = deck.blank(_WING, 38)
+    card.back(radius=10)
+    inner, outer = ("midleft", "midright")[::outward]
+
+    def from_edge(distance: float) -> float:
+        return _WING - distance if outward > 0 else distance
+
+    taken = card.write(str(side.score), (from_edge(_WING - 9), 16), NUMBER, side.colour, inner)
+    start = 25 if side.team else 9
+    if side.team:
+        card.team_mark(side.team, (from_edge(14), 16), 6.5)
+    card.write(side.name, (from_edge(start), 16), BODY, side.colour, outer, room=_WING - 13 - start - taken)
+    length = (_WING - 18) * min(1, side.score / limit)
+    card.plate((9, 30, _WING - 18, 4), palette.PANEL_LIGHT, 2)
+    card.plate((min(from_edge(9), from_edge(9 + length)), 30, length, 4), side.colour, 2)
+    return card
+
+
+def _paint_clock(deck: Deck, seconds: int | None, goal: str) -> Card:
+    card = deck.blank(_CLOCK, HEIGHT)
+    hurry = seconds is not None and seconds <= _HURRY
+    card.back(palette.NIGHT, 12, palette.ORANGE if hurry else palette.PANEL_LIGHT)
+    time = "–:––" if seconds is None else clock_text(seconds)
+    card.write(time, (_CLOCK / 2, 17), NUMBER, palette.ORANGE if hurry else palette.PAPER, "center")
+    card.write(goal, (_CLOCK / 2, 35), SMALL, palette.MUTED, "center", room=_CLOCK - 8)
+    return card

@@ -1,0 +1,93 @@
+"""Bottom centre: one fighter's health, cooldowns and pickups."""
+
+import math
+
+from game.client.drawn import DrawnFighter
+from game.sim.rules import Rules
+from game.view import palette
+from game.view.hud import sides
+from game.view.hud.cards import BODY, GLASS, LEAD, MARGIN, Card, Deck, Looks, shape
+from game.view.palette import Colour
+
+WIDTH, HEIGHT = 320, 56
+_BUTTON = 46
+_BAR_LEFT, _BAR_HEIGHT = 58, 22
+_DIAL_STEPS = 32
+_DRAIN = 0.7  # of full health a second: how fast the pale remains of a wound shrink
+_LOW = 0.25
+
+
+class Vitals:
+    def __init__(self) -> None:
+        self._trail = 0.0
+
+    def update(self, dt: float, fighter: DrawnFighter | None, rules: Rules) -> None:
+        self._trail = max(fighter.hp / rules.health, self._trail - _DRAIN * dt) if fighter else 0
+
+    def lay_out(self, deck: Deck, fighter: DrawnFighter, rules: Rules) -> None:
+        left, middle = (deck.width - WIDTH) / 2, deck.height - MARGIN - HEIGHT / 2
+        cooldowns = {"attack": fighter.attack_cooldown / rules.attack_time}
+        if rules.dash_distance:
+            cooldowns["dash"] = fighter.dash_cooldown / rules.dash_cooldown
+        buttons_left = WIDTH - len(cooldowns) * (_BUTTON + 4) - 2
+        bar_width = buttons_left - _BAR_LEFT - 6
+        back = deck.card(_paint_back, fighter.name, sides.looks(fighter), bar_width)
+        deck.lay(back, deck.above_bottom(MARGIN), "midbottom")
+        bar = deck.card(_paint_health, bar_width, fighter.hp, rules.health, round(self._trail * 40) / 40)
+        deck.lay(bar, (left + _BAR_LEFT, middle - 2), "topleft")
+        for index, (name, waiting) in enumerate(cooldowns.items()):
+            button = deck.card(_paint_button, name, math.ceil(min(waiting, 1) * _DIAL_STEPS))
+            deck.lay(button, (left + buttons_left + index * (_BUTTON + 4), middle), "midleft")
+
+        powers = {"haste": fighter.haste, "shield": fighter.shield, "pierce": fighter.pierce}
+        active = [(name, math.ceil(seconds)) for name, seconds in powers.items() if seconds]
+        for index, power in enumerate(active):
+            x = deck.width / 2 + (index - (len(active) - 1) / 2) * 62
+            deck.lay(deck.card(_paint_power, *power), (x, middle - HEIGHT / 2 - 4), "midbottom")
+
+
+def _paint_back(deck: Deck, name: str, looks: Looks, room: float) -> Card:
+    """The figure stands a little out of its plate."""
+    card = deck.blank(WIDTH, HEIGHT + 12)
+    card.plate((0, 12, WIDTH, HEIGHT), GLASS, 16)
+    card.portrait(looks, (30, HEIGHT + 10), 64)
+    card.write(name, (_BAR_LEFT + 2, 27), BODY, room=room)
+    return card
+
+
+def _paint_health(deck: Deck, width: float, hp: int, full: int, trail: float) -> Card:
+    card = deck.blank(width, _BAR_HEIGHT)
+    card.back(palette.PANEL, 8, palette.INK)
+    share, inner, height = min(1, hp / full), width - 4, _BAR_HEIGHT - 4
+    colour = palette.RED if share <= _LOW else palette.GOLD if share <= 2 * _LOW else palette.GREEN
+    card.plate((2, 2, inner * min(1, trail), height), palette.PAPER, 6)
+    card.plate((2, 2, inner * share, height), palette.shaded(colour, 0.12), 6)
+    card.plate((6, 4, inner * share - 8, 5), palette.lit(colour, 0.35), 2.5)
+    for quarter in (1, 2, 3):
+        card.picture.fill(palette.INK, card.pixels((1.4 + inner * quarter / 4, 2, 1.2, height)))
+    card.write(str(hp), (6, _BAR_HEIGHT / 2), BODY, palette.WHITE, outline=palette.INK)
+    return card
+
+
+def _paint_button(deck: Deck, name: str, steps_left: int) -> Card:
+    """A dial: the shade sweeps off it clockwise, and its rim lights when it is ready."""
+    card, centre = deck.blank(_BUTTON, _BUTTON), (_BUTTON / 2, _BUTTON / 2)
+    rim: Colour = palette.PANEL_LIGHT if steps_left else palette.GOLD
+    card.plate((0, 0, _BUTTON, _BUTTON), palette.PANEL, _BUTTON / 2, rim, 2.5)
+    card.icon(name, centre, 32)
+    if steps_left:
+        turn = min(steps_left / _DIAL_STEPS, 0.999) * math.tau
+        end = f"{10 - 9 * math.sin(turn):.3f} {10 - 9 * math.cos(turn):.3f}"
+        wedge = f"M10 10V1A9 9 0 {int(turn > math.pi)} 0 {end}Z"
+        card.place(
+            shape(_BUTTON * deck.scale, f'<path d="{wedge}" fill="rgb{palette.NIGHT}" opacity=".8"/>'), centre
+        )
+    return card
+
+
+def _paint_power(deck: Deck, name: str, seconds: int) -> Card:
+    card = deck.blank(58, 28)
+    card.back(radius=14, border=palette.PICKUP_COLOURS[name])
+    card.icon(name, (17, 14), 21)
+    card.write(str(seconds), (40, 14), LEAD, palette.PAPER, "center")
+    return card
