@@ -46,8 +46,6 @@ class NotingDeck(Deck):
 
 
 class Seated:
-    """Needs `game.view.hud.Deck` to have been replaced by NotingDeck, if `words` is to be used."""
-
     def __init__(self, table, name="Ann", size=(960, 540), **options):
         pygame.display.init()
         self.table = table
@@ -58,6 +56,7 @@ class Seated:
         self.surface = pygame.Surface(size)
         self.camera = Camera(size, (self.world.arena.width, self.world.arena.height), 8)
         self.hud = Hud(self.world, self.camera, self.settings, self.sound, size, self.player)
+        self.hud._deck = self.deck = NotingDeck(size)
         table.each_frame.append(self.update)
 
     def update(self):
@@ -67,7 +66,7 @@ class Seated:
 
     def cards(self):
         self.hud.draw(self.surface)
-        return self.hud._deck.shown
+        return self.deck.shown
 
     def words(self):
         return [words for card, _rect in self.cards() for words in card.words if words]

@@ -27,7 +27,7 @@ class Recorder:
         self._keyframe: tuple[Fact, ...] = ()
         self._facts: list[Fact] = []
         self._start = self._end = self._file_start = 0
-        self._header: Header | None = None  # until it has been written
+        self._header: bytes | None = None  # until it has been written
         self._bytes = self._chapters = 0
 
     def update(self) -> None:
@@ -41,7 +41,9 @@ class Recorder:
             self._finish_chapter()
             self._match, self._file_start, self._end = match, now, now
             self._bytes = self._chapters = 0
-            self._header = Header(world.rules.name, world.arena.name, int(time.time()), world.my_id)
+            self._header = CODEC.encode(
+                Header(world.rules.name, world.arena.name, int(time.time()), world.my_id)
+            )
             self._begin_chapter()
             return
         self._end = max(self._end, now)
@@ -75,7 +77,7 @@ class Recorder:
         knock_outs = [fact.at for fact in self._facts if type(fact) is Hurt and not fact.hp]
         span = CODEC.encode(Span(self._start, self._end, tuple(knock_outs[: file.MOST_KNOCK_OUTS])))
         chapter = CODEC.encode(Chapter(self._keyframe, tuple(self._facts)))
-        self._writer.submit(self._write, self._header and CODEC.encode(self._header), span, chapter)
+        self._writer.submit(self._write, self._header, span, chapter)
         self._start, self._header = self._end, None
         self._bytes += len(span) + len(chapter)
         self._chapters += 1

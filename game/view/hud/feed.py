@@ -14,7 +14,7 @@ from game.view.sound import STREAK
 
 _ROWS = 5
 _HEIGHT = 24
-_NAME_ROOM = 100
+_NAME_ROOM = 90
 _LIFE, _SLIDE = 6000, 180  # ms
 
 

@@ -10,6 +10,7 @@ from game.view.hud.cards import BODY, GLASS, LEAD, MARGIN, Card, Deck, Looks, sh
 from game.view.palette import Colour
 
 WIDTH, HEIGHT = 320, 56
+_HAT = 6  # the figure stands this far out of its plate
 _BUTTON = 46
 _BAR_LEFT, _BAR_HEIGHT = 58, 22
 _DIAL_STEPS = 32
@@ -43,15 +44,14 @@ class Vitals:
         active = [(name, math.ceil(seconds)) for name, seconds in powers.items() if seconds]
         for index, power in enumerate(active):
             x = deck.width / 2 + (index - (len(active) - 1) / 2) * 62
-            deck.lay(deck.card(_paint_power, *power), (x, middle - HEIGHT / 2 - 4), "midbottom")
+            deck.lay(deck.card(_paint_power, *power), (x, middle - HEIGHT / 2 - _HAT), "midbottom")
 
 
 def _paint_back(deck: Deck, name: str, looks: Looks, room: float) -> Card:
-    """The figure stands a little out of its plate."""
-    card = deck.blank(WIDTH, HEIGHT + 12)
-    card.plate((0, 12, WIDTH, HEIGHT), GLASS, 16)
-    card.portrait(looks, (30, HEIGHT + 10), 64)
-    card.write(name, (_BAR_LEFT + 2, 27), BODY, room=room)
+    card = deck.blank(WIDTH, HEIGHT + _HAT)
+    card.plate((0, _HAT, WIDTH, HEIGHT), GLASS, 16)
+    card.portrait(looks, (30, HEIGHT + _HAT - 2), 60)
+    card.write(name, (_BAR_LEFT + 2, _HAT + 15), BODY, room=room)
     return card
 
 

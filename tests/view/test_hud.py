@@ -1,0 +1,204 @@
+import itertools
+
+import pygame
+import pytest
+
+from game.sim import facts
+from game.view.hud.cards import Card
+from game.view.language import set_language
+from net import State
+from tests.support.network import Weather
+from tests.support.seated import Seated
+from tests.support.table import Table
+
+
+def fight(mode="deathmatch", **options):
+    table = Table(mode, room_size=256, arenas=("field" if mode == "classic" else "temple",))
+    seat = Seated(table, **options)
+    seat.bo = table.join("Bo")
+    table.run(4.5 if mode != "classic" else 0.3)
+    return table, seat, table.room.match
+
+
+def knock_out_newcomers(seat, count, name="Extra"):
+    match = seat.table.room.match
+    for _ in range(count):
+        seat.hurt(match.enter(name, bot=True).id, seat.world.my_id)
+        seat.table.run(0.1)
+
+
+def test_game_over_and_play_again():
+    table, seat, _match = fight("classic")
+    assert "Game over" not in seat.words()
+    seat.hurt(seat.world.my_id, seat.bo.me.id)
+    table.run(0.3)
+    assert {"Game over", "Knocked out by", "Bo", "Play again"} <= set(seat.words())
+    assert not seat.click((5, 300))
+    table.run(0.3)
+    assert not seat.player.me.alive
+    assert seat.click(seat.hud.downfall.button.center)
+    table.run(0.3)
+    assert seat.player.me.hp == 100
+    assert "Game over" not in seat.words()
+
+
+def test_health_culprit_and_the_wait_to_respawn():
+    table, seat, _match = fight()
+    seat.hurt(seat.world.my_id, seat.bo.me.id, 75)
+    table.run(0.2)
+    assert "75" in seat.words()
+    seat.hurt(seat.world.my_id, seat.bo.me.id)
+    table.run(1)
+    assert {"Knocked out by", "Back in 2"} <= set(seat.words())
+    table.run(2)
+    assert "Knocked out by" not in seat.words()
+
+
+def test_streaks_show_in_the_feed_and_then_expire():
+    table, seat, _match = fight()
+    knock_out_newcomers(seat, 3)
+    table.run(0.3)
+    assert {"×3", "You knocked out Extra 3  ·  3 in a row!"} <= set(seat.words())
+    table.run(6)
+    assert "×3" not in seat.words()
+
+
+def test_leaving_is_told_once():
+    table, seat, _match = fight()
+    seat.bo.close()
+    table.run(0.5)
+    assert "Bo left" in seat.words()
+    assert "The ring" not in seat.words()
+
+
+def test_a_refused_attack_says_why():
+    table, seat, _match = fight("classic")
+    seat.player.move_to(19, 19)
+    table.run(0.1)
+    seat.player.attack(0, 0)
+    table.run(0.1)
+    assert "Stand still to attack" in seat.words()
+
+
+@pytest.mark.parametrize(("x", "side"), [(-19, -1), (19, 1), (3, 0)])
+def test_an_arrow_points_to_an_attacker_only_off_screen(x, side):
+    table, seat, _match = fight("classic")
+    table.place((seat.player, 0, 0), (seat.bo, x, 0))
+    seat.bo.attack(0, 0)
+    table.run(0.3)
+    arrows = [rect.centerx - 480 for _card, rect in seat.cards() if rect.centery == 270]
+    assert [offset // abs(offset) for offset in arrows] == [side] * abs(side)
+
+
+def test_the_scoreboard_of_a_full_room_scrolls_and_always_has_your_row():
+    table, seat, match = fight(weather=Weather(rtt=0.08))
+    for number in range(254):
+        fighter = match.enter(f"F{number}", bot=True)
+        match.record(facts.Ranked(match.now, fighter.id, 0, 1, number, 0, 0, 0))
+    table.run(0.5)
+    seat.hold(pygame.K_TAB)
+    assert {"F0", "Ann", "255", str(seat.player.me.ping)} <= set(seat.words())
+    assert seat.player.me.ping >= 70
+    seat.send(pygame.MOUSEWHEEL, y=-1000)
+    assert {"F253", "Bo", "243–256 of 256: scroll for more"} <= set(seat.words())
+    seat.send(pygame.WINDOWFOCUSLOST)
+    table.run(0.05)
+    assert "Ping" not in seat.words()
+
+
+def test_results_then_the_next_countdown():
+    table, seat, _match = fight()
+    knock_out_newcomers(seat, 15)
+    table.run(0.5)
+    assert {"You win!", "Next match in 8"} <= set(seat.words())
+    table.run(8)
+    assert {"3", "15 knock-outs win"} <= set(seat.words())
+
+
+def test_the_controls_go_once_they_have_been_tried():
+    table, seat, _match = fight()
+    seat.settings.seen_controls = False
+    seat.player.move_to(0, 0)
+    seat.player.attack(0, 0)
+    table.run(7)
+    assert {"Right click", "Attack"} <= set(seat.words())
+    seat.player.dash(0, 0)
+    table.run(7)
+    assert seat.settings.seen_controls
+    assert "Right click" not in seat.words()
+
+
+def test_the_overlay_reports_the_link_and_a_banner_its_loss():
+    table, seat, _match = fight(weather=Weather(rtt=0.12))
+    seat.hud.frame_seconds = 0.0042
+    seat.press(pygame.K_F3)
+    table.run(0.6)
+    words = seat.words()
+    assert {"UDP", "4.2 ms", "0%"} <= set(words)
+    assert 110 < int(words[words.index("Round trip") + 1].split()[0]) < 140
+    seat.player.host.cut()
+    table.run_until(lambda: seat.player.link.state is State.RECONNECTING)
+    assert "Connection lost. Reconnecting (try 1)" in seat.words()
+
+
+def test_a_watcher_is_told_whom_the_camera_follows():
+    _table, seat, _match = fight(watch=True)
+    seat.hud.following = seat.bo.me.id
+    assert {"Watching Bo", "100"} <= set(seat.words())
+
+
+def test_a_quiet_frame_paints_nothing(monkeypatch):
+    table, seat, _match = fight("classic")
+    seat.hold(pygame.K_TAB)
+    before = seat.words()
+    table.run(0.05)
+    monkeypatch.setattr(Card, "__init__", None)
+    assert seat.words() == before
+
+
+def assert_tidy(seat):
+    """Cards lie within the window, and apart or one on another; nothing is cut off at a card's edge."""
+    cards = seat.cards()
+    assert [
+        card.words for card, rect in cards if card.clipped or not seat.surface.get_rect().contains(rect)
+    ] == []
+    for (under, low), (over, high) in itertools.combinations(cards, 2):
+        stacked = low.inflate(2, 2).contains(high) and (not under.words or under.height > 60)
+        assert stacked or not low.colliderect(high.inflate(-2, -2)), (under.words, over.words)
+
+
+@pytest.mark.parametrize(
+    ("mode", "language", "size"),
+    [
+        ("deathmatch", "en", (960, 540)),
+        ("deathmatch", "zh", (3840, 2160)),
+        ("teams", "en", (1024, 768)),
+        ("teams", "zh", (960, 540)),
+        ("last-standing", "en", (1920, 1080)),
+        ("classic", "zh", (1280, 720)),
+    ],
+)
+def test_nothing_is_clipped_or_overlaps(mode, language, size, request):
+    request.addfinalizer(lambda: set_language("en"))
+    set_language(language)
+    wide = {"en": "W", "zh": "龍"}[language] * 16
+    table, seat, match = fight(mode, name=wide, size=size)
+    seat.settings.seen_controls = False
+    seat.press(pygame.K_F3)
+    for spot in range(len(match.world.pickups_back)):
+        match.record(facts.PickedUp(match.now, seat.world.my_id, spot))
+    knock_out_newcomers(seat, 11, wide)
+    seat.say(wide * 12)
+    assert_tidy(seat)
+    seat.press(pygame.K_RETURN)
+    assert_tidy(seat)
+    seat.hurt(seat.world.my_id, match.enter(wide).id)
+    table.run(0.4)
+    assert_tidy(seat)
+    seat.press(pygame.K_ESCAPE)
+    seat.hold(pygame.K_TAB)
+    assert_tidy(seat)
+    match.record(facts.PhaseChanged(match.now, facts.Phase.RESULTS, match.now + 8000, 2, 1))
+    table.run(0.8)
+    seat.press(pygame.K_RETURN)
+    assert_tidy(seat)
