@@ -36,10 +36,8 @@ class Camera:
 
     def sees(self, x: float, y: float) -> bool:
         """Whether any of a fighter standing there would be on the screen."""
-        return (
-            abs(x - self.x) * 2 - 3 < self.size[0] / self.scale
-            and abs(y - 1 - self.y) * 2 - 4 < self.size[1] / self.scale_y
-        )
+        left, top, right, bottom = self.view
+        return left < x < right and top < y < bottom
 
     def jump_to(self, x: float, y: float) -> None:
         self.x, self.y = self.within_bounds(x, y)
@@ -67,6 +65,9 @@ class Camera:
         # Where the world's origin is on the screen.
         self.left = self.size[0] // 2 - pixel_x
         self.top = self.size[1] // 2 - pixel_y
+        # Where a fighter may stand and still show: a figure and its label reach far above its feet.
+        (left, top), (right, bottom) = self.to_world((0, 0)), self.to_world(self.size)
+        self.view = left - 1.5, top - 1, right + 1.5, bottom + 2.5
 
     def within_bounds(self, x: float, y: float) -> tuple[float, float]:
         room_x = max(0.0, (self._arena_size[0] - self.size[0] / self.scale) / 2 + _SURROUNDINGS)

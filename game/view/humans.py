@@ -9,13 +9,12 @@ from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.player import Player
 from game.client.world import ClientWorld
-from game.sim.facts import Phase
 from game.sim.units import RADIUS, Point
 from game.view import palette
 from game.view.art.effects import POP, Effects, Streak
-from game.view.art.figures import Costume, Outfit, pose_outfit
+from game.view.art.figures import Costume, Extra, Outfit, pose_outfit
 from game.view.art.kit import Kit
-from game.view.art.poses import FRAMES, HEIGHT, MOODS, Mood, Move, layout
+from game.view.art.poses import FRAMES, HEIGHT, KEY_FRAMES, MOODS, Mood, Move, layout
 from game.view.art.rig import facing_of
 from game.view.art.sheets import Blit, Sprite, compose
 from game.view.art.tags import BAR_LIFT, BAR_STEPS, BAR_WIDTH
@@ -30,6 +29,7 @@ _STRIKE, _STRIKE_SHARE = 0.15, 0.4  # however long an attack lasts, this share o
 _REEL = 0.28
 _FLASH = 0.08
 _DRAIN_PAUSE, _DRAIN_RATE = 0.3, 24  # seconds, and bar steps a second
+_BAR_IN_CROWD = 1.0  # seconds
 _DROP = 0.18  # seconds in which a fighter falls into the arena
 
 
@@ -62,6 +62,7 @@ class BaseHuman(pygame.sprite.Sprite):
         self.move = Move.IDLE
         self._setting = setting
         self._progress = 0.0
+        self._facing, self._mood = facing_of(fighter.facing), Mood.CALM
         self._costume = self._choose_costume()
         self._gesture = Move.IDLE
         self._gesture_start = self._gesture_end = 0.0
@@ -69,9 +70,11 @@ class BaseHuman(pygame.sprite.Sprite):
         self._hit_at = self._spawned_at = -math.inf
         self._blow = math.pi / 2  # the direction of the last hit taken
         self._steps = 0.0
-        self._bar_shown = float(BAR_STEPS)
+        self._bar_before = 0  # in steps, before the last hit
         self._streak: Streak | None = None
         self._outfit: Outfit | None = None
+        self._extra: Extra | None = None
+        self._extra_pose: object = None
         self._name: Sprite | None = None
         self._name_colour = palette.WHITE
 
@@ -82,7 +85,7 @@ class BaseHuman(pygame.sprite.Sprite):
 
     def undress(self) -> None:
         """Forgets pictures that were made for another scale."""
-        self._outfit = self._name = None
+        self._outfit = self._name = self._extra = self._extra_pose = None
 
     def react(self, event: events.Event) -> None:
         """Shows something that this fighter did, or that was done to it."""
@@ -124,26 +127,22 @@ class BaseHuman(pygame.sprite.Sprite):
             self._streak.head, self._streak.fed = (fighter.x, fighter.y), now
             if not fighter.dashing:
                 self._streak = None
+        angle = fighter.facing
         if now < self._gesture_end and not (fighter.walking and now > self._gesture_start + 1.5 * _STRIKE):
-            self.move, self._progress = self._gesture, self._gesture_progress(now)
+            self.move, self._progress, angle = self._gesture, self._gesture_progress(now), self._aim
         elif fighter.walking:
             self._stride(dt)
-        elif setting.world.phase >= Phase.ROUND_OVER and fighter.state.side == setting.world.sim.winner:
-            self.move, self._progress = Move.CHEER, now * 1.8 % 1
+        elif fighter.state.side == setting.world.sim.winner:
+            self.move, self._progress, angle = Move.CHEER, now * 1.8 % 1, math.pi / 2
         else:
             self.move, self._progress = Move.IDLE, (now * 1.1 + fighter.id * 0.37) % 1
-        if now > self._hit_at + _DRAIN_PAUSE:
-            self._bar_shown -= _DRAIN_RATE * dt
+        self._facing = facing_of(angle)
+        self._mood = Mood.FLASH if now < self._hit_at + _FLASH and setting.flashes else MOODS[self.move]
 
     def paint(self, layers: Layers, labelled: bool) -> None:
         fighter, setting, move = self.fighter, self._setting, self.move
         kit, now = setting.kit, setting.effects.now
-        scale = kit.studio.scale
-        if move is Move.CHEER:
-            facing = 2
-        else:
-            facing = facing_of(fighter.facing if move is Move.WALK or move is Move.IDLE else self._aim)
-        mood = Mood.FLASH if setting.flashes and now < self._hit_at + _FLASH else MOODS[move]
+        scale, facing, mood = kit.studio.scale, self._facing, self._mood
         # Until a new outfit is ready, the last one does for a frame or two.
         self._outfit = kit.wardrobe.outfit(self._costume, facing, mood) or self._outfit
         if not self._outfit:
@@ -154,15 +153,50 @@ class BaseHuman(pygame.sprite.Sprite):
         if (falling := 1 - (now - self._spawned_at) / _DROP) > 0:
             y -= round(falling * (2 - falling) * 1.6 * scale)
         figure = pose_outfit(self._outfit, layout(move, int(self._progress * FRAMES), facing, scale), x, y)
-        state = fighter.state
-        powered = fighter.time < max(
-            state.protected_until, state.shield_until, state.haste_until, state.pierce_until
-        )
+        powered = self._is_powered()
         if powered:
             self._paint_powers(figure, x, y)
         layers.standing.append((fighter.y, figure))
         if labelled:
             self._paint_label(layers.labels, x, y, powered)
+
+    def paint_in_crowd(self, layers: Layers, labelled: bool) -> None:
+        """Plainer, since a crowd's names and rings would hide it. Health shows only after a hit."""
+        fighter, setting = self.fighter, self._setting
+        kit, frames = setting.kit, KEY_FRAMES[self.move]
+        pose = self._costume, self._facing, self._mood, self.move, frames[int(self._progress * len(frames))]
+        if pose != self._extra_pose and (extra := kit.wardrobe.extra(*pose)):
+            self._extra, self._extra_pose = extra, pose
+        if not self._extra:
+            return
+        x, y = setting.camera.to_screen(fighter.x, fighter.y)
+        (trunk, trunk_x, trunk_y), (head, head_x, head_y) = self._extra
+        figure = [(trunk, (x + trunk_x, y + trunk_y)), (head, (x + head_x, y + head_y))]
+        if self._is_powered():
+            self._paint_powers(figure, x, y)
+        layers.ground.append(kit.tags.shadow.at(x, y))
+        layers.standing.append((fighter.y, figure))
+        if self._costume.team:
+            self._paint_ring(layers, x, y)
+        if labelled and setting.effects.now < self._hit_at + _BAR_IN_CROWD:
+            layers.labels.append(self._bar().at(x, y))
+
+    def _is_powered(self) -> bool:
+        state, time = self.fighter.state, self.fighter.time
+        return (
+            time < state.protected_until
+            or time < state.shield_until
+            or time < state.haste_until
+            or time < state.pierce_until
+        )
+
+    def _bar(self) -> Sprite:
+        setting = self._setting
+        full = min(math.ceil(self.fighter.hp * BAR_STEPS / setting.world.rules.health), BAR_STEPS)
+        draining = (
+            self._bar_before - max(0.0, setting.effects.now - self._hit_at - _DRAIN_PAUSE) * _DRAIN_RATE
+        )
+        return setting.kit.tags.bar(full, int(max(full, draining)), self.allegiance)
 
     def _choose_costume(self) -> Costume:
         fighter = self.fighter
@@ -188,6 +222,8 @@ class BaseHuman(pygame.sprite.Sprite):
         # A slow walk takes shorter steps, or it would look like slow motion.
         self._steps += dt * max(rules.walk_speed / _STRIDE, 1.9) * (rules.haste_factor if hasty else 1)
         self.move, self._progress = Move.WALK, self._steps % 1
+        if self._setting.effects.crowded:
+            return
         if int(self._steps * 2) != int(before * 2):
             self._setting.effects.dust((fighter.x, fighter.y))
         if hasty and int(self._steps * 5) != int(before * 5):
@@ -203,6 +239,9 @@ class BaseHuman(pygame.sprite.Sprite):
             effects.hoop(here, palette.CYAN)
             return
         self._hit_at = effects.now
+        self._bar_before = min(
+            (fighter.hp + hit.damage) * BAR_STEPS // self._setting.world.rules.health, BAR_STEPS
+        )
         me = self._setting.world.me
         if hit.by:
             self._start(Move.HURT, _REEL, self._blow + math.pi)
@@ -212,7 +251,8 @@ class BaseHuman(pygame.sprite.Sprite):
         else:
             effects.scatter("puff", palette.VIOLET, here, count=3, reach=0.8, sizes=POP)
         tint = palette.RED if fighter is me else palette.GOLD if me and hit.by is me else palette.WHITE
-        effects.number(f"-{hit.damage}", tint, here, -math.cos(self._blow))
+        if tint is not palette.WHITE or not effects.crowded:
+            effects.number(f"-{hit.damage}", tint, here, -math.cos(self._blow))
 
     def _limp_figure(self) -> Sprite | None:
         kit = self._setting.kit
@@ -240,10 +280,7 @@ class BaseHuman(pygame.sprite.Sprite):
 
     def _paint_label(self, labels: list[Blit], x: int, y: int, powered: bool) -> None:
         fighter, kit, colour = self.fighter, self._setting.kit, self.allegiance
-        full = min(math.ceil(fighter.hp * BAR_STEPS / self._setting.world.rules.health), BAR_STEPS)
-        if self._bar_shown < full:
-            self._bar_shown = full
-        labels.append(kit.tags.bar(full, int(self._bar_shown), colour).at(x, y))
+        labels.append(self._bar().at(x, y))
         if not self._name or colour is not self._name_colour:
             tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.4)
             self._name, self._name_colour = kit.tags.name(fighter.name, tint), colour

@@ -1,6 +1,7 @@
 """Draws a ClientWorld: the arena, the fighters and all that happens to them."""
 
 import math
+import time
 from operator import itemgetter
 
 import pygame
@@ -20,7 +21,8 @@ from game.view.camera import Camera
 from game.view.humans import BaseHuman, CtrlHuman, Layers, Setting, SyncHuman
 
 # Seconds of a frame that may go on making new pictures: usually, and when the ground is missing.
-RATION, URGENT_RATION = 0.0005, 0.007
+RATION, URGENT_RATION = 0.0003, 0.005
+CROWD = 48  # fighters on the screen; more than this are drawn plainly
 _LEAD = 0.26  # seconds of walking that the camera aims ahead
 _MARKER_LINGER = 0.3  # seconds
 _STEERING_GAP = 0.25  # seconds; orders closer than this move the marker without restarting it
@@ -42,6 +44,7 @@ class Stage:
         self._controls: tuple[Player, Bindings] | None = None
         self._followed: int | None = None
         self._free: Point | None = None
+        self._usual_seconds = 0.002  # that `draw` takes
         self._goal: Point = (0, 0)
         self._clicked_at = self._ordered_at = -math.inf
 
@@ -105,6 +108,7 @@ class Stage:
     def draw(self, surface: pygame.Surface) -> None:
         kit, effects, camera = self._setting.kit, self._effects, self.camera
         scenery, studio = kit.scenery, kit.studio
+        started = time.perf_counter()
         if self.ready and not scenery.is_painted():
             studio.allow(URGENT_RATION)
         loaded = scenery.load()
@@ -127,8 +131,12 @@ class Stage:
         if self.labels:
             effects.draw_numbers(surface, studio)
 
-        scenery.prepare()
-        kit.wardrobe.prepare()
+        # Work for later frames goes into those that were lighter than usual.
+        seconds = time.perf_counter() - started
+        if seconds <= self._usual_seconds:
+            scenery.prepare()
+            kit.wardrobe.prepare()
+        self._usual_seconds += (seconds - self._usual_seconds) * 0.02
 
     def _cast(self) -> None:
         """Gives each fighter its human."""
@@ -187,12 +195,20 @@ class Stage:
         layers.standing += kit.scenery.standing()
         layers.standing += markers.floating_pickups(world, camera, kit.studio, now)
         local = self.local
-        others = [human for human in self._by_id.values() if human is not local]
-        # The player's own label goes on top of everyone else's.
-        for human in [*others, local] if local else others:
-            fighter = human.fighter
-            if fighter.alive and camera.sees(fighter.x, fighter.y):
-                human.paint(layers, self.labels)
+        subject = self._by_id.get(self.followed or world.my_id)
+        left, top, right, bottom = camera.view
+        seen = [
+            human
+            for human in self._by_id.values()
+            if left < (fighter := human.fighter).x < right and top < fighter.y < bottom and fighter.state.hp
+        ]
+        self._effects.crowded = len(seen) > (CROWD * 3 // 4 if self._effects.crowded else CROWD)
+        paint = BaseHuman.paint_in_crowd if self._effects.crowded else BaseHuman.paint
+        for human in seen:
+            if human is not subject:
+                paint(human, layers, self.labels)
+        if subject and subject in seen:
+            subject.paint(layers, self.labels)  # last, so that its label is on top
         if local and local.fighter.alive:
             if local.fighter.walking or now < self._ordered_at + _MARKER_LINGER:
                 layers.ground.append(

@@ -65,6 +65,8 @@ class Staged:
         return fighter
 
     def put(self, id, x, y):
+        self.connection.time += 1  # a life is known by the instant at which it began
+        self.player.update()
         self.match.record(facts.Spawned(self.match.now, id, *to_steps(x, y)))
 
     def frame(self, dt=1 / 60):

@@ -7,8 +7,9 @@ and a solid shape reads on any ground.
 import math
 import random
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import pygame
 
@@ -33,6 +34,8 @@ SHRINK = (1, 1, 0.8, 0.6, 0.4, 0.2)
 POP = (0.6, 1, 1, 0.8, 0.4)
 SPREAD = (0.4, 0.6, 0.8, 1, 1)
 _POOF = (1.8, 1.8, 1.4, 1, 0.6, 0.4)
+
+Queued = TypeVar("Queued")
 
 
 class Shape(Protocol):
@@ -107,7 +110,7 @@ class Streak:
             aside.scale_to_length(camera.scale * 0.3)
             for lane, length, width in ((-1, 0.7, 0.09), (1, 0.55, 0.09), (0, 1, 0.2)):
                 start, end = head.lerp(tail, length) + aside * lane, head + aside * lane
-                _comet(surface, start, end, width * camera.scale * (1 - fade), self.colour)
+                _comet(surface, start, end, width * camera.scale * (1 - fade), self.colour, smooth=False)
 
 
 @dataclass(slots=True)
@@ -158,6 +161,7 @@ class Effects:
 
     def __init__(self, camera: Camera) -> None:
         self.now = 0.0
+        self.crowded = False  # then only the newest third of each kind is drawn
         self._camera = camera
         self._random = random.Random(0)
         self._dust: deque[_Particle] = deque(maxlen=48)
@@ -225,7 +229,7 @@ class Effects:
     ) -> None:
         """Throws pieces of items.svg outwards at chest height."""
         if self._camera.sees(*at):
-            for dx, dy in self._directions(count, reach):
+            for dx, dy in self._directions(min(count, 2) if self.crowded else count, reach):
                 born = self.now + delay
                 self._sparks.append(
                     _Particle(name, colour, sizes, born, life, at[0], at[1] - CHEST * 1.5, dx, dy)
@@ -249,8 +253,11 @@ class Effects:
         throws = [(first + n * math.tau / count, reach * self._random.uniform(0.6, 1)) for n in range(count)]
         return [(math.cos(angle) * length, math.sin(angle) * length) for angle, length in throws]
 
+    def _newest(self, queue: deque[Queued]) -> Iterable[Queued]:
+        return list(queue)[-((queue.maxlen or 0) // 3) :] if self.crowded else queue
+
     def _draw_shapes(self, shapes: deque[Shape], surface: pygame.Surface, studio: Studio) -> None:
-        for shape in shapes:
+        for shape in self._newest(shapes):
             if self.now < shape.ends:
                 shape.draw(surface, self._camera, studio, self.now)
 
@@ -258,7 +265,7 @@ class Effects:
         while particles and self.now >= particles[0].born + particles[0].life:
             particles.popleft()
         blits = []
-        for particle in particles:
+        for particle in self._newest(particles):
             progress = (self.now - particle.born) / particle.life
             if 0 <= progress < 1:
                 size = particle.sizes[int(progress * len(particle.sizes))]
@@ -279,7 +286,12 @@ def _thrown(start: Point, angle: float, progress: float) -> Point:
 
 
 def _comet(
-    surface: pygame.Surface, tail: pygame.Vector2, head: pygame.Vector2, width: float, colour: Colour
+    surface: pygame.Surface,
+    tail: pygame.Vector2,
+    head: pygame.Vector2,
+    width: float,
+    colour: Colour,
+    smooth: bool = True,
 ) -> None:
     """A bright dart, `width` pixels to each side near its head and pointed at its tail."""
     length = head.distance_to(tail)
@@ -296,4 +308,5 @@ def _comet(
             shoulder - aside * share,
         )
         pygame.draw.polygon(surface, fill, corners)
-        pygame.draw.aalines(surface, edge, True, corners)
+        if smooth:
+            pygame.draw.aalines(surface, edge, True, corners)

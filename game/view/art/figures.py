@@ -6,14 +6,15 @@ from itertools import product
 from string import Template
 from typing import NamedTuple
 
-from game.view.art.poses import STATURE, Mood, Part
+from game.view.art.poses import STATURE, Mood, Move, Part, layout
 from game.view.art.rig import FACINGS, turned
-from game.view.art.sheets import Blit, Sprite, sheet
+from game.view.art.sheets import Blit, Sprite, compose, sheet
 from game.view.art.studio import Studio
 from game.view.palette import WHITE, Colour
 
 _PAINT = re.compile(r'fill="[#$]\w+"')
 Outfit = tuple[Sprite, ...]  # indexed by Part
+Extra = tuple[Sprite, Sprite]  # all below the neck, and the head
 
 
 class Costume(NamedTuple):
@@ -38,9 +39,9 @@ def draw_part(part: Part, costume: Costume, facing: int, mood: Mood, scale: floa
     return piece.draw(scale * STATURE, costume.colour, markup)
 
 
-def pose_outfit(outfit: Outfit, layout: tuple[tuple[int, int, int], ...], x: int, y: int) -> list[Blit]:
+def pose_outfit(outfit: Outfit, pose: tuple[tuple[int, int, int], ...], x: int, y: int) -> list[Blit]:
     blits = []
-    for part, right, down in layout:
+    for part, right, down in pose:
         surface, left, top = outfit[part]
         blits.append((surface, (x + right + left, y + down + top)))
     return blits
@@ -51,8 +52,10 @@ class Wardrobe:
 
     def __init__(self, studio: Studio) -> None:
         self._studio = studio
-        self._outfits: dict[tuple[Costume, int, Mood, bool], Outfit] = {}
+        self._outfits: dict[tuple[Costume, int, Mood], Outfit] = {}
         self._parts: dict[tuple[object, ...], Sprite] = {}
+        self._extras: dict[tuple[Costume, int, Mood, Move, int], Extra] = {}
+        self._trunks: dict[tuple[object, ...], Sprite] = {}
         self._known: set[Costume] = set()
         self._wanted: list[tuple[Costume, int, Mood]] = []
 
@@ -60,6 +63,26 @@ class Wardrobe:
         """None while it is still being made."""
         key = costume, facing, mood
         return self._outfits.get(key) or self._sew(*key)
+
+    def extra(self, costume: Costume, facing: int, mood: Mood, move: Move, frame: int) -> Extra | None:
+        """A figure for a crowd, in two pictures instead of eight. None while it is still being made."""
+        key = costume, facing, mood, move, frame
+        if key not in self._extras:
+            if not (self._studio.has_time and (outfit := self.outfit(costume, facing, mood))):
+                return None
+            pose = layout(move, frame, facing, self._studio.scale)
+            # All looks share a trunk, and with it the colour of their fists.
+            shared = *_what_shows(Part.BODY, costume, facing, mood), move, frame
+            if shared not in self._trunks:
+                if not (plain := self.outfit(costume._replace(look=0), facing, mood)):
+                    return None
+                headless = pose_outfit(plain, tuple(place for place in pose if place[0] != Part.HEAD), 0, 0)
+                self._trunks[shared] = self._studio.make(partial(compose, headless)).packed()
+            ((head, corner),) = pose_outfit(
+                outfit, tuple(place for place in pose if place[0] == Part.HEAD), 0, 0
+            )
+            self._extras[key] = self._trunks[shared], Sprite(head, *corner)
+        return self._extras[key]
 
     def prepare(self) -> None:
         """Spends spare time on the other facings and moods of the costumes seen so far."""

@@ -132,6 +132,9 @@ MOODS = {
     Move.CHEER: Mood.CALM,
 }
 
+# The few frames, evenly spread over each animation, that a crowd makes do with.
+KEY_FRAMES = dict.fromkeys(Move, (8,)) | {Move.IDLE: (0,), Move.WALK: (0, 6, 12, 18), Move.CHEER: (0, 12)}
+
 
 @lru_cache(maxsize=len(Move) * FRAMES * FACINGS * 2)
 def layout(move: Move, frame: int, facing: int, scale: float) -> tuple[tuple[int, int, int], ...]:

@@ -12,7 +12,8 @@ from game.view.art.studio import Studio
 from game.view.art.theme import Theme, scatter
 from game.view.camera import Camera
 
-CHUNK = 4  # tiles on a side: few enough to paint within a frame's ration, enough to blit at full speed
+# Tiles in a chunk: few enough to paint in a fraction of a frame, and wide, since long rows copy fastest.
+CHUNK_COLS, CHUNK_ROWS = 8, 2
 SCREENS_KEPT = 3  # bounds the memory, and is enough for the whole of a built-in arena
 _OUTSIDE, _BORDER = " ", "="  # tiles beyond the grid
 _MARKERS = "".join([*SPAWN_TEAMS, *PICKUP_KINDS])
@@ -63,7 +64,9 @@ class Scenery:
         if view != self._planned_for:
             self._planned_for = view
             middle = (cols[0] + cols[-1]) / 2, (rows[0] + rows[-1]) / 2
-            reachable = product(range(-1, self._width // CHUNK + 2), range(-1, self._height // CHUNK + 2))
+            reachable = product(
+                range(-1, self._width // CHUNK_COLS + 2), range(-2, self._height // CHUNK_ROWS + 3)
+            )
             nearest = sorted(
                 {*reachable, *product(cols, rows)},
                 key=lambda at: max(abs(at[0] - middle[0]) / len(cols), abs(at[1] - middle[1]) / len(rows)),
@@ -75,7 +78,7 @@ class Scenery:
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         left, top = self._corner()
-        across, down = CHUNK * self._across, CHUNK * self._down
+        across, down = CHUNK_COLS * self._across, CHUNK_ROWS * self._down
         blits = []
         for at in product(*self._in_view()):
             corner = left + at[0] * across, top + at[1] * down
@@ -110,7 +113,7 @@ class Scenery:
     def _in_view(self) -> tuple[range, range]:
         left, top = self._corner()
         width, height = self._camera.size
-        across, down = CHUNK * self._across, CHUNK * self._down
+        across, down = CHUNK_COLS * self._across, CHUNK_ROWS * self._down
         return (
             range(-left // across, (width - 1 - left) // across + 1),
             range(-top // down, (height - 1 - top) // down + 1),
@@ -153,11 +156,11 @@ class Scenery:
 
     def _provide(self, at: tuple[int, int]) -> bool:
         if at not in self._chunks and self._studio.has_time:
-            self._chunks[at] = self._studio.make(partial(self._paint, at[0] * CHUNK, at[1] * CHUNK))
+            self._chunks[at] = self._studio.make(partial(self._paint, at[0] * CHUNK_COLS, at[1] * CHUNK_ROWS))
         return at in self._chunks
 
     def _paint(self, first_col: int, first_row: int) -> pygame.Surface:
-        chunk = pygame.Surface((CHUNK * self._across, CHUNK * self._down))
+        chunk = pygame.Surface((CHUNK_COLS * self._across, CHUNK_ROWS * self._down))
         chunk.fill(self.theme.setting("outside", "fill"))
 
         def place(sprite: Sprite, col: float, row: float) -> Blit:
@@ -165,8 +168,12 @@ class Scenery:
             return sprite.at(x - first_col * self._across, y - first_row * self._down)
 
         def tiles(margin: int) -> list[tuple[int, int]]:
-            span = range(-margin, CHUNK + margin)
-            return [(first_col + x, first_row + y) for y in span for x in span]
+            cols = range(first_col - margin, first_col + CHUNK_COLS + margin)
+            return [
+                (col, row)
+                for row in range(first_row - margin, first_row + CHUNK_ROWS + margin)
+                for col in cols
+            ]
 
         surfaces = {at: self._surface_of(*at) for at in tiles(1)}
         chunk.fblits([place(*mark) for mark in self._ground(tiles(0), surfaces)])

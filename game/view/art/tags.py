@@ -35,32 +35,32 @@ class Tags:
 
     def _draw_name(self, name: str, colour: Colour) -> Sprite:
         scale = self._studio.scale
-        size = max(_SMALLEST_NAME, round(scale * 0.19) + 4)
+        size = max(_SMALLEST_NAME, round(scale * 0.18) + 5)
         line = text.fit(name, size, round(_WIDEST_NAME * size * 4))
         picture = text.render(line, size, colour, outline=INK).copy()
-        bottom = -round((BAR_LIFT + 0.08) * scale)
+        bottom = -round((BAR_LIFT + 0.09) * scale)
         return Sprite(picture, -picture.get_width() // 2, bottom - picture.get_height()).packed()
 
     def _draw_bar(self, full: int, draining: int, colour: Colour) -> Sprite:
         inner = BAR_WIDTH * UNIT - 8
-        left, top = -inner / 2, -BAR_LIFT * UNIT - 6
+        left, top = -inner / 2, -BAR_LIFT * UNIT - 7.5
 
-        def strip(steps: int, fill: str, height: int = 12) -> str:
+        def strip(steps: int, fill: str, height: int = 15) -> str:
             width = inner * steps / BAR_STEPS
             return f'<rect x="{left}" y="{top}" width="{width}" height="{height}" rx="3" fill="{fill}"/>'
 
-        frame = f'<rect x="{left - 4}" y="{top - 4}" width="{inner + 8}" height="20" rx="7" fill="$ink"/>'
-        quarters = "".join(f"M{left + inner * n / 4} {top} v12" for n in (1, 2, 3))
+        frame = f'<rect x="{left - 4}" y="{top - 4}" width="{inner + 8}" height="23" rx="7" fill="$ink"/>'
+        quarters = "".join(f"M{left + inner * n / 4} {top} v15" for n in (1, 2, 3))
         markup = (
             frame
             + strip(BAR_STEPS, "#554a70")
             + strip(draining, "#ffffff")
             + strip(full, "$main")
-            + strip(full, "$lit", 5)
+            + strip(full, "$lit", 6)
             + f'<path d="{quarters}" stroke="$ink" stroke-width="2.5"/>'
         )
         return rasterise(
-            coloured(markup, colour), (left - 4, top - 4, inner + 8, 20), self._studio.scale
+            coloured(markup, colour), (left - 4, top - 4, inner + 8, 23), self._studio.scale
         ).packed()
 
 
