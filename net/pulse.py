@@ -51,7 +51,7 @@ class Pulse:
             self._udp_heard_at = now
             self.advance(now)
         session.hear_beat(beat, now, udp)
-        if abs(clock.latest - clock.rtt) > 0.05 + 2 * clock.jitter:  # the link may have changed: look closer
+        if abs(clock.latest - clock.rtt) > 0.05:  # the link may have changed: look closer
             self._hurry_until = max(self._hurry_until, now + 0.3)
         for way, (sent, delivered) in enumerate(
             [(session.sent, beat.received), (beat.sent, session.received)]

@@ -12,7 +12,8 @@ from game.sim.units import radians
 # never makes it jump, and when there is none it is exactly where it should be.
 _CATCH_UP = 0.6  # units/s on top of its own speed
 _FAR_OFF = 1.5  # units of error beyond which it hurries
-_HURRY, _MOST_HURRY = 4.0, 9.0  # units/s for each unit of such error, and in all
+_HURRY = 4.0  # units/s more for each unit of such error
+_LONGEST_NUDGE = 0.15  # units in one frame
 _AIM_TIME = 200  # ms for which a fighter faces its attack, even if it walks on
 
 
@@ -137,12 +138,12 @@ class DrawnFighter:
         dx, dy = x - self.x, y - self.y
         if dx or dy:
             gap = math.hypot(dx, dy)
-            speed = rules.walk_speed * (rules.haste_factor if before < state.haste_until else 1) + _CATCH_UP
+            speed = rules.walk_speed * (rules.haste_factor if before < state.haste_until else 1)
             if (leg := self._burst) and before < self._burst_until:
                 speed += math.hypot(leg.x1 - leg.x0, leg.y1 - leg.y0) * 1000 / max(leg.end - leg.start, 1)
-            if self.error > _FAR_OFF:
-                speed += min((self.error - _FAR_OFF) * _HURRY, _MOST_HURRY)
-            step = speed * max(time - before, 0) / 1000
+            seconds = max(time - before, 0) / 1000
+            catch_up = _CATCH_UP + max(self.error - _FAR_OFF, 0) * _HURRY
+            step = speed * seconds + min(catch_up * seconds, _LONGEST_NUDGE)
             if gap <= step or self._life != state.spawned_at:
                 self.x, self.y, self.error = x, y, 0.0
             else:

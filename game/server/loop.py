@@ -1,5 +1,6 @@
 """The server's main loop: sockets, and a tick thirty times a second."""
 
+import logging
 import time
 from collections import deque
 
@@ -13,6 +14,7 @@ TICK = 1 / TICK_RATE
 _CROWD = 24
 
 clock = time.perf_counter
+log = logging.getLogger("brawl")
 
 
 class Loop:
@@ -26,6 +28,9 @@ class Loop:
     def run(self) -> None:
         while not self._stopping:
             self.step()
+        if work := sorted(self.work):
+            median, worst = work[len(work) // 2] * 1000, work[len(work) * 99 // 100] * 1000
+            log.info("work of the last %d ticks: median %.2f ms, p99 %.2f ms", len(work), median, worst)
 
     def stop(self) -> None:
         """May be called from a signal handler or another thread."""
