@@ -52,18 +52,16 @@ class ClientSockets:
         self._pipe = Pipe(tcp, core.connection_made(self._clock()), self._selector, self._stream_ready)
         with contextlib.suppress(OSError):  # without UDP, the session stays on TCP
             if core.udp:
-                # UDP goes where TCP went. It is not connected: a server with several addresses may answer from any.
+                # UDP goes where TCP went, but unconnected: a server may answer from another of its addresses.
                 server, (host, _, *scope) = tcp.getpeername(), tcp.getsockname()
                 udp = self._udp = open_udp(tcp.family, (host, 0, *scope))
                 core.send_datagram = lambda datagram: udp.sendto(datagram, server)
                 self._selector.register(udp, selectors.EVENT_READ, self._datagrams_ready)
 
-    def write(self) -> bool:
-        """Send what is waiting; True if some is left. Leaves the selector alone, so any thread may call it."""
-        if not self._pipe:
-            return False
-        self.core.traffic.bytes_out += self._pipe.write()
-        return bool(self._pipe.stream.outgoing)
+    def write(self) -> None:
+        """Send what is waiting. Leaves the selector alone, so any thread may call it."""
+        if self._pipe:
+            self.core.traffic.bytes_out += self._pipe.write()
 
     def settle(self) -> None:
         """Bring the sockets in line with what the core wants."""

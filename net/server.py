@@ -34,7 +34,7 @@ class NetServer:
         limits: Limits | None = None,
         clock: Clock = time.perf_counter,
     ) -> None:
-        """Listens at once: on every address if `host` is empty, on a free port if `port` is 0. Raises Failure."""
+        """Listens at once. An empty `host` is every address; port 0 is a free one. Raises Failure."""
         limits = limits or Limits()
         self.clock = clock
         self._listener, self._udp = _listen(host, port)
@@ -62,7 +62,7 @@ class NetServer:
             self.poll(SWEEP)
 
     def poll(self, wait: float = 0.0) -> None:
-        """Handle what has come, waiting up to `wait` seconds for something. The handler is called from here."""
+        """Call the handler for what has come, waiting up to `wait` seconds for something."""
         self.flush()
         if self._deaf_until is not None and self.clock() >= self._deaf_until:
             self._deaf_until = None

@@ -135,7 +135,7 @@ class Session:
         return message
 
     def read_datagram(self, datagram: bytes, now: float) -> Any:
-        """The message that a datagram holds or completes, if it is fresh and authentic. Raises ProtocolError."""
+        """The message that a fresh, authentic datagram holds or completes. Raises ProtocolError."""
         payload = self.opener.open(datagram) if self.opener else None
         if not payload:
             return None

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import hashes
 
 from net.errors import Failure, FingerprintChanged, Reason
 
-# Remembered in place of a fingerprint, so that a certificate can be renewed but not swapped for a self-made one.
+# Stored in place of a fingerprint: such a certificate can be renewed, but not swapped for a self-made one.
 SYSTEM = "system"
 
 _VERSION = "version 1"
@@ -39,7 +39,7 @@ class KnownHosts:
             elif line and line != _VERSION and not line.startswith("#"):
                 raise Failure(
                     Reason.STORAGE,
-                    f"Line {number} of {self.path} is damaged or from a newer version; mend or remove that line.",
+                    f"Line {number} of {self.path} is damaged or too new; mend or remove that line.",
                 )
         return found
 

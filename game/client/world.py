@@ -1,4 +1,4 @@
-"""The world as it should be drawn. Live play, watching, replays and the book's servers all fill it with facts.
+"""The world as it should be drawn. Live play, watching, replays and the book's servers all feed it facts.
 
 Facts wait until the shown time reaches them, so everyone else moves in the smooth recent past. The
 player's own fighter is predicted, and is shown at a time of its own, ahead of the server's.

@@ -1,4 +1,4 @@
-"""How play feels on bad links: real processes and sockets, through the scripted-player API at 60 frames a second.
+"""How play feels on bad links: real sockets, through the scripted-player API at 60 frames a second.
 
 python -m tests.benchmarks.link [--seconds 120] [--only hotel]
 """
