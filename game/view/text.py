@@ -30,17 +30,24 @@ def font_path(bold: bool = True) -> Path:
 
 
 def font(size: int, bold: bool = True, outline: int = 0) -> pygame.Font:
-    """For measuring and for text that is already clean; `render` takes any text."""
-    return _font(max(size, 1), bold, outline)
+    """For text that is already clean, and good until the next call.
+
+    Opening the typeface takes a third of a frame, so one font is resized for every use.
+    """
+    face = _font(bold, outline > 0)
+    # Setting either empties SDL's store of glyphs.
+    if face.point_size != max(size, 1):
+        face.point_size = max(size, 1)
+    if face.outline != outline:
+        face.outline = outline
+    return face
 
 
-@lru_cache(maxsize=96)
-def _font(size: int, bold: bool, outline: int) -> pygame.Font:
+@lru_cache(maxsize=4)
+def _font(bold: bool, _for_outlines: bool) -> pygame.Font:
     pygame.font.init()
     pygame.register_quit(_font.cache_clear)  # a font does not outlive pygame.quit()
-    face = pygame.Font(font_path(bold), size)
-    face.outline = outline
-    return face
+    return pygame.Font(font_path(bold))
 
 
 def line_height(size: int) -> int:
@@ -70,6 +77,7 @@ def render(
     return picture
 
 
+@lru_cache(maxsize=1024)
 def width(text: str, size: int, bold: bool = True) -> int:
     return font(size, bold).size(clean(text, _LONGEST))[0]
 

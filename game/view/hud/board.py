@@ -41,7 +41,7 @@ class Board:
         head = _TITLE + _PODIUM + 14 if results else 8
         height = head + (len(shown) + 1) * _ROW + _FOOT
         x, y = deck.width / 2, (deck.height - height) / 2 if results else 66
-        deck.lay(deck.card(panel, WIDTH, height, palette.NIGHT, palette.PANEL_LIGHT), (x, y), "midtop")
+        deck.lay(deck.card(panel, WIDTH, height, palette.PANEL_LIGHT), (x, y), "midtop")
         if results:
             deck.lay(deck.card(_paint_title, *sides.verdict(world)), (x, y + 8), "midtop")
             _lay_podium(deck, world, ranked, y + head - 4)

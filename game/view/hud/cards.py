@@ -1,5 +1,6 @@
 """The HUD is a few cards, each painted only when what it says has changed.
 
+Cards are opaque, because blending a pixel costs six times as much as copying it.
 Lengths here are design units: the window is at least 960 by 540 of them, whatever its size in pixels.
 """
 
@@ -20,10 +21,8 @@ Point = tuple[float, float]
 Looks = tuple[int, int, int]  # look, colour, team
 P = ParamSpec("P")
 
-# Few sizes of type, since each costs a font.
 SMALL, BODY, LEAD, NUMBER, HEADING, HUGE = 10, 13, 16, 22, 34, 64
 MARGIN = 10
-GLASS = (*palette.NIGHT, 225)
 _DESIGN_SIZE = 960, 540
 _ROOMY = 0.85  # a large window gives some of its room back to the fight
 
@@ -46,20 +45,18 @@ class Card:
     def plate(
         self,
         box: Box,
-        fill: tuple[int, ...],
+        fill: Colour,
         radius: float = 8,
         border: Colour | None = None,
         edge: float = 2,
     ) -> None:
         rect = self.pixels(box)
         if rect.width > 0 and rect.height > 0:
-            thickness = max(1, round(edge * self.scale)) if border else 0
-            picture = plate(rect.size, round(radius * self.scale), fill, border, thickness).copy()
-            picture.set_alpha(255)  # undoes run-length encoding, which would leave the card opaque
-            self.picture.blit(picture, rect)
+            self.picture.blit(self._plate(rect.size, fill, radius, border, edge), rect)
 
-    def back(self, fill: tuple[int, ...] = GLASS, radius: float = 8, border: Colour | None = None) -> None:
-        self.plate((0, 0, self.width, self.height), fill, radius, border)
+    def back(self, fill: Colour = palette.NIGHT, radius: float = 8, border: Colour | None = None) -> None:
+        """Replaces all that is on the card."""
+        self.picture = self._plate(self.picture.size, fill, radius, border, 2)
 
     def place(self, picture: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
         rect = picture.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
@@ -92,6 +89,14 @@ class Card:
     def team_mark(self, team: int, centre: Point, radius: float) -> None:
         """Teams differ by shape as well as colour: a circle and a diamond."""
         self.place(mark(radius * self.scale, palette.TEAM_COLOURS[team], pointed=team == 2), centre)
+
+    def _plate(
+        self, size: tuple[int, int], fill: Colour, radius: float, border: Colour | None, edge: float
+    ) -> pygame.Surface:
+        thickness = max(1, round(edge * self.scale)) if border else 0
+        picture = plate(size, round(radius * self.scale), fill, border, thickness).copy()
+        picture.set_alpha(255)  # undoes run-length encoding, which would leave dark fringes on a card
+        return picture
 
 
 @lru_cache(maxsize=64)
@@ -166,9 +171,7 @@ def pill(deck: Deck, words: str, colour: Colour = palette.PAPER, border: Colour 
     return card
 
 
-def panel(
-    deck: Deck, width: float, height: float, fill: tuple[int, ...] = GLASS, border: Colour | None = None
-) -> Card:
+def panel(deck: Deck, width: float, height: float, border: Colour | None = None) -> Card:
     card = deck.blank(width, height)
-    card.back(fill, 10, border)
+    card.back(radius=10, border=border)
     return card

@@ -13,7 +13,7 @@ from game.common.text import skeleton
 from game.view import palette, text
 from game.view.bindings import Action, Bindings
 from game.view.hud import draft
-from game.view.hud.cards import BODY, GLASS, MARGIN, SMALL, Card, Deck, panel
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
 from game.view.hud.draft import Draft, paint_draft
 from game.view.language import _
 from game.view.sound import Sound
@@ -201,7 +201,7 @@ def _paint_row(deck: Deck, row: _Row, backed: bool) -> Card:
     indent = deck.measure(row.speaker, BODY) + BODY * 0.4 if row.speaker else 0
     card = deck.blank(indent + deck.measure(row.words, BODY) + 16, _ROW)
     if backed:
-        card.back(GLASS, 5)
+        card.back(radius=5)
     card.write(row.speaker, (8, _ROW / 2), BODY, palette.FRIEND if row.line.team else palette.GOLD)
     card.write(row.words, (8 + indent, _ROW / 2), BODY, palette.PAPER if row.line.name else palette.MUTED)
     return card

@@ -75,9 +75,7 @@ class Downfall:
     def _lay_game_over(self, deck: Deck, waiting: str) -> None:
         height = 210 if self._culprit else 134
         x, top = deck.width / 2, (deck.height - height) / 2 - 20
-        deck.lay(
-            deck.card(panel, _WIDTH + 24, height, palette.NIGHT, palette.PANEL_LIGHT), (x, top), "midtop"
-        )
+        deck.lay(deck.card(panel, _WIDTH + 24, height, palette.PANEL_LIGHT), (x, top), "midtop")
         deck.lay(deck.card(_paint_game_over), (x, top + 8), "midtop")
         if self._culprit:
             deck.lay(deck.card(_paint_culprit, *self._culprit), (x, top + 58), "midtop")

@@ -72,7 +72,7 @@ class Graphs:
             return
         top = minimap.HEIGHT + MARGIN + 6
         deck.lay(
-            deck.card(panel, _WIDTH, _HEAD + len(_MEASURES) * _ROW + 6, palette.NIGHT),
+            deck.card(panel, _WIDTH, _HEAD + len(_MEASURES) * _ROW + 6),
             (MARGIN, top),
             "topleft",
         )

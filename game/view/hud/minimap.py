@@ -7,13 +7,13 @@ from game.client.world import ClientWorld
 from game.sim.arena import STOPS_ATTACKS, STOPS_FIGHTERS, Arena
 from game.view import palette
 from game.view.camera import Camera
-from game.view.hud.cards import GLASS, MARGIN, Card, Deck, mark
+from game.view.hud.cards import MARGIN, Card, Deck, mark
 
 HEIGHT = 104
 _WIDTH = 140
 _RIM = 5
-_WALL, _LOW = (*palette.MUTED, 255), (*palette.shaded(palette.BLUE, 0.45), 255)
-_FLOOR = (*palette.PANEL, 215)
+_WALL, _LOW = palette.MUTED, palette.shaded(palette.BLUE, 0.45)
+_FLOOR = palette.PANEL
 
 
 def lay_out(deck: Deck, arena: Arena) -> pygame.Rect:
@@ -57,7 +57,7 @@ def draw_marks(
 def _paint(deck: Deck, arena: Arena) -> Card:
     unit = min((_WIDTH - 2 * _RIM) / arena.width, (HEIGHT - 2 * _RIM) / arena.height)
     card = deck.blank(arena.width * unit + 2 * _RIM, arena.height * unit + 2 * _RIM)
-    card.back(GLASS)
+    card.back()
     tiles = pygame.Surface((arena.width, arena.height), pygame.SRCALPHA)
     for tile, sign in arena.tiles():
         tiles.set_at(tile, _WALL if sign in STOPS_ATTACKS else _LOW if sign in STOPS_FIGHTERS else _FLOOR)

@@ -1,12 +1,13 @@
 """Bottom centre: one fighter's health, cooldowns and pickups."""
 
+import functools
 import math
 
 from game.client.drawn import DrawnFighter
 from game.sim.rules import Rules
 from game.view import palette
 from game.view.hud import sides
-from game.view.hud.cards import BODY, GLASS, LEAD, MARGIN, Card, Deck, Looks, shape
+from game.view.hud.cards import BODY, LEAD, MARGIN, Card, Deck, Looks, shape
 from game.view.palette import Colour
 
 WIDTH, HEIGHT = 320, 56
@@ -49,7 +50,7 @@ class Vitals:
 
 def _paint_back(deck: Deck, name: str, looks: Looks, room: float) -> Card:
     card = deck.blank(WIDTH, HEIGHT + _HAT)
-    card.plate((0, _HAT, WIDTH, HEIGHT), GLASS, 16)
+    card.plate((0, _HAT, WIDTH, HEIGHT), palette.NIGHT, 16)
     card.portrait(looks, (30, HEIGHT + _HAT - 2), 60)
     card.write(name, (_BAR_LEFT + 2, _HAT + 15), BODY, room=room)
     return card
@@ -69,6 +70,7 @@ def _paint_health(deck: Deck, width: float, hp: int, full: int, trail: float) ->
     return card
 
 
+@functools.lru_cache(maxsize=2 * (_DIAL_STEPS + 1))  # the same few come round again and again
 def _paint_button(deck: Deck, name: str, steps_left: int) -> Card:
     """A dial: the shade sweeps off it clockwise, and its rim lights when it is ready."""
     card, centre = deck.blank(_BUTTON, _BUTTON), (_BUTTON / 2, _BUTTON / 2)
