@@ -68,7 +68,7 @@ class Bot:
             self._last_sighting = now
         ring = self._match.world.ring_radius(now)
         burning = ring is not None and math.hypot(*here) > max(ring, self._survey.safe_radius)
-        if target and exposed and not burning and now >= target.protected_until:
+        if target and exposed and now >= target.protected_until and (self._idle or not burning):
             if now >= self._attack_from and self._attack(here, target):
                 return
             self.due = min(self.due, max(self._attack_from, self.fighter.attack_ready))

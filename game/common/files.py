@@ -14,6 +14,8 @@ from net.schema import Range, Size
 
 T = TypeVar("T")
 
+LONGEST_TOML_LINE = 1000  # tomllib takes time by the square of a dotted key's length
+
 
 class FileError(ValueError):
     def __init__(
@@ -51,6 +53,11 @@ def parse_toml(kind: type[T], text: str, source: object) -> T:
     A field is a bool, int, float, str, string enum, dataclass (a table) or `tuple[X, ...]`.
     The case of keys and enum values does not matter.
     """
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > LONGEST_TOML_LINE:
+            raise FileError(
+                source, f"is longer than the limit of {LONGEST_TOML_LINE:,} characters a line", number
+            )
     try:
         table = tomllib.loads(text)
     except RecursionError as error:
@@ -87,7 +94,9 @@ class _TomlReader:
             hint, *_, bounds = typing.get_args(hint)
         if isinstance(hint, enum.EnumType):
             members: dict[str, Any] = {member.value: member for member in typing.cast(Any, hint)}
-            word = str(value).strip().lower()
+            if not isinstance(value, str):
+                raise self.error(key, f"{key} must be text in quotes; {suggest('', members)}")
+            word = value.strip().lower()
             if word not in members:
                 raise self.error(key, f"{key} cannot be {value!r}; {suggest(word, members)}")
             return members[word]

@@ -11,6 +11,7 @@ from game.sim.units import STEPS, Point
 
 CLEARANCE = 0.4  # kept between a fighter's centre and a wall; under a half, so one-tile gaps are passable
 _BACK_OFF = 0.02  # a stopped walk ends this far short, so that rounding never leaves it in the wall
+_SEAL = 0.001  # so that no attack slips between walls that meet at a corner
 
 Tile = tuple[int, int]  # column, row
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -48,12 +49,14 @@ class Arena:
         self.half_width = self.width / 2
         self.half_height = self.height / 2
         self.floor = frozenset(tile for tile, mark in self.tiles() if mark not in STOPS_FIGHTERS)
+        self.stride = self.width + 1  # bits to a row of `floor_bits`; the spare one keeps the rows apart
+        self.floor_bits = sum(1 << column + row * self.stride for column, row in self.floor)
         self.spawns = [(self.centre(t), SPAWN_TEAMS[mark]) for t, mark in self.tiles() if mark in SPAWN_TEAMS]
         self.pickups = [
             Pickup(*self.centre(t), PICKUP_KINDS[m]) for t, m in self.tiles() if m in PICKUP_KINDS
         ]
         self._obstacles = self._boxes(STOPS_FIGHTERS, CLEARANCE)
-        self._cover = self._boxes(STOPS_ATTACKS, 0)
+        self._cover = self._boxes(STOPS_ATTACKS, _SEAL)
 
     @property
     def text(self) -> str:

@@ -51,11 +51,11 @@ class Match(Referee):
         """Leaving counts as death. Orders still waiting are dropped, but count as answered."""
         if fighter.hp:
             self.record(facts.Hurt(self.now, fighter.id, NOBODY, 0))
+            self._judge()
         self.record(facts.Left(self.now, fighter.id))
         fighter.orders += len(self._orders.pop(fighter))
         if may_return:
             self.absent[fighter.id] = fighter
-        self._judge()
 
     def come_back(self, fighter: Fighter) -> Fighter:
         return self._admit(self.absent.pop(fighter.id))
@@ -92,12 +92,14 @@ class Match(Referee):
         self._orders[fighter] = deque()
         self._rank(record)
         world = self.world
-        early = world.phase is Phase.COUNTDOWN or self.now < world.phase_since + LATE_ENTRY
-        if world.rules.goal is not Goal.SURVIVAL or (early and not record.died_at):
+        early = self.now < world.phase_since + LATE_ENTRY and record.died_at <= world.phase_since
+        has_life = world.phase is Phase.COUNTDOWN or (world.phase is Phase.FIGHT and early)
+        if has_life or world.rules.goal is not Goal.SURVIVAL:
             self.spawn(fighter)
-        else:
-            self._rank(replace(fighter, team=self._team_for(fighter)))
-            self._judge()
+            return fighter
+        self._rank(replace(fighter, team=self._team_for(fighter)))
+        if world.phase is Phase.FIGHT and len(self._sides_standing()) <= 1:
+            self._end_round(NOBODY)  # there was no contest, so the newcomer need not wait for the ring
         return fighter
 
     def _rank(self, f: Fighter) -> None:
@@ -149,6 +151,9 @@ class Match(Referee):
             return dict(enumerate(world.team_scores, 1))
         return {fighter.id: world.score(fighter) for fighter in world.fighters.values()}
 
+    def _sides_standing(self) -> set[int]:
+        return {fighter.side for fighter in self.world.fighters.values() if fighter.hp}
+
     def _judge(self) -> None:
         """End the round or the match if someone has won it."""
         world = self.world
@@ -156,7 +161,7 @@ class Match(Referee):
             return
         if world.rules.goal is Goal.SURVIVAL:
             sides = {fighter.side for fighter in world.fighters.values()}
-            standing = {fighter.side for fighter in world.fighters.values() if fighter.hp}
+            standing = self._sides_standing()
             if len(standing) <= 1 and len(standing) < len(sides):
                 self._end_round(standing.pop() if standing else NOBODY)
         elif max(self._scores().values(), default=0) >= world.rules.score_limit:
@@ -187,6 +192,7 @@ class Match(Referee):
         match world.phase:
             case Phase.COUNTDOWN:
                 self._begin(Phase.FIGHT, self._deadline)
+                self._judge()  # orders count from the countdown's last instant, which may be a tick ago
             case Phase.ROUND_OVER if self.now < self._deadline:
                 self._start_round(world.round + 1, world.rules.countdown)
             case Phase.FIGHT | Phase.ROUND_OVER:

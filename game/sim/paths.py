@@ -1,13 +1,15 @@
-"""Finds the way round walls: A* over tiles, then pulled straight."""
+"""Finds the way round walls: a flood over the tiles, then pulled straight.
 
-import heapq
+A set of tiles is one integer with a bit for each, so a few shifts move the flood's whole front at once.
+"""
+
 import itertools
 import math
 
 from game.sim.arena import Arena, Tile
 from game.sim.units import STEPS, Point, to_steps
 
-_DIAGONAL = math.sqrt(2)
+_STRAIGHT, _DIAGONAL = 2, 3  # the lengths of steps, as small whole numbers
 
 
 def find_path(arena: Arena, start: Point, goal: Point) -> list[Point]:
@@ -34,33 +36,54 @@ def _nearest_floor(arena: Arena, around: Tile, start: Point, goal: Point) -> Til
 
 
 def _search(arena: Arena, first: Tile, last: Tile) -> list[Tile]:
-    came_from = {first: first}
-    cost = {first: 0.0}
-    frontier = [(0.0, 0.0, first)]
-    floor = arena.floor
-    while frontier:
-        _, negated_cost, tile = heapq.heappop(frontier)
-        if tile == last:
-            tiles = [tile]
-            while tiles[-1] != first:
-                tiles.append(came_from[tiles[-1]])
-            return tiles[::-1]
-        if -negated_cost > cost[tile]:
-            continue
-        column, row = tile
-        across = [c for c in (column - 1, column + 1) if (c, row) in floor]
-        down = [r for r in (row - 1, row + 1) if (column, r) in floor]
-        steps = [((c, row), 1.0) for c in across] + [((column, r), 1.0) for r in down]
-        steps += [((c, r), _DIAGONAL) for c in across for r in down if (c, r) in floor]
-        for neighbour, length in steps:
-            so_far = length - negated_cost
-            if so_far < cost.get(neighbour, math.inf):
-                cost[neighbour], came_from[neighbour] = so_far, tile
-                dx, dy = abs(neighbour[0] - last[0]), abs(neighbour[1] - last[1])
-                to_go = dx + dy + (_DIAGONAL - 2) * (dx if dx < dy else dy)
-                # Among equals, the one that has come furthest goes first.
-                heapq.heappush(frontier, (so_far + to_go, -so_far, neighbour))
-    return []
+    """The tiles of a shortest way, in which no diagonal step cuts a corner."""
+    floor, stride = arena.floor_bits, arena.stride
+    here, goal = (column + row * stride for column, row in (first, last))
+    waves = _waves(floor, stride, goal, here)
+    if not waves:
+        return []
+    steps = [(across, 0, _STRAIGHT) for across in (1, -1)] + [
+        (0, down, _STRAIGHT) for down in (stride, -stride)
+    ]
+    steps += [(across, down, _DIAGONAL) for across in (1, -1) for down in (stride, -stride)]
+    way, distance = [here], len(waves) - 1
+    while here != goal:
+        across, down, length = next(
+            (across, down, length)
+            for across, down, length in steps
+            if _holds(waves[distance - length], here + across + down)
+            and _holds(floor, here + across)
+            and _holds(floor, here + down)
+        )
+        here, distance = here + across + down, distance - length
+        way.append(here)
+    return [(bit % stride, bit // stride) for bit in way]
+
+
+def _waves(floor: int, stride: int, source: int, until: int) -> list[int]:
+    """The tiles at each distance from `source`, as far as `until`; nothing if they never get there."""
+    waves = [0] * _DIAGONAL + [1 << source]
+    unreached, end = floor & ~waves[-1], 1 << until
+    while not waves[-1] & end:
+        if not any(waves[-_DIAGONAL:]):
+            return []
+        near, far = waves[-_STRAIGHT], waves[-_DIAGONAL]
+        wave = near << 1 | near >> 1 | near << stride | near >> stride
+        left, right, up, down = (
+            far >> 1 & floor,
+            far << 1 & floor,
+            far >> stride & floor,
+            far << stride & floor,
+        )
+        wave |= (left >> stride & up >> 1) | (right >> stride & up << 1)
+        wave |= (left << stride & down >> 1) | (right << stride & down << 1)
+        waves.append(wave & unreached)
+        unreached ^= waves[-1]
+    return waves
+
+
+def _holds(tiles: int, bit: int) -> bool:
+    return bit >= 0 and bool(tiles >> bit & 1)
 
 
 def _straighten(arena: Arena, start: Point, points: list[Point]) -> list[Point]:

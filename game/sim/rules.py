@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from game.common.files import FileError, parse_toml
+from game.common.text import clean
 from net.schema import Range, Size
 
 MOST_CHARACTERS = 16_000
@@ -83,4 +84,4 @@ def parse_rules(text: str, source: str = "the rule set") -> Rules:
         raise FileError(source, "wind_up must be shorter than attack_time")
     if rules.dash_time > rules.dash_cooldown:
         raise FileError(source, "dash_time must not be longer than dash_cooldown")
-    return dataclasses.replace(rules, text=text)
+    return dataclasses.replace(rules, name=clean(rules.name) or "custom", text=text)

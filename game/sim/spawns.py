@@ -3,6 +3,7 @@
 import math
 import random
 
+from game.sim.facts import Phase
 from game.sim.fighter import Fighter
 from game.sim.units import Point
 from game.sim.world import World
@@ -21,7 +22,7 @@ def choose_spawn(world: World, fighter: Fighter, at: int, dice: random.Random) -
         (f.position(at), f.side == fighter.side) for f in world.fighters.values() if f.hp and f is not fighter
     ]
     # A round starts with each team at home. Later, neutral spawns keep a team from being penned in.
-    fresh = at == world.phase_since
+    fresh = at == world.phase_since or world.phase is Phase.COUNTDOWN
     wanted = (fighter.team,) if fresh else (fighter.team, 0)
     spots = [point for point, team in arena.spawns if team in wanted or not fighter.team]
     spots = spots or [point for point, _ in arena.spawns]

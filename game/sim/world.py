@@ -11,7 +11,7 @@ from game.sim.facts import Fact, Phase
 from game.sim.fighter import TIMERS, Fighter, waypoints
 from game.sim.motion import Gait, Leg
 from game.sim.rules import Goal, Rules, parse_rules
-from game.sim.units import NOBODY, STEPS, milliseconds, to_path
+from game.sim.units import MOST_WAYPOINTS, NOBODY, STEPS, milliseconds, to_path
 
 KNOCK_TIME = 160  # ms
 # Haste starts this long after it is picked up, so that its owner hears of it in time to predict it.
@@ -173,7 +173,8 @@ class World:
                 if fighter.haste_until <= at:
                     fighter.haste_from = at + HASTE_DELAY
                 fighter.haste_until = at + HASTE_DELAY + milliseconds(rules.haste_time)
-                fighter.walk(at, motion.waypoints_left(fighter.track, at), rules)
+                # Each change of pace adds a waypoint, and a track must stay short enough to send.
+                fighter.walk(at, motion.waypoints_left(fighter.track, at)[: 2 * MOST_WAYPOINTS], rules)
 
 
 def _leg(sent: facts.TrackLeg) -> Leg:

@@ -1,0 +1,65 @@
+"""Headless matches between bots, and large arenas to find the way across."""
+
+import itertools
+import random
+
+from game.bots import Crew
+from game.sim.arena_file import LARGEST, parse_arena
+from game.sim.catalogue import load_arena, load_rules
+from game.sim.facts import Phase
+from game.sim.match import Match
+from game.sim.units import TICK_RATE
+
+
+def ticks(match, crews):
+    """Play on for ever, and yield the facts of each tick."""
+    start = match.now
+    for tick in itertools.count(1):
+        now = start + tick * 1000 // TICK_RATE
+        for crew in crews:
+            crew.act(now)
+        yield match.advance(now)
+
+
+def winner(mode, arena, levels, each, seed):
+    """Which of two crews wins a match: 0, 1, or None for a draw. With teams, crew 0 is team 1."""
+    match = Match(itertools.repeat((load_rules(mode), load_arena(arena))), seed)
+    crews = [Crew(match, level, 2 * seed + index) for index, level in enumerate(levels)]
+    for count in range(1, each + 1):
+        for crew in crews:
+            crew.fill(count)
+    crew_of_side = {f.side: index % 2 for index, f in enumerate(match.world.fighters.values())}
+    for _ in ticks(match, crews):
+        if match.world.phase is Phase.RESULTS:
+            return crew_of_side.get(match.world.winner)
+
+
+def stronger_wins(mode, arena, stronger, weaker, each, seed):
+    """The crews change ends from one seed to the next."""
+    end = seed % 2
+    return winner(mode, arena, (weaker, stronger) if end else (stronger, weaker), each, seed) == end
+
+
+def grid(is_wall, size=LARGEST):
+    """An arena with a spawn at its top left."""
+    rows = ["".join("#" if is_wall(x, y) else "." for x in range(size)) for y in range(size)]
+    return parse_arena("S" + "\n".join(rows)[1:])
+
+
+def walled(size=LARGEST):
+    """Long walls with a gap at alternate ends."""
+    return grid(lambda x, y: x % 8 == 4 and y != (0 if x % 16 == 12 else size - 1), size)
+
+
+def maze(seed, size=LARGEST):
+    """Corridors one tile wide, with one way between any two places."""
+    dice, floor, trail = random.Random(seed), {(0, 0)}, [(0, 0)]
+    while trail:
+        x, y = trail[-1]
+        beyond = [(x + 2, y), (x - 2, y), (x, y + 2), (x, y - 2)]
+        if fresh := [tile for tile in beyond if tile not in floor and min(tile) >= 0 and max(tile) < size]:
+            trail.append(step := dice.choice(fresh))
+            floor |= {step, ((x + step[0]) // 2, (y + step[1]) // 2)}
+        else:
+            trail.pop()
+    return grid(lambda x, y: (x, y) not in floor, size)
