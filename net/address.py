@@ -19,13 +19,13 @@ class Address(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
-def parse_address(text: str) -> Address:
+def parse_address(text: str, default_port: int = DEFAULT_PORT) -> Address:
     """Reads `host`, `host:port`, `::1` or `[::1]:port`. Raises Failure."""
     typed = text.strip().replace("：", ":").replace("。", ".")  # as a Chinese input method types them
     if _is_ipv6(typed):
-        return Address(typed, DEFAULT_PORT)
+        return Address(typed, default_port)
     if (form := _FORM.fullmatch(typed)) and (form["host"] or _is_ipv6(form["bracketed"])):
-        port = int(form["port"] or DEFAULT_PORT)
+        port = int(form["port"] or default_port)
         if 0 < port < 65536:
             return Address(form["bracketed"] or form["host"].lower(), port)
     raise Failure(
@@ -40,6 +40,13 @@ def origin_of(ip: str) -> str:
     if isinstance(address, ipaddress.IPv4Address):
         return str(address)
     return str(address.ipv4_mapped or ipaddress.ip_network((address, 64), strict=False))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _is_ipv6(text: str) -> bool:

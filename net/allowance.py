@@ -1,5 +1,9 @@
 """A limit on how often something may happen."""
 
+from collections import OrderedDict
+
+MOST_REMEMBERED = 10_000  # addresses
+
 
 class Allowance:
     """A token bucket: `rate` a second on average, and `burst` at once."""
@@ -19,3 +23,23 @@ class Allowance:
         allowed = left >= amount
         self._left = left - amount if allowed else left
         return allowed
+
+    def give_back(self) -> None:
+        self._left += 1
+
+
+class Allowances:
+    """One for each address. Memory is bounded by forgetting the address that has been quiet the longest,
+    so a crowd of addresses can win a few more tries, but can never use up anyone else's."""
+
+    def __init__(self, rate: float, burst: float) -> None:
+        self._rate = rate
+        self._burst = burst
+        self._known: OrderedDict[str, Allowance] = OrderedDict()
+
+    def of(self, origin: str, now: float) -> Allowance:
+        allowance = self._known.pop(origin, None) or Allowance(self._rate, self._burst, now)
+        self._known[origin] = allowance
+        if len(self._known) > MOST_REMEMBERED:
+            self._known.popitem(last=False)
+        return allowance

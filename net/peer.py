@@ -39,6 +39,7 @@ class Peer(Session):
     ) -> None:
         super().__init__(wire, send_datagram, wire.largest_from_client, now)
         self.origin = origin  # see `origin_of`
+        self.latest_origin = origin  # differs after a resume from elsewhere; limits stay with the first
         self.data: Any = None  # the application's
         self.timed_out = False
         self.ended: Reason | None = None
@@ -82,6 +83,9 @@ class Handler:
 
     def left(self, peer: Peer) -> None:
         """The session is over; `peer.ended` says why."""
+
+    def sweep(self, now: float) -> None:
+        """Called about four times a second, for the application's own time-outs."""
 
     def status(self) -> Any:
         """The message that answers a status query, or None to stay silent."""

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from net.identity import Identity
 
 _ACCEPTS_AT_ONCE = 8  # a crowd of handshakes in one poll would make a tick late
+_REFUSALS_AT_ONCE = 128  # they cost no handshake, and must not keep others waiting in the backlog
 _DEAF_TIME = 0.02  # seconds for which newcomers then wait in the system's backlog
 
 
@@ -104,17 +105,24 @@ class NetServer:
         self.selector.close()
 
     def _accept(self) -> None:
-        now = self.clock()
-        for _ in range(_ACCEPTS_AT_ONCE):
-            if not self._handshakes.take(now):
+        now, adopted = self.clock(), 0
+        for _ in range(_REFUSALS_AT_ONCE):
+            if adopted == _ACCEPTS_AT_ONCE or not self._handshakes.take(now):
                 break
             try:
                 sock, (ip, *_) = self._listener.accept()
             except BlockingIOError:
+                self._handshakes.give_back()
                 return
             except OSError:  # out of files, or the client gave up
                 break
-            self._adopt(sock, self.core.connection_made(ip, now))
+            connection = self.core.connection_made(ip, now)
+            if connection.dead:
+                self._handshakes.give_back()
+                sock.close()
+            else:
+                adopted += 1
+                self._adopt(sock, connection)
         self.selector.unregister(self._listener)
         self._deaf_until = now + _DEAF_TIME
 
@@ -153,11 +161,11 @@ def _listen(host: str, port: int) -> tuple[socket.socket, socket.socket]:
             if listener:
                 listener.close()
             if not tries_left:
-                raise _cannot_listen(Address(host, port), error) from error
+                raise cannot_listen(Address(host, port), error) from error
     raise AssertionError
 
 
-def _cannot_listen(address: Address, error: Exception) -> Failure:
+def cannot_listen(address: Address, error: Exception) -> Failure:
     match getattr(error, "errno", None):
         case errno.EADDRINUSE:
             sentence = f"Port {address.port} is in use; stop the program that has it, or choose another port."

@@ -13,7 +13,7 @@ from typing import Any
 
 from net import status
 from net.address import origin_of
-from net.allowance import Allowance
+from net.allowance import Allowance, Allowances
 from net.control import CONTROL, LONGEST_SENTENCE, Beat, Bye, Fragment, Hello, Resume, Route, Welcome
 from net.datagrams import LABEL_BYTES, Opener, Sealer
 from net.errors import Failure, ProtocolError, Reason
@@ -63,6 +63,8 @@ class ServerCore:
         self._peers_from: Counter[str] = Counter()
         self._ended: list[Peer] = []
         self._status_allowance = Allowance(limits.status_per_second, limits.status_per_second, now)
+        # So that one address cannot use up everyone's handshakes.
+        self._arrivals = Allowances(max(limits.per_address / 2, 16), 4 * max(limits.per_address, 32))
         self._now = self._swept_at = now
 
     def broadcast(self, message: Any, peers: Iterable[Peer] | None = None) -> None:
@@ -79,14 +81,15 @@ class ServerCore:
     def connection_made(self, ip: str, now: float) -> Connection:
         self._now = now
         connection = Connection(self.wire, origin_of(ip), self.stirred)
-        if len(self._loose) >= self.limits.handshakes:
-            self.connection_lost(next(iter(self._loose)))
         # A few over the limit are let in, so that they can be told about it.
         crowded = self._loose_from[connection.origin] >= self.limits.per_address + 8
-        self._loosen(connection, now + self.limits.handshake_time)
-        if crowded:
+        if crowded or not self._arrivals.of(connection.origin, now).take(now):
             self.connection_lost(connection)
-        elif self._tls and not self.wire.plain:
+            return connection
+        if len(self._loose) >= self.limits.handshakes:
+            self.connection_lost(next(iter(self._loose)))
+        self._loosen(connection, now + self.limits.handshake_time)
+        if self._tls and not self.wire.plain:
             connection.stream.greet(self.wire.greeting)
             connection.stream.start_tls(self._tls)
         else:
@@ -159,7 +162,7 @@ class ServerCore:
         if old := self.peers[peer]:
             self.connection_lost(old)
         self._attach(peer, connection, hello.received, now)
-        self._handler.resumed(peer)
+        self._tell(self._handler.resumed, peer)
         peer.timed_out = False
 
     def _open_session(self, connection: Connection, now: float) -> None:
@@ -180,7 +183,7 @@ class ServerCore:
     def _attach(self, peer: Peer, connection: Connection, received: int, now: float) -> None:
         self._tighten(connection)
         self.peers[peer], connection.peer = connection, peer
-        peer.heard_at, peer.stream = now, connection.stream
+        peer.heard_at, peer.stream, peer.latest_origin = now, connection.stream, connection.origin
         if self.wire.plain:
             return
         peer.label = status.LABEL
@@ -240,6 +243,10 @@ class ServerCore:
                 peer.heard_at = min(peer.heard_at + stall, now)
             if peer.heard_at < silent_since and not peer.ended:
                 self._miss(peer, silent_since - peer.heard_at)
+        try:
+            self._handler.sweep(now)
+        except Exception:
+            log.exception("the sweep handler failed")
 
     def _miss(self, peer: Peer, overdue: float) -> None:
         if self.wire.plain or overdue > self.limits.keep_time:

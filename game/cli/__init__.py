@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from game.cli import probes, serve, window
+from game.cli import admin, probes, serve, window
 from game.common.files import FileError
 from net import Failure
 
@@ -16,6 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     window.add_commands(parser, commands)
     serve.add_commands(commands)
+    admin.add_commands(commands)
     probes.add_commands(commands)
     options = parser.parse_args(arguments)
     try:

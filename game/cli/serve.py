@@ -1,36 +1,97 @@
 """`brawl serve`."""
 
 import argparse
-import logging
+import contextlib
+import dataclasses
+import getpass
 import os
+from pathlib import Path
 from typing import Any
 
 from game.bots import Level
 from game.cli.options import Commands, add_match_options, whole_number
+from game.common.folders import ASSETS
+from game.messages import LONGEST_PASSWORD
+from game.server.config import MOST_CLIENTS, MOST_ROOMS, Config, load_config
+from game.server.secret_files import read_secret
 from game.sim.units import MOST_FIGHTERS
+from net import Failure, Reason
 
 
 def add_commands(commands: Commands) -> None:
-    parser = commands.add_parser("serve", help="run a server")
-    parser.add_argument("--host", help="the address to listen on (default: all)")
-    parser.add_argument("--port", type=whole_number(0, 65535), help="for TCP and UDP (default: 8888)")
-    parser.add_argument("--name", help="what players see in their list of servers")
-    parser.add_argument("--room-size", metavar="N", type=whole_number(1, MOST_FIGHTERS))
-    parser.add_argument("--max-per-address", metavar="N", type=whole_number(1, 65535))
+    parser = commands.add_parser(
+        "serve",
+        help="run a server",
+        description="Run a server. Options override the file. A password can also come from BRAWL_PASSWORD.",
+        allow_abbrev=False,  # or --password would be taken for --password-file
+    )
+    add, port = parser.add_argument, whole_number(0, 65535)
+    add("--config", metavar="FILE", type=Path, help="settings in TOML")
+    add("--example-config", action="store_true", help="print a commented config file, and exit")
+    add("--host", help="the address to listen on (default: all)")
+    add("--port", type=port, help="for TCP and UDP (default: 8888)")
+    add("--name", help="what players see in their list of servers")
+    add(
+        "--room-size",
+        metavar="N",
+        type=whole_number(1, MOST_FIGHTERS),
+        help="players in a room (default: 16)",
+    )
+    add(
+        "--max-per-address", metavar="N", type=whole_number(1, MOST_CLIENTS), help="connections (default: 32)"
+    )
+    add("--max-rooms", metavar="N", type=whole_number(0, MOST_ROOMS), help="that players open (default: 256)")
     add_match_options(parser)
-    parser.add_argument("--private", action="store_true", help=argparse.SUPPRESS)
+    password = parser.add_mutually_exclusive_group()
+    password.add_argument("--password-file", metavar="FILE", help="holds the password that players need")
+    password.add_argument("--ask-password", action="store_true", help="ask for that password at the start")
+    add("--metrics-port", metavar="PORT", type=port, help="serve /metrics and /health there")
+    add("--metrics-host", metavar="HOST", help="the address for that (default: 127.0.0.1)")
+    add("--directory", metavar="URL", help="share rooms and bans with other servers, as redis://HOST:PORT")
+    add("--public-address", metavar="HOST[:PORT]", help="where other servers send players to reach this one")
+    add("--private", action="store_true", help=argparse.SUPPRESS)
     parser.set_defaults(run=_serve)
 
 
+def configure(options: argparse.Namespace) -> Config:
+    """Raises FileError or Failure."""
+    keys = {field.name for field in dataclasses.fields(Config)}
+    given: dict[str, Any] = {key: value for key, value in vars(options).items() if key in keys}
+    given["modes"] = (options.mode,) if options.mode else None
+    given["arenas"] = (options.arena,) if options.arena else None
+    given["bot_level"] = options.bot_level and Level(options.bot_level)
+    config = load_config(options.config) if options.config else Config()
+    config = dataclasses.replace(config, **{key: value for key, value in given.items() if value is not None})
+    if options.ask_password:
+        password = _ask_password()
+    elif options.password_file:
+        password = read_secret(Path(options.password_file))
+    else:
+        password = _secret("BRAWL_PASSWORD", config.password_file)
+    if len(password) > LONGEST_PASSWORD or not password.isprintable():
+        raise Failure(
+            Reason.PASSWORD, f"A password is up to {LONGEST_PASSWORD} characters that can be typed."
+        )
+    for_directory = config.directory and _secret("BRAWL_DIRECTORY_PASSWORD", config.directory_password_file)
+    return dataclasses.replace(config, password=password, directory_password=for_directory)
+
+
 def _serve(options: argparse.Namespace) -> None:
-    from game.server.config import Config
+    if options.example_config:
+        print((ASSETS / "server.example.toml").read_text(encoding="utf-8"), end="")
+        return
+    config = configure(options)
     from game.server.process import serve
 
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    names = ("host", "port", "name", "room_size", "max_per_address", "bots", "seed", "private")
-    given: dict[str, Any] = {name: getattr(options, name) for name in names}
-    given["modes"] = options.mode and (options.mode,)
-    given["arenas"] = options.arena and (options.arena,)
-    given["bot_level"] = options.bot_level and Level(options.bot_level)
-    given["password"] = os.environ.get("BRAWL_PASSWORD")
-    serve(Config(**{name: value for name, value in given.items() if value is not None}))
+    serve(config)
+
+
+def _secret(variable: str, file: str) -> str:
+    return os.environ.get(variable) or (read_secret(Path(file)) if file else "")
+
+
+def _ask_password() -> str:
+    with contextlib.suppress(EOFError):
+        if password := getpass.getpass("Password for players: "):
+            return password
+    raise Failure(Reason.PASSWORD, "No password was typed; leave out --ask-password for an open server.")

@@ -57,6 +57,15 @@ class Connection(ABC):
     @abstractmethod
     def pause(self, paused: bool) -> None: ...
 
+    @property
+    def alternative(self) -> str | None:
+        """The address of a server with the same rooms, once this one is lost."""
+        return None
+
+    def open_alternative(self, net: NetManager) -> "Connection":
+        """Only if there is one."""
+        raise NotImplementedError
+
     def close(self, wait: bool) -> None:
         self.net.close(wait)
 

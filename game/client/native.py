@@ -1,5 +1,7 @@
 """The connection to a Brawl server."""
 
+import random
+
 from game.client.connection import ChatLine, Connection
 from game.client.exchange import Exchange
 from game.client.timeline import Timeline
@@ -13,15 +15,20 @@ from game.messages import (
     Login,
     Notice,
     Pause,
+    Redirect,
     RoomInfo,
     Rooms,
     Said,
     Say,
+    Siblings,
     Snapshot,
     Timing,
 )
 from game.sim.orders import Order
-from net import Failure, Link, NetManager, Reason
+from net import Address, Closed, Failed, Failure, Link, NetManager, Reason, parse_address
+from net.address import is_loopback
+
+MOST_REDIRECTS = 4  # one is usual; more come only of a room that moves meanwhile
 
 
 class NativeConnection(Connection):
@@ -33,6 +40,14 @@ class NativeConnection(Connection):
         self._timeline = Timeline()
         self._epoch = 0.0
         self._most_rewind = 0
+        self.address = address
+        self._password = password
+        self._request: Join | None = None  # until it is granted or given up
+        self._redirect: Redirect | None = None  # followed once the present connection has closed
+        self._redirects = 0
+        self._sibling: Redirect | None = None
+        net.add_listener(Redirect, self._on_redirect)
+        net.add_listener(Siblings, self._on_siblings)
         net.add_listener(Rooms, self._on_rooms)
         net.add_listener(Timing, self._on_timing)
         net.add_listener(Joined, self._on_joined)
@@ -47,7 +62,21 @@ class NativeConnection(Connection):
         self.net.send(ListRooms())
 
     def join(self, request: Join) -> None:
+        self._request = request
         self.net.send(request)
+
+    def close(self, wait: bool) -> None:
+        self._request = self._redirect = None
+        super().close(wait)
+
+    @property
+    def alternative(self) -> str | None:
+        lost = self.failure and self.failure.reason in (Reason.LOST, Reason.SHUTDOWN)
+        return self._sibling.address if lost and self._sibling else None
+
+    def open_alternative(self, net: NetManager) -> "NativeConnection":
+        assert self._sibling
+        return NativeConnection(net, self._sibling.address, self._password, self._sibling.fingerprint)
 
     def say(self, text: str, team: bool) -> None:
         self.net.send(Say(text, team))
@@ -70,11 +99,43 @@ class NativeConnection(Connection):
                 self._advance(link)
                 self._send(link)
         except FileError as error:
-            sentence = (
-                f"The server sent a match that cannot be played ({clean(str(error))}); try another server."
-            )
-            self.failure = Failure(Reason.PROTOCOL, sentence)
+            self._give_up(f"The server sent a match that cannot be played ({clean(str(error))})")
+
+    def _give_up(self, complaint: str) -> None:
+        self.failure = self.failure or Failure(Reason.PROTOCOL, f"{complaint}; try another server.")
+        self.close(wait=False)
+
+    def _ended(self, event: Failed | Closed) -> None:
+        redirect, self._redirect = self._redirect, None
+        if redirect and self._request:
+            self.address = redirect.address
+            self.net.connect(redirect.address, redirect.fingerprint)
+            self.net.send(Login(self._password))
+            self.net.send(self._request)
+        else:
+            super()._ended(event)
+
+    def _on_redirect(self, redirect: Redirect) -> None:
+        self._redirects += 1
+        self._redirect = self._as_seen_from_here(redirect)
+        if self._redirect and self._request and self._redirects <= MOST_REDIRECTS:
             self.net.close(wait=False)
+        else:
+            self._give_up("The server sent you on to another, but not to your room")
+
+    def _on_siblings(self, message: Siblings) -> None:
+        # At random, so that a lost server's players do not all fall on one other.
+        self._sibling = self._as_seen_from_here(random.choice(message.servers)) if message.servers else None
+
+    def _as_seen_from_here(self, server: Redirect) -> Redirect | None:
+        """A server's loopback is its own machine, and never this one."""
+        try:
+            sender, there = parse_address(self.address), parse_address(server.address)
+        except Failure:
+            return None
+        if is_loopback(there.host) and not is_loopback(sender.host):
+            there = Address(sender.host, there.port)
+        return Redirect(str(there), server.fingerprint)
 
     def _advance(self, link: Link) -> None:
         timeline, local = self._timeline, self.net.clock() * 1000
@@ -91,14 +152,14 @@ class NativeConnection(Connection):
     def _on_rooms(self, message: Rooms) -> None:
         self.server_name = clean(message.server, ROOM_LIMIT)
         self.rooms = [
-            RoomInfo(clean(r.name), clean(r.mode), clean(r.arena), r.players, r.size)
-            for r in message.rooms
+            RoomInfo(clean(r.name), clean(r.mode), clean(r.arena), r.players, r.size) for r in message.rooms
         ]
 
     def _on_timing(self, message: Timing) -> None:
         self._epoch, self.paused = message.epoch, message.paused
 
     def _on_joined(self, message: Joined) -> None:
+        self._request = None
         self.room = clean(message.room, ROOM_LIMIT) or "?"
         self.world.my_id = self._exchange.my_id = message.id
         self._most_rewind = message.most_rewind

@@ -65,6 +65,15 @@ class Player:
     def in_match(self) -> bool:
         return self.world.ready and (not self.world.my_id or self.me is not None)
 
+    @property
+    def alternative(self) -> str | None:
+        """The address of a server with the same rooms, once this one is lost."""
+        return self.connection.alternative
+
+    def open_alternative(self) -> "Player":
+        """A new player that is connecting to `alternative`, and has yet to join."""
+        return Player(self.connection.open_alternative(NetManager(WIRE, self.connection.net.known_hosts)))
+
     def list_rooms(self) -> None:
         self.connection.list_rooms()
 

@@ -9,6 +9,8 @@ from net import Message, Range, Registry, Size, Wire, message
 
 VERSION = 1
 MOST_ORDERS = 16  # in one message
+MOST_SIBLINGS = 32
+LONGEST_PASSWORD = 256
 
 Name = Annotated[str, Size(64)]
 Line = Annotated[str, Size(400)]
@@ -21,7 +23,7 @@ Seconds = Annotated[float, Range(-1e12, 1e12)]
 class Login(Message):
     """The first message. The password is empty if the player gave none."""
 
-    password: Annotated[str, Size(256)]
+    password: Annotated[str, Size(LONGEST_PASSWORD)]
 
 
 @message(1)
@@ -138,7 +140,22 @@ class Status(Message):
     locked: bool  # has a password
 
 
+@message(24)
+class Redirect(Message):
+    """In answer to `Join`: another server holds that room. Log in and ask again there."""
+
+    address: Annotated[str, Size(300)]  # HOST:PORT; a loopback host means the sender's own
+    fingerprint: Annotated[str, Size(64, 64)]  # to expect, unless one is remembered
+
+
+@message(25)
+class Siblings(Message):
+    """Servers that share this one's rooms: where to go if it is lost."""
+
+    servers: Annotated[tuple[Redirect, ...], Size(MOST_SIBLINGS)]
+
+
 FromClient = Login | ListRooms | Join | Orders | Say | Pause
-FromServer = Rooms | Joined | Timing | Snapshot | Keyframe | Said | Notice | Status
+FromServer = Rooms | Joined | Timing | Snapshot | Keyframe | Said | Notice | Status | Redirect | Siblings
 
 WIRE = Wire(Registry(FromClient, FromServer), "brawl", VERSION)

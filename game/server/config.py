@@ -1,25 +1,132 @@
-"""What a server's host can choose."""
+"""What a server's host can choose. assets/server.example.toml explains each key."""
 
-from dataclasses import dataclass, field
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any
 
 from game.bots import Level
+from game.common.files import FileError, parse_toml, read_text, suggest
+from game.common.text import CHAT_LIMIT, ROOM_LIMIT, clean, skeleton
+from game.sim.catalogue import ARENAS, MODES
+from game.sim.units import MOST_FIGHTERS
+from net import Limits, Range, Size
 from net.address import DEFAULT_PORT
+
+MOST_ROOMS = 4096
+MOST_CLIENTS = 65535
+_MOST_CHARACTERS = 100_000
+_NOT_SET = -1
+_NOT_IN_FILE = {"in_file": False}
+_PATHS = ("password_file", "certificate", "key", "directory_password_file")
+
+Title = Annotated[str, Size(ROOM_LIMIT, 1)]
+Port = Annotated[int, Range(0, 65535)]
+Names = Annotated[tuple[str, ...], Size(64)]
+RoomSize = Annotated[int, Range(1, MOST_FIGHTERS)]
+Bots = Annotated[int, Range(0, MOST_FIGHTERS)]
+
+
+@dataclass(frozen=True)
+class PermanentRoom:
+    """What is left out is as in the server's other rooms."""
+
+    name: Title
+    modes: Names = ()
+    arenas: Names = ()
+    size: RoomSize = _NOT_SET
+    bots: Bots = _NOT_SET
 
 
 @dataclass(frozen=True)
 class Config:
-    name: str = "Brawl"
-    greeting: str = ""
+    version: Annotated[int, Range(1, 1)] = 1
+    name: Title = "Brawl"
+    greeting: Annotated[str, Size(CHAT_LIMIT)] = ""
     host: str = ""
-    port: int = DEFAULT_PORT
-    modes: tuple[str, ...] = ("deathmatch",)
-    arenas: tuple[str, ...] = ()
-    room_size: int = 16
-    bots: int = 0
+    port: Port = DEFAULT_PORT
+
+    modes: Annotated[tuple[str, ...], Size(64, 1)] = ("deathmatch",)
+    arenas: Names = ()
+    room_size: RoomSize = 16
+    bots: Bots = 0
     bot_level: Level = Level.NORMAL
-    seed: int | None = None
-    most_rewind: int = 400  # ms
-    max_per_address: int = 32
-    max_rooms: int = 256
-    password: str = field(default="", repr=False)
-    private: bool = False  # started by a window: it can be paused, and its first match is already running
+    most_rewind: Annotated[int, Range(0, 1000)] = 400  # ms
+    rooms: Annotated[tuple[PermanentRoom, ...], Size(100)] = ()
+
+    max_clients: Annotated[int, Range(1, MOST_CLIENTS)] = _NOT_SET
+    max_per_address: Annotated[int, Range(1, MOST_CLIENTS)] = 32
+    max_rooms: Annotated[int, Range(0, MOST_ROOMS)] = 256  # besides the permanent ones
+    max_watchers: Annotated[int, Range(0, 1024)] = 64  # in each room
+    drain_time: Annotated[float, Range(0, 86_400)] = 60  # seconds, for a match that has no end
+
+    password_file: str = ""
+    certificate: str = ""
+    key: str = ""
+
+    metrics_port: Port = _NOT_SET
+    metrics_host: str = "127.0.0.1"
+
+    directory: str = ""
+    directory_password_file: str = ""
+    public_address: str = ""
+
+    seed: int | None = field(default=None, metadata=_NOT_IN_FILE)
+    password: str = field(default="", repr=False, metadata=_NOT_IN_FILE)
+    directory_password: str = field(default="", repr=False, metadata=_NOT_IN_FILE)
+    # Started by a window: it can be paused, and its first match is already running.
+    private: bool = field(default=False, metadata=_NOT_IN_FILE)
+
+    @property
+    def has_metrics(self) -> bool:
+        return self.metrics_port != _NOT_SET
+
+    @property
+    def limits(self) -> Limits:
+        """Raising the limit for one address raises those that it would otherwise run into."""
+        usual = Limits()
+        sessions = max(usual.sessions, self.max_per_address)
+        return Limits(
+            sessions=sessions if self.max_clients == _NOT_SET else self.max_clients,
+            per_address=self.max_per_address,
+            handshakes=max(usual.handshakes, 2 * self.max_per_address),
+        )
+
+    def for_room(self, room: PermanentRoom) -> "Config":
+        return replace(
+            self,
+            modes=room.modes or self.modes,
+            arenas=room.arenas or (() if room.modes else self.arenas),  # its own modes bring their own
+            room_size=self.room_size if room.size == _NOT_SET else room.size,
+            bots=self.bots if room.bots == _NOT_SET else room.bots,
+        )
+
+
+def load_config(path: Path) -> Config:
+    """Raises FileError. Paths in the file are relative to it."""
+    config = parse_toml(Config, read_text(path, _MOST_CHARACTERS), path)
+    if config.key and not config.certificate:
+        raise FileError(path, "key is given without certificate")
+    taken: set[str] = set()
+    for room in config.rooms:
+        key = skeleton(clean(room.name))
+        if not key or key in taken:
+            raise FileError(path, f"the room name {room.name!r} is blank, or looks like another")
+        taken.add(key)
+
+    def beside(name: str) -> str:
+        if not name.isprintable():
+            raise FileError(path, f"{name!r} is no file's name; put a path with \\ in 'single quotes'")
+        return str(path.parent / name) if name else ""
+
+    def locate(names: tuple[str, ...], built_in: tuple[str, ...]) -> tuple[str, ...]:
+        found = tuple(name if name.lower() in built_in else beside(name) for name in map(str.strip, names))
+        for name, place in zip(names, found, strict=True):
+            if place.lower() not in built_in and not os.path.isfile(place):  # noqa: PTH113 - never raises
+                raise FileError(path, f"{name!r} is not built in, nor a file; {suggest(name, built_in)}")
+        return found
+
+    rooms = [replace(r, modes=locate(r.modes, MODES), arenas=locate(r.arenas, ARENAS)) for r in config.rooms]
+    files: dict[str, Any] = {key: beside(getattr(config, key)) for key in _PATHS}
+    modes, arenas = locate(config.modes, MODES), locate(config.arenas, ARENAS)
+    return replace(config, modes=modes, arenas=arenas, rooms=tuple(rooms), **files)

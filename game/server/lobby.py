@@ -1,15 +1,40 @@
 """Lets clients in, and hands each to its room."""
 
+import functools
 import logging
 import secrets
+from collections import Counter
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean, skeleton
-from game.messages import VERSION, Join, ListRooms, Login, Notice, Orders, Pause, Rooms, Say, Status
+from game.messages import (
+    VERSION,
+    WIRE,
+    Join,
+    ListRooms,
+    Login,
+    Notice,
+    Orders,
+    Pause,
+    Redirect,
+    Rooms,
+    Say,
+    Siblings,
+    Status,
+)
+from game.server.bans import Bans
 from game.server.config import Config
-from game.server.room import Room, Seat
-from game.sim.catalogue import Rotation
+from game.server.drain import Drain
+from game.server.gate import Gate, Standing
+from game.server.hall import Hall
+from game.server.room import Seat
 from net import Failure, Handler, Peer, ProtocolError, Reason
+
+if TYPE_CHECKING:
+    from game.server.directory import Directory
+
+MOST_LISTED = 256  # rooms in the list, the fullest first; the rest can still be joined by name
 
 log = logging.getLogger("brawl")
 
@@ -17,102 +42,195 @@ log = logging.getLogger("brawl")
 class Lobby(Handler):
     """A peer's `data` is its Seat, once it has one."""
 
-    def __init__(self, config: Config, clock: Callable[[], float]) -> None:
+    def __init__(self, config: Config, clock: Callable[[], float], bans: Bans | None = None) -> None:
         """Raises FileError if a rule set or arena is wrong."""
         self.config = config
-        self.rooms: dict[str, Room] = {}  # by the skeleton of their names
+        self.name = clean(config.name, ROOM_LIMIT) or Config.name
+        self.gate = Gate(config.password, bans)
+        self.hall = Hall(config)
+        self.rooms = self.hall.rooms
+        self.directory: Directory | None = None
+        self.draining: Drain | None = None
+        self.joins = 0
+        self.endings: Counter[Reason] = Counter()
         self._clock = clock
-        self._rotation = Rotation(config.modes, config.arenas)
-        self._admitted: set[Peer] = set()
-        self._rooms_opened = 0
         self._instance = secrets.randbits(32)
+        self._siblings = Siblings(())
+        # However often they are asked for, these are made once between sweeps or changes of seats.
+        self._listing = functools.cache(self._encode_listing)
+        self._players = functools.cache(lambda: sum(room.players for room in self.rooms.values()))
+        self._listed: dict[Peer, bool] = {}  # who has had the list since the last sweep: asking again?
 
     def tick(self, now: float) -> None:
         for room in list(self.rooms.values()):
             try:
                 room.tick(now)
             except Exception:
-                log.exception("room %r failed", room.name)
-                del self.rooms[skeleton(room.name)]
-                for seat in room.seats:
-                    seat.peer.data = None
-                    seat.peer.close(Reason.REFUSED, "The room ran into an error; join again.")
+                self.hall.abandon(room)
+
+    def drain(self, done: Callable[[], object]) -> None:
+        """Seat nobody new, and call `done` once the matches are over."""
+        self.draining = self.draining or Drain(self.hall, self.config.drain_time, done, self._clock())
+
+    def joined(self, peer: Peer) -> None:
+        self.gate.arrive(peer, self._clock())
 
     def received(self, peer: Peer, message: object) -> None:
         seat: Seat | None = peer.data
         if seat and type(message) is Orders:
-            seat.room.take_orders(seat, message, peer.heard_at)
+            try:
+                seat.room.take_orders(seat, message, peer.heard_at)
+            except Exception:
+                self.hall.abandon(seat.room)
             return
+        visitor, now = self.gate.visitors[peer], self._clock()
         match message:
-            case Login(password):
-                self._log_in(peer, password)
-            case ListRooms() if peer in self._admitted:
-                peer.send(Rooms(self.config.name, tuple(room.info for room in self.rooms.values())))
-            case Join() if peer in self._admitted and not seat:
+            case Login(password) if visitor.standing is Standing.STRANGER:
+                self.gate.log_in(peer, password, now)
+            case ListRooms() if visitor.standing is not Standing.STRANGER:
+                self._list_rooms(peer)
+            case Join() if visitor.standing is Standing.ADMITTED:
+                visitor.standing = Standing.JOINING
                 self._join(peer, message)
             case Say() if seat:
-                seat.room.say(seat, message, self._clock())
+                self._in_room(seat, lambda: self._say(seat, message, now))
             case Pause(paused) if seat:
-                seat.room.pause(paused, self._clock())
+                self._in_room(seat, lambda: seat.room.pause(paused, now))
+            case Say() | Pause() if visitor.standing is Standing.JOINING:
+                pass  # the directory has yet to answer
             case _:
                 raise ProtocolError(f"{type(message).__name__} came out of turn")
 
     def timed_out(self, peer: Peer) -> None:
         if seat := peer.data:
             log.info("%r timed out in room %r", seat.name, seat.room.name)
-            seat.room.step_away(seat)
+            self._in_room(seat, lambda: seat.room.step_away(seat))
 
     def resumed(self, peer: Peer) -> None:
-        if (seat := peer.data) and seat.away:
-            log.info("%r is back in room %r", seat.name, seat.room.name)
-            seat.room.come_back(seat)
+        self.gate.turn_away_if_banned(peer)
+        if (seat := peer.data) and seat.away and not peer.ended:
+            log.info("%r is back in room %r from %s", seat.name, seat.room.name, peer.latest_origin)
+            self._in_room(seat, lambda: seat.room.come_back(seat))
 
     def left(self, peer: Peer) -> None:
-        self._admitted.discard(peer)
+        self.gate.leave(peer)
+        self.endings[peer.ended or Reason.CLOSED] += 1
         if seat := peer.data:
             peer.data = None
             log.info("%r left room %r (%s)", seat.name, seat.room.name, peer.ended)
-            seat.room.unseat(seat, self._clock())
-            if not seat.room.seats:
-                del self.rooms[skeleton(seat.room.name)]
+            self._in_room(seat, lambda: self._unseat(seat))
+            self._forget_answers()
+        elif peer.ended is not Reason.CLOSED:
+            log.info("%s was sent away (%s)", peer.latest_origin, peer.ended)
 
-    def status(self) -> Status:
-        players = sum(room.players for room in self.rooms.values())
-        return Status(VERSION, self._instance, self.config.name, players, bool(self.config.password))
+    def status(self) -> Status | None:
+        if self.draining:
+            return None
+        return Status(VERSION, self._instance, self.name, self._players(), bool(self.config.password))
 
-    def _log_in(self, peer: Peer, password: str) -> None:
-        wanted = self.config.password
-        if wanted and not secrets.compare_digest(password.encode(), wanted.encode()):
-            problem = "The password is wrong" if password else "This server needs a password"
-            raise Failure(Reason.PASSWORD, f"{problem}; ask its host for it.")
-        self._admitted.add(peer)
+    def sweep(self, now: float) -> None:
+        self._forget_answers()
+        self.gate.sweep(now)
+        listed, self._listed = self._listed, {}
+        for peer, asking in listed.items():
+            if asking:
+                self._list_rooms(peer)
+        if self.draining:
+            self.draining.sweep(now)
+        if self.directory:
+            self._keep_in_touch(self.directory)
+
+    def tell_everyone(self, message: Notice | Siblings) -> int:
+        """Returns how many that was."""
+        payload = WIRE.codec.encode(message)
+        seats = [seat for room in self.rooms.values() for seat in room.seats]
+        for seat in seats:
+            seat.peer.send_encoded(payload, reliable=True)
+        return len(seats)
+
+    def _in_room(self, seat: Seat, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except Exception:
+            self.hall.abandon(seat.room)
+
+    def _say(self, seat: Seat, message: Say, now: float) -> None:
+        if text := seat.room.say(seat, message, now):
+            log.info("%r in room %r said %r", seat.name, seat.room.name, text)
+
+    def _unseat(self, seat: Seat) -> None:
+        seat.room.unseat(seat, self._clock())
+        if not seat.room.seats:
+            self.hall.close(seat.room)
+
+    def _list_rooms(self, peer: Peer) -> None:
+        """Whoever asks again before the next sweep is answered then."""
+        again = self._listed[peer] = peer in self._listed
+        if not again:
+            peer.send_encoded(self._listing(), reliable=True)
+
+    def _encode_listing(self) -> bytes:
+        rooms = {} if self.draining else self.hall.listing()
+        for key, info in self.directory.rooms.items() if self.directory else ():
+            if key not in rooms or info.players > rooms[key].players:
+                rooms[key] = info
+        fullest = sorted(rooms.values(), key=lambda info: -info.players)[:MOST_LISTED]
+        return WIRE.codec.encode(Rooms(self.name, tuple(fullest)))
+
+    def _forget_answers(self) -> None:
+        self._listing.cache_clear()
+        self._players.cache_clear()
+
+    def _keep_in_touch(self, directory: "Directory") -> None:
+        if self.draining:
+            directory.withdraw()
+        else:
+            clients = len(self.gate.visitors)
+            full = clients >= self.config.limits.sessions or not self.hall.has_space
+            directory.publish(self.hall.listing(), full)
+        if directory.siblings != self._siblings:
+            self._siblings = directory.siblings
+            self.tell_everyone(self._siblings)
 
     def _join(self, peer: Peer, request: Join) -> None:
-        name = clean(request.name, NAME_LIMIT)
-        if not name:
+        request.name = clean(request.name, NAME_LIMIT)
+        if not request.name:
             raise Failure(Reason.REFUSED, "Your name has no visible characters; choose another.")
-        room = self._room_for(request)
-        if not request.watch and room.players >= self.config.room_size:
-            raise Failure(Reason.FULL, f"The room {room.name} is full; join another, or watch.")
-        peer.data = seat = room.seat(peer, request, name, self._clock())
-        log.info("%r joined room %r from %s", seat.name, room.name, peer.origin)
-        if self.config.greeting:
-            peer.send(Notice(self.config.greeting))
+        elsewhere = self.directory.rooms if self.directory else {}
+        request.room = clean(request.room, ROOM_LIMIT) or self.hall.choose(request.watch, elsewhere)
+        key = skeleton(request.room)
+        if self.directory and (self.draining or key not in self.rooms):
+            self.directory.place(key, lambda holder: self._placed(peer, request, holder))
+        else:
+            self._seat(peer, request)
 
-    def _room_for(self, request: Join) -> Room:
-        name = clean(request.room, ROOM_LIMIT)
-        if not name:
-            open_rooms = [
-                r for r in self.rooms.values() if request.watch or r.players < self.config.room_size
-            ]
-            if open_rooms:
-                return max(open_rooms, key=lambda room: room.players)
-            names = (f"main {n}" if n > 1 else "main" for n in range(1, len(self.rooms) + 2))
-            name = next(name for name in names if skeleton(name) not in self.rooms)
-        if skeleton(name) not in self.rooms:
-            if len(self.rooms) >= self.config.max_rooms:
-                raise Failure(Reason.FULL, "The server cannot open another room; join one that is open.")
-            seed = None if self.config.seed is None else self.config.seed + self._rooms_opened
-            self._rooms_opened += 1
-            self.rooms[skeleton(name)] = Room(name, self.config, self._rotation, seed, self._clock())
-        return self.rooms[skeleton(name)]
+    def _placed(self, peer: Peer, request: Join, holder: Redirect | None) -> None:
+        if peer.ended or peer.timed_out:
+            peer.close(Reason.TIMED_OUT)
+        elif holder:
+            log.info("%r was sent to %s for room %r", request.name, holder.address, request.room)
+            peer.send(holder)
+            peer.close(Reason.CLOSED, f"That room is on {holder.address}; connect there.")
+        else:
+            try:
+                self._seat(peer, request)
+            except Failure as failure:
+                peer.close(failure.reason, str(failure))
+
+    def _seat(self, peer: Peer, request: Join) -> None:
+        if self.draining:
+            raise Failure(Reason.SHUTDOWN, "The server is closing; join another, or come back later.")
+        now = self._clock()
+        room = self.hall.find_or_open(request.room, request.watch, peer.origin, now)
+        try:
+            peer.data = seat = room.seat(peer, request, request.name, now)
+        except Exception as error:
+            raise self.hall.abandon(room) from error
+        self.gate.seated(peer)
+        self.joins += 1
+        self._forget_answers()
+        log.info("%r joined room %r from %s", seat.name, room.name, peer.latest_origin)
+        if greeting := clean(self.config.greeting):
+            peer.send(Notice(greeting))
+        if self._siblings.servers:
+            peer.send(self._siblings)

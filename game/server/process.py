@@ -1,35 +1,97 @@
 """A server as a process: starting, signals and stopping."""
 
 import gc
+import importlib.util
+import logging
 import os
 import signal
 import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 from game.common.folders import user_folder
 from game.messages import WIRE
+from game.server.bans import Bans
 from game.server.config import Config
+from game.server.journal import Journal
 from game.server.lobby import Lobby
 from game.server.loop import Loop, clock
-from net import Limits, NetServer
+from game.server.secret_files import require_owner_only
+from net import Address, Failure, NetServer, Reason
 from net.identity import Identity
 from net.sockets import allow_many_sockets
+
+log = logging.getLogger("brawl")
 
 
 def serve(config: Config) -> None:
     """Run until told to stop. Raises Failure or FileError if the server cannot start."""
     allow_many_sockets()
-    lobby = Lobby(config, clock)
-    identity = Identity.load_or_create(user_folder() / "identity.pem")
-    limits = Limits(per_address=config.max_per_address)
-    with NetServer(WIRE, lobby, identity, config.host, config.port, limits, clock) as server:
+    with ExitStack() as stack:
+        journal = stack.enter_context(closing(Journal()))
+        logging.basicConfig(level=logging.WARNING if config.private else logging.INFO, handlers=[journal])
+        bans = None if config.private else Bans(user_folder() / "bans.toml")
+        lobby = Lobby(config, clock, bans)
+        identity = _identity(config)
+        server = NetServer(WIRE, lobby, identity, config.host, config.port, config.limits, clock)
+        stack.enter_context(server)
         loop = Loop(server, lobby)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.stop())
-        if config.private:
+        lines = [f"listening on {server.address}", f"fingerprint {identity.fingerprint}"]
+        if bans:
+            lines += _start_services(stack, server, identity, lobby, loop, bans)
+        else:
             threading.Thread(target=_stop_with_parent, args=(loop,), daemon=True).start()
-        print(f"listening on {server.address}\nfingerprint {identity.fingerprint}", flush=True)
+        print("\n".join(lines), flush=True)
+        log.info("started on %s", server.address)
         gc.freeze()  # what is loaded by now stays, so the collector need not look at it again
         loop.run()
+        log.info("stopping")
+        if lobby.directory:
+            lobby.directory.close()  # first, so that players who move on are not sent back here
+            lobby.directory = None
+        server.close()
+
+
+def _identity(config: Config) -> Identity:
+    if not config.certificate:
+        return Identity.load_or_create(user_folder() / "identity.pem")
+    require_owner_only(Path(config.key or config.certificate))
+    return Identity(Path(config.certificate), Path(config.key) if config.key else None)
+
+
+def _start_services(
+    stack: ExitStack, server: NetServer, identity: Identity, lobby: Lobby, loop: Loop, bans: Bans
+) -> list[str]:
+    """Returns what to announce. The imports are here so that only a server that needs them waits for them."""
+    from game.server.admin.desk import Desk
+    from game.server.errands import Errands
+
+    config, lines = lobby.config, []
+    errands = Errands(server.selector)
+    if config.has_metrics:
+        _require_extra("metrics", "prometheus_client")
+        from game.server.metrics import Metrics
+
+        metrics = Metrics(Address(config.metrics_host, config.metrics_port), lobby, loop, errands)
+        stack.callback(metrics.close)
+        lines.append(f"metrics on {metrics.address}")
+    stack.enter_context(closing(Desk(server.address, identity, lobby, loop, bans, errands)))
+    if config.directory:
+        _require_extra("directory", "redis")
+        from game.server.directory import Directory
+
+        lobby.directory = Directory(config, server.address, identity.fingerprint, bans, errands)
+        lobby.sweep(clock())  # so that its entry is written before any player asks
+    return lines
+
+
+def _require_extra(extra: str, module: str) -> None:
+    if not importlib.util.find_spec(module):
+        raise Failure(
+            Reason.REFUSED, f"The package {module} is missing; install Brawl with its [{extra}] extra."
+        )
 
 
 def _stop_with_parent(loop: Loop) -> None:

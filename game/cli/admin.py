@@ -1,0 +1,57 @@
+"""`brawl admin`."""
+
+import argparse
+import io
+import re
+import sys
+
+from game.cli.options import Commands
+from game.common.text import clean
+from net import Failure, Reason
+
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+_WHO = "a player's name or number from status, an address, or a range such as 192.0.2.0/24"
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser("admin", help="look after a server that runs on this machine")
+    which = "which, if several are running"
+    parser.add_argument("--server", "--port", metavar="[HOST:]PORT", help=which)
+    parser.set_defaults(run=_admin, target="", words=[], seconds=0)
+    verbs = parser.add_subparsers(dest="verb", metavar="COMMAND", required=True)
+    verbs.add_parser("status", help="list rooms, players and bans")
+    kick = verbs.add_parser("kick", help="disconnect someone")
+    ban = verbs.add_parser("ban", help="disconnect someone, and refuse their address")
+    for verb in (kick, ban):
+        verb.add_argument("target", metavar="WHO", help=_WHO)
+        verb.add_argument("words", metavar="REASON", nargs="*", default=[], help="which they are shown")
+    ban.add_argument(
+        "--for", dest="seconds", metavar="TIME", type=_duration, default=0, help="as 30m, 12h or 7d"
+    )
+    verbs.add_parser("unban", help="lift a ban").add_argument("target", metavar="ADDRESS")
+    verbs.add_parser("say", help="tell every room something").add_argument("words", metavar="TEXT", nargs="+")
+    verbs.add_parser("drain", help="take no new players, and exit when the matches are over")
+    for verb in verbs.choices.values():
+        verb.add_argument("--server", "--port", metavar="[HOST:]PORT", default=argparse.SUPPRESS, help=which)
+
+
+def _duration(text: str) -> int:
+    if form := re.fullmatch(r"([1-9][0-9]{0,3})([smhd])", text.lower()):
+        return int(form[1]) * _UNITS[form[2]]
+    raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 30m, 12h or 7d")
+
+
+def _admin(options: argparse.Namespace) -> None:
+    from game.server.admin.protocol import Command, Verb, admin_secret
+    from game.server.admin.remote import running_servers, send
+
+    cards, verb = running_servers(options.server), Verb(options.verb)
+    if len(cards) > 1 and verb is not Verb.STATUS:
+        addresses = ", ".join(card.address for card in cards)
+        raise Failure(Reason.REFUSED, f"Several servers are running ({addresses}); choose one with --server.")
+    command = Command(
+        admin_secret(), verb, clean(options.target), clean(" ".join(options.words)), options.seconds
+    )
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may be beyond the terminal's alphabet
+    print("\n\n".join(send(card, command) for card in cards))

@@ -1,0 +1,283 @@
+"""One list of rooms for many servers, kept in Redis or Valkey.
+
+    brawl:1:loads            sorted set of the servers' addresses, by their players
+    brawl:1:server:ADDRESS   an Entry; it expires unless its server renews it
+    brawl:1:room:KEY         the address of the room's holder; it counts only while that Entry lasts
+    brawl:1:bans             hash from an address to its Ban
+    brawl:1:bans-revision    changes with that hash
+
+Each server can write all that is its own again, so nothing here has to outlive Redis. All talk with Redis
+is on one thread, and the tick only reads what that thread has left for it.
+"""
+
+import contextlib
+import logging
+import queue
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Annotated, Any, TypeVar
+from urllib.parse import parse_qs, urlsplit
+
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from game.common.files import FileError
+from game.common.text import skeleton
+from game.messages import MOST_SIBLINGS, VERSION, Redirect, RoomInfo, Siblings
+from game.server.bans import Ban, Bans, BanTable
+from game.server.config import Config
+from game.server.errands import Errands
+from net import Address, Failure, Message, ProtocolError, Reason, Registry, Size, message, parse_address
+
+T = TypeVar("T")
+
+LEASE = 5  # seconds; shorter than a killed server's players take to give it up and ask another
+_INTERVAL = 1.0  # seconds between renewals
+_TIMEOUT = 1.0
+_FULL = 1_000_000  # added to the load of a server that can open no room
+_PREFIX = f"brawl:{VERSION}:"  # servers of other versions are no use to our clients
+
+# One step, so that two who ask at once get the same answer. ARGV: prefix, room, the asker, lease.
+_PLACE = """
+local loads, room = ARGV[1] .. 'loads', ARGV[1] .. 'room:' .. ARGV[2]
+local function entry(server) return server and redis.call('GET', ARGV[1] .. 'server:' .. server) end
+local holder = redis.call('GET', room)
+if not entry(holder) then
+  holder = false
+  for _, server in ipairs(redis.call('ZRANGE', loads, 0, -1)) do
+    if entry(server) then holder = server break end
+  end
+  if not holder then return false end
+  if entry(ARGV[3]) and redis.call('ZSCORE', loads, ARGV[3]) == redis.call('ZSCORE', loads, holder) then
+    holder = ARGV[3]
+  end
+  redis.call('ZINCRBY', loads, 1, holder)
+end
+redis.call('SET', room, holder, 'EX', ARGV[4])
+return entry(holder)
+"""
+# ARGV: prefix, this server, lease, its entry, its load, then its rooms.
+_RENEW = """
+redis.call('SET', ARGV[1] .. 'server:' .. ARGV[2], ARGV[4], 'EX', ARGV[3])
+redis.call('ZADD', ARGV[1] .. 'loads', ARGV[5], ARGV[2])
+for index = 6, #ARGV do
+  local room = ARGV[1] .. 'room:' .. ARGV[index]
+  local holder = redis.call('GET', room)
+  if not holder or holder == ARGV[2] or redis.call('EXISTS', ARGV[1] .. 'server:' .. holder) == 0 then
+    redis.call('SET', room, ARGV[2], 'EX', ARGV[3])
+  end
+end
+"""
+# The entries of the living, the least loaded first. ARGV: prefix.
+_SURVEY = """
+local entries = {}
+for _, server in ipairs(redis.call('ZRANGE', ARGV[1] .. 'loads', 0, -1)) do
+  local entry = redis.call('GET', ARGV[1] .. 'server:' .. server)
+  if entry then table.insert(entries, entry) else redis.call('ZREM', ARGV[1] .. 'loads', server) end
+end
+return entries
+"""
+
+log = logging.getLogger("brawl")
+
+
+@message(1)
+class Entry(Message):
+    server: Redirect
+    rooms: Annotated[tuple[RoomInfo, ...], Size(8192)]
+
+
+_CODEC = Registry(Entry, Ban)
+
+
+class Directory:
+    def __init__(
+        self, config: Config, listening: Address, fingerprint: str, bans: Bans, errands: Errands
+    ) -> None:
+        """Raises Failure if the settings are wrong. A Redis that is merely away is waited for."""
+        self.rooms: dict[str, RoomInfo] = {}  # on other servers, by the skeletons of their names
+        self.siblings = Siblings(())
+        self.is_up = True
+        self._redis = _open(config)
+        self._me = Redirect(str(_public_address(config, listening)), fingerprint)
+        self._bans = bans
+        self._errands = errands
+        self._own: tuple[dict[str, RoomInfo], bool] | None = None
+        self._renewed_at = 0.0
+        self._shared: tuple[object, BanTable | None] = None, None  # the bans at their last exchange
+        self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+        self._busy = False  # with a renewal, so that they do not pile up behind a slow Redis
+        try:
+            self._redis.ping()
+        except (redis.AuthenticationError, redis.ResponseError) as error:
+            sentence = f"The directory refused this server ({error}); check its URL and its password."
+            raise Failure(Reason.PASSWORD, sentence) from error
+        except redis.RedisError as error:
+            self._went_down(error)
+        log.info("in the directory as %s", self._me.address)
+        self._thread = threading.Thread(target=self._work, name="directory", daemon=True)
+        self._thread.start()
+
+    def publish(self, rooms: dict[str, RoomInfo], full: bool) -> None:
+        """The main thread calls this often, so that a server that is stuck drops out as a dead one does."""
+        self._renew_soon((rooms, full))
+
+    def withdraw(self) -> None:
+        """In place of `publish`: hold no rooms and be given none, but go on reading."""
+        self._renew_soon(None)
+
+    def place(self, key: str, then: Callable[[Redirect | None], object]) -> None:
+        """Find a room's holder, or appoint one. `then` runs on the main thread, with None for this server."""
+
+        def ask() -> None:
+            holder = None
+            try:
+                if self.is_up:
+                    found = self._run(_PLACE, key, self._me.address, LEASE)
+                    holder = next((e.server for e in _decode(Entry, [found or b""])), None)
+            finally:
+                elsewhere = holder and holder.address != self._me.address
+                self._errands.post(partial(then, holder if elsewhere else None))
+
+        if self.is_up:
+            self._jobs.put(ask)
+        else:
+            then(None)
+
+    def close(self) -> None:
+        self._jobs.put(partial(self._renew, None))
+        self._jobs.put(None)
+        self._thread.join(_TIMEOUT)
+
+    def _renew_soon(self, own: tuple[dict[str, RoomInfo], bool] | None) -> None:
+        now = time.monotonic()
+        if not self._busy and (own != self._own or now >= self._renewed_at + _INTERVAL):
+            self._busy, self._own, self._renewed_at = True, own, now
+            self._jobs.put(partial(self._renew, own))
+
+    def _work(self) -> None:
+        with self._redis:
+            while job := self._jobs.get():
+                try:
+                    job()
+                except redis.RedisError as error:
+                    self._went_down(error)
+                except Exception:
+                    log.exception("the directory failed")
+
+    def _run(self, script: str, *arguments: object) -> Any:
+        return self._redis.eval(script, 0, _PREFIX, *arguments)
+
+    def _renew(self, own: tuple[dict[str, RoomInfo], bool] | None) -> None:
+        try:
+            if own:
+                rooms, full = own
+                entry = _CODEC.encode(Entry(self._me, tuple(rooms.values())))
+                load = sum(info.players for info in rooms.values()) + full * _FULL
+                self._run(_RENEW, self._me.address, LEASE, entry, load, *rooms)
+            else:
+                self._redis.delete(f"{_PREFIX}server:{self._me.address}")
+            self._survey()
+            if not self.is_up:
+                log.info("the directory is back")
+                self.is_up = True
+            self._exchange_bans()
+        finally:
+            self._busy = False
+
+    def _survey(self) -> None:
+        others = [e for e in _decode(Entry, self._run(_SURVEY)) if e.server.address != self._me.address]
+        # A name can be open twice after an outage. The fuller room stands for both.
+        rooms = sorted((info for entry in others for info in entry.rooms), key=lambda info: info.players)
+        self.rooms = {skeleton(info.name): info for info in rooms}
+        # In an order that does not follow the load, because each change is sent to every player.
+        servers = sorted((entry.server for entry in others), key=lambda server: server.address)
+        self.siblings = Siblings(tuple(servers[:MOST_SIBLINGS]))
+
+    def _exchange_bans(self) -> None:
+        key, revision_key = f"{_PREFIX}bans", f"{_PREFIX}bans-revision"
+        revision = self._redis.get(revision_key)
+        if (revision, self._bans.table) == self._shared:
+            return
+        theirs = {ban.address: ban for ban in _decode(Ban, self._redis.hvals(key))}
+        try:
+            self._bans.merge(theirs.values())
+        except FileError as error:
+            log.error("the directory's bans were not taken: %s", error)
+        table = self._bans.table
+        merged = BanTable([*theirs.values(), *table.entries.values()]).entries.values()
+        news = {ban.address: _CODEC.encode(ban) for ban in merged if theirs.get(ban.address) != ban}
+        stale = theirs.keys() - {ban.address for ban in merged}
+        if news or stale:
+            # The new revision makes every server look again, this one too, which mends a lost race.
+            change = self._redis.pipeline().set(revision_key, secrets.token_hex(8))
+            for address, encoded in news.items():
+                change.hset(key, address, encoded)
+            for address in stale:
+                change.hdel(key, address)
+            change.execute()
+        self._shared = revision, table
+
+    def _went_down(self, error: Exception) -> None:
+        if self.is_up:
+            log.warning("the directory is away, so rooms open here until it is back (%s)", error)
+        self.is_up, self.rooms = False, {}
+
+
+def _decode(kind: type[T], payloads: Iterable[bytes]) -> list[T]:
+    """Those that are sound."""
+    found = []
+    for payload in payloads:
+        with contextlib.suppress(ProtocolError):
+            found.append(_CODEC.decode(payload))
+    return [item for item in found if isinstance(item, kind)]
+
+
+def _open(config: Config) -> Any:
+    """No error repeats the URL, in case it holds a password."""
+    try:
+        url = urlsplit(config.directory)
+        if url.password is not None or "password" in parse_qs(url.query):
+            raise Failure(
+                Reason.BAD_ADDRESS,
+                "The directory's URL must hold no password; "
+                "put it in BRAWL_DIRECTORY_PASSWORD or in a directory_password_file.",
+            )
+        client = redis.Redis.from_url(
+            config.directory,
+            password=config.directory_password or None,
+            socket_timeout=_TIMEOUT,
+            socket_connect_timeout=_TIMEOUT,
+            retry=Retry(NoBackoff(), 0),
+        )
+        client.connection_pool.connection_class(
+            **client.connection_pool.connection_kwargs
+        )  # tries the options
+    except (ValueError, TypeError, redis.RedisError):
+        sentence = "The directory's URL is not valid; write redis://HOST:PORT/DATABASE, or rediss:// for TLS."
+        raise Failure(Reason.BAD_ADDRESS, sentence) from None
+    return client
+
+
+def _public_address(config: Config, listening: Address) -> Address:
+    if config.public_address:
+        return parse_address(config.public_address, default_port=listening.port)
+    if listening.host not in ("0.0.0.0", "::"):
+        return listening
+    try:
+        # Connecting a datagram socket sends nothing. It asks which of our addresses faces the directory.
+        host = urlsplit(config.directory).hostname or "localhost"
+        family, kind, _, _, there = socket.getaddrinfo(host, listening.port, type=socket.SOCK_DGRAM)[0]
+        with socket.socket(family, kind) as probe:
+            probe.connect(there)
+            address = Address(probe.getsockname()[0], listening.port)
+    except (OSError, UnicodeError) as error:
+        sentence = "The directory's host was not found; check its URL, or give --public-address."
+        raise Failure(Reason.UNKNOWN_HOST, sentence) from error
+    log.warning("players are sent here as %s; if they cannot reach that, give --public-address", address)
+    return address

@@ -1,0 +1,43 @@
+"""Emptying a server without cutting a match short."""
+
+import math
+from collections.abc import Callable
+
+from game.messages import Notice
+from game.server.hall import Hall
+from game.server.room import Room
+from game.sim.facts import Phase
+from game.sim.rules import Goal
+from net import Reason
+
+_LAST_MOMENT = 500  # ms before the next match would start; longer than the time between sweeps
+
+
+class Drain:
+    """A room closes when its results have been shown. One whose match has no end gets `grace` seconds."""
+
+    def __init__(self, hall: Hall, grace: float, done: Callable[[], object], now: float) -> None:
+        self._hall = hall
+        self._done = done
+        self._endings: dict[Room, tuple[int, float]] = {}  # when its match began, and its deadline
+        for room in hall.rooms.values():
+            world = room.match.world
+            endless = world.rules.goal is Goal.ENDLESS
+            self._endings[room] = world.staged_at, now + grace if endless else math.inf
+            notice = Notice(
+                f"The server closes {f'in {grace:g} seconds' if endless else 'after this match'}."
+            )
+            for seat in room.seats:
+                seat.peer.send(notice)
+
+    def sweep(self, now: float) -> None:
+        for room in list(self._hall.rooms.values()):
+            world = room.match.world
+            began, deadline = self._endings[room]
+            shown = world.phase is Phase.RESULTS and room.match.now >= world.phase_until - _LAST_MOMENT
+            if shown or world.staged_at != began or now >= deadline or not room.players:
+                self._hall.close(
+                    room, Reason.SHUTDOWN, "The server has closed; join another, or come back later."
+                )
+        if not self._hall.rooms:
+            self._done()

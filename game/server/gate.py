@@ -1,0 +1,87 @@
+"""Who may be on the server: bans, the password, and how long a client may stay without a seat."""
+
+import itertools
+import logging
+import secrets
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from game.server.bans import Bans, BanTable
+from net import Failure, Peer, Reason
+from net.allowance import Allowances
+
+LOGIN_TIME = 30  # seconds
+SEATLESS_TIME = 600  # seconds, which is for reading the list of rooms
+PASSWORD_TRIES, PASSWORD_PAUSE = 5, 10  # wrong ones at once from an address, then seconds for each more
+
+log = logging.getLogger("brawl")
+
+
+class Standing(Enum):
+    STRANGER = auto()
+    ADMITTED = auto()
+    JOINING = auto()  # has asked for a seat, and may have it by now
+
+
+@dataclass(slots=True)
+class Visitor:
+    number: int  # what the operator calls it by
+    standing: Standing = Standing.STRANGER
+
+
+class Gate:
+    def __init__(self, password: str, bans: Bans | None) -> None:
+        self.visitors: dict[Peer, Visitor] = {}
+        self._password = password.encode()
+        self._bans = bans
+        self._enforced: BanTable | None = None
+        self._numbers = itertools.count(1)
+        self._deadlines: dict[Peer, float] = {}  # of those without a seat
+        self._tries = Allowances(1 / PASSWORD_PAUSE, PASSWORD_TRIES)
+
+    def arrive(self, peer: Peer, now: float) -> None:
+        self.visitors[peer] = Visitor(next(self._numbers))
+        self._deadlines[peer] = now + LOGIN_TIME
+        self.turn_away_if_banned(peer)
+
+    def log_in(self, peer: Peer, password: str, now: float) -> None:
+        """Raises Failure."""
+        if self._password:
+            if not password:
+                raise Failure(Reason.PASSWORD, "This server needs a password; ask its host for it.")
+            # Past the limit the right password is refused too, or guessing could go on.
+            tries = self._tries.of(peer.origin, now)
+            if not tries.take(now):
+                sentence = f"Too many wrong passwords came from your address; wait {PASSWORD_PAUSE} seconds."
+                raise Failure(Reason.TOO_FAST, sentence)
+            if not secrets.compare_digest(password.encode(), self._password):
+                log.warning("wrong password from %s", peer.origin)
+                raise Failure(Reason.PASSWORD, "The password is wrong; ask the server's host for it.")
+            tries.give_back()
+        self.visitors[peer].standing = Standing.ADMITTED
+        self._deadlines[peer] = now + SEATLESS_TIME
+
+    def seated(self, peer: Peer) -> None:
+        del self._deadlines[peer]
+
+    def leave(self, peer: Peer) -> None:
+        self.visitors.pop(peer, None)
+        self._deadlines.pop(peer, None)
+
+    def sweep(self, now: float) -> None:
+        for peer, deadline in self._deadlines.items():
+            if now >= deadline:
+                peer.close(Reason.TIMED_OUT, "You joined no room for a long time; connect again.")
+        self.enforce_bans()
+
+    def enforce_bans(self) -> None:
+        if self._bans and self._bans.table is not self._enforced:
+            self._enforced = self._bans.table
+            for peer in self.visitors:
+                self.turn_away_if_banned(peer)
+
+    def turn_away_if_banned(self, peer: Peer) -> None:
+        for origin in {peer.origin, peer.latest_origin}:
+            if self._bans and (ban := self._bans.table.find(origin)):
+                why = f" ({ban.reason})" if ban.reason else ""
+                peer.close(Reason.BANNED, f"You are banned from this server {ban.term}{why}.")
