@@ -47,6 +47,14 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"did you mean {close[0]!r}?" if close else f"the choices are {', '.join(choices)}"
 
 
+def line_of(key: str, toml: str) -> int | None:
+    """tomllib keeps no positions, so this finds a line only where one alone sets the key."""
+    sets_key = re.compile(rf"""[\s\[]*["']?{re.escape(key)}["']?\s*[=\]]""", re.IGNORECASE)
+    lines = {number: line for number, line in enumerate(toml.split("\n"), 1) if sets_key.match(line)}
+    found = [number for number, line in lines.items() if key in line] or list(lines)
+    return found[0] if len(found) == 1 else None
+
+
 def parse_toml(kind: type[T], text: str, source: object) -> T:
     """Fill the dataclass `kind` from TOML. Its fields' annotations say what is allowed.
 
@@ -76,7 +84,8 @@ class _TomlReader:
         hints = typing.get_type_hints(kind, include_extras=True)
         keys = [field.name for field in dataclasses.fields(kind) if field.metadata.get("in_file", True)]
         values: dict[str, Any] = {}
-        for written, value in table.items():
+        # The version first: it explains the keys that are unknown.
+        for written, value in sorted(table.items(), key=lambda item: item[0].lower() != "version"):
             key = written.lower()
             if key not in keys:
                 raise self.error(written, f"unknown key {written!r}; {suggest(key, keys)}")
@@ -115,10 +124,7 @@ class _TomlReader:
         return self.table(hint, value) if written_as is dict else value
 
     def error(self, key: str, cause: str) -> FileError:
-        """tomllib keeps no positions, so the line is given only where one line alone sets the key."""
-        sets_key = re.compile(rf"""[\s\[]*["']?{re.escape(key)}["']?\s*[=\]]""")
-        lines = [number for number, line in enumerate(self.text.split("\n"), 1) if sets_key.match(line)]
-        return FileError(self.source, cause, lines[0] if len(lines) == 1 else None)
+        return FileError(self.source, cause, line_of(key, self.text))
 
 
 _KIND_NAMES: dict[Any, str] = {

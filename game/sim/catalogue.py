@@ -1,10 +1,11 @@
 """Finds rule sets and arenas, by a built-in name or a file's path."""
 
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from game.common.files import FileError, read_text, suggest
+from game.common.files import FileError, line_of, read_text, suggest
 from game.common.folders import ASSETS
 from game.sim import arena_file, rules
 from game.sim.arena import Arena
@@ -20,8 +21,11 @@ Stage = tuple[Rules, Arena]
 def load_rules(name: str) -> Rules:
     path = _find(name, MODES, "rules/{}.toml", "mode")
     loaded = rules.parse_rules(read_text(path, rules.MOST_CHARACTERS), str(path))
+    if not loaded.text.strip():
+        raise FileError(path, "is empty; a rule set needs a line such as version = 1")
     if loaded.arena and loaded.arena.lower() not in ARENAS:
-        raise FileError(path, f"arena cannot be {loaded.arena!r}; {suggest(loaded.arena, ARENAS)}")
+        cause = f"arena cannot be {loaded.arena!r}; {suggest(loaded.arena, ARENAS)}"
+        raise FileError(path, cause, line_of("arena", loaded.text))
     return loaded
 
 
@@ -49,6 +53,6 @@ class Rotation:
 def _find(name: str, built_in: Sequence[str], pattern: str, what: str) -> Path:
     if name.lower() in built_in:
         return ASSETS / pattern.format(name.lower())
-    if not Path(name).exists():
+    if not os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise FileError(name, f"no such file, and no built-in {what}; {suggest(name, built_in)}")
     return Path(name)

@@ -5,7 +5,7 @@ import functools
 from enum import StrEnum
 from typing import Annotated
 
-from game.common.files import FileError, parse_toml
+from game.common.files import FileError, line_of, parse_toml
 from game.common.text import clean
 from net.schema import Range, Size
 
@@ -81,7 +81,7 @@ class Rules:
 def parse_rules(text: str, source: str = "the rule set") -> Rules:
     rules = parse_toml(Rules, text, source)
     if rules.wind_up >= rules.attack_time:
-        raise FileError(source, "wind_up must be shorter than attack_time")
+        raise FileError(source, "wind_up must be shorter than attack_time", line_of("wind_up", text))
     if rules.dash_time > rules.dash_cooldown:
-        raise FileError(source, "dash_time must not be longer than dash_cooldown")
+        raise FileError(source, "dash_time must not be longer than dash_cooldown", line_of("dash_time", text))
     return dataclasses.replace(rules, name=clean(rules.name) or "custom", text=text)

@@ -28,7 +28,8 @@ RULES = [
     BRISK + "teams = true\nwind_up = 0.2\nattack_on_the_move = 'continue'\ntime_limit = 5",
     BRISK + "goal = 'survival'\nring_delay = 0\nring_time = 4\nring_damage = 50\nscore_limit = 2",
     BRISK
-    + "walk_speed = 20\nattack_time = 0.1\ndash_cooldown = 0.2\ndash_distance = 10\nknock_back = 5\nhealth = 999",
+    + "walk_speed = 20\nattack_time = 0.1\ndash_cooldown = 0.2\n"
+    + "dash_distance = 10\nknock_back = 5\nhealth = 999",
 ]
 CLUTTER = arena_with(
     wall=[(2, 0), (2, 1), (3, 2), (-2, -2), (-1, -3)],

@@ -29,9 +29,10 @@ def winner(mode, arena, levels, each, seed):
         for crew in crews:
             crew.fill(count)
     crew_of_side = {f.side: index % 2 for index, f in enumerate(match.world.fighters.values())}
-    for _ in ticks(match, crews):
-        if match.world.phase is Phase.RESULTS:
-            return crew_of_side.get(match.world.winner)
+    playing = ticks(match, crews)
+    while match.world.phase is not Phase.RESULTS:
+        next(playing)
+    return crew_of_side.get(match.world.winner)
 
 
 def stronger_wins(mode, arena, stronger, weaker, each, seed):

@@ -1,0 +1,185 @@
+import dataclasses
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from game.common.files import FileError
+from game.common.folders import ASSETS
+from game.sim.arena import TILES
+from game.sim.arena_file import parse_arena
+from game.sim.catalogue import ARENAS, MODES, load_arena, load_rules
+from game.sim.rules import Rules, parse_rules
+from tests.support.dojo import Dojo
+
+OPEN = ["S......."] + ["........"] * 7
+
+SAVED_AS = {
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "blank lines": lambda text: "\n" + text.replace("\n", "\n \n"),
+    "spaces": lambda text: "  " + text.replace("\n", " \t\n  "),
+    "no last line end": str.rstrip,
+}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        path = tmp_path / "my file"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return str(path)
+
+    return save
+
+
+def refusal(load, path):
+    with pytest.raises(FileError) as error:
+        load(path)
+    assert str(error.value).startswith(path)
+    return str(error.value).removeprefix(path)
+
+
+def test_the_built_in_files_load_by_name_in_any_case():
+    assert [load_rules(mode.upper()).name for mode in MODES] == list(MODES)
+    assert [load_arena(arena.title()).theme for arena in ARENAS] == list(ARENAS)
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_files_as_people_save_them_load_the_same(saved, form):
+    rules, arena = load_rules("classic"), load_arena("lake")
+    assert load_rules(saved(SAVED_AS[form](rules.text))) == rules
+    assert load_arena(saved(SAVED_AS[form]((ASSETS / "arenas/lake.txt").read_text()))).text == arena.text
+
+
+def test_letter_case_does_not_matter(saved):
+    assert load_rules(saved('GOAL = "Survival"\nDamage = 5')) == parse_rules('goal = "survival"\ndamage = 5')
+    arena = load_arena("lake")
+    loaded = load_arena(saved(arena.text.swapcase()))
+    assert (loaded.theme, loaded.rows) == (arena.theme, arena.rows)
+
+
+def test_names_in_files_are_plain_text(saved):
+    assert load_rules(saved(r'name = "a\n\u001b\u202eb"')).name == "a b"
+    assert load_arena(saved("\n".join(["name: 竹\x1b林: 2", *OPEN]))).name == "竹林: 2"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (" \n", ": is empty"),
+        ("\nspeed = 3", ", line 2: unknown key 'speed'; did you mean 'walk_speed'?"),
+        ("text = 'x'", ", line 1: unknown key 'text'"),
+        ("[rules]\ndamage = 1", ", line 1: unknown key 'rules'"),
+        ("walk_speed = 21", ", line 1: walk_speed must be from 0.5 to 20, not 21"),
+        ("walk_speed = nan", ", line 1: walk_speed must be from 0.5 to 20, not nan"),
+        ("walk_speed = '3'", ", line 1: walk_speed must be a number"),
+        ("damage = 2.5", ", line 1: damage must be a whole number"),
+        ("damage = true", ", line 1: damage must be a whole number"),
+        ("teams = 1", ", line 1: teams must be true or false"),
+        ("goal = 'survive'", ", line 1: goal cannot be 'survive'; did you mean 'survival'?"),
+        ("goal = 3", ", line 1: goal must be text in quotes; the choices are endless, knockouts, survival"),
+        ("name = ''", ", line 1: the length of name must be from 1 to 24"),
+        ("damage = 1\nDAMAGE = 2", ", line 2: damage is given twice"),
+        ("version = 2", ", line 1: this Brawl reads version 1, not 2"),
+        ("new_key = 1\nversion = 2", ", line 2: this Brawl reads version 1, not 2"),
+        ("\nWind_Up = 0.6", ", line 2: wind_up must be shorter than attack_time"),
+        ("dash_time = 1\ndash_cooldown = 0.5", ", line 1: dash_time must not be longer than dash_cooldown"),
+        ("arena = 'lakes'", ", line 1: arena cannot be 'lakes'; did you mean 'lake'?"),
+        ("\ndamage 5", ": is not valid TOML: Expected '=' after a key in a key/value pair (at line 2"),
+        pytest.param("a = " + "[\n" * 7000, ": is nested too deeply", id="deep"),
+        pytest.param("a." * 7000 + "a = 1", ", line 1: is longer than the limit of 1,000", id="long line"),
+        pytest.param("#\n" * 8001, ": is longer than the limit of 16,000 characters", id="long file"),
+        pytest.param("damage = 5".encode("utf-16"), ": is not UTF-8 text", id="UTF-16"),
+    ],
+)
+def test_a_wrong_rule_set_names_file_place_and_cause(saved, text, message):
+    assert refusal(load_rules, saved(text)).startswith(message)
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ([], ": the grid has 0 rows, but needs at least 8"),
+        (["........"] * 8, ": there is no spawn"),
+        (["them: lake", *OPEN], ", line 1: unknown key 'them'; did you mean 'theme'?"),
+        (["theme: lakes", *OPEN], ", line 1: unknown theme 'lakes'; did you mean 'lake'?"),
+        (["version: 2", *OPEN], ", line 1: this Brawl reads version 1, not '2'"),
+        (["name: a", "name: b", *OPEN], ", line 2: name is given twice"),
+        ([*OPEN, "", "  ...x...."], ", line 10, column 6: 'x' is no tile"),
+        ([*OPEN, "......."], ", line 9: this row has 7 tiles, but the first has 8"),
+        (["S......"] * 8, ", line 1: a row must have 8 to 64 tiles, not 7"),
+        (["S" * 65] * 8, ", line 1: a row must have 8 to 64 tiles, not 65"),
+        (["S" * 8] * 65, ", line 65: the grid has more than the limit of 64 rows"),
+        (["S" * 8] + ["H" * 8] * 9, ": there are 72 pickups; the limit is 64"),
+        ([*OPEN, "......#.", ".......#", "......#S"], ", line 11, column 8: this spawn is walled off"),
+        ([*OPEN, "~~~~~~~~", "..H....."], ", line 10, column 3: this pickup is walled off"),
+        (["." * 20_000], ": is longer than the limit of 16,000 characters"),
+    ],
+)
+def test_a_wrong_arena_names_file_place_and_cause(saved, lines, message):
+    assert refusal(load_arena, saved("\n".join(lines))).startswith(message)
+
+
+def test_the_largest_arena_loads(saved):
+    arena = load_arena(saved("\n".join(["H" * 64] + ["S" * 64] * 63)))
+    assert (arena.width, arena.height, len(arena.pickups)) == (64, 64, 64)
+
+
+def test_a_name_that_is_no_file_gets_a_hint(tmp_path):
+    assert refusal(load_rules, "team") == ": no such file, and no built-in mode; did you mean 'teams'?"
+    assert refusal(load_arena, str(tmp_path)).startswith(": cannot be read")
+
+
+@pytest.mark.parametrize("name", ["", "x" * 5000, "a\0b"], ids=["empty", "too long", "NUL"])
+def test_a_name_that_no_file_can_have_is_refused(name):
+    assert refusal(load_arena, name).startswith(": no such file")
+
+
+def plays(rules, arena):
+    dojo = Dojo(rules, arena)
+    first, second = dojo.enter(None, None)
+    has_room = arena.has_room_at(*dojo.where(first)) and arena.has_room_at(*dojo.where(second))
+    dojo.walk(first, dojo.where(second))
+    dojo.dash(second, 0, 0)
+    dojo.attack(second, *dojo.where(first))
+    dojo.wait(200)
+    return has_room and dojo.world.arena.text == arena.text
+
+
+keys = st.sampled_from([field.name for field in dataclasses.fields(Rules)])
+values = st.one_of(
+    st.integers(0, 3),
+    st.floats(),
+    st.text(max_size=8).map(repr),
+    st.sampled_from(["true", "'survival'", "[1]", "{a = 1}", "1979-05-27", "0x" + "f" * 900]),
+)
+rule_texts = st.dictionaries(keys, values, max_size=2).map(
+    lambda table: "\n".join(f"{k} = {v}" for k, v in table.items())
+)
+
+
+@given(rule_texts | st.text())
+def test_any_text_is_a_playable_rule_set_or_a_clear_error(text):
+    try:
+        parse_rules(text)
+    except FileError as error:
+        assert str(error).startswith("the rule set") and str(error).isprintable()
+    else:
+        assert plays(text, load_arena("temple"))
+
+
+rows = st.text("........" + TILES, min_size=8, max_size=8)
+headers = st.tuples(st.sampled_from(["name", "theme", "version"]), st.text()).map(": ".join)
+grids = st.tuples(st.lists(headers, max_size=1), st.lists(rows, min_size=8, max_size=9))
+
+
+@given(grids.map(lambda parts: "\n".join(parts[0] + parts[1])) | st.text())
+def test_any_text_is_a_playable_arena_or_a_clear_error(text):
+    try:
+        arena = parse_arena(text)
+    except FileError as error:
+        assert str(error).startswith("the arena") and str(error).isprintable()
+    else:
+        assert plays("deathmatch", arena)
