@@ -8,7 +8,7 @@ shares one encoding.
 from dataclasses import dataclass
 
 from game.messages import WIRE, Keyframe, Snapshot
-from game.sim.facts import Fact
+from game.sim.facts import Fact, Noted, Pinged
 from game.sim.units import TICK_RATE
 from game.sim.world import World
 from net import Peer
@@ -19,6 +19,7 @@ _WARY_TICKS = 2 * TICK_RATE  # for which a client stays on confirmed baselines a
 _FRESH_TICKS = 6  # for which newcomers share a keyframe
 # A lost snapshot looks like a quiet tick, so a lull is announced: after this many ticks, then each second.
 _LULL = 6
+_BOOKKEEPING = frozenset({Noted, Pinged})
 
 
 @dataclass(slots=True)
@@ -42,6 +43,7 @@ class Feed:
         self._log: list[Fact] = []
         self._oldest = 1  # the number of the log's first fact
         self._next = 1
+        self._streamed = 1  # the first fact that the trusting have not been sent
         self._tick = 0
         self._quiet = 0  # ticks since the last fact
         self._keyframe: _Parcel | None = None
@@ -68,15 +70,14 @@ class Feed:
     def publish(self, time: int, facts: list[Fact]) -> None:
         """Called once a tick, with the world as these facts have left it."""
         self._tick += 1
-        first = self._next
         if facts:
             self._quiet = 0
             self._next += len(facts)
             self._log += facts
         else:
             self._quiet += 1
-        if self._trusting and (facts or self._quiet % TICK_RATE == _LULL):
-            payload = WIRE.codec.encode(Snapshot(first, tuple(facts)))
+        if self._worth_streaming(facts):
+            payload, self._streamed = self._delta(self._streamed), self._next
             for peer in self._trusting:
                 peer.send_unreliable(payload)
         if self._wary:
@@ -87,6 +88,16 @@ class Feed:
         if len(self._log) > keep * 3 // 2:
             del self._log[:-keep]
             self._oldest = self._next - keep
+            self._streamed = max(self._streamed, self._oldest)
+
+    def _worth_streaming(self, facts: list[Fact]) -> bool:
+        """A change leaves in the tick that made it. Mere bookkeeping waits a little for one to ride with."""
+        for fact in facts:
+            if type(fact) not in _BOOKKEEPING:
+                return True
+        if self._streamed < self._next:
+            return self._quiet >= 2 or self._tick % 4 == 0
+        return self._quiet % TICK_RATE == _LULL
 
     def _serve(self, peer: Peer, follower: _Follower, time: int, deltas: dict[int, bytes]) -> None:
         baseline = self._send_parcel(peer, follower, time)
@@ -97,7 +108,7 @@ class Feed:
             if baseline not in deltas:
                 deltas[baseline] = self._delta(baseline)
             peer.send_unreliable(deltas[baseline])
-        if not follower.parcel and self._tick >= follower.wary_until and (eager or not behind):
+        if not (follower.parcel or peer.loss) and self._tick >= follower.wary_until and (eager or not behind):
             del self._wary[peer]
             self._trusting[peer] = None
 
