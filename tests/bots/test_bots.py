@@ -179,3 +179,21 @@ def test_in_a_full_room_every_bot_gets_its_turn_and_no_tick_takes_them_all():
     for happened in gym.playing(3):
         assert sum(isinstance(fact, facts.Answer) for fact in happened) <= DECISIONS_PER_TICK
     assert all(bot.orders for bot in gym.bots)
+
+
+def test_a_bot_joins_its_ally_rather_than_meet_the_enemy_alone():
+    gym = Gym("teams", "field")
+    (bot,) = gym.bots
+    gym.put(bot, -15, 0)
+    _, ally = gym.enter((15, 0), (-8, 10))
+    assert min(math.dist(gym.where(bot), gym.where(ally)) for _ in gym.playing(3)) < 7
+
+
+def test_neither_side_has_the_better_of_it():
+    scores = []
+    for arena in ARENAS:
+        gym = Gym("teams = true\nscore_limit = 999", arena, 8)
+        gym.play(90)
+        scores.append(gym.world.team_scores)
+    first, second = map(sum, zip(*scores, strict=True))
+    assert 0.4 < first / (first + second) < 0.6
