@@ -12,7 +12,7 @@ from net.peer import Handler, Limits, Peer
 from net.schema import Message, Range, Registry, Size, message
 from net.server import NetServer
 from net.trust import KnownHosts
-from net.wire import Codec, Plain, Wire
+from net.wire import Codec, Pacer, Plain, Wire
 
 __all__ = [
     "Address",
@@ -32,6 +32,7 @@ __all__ = [
     "MessageTooLarge",
     "NetManager",
     "NetServer",
+    "Pacer",
     "Peer",
     "Plain",
     "ProtocolError",

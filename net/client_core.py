@@ -8,6 +8,7 @@ import math
 import random
 import re
 import ssl
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -21,7 +22,7 @@ from net.pulse import Pulse
 from net.session import Session, encode, is_reliable
 from net.stream import Stream
 from net.trust import Trust
-from net.wire import CLOSING_TIME, Wire
+from net.wire import Plain, Wire
 
 GREETING_TIME = 3.0
 HANDSHAKE_TIME = 10.0
@@ -29,6 +30,7 @@ MOST_TRIES = 20  # to reconnect; with the back-off, about as long as a server ke
 MOST_REFUSED_TRIES = 6  # a refusal means that the server is gone, and the session with it
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 4.0
 _LONGEST_GREETING = 64
+_PACING_OUT = 1.0  # seconds that a pacer gets, on closing, for what it still holds
 _UNCOUNTED_BYTES = 128 << 10  # of reliable traffic, after which an extra beat lets the queues drain
 _WORTH_RETRYING = {
     Reason.UNKNOWN_HOST,
@@ -61,6 +63,7 @@ class ClientCore:
     ) -> None:
         """`emit` is given each event and each message."""
         self.address = address
+        self.local_address: Address | None = None  # the shell's to set
         self.trust = trust
         self.state = State.DISCONNECTED
         self.stream: Stream | None = None
@@ -80,6 +83,9 @@ class ClientCore:
         self._deadline = math.inf
         self._asked_at = -math.inf  # when the last hello or plain ping left
         self._uncounted = 0
+        self._pacer = wire.plain.pacer() if wire.plain and wire.plain.pacer else None
+        self._pings: deque[float] = deque(maxlen=64)  # when each unanswered plain ping left
+        self._read_at = self._hang_up_at = math.inf
         self._move_to(State.CONNECTING)
 
     def wants_connection(self, now: float) -> bool:
@@ -92,7 +98,7 @@ class ClientCore:
     def connection_made(self, now: float) -> Stream:
         stream = self.stream = Stream(self._wire.framing(self._wire.largest_from_server))
         if self._wire.plain:
-            self.session.stream = stream
+            self.session.attach_plain(stream)
             self._come_up(now)
         else:
             self._greeting, self._deadline = b"", now + GREETING_TIME
@@ -100,6 +106,8 @@ class ClientCore:
 
     def connection_lost(self, now: float, failure: Failure | None = None) -> None:
         """The connection has ended, or could not be made."""
+        if self._pacer and not failure:
+            self._pacer.overhear(b"")
         lost = Failure(Reason.LOST, f"The connection to {self.address} was lost; try joining again.")
         failure = self._ending or failure or lost
         self._drop_connection()
@@ -125,7 +133,9 @@ class ClientCore:
     def send(self, message: Any, now: float) -> None:
         """Raises MessageTooLarge or QueueFull."""
         payload = encode(self._wire, message, self._wire.largest_from_client)
-        if is_reliable(message):
+        if self._pacer:
+            self._pacer.hold(message)
+        elif is_reliable(message):
             self.session.send_reliable(payload)
             self._count(len(payload) + 64, now)
         else:
@@ -138,7 +148,9 @@ class ClientCore:
         if self.session.stream and not self._wire.plain:
             self.session.stream.send(CONTROL.encode(Bye(Reason.CLOSED, "")))
         self._move_to(State.CLOSING)
-        if self.stream:
+        if self._is_up and self._pacer and self._pacer.waiting:
+            self._hang_up_at = now + _PACING_OUT
+        elif self.stream:
             self._hang_up(now)
         else:
             self._end(None)
@@ -163,16 +175,20 @@ class ClientCore:
             self.connection_lost(now)
         elif self._pulse:
             self._pulse.advance(now)
-        elif self.stream and plain and plain.ping is not None and now - self._asked_at >= plain.interval:
-            self._asked_at = now
-            self.stream.send(self._wire.codec.encode(plain.ping))
+        elif plain and self.session.stream:
+            self._advance_plain(plain, self.session.stream, now)
 
     def stream_received(self, data: bytes, now: float) -> None:
         stream = self.stream
         self.traffic.bytes_in += len(data)
         self.traffic.packets_in += 1
-        if not stream or stream.finished:
-            return
+        self._read_at = now
+        if self._pacer:
+            self._pacer.overhear(data)
+        if stream and not stream.finished:
+            self._read_stream(stream, data, now)
+
+    def _read_stream(self, stream: Stream, data: bytes, now: float) -> None:
         try:
             if self._greeting is not None:
                 self._read_greeting(stream, self._greeting + data, now)
@@ -204,6 +220,32 @@ class ClientCore:
     @property
     def _is_up(self) -> bool:
         return self.session.stream is not None
+
+    def _advance_plain(self, plain: Plain, stream: Stream, now: float) -> None:
+        if now - self._read_at >= plain.lull:
+            read_at, self._read_at = self._read_at, math.inf
+            self._read_stream(stream, b"", read_at)
+        if plain.ping is not None and now - self._asked_at >= plain.interval:
+            self._asked_at = now
+            self._pings.append(now)
+            stream.send(self._wire.codec.encode(plain.ping))
+        if not self._pacer or stream.finished:
+            return
+        if self.state is State.CLOSING and (now >= self._hang_up_at or not self._pacer.waiting):
+            self._hang_up(now)
+            return
+        try:
+            if (message := self._pacer.release(now)) is not None:
+                stream.send(self._wire.codec.encode(message))
+        except Failure as failure:
+            self.fail(failure, now)
+
+    def _time_answer(self, plain: Plain, message: Any, now: float) -> None:
+        asked_at = self._pacer.hear(message, now) if self._pacer else None
+        if type(message) is type(plain.pong) and self._pings:
+            asked_at = self._pings.popleft()
+        if asked_at is not None:
+            self.session.clock.add(asked_at, (asked_at + now) / 2, now)
 
     def _read_greeting(self, stream: Stream, heard: bytes, now: float) -> None:
         self._greeting = heard
@@ -266,8 +308,8 @@ class ClientCore:
         elif kind in (Hello, Resume, Welcome, Route):
             raise ProtocolError("it spoke out of turn")
         elif kind is not Fragment:
-            if plain and kind is type(plain.pong):
-                self.session.clock.add(self._asked_at, (self._asked_at + now) / 2, now)
+            if plain:
+                self._time_answer(plain, message, now)
             self._emit(message)
 
     def _count(self, size: int, now: float) -> None:
@@ -295,7 +337,7 @@ class ClientCore:
         self.stream.finish()
         self.session.detach()
         self._pulse = self._greeting = None
-        self._deadline = now + CLOSING_TIME
+        self._deadline = now + self._wire.closing_time
 
     def _drop_connection(self) -> None:
         self.session.detach()

@@ -1,5 +1,6 @@
 """The sockets of one ClientCore, and the thread that serves them for a NetManager."""
 
+import atexit
 import contextlib
 import selectors
 import socket
@@ -49,6 +50,7 @@ class ClientSockets:
     def adopt(self, tcp: socket.socket) -> None:
         """Carry the core's next connection over a socket from `dial`."""
         core = self.core
+        core.local_address = Address(*tcp.getsockname()[:2])
         self._pipe = Pipe(tcp, core.connection_made(self._clock()), self._selector, self._stream_ready)
         with contextlib.suppress(OSError):  # without UDP, the session stays on TCP
             if core.udp:
@@ -103,6 +105,8 @@ class SocketThread:
         self._selector = selectors.DefaultSelector()
         self._sockets = ClientSockets(core, self._selector, clock)
         self._thread = threading.Thread(target=self._run, name=f"net {core.address}", daemon=True)
+        self._dialling = False
+        atexit.register(self._close_at_exit)
         self._thread.start()
 
     def flush(self) -> None:
@@ -110,8 +114,16 @@ class SocketThread:
         self._sockets.write()
 
     def wait(self, seconds: float) -> None:
-        if self._core.state is not State.DISCONNECTED:
+        # A name may take long to look up, but a plain server must not be left with half a connection.
+        if not self._dialling or self._core.session.wire.plain:
             self._thread.join(seconds)
+
+    def _close_at_exit(self) -> None:
+        """A process that just ends resets its connections, and some servers crash on that."""
+        with self._lock:
+            self._core.close(self._clock())
+            self.flush()
+        self.wait(self._core.session.wire.closing_time)
 
     def _run(self) -> None:
         core, sockets = self._core, self._sockets
@@ -129,17 +141,31 @@ class SocketThread:
                         key.data()
                     core.advance(self._clock())
                     sockets.settle()
+        atexit.unregister(self._close_at_exit)
 
     def _connect(self) -> None:
         core = self._core
+        self._dialling = True
         try:
             tcp = dial(core.address)
         except Failure as failure:
             with self._lock:
                 core.connection_lost(self._clock(), failure)
             return
+        finally:
+            self._dialling = False
         with self._lock:
-            if core.state is State.DISCONNECTED:  # closed while dialling
-                tcp.close()
-            else:
+            if core.state is not State.DISCONNECTED:
                 self._sockets.adopt(tcp)
+                return
+        _hang_up(tcp, core.session.wire.closing_time)  # it was closed while dialling
+
+
+def _hang_up(tcp: socket.socket, seconds: float) -> None:
+    """Half-close and read to the end. Blocks."""
+    deadline = time.monotonic() + seconds
+    with tcp, contextlib.suppress(OSError):
+        tcp.settimeout(seconds)
+        tcp.shutdown(socket.SHUT_WR)
+        while tcp.recv(4096) and time.monotonic() < deadline:
+            pass

@@ -4,18 +4,19 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol, Self, TypeVar
 
-from net.address import parse_address
+from net.address import Address, parse_address
 from net.client_core import ClientCore
 from net.client_sockets import Clock, SocketThread
 from net.errors import Failure, Reason
-from net.events import Failed, State
+from net.events import Closed, Connected, Failed, State, StateChanged
 from net.inbox import Inbox
 from net.trust import KnownHosts, Trust
-from net.wire import CLOSING_TIME, Wire
+from net.wire import Wire
 
 T = TypeVar("T")
+_EVENTS = (Connected, Failed, Closed, StateChanged)
 
 
 class Shell(Protocol):
@@ -42,7 +43,7 @@ class Link:
 
 
 class NetManager:
-    """Call its methods from one thread; listeners run on that thread, inside `update`."""
+    """Listeners run on the thread that calls `update`. Other threads may only `send` and `close`."""
 
     def __init__(
         self,
@@ -70,6 +71,12 @@ class NetManager:
         self._listeners: dict[type, tuple[Callable[[Any], object], ...]] = {}
         self._lock = threading.Lock()
         self._running: tuple[ClientCore, Shell] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def add_listener(self, kind: type[T], listener: Callable[[T], object]) -> None:
         """`kind` is a message's class, or Connected, Failed, Closed or StateChanged."""
@@ -117,25 +124,44 @@ class NetManager:
             self._inbox.wait(wait)
         handled = 0
         while handled < self.per_update and self._inbox:
-            item = self._inbox.take()
+            self._dispatch()
             handled += 1
-            for listener in self._listeners.get(type(item), ()):
-                listener(item)
         return handled
 
+    def receive(self) -> Any:
+        """In place of `update`: wait for the next message and return it; None once this end has closed.
+
+        Raises Failure if the connection fails.
+        """
+        while True:
+            if not self._inbox:
+                with self._lock:
+                    if self.state is State.DISCONNECTED and not self._inbox:
+                        return None
+                self._inbox.wait(0.25)  # in short waits, or Windows would not notice Ctrl-C
+            elif not isinstance(item := self._dispatch(), _EVENTS):
+                return item
+            elif isinstance(item, Failed | Closed) and item.failure:
+                raise item.failure
+
     def close(self, wait: bool = True) -> None:
-        """Send what is queued, then close. That takes at most CLOSING_TIME, here or in the background."""
+        """Send what is queued, then close. It takes up to `wire.closing_time`, here or in the background."""
         if self._running:
             core, shell = self._running
             with self._lock:
                 core.close(self.clock())
                 shell.flush()
             if wait:
-                shell.wait(CLOSING_TIME + 0.5)
+                shell.wait(self.wire.closing_time + 0.5)
 
     @property
     def state(self) -> State:
         return self._running[0].state if self._running else State.DISCONNECTED
+
+    @property
+    def local_address(self) -> Address | None:
+        """This end of the TCP connection, once there is one."""
+        return self._running[0].local_address if self._running else None
 
     @property
     def link(self) -> Link:
@@ -165,6 +191,12 @@ class NetManager:
     def server_time(self) -> float:
         """What the server's clock shows now, in seconds."""
         return self.clock() + (self._running[0].session.clock.offset if self._running else 0.0)
+
+    def _dispatch(self) -> Any:
+        item = self._inbox.take()
+        for listener in self._listeners.get(type(item), ()):
+            listener(item)
+        return item
 
     def _receive(self, item: Any) -> None:
         if not self._inbox.put(item) and self._running:

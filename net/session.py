@@ -66,6 +66,13 @@ class Session:
         for payload in self._unconfirmed:
             stream.send(payload)
 
+    def attach_plain(self, stream: Stream) -> None:
+        """Start on a plain wire, with what was sent while connecting."""
+        self.stream = stream
+        for payload in self._unconfirmed:
+            stream.send(payload)
+        self._confirm(self.sent)
+
     def detach(self) -> None:
         self.stream = self.sealer = self.opener = self.udp_address = None
         self.on_udp = False
@@ -82,7 +89,7 @@ class Session:
         waiting = max(self._unconfirmed_bytes, len(self.stream.outgoing) if self.stream else 0)
         if bounded and waiting + len(payload) > self.wire.queue_bytes:
             raise QueueFull(f"more than {self.wire.queue_bytes:,} bytes are waiting to be sent")
-        if not self.wire.plain:
+        if not (self.wire.plain and self.stream):
             self.sent += 1
             self._unconfirmed.append(payload)
             self._unconfirmed_bytes += len(payload) + _BOOKKEEPING

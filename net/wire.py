@@ -24,6 +24,28 @@ class Codec(Protocol):
         """Raises ProtocolError."""
 
 
+class Pacer(Protocol):
+    """Says when each of a client's messages may leave, for a server that cannot take them as they come.
+
+    The receiving thread asks it, so the pace does not depend on `update`.
+    """
+
+    @property
+    def waiting(self) -> bool:
+        """Whether it holds a message that should leave before closing."""
+
+    def hold(self, message: Any) -> None: ...
+
+    def release(self, now: float) -> Any:
+        """The one message to write now, or None. Raises Failure to give the connection up."""
+
+    def hear(self, message: Any, now: float) -> float | None:
+        """If `message` is an answer, when its question left."""
+
+    def overhear(self, data: bytes) -> None:
+        """Every read, even while closing. An empty one means that the server has hung up."""
+
+
 @dataclass(frozen=True)
 class Plain:
     """Somebody else's protocol: bare frames on TCP, with no greeting, TLS, UDP or resuming.
@@ -36,6 +58,8 @@ class Plain:
     pong: Any = None
     interval: float = HEARTBEAT
     silence: float = float("inf")
+    lull: float = float("inf")  # after a pause this long, a client feeds its framing an empty read
+    pacer: Callable[[], Pacer] | None = None  # called for each connection
 
 
 @dataclass(frozen=True)
@@ -48,6 +72,7 @@ class Wire:
     largest_from_server: int = 1 << 20
     largest_from_client: int = 4096  # small, because a server holds a buffer for every stranger
     queue_bytes: int = 2 << 20  # of reliable messages that one peer has yet to confirm
+    closing_time: float = CLOSING_TIME  # for which a client waits until the server hangs up too
 
     @property
     def greeting(self) -> bytes:

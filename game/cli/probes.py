@@ -11,6 +11,9 @@ from game.sim.units import MOST_FIGHTERS
 def add_commands(commands: Commands) -> None:
     ping = commands.add_parser("ping", help="time round trips to a server on both channels")
     ping.add_argument("address", metavar="HOST[:PORT]")
+    ping.add_argument(
+        "--wire", type=str.lower, choices=["brawl", "json"], default="brawl", help="json: the book's framework"
+    )
     ping.set_defaults(run=_ping)
 
     load = commands.add_parser("load", help="put the standard load on a server of your own")
@@ -30,11 +33,13 @@ def add_commands(commands: Commands) -> None:
 
 
 def _ping(options: argparse.Namespace) -> None:
-    from game.client.ping import ping
+    from game.client.ping import ping, ping_json
     from game.messages import WIRE
 
-    for channel in ("tcp", "udp"):
-        if trips := sorted(trip * 1000 for trip in ping(WIRE, options.address, udp=channel == "udp")):
+    for channel in ("tcp", "udp") if options.wire == "brawl" else ("tcp",):
+        address, udp = options.address, channel == "udp"
+        seconds = ping(WIRE, address, udp) if options.wire == "brawl" else ping_json(address)
+        if trips := sorted(trip * 1000 for trip in seconds):
             figures = f"min {trips[0]:.2f} ms, median {trips[len(trips) // 2]:.2f} ms, max {trips[-1]:.2f} ms"
             print(f"{channel}: {len(trips)} echoes, {figures}", flush=True)
         else:

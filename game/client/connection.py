@@ -20,7 +20,7 @@ class ChatLine:
 
 
 class Connection(ABC):
-    can_chat = True
+    unavailable: tuple[str, ...] = ()  # out of chat, names, encryption, resuming and rooms
 
     def __init__(self, net: NetManager) -> None:
         self.net = net
@@ -33,6 +33,10 @@ class Connection(ABC):
         self.lines: deque[ChatLine] = deque(maxlen=CHAT_LINES)
         net.add_listener(Failed, self._ended)
         net.add_listener(Closed, self._ended)
+
+    @property
+    def can_chat(self) -> bool:
+        return "chat" not in self.unavailable
 
     @abstractmethod
     def join(self, request: Join) -> None: ...

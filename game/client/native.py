@@ -112,6 +112,9 @@ class NativeConnection(Connection):
             self.net.connect(redirect.address, redirect.fingerprint)
             self.net.send(Login(self._password))
             self.net.send(self._request)
+        elif (failure := event.failure) and failure.reason in (Reason.NO_GREETING, Reason.OTHER_PROTOCOL):
+            advice = "If it is one of the book's servers, join with --wire book."
+            super()._ended(Failed(Failure(failure.reason, f"{failure} {advice}")))
         else:
             super()._ended(event)
 
@@ -159,6 +162,9 @@ class NativeConnection(Connection):
         self._epoch, self.paused = message.epoch, message.paused
 
     def _on_joined(self, message: Joined) -> None:
+        if self.room:
+            self._give_up("The server gave you a second seat")
+            return
         self._request = None
         self.room = clean(message.room, ROOM_LIMIT) or "?"
         self.world.my_id = self._exchange.my_id = message.id

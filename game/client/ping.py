@@ -2,8 +2,10 @@
 
 import time
 
+from game.client.book.probe import check_silent
 from game.client.player import known_hosts
-from net import Closed, Failed, NetManager, State, Wire
+from net import Closed, Failed, Failure, NetManager, Reason, State, Wire
+from net.json_wire import json_wire
 
 _SECONDS = 1.5  # a new link beats ten times a second for this long
 
@@ -23,6 +25,14 @@ def ping(wire: Wire, address: str, udp: bool) -> list[float]:
         return net.round_trips if udp == (net.link.transport == "udp") else []
     finally:
         net.close()
+
+
+def ping_json(address: str) -> list[float]:
+    """The same, for a server of the book's JSON framework."""
+    check_silent(address)
+    if trips := ping(json_wire(interval=0.1), address, udp=False):
+        return trips
+    raise Failure(Reason.OTHER_PROTOCOL, f"{address} sent no MsgPong; check that it is the JSON framework.")
 
 
 def _raise_failure(event: Failed | Closed) -> None:

@@ -4,6 +4,8 @@ import time
 import zlib
 from typing import Self
 
+from game.client.book.connection import BookConnection
+from game.client.book.farewell import close_before_signals
 from game.client.connection import ChatLine, Connection
 from game.client.drawn import DrawnFighter
 from game.client.native import NativeConnection
@@ -136,8 +138,12 @@ def open_player(
     address: str, *, password: str | None = None, fingerprint: str | None = None, wire: str = "brawl"
 ) -> Player:
     """Start connecting, and return at once. With a `fingerprint`, none is looked up or stored."""
+    if wire == "book":
+        connection = BookConnection(NetManager(WIRE), address)
+        close_before_signals(connection)
+        return Player(connection)
     if wire != "brawl":
-        raise ValueError(f"unknown wire {wire!r}")
+        raise ValueError(f"the wire must be 'brawl' or 'book', not {wire!r}")
     net = NetManager(WIRE, None if fingerprint else known_hosts())
     return Player(NativeConnection(net, address, password or "", fingerprint))
 

@@ -1,0 +1,40 @@
+"""Closes connections gently when the process is told to end. `net` sees to an ordinary exit itself."""
+
+import os
+import signal
+import threading
+import weakref
+
+from game.client.connection import Connection
+
+_ENDINGS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all three
+
+
+def close_before_signals(connection: Connection) -> None:
+    """Leaves alone any signal that the program handles itself. Only the main thread can set one up."""
+    for number in (getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)):
+        if (
+            signal.getsignal(number) is signal.SIG_DFL
+            and threading.current_thread() is threading.main_thread()
+        ):
+            signal.signal(number, _Farewell())
+        if isinstance(handler := signal.getsignal(number), _Farewell):
+            handler.connections.add(connection)
+
+
+class _Farewell:
+    def __init__(self) -> None:
+        self.connections: weakref.WeakSet[Connection] = weakref.WeakSet()
+        self._owner = os.getpid()
+
+    def __call__(self, number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        # On a thread of its own, since the interrupted one may be holding a connection's lock.
+        threading.Thread(target=self._close_and_end, args=(number,), daemon=False).start()
+
+    def _close_and_end(self, number: int) -> None:
+        connections = list(self.connections) if os.getpid() == self._owner else []  # a fork owns none
+        for wait in (False, True):
+            for connection in connections:
+                connection.close(wait)
+        signal.raise_signal(number)

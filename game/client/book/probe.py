@@ -1,0 +1,89 @@
+"""Finds out what a server speaks, by steps that harm none of the servers that share the book's port.
+
+A bare `List|` comes first. A length before it would crash a server that expects none, so that is
+tried only after the server has proved to be awake and has still sent no bare text.
+"""
+
+import re
+from collections.abc import Callable
+
+from game.client.book.codec import LONGEST_MESSAGE, TextCodec
+from game.client.book.pacer import TurnTaker
+from game.client.book.splitter import NAME, Splitter
+from game.messages import WIRE
+from net import Closed, Failed, Failure, Framing, LengthPrefix, NetManager, Plain, Reason, Wire
+
+_FIRST_PATIENCE, _SECOND_PATIENCE = 1.0, 5.0  # seconds for the reply to List
+_LULL = 0.03  # seconds of silence that end a message with no other end
+_CLOSING_TIME = 5.0  # seconds; a server that is only slow would crash if it found the connection gone
+_FRAMED = re.compile(rb".[\x00-\x1f]" + NAME.pattern, re.DOTALL)
+
+
+class Attempt:
+    """One connection to a server, and what came of it."""
+
+    def __init__(
+        self,
+        address: str,
+        clock: Callable[[], float],
+        framed: bool = False,
+        patience: float = _FIRST_PATIENCE,
+    ) -> None:
+        self.codec = TextCodec(framed, clock)
+        self._address = address
+        self._clock = clock
+        self._framed = framed
+        self._is_last = patience == _SECOND_PATIENCE
+        self.pacer = TurnTaker(address, patience)
+        self.wire = Wire(
+            self.codec,
+            "book",
+            framing=self._framing,
+            plain=Plain(lull=_LULL, pacer=lambda: self.pacer),
+            largest_from_server=LONGEST_MESSAGE,
+            closing_time=_CLOSING_TIME,
+        )
+
+    def follow_up(self) -> "Attempt":
+        """What to try, now that this connection has ended without a List. Raises Failure."""
+        address, opening = self._address, self.pacer.opening
+        if opening.startswith(WIRE.name.encode()):
+            raise Failure(Reason.OTHER_PROTOCOL, f"{address} is a Brawl server; join it without --wire book.")
+        if not self._is_last:
+            if _FRAMED.match(opening) or (not opening and self.pacer.hung_up):
+                return Attempt(address, self._clock, True, _SECOND_PATIENCE)
+            if NAME.match(opening):  # it may only have been slow
+                return Attempt(address, self._clock, False, _SECOND_PATIENCE)
+        raise no_dialect(address)
+
+    def _framing(self, limit: int) -> Framing:
+        return LengthPrefix(limit, 2, "little") if self._framed else Splitter(limit)
+
+
+def no_dialect(address: str) -> Failure:
+    sentence = (
+        f"{address} speaks none of the book's dialects (plain, comma and space, terminator, "
+        "length prefix); check that it is the brawl server of chapter 3, and that it is not paused."
+    )
+    return Failure(Reason.OTHER_PROTOCOL, sentence)
+
+
+def check_silent(address: str) -> None:
+    """Raises Failure unless the server ignores chapter 3's text, as the JSON framework does.
+
+    One of the framework's frames would crash a chapter 3 server. Blocks.
+    """
+    ends: list[Failed | Closed] = []
+    with NetManager(WIRE) as net:
+        attempt = Attempt(address, net.clock, patience=0.1)
+        net.wire = attempt.wire
+        net.add_listener(Failed, ends.append)
+        net.add_listener(Closed, ends.append)
+        net.connect(address)
+        while not (ends or attempt.pacer.opening):
+            net.update(wait=0.05)
+    if attempt.pacer.opening:
+        sentence = f"{address} is no JSON framework server; for chapter 3's brawl, use join --wire book."
+        raise Failure(Reason.OTHER_PROTOCOL, sentence)
+    if not attempt.pacer.hung_up and ends[0].failure:
+        raise ends[0].failure

@@ -1,0 +1,95 @@
+"""The wire of the JSON framework in 《Unity3D网络游戏实战》.
+
+    frame     uint16le length, then the payload
+    payload   uint16le length of the name, the name, then a JSON object that repeats it as `protoName`
+
+A message is a dataclass with the name of its C# class. A field is a bool, int, float, str, dataclass
+or `list[X]`. Unknown keys are ignored, and a missing one takes its field's default.
+"""
+
+import dataclasses
+import json
+import sys
+import typing
+from dataclasses import dataclass
+from typing import Any
+
+from net.errors import ProtocolError
+from net.framing import LengthPrefix
+from net.wire import Plain, Wire
+
+LARGEST_FRAME = 1024  # from a client; one byte more makes the book's server exit
+_LARGEST_LENGTH = 2**15 - 1  # the book reads lengths as signed
+_SILENCE = 120.0  # seconds, as at both of the book's ends
+
+
+@dataclass
+class MsgPing:
+    pass
+
+
+@dataclass
+class MsgPong:
+    pass
+
+
+@dataclass
+class Undeclared:
+    """Stands for a received message whose name is not among the wire's."""
+
+    name: str
+
+
+def json_wire(*kinds: type, interval: float = 30.0) -> Wire:
+    """A wire for these dataclasses, on which clients ping every `interval` seconds."""
+    return Wire(
+        JsonCodec(MsgPing, MsgPong, *kinds),
+        "json",
+        framing=lambda limit: LengthPrefix(limit, 2, "little"),
+        plain=Plain(MsgPing(), MsgPong(), interval, _SILENCE),
+        largest_from_server=_LARGEST_LENGTH,
+        largest_from_client=LARGEST_FRAME - 2,
+    )
+
+
+class JsonCodec:
+    def __init__(self, *kinds: type) -> None:
+        self._kinds = {kind.__name__: kind for kind in kinds}
+
+    def encode(self, message: Any) -> bytes:
+        name = type(message).__name__
+        if name not in self._kinds:  # the book's server exits on a name that it does not know
+            raise ValueError(f"{name} is not one of this wire's messages")
+        fields = {"protoName": name} | dataclasses.asdict(message)
+        body = json.dumps(fields, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+        return len(name.encode()).to_bytes(2, "little") + (name + body).encode(errors="replace")
+
+    def decode(self, payload: bytes) -> Any:
+        end = 2 + int.from_bytes(payload[:2], "little")
+        if not 2 < end <= len(payload):
+            raise ProtocolError("a message has no name")
+        name = payload[2:end].decode(errors="replace")
+        if name not in self._kinds:
+            return Undeclared(name)
+        try:
+            return _build(self._kinds[name], json.loads(payload[end:].decode() or "{}"), name)
+        except (ValueError, RecursionError) as error:
+            raise ProtocolError(f"{name} is not valid JSON") from error
+
+
+def _build(hint: Any, value: Any, where: str) -> Any:
+    if isinstance(hint, type) and dataclasses.is_dataclass(hint) and type(value) is dict:
+        hints = typing.get_type_hints(hint)
+        # C# writes null for a string or an array that was never set.
+        given = [field.name for field in dataclasses.fields(hint) if value.get(field.name) is not None]
+        try:
+            return hint(**{key: _build(hints[key], value[key], f"{where}.{key}") for key in given})
+        except TypeError as error:
+            raise ProtocolError(f"{where} lacks a field") from error
+    if typing.get_origin(hint) is list and type(value) is list:
+        return [_build(typing.get_args(hint)[0], item, where) for item in value]
+    if hint is float and type(value) in (int, float) and abs(value) <= sys.float_info.max:
+        return float(value)
+    if hint in (bool, int, str) and type(value) is hint:
+        return value
+    raise ProtocolError(f"{where} has the wrong type")
