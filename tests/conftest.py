@@ -16,3 +16,10 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("BRAWL_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """No test hosts on the real network, or searches it."""
+    monkeypatch.setenv("BRAWL_BIND", "127.0.0.1")
+    monkeypatch.setenv("BRAWL_DISCOVERY", "127.0.0.1")
