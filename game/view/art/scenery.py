@@ -17,7 +17,7 @@ CHUNK_COLS, CHUNK_ROWS = 8, 2
 SCREENS_KEPT = 3  # bounds the memory, and is enough for the whole of a built-in arena
 _OUTSIDE, _BORDER = " ", "="  # tiles beyond the grid
 _MARKERS = "".join([*SPAWN_TEAMS, *PICKUP_KINDS])
-_SHADOW = "#a9a2c6"  # multiplies the ground
+_SHADOW = "#b2aed0"  # multiplies the ground
 _BLOCK_SHADOW = f'<path d="M-46 -36 H50 L78 -20 V60 H-22 L-46 40Z" fill="{_SHADOW}"/>'
 _ROUND_SHADOW = f'<ellipse cx="16" cy="22" rx="56" ry="32" fill="{_SHADOW}"/>'
 _LOW_SHADOW = f'<rect x="-44" y="-30" width="108" height="78" rx="10" fill="{_SHADOW}"/>'
@@ -101,7 +101,7 @@ class Scenery:
             blits = [
                 (picture, (left + x, top + y)) for picture, x, y in self._standing[row] if first < x < last
             ]
-            yield row + 0.5 - self._height / 2, blits
+            yield self._base(row) - self._height / 2, blits
 
     def _corner(self) -> tuple[int, int]:
         """Where the first tile's upper left corner is on the screen."""
@@ -141,9 +141,13 @@ class Scenery:
         kind = {"#": "wall", "O": "prop", "~": "stall", _BORDER: "border"}.get(self._tile(col, row), "")
         return self.theme.pick(kind, col, row) if self.theme.variants(kind) else None
 
+    def _base(self, row: int) -> float:
+        """The near border stands back, or it would hide a fighter at the arena's edge up to the neck."""
+        return row + (1 if row == self._height else 0.5)
+
     def _line_up(self, row: int) -> list[tuple[pygame.Surface, int, int]]:
         placed = [
-            sprite.at(col * self._across + self._across // 2, row * self._down + self._down // 2)
+            sprite.at(col * self._across + self._across // 2, int(self._base(row) * self._down))
             for col in range(-1, self._width + 1)
             if (sprite := self._upright(col, row))
         ]
@@ -182,7 +186,7 @@ class Scenery:
         shade.fill("white")
         standing = [(sprite, col, row) for col, row in tiles(_REACH) if (sprite := self._upright(col, row))]
         shadows = [
-            place(self._shadows[self._tile(col, row)], col + 0.5, row + 0.5) for _, col, row in standing
+            place(self._shadows[self._tile(col, row)], col + 0.5, self._base(row)) for _, col, row in standing
         ]
         shade.fblits(shadows, pygame.BLEND_RGB_MIN)
         chunk.blit(shade, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
