@@ -120,6 +120,8 @@ class SocketThread:
 
     def _close_at_exit(self) -> None:
         """A process that just ends resets its connections, and some servers crash on that."""
+        if not self._thread.is_alive():  # as in a forked child, whose parent still has the connection
+            return
         with self._lock:
             self._core.close(self._clock())
             self.flush()

@@ -147,3 +147,16 @@ def test_the_ping_command_spares_a_chapter_3_server(dialect):
         result = brawl("ping", server.address, "--wire", "json")
     assert (result.returncode, server.crashes) == (1, [])
     assert "--wire book" in result.stderr
+
+
+def test_receive_returns_messages_and_then_says_how_it_ended():
+    with NetManager(WIRE) as closing, NetManager(WIRE) as dropped:
+        with net_server(WIRE, Mover()) as server:
+            for net in closing, dropped:
+                net.connect(str(server.address))
+                net.send(MsgMove(1))
+                assert {type(net.receive()), type(net.receive())} == {MsgPong, MsgMove}
+            closing.close()
+        assert closing.receive() is closing.receive() is None
+        with pytest.raises(ConnectionError, match="was lost"):
+            dropped.receive()
