@@ -2,7 +2,7 @@
 
 import os
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Self
 
 import pygame
@@ -13,6 +13,7 @@ from game.view.language import _, set_language, system_language
 from game.view.notices import Notices
 from game.view.settings import SettingsFile
 from game.view.sound import Sound
+from net import Failure
 
 Size = tuple[int, int]
 
@@ -26,13 +27,23 @@ _SDL_HINTS = {
 }
 
 
+class NoDisplay(Exception):
+    """There is no screen to open a window on."""
+
+
 class Scene:
     """One screen. It is made for `app.size`, and hears of later changes through `resize`."""
 
     overlay = False  # whether the nearest full scene beneath goes on running and shows through
+    failure: Failure | None = None  # the one that this screen tells of
 
     def __init__(self, app: "App") -> None:
         self.app = app
+
+    @property
+    def waiting(self) -> bool:
+        """Whether it is still loading or connecting."""
+        return False
 
     def show(self) -> None:
         """It has come to the top."""
@@ -57,11 +68,18 @@ class Scene:
 
 
 class App:
-    def __init__(self, size: Size | None = None, language: str | None = None) -> None:
-        """`size` and `language` go before the saved settings, and are not saved."""
+    def __init__(
+        self, size: Size | None = None, language: str | None = None, *, unseen: bool = False
+    ) -> None:
+        """`size` and `language` go before the saved settings. With `unseen`, no screen is needed."""
         for name, value in _SDL_HINTS.items():
             os.environ.setdefault(name, value)
-        pygame.display.init()
+        try:
+            pygame.display.init()
+        except pygame.error as error:
+            raise NoDisplay(error) from error
+        if pygame.display.get_driver() == "offscreen" and not (unseen or "SDL_VIDEODRIVER" in os.environ):
+            raise NoDisplay("no display was found")
         pygame.font.init()
         self._file = SettingsFile()
         self.settings = self._file.settings
@@ -69,17 +87,16 @@ class App:
 
         self.window = pygame.Window(_("Brawl"), size or _USUAL, resizable=True)
         self.window.minimum_size = SMALLEST
-        self.window.set_icon(pygame.image.load_sized_svg(ASSETS / "theme" / "icon.svg", (64, 64)))
+        self.window.set_icon(_picture("icon", 64))
+        self.surface = self.window.get_surface()
         if self.settings.full_screen and not size:
             self.set_full_screen(True)
-        self.surface = self.window.get_surface()
         pygame.key.stop_text_input()
 
         self.sound = Sound(self.settings)
         self.notices = Notices()
         self.running = True
         self.frame_seconds = 0.0  # the last frame's work, without its sleep
-        self.failure = ""  # why the latest connection failed, for a run that nobody watches
         self.scenes: list[Scene] = []
         self._sizes: dict[Scene, Size] = {}
         self._shown: Scene | None = None
@@ -125,6 +142,15 @@ class App:
             self.window.set_fullscreen(desktop=True)
         else:
             self.window.set_windowed()
+        self.surface = self.window.get_surface()
+
+    def capture_pointer(self, on: bool) -> None:
+        """For a fight: it becomes a crosshair, and stays inside the window."""
+        self.window.grab_mouse = on
+        side = max(32, self.size[1] // 28)
+        crosshair = pygame.Cursor((side // 2, side // 2), _picture("crosshair", side))
+        with suppress(pygame.error):  # some drivers have no cursors
+            pygame.mouse.set_cursor(crosshair if on else pygame.Cursor(pygame.SYSTEM_CURSOR_ARROW))
 
     def save_settings(self) -> None:
         try:
@@ -134,13 +160,13 @@ class App:
             self.notices.add(message.format(path=self._file.path, cause=error.strerror or error))
 
     def run(self, frames: int | None = None) -> None:
-        """Until the player quits, or for `frames` frames."""
+        """Until the player quits, or for `frames` frames in which nothing was loading."""
         done = 0
         due = last = time.perf_counter()
         while self.running and done != frames:
             start = time.perf_counter()
             self.frame(min(start - last, _LONGEST_STEP))
-            last, done = start, done + 1
+            last, done = start, done + (not any(scene.waiting for scene in self._visible_scenes()))
             end = time.perf_counter()
             self.frame_seconds = end - start
             due = max(due + 1 / self.settings.frame_cap, end)
@@ -162,6 +188,7 @@ class App:
         self._draw()
 
     def close(self) -> None:
+        self.running = False
         with ExitStack() as steps:  # each step runs even if an earlier one raises
             steps.callback(self.window.destroy)
             for _scene in self.scenes:
@@ -176,6 +203,10 @@ class App:
     def _running_scenes(self) -> list[Scene]:
         first = max((index for index, scene in enumerate(self.scenes) if not scene.overlay), default=0)
         return self.scenes[first:]
+
+    def _visible_scenes(self) -> list[Scene]:
+        """The nearest full scene, and the top one over it."""
+        return [scene for scene in self._running_scenes() if not scene.overlay or scene is self.top]
 
     def _settle(self) -> None:
         """Tells the scenes about the window's size and about who is on top."""
@@ -199,20 +230,14 @@ class App:
                 self.quit()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
             self.set_full_screen(not self.settings.full_screen)
-            self.surface = self.window.get_surface()
         elif self.scenes:
             self.top.handle(event)
 
     def _draw(self) -> None:
-        if not (scenes := self._running_scenes()):
-            return
-        self.surface = self.window.get_surface()
-        if scenes[0].overlay:
+        if all(scene.overlay for scene in self.scenes):
             self.surface.fill(palette.NIGHT)
-        else:
-            scenes[0].draw(self.surface)
-        if self.top.overlay:
-            self.top.draw(self.surface)
+        for scene in self._visible_scenes():
+            scene.draw(self.surface)
         self.notices.draw(self.surface)
         self.window.flip()
 
@@ -226,3 +251,7 @@ class App:
             self.notices.add(message.format(cause=file.problem, path=file.path))
         if not self.sound.available:
             self.notices.add(_("No sound device was found, so the game is silent."))
+
+
+def _picture(name: str, side: int) -> pygame.Surface:
+    return pygame.image.load_sized_svg(ASSETS / "theme" / f"{name}.svg", (side, side))

@@ -10,16 +10,17 @@ from typing import Any
 
 import pygame
 
+from game.bots import Level
 from game.common.folders import user_folder
 from game.common.text import NAME_LIMIT, clean
+from game.sim.catalogue import ARENAS, MODES
+from game.sim.units import COLOURS, LOOKS
 from game.view.bindings import RESERVED, Action, Bindings
 from game.view.language import LANGUAGES
 from net.files import save_atomically
 
 VERSION = 1
-LOOKS = 6
-COLOURS = 8
-BOT_LEVELS = ("easy", "normal", "hard")
+MOST_BOTS = 15
 WIRES = ("brawl", "book")
 RECENT_LIMIT = 8
 ADDRESS_LIMIT = 260  # the longest host name and a port
@@ -43,6 +44,7 @@ class Settings:
     seen_controls: bool = False
     mode: str = "deathmatch"
     arena: str = ""  # empty leaves it to the mode
+    bots: int = 5
     bot_level: str = "easy"
     recent: list[tuple[str, str]] = field(default_factory=list)  # address and wire, newest first
     bindings: Bindings = field(default_factory=Bindings)
@@ -179,9 +181,10 @@ _READERS: Mapping[str, Callable[[Any], Any]] = {
     "shake": _switch,
     "flashes": _switch,
     "seen_controls": _switch,
-    "mode": lambda value: _text(value).lower(),
-    "arena": lambda value: _text(value).lower(),
-    "bot_level": _choice(*BOT_LEVELS),
+    "mode": _choice(*MODES),
+    "arena": _choice("", *ARENAS),
+    "bots": _number(0, MOST_BOTS),
+    "bot_level": _choice(*Level),
     "recent": _recent,
     "bindings": _bindings,
 }

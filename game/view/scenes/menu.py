@@ -1,13 +1,17 @@
-"""What all menus share, and the plainest of them: a question with buttons."""
+"""What all menus share, and the two plainest: a question with buttons, and one with a line to type."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import pygame
 
+from game.common.text import clean
 from game.view import palette
 from game.view.app import App, Scene, Size
+from game.view.language import _
 from game.view.widgets.controls import Button, Style, is_key
+from game.view.widgets.entry import Entry
 from game.view.widgets.page import HEIGHT, WIDTH, Box, Label, Page
 
 _VEIL = (120, 112, 150)  # multiplies what lies behind a menu
@@ -28,13 +32,13 @@ class Menu(Scene):
         """The first control has the focus, unless this gives it to another."""
         raise NotImplementedError
 
-    def rebuild(self, *, keep_focus: bool = True) -> None:
+    def rebuild(self) -> None:
         if not self._showing:
             return
         self._leave_page()
         self.page = page = Page(self.app.size, self.app.sound)
         self.build(page)
-        if keep_focus and self._focus_index is not None and self._focus_index < len(page.controls):
+        if self._focus_index is not None and self._focus_index < len(page.controls):
             page.focus(page.controls[self._focus_index])
         elif page.controls and not page.focused:
             page.focus(page.controls[0])
@@ -106,16 +110,80 @@ def captioned(page: Page, box: Box, caption: str, share: float = 0.38) -> tuple[
     return page, (x + width * share, y, width * (1 - share), height), caption
 
 
-class Dialog(Menu):
-    """The first choice is the one that Enter takes, so it should be the harmless one."""
+def form_row(
+    page: Page, area: Box, index: int, caption: str, share: float = 0.38, pitch: float = 48
+) -> tuple[Page, Box, str]:
+    """`captioned`, for one of the rows that fill `area` from the top."""
+    x, y, width, _height = area
+    return captioned(page, (x, y + index * pitch, width, 36), caption, share)
 
-    def __init__(self, app: App, heading: str, message: str, choices: Sequence[Choice]) -> None:
+
+class Dialog(Menu):
+    """The first choice is the one that Enter takes, so it should be a harmless one."""
+
+    def __init__(
+        self, app: App, heading: str, message: str, choices: Sequence[Choice], detail: str = ""
+    ) -> None:
         super().__init__(app)
         self.heading = heading
-        self.message = message
+        self._message = message
+        self._detail = detail
         self._choices = choices
 
     def build(self, page: Page) -> None:
-        inside = x, y, width, height = centred_panel(page, 580, 260, self.heading)
-        Label(page, (x, y, width, height - 54), self.message)
+        inside = x, y, width, _height = centred_panel(page, 600, 330 if self._detail else 250, self.heading)
+        Label(page, (x, y - 4, width, 106), self._message, 18)
+        if self._detail:
+            page.well((x, y + 104, width, 78))
+            Label(page, (x + 12, y + 108, width - 24, 70), self._detail, 14, palette.MUTED)
         button_row(page, inside, self._choices)
+
+
+class Prompt(Menu):
+    """`accept` gets text that is not blank, and is the one to close this screen."""
+
+    def __init__(
+        self,
+        app: App,
+        heading: str,
+        message: str,
+        field: str,
+        limit: int,
+        accept: Callable[[str], object],
+        *,
+        secret: bool = False,
+    ) -> None:
+        super().__init__(app)
+        self.heading = heading
+        self._message = message
+        self._field = field
+        self._limit = limit
+        self._accept = accept
+        self._secret = secret
+        self._typed = ""
+
+    def build(self, page: Page) -> None:
+        inside = x, y, width, _height = centred_panel(page, 520, 250, self.heading)
+        Label(page, (x, y - 4, width, 46), self._message, 16)
+        box, keep = (x, y + 52, width, 42), partial(setattr, self, "_typed")
+        Entry(
+            page,
+            box,
+            self._field,
+            self._typed,
+            self._limit,
+            keep,
+            self._submit,
+            hint=self._field,
+            secret=self._secret,
+        )
+        button_row(
+            page, inside, [Choice(_("Continue"), self._submit, "primary"), Choice(_("Back"), self.back)]
+        )
+
+    def _submit(self) -> None:
+        if answer := self._typed if self._secret else clean(self._typed, self._limit):
+            self._accept(answer)
+        else:
+            self.page.focus(self.page.controls[0])
+            self.app.sound.play("refused")

@@ -7,13 +7,13 @@ from typing import Any
 import pygame
 
 from game.common.text import NAME_LIMIT, clean
+from game.sim.units import COLOURS, LOOKS
 from game.view import palette
 from game.view.app import App
 from game.view.art import portrait
 from game.view.bindings import DEFAULTS, RESERVED, Action, input_of
 from game.view.language import LANGUAGES, N_, _, language, set_language
-from game.view.scenes.menu import Choice, Menu, button_row, captioned, centred_panel
-from game.view.settings import COLOURS, LOOKS
+from game.view.scenes.menu import Menu, Prompt, centred_panel, form_row
 from game.view.widgets.controls import Button, Chooser, Slider, is_key, on_off
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import Box, Label, Page
@@ -85,7 +85,7 @@ class Preferences(Menu):
     def _fighter(self, page: Page, area: Box) -> None:
         x, y, width, _height = area
         settings = self._settings
-        row = partial(_row, page, (x, y, width - 214, 0), share=0.3)
+        row = partial(form_row, page, (x, y, width - 214, 0), share=0.3)
         Entry(*row(0, _("Name")), settings.name, NAME_LIMIT, self._rename, hint=_("Your name"))
         looks = {look: _("Fighter {number}").format(number=look + 1) for look in range(LOOKS)}
         Chooser(*row(1, _("Look")), looks, settings.look, self._setter("look", redraw=True))
@@ -100,7 +100,7 @@ class Preferences(Menu):
         Label(page, (x, y + 196, width - 214, 44), note, 14, palette.MUTED)
 
     def _senses(self, page: Page, area: Box) -> None:
-        settings, row = self._settings, partial(_row, page, area)
+        settings, row = self._settings, partial(form_row, page, area)
         Slider(*row(0, _("Effects volume")), settings.effects_volume, self._setter("effects_volume"))
         Slider(*row(1, _("Music volume")), settings.music_volume, self._setter("music_volume"))
         Chooser(*row(2, _("Full screen")), on_off(), settings.full_screen, self.app.set_full_screen)
@@ -116,7 +116,7 @@ class Preferences(Menu):
             caption = (
                 _("Press a key or button (Esc cancels)") if waiting else self._settings.bindings.label(action)
             )
-            box = _row(page, area, index, _(name), pitch=44)[1]
+            box = form_row(page, area, index, _(name), pitch=44)[1]
             Button(
                 page, box, caption, partial(self._await_input, action), "primary" if waiting else "plain", 16
             )
@@ -144,45 +144,16 @@ class Preferences(Menu):
         self.rebuild()
 
 
-def _row(
-    page: Page, area: Box, index: int, caption: str, share: float = 0.38, pitch: float = 48
-) -> tuple[Page, Box, str]:
-    x, y, width, _height = area
-    return captioned(page, (x, y + index * pitch, width, 36), caption, share)
-
-
-class AskName(Menu):
-    """Shown once, before the first game with other people."""
-
-    def __init__(self, app: App, then: Callable[[], object]) -> None:
-        super().__init__(app)
-        self._then = then
-        self._typed = ""
-
-    def build(self, page: Page) -> None:
-        inside = x, y, width, _height = centred_panel(page, 520, 250, _("What is your name?"))
-        Label(page, (x, y - 4, width, 44), _("Other players will see it. You can change it in Settings."), 16)
-        box = (x, y + 50, width, 42)
-        Entry(page, box, _("Name"), self._typed, NAME_LIMIT, self._type, self._accept, hint=_("Your name"))
-        button_row(
-            page, inside, [Choice(_("Continue"), self._accept, "primary"), Choice(_("Back"), self.back)]
-        )
-
-    def _type(self, typed: str) -> None:
-        self._typed = typed
-
-    def _accept(self) -> None:
-        if not (name := clean(self._typed, NAME_LIMIT)):
-            self.app.notices.add(_("Type a name first."))
-            return
-        self.app.settings.name = name
-        self.app.pop()
-        self._then()
-
-
 def with_name(app: App, then: Callable[[], object]) -> None:
-    """Calls `then` once the player has a name."""
+    """Calls `then` once the player has a name, which is asked for before the first game with other people."""
+
+    def accept(name: str) -> None:
+        app.settings.name = name
+        app.pop()
+        then()
+
     if app.settings.name:
         then()
     else:
-        app.push(AskName(app, then))
+        message = _("Other players will see it. You can change it in Settings.")
+        app.push(Prompt(app, _("What is your name?"), message, _("Your name"), NAME_LIMIT, accept))

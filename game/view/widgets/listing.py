@@ -18,7 +18,7 @@ _MARGIN = 14
 
 
 class Listing(Control, Generic[T]):
-    """`columns` maps headings to shares of the width. Enter or a click on the selection calls `chosen`."""
+    """`columns` maps headings to shares of the width. Enter or a second click on a row calls `chosen`."""
 
     def __init__(
         self,
@@ -35,6 +35,7 @@ class Listing(Control, Generic[T]):
         self._empty_text = empty
         self.rows: Mapping[T, Sequence[str]] = {}
         self.selected: T | None = None
+        self.picked = False  # whether the player made the selection
         self._first = 0
         x, y, width, height = box
         self._room = int((height - _HEAD - 4) // _ROW)
@@ -49,9 +50,10 @@ class Listing(Control, Generic[T]):
         self._empty = Label(page, middle, empty, 15, palette.MUTED, "centre")
 
     def set_rows(self, rows: Mapping[T, Sequence[str]]) -> None:
-        """The selection stays with its key."""
+        """The player's selection stays with its key. Without one, the first row is selected."""
         self.rows = rows
-        if self.selected not in rows:
+        self.picked = self.picked and self.selected in rows
+        if not self.picked:
             self.selected = next(iter(rows), None)
         self._scroll(0)
         self._empty.set("" if rows else self._empty_text)
@@ -76,7 +78,7 @@ class Listing(Control, Generic[T]):
         keys = list(self.rows)
         index = keys.index(self.selected) + (1 if event.key == pygame.K_DOWN else -1)
         if inside := 0 <= index < len(keys):  # past either end, the focus moves on
-            self.selected = keys[index]
+            self.selected, self.picked = keys[index], True
             self._first = min(index, max(self._first, index - self._room + 1))
         return inside
 
@@ -86,9 +88,9 @@ class Listing(Control, Generic[T]):
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             for index, key in self._visible():
                 if self.row_rect(index).collidepoint(event.pos):
-                    if key == self.selected:
+                    if self.picked and key == self.selected:
                         self.choose()
-                    self.selected = key
+                    self.selected, self.picked = key, True
 
     def draw_under(self, surface: pygame.Surface) -> None:
         page, size = self.page, self.page.px(15)

@@ -75,10 +75,10 @@ def _theme(scale: float) -> tuple[UIAppearanceTheme, BlockingThreadedResourceLoa
     source = re.sub(r"(\d+)px", lambda size: str(max(1, round(int(size[1]) * scale))), source)
     source = re.sub(r"\$(?!FONT)([A-Z_]+)([+-]\d+)?", _colour, source)
     source = source.replace('"$FONT"', json.dumps(str(text.font_path())))
-    loader = BlockingThreadedResourceLoader()
+    loader = BlockingThreadedResourceLoader()  # type: ignore[no-untyped-call]
     theme = UIAppearanceTheme(loader, "en")
     theme.load_theme(json.loads(source))
-    loader.start()
+    loader.start()  # type: ignore[no-untyped-call]
     loader.update()
     return theme, loader
 

@@ -1,0 +1,185 @@
+"""The commands that open a window: bare `brawl`, `play`, `join` and `replay`.
+
+pygame and the view are imported only when one of them runs.
+"""
+
+import argparse
+import contextlib
+import gc
+import os
+import re
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.bots import Level
+from game.cli.options import Commands, add_match_options, match_arguments, whole_number
+from game.common.files import FileError
+from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
+from game.messages import LONGEST_PASSWORD
+from game.server.config import Config
+from game.server.secret_files import read_secret
+from game.sim.catalogue import Rotation
+from game.sim.units import MOST_FIGHTERS
+from net import Failure, Reason, parse_address
+
+if TYPE_CHECKING:
+    from game.view.app import App
+
+_BOTS = 5
+_SMALLEST, _LARGEST = (480, 270), (7680, 4320)
+_ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all four
+
+
+def add_commands(parser: argparse.ArgumentParser, commands: Commands) -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    _add_window_options(parser)
+    parser.set_defaults(run=_title, size=None, language=None, frames=None, screenshot=None)
+
+    play = commands.add_parser("play", help="fight bots at once")
+    add_match_options(play)
+    play.set_defaults(run=_play, bots=_BOTS, bot_level=Level.EASY.value)
+
+    join = commands.add_parser(
+        "join",
+        help="join a server",
+        description="Join a server. A password comes from a file, from BRAWL_PASSWORD, or from the window.",
+        allow_abbrev=False,  # or --password would be taken for --password-file
+    )
+    join.add_argument("address", metavar="HOST[:PORT]")
+    join.add_argument("--room", type=_visible(ROOM_LIMIT), help="a new name opens it (default: any room)")
+    join.add_argument("--watch", action="store_true", help="as a spectator")
+    join.add_argument(
+        "--wire", type=str.lower, choices=("brawl", "book"), default="brawl", help="the protocol"
+    )
+    join.add_argument("--password-file", metavar="FILE", type=Path)
+    join.set_defaults(run=_join)
+
+    replay = commands.add_parser("replay", help="watch a recorded match")
+    replay.add_argument("file", metavar="FILE", type=Path)
+    replay.set_defaults(run=_replay)
+
+    for command in (play, join):
+        command.add_argument("--name", type=_visible(NAME_LIMIT), help="instead of the one in your settings")
+    for command in (play, join, replay):
+        _add_window_options(command)
+
+
+def _add_window_options(parser: argparse.ArgumentParser) -> None:
+    """With no defaults of their own, they can stand before the command or after it."""
+    add = parser.add_argument_group("the window", argument_default=argparse.SUPPRESS).add_argument
+    add("--size", metavar="WxH", type=_size)
+    add("--language", type=str.lower, choices=("en", "zh"))
+    add(
+        "--frames", metavar="N", type=whole_number(1, 10**9), help="quit after N frames, not counting loading"
+    )
+    add("--screenshot", metavar="FILE.png", type=_picture_path, help="save the last frame")
+
+
+def _size(text: str) -> tuple[int, int]:
+    if form := re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text):
+        size = int(form[1]), int(form[2])
+        if all(low <= side <= high for low, side, high in zip(_SMALLEST, size, _LARGEST, strict=True)):
+            return size
+    limits = "{}x{} to {}x{}".format(*_SMALLEST, *_LARGEST)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a size from {limits}")
+
+
+def _visible(limit: int) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if not 0 < len(clean(text)) <= limit:
+            raise argparse.ArgumentTypeError(f"{text!r} is not 1 to {limit} visible characters")
+        return clean(text)
+
+    return parse
+
+
+def _picture_path(text: str) -> Path:
+    path = Path(text)
+    if path.suffix.lower() != ".png" or not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a .png file in a folder that exists")
+    return path
+
+
+def _title(options: argparse.Namespace) -> None:
+    _run(options, lambda app: None)
+
+
+def _play(options: argparse.Namespace) -> None:
+    Rotation([options.mode or Config.modes[0]], [options.arena] if options.arena else [])  # checks the files
+    from game.view.scenes.plan import OwnServer, Plan
+    from game.view.scenes.visit import Visit
+
+    seats = min(max(Config.room_size, options.bots + 1), MOST_FIGHTERS)
+    plan = Plan(own=OwnServer((*match_arguments(options), f"--room-size={seats}")), name=options.name or "")
+    _run(options, lambda app: app.push(Visit(app, plan)))
+
+
+def _join(options: argparse.Namespace) -> None:
+    address = str(parse_address(options.address))
+    file = options.password_file
+    password = read_secret(file) if file else os.environ.get("BRAWL_PASSWORD", "")
+    if len(password) > LONGEST_PASSWORD or not password.isprintable():
+        raise Failure(
+            Reason.PASSWORD, f"A password is up to {LONGEST_PASSWORD} characters that can be typed."
+        )
+    from game.view.scenes.join import join
+    from game.view.scenes.plan import Plan
+    from game.view.scenes.visit import Visit
+
+    plan = Plan(address, None, options.wire, password, options.name or "", options.room or "", options.watch)
+    # With --frames, nobody is there to be asked for a name.
+    _run(options, lambda app: app.push(Visit(app, plan)) if options.frames else join(app, plan))
+
+
+def _replay(options: argparse.Namespace) -> None:
+    from game.client.replay import Playback, ReplayError, load
+    from game.view.scenes.replay_viewer import ReplayViewer
+
+    try:
+        playback = Playback(load(options.file))
+    except ReplayError as error:
+        raise SystemExit(str(error)) from None
+    _run(options, lambda app: app.push(ReplayViewer(app, playback)))
+
+
+def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
+    """`begin` puts the first screen over the title. Raises the failure that the last screen tells of."""
+    import pygame
+
+    from game.view.app import App, NoDisplay
+    from game.view.scenes.title import open_title
+
+    # A frame makes thousands of short-lived objects, and the network thread must not wait 5 ms to run.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    sys.setswitchinterval(0.001)
+    try:
+        app = App(options.size, options.language, unseen=bool(options.frames))
+    except NoDisplay as error:
+        raise SystemExit(f"No window can be opened ({error}); `brawl serve` needs none.") from None
+    with _quitting_on_signals(app), app:
+        open_title(app)
+        begin(app)
+        app.run(options.frames)
+        if options.screenshot:
+            try:
+                pygame.image.save(app.surface, options.screenshot)
+            except (pygame.error, OSError) as error:
+                raise FileError(options.screenshot, f"cannot be written ({error})") from error
+        if app.top.failure:
+            raise app.top.failure
+
+
+@contextlib.contextmanager
+def _quitting_on_signals(app: "App") -> Iterator[None]:
+    """The loop ends between two frames, so that nothing is left half sent or half saved."""
+    numbers = [getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)]
+    before = {number: signal.signal(number, lambda *_: app.quit()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler or signal.SIG_DFL)

@@ -1,0 +1,114 @@
+"""The Join screen: servers nearby, recent ones, and a typed address."""
+
+from functools import partial
+
+from game.client.discovery import Discovery, Found, search_targets
+from game.messages import VERSION
+from game.view import palette
+from game.view.app import App
+from game.view.language import _
+from game.view.scenes.menu import Choice, Menu, button_row, captioned, centred_panel
+from game.view.scenes.outcomes import advice
+from game.view.scenes.plan import Plan
+from game.view.scenes.preferences import with_name
+from game.view.scenes.visit import Visit
+from game.view.settings import ADDRESS_LIMIT
+from game.view.widgets.controls import Button, Chooser
+from game.view.widgets.entry import Entry
+from game.view.widgets.listing import Listing
+from game.view.widgets.page import Label, Page
+from net import Failure, parse_address
+
+Server = tuple[str, str]  # address and wire
+
+
+def join(app: App, plan: Plan) -> None:
+    """Asks for a name first, if this is the first time that one is needed."""
+
+    def visit() -> None:
+        app.push(Visit(app, plan))
+
+    if plan.name or plan.wire == "book":
+        visit()
+    else:
+        with_name(app, visit)
+
+
+class Join(Menu):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._typed = ""
+        self._wire = "brawl"
+        self._discovery: Discovery | None = None  # only while this screen is on top
+        self._listed: tuple[Found, ...] = ()
+
+    def show(self) -> None:
+        self._listed = ()
+        try:
+            self._discovery = Discovery(search_targets())
+        except Failure as failure:
+            self.app.notices.add(f"BRAWL_DISCOVERY: {advice(failure.reason)}")
+        super().show()
+
+    def hide(self) -> None:
+        if self._discovery:
+            self._discovery.close()
+        self._discovery = None
+        super().hide()
+
+    def build(self, page: Page) -> None:
+        inside = x, y, width, _height = centred_panel(page, 800, 490, _("Join a game"))
+        columns = {_("Server"): 0.36, _("Address"): 0.27, _("Players"): 0.1, _("Ping"): 0.1, _("Note"): 0.17}
+        empty = _("Looking for games on your network… Ask a friend to choose Host, or type an address below.")
+        self._list = Listing[Server](page, (x, y, width, 226), _("Servers"), columns, self._connect, empty)
+        address = captioned(page, (x, y + 240, width - 160, 40), _("Address"), 0.18)
+        keep, hint = partial(setattr, self, "_typed"), _("Type or paste one, such as 192.168.1.20:8888")
+        Entry(*address, self._typed, ADDRESS_LIMIT, keep, self._connect_typed, hint=hint)
+        Button(page, (x + width - 148, y + 240, 148, 40), _("Connect"), self._connect_typed)
+        wires = {"brawl": _("Brawl server"), "book": _("The book's server")}
+        kind = captioned(page, (x, y + 292, 370, 36), _("Protocol"), 0.288)
+        Chooser(*kind, wires, self._wire, self._choose_wire)
+        self._note = Label(page, (x + 384, y + 288, width - 384, 44), "", 14, palette.MUTED)
+        self._choose_wire(self._wire)
+        button_row(page, inside, [Choice(_("Join"), self._join, "primary"), Choice(_("Back"), self.back)])
+        self._fill()
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        if self._discovery and (found := self._discovery.servers) is not self._listed:
+            self._listed = found
+            self._fill()
+
+    def _fill(self) -> None:
+        rows: dict[Server, tuple[str, ...]] = {}
+        for server in self._listed:
+            status, address = server.status, str(server.address)
+            note = _("Other version") if status.version != VERSION else _("Password") if status.locked else ""
+            ping = _("{count} ms").format(count=max(1, round(server.ping * 1000)))
+            rows[address, "brawl"] = status.name, address, str(status.players), ping, note
+        for address, wire in self.app.settings.recent:
+            note = _("The book's server") if wire == "book" else ""
+            rows.setdefault((address, wire), (_("Recent server"), address, "", "", note))
+        self._list.set_rows(rows)
+
+    def _choose_wire(self, wire: str) -> None:
+        self._wire = wire
+        limits = _("For the book's C# servers. No chat, names, rooms, encryption or resuming.")
+        self._note.set(limits if wire == "book" else "")
+
+    def _join(self) -> None:
+        """A typed address goes before a row that was selected only by default."""
+        if self._list.selected and (self._list.picked or not self._typed.strip()):
+            self._connect(self._list.selected)
+        else:
+            self._connect_typed()
+
+    def _connect_typed(self) -> None:
+        try:
+            self._connect((str(parse_address(self._typed)), self._wire))
+        except Failure as failure:
+            self.app.notices.add(advice(failure.reason))
+
+    def _connect(self, server: Server) -> None:
+        address, wire = server
+        join(self.app, Plan(address, wire=wire, room="" if wire == "book" else None))

@@ -1,0 +1,39 @@
+"""The built-in modes, arenas and bot levels, as the menus call them."""
+
+from game.view.language import N_, _
+
+_MODES = {
+    "deathmatch": (N_("Deathmatch"), N_("Everyone for themselves. The most knock-outs win.")),
+    "teams": (N_("Teams"), N_("Blue against red. Your attacks pass through your own team.")),
+    "last-standing": (N_("Last standing"), N_("One life a round, inside a ring that closes.")),
+    "classic": (N_("Classic"), N_("The book's brawl: slow, long range, and you stand to attack.")),
+}
+_ARENAS = {
+    "temple": N_("Temple Courtyard"),
+    "bamboo": N_("Bamboo Grove"),
+    "market": N_("Lantern Market"),
+    "lake": N_("Frozen Lake"),
+    "field": N_("Open Field"),
+}
+_LEVELS = {"easy": N_("Easy"), "normal": N_("Normal"), "hard": N_("Hard")}
+
+
+def mode_name(mode: str) -> str:
+    """A rule set of someone's own keeps its name."""
+    return _(_MODES[mode][0]) if mode in _MODES else mode
+
+
+def mode_summary(mode: str) -> str:
+    return _(_MODES[mode][1])
+
+
+def arena_name(arena: str) -> str:
+    """By its key or by the name in its file. Empty leaves the choice to the mode."""
+    if not arena:
+        return _("Any arena")
+    title = _ARENAS.get(arena, arena)
+    return _(title) if title in _ARENAS.values() else title
+
+
+def level_name(level: str) -> str:
+    return _(_LEVELS[level])

@@ -1,0 +1,235 @@
+"""The screens for a connection that failed or ended: what happened, and a next step."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from game.client.player import Player, known_hosts
+from game.messages import LONGEST_PASSWORD
+from game.view import palette
+from game.view.app import App
+from game.view.language import N_, _
+from game.view.scenes.menu import Choice, Dialog, Menu, Prompt, button_row, centred_panel
+from game.view.scenes.plan import Plan
+from game.view.widgets.page import Label, Page
+from net import Failure, FingerprintChanged, Reason
+from net.trust import SYSTEM
+
+StartOver = Callable[[Plan, Player | None], None]
+
+_NOT_BRAWL = (
+    N_("Not a Brawl server"),
+    N_("Something else answers at {address}. Check the port, or try it as one of the book's servers."),
+)
+_GONE = N_("The server is gone"), N_("{address} has closed. Try again later, or join another game.")
+_WORDS: Mapping[Reason, tuple[str, str]] = {
+    Reason.BAD_ADDRESS: (
+        N_("That is not an address"),
+        N_("Write an address as HOST or HOST:PORT, such as 192.168.1.20:8888."),
+    ),
+    Reason.UNKNOWN_HOST: (
+        N_("Unknown host"),
+        N_("{address} was not found. Check its spelling and your network."),
+    ),
+    Reason.NOT_LISTENING: (
+        N_("Connection refused"),
+        N_("No game is running at {address}. Check the address, and that its host has started the game."),
+    ),
+    Reason.UNREACHABLE: (
+        N_("No answer"),
+        N_("{address} cannot be reached. Check the address, your network and the host's firewall."),
+    ),
+    Reason.NO_GREETING: _NOT_BRAWL,
+    Reason.OTHER_PROTOCOL: _NOT_BRAWL,
+    Reason.OTHER_VERSION: (
+        N_("Another version"),
+        N_("{address} runs another version of Brawl. Whoever has the older one should update."),
+    ),
+    Reason.FINGERPRINT_CHANGED: (
+        N_("This server has changed"),
+        N_(
+            "{address} has another fingerprint than last time. Its host may have reinstalled, "
+            "or someone may be posing as it. Your name and password were not sent."
+        ),
+    ),
+    Reason.STORAGE: (N_("A file is in the way"), N_("Mend this file or move it away, then try again.")),
+    Reason.PROTOCOL: (
+        N_("The server made no sense"),
+        N_("{address} sent something that Brawl cannot read. Try again, or join another game."),
+    ),
+    Reason.TIMED_OUT: (
+        N_("No answer"),
+        N_("{address} has stopped answering. Check your network and try again."),
+    ),
+    Reason.LOST: (
+        N_("Connection lost"),
+        N_("The connection to {address} could not be restored. Check your network and try again."),
+    ),
+    Reason.EXPIRED: (
+        N_("Your seat is gone"),
+        N_("You were away for too long, or the server restarted. Join again."),
+    ),
+    Reason.TOO_FAST: (
+        N_("Too many tries"),
+        N_("The server asks you to slow down. Wait a moment and try again."),
+    ),
+    Reason.TOO_SLOW: (
+        N_("Connection too slow"),
+        N_("Your connection could not keep up with the game. Pause any downloads and try again."),
+    ),
+    Reason.FULL: (
+        N_("No free seat"),
+        N_("The room or the server is full. Try again later, or watch or join another room."),
+    ),
+    Reason.PASSWORD: (
+        N_("Wrong password"),
+        N_("That was not the password. Ask the host, and type it again."),
+    ),
+    Reason.BANNED: (
+        N_("You are banned"),
+        N_("{address} does not let you in. Ask its host, or join another game."),
+    ),
+    Reason.KICKED: (
+        N_("You were removed"),
+        N_("The host has removed you from the match. You may join again."),
+    ),
+    Reason.REFUSED: (
+        N_("The server said no"),
+        N_("{address} turned you away. Try again, or join another game."),
+    ),
+    Reason.PORT_IN_USE: (
+        N_("The port is in use"),
+        N_("Another program or game has port {port}. Close it, or host on another port."),
+    ),
+    Reason.SHUTDOWN: _GONE,
+    Reason.CLOSED: _GONE,
+}
+_NOT_THE_BOOKS = (
+    N_("Not one of the book's servers"),
+    N_("{address} speaks none of the book's dialects. Check the port. If it is a Brawl server, choose that."),
+)
+_OWN_SERVER = (
+    N_("Your server stopped"),
+    N_("The game could not run its server. Try again, or host on another port."),
+)
+# Their sentences hold what no translation can: a file's name, or an operator's reason.
+_WITH_DETAIL = (Reason.STORAGE, Reason.BANNED, Reason.KICKED, Reason.REFUSED)
+_NO_USE_RETRYING = (Reason.BAD_ADDRESS, Reason.BANNED)
+
+
+def advice(reason: Reason) -> str:
+    return _(_WORDS[reason][1])
+
+
+def outcome_screen(
+    app: App, failure: Failure, plan: Plan, start_over: StartOver, player: Player | None
+) -> Menu:
+    """`start_over` replaces the screen with a new try."""
+    if failure.reason is Reason.PASSWORD and not plan.own:
+        return AskPassword(app, failure, plan, start_over)
+    return Outcome(app, failure, plan, start_over, player)
+
+
+class AskPassword(Prompt):
+    def __init__(self, app: App, failure: Failure, plan: Plan, start_over: StartOver) -> None:
+        first = N_("Password needed"), N_("This game has a password. Ask its host for it.")
+        heading, message = _WORDS[Reason.PASSWORD] if plan.password else first
+
+        def retry(password: str) -> None:
+            start_over(replace(plan, password=password), None)
+
+        super().__init__(app, _(heading), _(message), _("Password"), LONGEST_PASSWORD, retry, secret=True)
+        self.failure = failure
+
+
+class Outcome(Dialog):
+    def __init__(
+        self, app: App, failure: Failure, plan: Plan, start_over: StartOver, player: Player | None
+    ) -> None:
+        self._plan = plan
+        self._start_over = start_over
+        reason = failure.reason
+        heading, message = _WORDS[reason]
+        detail = str(failure) if reason in _WITH_DETAIL else ""
+        if plan.own and reason not in (Reason.PORT_IN_USE, Reason.STORAGE):
+            (heading, message), detail = _OWN_SERVER, str(failure)
+        elif plan.wire == "book" and reason is Reason.OTHER_PROTOCOL:
+            heading, message = _NOT_THE_BOOKS
+        back = Choice(_("Back"), app.pop)
+        if isinstance(failure, FingerprintChanged):
+            review = Choice(_("Review"), lambda: app.push(Review(app, failure, self._retry)))
+            choices = [back, review]
+        else:
+            choices = [*self._next_steps(reason, player), back]
+        message = _(message).format(address=plan.address, port=plan.own.port if plan.own else 0)
+        super().__init__(app, _(heading), message, choices, detail)
+        self.failure = failure
+
+    def _next_steps(self, reason: Reason, player: Player | None) -> list[Choice]:
+        plan = self._plan
+        steps = [] if reason in _NO_USE_RETRYING else [Choice(_("Try again"), self._retry, "primary")]
+        if plan.own:
+            if reason is Reason.PORT_IN_USE:
+                port = (plan.own.port + 1) % 2**16
+                moved = replace(plan, own=replace(plan.own, port=port))
+                steps.append(Choice(_("Use port {port}").format(port=port), partial(self._retry, moved)))
+        elif reason is Reason.FULL:
+            steps.append(Choice(_("Rooms"), partial(self._retry, replace(plan, room=None))))
+        elif reason in (Reason.NO_GREETING, Reason.OTHER_PROTOCOL):
+            wire, caption = (
+                ("brawl", _("Brawl server")) if plan.wire == "book" else ("book", _("The book's server"))
+            )
+            steps.append(Choice(caption, partial(self._retry, replace(plan, wire=wire, room=""))))
+        elif player and (address := player.alternative):
+            elsewhere = replace(plan, address=address)
+            steps.append(
+                Choice(_("Another server"), lambda: self._start_over(elsewhere, player.open_alternative()))
+            )
+        return steps
+
+    def _retry(self, plan: Plan | None = None) -> None:
+        self._start_over(plan or self._plan, None)
+
+
+class Review(Menu):
+    """Both fingerprints, and the only way to accept the new one."""
+
+    def __init__(self, app: App, change: FingerprintChanged, retry: Callable[[], None]) -> None:
+        super().__init__(app)
+        self._change = change
+        self._retry = retry
+
+    def build(self, page: Page) -> None:
+        inside = x, y, width, _height = centred_panel(page, 720, 390, _("Compare the fingerprints"))
+        words = _("Ask the host of {address} for its fingerprint. Trust the new one only if it is the same.")
+        Label(page, (x, y - 4, width, 56), words.format(address=self._change.server), 16)
+        prints = {_("Remembered"): self._change.remembered, _("Offered now"): self._change.offered}
+        for index, (caption, fingerprint) in enumerate(prints.items()):
+            top = y + 60 + index * 88
+            page.well((x, top, width, 76))
+            Label(page, (x + 14, top + 6, width - 28, 26), caption, 14, palette.MUTED)
+            shown = (
+                _("A certificate that this system trusts") if fingerprint == SYSTEM else grouped(fingerprint)
+            )
+            Label(
+                page, (x + 14, top + 34, width - 28, 30), shown, 16, palette.GOLD if index else palette.PAPER
+            )
+        button_row(
+            page,
+            inside,
+            [Choice(_("Back"), self.back), Choice(_("Trust the new one"), self._trust, "danger")],
+        )
+
+    def _trust(self) -> None:
+        try:
+            known_hosts().remember(self._change.server, self._change.offered)
+        except Failure as failure:
+            self.app.notices.add(str(failure))
+        else:
+            self.app.pop()
+            self._retry()
+
+
+def grouped(fingerprint: str) -> str:
+    """In eights, for reading aloud."""
+    return " ".join(fingerprint[start : start + 8] for start in range(0, len(fingerprint), 8))

@@ -1,0 +1,25 @@
+"""Where the player wants to play. A failed try is repeated from its plan, with something changed."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class OwnServer:
+    arguments: tuple[str, ...]  # for `brawl serve`
+    hosted: bool = False  # open to others; otherwise it listens on loopback only
+    port: int = 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    address: str = ""
+    own: OwnServer | None = None  # to start, in place of an address
+    wire: str = "brawl"
+    password: str = field(default="", repr=False)
+    name: str = ""  # goes before the one in the settings
+    room: str | None = ""  # empty for any with a free seat; None shows the list
+    watch: bool = False
+
+    @property
+    def hosted(self) -> bool:
+        return bool(self.own and self.own.hosted)

@@ -1,0 +1,132 @@
+"""Choosing a match, for Play and for Host."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from game.bots import Level
+from game.common.text import ROOM_LIMIT, clean
+from game.messages import LONGEST_PASSWORD
+from game.sim.catalogue import ARENAS, MODES
+from game.view import palette
+from game.view.app import App
+from game.view.language import _
+from game.view.scenes.backdrop import Backdrop
+from game.view.scenes.menu import Choice, Menu, button_row, form_row
+from game.view.scenes.names import arena_name, level_name, mode_name, mode_summary
+from game.view.scenes.plan import OwnServer, Plan
+from game.view.scenes.preferences import with_name
+from game.view.scenes.visit import Visit
+from game.view.settings import MOST_BOTS, Settings
+from game.view.widgets.controls import Chooser
+from game.view.widgets.entry import Entry
+from game.view.widgets.page import HEIGHT, Box, Label, Page
+from net.address import DEFAULT_PORT
+
+_SIZES = (2, 4, 6, 8, 12, 16, 24, 32, 64)
+_PITCH = 42
+
+
+def play(app: App) -> None:
+    app.push(Visit(app, Plan(own=OwnServer(_match_arguments(app.settings)))))
+
+
+def _match_arguments(settings: Settings) -> tuple[str, ...]:
+    arena = [f"--arena={settings.arena}"] if settings.arena else []
+    return (f"--mode={settings.mode}", f"--bots={settings.bots}", f"--bot-level={settings.bot_level}", *arena)
+
+
+class _Setup(Menu):
+    """The match behind the panel shows the mode and arena that are chosen."""
+
+    def __init__(self, app: App, backdrop: Backdrop) -> None:
+        super().__init__(app)
+        self._backdrop = backdrop
+
+    def draw_veil(self, surface: object) -> None: ...
+
+    def _panel(self, page: Page, height: float, heading: str) -> Box:
+        top = (HEIGHT - height) / 2
+        page.panel((24, top, 450, height), heading)
+        return 48, top + 68, 402, height - 86
+
+    def _match_rows(self, row: Callable[[int, str], tuple[Page, Box, str]]) -> None:
+        settings = self.app.settings
+        for index, (caption, name, options) in enumerate(
+            [
+                (_("Mode"), "mode", {mode: mode_name(mode) for mode in MODES}),
+                (_("Arena"), "arena", {arena: arena_name(arena) for arena in ("", *ARENAS)}),
+                (_("Bots"), "bots", {count: str(count) for count in range(MOST_BOTS + 1)}),
+                (_("Bot level"), "bot_level", {level.value: level_name(level) for level in Level}),
+            ]
+        ):
+            Chooser(*row(index, caption), options, getattr(settings, name), partial(self._choose, name))  # type: ignore[arg-type]
+
+    def _choose(self, name: str, value: Any) -> None:
+        settings = self.app.settings
+        setattr(settings, name, value)
+        self._backdrop.play(settings.mode, settings.arena)
+
+
+class PlaySetup(_Setup):
+    def build(self, page: Page) -> None:
+        inside = x, y, width, _height = self._panel(page, 380, _("Play against bots"))
+        self._match_rows(partial(form_row, page, inside, share=0.32, pitch=_PITCH + 4))
+        summary = mode_summary(self.app.settings.mode)
+        self._summary = Label(page, (x, y + 186, width, 52), summary, 15, palette.MUTED, "centre")
+        button_row(page, inside, [Choice(_("Play"), self._play, "primary"), Choice(_("Back"), self.back)])
+
+    def _choose(self, name: str, value: Any) -> None:
+        super()._choose(name, value)
+        self._summary.set(mode_summary(self.app.settings.mode))
+
+    def _play(self) -> None:
+        self.app.pop()
+        play(self.app)
+
+
+class HostSetup(_Setup):
+    def __init__(self, app: App, backdrop: Backdrop) -> None:
+        super().__init__(app, backdrop)
+        self._size = 8
+        self._password = ""
+        self._port = str(DEFAULT_PORT)
+
+    def build(self, page: Page) -> None:
+        inside = x, y, width, _height = self._panel(page, 490, _("Host a game"))
+        row = partial(form_row, page, inside, share=0.32, pitch=_PITCH)
+        self._match_rows(row)
+        sizes = {size: _("Up to {count} players").format(count=size) for size in _SIZES}
+        Chooser(*row(4, _("Size")), sizes, self._size, partial(setattr, self, "_size"))
+        keep_password, keep_port = partial(setattr, self, "_password"), partial(setattr, self, "_port")
+        password = row(5, _("Password"))
+        Entry(
+            *password,
+            self._password,
+            LONGEST_PASSWORD,
+            keep_password,
+            self._start,
+            hint=_("None"),
+            secret=True,
+        )
+        Entry(*row(6, _("Port")), self._port, 5, keep_port, self._start, hint=_("Any free port"))
+        note = _(
+            "Anyone who can reach this computer can join, unless you set a password. Bots give way to people."
+        )
+        Label(page, (x, y + 7 * _PITCH + 2, width, 56), note, 14, palette.MUTED, "centre")
+        button_row(page, inside, [Choice(_("Start"), self._start, "primary"), Choice(_("Back"), self.back)])
+        page.focus(page.controls[-2])
+
+    def _start(self) -> None:
+        typed = self._port.strip() or "0"
+        if typed.isdecimal() and int(typed) < 2**16:
+            with_name(self.app, partial(self._host, int(typed)))
+        else:
+            self.app.notices.add(_("A port is a number up to 65535."))
+
+    def _host(self, port: int) -> None:
+        settings = self.app.settings
+        name = clean(_("{name}'s game").format(name=settings.name), ROOM_LIMIT)
+        arguments = (*_match_arguments(settings), f"--room-size={self._size}", f"--name={name}")
+        plan = Plan(own=OwnServer(arguments, hosted=True, port=port), password=self._password)
+        self.app.push(Visit(self.app, plan))

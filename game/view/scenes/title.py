@@ -1,0 +1,77 @@
+"""The title screen."""
+
+import pygame
+
+from game.common.folders import ASSETS
+from game.view import palette
+from game.view.app import App
+from game.view.language import _
+from game.view.scenes.backdrop import Backdrop
+from game.view.scenes.join import Join
+from game.view.scenes.menu import Menu
+from game.view.scenes.names import arena_name, level_name, mode_name
+from game.view.scenes.preferences import Preferences
+from game.view.scenes.replays import ReplayList
+from game.view.scenes.setup import HostSetup, PlaySetup, play
+from game.view.widgets.controls import Button
+from game.view.widgets.page import Page
+
+_LEFT, _WIDTH = 72, 300
+_SHADE = 225  # the alpha at the left edge
+
+
+class Title(Menu):
+    def __init__(self, app: App, backdrop: Backdrop) -> None:
+        super().__init__(app)
+        self._backdrop = backdrop
+        self._shade = pygame.Surface((0, 0))
+
+    def show(self) -> None:
+        self._backdrop.play(self.app.settings.mode, self.app.settings.arena)
+        super().show()
+
+    def back(self) -> None:
+        """There is nothing behind the title, so Esc only offers to quit."""
+        self.page.focus(self.page.controls[-1])
+
+    def build(self, page: Page) -> None:
+        app, settings = self.app, self.app.settings
+        self._shade = _shade((page.rect((520, 0, 1, 1)).left, page.size[1]))
+        logo = (_LEFT - 60, 14, _WIDTH + 120, 204)
+        page.picture(pygame.image.load_sized_svg(ASSETS / "theme" / "logo.svg", page.rect(logo).size), logo)
+
+        Button(page, (_LEFT, 232, _WIDTH, 66), _("Play"), lambda: play(app), "primary", 32)
+        choices = mode_name(settings.mode), arena_name(settings.arena), level_name(settings.bot_level)
+        caption = " · ".join(choices) + "  ▶"
+        Button(
+            page, (_LEFT, 305, _WIDTH, 32), caption, lambda: app.push(PlaySetup(app, self._backdrop)), size=14
+        )
+        screens = {
+            _("Host"): lambda: HostSetup(app, self._backdrop),
+            _("Join"): lambda: Join(app),
+            _("Replays"): lambda: ReplayList(app),
+            _("Settings"): lambda: Preferences(app),
+        }
+        half = (_WIDTH - 10) / 2
+        for index, (caption, screen) in enumerate(screens.items()):
+            box = (_LEFT + index % 2 * (half + 10), 356 + index // 2 * 56, half, 46)
+            Button(page, box, caption, lambda screen=screen: app.push(screen()), size=20)  # type: ignore[misc]
+        Button(page, (_LEFT + 90, 470, _WIDTH - 180, 36), _("Quit"), app.quit, size=16)
+
+    def draw_veil(self, surface: pygame.Surface) -> None:
+        surface.blit(self._shade)
+
+
+def open_title(app: App) -> None:
+    backdrop = Backdrop(app)
+    app.push(backdrop)
+    app.push(Title(app, backdrop))
+
+
+def _shade(size: tuple[int, int]) -> pygame.Surface:
+    """Dark behind the buttons, fading out towards the fight."""
+    row = pygame.Surface((size[0], 1), pygame.SRCALPHA)
+    for x in range(size[0]):
+        nearness = min(1, 1.8 * (1 - x / size[0]))
+        row.set_at((x, 0), (*palette.NIGHT, round(_SHADE * nearness**2 * (3 - 2 * nearness))))
+    return pygame.transform.scale(row, size)

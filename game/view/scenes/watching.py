@@ -1,0 +1,111 @@
+"""The camera of someone who is not fighting: a spectator, a replay's viewer, or a player out of the round."""
+
+import math
+
+import pygame
+
+from game.client.drawn import DrawnFighter
+from game.client.world import ClientWorld
+from game.sim.rules import Goal
+from game.view.language import _
+from game.view.stage import Stage
+
+_PAN_SPEED = 18  # units a second
+_PICK_RADIUS = 1.5  # units
+_LINGER = 1500  # ms for which the camera stays with a fighter who is out
+_TURNS = {pygame.K_q: -1, pygame.K_e: 1}
+_PANS = {
+    pygame.K_LEFT: (-1, 0),
+    pygame.K_a: (-1, 0),
+    pygame.K_RIGHT: (1, 0),
+    pygame.K_d: (1, 0),
+    pygame.K_UP: (0, -1),
+    pygame.K_w: (0, -1),
+    pygame.K_DOWN: (0, 1),
+    pygame.K_s: (0, 1),
+}
+
+
+def watching_help() -> str:
+    return _("Click or press Q and E to follow a fighter. Arrow keys or a right-drag move the camera.")
+
+
+def is_out(fighter: DrawnFighter, world: ClientWorld) -> bool:
+    """Down for the rest of the round, and for long enough to have been seen falling."""
+    gone = not fighter.alive and world.time - fighter.state.died_at > _LINGER
+    return gone and world.rules.goal is Goal.SURVIVAL
+
+
+class Watcher:
+    """It leaves the camera alone while the player has a fighter in the round."""
+
+    def __init__(self, world: ClientWorld, stage: Stage) -> None:
+        self._world = world
+        self._stage = stage
+        self._free = False
+        self._held: set[int] = set()
+
+    @property
+    def following(self) -> int | None:
+        return self._stage.followed
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYUP:
+            self._held.discard(event.key)
+        elif event.type == pygame.WINDOWFOCUSLOST or not self._active:
+            self.let_go()
+        elif event.type == pygame.KEYDOWN and event.key in _PANS:
+            self._held.add(event.key)
+        elif event.type == pygame.KEYDOWN and event.key in _TURNS:
+            self._turn(_TURNS[event.key])
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._pick(event.pos)
+        elif event.type == pygame.MOUSEMOTION and event.buttons[2]:
+            camera = self._stage.camera
+            self._pan(-event.rel[0] / camera.scale, -event.rel[1] / camera.scale_y)
+
+    def let_go(self) -> None:
+        """For when the keys' releases will go elsewhere."""
+        self._held.clear()
+
+    def update(self, dt: float) -> None:
+        if not self._active:
+            self._follow(None)
+        elif self._held:
+            dx, dy = (sum(_PANS[key][axis] for key in self._held) * _PAN_SPEED * dt for axis in (0, 1))
+            self._pan(dx, dy)
+        elif not self._free:
+            subject = self._world.fighters.get(self.following or 0)
+            if not subject or is_out(subject, self._world):
+                self._turn(1)
+
+    @property
+    def _active(self) -> bool:
+        me = self._world.me
+        return not me or is_out(me, self._world)
+
+    def _standing(self) -> list[DrawnFighter]:
+        return [fighter for fighter in self._world.fighters.values() if fighter.alive]
+
+    def _turn(self, step: int) -> None:
+        if ids := sorted((fighter.id for fighter in self._standing()), reverse=step < 0):
+            current = self.following or 0
+            self._follow(next((id for id in ids if (id - current) * step > 0), ids[0]))
+
+    def _pick(self, position: tuple[int, int]) -> None:
+        spot = self._stage.camera.to_world(position)
+        reach, id = min(
+            ((math.dist(spot, (f.x, f.y)), f.id) for f in self._standing()), default=(math.inf, 0)
+        )
+        if reach < _PICK_RADIUS:
+            self._follow(id)
+        else:
+            self._turn(1)
+
+    def _follow(self, id: int | None) -> None:
+        self._free = False
+        self._stage.follow(id)
+
+    def _pan(self, dx: float, dy: float) -> None:
+        self._free = True
+        self._stage.pan(dx, dy)
