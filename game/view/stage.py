@@ -86,8 +86,11 @@ class Stage:
             for human in self.humans:
                 human.undress()
 
-    def update(self, dt: float) -> None:
-        """Call once after each advance of the world, whose events it shows."""
+    def update(self, dt: float, camera_dt: float | None = None) -> None:
+        """Call once after each advance of the world, whose events it shows.
+
+        `camera_dt` is the real time that has passed, where the world runs at another speed.
+        """
         world, setting = self.world, self._setting
         if world.arena is not setting.kit.arena or world.rules is not self._rules:
             self._rules = world.rules
@@ -103,7 +106,7 @@ class Stage:
         if self.local and not self.listening:
             self.local.let_go()
         self.humans.update(dt)
-        self._move_camera(dt)
+        self._move_camera(dt if camera_dt is None else camera_dt)
 
     def draw(self, surface: pygame.Surface) -> None:
         kit, effects, camera = self._setting.kit, self._effects, self.camera
