@@ -3,7 +3,7 @@ import builtins
 import pygame
 import pytest
 
-from game.client.connection import ChatLine
+from game.client.connection import ChatLine, Connection
 from game.common.text import CHAT_LIMIT
 from tests.support.seated import Seated
 from tests.support.table import Table
@@ -151,8 +151,10 @@ def test_a_click_on_a_line_mutes_its_speaker_until_unmuted(seat):
     assert heard(seat.bo) == ["before", "during", "after"]
 
 
-def test_a_server_without_chat_says_so(seat):
-    seat.player.connection.can_chat = False
+def test_a_server_without_chat_says_so(monkeypatch):
+    monkeypatch.setattr(Connection, "unavailable", ("chat", "names"))
+    seat = Seated(Table())
+    assert "Unavailable on this server: chat, names." in seat.words()
     seat.press(pygame.K_RETURN)
     assert not seat.hud.typing
     assert "This server has no chat." in seat.words()

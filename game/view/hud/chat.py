@@ -15,7 +15,7 @@ from game.view.bindings import Action, Bindings
 from game.view.hud import draft
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
 from game.view.hud.draft import Draft, paint_draft
-from game.view.language import _
+from game.view.language import N_, _
 from game.view.sound import Sound
 
 WIDTH = 300
@@ -24,6 +24,13 @@ _ROWS_OPEN, _ROWS_CLOSED = 8, 5
 _PAGE = _ROWS_OPEN // 2
 _LIFE = 10.0  # seconds for which a line shows while the chat is closed
 _KEY_REPEAT = 400, 35  # ms
+_FEATURES = {
+    "chat": N_("chat"),
+    "names": N_("names"),
+    "encryption": N_("encryption"),
+    "resuming": N_("reconnecting"),
+    "rooms": N_("rooms"),
+}
 
 
 class _Row(NamedTuple):
@@ -48,6 +55,8 @@ class Chat:
         self._scrolled = 0  # lines back from the newest
         self._speakers: list[tuple[pygame.Rect, str]] = []
         self._repeat = pygame.key.get_repeat()
+        if lacking := [_(_FEATURES[name]) for name in player.connection.unavailable]:
+            self._tell(_("Unavailable on this server: {features}.").format(features=_(", ").join(lacking)))
 
     def handle(self, event: pygame.Event) -> bool:
         if self.draft:

@@ -1,0 +1,108 @@
+"""The strip under a replay: pause, the seek bar with its knock-outs, and speed."""
+
+import pygame
+
+from game.client.replay import Playback
+from game.client.replay.playback import SPEEDS
+from game.view import palette
+from game.view.hud.cards import BODY, LEAD, SMALL, Card, Deck, shape
+from game.view.hud.score_bar import clock_text
+from game.view.language import _
+
+HEIGHT = 52
+_ROW = 20  # the middle of the controls, from the strip's top
+_LEFT, _RIGHT = 150, 140  # taken by what stands either side of the seek bar
+_SIGNS = {
+    "play": "M6 3 17 10 6 17Z",
+    "pause": "M5 3H8.5V17H5ZM11.5 3H15V17H11.5Z",
+    "slower": "M4 8.5H16V11.5H4Z",
+    "faster": "M4 8.5H8.5V4H11.5V8.5H16V11.5H11.5V16H8.5V11.5H4Z",
+}
+
+
+class ReplayBar:
+    """`parts` says where the controls lay when last drawn."""
+
+    def __init__(self, playback: Playback, size: tuple[int, int]) -> None:
+        self.parts: dict[str, pygame.Rect] = {}
+        self._playback = playback
+        self._deck = Deck(size)
+        self.height = round(HEIGHT * self._deck.scale)
+        # In thousandths, which bounds how many there can be.
+        self._marks = frozenset(round(self._share(at), 3) for at in playback.replay.knock_outs)
+
+    def part_at(self, position: tuple[int, int]) -> str | None:
+        """A control's name, or "strip" between them."""
+        return next(
+            (name for name, rect in reversed(self.parts.items()) if rect.collidepoint(position)), None
+        )
+
+    def time_at(self, x: int) -> float:
+        replay, track = self._playback.replay, self.parts["track"]
+        return replay.start + (x - track.left) / track.width * (replay.end - replay.start)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        deck, playback, replay = self._deck, self._playback, self._playback.replay
+        y, length = deck.height - HEIGHT + _ROW, deck.width - _LEFT - _RIGHT
+        hint = _("Space: pause  ·  J / L: skip 5 s  ·  Q / E: follow  ·  Arrow keys: camera  ·  Esc: leave")
+        parts = {"strip": deck.lay(deck.card(_paint_strip, hint), (0, deck.height), "bottomleft")}
+        stopped = playback.paused or playback.finished
+        parts["pause"] = deck.lay(deck.card(_paint_button, "play" if stopped else "pause"), (28, y))
+        times = " / ".join(clock_text((at - replay.start) / 1000) for at in (playback.world.time, replay.end))
+        deck.lay(deck.card(_paint_label, times, BODY), (94, y))
+        parts["track"] = deck.lay(deck.card(_paint_track, length, self._marks), (_LEFT, y), "midleft")
+        played = length * self._share(playback.world.time)
+        deck.lay(deck.card(_paint_played, round(played)), (_LEFT, y + 3), "midleft")
+        deck.lay(deck.card(_paint_knob), (_LEFT + played, y + 3))
+        deck.lay(deck.card(_paint_label, f"{playback.speed:g}×", LEAD), (deck.width - 68, y))
+        for name, x, limit in (("slower", 108, SPEEDS[0]), ("faster", 28, SPEEDS[-1])):
+            button = deck.card(_paint_button, name, playback.speed != limit)
+            parts[name] = deck.lay(button, (deck.width - x, y))
+        deck.draw(surface)
+        self.parts = parts
+
+    def _share(self, time: float) -> float:
+        replay = self._playback.replay
+        return (time - replay.start) / max(1, replay.end - replay.start)
+
+
+def _paint_strip(deck: Deck, hint: str) -> Card:
+    card = deck.blank(deck.width, HEIGHT)
+    card.picture.fill(palette.NIGHT)
+    card.picture.fill(palette.PANEL_LIGHT, card.pixels((0, 0, deck.width, 2)))
+    card.write(hint, (deck.width / 2, HEIGHT - 10), SMALL, palette.MUTED, "center")
+    return card
+
+
+def _paint_button(deck: Deck, sign: str, enabled: bool = True) -> Card:
+    card = deck.blank(30, 28)
+    card.back(palette.PANEL_LIGHT if enabled else palette.PANEL)
+    ink = palette.GOLD if enabled else palette.PANEL_LIGHT
+    card.place(shape(18 * deck.scale, f'<path d="{_SIGNS[sign]}" fill="rgb{ink}"/>'), (15, 14))
+    return card
+
+
+def _paint_label(deck: Deck, words: str, size: float) -> Card:
+    card = deck.blank(deck.measure(words, size) + 4, 24)
+    card.write(words, (card.width / 2, 12), size, palette.PAPER, "center")
+    return card
+
+
+def _paint_track(deck: Deck, length: float, marks: frozenset[float]) -> Card:
+    card = deck.blank(length, 28)
+    card.plate((0, 14, length, 6), palette.PANEL_LIGHT, 3)
+    for share in marks:
+        card.picture.fill(palette.RED, card.pixels((share * (length - 2), 4, 2, 8)))
+    return card
+
+
+def _paint_played(deck: Deck, length: int) -> Card:
+    card = deck.blank(length, 6)
+    card.plate((0, 0, length, 6), palette.GOLD, 3)
+    return card
+
+
+def _paint_knob(deck: Deck) -> Card:
+    card = deck.blank(16, 16)
+    card.back(palette.PAPER, 8, palette.INK)
+    return card
