@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import socket
 from typing import NamedTuple
 
 from net.errors import Failure, Reason
@@ -43,10 +44,13 @@ def origin_of(ip: str) -> str:
 
 
 def is_loopback(host: str) -> bool:
+    """Whether dialling `host` reaches this very machine, in any way of writing that."""
     try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+        address = ipaddress.ip_address(host if ":" in host else socket.inet_aton(host))
+    except (ValueError, OSError):
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    address = getattr(address, "ipv4_mapped", None) or address
+    return address.is_loopback or address.is_unspecified
 
 
 def _is_ipv6(text: str) -> bool:

@@ -21,7 +21,8 @@ import msgpack
 
 from net.errors import ProtocolError
 
-MOST_ITEMS = 8192  # in any one array, so that a lying header reserves little memory
+MOST_ITEMS = 8192  # in any one array
+_HARMLESS_BYTES = 256  # no header may claim more items than there are bytes, so these reserve under 200 kB
 
 Check = Callable[[Any], Any]
 
@@ -92,14 +93,21 @@ class Registry:
         if build is None:
             raise ProtocolError("unknown message type")
         try:
-            fields = msgpack.unpackb(
-                payload[1:], use_list=False, max_array_len=MOST_ITEMS, max_map_len=0, max_ext_len=0
-            )
+            if len(payload) > _HARMLESS_BYTES:
+                _require_whole(payload[1:])
+            fields = msgpack.unpackb(payload[1:], use_list=False)
         except (ValueError, msgpack.UnpackException) as error:
             raise ProtocolError("a message is not valid MessagePack") from error
         if type(fields) is not tuple:
             raise ProtocolError("a message's body is not an array")
         return build(fields)
+
+
+def _require_whole(body: bytes) -> None:
+    """Unpacking reserves room for all that each header claims, and headers nest. Skipping does not."""
+    unpacker = msgpack.Unpacker(max_buffer_size=len(body))
+    unpacker.feed(body)
+    unpacker.skip()
 
 
 def _builders(kinds: tuple[Any, ...]) -> dict[int, Check]:

@@ -85,6 +85,9 @@ class BanTable:
         self.entries = {network: ban for network, ban in self.entries.items() if not ban.forgotten()}
         self._prefixes = {network.prefixlen for network in self.entries}
 
+    def in_force(self) -> list[Ban]:
+        return [ban for ban in self.entries.values() if ban.in_force()]
+
     def find(self, address: str) -> Ban | None:
         """A ban in force that covers `address`."""
         if self.entries and (network := network_of(address)):
@@ -139,11 +142,10 @@ class Bans:
     def _write(self, old: BanTable, additions: Iterable[Ban]) -> None:
         table = BanTable([*old.entries.values(), *additions])
         if table.entries != old.entries:
-            if len(table.entries) > max(MOST_BANS, len(old.entries)):
+            text = "\n".join(["version = 1\n", *map(_toml, table.entries.values())])
+            if len(table.in_force()) > max(MOST_BANS, len(old.in_force())) or len(text) > _MOST_CHARACTERS:
                 raise FileError(self._path, f"cannot hold more than {MOST_BANS:,} bans; use ranges instead")
-            save_atomically(
-                self._path, "\n".join(["version = 1\n", *map(_toml, table.entries.values())]).encode()
-            )
+            save_atomically(self._path, text.encode())
         self._stamp = self._look()
         if table.entries != self.table.entries:
             self.table = table

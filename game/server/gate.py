@@ -8,11 +8,12 @@ from enum import Enum, auto
 
 from game.server.bans import Bans, BanTable
 from net import Failure, Peer, Reason
-from net.allowance import Allowances
+from net.allowance import Allowance, Allowances
 
 LOGIN_TIME = 30  # seconds
 SEATLESS_TIME = 600  # seconds, which is for reading the list of rooms
 PASSWORD_TRIES, PASSWORD_PAUSE = 5, 10  # wrong ones at once from an address, then seconds for each more
+REQUESTS_PER_SECOND, REQUEST_BURST = 10, 120  # of chat and pauses, which cost us even when they are refused
 
 log = logging.getLogger("brawl")
 
@@ -26,6 +27,7 @@ class Standing(Enum):
 @dataclass(slots=True)
 class Visitor:
     number: int  # what the operator calls it by
+    requests: Allowance
     standing: Standing = Standing.STRANGER
 
 
@@ -40,7 +42,7 @@ class Gate:
         self._tries = Allowances(1 / PASSWORD_PAUSE, PASSWORD_TRIES)
 
     def arrive(self, peer: Peer, now: float) -> None:
-        self.visitors[peer] = Visitor(next(self._numbers))
+        self.visitors[peer] = Visitor(next(self._numbers), Allowance(REQUESTS_PER_SECOND, REQUEST_BURST, now))
         self._deadlines[peer] = now + LOGIN_TIME
         self.turn_away_if_banned(peer)
 

@@ -92,6 +92,8 @@ class Lobby(Handler):
             case Join() if visitor.standing is Standing.ADMITTED:
                 visitor.standing = Standing.JOINING
                 self._join(peer, message)
+            case Say() | Pause() if not visitor.requests.take(now):
+                raise Failure(Reason.TOO_FAST, "You kept chatting too fast; slow down and join again.")
             case Say() if seat:
                 self._in_room(seat, lambda: self._say(seat, message, now))
             case Pause(paused) if seat:

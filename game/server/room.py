@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from game.bots import Crew
-from game.common.text import clean
+from game.common.text import clean, distinct
 from game.messages import Join, Joined, Notice, Orders, RoomInfo, Said, Say, Timing
 from game.server.config import Config
 from game.server.feed import Feed
@@ -61,6 +61,9 @@ class Room:
     def seat(self, peer: Peer, request: Join, name: str, now: float) -> Seat:
         self.pause(False, now)
         fighter = None
+        if request.watch or len(self.seats) > self.players:  # the match knows only its fighters' names
+            fighters = self.match.world.fighters.values()
+            name = distinct(name, {other.name for other in self.seats} | {other.name for other in fighters})
         if not request.watch:
             self._fill(arriving=1)
             fighter = self.match.enter(name, request.look, request.colour)

@@ -24,7 +24,7 @@ def describe(address: Address, uptime: float, lobby: Lobby, loop: Loop, bans: Ba
         info = room.info
         lines += ["", f"room {info.name!r}: {info.mode!r} in {info.arena!r}, {info.players} of {info.size}"]
         lines += [_seat(lobby.gate.visitors[seat.peer].number, seat) for seat in room.seats]
-    if in_force := [ban for ban in bans.entries.values() if ban.in_force()]:
+    if in_force := bans.in_force():
         lines += ["", "bans", *(f"  {ban.address:<22} {ban.term:<26} {ban.reason!r}" for ban in in_force)]
     return "\n".join(lines)
 

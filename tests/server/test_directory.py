@@ -1,0 +1,198 @@
+"""Three server processes and a real Redis."""
+
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import redis
+
+from game import connect
+from game.client.player import open_player
+from game.server.directory import LEASE
+from net import Reason, State
+from tests.support.live import brawl, brawl_server, wait_for
+from tests.support.operator import admin
+
+PASSWORD = "redis-s3cret"
+
+
+class Redis:
+    def __init__(self, folder):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.config = folder / "redis.conf"
+        self.config.write_text(f'bind 127.0.0.1\nport {self.port}\nsave ""\nrequirepass {PASSWORD}\n')
+        self.client = redis.Redis("127.0.0.1", self.port, password=PASSWORD, retry=None)
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(
+            ["redis-server", self.config], stdout=subprocess.DEVNULL, cwd=self.config.parent
+        )
+        wait_for(self._answers)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def load_of(self, server):
+        return self.client.zscore("brawl:1:loads", server.address)
+
+    def _answers(self):
+        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+            return True
+
+
+@pytest.fixture
+def store(tmp_path):
+    if not shutil.which("redis-server"):
+        stop = pytest.fail if os.environ.get("BRAWL_REQUIRE_REDIS") == "1" else pytest.skip
+        stop("redis-server is not installed")
+    running = Redis(tmp_path)
+    yield running
+    running.client.close()
+    running.kill()
+
+
+class Cluster(contextlib.ExitStack):
+    """Each server has a folder, and so a fingerprint and a file of bans, of its own."""
+
+    def start(self, store, folder):
+        def one(number):
+            home = folder / f"server{number}"
+            env = {"BRAWL_HOME": str(home), "BRAWL_DIRECTORY_PASSWORD": PASSWORD, "BRAWL_PASSWORD": "sesame"}
+            log = self.enter_context((folder / f"log{number}").open("w"))
+            server = self.enter_context(brawl_server("--directory", store.url, env=env, stderr=log))
+            server.home = home
+            return server
+
+        with ThreadPoolExecutor() as pool:
+            self.servers = list(pool.map(one, range(3)))
+        wait_for(lambda: all(store.load_of(server) == 0 for server in self.servers))
+
+    def join(self, server, name, room):
+        return self.enter_context(connect(server.address, name, room, password="sesame"))
+
+    def browse(self, server):
+        return self.enter_context(open_player(server.address, password="sesame"))
+
+    def holder(self, player):
+        return next(server for server in self.servers if server.address == player.connection.address)
+
+    def admin(self, server, *arguments):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("BRAWL_HOME", str(server.home))
+            return admin(*arguments)[1]
+
+
+@pytest.fixture
+def cluster(store, tmp_path):
+    with Cluster() as running:
+        running.start(store, tmp_path)
+        yield running
+    logs = "".join(path.read_text() for path in tmp_path.glob("log?"))
+    assert PASSWORD not in logs and " ERROR " not in logs
+
+
+def wait_for_rooms(browser, rooms):
+    def listed():
+        time.sleep(0.05)
+        browser.list_rooms()
+        return browser.rooms is not None and {room.name: room.players for room in browser.rooms} == rooms
+
+    wait_for(listed, browser)
+
+
+def test_rooms_are_spread_listed_everywhere_and_reached_from_anywhere(cluster, store):
+    first = cluster.servers[0]
+    openers = []
+    for room in ("a", "b", "c"):
+        openers.append(cluster.join(first, "Ann", room))
+        wait_for(lambda: store.load_of(cluster.holder(openers[-1])) == 1)
+    assert {cluster.holder(player) for player in openers} == set(cluster.servers)
+    for server in cluster.servers:
+        assert cluster.holder(cluster.join(server, "Bo", "B")) is cluster.holder(openers[1])
+
+    racers = [cluster.browse(server) for server in cluster.servers * 2]
+    wait_for(lambda: all(racer.link.state is State.CONNECTED for racer in racers), *racers)
+    for racer in racers:
+        racer.join("Cy", "new")
+    wait_for(lambda: all(len(racer.others) == 5 for racer in racers), *racers)
+    for server in cluster.servers:
+        wait_for_rooms(cluster.browse(server), {"a": 1, "b": 4, "c": 1, "new": 6})
+
+
+def test_a_draining_server_sends_newcomers_on_and_bans_are_shared(cluster, store):
+    first, second, third = cluster.servers
+    ann = cluster.join(first, "Ann", "a")
+    cluster.admin(first, "drain")
+    wait_for(lambda: store.load_of(first) is None)
+    bo = cluster.join(first, "Bo", "a")
+    assert cluster.holder(ann) is first and cluster.holder(bo) is not first
+
+    cluster.admin(second, "ban", "127.0.0.1", "cheating")
+    wait_for(lambda: ann.failure and bo.failure, ann, bo)
+    assert ann.failure.reason is bo.failure.reason is Reason.BANNED
+    wait_for(lambda: "cheating" in cluster.admin(third, "status"))
+    cluster.admin(third, "unban", "127.0.0.1")
+    wait_for(lambda: "cheating" not in cluster.admin(second, "status"))
+    assert cluster.join(second, "Bo", "a").in_match
+
+
+def test_a_killed_servers_rooms_leave_the_list_and_its_players_are_offered_another(
+    cluster, store, monkeypatch
+):
+    first, second, _ = cluster.servers
+    ann, browser = cluster.join(first, "Ann", "a"), cluster.browse(second)
+    wait_for_rooms(browser, {"a": 1})
+    wait_for(lambda: ann.connection._sibling, ann)
+    # The waits are cut short: for the lease to run out, and for the player to give up.
+    monkeypatch.setattr("net.client_core.MOST_REFUSED_TRIES", 2)
+    first.kill()
+    first.wait()
+    assert 0 < store.client.ttl(f"brawl:1:server:{first.address}") <= LEASE < 9
+    store.client.pexpire(f"brawl:1:server:{first.address}", 1)
+    wait_for_rooms(browser, {})
+    assert wait_for(lambda: ann.alternative, ann) != first.address
+    with ann.open_alternative() as again:
+        again.join("Ann", "a")
+        wait_for(lambda: again.in_match, again)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_matches_outlive_redis_and_the_list_and_the_bans_heal(cluster, store):
+    first, second, third = cluster.servers
+    ann, browser = cluster.join(first, "Ann", "a"), cluster.browse(third)
+    store.process.send_signal(signal.SIGSTOP)  # worse than gone: every call waits
+    ann.say("still here")
+    wait_for(lambda: ann.chat, ann)
+    assert cluster.holder(cluster.join(second, "Bo", "b")) is second
+    cluster.admin(first, "ban", "10.0.0.1")
+    store.kill()
+    store.start()
+    wait_for_rooms(browser, {"a": 1, "b": 1})
+    assert cluster.holder(cluster.join(third, "Cy", "a")) is first and not ann.failure
+    wait_for(lambda: "10.0.0.1" in cluster.admin(third, "status"))
+
+
+@pytest.mark.parametrize(
+    ("url", "advice"),
+    [
+        ("redis://:hunter2@127.0.0.1:{}", "BRAWL_DIRECTORY_PASSWORD"),
+        ("http://127.0.0.1:{}/hunter2", "is not valid"),
+        ("redis://127.0.0.1:{}", "check its URL and its password"),
+    ],
+)
+def test_a_wrong_directory_is_one_sentence_without_the_secret(store, url, advice):
+    env = os.environ | {"BRAWL_DIRECTORY_PASSWORD": "hunter2"}
+    refused = brawl("serve", "--host=127.0.0.1", "--port=0", "--directory", url.format(store.port), env=env)
+    assert refused.returncode == 1 and refused.stderr.count("\n") == 1
+    assert advice in refused.stderr and "hunter2" not in refused.stderr

@@ -1,0 +1,153 @@
+"""The client is as wary of a server as a server is of it."""
+
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from game.client.native import MOST_REDIRECTS, NativeConnection
+from game.client.player import JOIN_TIME, Player
+from game.common.text import clean
+from game.messages import (
+    WIRE,
+    FromServer,
+    Join,
+    Joined,
+    Keyframe,
+    Redirect,
+    Siblings,
+    Snapshot,
+    Timing,
+)
+from game.sim.catalogue import load_arena, load_rules
+from game.sim.facts import Entered, Fact, Spawned, Staged
+from net import Handler, KnownHosts, Reason
+from tests.support.hostile import values_of
+from tests.support.network import Network, identity
+
+FINGERPRINT = identity("server").fingerprint
+STAGE = Staged(0, load_rules("deathmatch").text, load_arena("lake").text)
+CAST = tuple(fact for id in (1, 2, 3) for fact in (Entered(0, id, "Ann", 0, 0, False), Spawned(0, id, 0, 0)))
+
+
+class Mock(Handler):
+    """Answers each Join with the next list of messages in its script."""
+
+    def __init__(self, *script, address="server", **options):
+        self.script = list(script)
+        self.heard = []
+        self.network = Network()
+        self.network.serve(WIRE, self)
+        self.player = Player(NativeConnection(self.network.client(WIRE, **options).net, address, "secret"))
+        self.network.tickers.append(self.player.update)
+        self.player.join("Ann", "main")
+        self.network.run(0.3)
+
+    def received(self, peer, message):
+        self.peer = peer
+        self.heard.append(message)
+        if isinstance(message, Join):
+            for answer in self.script.pop(0):
+                peer.send(answer)
+
+
+def seat(*facts):
+    return [Timing(1000, False), Joined("main", 1, 400), Keyframe(0, 0, 1, facts or (STAGE, *CAST))]
+
+
+@settings(max_examples=50)
+@given(st.lists(st.lists(values_of(Fact), max_size=8) | values_of(FromServer), max_size=6))
+def test_no_well_typed_message_crashes_a_client(script):
+    mock = Mock(seat())
+    player = mock.player
+    for step in script:
+        news = isinstance(step, list)
+        mock.peer.send(Snapshot(player.connection._exchange.next_fact, tuple(step)) if news else step)
+        for act in (player.move_to, player.attack, player.dash, lambda *_: player.respawn()):
+            mock.network.run(0.015)
+            act(3, -2)
+        assert all(math.isfinite(f.x + f.y + f.facing) for f in player.world.fighters.values())
+    shown = [player.connection.server_name, player.connection.room, str(player.failure or "")]
+    shown += [fighter.name for fighter in player.world.fighters.values()]
+    shown += [text for line in player.connection.lines for text in (line.name, line.text)]
+    shown += [text for room in player.rooms or () for text in (room.name, room.mode, room.arena)]
+    assert shown == [clean(text, 1000) for text in shown]
+
+
+@pytest.mark.parametrize(
+    "stage",
+    [
+        Staged(0, "walk_speed = nan", STAGE.arena),
+        Staged(0, "a = " + "[" * 9000, STAGE.arena),
+        Staged(0, '"\\u001b[2J" = 1', STAGE.arena),
+        Staged(0, STAGE.rules, "S" * 9000),
+        Staged(0, STAGE.rules, ""),
+    ],
+)
+@pytest.mark.parametrize("later", [False, True])
+def test_an_unplayable_match_ends_in_one_plain_sentence(stage, later):
+    player = Mock([*seat(), Snapshot(1, (stage,))] if later else seat(stage)).player
+    assert player.failure.reason is Reason.PROTOCOL and str(player.failure).isprintable()
+
+
+def test_a_second_seat_is_refused():
+    player = Mock([*seat(), Joined("main", 0, 0)]).player
+    player.move_to(1, 1)
+    assert player.failure.reason is Reason.PROTOCOL and player.me.id == 1
+
+
+def test_a_server_that_gives_no_seat_is_given_up():
+    mock = Mock([])
+    mock.network.run(JOIN_TIME)
+    assert mock.player.failure.reason is Reason.TIMED_OUT
+
+
+def test_a_redirect_is_followed_with_the_password_and_the_request():
+    mock = Mock([Redirect("other:1", FINGERPRINT)], seat())
+    assert mock.player.in_match and not mock.player.failure
+    assert mock.player.connection.address == "other:1"
+    assert mock.heard[:2] == mock.heard[2:4]
+
+
+def test_redirects_end():
+    mock = Mock(*[[Redirect("other:1", FINGERPRINT)]] * 9)
+    assert mock.player.failure.reason is Reason.PROTOCOL and len(mock.script) == 8 - MOST_REDIRECTS
+
+
+@pytest.mark.parametrize(
+    "script", [[Redirect("a b\n", FINGERPRINT)], [*seat(), Redirect("x:1", FINGERPRINT)]]
+)
+def test_a_redirect_that_is_wrong_or_unasked_for_is_not_followed(script):
+    player = Mock(script).player
+    assert player.failure.reason is Reason.PROTOCOL and player.connection.address == "server"
+
+
+def test_the_password_does_not_go_to_a_server_with_another_fingerprint():
+    mock = Mock([Redirect("other:1", "0" * 64)])
+    assert mock.player.failure.reason is Reason.FINGERPRINT_CHANGED and len(mock.heard) == 2
+
+
+def test_a_redirect_never_replaces_a_remembered_fingerprint(tmp_path):
+    known = KnownHosts(tmp_path / "known.txt")
+    known.remember("other:1", "1" * 64)
+    mock = Mock([Redirect("other:1", FINGERPRINT)], known_hosts=known)
+    assert mock.player.failure.reason is Reason.FINGERPRINT_CHANGED
+    assert known.get("other:1") == "1" * 64 and len(mock.heard) == 2
+
+
+@pytest.mark.parametrize(
+    "loopback", ["127.0.0.1", "localhost", "[::1]", "0.0.0.0", "127.1", "[::ffff:127.0.0.1]"]
+)
+def test_a_servers_loopback_is_not_the_players(loopback):
+    mock = Mock([Redirect(f"{loopback}:9", FINGERPRINT)], seat(), address="far.example")
+    assert mock.player.connection.address == "far.example:9"
+
+
+@pytest.mark.parametrize(("reason", "offer"), [(Reason.SHUTDOWN, "other:1"), (Reason.BANNED, None)])
+def test_another_server_is_offered_only_when_this_one_is_gone(reason, offer):
+    mock = Mock([*seat(), Siblings((Redirect("other:1", FINGERPRINT),))])
+    assert mock.player.alternative is None
+    mock.peer.close(reason)
+    mock.network.run(0.1)
+    assert mock.player.alternative == offer

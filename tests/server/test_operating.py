@@ -1,0 +1,187 @@
+"""Real server processes, looked after as an operator would."""
+
+import dataclasses
+import logging
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from game import connect
+from game.server import journal
+from game.server.admin.protocol import Command, Verb
+from game.server.admin.remote import running_servers, send
+from game.server.bans import Bans
+from net import Failure, Reason
+from net.identity import Identity
+from tests.support.live import PATIENCE, brawl, brawl_server, wait_for
+from tests.support.operator import admin, fetch, metrics_of, secret_file
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or permission bits")
+
+
+def test_status_say_and_kick():
+    with (
+        brawl_server("--name=Dojo") as server,
+        connect(server.address, "Ann", "one") as ann,
+        connect(server.address, "Ann", "two") as twin,
+        connect(server.address, "1", "two", watch=True) as digit,
+    ):
+        code, status = admin("status")
+        assert code == 0 and "'Dojo' on 127.0.0.1" in status and "players 2, rooms 2" in status
+        assert re.search(r"\n +3  127\.0\.0\.1 .* watches  '1'", status)
+
+        assert admin("say", "Back", "in 5") == (0, "Said 'Back in 5' to 3.\n")
+        wait_for(lambda: [line.text for line in twin.connection.lines] == ["Back in 5"], twin)
+
+        assert admin("kick", "ann") == (1, "Several players are called 'ann'; give a number: 1, 2.\n")
+        assert "Nobody here" in admin("kick", "Zed")[1]
+        assert admin("kick", "1", "be nice") == (0, "Kicked 'Ann' (number 1).\n")
+        assert "be nice" in str(wait_for(lambda: ann.failure, ann))
+        assert admin("kick", "127.0.0.0/8")[0] == 0
+        wait_for(lambda: twin.failure and digit.failure, twin, digit)
+        assert digit.failure.reason is Reason.KICKED
+        connect(server.address, "Ann").close()
+
+
+def test_awkward_text_makes_one_log_line_an_event_and_one_ban_that_survives_a_kill(tmp_path, home):
+    awkward = "a\n\"b'\x1b[2J\\\u2028c"
+    with (tmp_path / "log").open("w") as log:
+        with brawl_server(stderr=log, env={"BRAWL_PASSWORD": "sesame"}) as server:
+            with pytest.raises(Failure):
+                connect(server.address, password="mistyped")
+            with connect(server.address, awkward, awkward, password="sesame") as eve:
+                eve.connection.say(awkward, False)
+                wait_for(lambda: eve.chat, eve)
+                status = admin("status")[1]
+                assert admin("ban", eve.me.name, awkward + '\n[[bans]]\naddress = "::"', "--for=7d")[0] == 0
+                assert wait_for(lambda: eve.failure, eve).reason is Reason.BANNED
+            wait_for(
+                lambda: (
+                    "closed" in (tmp_path / "log").read_text() and "Banned" in (tmp_path / "log").read_text()
+                )
+            )
+            server.kill()
+        assert "No server is running" in admin("status")[1]
+    text = (tmp_path / "log").read_text(encoding="utf-8")
+    assert all(re.match(r"\d{4}-\S+ \S+ (INFO|WARNING) ", line) for line in text.splitlines())
+    assert all(line.isprintable() for line in (text + status).split("\n"))
+    assert [text.count(event) for event in (" joined ", " said ", " left ", "admin: Banned")] == [1, 1, 1, 1]
+    assert not re.search(f"sesame|mistyped|{(home / 'admin_secret.txt').read_text().strip()}", text)
+
+    assert [ban.address for ban in Bans(home / "bans.toml").table.entries.values()] == ["127.0.0.1"]
+    with brawl_server() as server:
+        with pytest.raises(ConnectionError, match="banned from this server until"):
+            connect(server.address)
+        assert "not a banned address" in admin("unban", "127.0.0.2")[1]
+        assert admin("unban", "127.0.0.1") == (0, "Unbanned 127.0.0.1.\n")
+        connect(server.address).close()
+
+
+def test_servers_that_share_a_folder_are_told_apart_and_share_their_bans():
+    with brawl_server("--name=One") as one, brawl_server("--name=Two") as two, connect(two.address) as player:
+        assert {"One", "Two"} <= set(re.findall(r"\w+", admin("status")[1]))
+        assert "choose one with --server" in admin("drain")[1]
+        assert admin("ban", "127.0.0.0/24", "--server", one.address)[0] == 0
+        assert wait_for(lambda: player.failure, player).reason is Reason.BANNED
+        port = two.address.rpartition(":")[2]
+        assert "as part of 127.0.0.0/24" in admin("--server", port, "unban", "127.0.0.1")[1]
+
+
+def test_commands_need_the_secret_and_it_goes_only_to_the_right_server(home):
+    with brawl_server() as server:
+        (card,) = running_servers(None)
+        with pytest.raises(Failure, match="secret is wrong"):
+            send(card, Command("guess", Verb.DRAIN))
+        assert "draining" not in admin("status")[1] and server.poll() is None
+        dataclasses.replace(card, fingerprint="0" * 64).save()
+        assert "No server is running" in admin("status")[1]
+        if sys.platform != "win32":
+            assert {
+                (home / name).stat().st_mode & 0o777 for name in ("admin_secret.txt", "identity.pem")
+            } == {0o600}
+
+
+def test_metrics_health_and_a_drain_to_the_exit(home):
+    with brawl_server("--metrics-port=0") as server:
+        with connect(server.address, "Secret name", "secret room") as player:
+            assert fetch(server, "/health") == (200, "ok\n") and server.metrics.startswith("127.0.0.1:")
+            assert fetch(server, "/")[0] == 404 and "ecret" not in fetch(server, "/metrics")[1]
+            metrics = metrics_of(server)
+            assert (metrics["brawl_players"], metrics["brawl_rooms"], metrics["brawl_joins_total"]) == (
+                1,
+                1,
+                1,
+            )
+            assert metrics['brawl_tick_work_seconds{quantile="1"}'] > 0
+
+            assert admin("drain")[0] == 0
+            assert fetch(server, "/health") == (503, "draining\n")
+            with pytest.raises(ConnectionError, match="is closing"):
+                connect(server.address)
+            player.update()
+            assert server.poll() is None and not player.failure
+        assert server.wait(PATIENCE) == 0
+    assert not list((home / "running").iterdir())
+
+
+@posix_only
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_tells_the_players_and_closes_cleanly(number):
+    with brawl_server(stderr=subprocess.PIPE) as server, connect(server.address) as player:
+        server.send_signal(number)
+        assert wait_for(lambda: player.failure, player).reason is Reason.SHUTDOWN
+        output, log = server.communicate(timeout=PATIENCE)
+    assert server.returncode == 0 and "stopping" in log and "Traceback" not in log
+    assert "metrics" not in output
+
+
+@posix_only
+def test_a_certificate_of_ones_own(tmp_path, home):
+    identity = Identity.load_or_create(tmp_path / "both.pem")
+    certificate, mark, key = (tmp_path / "both.pem").read_text().partition("-----BEGIN PRIVATE")
+    (tmp_path / "chain.pem").write_text(certificate)
+    secret_file(tmp_path / "key.pem", mark + key)
+    (config := tmp_path / "server.toml").write_text('certificate = "chain.pem"\nkey = "key.pem"\n')
+    with brawl_server("--config", config) as server:
+        connect(server.address, fingerprint=identity.fingerprint).close()
+    assert not (home / "identity.pem").exists()
+    (tmp_path / "key.pem").chmod(0o644)
+    refused = brawl("serve", "--host=127.0.0.1", "--port=0", "--config", config)
+    assert refused.returncode == 1 and re.fullmatch(r".*key\.pem: .* chmod 600 on it\n", refused.stderr)
+
+
+def test_a_metrics_port_in_use_is_one_sentence():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        refused = brawl("serve", "--host=127.0.0.1", "--port=0", f"--metrics-port={taken.getsockname()[1]}")
+    assert refused.returncode == 1 and re.fullmatch(r"Port \d+ is in use.*\n", refused.stderr)
+
+
+def test_a_traceback_is_one_line_and_a_stuck_reader_holds_nothing_up(monkeypatch):
+    monkeypatch.setattr(journal, "_MOST_WAITING", 20)
+    reading, writing = os.pipe()
+    log = logging.Logger("test")
+    log.addHandler(handler := journal.Journal(writing))
+    log.error("it\nfailed", exc_info=ValueError("\x1b[2J\n"))
+    for _ in range(200):
+        log.info("x" * 10_000)
+    lines = []
+    with os.fdopen(reading, encoding="utf-8") as pipe:
+        reader = threading.Thread(target=lambda: lines.extend(pipe))
+        reader.start()
+        wait_for(handler._lines.empty)
+        log.info("last")
+        handler.close()
+        wait_for(lambda: "last" in lines[-1])
+        os.close(writing)
+        reader.join()
+    assert lines[0].endswith(r"ERROR it\nfailed\nValueError: \x1b[2J\n" + "\n")
+    assert (
+        sum(map(int, re.findall(r"(\d+) lines were lost", "".join(lines)))) + "".join(lines).count("INFO x")
+        == 200
+    )
