@@ -24,7 +24,9 @@ def add_commands(commands: Commands) -> None:
     ban = verbs.add_parser("ban", help="disconnect someone, and refuse their address")
     for verb in (kick, ban):
         verb.add_argument("target", metavar="WHO", help=_WHO)
-        verb.add_argument("words", metavar="REASON", nargs="*", default=[], help="which they are shown")
+        # With nargs="*", a reason that follows an option would be refused.
+        reason = verb.add_argument("words", metavar="REASON", nargs="+", default=[], help="optional")
+        reason.required = False
     ban.add_argument(
         "--for", dest="seconds", metavar="TIME", type=_duration, default=0, help="as 30m, 12h or 7d"
     )

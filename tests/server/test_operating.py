@@ -87,7 +87,7 @@ def test_servers_that_share_a_folder_are_told_apart_and_share_their_bans():
     with brawl_server("--name=One") as one, brawl_server("--name=Two") as two, connect(two.address) as player:
         assert {"One", "Two"} <= set(re.findall(r"\w+", admin("status")[1]))
         assert "choose one with --server" in admin("drain")[1]
-        assert admin("ban", "127.0.0.0/24", "--server", one.address)[0] == 0
+        assert admin("ban", "127.0.0.0/24", "--server", one.address, "too", "loud")[0] == 0
         assert wait_for(lambda: player.failure, player).reason is Reason.BANNED
         port = two.address.rpartition(":")[2]
         assert "as part of 127.0.0.0/24" in admin("--server", port, "unban", "127.0.0.1")[1]
