@@ -34,8 +34,7 @@ class Listing(Control, Generic[T]):
         self._chosen = chosen
         self._empty_text = empty
         self.rows: Mapping[T, Sequence[str]] = {}
-        self.selected: T | None = None
-        self.picked = False  # whether the player made the selection
+        self._pick: T | None = None
         self._first = 0
         x, y, width, height = box
         self._room = int((height - _HEAD - 4) // _ROW)
@@ -49,12 +48,22 @@ class Listing(Control, Generic[T]):
         middle = (x + 40, y + _HEAD, width - 80, height - _HEAD - 8)
         self._empty = Label(page, middle, empty, 15, palette.MUTED, "centre")
 
+    @property
+    def picked(self) -> bool:
+        """Whether the selection is the player's, and not just the first row."""
+        return self._pick in self.rows
+
+    @property
+    def selected(self) -> T | None:
+        return self._pick if self.picked else next(iter(self.rows), None)
+
+    @selected.setter
+    def selected(self, key: T | None) -> None:
+        self._pick = key
+
     def set_rows(self, rows: Mapping[T, Sequence[str]]) -> None:
-        """The player's selection stays with its key. Without one, the first row is selected."""
+        """The selection stays with its key."""
         self.rows = rows
-        self.picked = self.picked and self.selected in rows
-        if not self.picked:
-            self.selected = next(iter(rows), None)
         self._scroll(0)
         self._empty.set("" if rows else self._empty_text)
 
@@ -78,7 +87,7 @@ class Listing(Control, Generic[T]):
         keys = list(self.rows)
         index = keys.index(self.selected) + (1 if event.key == pygame.K_DOWN else -1)
         if inside := 0 <= index < len(keys):  # past either end, the focus moves on
-            self.selected, self.picked = keys[index], True
+            self._pick = keys[index]
             self._first = min(index, max(self._first, index - self._room + 1))
         return inside
 
@@ -88,9 +97,9 @@ class Listing(Control, Generic[T]):
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             for index, key in self._visible():
                 if self.row_rect(index).collidepoint(event.pos):
-                    if self.picked and key == self.selected:
+                    if key == self._pick:
                         self.choose()
-                    self.selected, self.picked = key, True
+                    self._pick = key
 
     def draw_under(self, surface: pygame.Surface) -> None:
         page, size = self.page, self.page.px(15)

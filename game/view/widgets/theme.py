@@ -64,7 +64,9 @@ def _glossy(size: tuple[int, int], radius: int, border: int, colour: palette.Col
         (border, height - 4 * border, colour),
         (2 * border, height // 2 - 2 * border, palette.lit(colour, 0.14)),
     ):
-        picture.blit(plate((width - 2 * inset, depth), radius - inset, tone), (inset, inset))
+        layer = plate((width - 2 * inset, depth), radius - inset, tone).copy()
+        layer.set_alpha(255)  # unpacked, since a packed picture loses its soft edge on a clear one
+        picture.blit(layer, (inset, inset))
     return picture.premul_alpha()
 
 

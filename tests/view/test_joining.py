@@ -1,0 +1,156 @@
+import contextlib
+import socket
+import threading
+
+import pygame
+import pytest
+
+from game import connect
+from game.client.player import known_hosts
+from game.view.scenes.join import Join
+from game.view.scenes.match import Match
+from game.view.scenes.match_menu import Invitation, QuitOnGuests
+from game.view.scenes.outcomes import AskPassword, Outcome
+from game.view.scenes.rooms import Rooms
+from game.view.settings import SettingsFile
+from net import Reason
+from tests.support.live import brawl_server
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    home = str(tmp_path_factory.mktemp("server"))
+    with brawl_server("--name=<b>Dojo", "--room-size=2", env={"BRAWL_HOME": home}) as server:
+        yield server
+
+
+def pick(window, name, index=0):
+    window.click(window.control(name).row_rect(index).center)
+
+
+def test_a_nearby_server_appears_and_is_remembered(open_window, server, monkeypatch):
+    monkeypatch.setenv("BRAWL_DISCOVERY", server.address)
+    window = open_window(name="")
+    window.press("Join")
+    ((name, address, *_rest),) = window.until(lambda: window.control("Servers").rows).values()
+    assert (name, address) == ("<b>Dojo", server.address)
+    window.key(pygame.K_RETURN)
+    window.type("李小龙")
+    window.key(pygame.K_RETURN)
+    window.reach(Rooms)
+    window.key(pygame.K_RETURN)
+    assert window.reach(Match).player.me.name == "李小龙"
+
+    window.key(pygame.K_ESCAPE)
+    window.press("Leave match")
+    assert isinstance(window.top, Join)
+    assert SettingsFile().settings.recent == [(server.address, "brawl")]
+
+
+def test_the_search_runs_only_while_join_is_open(window):
+    def searching():
+        return any(thread.name == "discovery" for thread in threading.enumerate())
+
+    window.until(lambda: not searching())
+    window.press("Join")
+    assert searching()
+    window.press("Back")
+    window.until(lambda: not searching())
+
+
+def test_a_new_room_takes_any_name_as_plain_text(window, server):
+    window.connect(server.address)
+    window.reach(Rooms)
+    window.press("New room")
+    window.type("<img src=x>\0\u200b")
+    window.press("Continue")
+    assert window.reach(Match).player.connection.room == "<img src=x>"
+    window.key(pygame.K_ESCAPE)
+    window.press("Change room")
+    window.reach(Rooms)
+
+
+def test_a_full_room_can_be_watched_instead(window, server):
+    with connect(server.address, "A", "full") as a, connect(server.address, "B", "full") as b:
+        window.company = [a, b]
+        window.connect(server.address)
+        window.reach(Rooms)
+        pick(window, "Rooms")
+        pick(window, "Rooms")
+        assert window.reach(Outcome).failure.reason is Reason.FULL
+        window.press("Rooms")
+        window.reach(Rooms)
+        window.press("Watch")
+        assert window.reach(Match).player.me is None
+
+
+def test_a_changed_fingerprint_is_accepted_only_on_purpose(window, server):
+    known_hosts().remember(server.address, "0" * 64)
+    window.connect(server.address)
+    window.reach(Outcome)
+    window.key(pygame.K_RETURN)  # the default is to go back
+    assert isinstance(window.top, Join)
+    window.press("Connect")
+    offered = window.reach(Outcome).failure.offered
+    window.press("Review")
+    assert offered in window.words.replace(" ", "")
+    assert known_hosts().get(server.address) == "0" * 64
+    window.press("Trust the new one")
+    window.reach(Rooms)
+    assert known_hosts().get(server.address) == offered
+
+
+def test_a_wrong_password_is_asked_again_and_a_lost_server_is_told(window, home):
+    with brawl_server(env={"BRAWL_PASSWORD": "芝麻 open"}) as server:
+        window.connect(server.address)
+        for heading, password in [("Password needed", "guess"), ("Wrong password", "芝麻 open")]:
+            assert window.reach(AskPassword).heading == heading
+            window.type(password)
+            window.key(pygame.K_RETURN)
+        window.reach(Rooms)
+        window.press("Quick join")
+        window.reach(Match)
+    assert window.reach(Outcome).heading == "The server is gone"
+    assert "open" not in (home / "settings.json").read_text()
+    window.press("Try again")
+    assert window.reach(Outcome).heading == "Connection refused"
+    window.press("Back")
+    assert isinstance(window.top, Join)
+
+
+def test_a_bad_address_is_explained_in_place(window):
+    window.connect("what is this?")
+    assert isinstance(window.top, Join)
+    assert any("HOST:PORT" in notice for notice in window.app.notices.showing)
+
+
+def test_hosting_on_a_busy_port_offers_the_next(window):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        window.press("Host")
+        window.fill("Port", str(port))
+        window.press("Start")
+        assert window.reach(Outcome).failure.reason is Reason.PORT_IN_USE
+        assert f"Use port {port + 1}" in window.words
+
+
+def test_a_host_is_shown_its_address_and_warned_before_quitting_on_guests(window):
+    window.press("Host")
+    window.fill("Port", "")
+    window.fill("Password", "sesame")
+    window.press("Start")
+    window.reach(Invitation)
+    (address,) = [word for word in window.words.split() if word.startswith("127.0.0.1:")]
+    with contextlib.suppress(ConnectionError), connect(address, "Stranger"):
+        pytest.fail("the password was not needed")
+    with connect(address, "Guest", "", password="sesame") as guest:
+        window.company = [guest]
+        window.reach(Match)
+        window.post(pygame.QUIT)
+        window.reach(QuitOnGuests)
+        window.key(pygame.K_RETURN)
+        assert window.app.running and isinstance(window.top, Match)
+        window.post(pygame.QUIT)
+        window.reach(QuitOnGuests)
+        window.press("End the game")
+        assert not window.app.running

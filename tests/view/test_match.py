@@ -1,0 +1,164 @@
+import math
+
+import pygame
+import pytest
+
+from game import connect
+from game.client import events
+from game.client.replay import load, shelf
+from game.view.scenes.match import Match
+from game.view.scenes.plan import Plan
+from game.view.scenes.title import Title
+from game.view.scenes.visit import Visit
+from tests.support.live import brawl_server
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with brawl_server(
+        "--mode=classic", "--seed=1", env={"BRAWL_HOME": str(tmp_path_factory.mktemp("server"))}
+    ) as server:
+        yield server
+
+
+def enter(window, server, room, **plan):
+    window.app.push(Visit(window.app, Plan(server.address, room=room, **plan)))
+    return window.reach_match()
+
+
+def test_a_whole_classic_duel_by_mouse(window, server):
+    match = enter(window, server, "duel")
+    player, camera = match.player, match.stage.camera
+    with connect(server.address, "Rival", "duel") as rival:
+        window.company = [rival]
+        (foe,) = window.until(lambda: player.others)
+        me = player.me
+
+        start = me.x, me.y
+        window.click(camera.to_screen(me.x + 0.6, me.y))
+        assert me.walking
+        window.until(lambda: not me.walking)
+        assert math.dist((me.x, me.y), (start[0] + 0.6, start[1])) < 0.1
+
+        # The window strikes three times and the rival four, so both sides of a duel are seen.
+        def trade_blows():
+            if foe.hp > 25:
+                window.click(camera.to_screen(foe.x, foe.y), pygame.BUTTON_RIGHT)
+            rival.attack(me.x, me.y)
+            return not me.alive
+
+        window.until(trade_blows)
+        assert rival.me.hp == 25
+        window.click(window.until(lambda: match.hud.downfall.button).center)
+        window.until(lambda: me.alive)
+        assert me.hp == 100
+
+        def finish():
+            window.click(camera.to_screen(foe.x, foe.y), pygame.BUTTON_RIGHT)
+            return not rival.me.alive
+
+        window.until(finish)
+        window.until(lambda: (me.kills, me.deaths) == (1, 1))
+        window.key(pygame.K_ESCAPE)
+        window.press("Leave match")
+        window.until(lambda: not rival.others)
+    (recording,) = shelf.paths()
+    assert load(recording).header.subject == me.id
+
+
+def test_clicks_are_exact_at_every_size_and_in_full_screen(window, server):
+    window.app.settings.shake = False
+    match = enter(window, server, "clicks")
+    camera = match.stage.camera
+    aimed = []
+    match.player.move_to = lambda x, y: aimed.append(camera.to_screen(x, y))  # before any wall has its say
+
+    def click_everywhere():
+        width, height = window.app.window.size
+        assert camera.size == (width, height)
+        spots = [(width // 2, height // 2), (0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)]
+        for spot in spots:
+            window.click(spot)
+            assert math.dist(aimed.pop(), spot) <= 1
+
+    for size in [(960, 540), (1440, 810), (1920, 1080), (777, 601)]:
+        window.resize(size)
+        click_everywhere()
+    window.key(pygame.K_F11)
+    assert window.app.size != (777, 601)
+    click_everywhere()
+
+    del match.player.move_to
+    spot = window.app.size[0] // 3, window.app.size[1] // 3
+    target = camera.to_world(spot)
+    window.click(spot)
+    (order,) = [event for event in match.player.world.events if isinstance(event, events.Ordered)]
+    assert math.dist((order.x, order.y), target) * camera.scale <= 1
+
+
+def test_play_pauses_behind_its_menu_and_ends_its_server_on_leaving(window):
+    window.key(pygame.K_RETURN)
+    match = window.reach_match()
+    player, server = match.player, match.visit.server
+    assert server.address.host == "127.0.0.1"
+    assert [other.bot for other in player.others] == [True] * 5
+    assert window.app.window.grab_mouse
+
+    window.key(pygame.K_ESCAPE)
+    window.until(lambda: "Paused" in window.words)
+    assert not window.app.window.grab_mouse
+    stopped = player.world.time
+    for _frame in range(10):
+        window.click((5, 5))
+    assert player.world.time == stopped
+    window.press("Resume")
+    window.until(lambda: player.world.time > stopped)
+
+    window.key(pygame.K_ESCAPE)
+    window.press("Leave match")
+    assert isinstance(window.top, Title)
+
+    def refused():
+        try:
+            connect(str(server.address), fingerprint=server.fingerprint).close()
+        except ConnectionError:
+            return True
+
+    window.until(refused)
+
+
+def test_a_shared_match_goes_on_behind_the_menu(window, server):
+    player = enter(window, server, "shared").player
+    window.key(pygame.K_ESCAPE)
+    opened = player.world.time
+    window.until(lambda: player.world.time > opened + 200)
+    assert "The fight goes on" in window.words
+
+
+def test_escape_closes_the_chat_before_it_opens_the_menu(window, server):
+    match = enter(window, server, "chat")
+    window.key(pygame.K_RETURN)
+    window.click((5, 5))
+    assert match.hud.typing and not match.player.me.walking
+    window.key(pygame.K_ESCAPE)
+    assert isinstance(window.top, Match) and not match.hud.typing
+
+
+def test_a_watcher_follows_anyone_or_roams(window, server):
+    with connect(server.address, "A", "show") as a, connect(server.address, "B", "show") as b:
+        window.company = [a, b]
+        stage = enter(window, server, "show", watch=True).stage
+        assert not window.app.window.grab_mouse
+        assert stage.followed == a.me.id
+        window.key(pygame.K_e)
+        assert stage.followed == b.me.id
+        window.click(stage.camera.to_screen(a.me.x, a.me.y))
+        assert stage.followed == a.me.id
+
+        window.post(pygame.KEYDOWN, key=pygame.K_DOWN, mod=0)
+        window.until(lambda: stage.camera.y > 8)
+        assert stage.followed is None
+        window.post(pygame.KEYUP, key=pygame.K_DOWN, mod=0)
+        window.key(pygame.K_e)
+        a.close()
+        window.until(lambda: stage.followed == b.me.id)

@@ -1,0 +1,94 @@
+import os
+import signal
+import socket
+import subprocess
+import sys
+
+import pygame
+import pytest
+
+from game import connect
+from game.cli import main
+from game.view.app import App, Scene
+from tests.support.live import brawl, brawl_server, wait_for
+
+
+def test_play_saves_a_picture_of_a_match_even_without_a_sound_device(tmp_path):
+    picture = tmp_path / "last.png"
+    silent = os.environ | {"SDL_AUDIODRIVER": "no-such-driver"}
+    run = brawl("--language=zh", "play", "--size=640x360", "--frames=3", "--screenshot", picture, env=silent)
+    assert (run.returncode, run.stdout, run.stderr) == (0, "", "")
+    frame = pygame.image.load(picture)
+    assert frame.size == (640, 360)
+    assert sum(pygame.transform.average_color(frame)[:3]) > 250  # a lit arena, not a dark loading screen
+
+
+def test_a_missing_sound_device_gets_one_notice(open_window, monkeypatch):
+    pygame.mixer.quit()
+    monkeypatch.setenv("SDL_AUDIODRIVER", "no-such-driver")
+    window = open_window()
+    window.press("Settings", "Back")
+    assert list(window.app.notices.showing) == ["No sound device was found, so the game is silent."]
+
+
+def test_a_failed_connection_is_one_sentence_and_a_failing_exit():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        run = brawl("join", address, "--frames=1", "--size=480x270")
+    assert run.returncode == 1
+    assert address in run.stderr and len(run.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["join", "no such place"], "is not an address"),
+        (["join", "localhost", "--name=\u200b"], "visible characters"),
+        (["join", "localhost", "--password=x"], "unrecognized"),
+        (["play", "--mode=deathmach"], "did you mean 'deathmatch'"),
+        (["replay", __file__], "replay"),
+        (["--size=10x10"], "480x270"),
+        (["--screenshot=missing/shot.png"], "folder"),
+    ],
+)
+def test_bad_arguments_are_explained_before_a_window_opens(arguments, cause, capsys):
+    try:
+        status = main(arguments)
+    except SystemExit as stop:
+        status = stop.code
+    assert status
+    assert cause in capsys.readouterr().err + str(status)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_the_match_and_ends_quietly(ending):
+    with brawl_server() as server, connect(server.address, "Witness") as witness:
+        command = [sys.executable, "-m", "game", "join", server.address, "--name=Mei", "--size=480x270"]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as game:
+            try:
+                wait_for(lambda: witness.others, witness)
+            finally:
+                game.send_signal(ending)
+            assert (game.stderr.read(), game.wait()) == ("", 0)
+        wait_for(lambda: not witness.others, witness)
+
+
+def test_every_scene_is_closed_when_one_raises():
+    closed = []
+
+    class Faulty(Scene):
+        def update(self, dt):
+            raise ZeroDivisionError
+
+        def close(self):
+            closed.append(self)
+            raise KeyError
+
+    with pytest.raises(KeyError), App((480, 270), "en") as app:
+        scenes = [Faulty(app), Faulty(app)]
+        for scene in scenes:
+            app.push(scene)
+        app.run()
+    assert closed == scenes[::-1]
