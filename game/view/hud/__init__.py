@@ -9,9 +9,9 @@ from game.sim.facts import Phase
 from game.view import palette
 from game.view.bindings import Action
 from game.view.camera import Camera
-from game.view.hud import board, chat, minimap, score_bar, vitals
+from game.view.hud import board, chat, minimap, score_bar
 from game.view.hud.board import Board
-from game.view.hud.cards import MARGIN, Deck, pill
+from game.view.hud.cards import MARGIN, Deck
 from game.view.hud.chat import Chat
 from game.view.hud.controls import Controls
 from game.view.hud.cues import Cues, lay_banner
@@ -52,7 +52,7 @@ class Hud:
         self._feed = Feed()
         self._board = Board()
         self._cues = Cues(world)
-        self._controls = Controls(world, settings)
+        self._controls = Controls(world, settings, bool(player and player.connection.can_chat))
         self._graphs = Graphs()
         self._scores_held = False
         self.resize(size)
@@ -137,16 +137,17 @@ class Hud:
         self._controls.lay_out(deck)
         self._cues.lay_headline(deck)
         self.downfall.lay_out(deck)
-        if subject and subject is not self._world.me:
-            watching = deck.card(pill, _("Watching {name}").format(name=subject.name))
-            deck.lay(watching, deck.above_bottom(MARGIN + vitals.HEIGHT + 36), "midbottom")
 
     def _lay_banner(self, deck: Deck) -> None:
-        link = self._player.link if self._player else None
+        link, subject = self._player.link if self._player else None, self._subject
         if link and link.state is State.RECONNECTING:
             words = _("Connection lost. Reconnecting (try {number})").format(number=link.tries + 1)
             lay_banner(deck, words, palette.ORANGE)
-        elif not self._board_is_up:
+        elif self._board_is_up:
+            return
+        elif subject and subject is not self._world.me:
+            lay_banner(deck, _("Watching {name}").format(name=subject.name), palette.MUTED)
+        else:
             self._cues.lay_banner(deck)
 
     def _play_again(self) -> None:

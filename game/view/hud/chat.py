@@ -97,16 +97,16 @@ class Chat:
             self._sound.play("chat")
 
     def lay_out(self, deck: Deck, width: float) -> None:
-        bottom = deck.height - MARGIN
+        bottom, rows = deck.height - MARGIN, self._rows(deck, width - 16)
         if self.draft:
             self._lay_draft(deck, self.draft, width)
             bottom -= draft.HEIGHT + 3
-            back = deck.card(panel, width, _ROWS_OPEN * _ROW + _HINT + 8)
+            back = deck.card(panel, width, len(rows) * _ROW + _HINT + 7)
             deck.lay(back, (MARGIN, bottom), "bottomleft")
             deck.lay(deck.card(_paint_hint, self._hint(), width), (MARGIN, bottom - 3), "bottomleft")
             bottom -= _HINT + 3
         self._speakers = []
-        for index, row in enumerate(self._rows(deck, width - 16)):
+        for index, row in enumerate(rows):
             card = deck.card(_paint_row, row, not self.draft)
             rect = deck.lay(card, (MARGIN, bottom - index * _ROW), "bottomleft")
             if row.line.name:

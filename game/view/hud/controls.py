@@ -1,4 +1,4 @@
-"""Right edge: the controls, ticked off as a new player tries them."""
+"""Bottom right: the controls, ticked off as a new player tries them."""
 
 from game.client import events
 from game.client.world import ClientWorld
@@ -8,7 +8,8 @@ from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, shape
 from game.view.language import N_, _
 from game.view.settings import Settings
 
-_WIDTH, _ROW, _KEY = 190, 26, 84
+_WIDTH, _ROW, _KEY = 170, 23, 74
+_ABOVE_NOTICES = 66
 _LINGER = 6.0  # seconds after the last move was tried
 _LONGEST = 90.0
 _CAPTIONS = {
@@ -22,7 +23,8 @@ _TICK = f'<path d="M4 11 8 15 16 5" fill="none" stroke="rgb{palette.GREEN}" stro
 
 
 class Controls:
-    def __init__(self, world: ClientWorld, settings: Settings) -> None:
+    def __init__(self, world: ClientWorld, settings: Settings, can_chat: bool) -> None:
+        self._can_chat = can_chat
         self._world = world
         self._settings = settings
         self._tried: set[Action] = set()
@@ -43,17 +45,18 @@ class Controls:
         self._settings.seen_controls = self._seconds_left <= 0
 
     def lay_out(self, deck: Deck) -> None:
-        if self._world.me and not self._settings.seen_controls:
+        if self._world.me and self._world.me.alive and not self._settings.seen_controls:
             label = self._settings.bindings.label
             rows = tuple(
                 (label(action), _(_CAPTIONS[action]), action in self._tried) for action in self._actions()
             )
-            deck.lay(deck.card(_paint, rows), (deck.width - MARGIN, deck.height / 2), "midright")
+            deck.lay(
+                deck.card(_paint, rows), (deck.width - MARGIN, deck.height - _ABOVE_NOTICES), "bottomright"
+            )
 
     def _actions(self) -> list[Action]:
-        return [
-            action for action in _CAPTIONS if action is not Action.DASH or self._world.rules.dash_distance
-        ]
+        offered = {Action.DASH: self._world.rules.dash_distance, Action.CHAT: self._can_chat}
+        return [action for action in _CAPTIONS if offered.get(action, True)]
 
 
 def _paint(deck: Deck, rows: tuple[tuple[str, str, bool], ...]) -> Card:
@@ -61,8 +64,8 @@ def _paint(deck: Deck, rows: tuple[tuple[str, str, bool], ...]) -> Card:
     card.back(radius=10)
     for index, (key, words, tried) in enumerate(rows):
         y = 7 + (index + 0.5) * _ROW
-        card.plate((9, y - 10, _KEY, 21), palette.MUTED, 5)
-        card.plate((9, y - 10, _KEY, 18), palette.PAPER, 5)
+        card.plate((9, y - 9, _KEY, 19), palette.MUTED, 5)
+        card.plate((9, y - 9, _KEY, 16.5), palette.PAPER, 5)
         card.write(key, (9 + _KEY / 2, y - 1), SMALL, palette.INK, "center", room=_KEY - 6)
         card.write(words, (_KEY + 18, y), BODY, palette.GREEN if tried else palette.PAPER)
         if tried:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from game.client import events
 from game.client.world import ClientWorld
 from game.view import palette
-from game.view.hud import sides
+from game.view.hud import score_bar, sides
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck
 from game.view.language import _
 from game.view.palette import Colour
@@ -14,7 +14,6 @@ from game.view.sound import STREAK
 
 _ROWS = 5
 _HEIGHT = 24
-_NAME_ROOM = 90
 _LIFE, _SLIDE = 6000, 180  # ms
 
 
@@ -62,9 +61,10 @@ def _entry(world: ClientWorld, event: events.Event) -> _Entry | None:
 
 
 def _paint(deck: Deck, entry: _Entry) -> Card:
-    room = _NAME_ROOM if entry.by else 2.5 * _NAME_ROOM
     streak = f"×{entry.streak}" if entry.streak >= STREAK else ""
     badge = deck.measure(streak, SMALL) + 10 if streak else 0
+    widest = (deck.width - score_bar.WIDTH) / 2 - 2 * MARGIN
+    room = (widest - badge - 52) / 2 if entry.by else widest - 20
     lead = min(deck.measure(entry.by[0], BODY), room) + 28 + (badge + 4 if badge else 0) if entry.by else 0
     card = deck.blank(lead + min(deck.measure(entry.name, BODY), room) + 20, _HEIGHT)
     card.back(border=palette.GOLD if entry.mine else None)

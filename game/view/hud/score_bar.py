@@ -1,5 +1,6 @@
 """Top centre: the clock between the two scores that matter."""
 
+import heapq
 import math
 from typing import NamedTuple
 
@@ -13,8 +14,8 @@ from game.view.hud.cards import BODY, MARGIN, NUMBER, SMALL, Card, Deck, pill
 from game.view.language import _
 from game.view.palette import Colour
 
-HEIGHT = 46
-_CLOCK, _WING = 96, 144
+_CLOCK, _WING, _GAP = 96, 144, 3
+WIDTH, HEIGHT = _CLOCK + 2 * (_WING + _GAP), 46
 _HURRY = 15  # seconds
 
 
@@ -39,7 +40,7 @@ def lay_out(deck: Deck, world: ClientWorld, subject: DrawnFighter | None) -> Non
         return
     for side, outward in zip(_sides(world, subject), (-1, 1), strict=False):
         wing = deck.card(_paint_wing, side, rules.score_limit, outward)
-        deck.lay(wing, (middle + outward * (_CLOCK + _WING + 6) / 2, MARGIN + HEIGHT / 2))
+        deck.lay(wing, (middle + outward * (WIDTH - _WING) / 2, MARGIN + HEIGHT / 2))
     seconds = math.ceil(world.time_left or 0) if world.phase is Phase.FIGHT else None
     if rules.goal is Goal.SURVIVAL and world.phase is Phase.FIGHT:
         goal = _("{count} standing").format(count=sum(f.state.hp > 0 for f in world.fighters.values()))
@@ -53,12 +54,15 @@ def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
     if world.rules.teams:
         scores = enumerate(world.sim.team_scores, 1)
         return [_Side(sides.team_name(team), score, sides.team_ink(team), team) for team, score in scores]
-    ranked = sides.ranking(world)
-    pair = [subject, *(f for f in ranked[:2] if f is not subject)] if subject else ranked
-    return [
-        _Side(f"{ranked.index(f) + 1}. {f.name}", world.score(f), sides.name_colour(world, f))
-        for f in pair[:2]
-    ]
+    points = {fighter: world.sim.score(fighter.state) for fighter in world.fighters.values()}
+    best = heapq.nlargest(2, points, key=points.__getitem__)
+    pair = [subject, *(fighter for fighter in best if fighter is not subject)] if subject else best
+
+    def side(fighter: DrawnFighter) -> _Side:
+        place = 1 + sum(other > points[fighter] for other in points.values())
+        return _Side(f"{place}. {fighter.name}", points[fighter], sides.name_colour(world, fighter))
+
+    return [side(fighter) for fighter in pair[:2]]
 
 
 def _paint_wing(deck: Deck, side: _Side, limit: int, outward: int) -> Card:

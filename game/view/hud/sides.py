@@ -1,4 +1,4 @@
-"""How fighters and teams are named, coloured and ranked."""
+"""How fighters and teams are named and coloured."""
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
@@ -25,16 +25,6 @@ def team_ink(team: int) -> Colour:
 
 def team_name(team: int) -> str:
     return _("Blue team") if team == 1 else _("Red team")
-
-
-def ranking(world: ClientWorld) -> list[DrawnFighter]:
-    """Best first. Rounds won are 0 in modes without rounds."""
-
-    def merit(fighter: DrawnFighter) -> tuple[int, int, int]:
-        state = fighter.state
-        return -state.wins, -state.kills, state.deaths
-
-    return sorted(world.fighters.values(), key=merit)
 
 
 def verdict(world: ClientWorld) -> tuple[str, Colour]:

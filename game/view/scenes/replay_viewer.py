@@ -83,7 +83,7 @@ class ReplayViewer(Scene):
             self.app.notices.add(explain(error))
         self.stage.shake, self.stage.flashes = settings.shake, settings.flashes
         self._watcher.update(dt)
-        self.stage.update((world.time - before) / 1000 or dt if sought is None else _SETTLE)
+        self.stage.update((world.time - before) / 1000 if sought is None else _SETTLE, dt)
         self._hud.following = self._watcher.following
         self._hud.update(dt)
         if playback.speed <= _FASTEST_HEARD and sought is None:

@@ -41,7 +41,7 @@ class ReplayList(Menu):
         choices = [Choice(_("Back"), self.back)]
         if self.listing.rows:
             choices[:0] = (
-                Choice(_("Watch"), self.listing.choose, "primary"),
+                Choice(_("Watch replay"), self.listing.choose, "primary"),
                 Choice(_("Mark or unmark"), self._mark),
             )
         button_row(page, inside, choices)
@@ -71,7 +71,7 @@ class ReplayList(Menu):
 
 
 def _describe(path: Path) -> tuple[int, tuple[str, str, str, str]]:
-    """When it was recorded, and its cells. A file that will not play is listed too, and says why if chosen."""
+    """When it was recorded, and its cells. A file that will not play is listed too."""
     try:
         replay = load(path)
     except ReplayError:
