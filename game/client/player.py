@@ -4,8 +4,6 @@ import time
 import zlib
 from typing import Self
 
-from game.client.book.connection import BookConnection
-from game.client.book.farewell import close_before_signals
 from game.client.connection import ChatLine, Connection
 from game.client.drawn import DrawnFighter
 from game.client.native import NativeConnection
@@ -138,7 +136,10 @@ def open_player(
     address: str, *, password: str | None = None, fingerprint: str | None = None, wire: str = "brawl"
 ) -> Player:
     """Start connecting, and return at once. With a `fingerprint`, none is looked up or stored."""
-    if wire == "book":
+    if wire == "book":  # loaded only now, so that other players start sooner
+        from game.client.book.connection import BookConnection
+        from game.client.book.farewell import close_before_signals
+
         connection = BookConnection(NetManager(WIRE), address)
         close_before_signals(connection)
         return Player(connection)

@@ -184,8 +184,33 @@ def test_the_dead_are_hidden_from_a_newcomer_and_the_vanished_are_dropped(table_
     ann = table.join()
     assert [other.hp for other in ann.others] == [50]
     table.server.clients.remove(vanishing)
-    table.run(4)
+    table.run(5)
     assert ann.others == []
+
+
+def test_a_list_that_comes_in_slow_pieces_kills_and_drops_nobody(table_of):
+    table = table_of(comma_decimals=True)
+    ann, bob = table.join(), table.join()
+    bob.move_to(2.125, -1)
+    table.run(4)
+    ann.attentive = bob.attentive = False  # so that no other List comes in between
+    table.run(0.2)
+    for piece in f"List|{ann.me.name},0,0,1,0,100,{bob.me.name},2,125,0,-1,0,100,".split(",")[:-1]:
+        table.server.tell(piece + ",")
+        table.run(0.1)
+    ann.attentive = True
+    table.run(0.1)
+    assert [other.hp for other in ann.others] == [100]
+    assert seen(ann, events.KnockOut) == seen(ann, events.Left) == []
+
+
+def test_health_follows_the_list_up_and_down_to_death(table_of):
+    table = table_of()
+    ann = table.join()
+    for hp in (40, 90, 0):
+        table.server.clients[0].hp = hp
+        table.run(2.2)
+        assert ann.me.hp == hp
 
 
 def test_a_slow_server_is_not_taken_for_one_that_wants_a_length(table_of):

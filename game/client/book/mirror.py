@@ -1,8 +1,9 @@
 """The match on a book server, kept by the same simulation as any other: its messages become facts."""
 
+import copy
 import math
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from game.client.book.messages import Attack, Die, Enter, Entry, Hit, Incoming, Leave, List, Move, way_of
 from game.common.text import NAME_LIMIT, clean
@@ -26,7 +27,7 @@ from game.sim.units import (
 from game.sim.world import World
 
 _BLAME_TIME = 2500  # ms for which an attack can explain lost health
-_MOST_MISSES = 3  # Lists in a row without a fighter; one may only have been cut short
+_MISSING_TIME = 2500  # ms of Lists without a fighter; one alone may only have been cut short
 _SAME_PLACE = 0.01  # units
 
 
@@ -42,7 +43,8 @@ class Guest:
     told_places: list[Point]  # where it last entered, and where it last went
     own_desc: str = ""
     listed_desc: str = ""
-    misses: int = 0
+    missing_since: float = math.inf
+    listed_dead: bool = False
     suspect: tuple[int, float] = (NOBODY, -math.inf)  # who last attacked it, and when
 
 
@@ -83,7 +85,7 @@ class Mirror:
             return
         elif isinstance(message, Die):
             self._blame(guest, self._find(message.by), at)
-            self._wound(guest, 0, at)
+            self._set_health(guest, 0, at)
         elif guest is self.me:  # an echo of what is already shown
             if isinstance(message, Move):
                 guest.told_places[1:] = [message.place]
@@ -127,7 +129,7 @@ class Mirror:
 
     def _dismiss(self, guest: Guest, at: int) -> None:
         guest.suspect, self._last_attack = (NOBODY, at), (NOBODY, at)
-        self._wound(guest, 0, at)
+        self._set_health(guest, 0, at)
         self.record(facts.Left(at, guest.fighter.id))
         del self._guests[guest.fighter.id]
 
@@ -135,7 +137,7 @@ class Mirror:
         arena = self.world.arena
         limits = arena.half_width - RADIUS, arena.half_height - RADIUS
         x, y = (min(max(value, -limit), limit) for value, limit in zip(place, limits, strict=True))
-        guest.told_places = [place, place]
+        guest.told_places, guest.listed_dead = [place, place], False
         self.record(facts.Spawned(at, guest.fighter.id, *to_steps(x, y)))
 
     def _walk(self, guest: Guest, place: Point, at: int) -> None:
@@ -148,14 +150,14 @@ class Mirror:
         if victim := self._find(hit.victim):
             self._blame(victim, attacker, at)
             had = victim.fighter.hp / self.world.rules.health * self.full_health
-            self._wound(victim, had - hit.damage if hit.hp is None else hit.hp, at)
+            self._set_health(victim, had - hit.damage if hit.hp is None else hit.hp, at)
 
     def _blame(self, victim: Guest, attacker: Guest | None, at: int) -> None:
         if attacker:
             victim.suspect = attacker.fighter.id, at
 
-    def _wound(self, guest: Guest, points: float, at: int) -> None:
-        """Bring health down to the server's `points`. Most servers do not say who did it."""
+    def _set_health(self, guest: Guest, points: float, at: int) -> None:
+        """In the server's `points`. Only entering revives. Most servers do not say who did the harm."""
         fighter, share = guest.fighter, min(points / self.full_health, 1)
         hp = max(round(share * self.world.rules.health), 1) if share > 0 else 0
         if hp < fighter.hp:
@@ -163,12 +165,18 @@ class Mirror:
             by = next((id for id in recent if id != fighter.id), NOBODY)
             # The player's own orders may have been given since this came.
             self.record(facts.Hurt(max(at, fighter.track[-1].start), fighter.id, by, hp))
+        elif hp > fighter.hp > 0:
+            alone = copy.copy(self.world)
+            alone.fighters = {fighter.id: fighter}
+            body = next(fact for fact in alone.describe(at) if isinstance(fact, facts.Restored))
+            self.record(replace(body, at=at, hp=hp))
 
     def _compare(self, entries: tuple[Entry, ...], at: int) -> None:
         for guest in self._guests.values():
-            guest.misses += bool(guest.listed_desc)
+            if guest.listed_desc and guest is not self.me:
+                guest.missing_since = min(guest.missing_since, at)
         present = [entry for entry in entries if entry.entered]
-        self.full_health = max([self.full_health, *(entry.hp for entry in present)])
+        self.full_health = min(max([self.full_health, *(e.hp for e in present)]), self.world.rules.health)
         self._match_descs(present, at)
         known = {
             desc: guest for guest in self._guests.values() for desc in (guest.own_desc, guest.listed_desc)
@@ -180,7 +188,7 @@ class Mirror:
             if listed:
                 known[entry.desc] = listed
                 self._follow(listed, entry, at)
-        for guest in [g for g in self._guests.values() if g.misses >= _MOST_MISSES and g is not self.me]:
+        for guest in [g for g in self._guests.values() if at - g.missing_since > _MISSING_TIME]:
             self._dismiss(guest, at)
 
     def _match_descs(self, entries: list[Entry], at: int) -> None:
@@ -199,11 +207,14 @@ class Mirror:
                     break
 
     def _follow(self, guest: Guest, entry: Entry, at: int) -> None:
-        guest.listed_desc, guest.misses = entry.desc, 0
+        guest.listed_desc, guest.missing_since = entry.desc, math.inf
         # Relays come first, since a server in another locale misreads the numbers that it passes on.
         if not guest.own_desc and entry.place and entry.hp > 0:
             if not guest.fighter.hp:
                 self._spawn(guest, entry.place, at)
             elif guest is not self.me and entry.place != guest.told_places[1]:
                 self._walk(guest, entry.place, at)
-        self._wound(guest, entry.hp, at)
+        # Die comes before any List that shows it. Without one, the entry may have been misread: ask twice.
+        if entry.hp > 0 or guest.listed_dead:
+            self._set_health(guest, entry.hp, at)
+        guest.listed_dead = entry.hp <= 0

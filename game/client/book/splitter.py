@@ -43,7 +43,8 @@ class Splitter:
         self._rest = text[name.start() :] if name else text[position:][-_LONGEST_NAME:]
         if len(self._rest) > self._limit:
             raise ProtocolError(f"a message is longer than {self._limit:,} bytes")
-        if name and not data and not self._terminated and self._rest != self._guess:
+        # An Enter that is not whole has its place cut short, and its fighter must not come in twice.
+        if name and name[0] != b"Enter|" and not (data or self._terminated) and self._rest != self._guess:
             self._guess = self._rest
             found.append(self._guess)
         return found
