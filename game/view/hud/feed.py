@@ -40,9 +40,9 @@ class Feed:
     def lay_out(self, deck: Deck, now: float) -> None:
         recent = [(now - time, entry) for time, entry in self._entries if 0 <= now - time < _LIFE]
         for row, (age, entry) in enumerate(recent):
-            arrived = min(1, age / _SLIDE)
-            at = deck.width - MARGIN * arrived, MARGIN + row * (_HEIGHT + 3)
-            deck.lay(deck.card(_paint, entry), at, "topright", min(0.3 + arrived, (_LIFE - age) / _SLIDE))
+            card, away = deck.card(_paint, entry), max(0, 1 - min(age, _LIFE - age) / _SLIDE)
+            x = deck.width - MARGIN + (card.width + MARGIN) * away**2
+            deck.lay(card, (x, MARGIN + row * (_HEIGHT + 3)), "topright")
 
 
 def _entry(world: ClientWorld, event: events.Event) -> _Entry | None:

@@ -15,7 +15,7 @@ _MUSIC = "music"
 _RATE = 44100
 _BUFFER = 512  # samples: 12 ms between a click and its sound
 _CHANNELS = 16
-_HEADROOM = 0.7  # lets a few sounds fall together without clipping
+_HEADROOM = 0.55  # lets a few sounds fall together without clipping
 _WIDEST = 0.8  # a sound in one ear alone is tiring on headphones
 
 
@@ -49,8 +49,10 @@ class Mixer:
         """`pan` runs from -1 (left) to 1. With every channel busy, the oldest sound gives way."""
         if not self.available:
             return
-        channel = pygame.mixer.find_channel(force=True)
-        channel.play(next(self._takes[name]))
-        volume = loudness * self._settings.effects_volume * _HEADROOM
+        take, channel = next(self._takes[name]), pygame.mixer.find_channel(force=True)
+        # A channel starts at full volume, so the player's own setting goes on the sound, beforehand.
+        take.set_volume(self._settings.effects_volume)
+        channel.play(take)
+        volume = loudness * _HEADROOM
         side = max(-1, min(1, pan)) * _WIDEST
         channel.set_volume(volume * math.sqrt(1 - side), volume * math.sqrt(1 + side))
