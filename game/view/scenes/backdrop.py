@@ -2,13 +2,17 @@
 
 import pygame
 
+from game.client.events import Attack
 from game.client.exhibition import Exhibition
+from game.client.world import ClientWorld
 from game.view import palette
 from game.view.app import App, Scene, Size
 from game.view.stage import Stage
 
 _OFF_CENTRE = 0.17  # of the window's width; the menus stand on the left
 _BOTS = 10
+_HOLD = 3.0  # seconds with one fighter
+_EASE = 0.2  # slows the camera, so that it does not draw the eye from the menus
 
 
 class Backdrop(Scene):
@@ -20,6 +24,7 @@ class Backdrop(Scene):
         self._exhibition: Exhibition | None = None
         self._playing = ("", "")
         self._star = 0
+        self._held_for = _HOLD
 
     @property
     def waiting(self) -> bool:
@@ -36,14 +41,7 @@ class Backdrop(Scene):
         if not (self._exhibition and self.stage):
             return
         self._exhibition.update(dt)
-        fighters, camera = self._exhibition.world.fighters, self.stage.camera
-        if not ((star := fighters.get(self._star)) and star.alive):
-            standing = (fighter for fighter in fighters.values() if fighter.alive)
-            star = min(standing, key=lambda f: abs(f.x - camera.x) + abs(f.y - camera.y), default=None)
-        if star:
-            self._star = star.id
-            self.stage.follow(None)  # so that the pan starts from where the camera is
-            self.stage.pan(star.x - _OFF_CENTRE * camera.size[0] / camera.scale - camera.x, star.y - camera.y)
+        self._direct(self._exhibition.world, self.stage, dt)
         self.stage.flashes = self.app.settings.flashes
         self.stage.update(dt)
 
@@ -56,3 +54,19 @@ class Backdrop(Scene):
     def resize(self, size: Size) -> None:
         if self.stage:
             self.stage.resize(size)
+
+    def _direct(self, world: ClientWorld, stage: Stage, dt: float) -> None:
+        """Drifts towards the latest attack that can be shown clear of the menus."""
+        self._held_for += dt
+        for event in world.events:
+            if (
+                isinstance(event, Attack)
+                and self._held_for > _HOLD
+                and event.fighter.x > -world.arena.width / 6
+            ):
+                self._star, self._held_for = event.fighter.id, 0
+        if star := world.fighters.get(self._star):
+            camera = stage.camera
+            aside = _OFF_CENTRE * camera.size[0] / camera.scale
+            stage.follow(None)  # so that the pan starts from where the camera is
+            stage.pan((star.x - aside - camera.x) * _EASE, (star.y - camera.y) * _EASE)

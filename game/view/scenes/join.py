@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import pygame
+
 from game.client.discovery import Discovery, Found, search_targets
 from game.messages import VERSION
 from game.view import palette
@@ -13,7 +15,7 @@ from game.view.scenes.plan import Plan
 from game.view.scenes.preferences import with_name
 from game.view.scenes.visit import Visit
 from game.view.settings import ADDRESS_LIMIT
-from game.view.widgets.controls import Button, Chooser
+from game.view.widgets.controls import Button, Chooser, is_key
 from game.view.widgets.entry import Entry
 from game.view.widgets.listing import Listing
 from game.view.widgets.page import Label, Page
@@ -59,11 +61,11 @@ class Join(Menu):
     def build(self, page: Page) -> None:
         inside = x, y, width, _height = centred_panel(page, 800, 490, _("Join a game"))
         columns = {_("Server"): 0.36, _("Address"): 0.27, _("Players"): 0.1, _("Ping"): 0.1, _("Note"): 0.17}
-        empty = _("Looking for games on your network… Ask a friend to choose Host, or type an address below.")
+        empty = _("Looking for games on your network. Ask a friend to choose Host, or type an address below.")
         self._list = Listing[Server](page, (x, y, width, 226), _("Servers"), columns, self._connect, empty)
         address = captioned(page, (x, y + 240, width - 160, 40), _("Address"), 0.18)
         keep, hint = partial(setattr, self, "_typed"), _("Type or paste one, such as 192.168.1.20:8888")
-        Entry(*address, self._typed, ADDRESS_LIMIT, keep, self._connect_typed, hint=hint)
+        self._entry = Entry(*address, self._typed, ADDRESS_LIMIT, keep, self._connect_typed, hint=hint)
         Button(page, (x + width - 148, y + 240, 148, 40), _("Connect"), self._connect_typed)
         wires = {"brawl": _("Brawl server"), "book": _("The book's server")}
         kind = captioned(page, (x, y + 292, 370, 36), _("Protocol"), 0.288)
@@ -72,6 +74,11 @@ class Join(Menu):
         self._choose_wire(self._wire)
         button_row(page, inside, [Choice(_("Join"), self._join, "primary"), Choice(_("Back"), self.back)])
         self._fill()
+
+    def handle(self, event: pygame.Event) -> None:
+        if is_key(event, pygame.K_v) and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+            self.page.focus(self._entry)  # a paste can only be meant for the address
+        super().handle(event)
 
     def update(self, dt: float) -> None:
         super().update(dt)
@@ -87,8 +94,8 @@ class Join(Menu):
             ping = _("{count} ms").format(count=max(1, round(server.ping * 1000)))
             rows[address, "brawl"] = status.name, address, str(status.players), ping, note
         for address, wire in self.app.settings.recent:
-            note = _("The book's server") if wire == "book" else ""
-            rows.setdefault((address, wire), (_("Recent server"), address, "", "", note))
+            name = _("The book's server") if wire == "book" else _("Brawl server")
+            rows.setdefault((address, wire), (name, address, "", "", _("Recent")))
         self._list.set_rows(rows)
 
     def _choose_wire(self, wire: str) -> None:

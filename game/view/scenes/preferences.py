@@ -1,5 +1,6 @@
 """The Settings screen. Each change takes effect at once and is saved."""
 
+import random
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -19,6 +20,7 @@ from game.view.widgets.entry import Entry
 from game.view.widgets.page import Box, Label, Page
 
 _FRAME_CAPS = (30, 60, 120, 144, 240, 360)
+_LOOK_NAMES = N_("Monk"), N_("Acrobat"), N_("Wanderer"), N_("Panda"), N_("Ninja"), N_("Master")
 _COLOUR_NAMES = (
     N_("Red"),
     N_("Orange"),
@@ -87,7 +89,7 @@ class Preferences(Menu):
         settings = self._settings
         row = partial(form_row, page, (x, y, width - 214, 0), share=0.3)
         Entry(*row(0, _("Name")), settings.name, NAME_LIMIT, self._rename, hint=_("Your name"))
-        looks = {look: _("Fighter {number}").format(number=look + 1) for look in range(LOOKS)}
+        looks = {look: _(_LOOK_NAMES[look]) for look in range(LOOKS)}
         Chooser(*row(1, _("Look")), looks, settings.look, self._setter("look", redraw=True))
         colours = {colour: _(_COLOUR_NAMES[colour]) for colour in range(COLOURS)}
         Chooser(*row(2, _("Colour")), colours, settings.colour, self._setter("colour", redraw=True))
@@ -148,7 +150,10 @@ def with_name(app: App, then: Callable[[], object]) -> None:
     """Calls `then` once the player has a name, which is asked for before the first game with other people."""
 
     def accept(name: str) -> None:
-        app.settings.name = name
+        settings = app.settings
+        settings.name = name
+        if not (settings.look or settings.colour):  # or all newcomers would look alike
+            settings.colour = random.randrange(COLOURS)
         app.pop()
         then()
 

@@ -43,14 +43,13 @@ class Visit(Menu):
     def build(self, page: Page) -> None:
         settings, own = self.app.settings, self.plan.own
         inside = x, y, width, _height = centred_panel(
-            page, 480, 250, _("Get ready") if own else _("Connecting")
+            page, 480, 196 if own else 250, _("Get ready") if own else _("Connecting")
         )
         page.picture(portrait(settings.look, settings.colour, 0, page.px(110)), (x, y - 4, 110, 110))
-        words = (
-            _("Setting up the arena…") if own else _("Calling {address}…").format(address=self.plan.address)
-        )
+        words = _("Setting up the arena") if own else _("Calling {address}").format(address=self.plan.address)
         Label(page, (x + 120, y, width - 120, 100), words, 18, palette.PAPER)
-        button_row(page, inside, [Choice(_("Cancel"), self.back)])
+        if not own:  # that takes only a moment, and a second press of Enter must not undo Play
+            button_row(page, inside, [Choice(_("Cancel"), self.back)])
 
     def update(self, dt: float) -> None:
         super().update(dt)

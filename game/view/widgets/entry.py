@@ -54,7 +54,7 @@ class Entry(Control):
         if secret:
             self._line.hidden_font, self._line.hidden_text_char = self._line.font, "*"
             self._line.set_text_hidden()  # type: ignore[no-untyped-call]
-        self._line.write(value)
+        self._line.set_text(value)
         x, y, width, height = box
         self._hint_text = hint
         self._hint = Label(page, (x + 15, y, width - 30, height), "", 15, palette.shaded(palette.MUTED))
