@@ -5,7 +5,8 @@ import math
 TILT = 0.8  # the ground is seen at an angle, so a tile is this much shorter than it is wide
 _SCALE_STEP = 5  # keeps both sides of a tile whole numbers of pixels, so that tiles meet without seams
 _NEAREST, _FURTHEST = 9.0, 11.5  # units from the middle of the screen to its nearest edge
-_SURROUNDINGS = 3.5  # units shown beyond the arena's edge before the view stops
+# Units shown beyond the arena's edge before the view stops. Up and down, the HUD needs room too.
+_BESIDE, _BEYOND = 3.5, 5.0
 _CATCH_UP = 6.5  # per second
 _CUT = 14.0  # units; sweeping further than this would only blur
 _SHAKE_REACH = 0.2  # units
@@ -70,8 +71,8 @@ class Camera:
         self.view = left - 1.5, top - 1, right + 1.5, bottom + 2.5
 
     def within_bounds(self, x: float, y: float) -> tuple[float, float]:
-        room_x = max(0.0, (self._arena_size[0] - self.size[0] / self.scale) / 2 + _SURROUNDINGS)
-        room_y = max(0.0, (self._arena_size[1] - self.size[1] / self.scale_y) / 2 + _SURROUNDINGS)
+        room_x = max(0.0, (self._arena_size[0] - self.size[0] / self.scale) / 2 + _BESIDE)
+        room_y = max(0.0, (self._arena_size[1] - self.size[1] / self.scale_y) / 2 + _BEYOND)
         return min(max(x, -room_x), room_x), min(max(y, -room_y), room_y)
 
 

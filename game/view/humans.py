@@ -42,6 +42,7 @@ class Setting:
     effects: Effects
     kit: Kit
     flashes: bool = True
+    thronged: bool = False  # the room is so full that the view is zoomed out
 
 
 @dataclass(slots=True)
@@ -170,11 +171,11 @@ class BaseHuman(pygame.sprite.Sprite):
         if not self._extra:
             return
         x, y = setting.camera.to_screen(fighter.x, fighter.y)
-        (trunk, trunk_x, trunk_y), (head, head_x, head_y) = self._extra
-        figure = [(trunk, (x + trunk_x, y + trunk_y)), (head, (x + head_x, y + head_y))]
+        figure = [(picture, (x + left, y + top)) for picture, left, top in self._extra]
         if self._is_powered():
             self._paint_powers(figure, x, y)
-        layers.ground.append(kit.tags.shadow.at(x, y))
+        if not setting.thronged:
+            layers.ground.append(kit.tags.shadow.at(x, y))
         layers.standing.append((fighter.y, figure))
         if self._costume.team:
             self._paint_ring(layers, x, y)

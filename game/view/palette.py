@@ -1,5 +1,6 @@
 """The game's one set of colours. Light always comes from the upper left."""
 
+from functools import lru_cache
 from typing import Final
 
 Colour = tuple[int, int, int]
@@ -41,6 +42,7 @@ TEAM_COLOURS: Final[dict[int, Colour]] = {1: BLUE, 2: RED}
 PICKUP_COLOURS: Final[dict[str, Colour]] = {"health": GREEN, "haste": GOLD, "shield": CYAN, "pierce": VIOLET}
 
 
+@lru_cache(maxsize=512)
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
     return red, green, blue

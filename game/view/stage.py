@@ -20,9 +20,10 @@ from game.view.bindings import Bindings
 from game.view.camera import Camera
 from game.view.humans import BaseHuman, CtrlHuman, Layers, Setting, SyncHuman
 
-# Seconds of a frame that may go on making new pictures: usually, and when the ground is missing.
+# Seconds of a frame that may go on making new pictures: usually, and when many are missing.
 RATION, URGENT_RATION = 0.0003, 0.005
 CROWD = 48  # fighters on the screen; more than this are drawn plainly
+THRONG = 96  # fighters in the room; more than this need a wider view
 _LEAD = 0.26  # seconds of walking that the camera aims ahead
 _MARKER_LINGER = 0.3  # seconds
 _STEERING_GAP = 0.25  # seconds; orders closer than this move the marker without restarting it
@@ -78,7 +79,9 @@ class Stage:
 
     def resize(self, size: tuple[int, int]) -> None:
         arena, setting = self.world.arena, self._setting
-        self.camera.frame(size, (arena.width, arena.height), self.world.rules.attack_range)
+        setting.thronged = len(self.world.fighters) > THRONG
+        reach = math.inf if setting.thronged else self.world.rules.attack_range
+        self.camera.frame(size, (arena.width, arena.height), reach)
         self._storm = Storm(self.camera)
         if arena is not setting.kit.arena or self.camera.scale != setting.kit.studio.scale:
             setting.kit = Kit(arena, self.camera, setting.kit)
@@ -92,10 +95,11 @@ class Stage:
         `camera_dt` is the real time that has passed, where the world runs at another speed.
         """
         world, setting = self.world, self._setting
-        if world.arena is not setting.kit.arena or world.rules is not self._rules:
+        overrun = len(world.fighters) > THRONG and not setting.thronged  # it zooms in again at the next match
+        if overrun or world.arena is not setting.kit.arena or world.rules is not self._rules:
             self._rules = world.rules
             self.resize(self.camera.size)
-        setting.kit.studio.allow(RATION if self.ready else URGENT_RATION)
+        setting.kit.studio.allow(RATION if setting.kit.stocked else URGENT_RATION)
         setting.flashes = self.flashes
         self._effects.now += dt
         self._cast()
@@ -111,8 +115,8 @@ class Stage:
     def draw(self, surface: pygame.Surface) -> None:
         kit, effects, camera = self._setting.kit, self._effects, self.camera
         scenery, studio = kit.scenery, kit.studio
-        started = time.perf_counter()
-        if self.ready and not scenery.is_painted():
+        started, was_ready = time.perf_counter(), self.ready
+        if kit.stocked and not scenery.is_painted():
             studio.allow(URGENT_RATION)
         loaded = scenery.load()
         if not (self.ready or loaded):
@@ -134,11 +138,10 @@ class Stage:
         if self.labels:
             effects.draw_numbers(surface, studio)
 
-        # Work for later frames goes into those that were lighter than usual.
+        # A new kit is stocked in a hurry, during the countdown. Later work waits for a light frame.
         seconds = time.perf_counter() - started
-        if seconds <= self._usual_seconds:
-            scenery.prepare()
-            kit.wardrobe.prepare()
+        if was_ready and (seconds <= self._usual_seconds or not kit.stocked):
+            kit.prepare()
         self._usual_seconds += (seconds - self._usual_seconds) * 0.02
 
     def _cast(self) -> None:

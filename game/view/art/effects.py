@@ -300,7 +300,7 @@ def _comet(
     forward = (head - tail) / length
     shoulder = head - forward * min(width * 1.6, length / 2)
     aside = forward.rotate(90) * width
-    for share, fill, edge in ((1, lit(colour, 0.15), shaded(colour, 0.45)), (0.45, WHITE, WHITE)):
+    for share, fill in ((1, lit(colour, 0.15)), (0.45, WHITE)):
         corners = (
             shoulder.lerp(tail, 0.5 + share / 2),
             shoulder + aside * share,
@@ -308,5 +308,5 @@ def _comet(
             shoulder - aside * share,
         )
         pygame.draw.polygon(surface, fill, corners)
-        if smooth:
-            pygame.draw.aalines(surface, edge, True, corners)
+        if smooth and share == 1:
+            pygame.draw.aalines(surface, shaded(colour, 0.45), True, corners)

@@ -13,8 +13,9 @@ from game.view.art.studio import Studio
 from game.view.palette import WHITE, Colour
 
 _PAINT = re.compile(r'fill="[#$]\w+"')
+_ABOVE_NECK = (Part.HEAD, Part.FACE)
 Outfit = tuple[Sprite, ...]  # indexed by Part
-Extra = tuple[Sprite, Sprite]  # all below the neck, and the head
+Extra = tuple[Sprite, ...]  # all below the neck as one picture, then the head and any face
 
 
 class Costume(NamedTuple):
@@ -26,9 +27,9 @@ class Costume(NamedTuple):
 def draw_part(part: Part, costume: Costume, facing: int, mood: Mood, scale: float) -> Sprite:
     pieces = sheet("fighter")
     head = pieces[f"head-{costume.look}"]
-    piece = head if part is Part.HEAD else pieces[part.name.lower()]
+    piece = head if part in _ABOVE_NECK else pieces[part.name.lower()]
     face = Mood.HURT if mood is Mood.FLASH else mood
-    markup = Template(turned(piece.element, facing)).safe_substitute(
+    markup = Template(turned(piece.element, facing, part is Part.FACE)).safe_substitute(
         eyes=pieces[f"eyes-{face}"].markup,
         mouth=pieces[f"mouth-{face}"].markup,
         crest=pieces[f"crest-{costume.team}"].markup,
@@ -65,7 +66,7 @@ class Wardrobe:
         return self._outfits.get(key) or self._sew(*key)
 
     def extra(self, costume: Costume, facing: int, mood: Mood, move: Move, frame: int) -> Extra | None:
-        """A figure for a crowd, in two pictures instead of eight. None while it is still being made."""
+        """A figure for a crowd, in a third as many pictures. None while it is still being made."""
         key = costume, facing, mood, move, frame
         if key not in self._extras:
             if not (self._studio.has_time and (outfit := self.outfit(costume, facing, mood))):
@@ -76,18 +77,20 @@ class Wardrobe:
             if shared not in self._trunks:
                 if not (plain := self.outfit(costume._replace(look=0), facing, mood)):
                     return None
-                headless = pose_outfit(plain, tuple(place for place in pose if place[0] != Part.HEAD), 0, 0)
-                self._trunks[shared] = self._studio.make(partial(compose, headless)).packed()
-            ((head, corner),) = pose_outfit(
-                outfit, tuple(place for place in pose if place[0] == Part.HEAD), 0, 0
-            )
-            self._extras[key] = self._trunks[shared], Sprite(head, *corner)
+                headless = pose_outfit(
+                    plain, tuple(place for place in pose if place[0] not in _ABOVE_NECK), 0, 0
+                )
+                self._trunks[shared] = self._studio.make(lambda: compose(headless).packed())
+            head = pose_outfit(outfit, tuple(place for place in pose if place[0] in _ABOVE_NECK), 0, 0)
+            self._extras[key] = self._trunks[shared], *(Sprite(picture, *corner) for picture, corner in head)
         return self._extras[key]
 
-    def prepare(self) -> None:
-        """Spends spare time on the other facings and moods of the costumes seen so far."""
-        while self._wanted and self._studio.has_time and self.outfit(*self._wanted[-1]):
-            self._wanted.pop()
+    def prepare(self) -> bool:
+        """Spends spare time on the other facings and moods of the costumes seen so far. True when done."""
+        while self._wanted and self._studio.has_time:
+            if self._studio.make(partial(self.outfit, *self._wanted[-1])):
+                self._wanted.pop()
+        return not self._wanted
 
     def _sew(self, costume: Costume, facing: int, mood: Mood) -> Outfit | None:
         if costume not in self._known:
@@ -101,11 +104,13 @@ class Wardrobe:
             if key not in self._parts:
                 if not self._studio.has_time:
                     return None
-                job = partial(draw_part, part, costume, facing, mood, self._studio.scale)
-                self._parts[key] = self._studio.make(job).packed()
+                self._parts[key] = self._studio.make(partial(self._cut, part, costume, facing, mood))
             parts.append(self._parts[key])
         outfit = self._outfits[costume, facing, mood] = tuple(parts)
         return outfit
+
+    def _cut(self, part: Part, costume: Costume, facing: int, mood: Mood) -> Sprite:
+        return draw_part(part, costume, facing, mood, self._studio.scale).packed()
 
 
 def _what_shows(part: Part, costume: Costume, facing: int, mood: Mood) -> tuple[object, ...]:
@@ -113,7 +118,9 @@ def _what_shows(part: Part, costume: Costume, facing: int, mood: Mood) -> tuple[
     paint = None if mood is Mood.FLASH else costume.colour
     match part:
         case Part.HEAD:
-            return paint, costume.look, facing, mood if facing <= FACINGS // 2 else None
+            return paint, costume.look, facing
+        case Part.FACE:
+            return (costume.look, facing, mood) if facing <= FACINGS // 2 else ()
         case Part.BODY:
             return paint, costume.team, facing
         case Part.SLEEVE:

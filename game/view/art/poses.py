@@ -31,6 +31,7 @@ class Part(IntEnum):
     FIST = 3
     STRIKE = 4
     FOOT = 5
+    FACE = 6
 
 
 class Mood(StrEnum):
@@ -157,7 +158,10 @@ def layout(move: Move, frame: int, facing: int, scale: float) -> tuple[tuple[int
             Part.FOOT, (foot[0], foot[1], foot[2] + 3), order=-1, nudge=(foot[0] * sin + foot[1] * cos) / UNIT
         )
     place(Part.BODY, (pose.lean * 0.5, 0, 34 + pose.rise), order=0)
-    place(Part.HEAD, (pose.lean, 0, 90 + pose.rise * 1.25), order=4)
+    head = (pose.lean, 0, 90 + pose.rise * 1.25)
+    place(Part.HEAD, head, order=4)
+    if facing <= FACINGS // 2:
+        place(Part.FACE, head, order=4)
     for side, fist in zip((-1, 1), pose.fists, strict=True):
         shoulder = (pose.lean * 0.7, side * 26, 48 + pose.rise)
         striking = pose.striking and side == 1

@@ -4,6 +4,7 @@ Nothing is mirrored, so the light stays at the upper left. A child group with `d
 round from the nose) and `data-radius` rides round the part as it turns. Its `data-kind` says how:
 
     flat    painted on the surface: narrows towards the edge, and is hidden on the far side
+    face    is flat, and is drawn apart, so that one head serves every mood
     trail   streams away from the part, like a ribbon; drawn pointing right
     side    stays behind the part until it is well round to the front, like an ear
 """
@@ -24,10 +25,13 @@ def facing_of(angle: float) -> int:
     return round(angle / math.tau * FACINGS) % FACINGS
 
 
-def turned(part: ElementTree.Element, facing: int) -> str:
+def turned(part: ElementTree.Element, facing: int, face: bool = False) -> str:
+    """The markup of the part without its face, or of its face alone."""
     behind: list[str] = []
     before: list[str] = []
     for child in part:
+        if (child.get("data-kind") == "face") != face:
+            continue
         if "data-bearing" not in child.attrib:
             before.append(markup_of(child))
             continue
@@ -36,7 +40,7 @@ def turned(part: ElementTree.Element, facing: int) -> str:
         angle = bearing + math.radians(_TURNS[facing])
         across, near = math.sin(angle), math.cos(angle)
         width = 1.0
-        if kind == "flat":
+        if kind in ("flat", "face"):
             if near < 0.1:
                 continue
             width = 0.5 + 0.5 * near

@@ -58,14 +58,14 @@ class Scenery:
                 return False
         return all(map(self._provide, product(*self._in_view())))
 
-    def prepare(self) -> None:
-        """Spends spare time on the ground off the screen, nearest first, and forgets what is too far."""
+    def prepare(self) -> bool:
+        """Paints ground off the screen, nearest first, and forgets what is too far. True when done."""
         view = cols, rows = self._in_view()
         if view != self._planned_for:
             self._planned_for = view
             middle = (cols[0] + cols[-1]) / 2, (rows[0] + rows[-1]) / 2
             reachable = product(
-                range(-1, self._width // CHUNK_COLS + 2), range(-2, self._height // CHUNK_ROWS + 3)
+                range(-1, self._width // CHUNK_COLS + 2), range(-3, self._height // CHUNK_ROWS + 4)
             )
             nearest = sorted(
                 {*reachable, *product(cols, rows)},
@@ -75,6 +75,7 @@ class Scenery:
             self._plan = [at for at in reversed(nearest) if at not in self._chunks]
         while self._plan and self._provide(self._plan[-1]):
             self._plan.pop()
+        return not self._plan
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         left, top = self._corner()

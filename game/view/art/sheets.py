@@ -10,7 +10,7 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from string import Template
-from typing import NamedTuple, Self
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import pygame
@@ -32,10 +32,12 @@ class Sprite(NamedTuple):
     def at(self, x: int, y: int) -> Blit:
         return self.surface, (x + self.left, y + self.top)
 
-    def packed(self) -> Self:
+    def packed(self) -> "Sprite":
         """Run-length encodes the picture, which then draws ten times as fast, but onto one surface only."""
-        self.surface.set_alpha(255, pygame.RLEACCEL)
-        return self
+        used = self.surface.get_bounding_rect()
+        picture = self.surface.subsurface(used).copy() if used else self.surface
+        picture.set_alpha(255, pygame.RLEACCEL)
+        return Sprite(picture, self.left + used.x, self.top + used.y)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,9 @@ class Piece:
 
     def draw(self, scale: float, colour: Colour = WHITE, markup: str | None = None) -> Sprite:
         """At `scale` pixels to a world unit. `markup` replaces the piece's own."""
-        return rasterise(coloured(markup or self.markup, colour), self.box, scale, self.style)
+        return rasterise(
+            coloured(self.markup if markup is None else markup, colour), self.box, scale, self.style
+        )
 
 
 @cache

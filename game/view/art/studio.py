@@ -25,10 +25,10 @@ class Studio:
         return self._seconds_left > 0
 
     def make(self, job: Callable[[], Made]) -> Made:
-        """Runs `job` and takes its time from the ration."""
-        started = time.perf_counter()
+        """Runs `job` and takes its time from the ration, once even if jobs are nested."""
+        spent_by = time.perf_counter() + self._seconds_left
         made = job()
-        self._seconds_left -= time.perf_counter() - started
+        self._seconds_left = spent_by - time.perf_counter()
         return made
 
     def spare_item(self, name: str, colour: Colour, zoom: float) -> Sprite | None:

@@ -12,8 +12,8 @@ import pygame
 from game.view.art.sheets import UNIT, Piece, Sprite, rasterise, sheet
 from game.view.camera import TILT
 
-UPRIGHT = ("wall", "prop", "stall", "border")
-GLOW_RADIUS = 2.6  # units
+_DRAWN_EACH_FRAME = ("wall", "prop", "stall", "border", "mote")
+_GLOW_RADIUS = 2.6  # units
 _GLOW_RINGS = 32
 _CELL = (0, 0, UNIT, UNIT * TILT)
 # A shore is drawn in cells that are centred on the corners of tiles. These are its shapes, in a square
@@ -79,7 +79,9 @@ class Theme:
 
     def _draw_variant(self, kind: str, piece: Piece) -> None:
         sprite = piece.draw(self._scale)
-        self._variants.setdefault(kind, []).append(sprite.packed() if kind in (*UPRIGHT, "mote") else sprite)
+        if kind in _DRAWN_EACH_FRAME:
+            sprite = sprite.packed()
+        self._variants.setdefault(kind, []).append(sprite)
         if colour := piece.data("glow"):
             self._glows[sprite.surface] = self._draw_glow(pygame.Color(colour))
 
@@ -89,7 +91,7 @@ class Theme:
             brightness = (ring / _GLOW_RINGS) ** 1.7
             tone = pygame.Color("black").lerp(colour, brightness)
             pygame.draw.circle(small, tone, (_GLOW_RINGS, _GLOW_RINGS), _GLOW_RINGS - ring)
-        across, down = round(GLOW_RADIUS * self._scale), round(GLOW_RADIUS * self._scale * TILT)
+        across, down = round(_GLOW_RADIUS * self._scale), round(_GLOW_RADIUS * self._scale * TILT)
         return Sprite(pygame.transform.smoothscale(small, (2 * across, 2 * down)), -across, -down)
 
     def _draw_shore(self, piece: Piece, corners: str) -> Sprite:
