@@ -25,6 +25,7 @@ from net.status import NONCE_BYTES, make_query, read_reply
 
 PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)  # so that a second server on one machine is found too
 MOST_SERVERS = 64  # anyone on the network can answer, any number of times
+_WAKE = 0.1  # seconds; how soon the thread sees that it is closed
 _SILENT_ROUNDS = 3  # after which a server is taken to be gone
 
 
@@ -97,9 +98,9 @@ class Discovery:
         for target in self._targets:
             with contextlib.suppress(OSError):  # a network that is down must not hide the others
                 sock.sendto(make_query(WIRE, nonce), target)
-        while (left := start + self._interval - time.perf_counter()) > 0:
+        while (left := start + self._interval - time.perf_counter()) > 0 and not self._closed.is_set():
             self.servers = tuple(self._found.values())
-            select.select([sock], [], [], left)
+            select.select([sock], [], [], min(left, _WAKE))
             for datagram, sender in read_datagrams(sock):
                 match read_reply(WIRE, datagram):
                     case (echo, Status() as status) if echo == nonce:

@@ -89,6 +89,7 @@ class App:
         self.window.minimum_size = SMALLEST
         self.window.set_icon(_picture("icon", 64))
         self.surface = self.window.get_surface()
+        self.full_screen = False
         if self.settings.full_screen and not size:
             self.set_full_screen(True)
         pygame.key.stop_text_input()
@@ -137,7 +138,7 @@ class App:
         self.running = False
 
     def set_full_screen(self, on: bool) -> None:
-        self.settings.full_screen = on
+        self.full_screen = self.settings.full_screen = on
         if on:
             self.window.set_fullscreen(desktop=True)
         else:
@@ -229,7 +230,7 @@ class App:
             if all(scene.may_quit() for scene in list(self.scenes)):
                 self.quit()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
-            self.set_full_screen(not self.settings.full_screen)
+            self.set_full_screen(not self.full_screen)
         elif self.scenes:
             self.top.handle(event)
 

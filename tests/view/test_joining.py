@@ -1,4 +1,3 @@
-import contextlib
 import socket
 import threading
 
@@ -14,6 +13,7 @@ from game.view.scenes.outcomes import AskPassword, Outcome
 from game.view.scenes.rooms import Rooms
 from game.view.settings import SettingsFile
 from net import Reason
+from tests.support.book import StandIn, listening
 from tests.support.live import brawl_server
 
 
@@ -118,6 +118,35 @@ def test_a_wrong_password_is_asked_again_and_a_lost_server_is_told(window, home)
     assert isinstance(window.top, Join)
 
 
+def test_the_books_server_is_joined_by_choice_and_asks_for_no_name(open_window):
+    window, server = open_window(name=""), StandIn()
+    with listening(server):
+        window.press("Join")
+        window.choose("Protocol", "book")
+        assert "No chat" in window.words
+        window.fill("Address", server.address)
+        window.press("Connect")
+        assert window.reach(Match).player.me.alive
+        window.key(pygame.K_ESCAPE)
+        window.press("Leave match")
+        window.until(lambda: not server.sockets)
+    assert SettingsFile().settings.recent == [(server.address, "book")]
+
+
+def test_a_long_list_scrolls_with_the_selection(window):
+    for port in range(1, 9):
+        window.app.settings.remember_server(f"127.0.0.1:{port}", "brawl")
+    window.press("Join")
+    servers = window.control("Servers")
+    last = len(servers.rows) - 1
+    assert not servers.rect.contains(servers.row_rect(last))
+    window.key(*[pygame.K_DOWN] * last)
+    assert servers.selected == ("127.0.0.1:1", "brawl") and servers.rect.contains(servers.row_rect(last))
+    window.post(pygame.MOUSEWHEEL, x=0, y=9)
+    window.update()
+    assert servers.rect.contains(servers.row_rect(0))
+
+
 def test_a_bad_address_is_explained_in_place(window):
     window.connect("what is this?")
     assert isinstance(window.top, Join)
@@ -141,8 +170,8 @@ def test_a_host_is_shown_its_address_and_warned_before_quitting_on_guests(window
     window.press("Start")
     window.reach(Invitation)
     (address,) = [word for word in window.words.split() if word.startswith("127.0.0.1:")]
-    with contextlib.suppress(ConnectionError), connect(address, "Stranger"):
-        pytest.fail("the password was not needed")
+    with pytest.raises(ConnectionError, match="password"):
+        connect(address, "Stranger")
     with connect(address, "Guest", "", password="sesame") as guest:
         window.company = [guest]
         window.reach(Match)

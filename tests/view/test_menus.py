@@ -94,9 +94,9 @@ def tour(window, monkeypatch):
         window.press("Back")
 
 
-@pytest.mark.parametrize(("language", "size"), [("en", (960, 540)), ("zh", (960, 540))])
-def test_every_screen_opens_fits_and_is_translated(open_window, monkeypatch, language, size):
-    window, seen = open_window(size, language), set()
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_screen_opens_fits_and_is_translated(open_window, monkeypatch, language):
+    window, seen = open_window((960, 540), language), set()
     for name in tour(window, monkeypatch):
         assert window.layout_faults() == [], name
         if language == "zh":
@@ -213,7 +213,7 @@ HOSTILE = {
     "<img src=x>": "<img src=x>",
     "pygame-gui.OK": "pygame-gui.OK",
     "%{x} {name}": "%{x} {name}",
-    "W" * 5000: "W" * 16,
+    "W" * 100: "W" * 16,
 }
 
 

@@ -98,14 +98,14 @@ class Preferences(Menu):
         page.well(stand)
         page.picture(portrait(settings.look, settings.colour, 0, page.px(190)), (*stand[:3], 250))
         self._name = Label(page, (stand[0] + 8, y + 244, 178, 32), settings.name, 19, palette.GOLD, "centre")
-        note = _("In team matches you wear your team's colour.")
-        Label(page, (x, y + 196, width - 214, 44), note, 14, palette.MUTED)
+        note = _("Others see a new name or look from the next time you join. Teams wear their own colours.")
+        Label(page, (x, y + 196, width - 214, 66), note, 14, palette.MUTED)
 
     def _senses(self, page: Page, area: Box) -> None:
         settings, row = self._settings, partial(form_row, page, area)
         Slider(*row(0, _("Effects volume")), settings.effects_volume, self._setter("effects_volume"))
         Slider(*row(1, _("Music volume")), settings.music_volume, self._setter("music_volume"))
-        Chooser(*row(2, _("Full screen")), on_off(), settings.full_screen, self.app.set_full_screen)
+        Chooser(*row(2, _("Full screen")), on_off(), self.app.full_screen, self.app.set_full_screen)
         caps = sorted({*_FRAME_CAPS, settings.frame_cap})
         rates = {cap: _("{rate} frames a second").format(rate=cap) for cap in caps}
         Chooser(*row(3, _("Frame cap")), rates, settings.frame_cap, self._setter("frame_cap"))
