@@ -25,8 +25,8 @@ def add_commands(commands: Commands) -> None:
     for verb in (kick, ban):
         verb.add_argument("target", metavar="WHO", help=_WHO)
         # With nargs="*", a reason that follows an option would be refused.
-        reason = verb.add_argument("words", metavar="REASON", nargs="+", default=[], help="optional")
-        reason.required = False
+        reason = verb.add_argument("words", metavar="REASON", nargs="+", default=[], help="shown to them")
+        reason.required, verb.usage = False, "%(prog)s [options] WHO [REASON]"
     ban.add_argument(
         "--for", dest="seconds", metavar="TIME", type=_duration, default=0, help="as 30m, 12h or 7d"
     )

@@ -15,8 +15,9 @@ import redis
 
 from game import connect
 from game.client.player import open_player
-from game.server.directory import LEASE
-from net import Reason, State
+from game.server.config import Config
+from game.server.directory import LEASE, _public_address
+from net import Address, Reason, State
 from tests.support.live import brawl, brawl_server, wait_for
 from tests.support.operator import admin
 
@@ -181,6 +182,19 @@ def test_matches_outlive_redis_and_the_list_and_the_bans_heal(cluster, store):
     wait_for_rooms(browser, {"a": 1, "b": 1})
     assert cluster.holder(cluster.join(third, "Cy", "a")) is first and not ann.failure
     wait_for(lambda: "10.0.0.1" in cluster.admin(third, "status"))
+
+
+@pytest.mark.parametrize(
+    ("given", "listening", "announced"),
+    [
+        ("a.example", "::", "a.example:9000"),
+        ("a.example:1", "::", "a.example:1"),
+        ("", "::", "127.0.0.1:9000"),
+    ],
+)
+def test_the_address_that_players_are_sent_to(given, listening, announced):
+    config = Config(directory="redis://127.0.0.1", public_address=given)
+    assert str(_public_address(config, Address(listening, 9000))) == announced
 
 
 @pytest.mark.parametrize(
