@@ -283,7 +283,7 @@ class BaseHuman(pygame.sprite.Sprite):
         fighter, kit, colour = self.fighter, self._setting.kit, self.allegiance
         labels.append(self._bar().at(x, y))
         if not self._name or colour is not self._name_colour:
-            tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.4)
+            tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.6)
             self._name, self._name_colour = kit.tags.name(fighter.name, tint), colour
         if self._name:
             labels.append(self._name.at(x, y))

@@ -75,7 +75,9 @@ class _Wave:
         age = now - self.born
         fade = max(0.0, age - WAVE_FLIGHT) / (_WAVE_LIFE - WAVE_FLIGHT)
         head = self.reach * min(1, 0.25 + 0.75 * age / WAVE_FLIGHT)
-        tail = min(0.7, head) + max(0.0, head - 0.7) * fade**2
+        # Thrown away from the viewer, it must clear the thrower's head before it shows.
+        fist = 0.7 + 0.6 * max(0.0, -math.sin(self.angle))
+        tail = min(fist, head) + max(0.0, head - fist) * fade**2
         origin = _raised(camera, *self.start)
         step = pygame.Vector2(math.cos(self.angle) * camera.scale, math.sin(self.angle) * camera.scale_y)
         width = self.width * camera.scale * (1 - fade**1.5)
@@ -83,7 +85,7 @@ class _Wave:
         degrees = round(step.as_polar()[1] / _CRESCENT_STEP) * _CRESCENT_STEP
         for index, size in enumerate((1.2, 0.9, 0.7, 0.5)):
             along = head - 0.25 - index * _CRESCENT_GAP
-            if along > max(tail - 0.3, 1.1) and (zoom := round(size * (1 - fade**2) / 0.3) * 0.3):
+            if along > max(tail - 0.3, fist + 0.4) and (zoom := round(size * (1 - fade**2) / 0.3) * 0.3):
                 x, y = origin + step * along
                 surface.blit(*studio.item("crescent", WHITE, zoom, degrees).at(round(x), round(y)))
 
