@@ -99,7 +99,9 @@ class BaseHuman(pygame.sprite.Sprite):
                 self._start(Move.ATTACK, max(0.7 * min(rules.attack_time, 1.5), 2 * _STRIKE), event.angle)
                 tint = palette.VIOLET if event.piercing else colour
                 own = self.fighter is self._setting.world.me
-                effects.wave(here, event.angle, event.reach, tint, event.piercing, own)
+                effects.wave(
+                    here, event.angle, min(event.reach, rules.attack_range), tint, event.piercing, own
+                )
             case events.Dash():
                 self._start(
                     Move.DASH, rules.dash_time + 0.06, math.atan2(event.y - here[1], event.x - here[0])

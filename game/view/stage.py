@@ -20,8 +20,8 @@ from game.view.bindings import Bindings
 from game.view.camera import Camera
 from game.view.humans import BaseHuman, CtrlHuman, Layers, Setting, SyncHuman
 
-# Seconds of a frame that may go on making new pictures: usually, and when many are missing.
-RATION, URGENT_RATION = 0.0003, 0.005
+# Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
+RATION, CROWD_RATION, URGENT_RATION = 0.0002, 0.0006, 0.007
 CROWD = 48  # fighters on the screen; more than this are drawn plainly
 THRONG = 96  # fighters in the room; more than this need a wider view
 _LEAD = 0.26  # seconds of walking that the camera aims ahead
@@ -37,6 +37,7 @@ class Stage:
         self.shake = self.flashes = self.labels = True
         self.listening = True  # False while a menu or the chat has the input
         self.ready = False  # the first frames of an arena go on making its pictures
+        self._dressed = False
         self._effects = Effects(self.camera)
         self._setting = Setting(world, self.camera, self._effects, Kit(world.arena, self.camera))
         self._storm = Storm(self.camera)
@@ -46,7 +47,7 @@ class Stage:
         self._followed: int | None = None
         self._free: Point | None = None
         self._usual_seconds = 0.002  # that `draw` takes
-        self._goal: Point = (0, 0)
+        self._goal: Point | None = None
         self._clicked_at = self._ordered_at = -math.inf
 
     @property
@@ -85,7 +86,7 @@ class Stage:
         self._storm = Storm(self.camera)
         if arena is not setting.kit.arena or self.camera.scale != setting.kit.studio.scale:
             setting.kit = Kit(arena, self.camera, setting.kit)
-            self.ready = False
+            self.ready = self._dressed = False
             for human in self.humans:
                 human.undress()
 
@@ -99,7 +100,10 @@ class Stage:
         if overrun or world.arena is not setting.kit.arena or world.rules is not self._rules:
             self._rules = world.rules
             self.resize(self.camera.size)
-        setting.kit.studio.allow(RATION if setting.kit.stocked else URGENT_RATION)
+        # Turning ready a frame late leaves that frame free for the HUD, which then paints all its cards.
+        self.ready = self._dressed
+        usual = CROWD_RATION if self._effects.crowded else RATION
+        setting.kit.studio.allow(usual if self.ready else URGENT_RATION)
         setting.flashes = self.flashes
         self._effects.now += dt
         self._cast()
@@ -115,15 +119,15 @@ class Stage:
     def draw(self, surface: pygame.Surface) -> None:
         kit, effects, camera = self._setting.kit, self._effects, self.camera
         scenery, studio = kit.scenery, kit.studio
-        started, was_ready = time.perf_counter(), self.ready
-        if kit.stocked and not scenery.is_painted():
+        started = time.perf_counter()
+        if self.ready and not scenery.is_painted():
             studio.allow(URGENT_RATION)
         loaded = scenery.load()
         if not (self.ready or loaded):
             surface.fill(palette.NIGHT)
             return
         layers = self._paint_layers()
-        self.ready = self.ready or studio.has_time
+        self._dressed = self._dressed or studio.has_time
 
         scenery.draw_ground(surface)
         surface.fblits(layers.ground)
@@ -138,10 +142,11 @@ class Stage:
         if self.labels:
             effects.draw_numbers(surface, studio)
 
-        # A new kit is stocked in a hurry, during the countdown. Later work waits for a light frame.
+        # Work for later frames goes into those that were no heavier than usual.
         seconds = time.perf_counter() - started
-        if was_ready and (seconds <= self._usual_seconds or not kit.stocked):
-            kit.prepare()
+        if self.ready and seconds <= self._usual_seconds:
+            kit.wardrobe.prepare()
+            scenery.prepare()
         self._usual_seconds += (seconds - self._usual_seconds) * 0.02
 
     def _cast(self) -> None:
@@ -216,7 +221,7 @@ class Stage:
         if subject and subject in seen:
             subject.paint(layers, self.labels)  # last, so that its label is on top
         if local and local.fighter.alive:
-            if local.fighter.walking or now < self._ordered_at + _MARKER_LINGER:
+            if self._goal and (local.fighter.walking or now < self._ordered_at + _MARKER_LINGER):
                 layers.ground.append(
                     markers.click_marker(self._goal, now - self._clicked_at, camera, kit.studio)
                 )

@@ -85,12 +85,11 @@ class Wardrobe:
             self._extras[key] = self._trunks[shared], *(Sprite(picture, *corner) for picture, corner in head)
         return self._extras[key]
 
-    def prepare(self) -> bool:
-        """Spends spare time on the other facings and moods of the costumes seen so far. True when done."""
+    def prepare(self) -> None:
+        """Spends spare time on the other facings and moods of the costumes seen so far."""
         while self._wanted and self._studio.has_time:
             if self._studio.make(partial(self.outfit, *self._wanted[-1])):
                 self._wanted.pop()
-        return not self._wanted
 
     def _sew(self, costume: Costume, facing: int, mood: Mood) -> Outfit | None:
         if costume not in self._known:

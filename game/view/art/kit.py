@@ -21,8 +21,3 @@ class Kit:
             self.wardrobe = Wardrobe(self.studio)
             self.tags = Tags(self.studio)
         self.scenery = Scenery(arena, camera, self.studio)
-        self.stocked = False  # has once had all that it could foresee a need for
-
-    def prepare(self) -> None:
-        """Spends what is left of the ration on pictures that will be needed later."""
-        self.stocked = all([self.wardrobe.prepare(), self.scenery.prepare()]) or self.stocked

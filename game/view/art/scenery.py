@@ -58,8 +58,8 @@ class Scenery:
                 return False
         return all(map(self._provide, product(*self._in_view())))
 
-    def prepare(self) -> bool:
-        """Paints ground off the screen, nearest first, and forgets what is too far. True when done."""
+    def prepare(self) -> None:
+        """Paints ground off the screen, nearest first, and forgets what is too far."""
         view = cols, rows = self._in_view()
         if view != self._planned_for:
             self._planned_for = view
@@ -75,7 +75,6 @@ class Scenery:
             self._plan = [at for at in reversed(nearest) if at not in self._chunks]
         while self._plan and self._provide(self._plan[-1]):
             self._plan.pop()
-        return not self._plan
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         left, top = self._corner()
