@@ -5,11 +5,14 @@ import pytest
 
 from game import connect
 from game.client import events
+from game.client.exhibition import Exhibition
 from game.client.replay import load, shelf
 from game.view.scenes.match import Match
 from game.view.scenes.plan import Plan
 from game.view.scenes.title import Title
 from game.view.scenes.visit import Visit
+from game.view.scenes.watching import Watcher
+from game.view.stage import Stage
 from tests.support.live import brawl_server
 
 
@@ -162,3 +165,24 @@ def test_a_watcher_follows_anyone_or_roams(window, server):
         window.key(pygame.K_e)
         a.close()
         window.until(lambda: stage.followed == b.me.id)
+
+
+def test_a_player_who_is_out_watches_on_until_the_next_round(window):
+    show = Exhibition("last-standing", bots=4, seed=1)
+    world, stage = show.world, Stage(show.world, (480, 270))
+    watcher = Watcher(world, stage)
+
+    def play_until(condition):
+        for _step in range(3000):
+            show.update(0.1)
+            watcher.update(0.1)
+            if result := condition():
+                return result
+        raise AssertionError("it did not happen in five minutes of play")
+
+    play_until(lambda: all(fighter.alive for fighter in world.fighters.values()))
+    (world.my_id, *_others) = play_until(lambda: [f.id for f in world.fighters.values() if not f.alive])
+    play_until(lambda: world.time > world.me.state.died_at + 2000)
+    assert world.fighters[watcher.following].alive
+    play_until(lambda: world.fighters[world.my_id].alive)
+    assert watcher.following is None

@@ -3,7 +3,7 @@ import json
 import pygame
 import pytest
 
-from game.view.bindings import Action, Bindings
+from game.view.bindings import RESERVED, Action, Bindings, input_of
 from game.view.settings import RECENT_LIMIT, Settings, SettingsFile
 
 
@@ -104,3 +104,13 @@ def test_nothing_stays_held_after_the_window_loses_focus():
     assert bindings.held(Action.WALK)
     bindings.track(pygame.Event(pygame.WINDOWFOCUSLOST))
     assert not bindings.held(Action.WALK)
+
+
+def test_every_key_that_can_be_bound_is_read_back(path):
+    keys = {value for name, value in vars(pygame).items() if name.startswith("K_")} | set(map(ord, "éßфı²"))
+    names = {input_of(pygame.Event(pygame.KEYDOWN, key=key)) for key in keys} - {None, *RESERVED}
+    for name in names:
+        bindings = Bindings()
+        bindings.bind(Action.DASH, name)
+        path.write_bytes(version_1(bindings=bindings.inputs))
+        assert SettingsFile().settings.bindings.inputs[Action.DASH] == name
