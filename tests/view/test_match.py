@@ -26,7 +26,9 @@ def server(tmp_path_factory):
 
 def enter(window, server, room, **plan):
     window.app.push(Visit(window.app, Plan(server.address, room=room, **plan)))
-    return window.reach_match()
+    match = window.reach_match()
+    window.until(lambda: plan.get("watch") or match.player.me.alive)
+    return match
 
 
 def test_a_whole_classic_duel_by_mouse(window, server):
@@ -36,10 +38,11 @@ def test_a_whole_classic_duel_by_mouse(window, server):
         window.company = [rival]
         (foe,) = window.until(lambda: player.others)
         me = player.me
+        window.until(lambda: me.alive and foe.alive)
 
         start = me.x, me.y
         window.click(camera.to_screen(me.x + 0.6, me.y))
-        assert me.walking
+        assert me.walking or me.x > start[0]  # in the frame of the click
         window.until(lambda: not me.walking)
         assert math.dist((me.x, me.y), (start[0] + 0.6, start[1])) < 0.1
 
@@ -104,7 +107,7 @@ def test_play_pauses_behind_its_menu_and_ends_its_server_on_leaving(window):
     match = window.reach_match()
     player, server = match.player, match.visit.server
     assert server.address.host == "127.0.0.1"
-    assert [other.bot for other in player.others] == [True] * 5
+    window.until(lambda: [other.bot for other in player.others] == [True] * 5)
     assert window.app.window.grab_mouse
 
     window.key(pygame.K_ESCAPE)
@@ -151,6 +154,7 @@ def test_a_watcher_follows_anyone_or_roams(window, server):
     with connect(server.address, "A", "show") as a, connect(server.address, "B", "show") as b:
         window.company = [a, b]
         stage = enter(window, server, "show", watch=True).stage
+        window.until(lambda: [fighter.alive for fighter in stage.world.fighters.values()] == [True, True])
         assert not window.app.window.grab_mouse
         assert stage.followed == a.me.id
         window.key(pygame.K_e)
