@@ -170,15 +170,17 @@ class Effects:
         self._sparks: deque[_Particle] = deque(maxlen=96)
         self._streaks: deque[Shape] = deque(maxlen=8)
         self._waves: deque[Shape] = deque(maxlen=14)
-        self._own_waves: deque[Shape] = deque(maxlen=4)
+        self._top_waves: deque[Shape] = deque(maxlen=6)
         self._tumbles: deque[Shape] = deque(maxlen=4)
         self._numbers: deque[Shape] = deque(maxlen=10)
 
-    def wave(self, start: Point, angle: float, reach: float, colour: Colour, wide: bool, own: bool) -> None:
+    def wave(
+        self, start: Point, angle: float, reach: float, colour: Colour, piercing: bool, own: bool
+    ) -> None:
         end = start[0] + math.cos(angle) * reach, start[1] + math.sin(angle) * reach
         if self._camera.sees(*start) or self._camera.sees(*end) or reach > self._camera.reach:
-            wave = _Wave(start, angle, reach, colour, 0.4 if wide else 0.3, self.now)
-            (self._own_waves if own else self._waves).append(wave)
+            wave = _Wave(start, angle, reach, colour, 0.4 if piercing else 0.3, self.now)
+            (self._top_waves if own or piercing else self._waves).append(wave)
             self.scatter("spark", GOLD, end, count=3, reach=0.6, delay=WAVE_FLIGHT)
 
     def streak(self, start: Point, colour: Colour) -> Streak:
@@ -238,12 +240,13 @@ class Effects:
                 )
 
     def draw_below(self, surface: pygame.Surface, studio: Studio) -> None:
-        """What lies under the fighters."""
+        """What goes under the fighters, so that a near miss hides nobody."""
         surface.fblits(self._placed(self._dust, studio))
         self._draw_shapes(self._streaks, surface, studio)
+        self._draw_shapes(self._waves, surface, studio)
 
     def draw_above(self, surface: pygame.Surface, studio: Studio) -> None:
-        for shapes in (self._waves, self._own_waves, self._tumbles):
+        for shapes in (self._top_waves, self._tumbles):
             self._draw_shapes(shapes, surface, studio)
         surface.fblits(self._placed(self._sparks, studio))
 
