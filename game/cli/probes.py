@@ -12,7 +12,11 @@ def add_commands(commands: Commands) -> None:
     ping = commands.add_parser("ping", help="time round trips to a server on both channels")
     ping.add_argument("address", metavar="HOST[:PORT]")
     ping.add_argument(
-        "--wire", type=str.lower, choices=["brawl", "json"], default="brawl", help="json: the book's framework"
+        "--wire",
+        type=str.lower,
+        choices=["brawl", "json"],
+        default="brawl",
+        help="json: the book's framework",
     )
     ping.set_defaults(run=_ping)
 

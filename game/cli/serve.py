@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from game.bots import Level
-from game.cli.options import Commands, add_match_options, whole_number
+from game.cli.options import Commands, add_match_options, check_password, whole_number
 from game.common.folders import ASSETS
-from game.messages import LONGEST_PASSWORD
 from game.server.config import MOST_CLIENTS, MOST_ROOMS, Config, load_config
 from game.server.secret_files import read_secret
 from game.sim.units import MOST_FIGHTERS
@@ -68,10 +67,7 @@ def configure(options: argparse.Namespace) -> Config:
         password = read_secret(Path(options.password_file))
     else:
         password = _secret("BRAWL_PASSWORD", config.password_file)
-    if len(password) > LONGEST_PASSWORD or not password.isprintable():
-        raise Failure(
-            Reason.PASSWORD, f"A password is up to {LONGEST_PASSWORD} characters that can be typed."
-        )
+    check_password(password)
     for_directory = config.directory and _secret("BRAWL_DIRECTORY_PASSWORD", config.directory_password_file)
     return dataclasses.replace(config, password=password, directory_password=for_directory)
 

@@ -15,15 +15,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.bots import Level
-from game.cli.options import Commands, add_match_options, match_arguments, whole_number
+from game.cli.options import Commands, add_match_options, check_password, match_arguments, whole_number
 from game.common.files import FileError
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
-from game.messages import LONGEST_PASSWORD
 from game.server.config import Config
 from game.server.secret_files import read_secret
 from game.sim.catalogue import Rotation
 from game.sim.units import MOST_FIGHTERS
-from net import Failure, Reason, parse_address
+from net import parse_address
 
 if TYPE_CHECKING:
     from game.view.app import App
@@ -121,10 +120,7 @@ def _join(options: argparse.Namespace) -> None:
     address = str(parse_address(options.address))
     file = options.password_file
     password = read_secret(file) if file else os.environ.get("BRAWL_PASSWORD", "")
-    if len(password) > LONGEST_PASSWORD or not password.isprintable():
-        raise Failure(
-            Reason.PASSWORD, f"A password is up to {LONGEST_PASSWORD} characters that can be typed."
-        )
+    check_password(password)
     from game.view.scenes.join import join
     from game.view.scenes.plan import Plan
     from game.view.scenes.visit import Visit

@@ -101,9 +101,9 @@ def test_a_changed_fingerprint_is_accepted_only_on_purpose(window, server):
 
 
 def test_a_wrong_password_is_asked_again_and_a_lost_server_is_told(window, home):
-    with brawl_server(env={"BRAWL_PASSWORD": "芝麻 open"}) as server:
+    with brawl_server(env={"BRAWL_PASSWORD": "芝麻 열려라  open ł"}) as server:
         window.connect(server.address)
-        for heading, password in [("Password needed", "guess"), ("Wrong password", "芝麻 open")]:
+        for heading, password in [("Password needed", "guess"), ("Wrong password", "芝麻 열려라  open ł")]:
             assert window.reach(AskPassword).heading == heading
             window.type(password)
             window.key(pygame.K_RETURN)

@@ -20,10 +20,21 @@ class _CleanLine(UITextEntryLine):
     """The library fails on characters of no width, so none gets in, typed or pasted."""
 
     def _process_entered_character(self, character: str) -> bool:
-        return (character == " " or bool(clean(character))) and super()._process_entered_character(character)
+        if not self.is_text_hidden:
+            visible = character == " " or bool(clean(character))
+            return visible and super()._process_entered_character(character)
+        # A password is drawn as stars, so it may hold what the font lacks, which the library would drop.
+        if not character.isprintable():
+            return False
+        if self.select_range[0] != self.select_range[1]:
+            self._replace_selection_with_entered_character(character)  # type: ignore[no-untyped-call]
+        elif len(self.text) < (self.length_limit or 0):
+            self._insert_entered_character_at_edit_position(character)  # type: ignore[no-untyped-call]
+        return True
 
     def _do_paste(self) -> None:
-        self.write(clean(pygame.scrap.get_text(), self.length_limit or 0))
+        pasted, limit = pygame.scrap.get_text(), self.length_limit or 0
+        self.write(pasted.strip()[:limit] if self.is_text_hidden else clean(pasted, limit))
 
     def write(self, characters: str) -> None:
         for character in unicodedata.normalize("NFC", characters):
