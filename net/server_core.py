@@ -98,6 +98,7 @@ class ServerCore:
 
     def connection_lost(self, connection: Connection) -> None:
         connection.dead = True
+        connection.stream.disown()
         self.stirred[connection] = None
         self._tighten(connection)
         if peer := connection.peer:

@@ -26,7 +26,7 @@ class Pipe:
         self.stream = stream
         self._socket = sock
         self._selector = selector
-        self._key = selector.register(sock, selectors.EVENT_READ, ready)
+        self._events = selector.register(sock, selectors.EVENT_READ, ready).events
         self._shut = False
 
     def read(self) -> bytes | None:
@@ -54,8 +54,9 @@ class Pipe:
     def watch(self) -> None:
         """Have the selector wake for writing only while something is left to write."""
         events = selectors.EVENT_READ | (selectors.EVENT_WRITE if self.stream.outgoing else 0)
-        if events != self._key.events:
-            self._key = self._selector.modify(self._socket, events, self._key.data)
+        if events != self._events:
+            self._events = events
+            self._selector.modify(self._socket, events, self._selector.get_key(self._socket).data)
 
     def close(self) -> None:
         self._selector.unregister(self._socket)

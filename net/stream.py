@@ -90,6 +90,10 @@ class Stream:
         self.finished = True
         self._wake()
 
+    def disown(self) -> None:
+        """Wake nobody any more. The owner and its TLS state are then freed at once, being in no cycle."""
+        self._wake = lambda: None
+
     def _write(self, data: bytes) -> None:
         self.outgoing += data
         self._wake()

@@ -1,9 +1,11 @@
 """What the internet sends a server, and the names that people choose."""
 
 import contextlib
+import gc
 import socket
 import ssl
 import tracemalloc
+import weakref
 
 import pytest
 
@@ -74,6 +76,17 @@ def test_nonsense_closes_only_its_connection_and_reserves_little_memory(server, 
     bystander.connection.rooms = None
     bystander.list_rooms()
     assert wait_for(lambda: bystander.rooms, bystander)[0].players == 1
+
+
+def test_a_closed_connection_is_freed_without_waiting_for_the_collector(server):
+    gc.disable()
+    try:
+        before = set(server._pipes)
+        with connect(str(server.address), room="brief", fingerprint=identity().fingerprint):
+            (stream,) = (weakref.ref(connection.stream) for connection in set(server._pipes) - before)
+        assert wait_for(lambda: stream() is None)
+    finally:
+        gc.enable()
 
 
 def test_one_stops_reading_and_one_sends_flat_out_and_the_rest_keep_their_ticks():
