@@ -5,6 +5,7 @@ import math
 TILT = 0.8  # the ground is seen at an angle, so a tile is this much shorter than it is wide
 _SCALE_STEP = 5  # keeps both sides of a tile whole numbers of pixels, so that tiles meet without seams
 _NEAREST, _FURTHEST = 9.0, 11.5  # units from the middle of the screen to its nearest edge
+_WIDE = 15.0  # the same, for a very full room
 # Units shown beyond the arena's edge before the view stops. Up and down, the HUD needs room too.
 _BESIDE, _BEYOND = 3.5, 5.0
 _CATCH_UP = 6.5  # per second
@@ -19,10 +20,12 @@ class Camera:
         self._trauma = 0.0
         self.frame(size, arena_size, attack_range)
 
-    def frame(self, size: tuple[int, int], arena_size: tuple[int, int], attack_range: float) -> None:
+    def frame(
+        self, size: tuple[int, int], arena_size: tuple[int, int], attack_range: float, wide: bool = False
+    ) -> None:
         """Zooms so that an attack's range fits on the screen, unless that would make the fighters tiny."""
         self._arena_size = arena_size
-        self.reach = min(max(attack_range + 1, _NEAREST), _FURTHEST)
+        self.reach = _WIDE if wide else min(max(attack_range + 1, _NEAREST), _FURTHEST)
         self.size = width, height = size
         fitting = min(width, height / TILT) / (2 * self.reach)
         self.scale = max(1, int(fitting / _SCALE_STEP + 1e-6)) * _SCALE_STEP

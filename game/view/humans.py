@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 import pygame
 
@@ -52,6 +53,10 @@ class Layers:
     ground: list[Blit] = field(default_factory=list)
     standing: list[tuple[float, list[Blit]]] = field(default_factory=list)  # each with its world y
     labels: list[Blit] = field(default_factory=list)
+
+    def upright(self) -> list[Blit]:
+        """All that stands, from the back to the front."""
+        return [blit for _, blits in sorted(self.standing, key=itemgetter(0)) for blit in blits]
 
 
 class BaseHuman(pygame.sprite.Sprite):
@@ -199,7 +204,8 @@ class BaseHuman(pygame.sprite.Sprite):
         draining = (
             self._bar_before - max(0.0, setting.effects.now - self._hit_at - _DRAIN_PAUSE) * _DRAIN_RATE
         )
-        return setting.kit.tags.bar(full, int(max(full, draining)), self.allegiance)
+        shown = full if setting.effects.crowded else int(max(full, draining))
+        return setting.kit.tags.bar(full, shown, self.allegiance)
 
     def _choose_costume(self) -> Costume:
         fighter = self.fighter
@@ -381,4 +387,8 @@ class CtrlHuman(BaseHuman):
         studio = self._setting.kit.studio
         bob = abs(math.sin(self._setting.effects.now * 4)) * 0.1
         above = self._name.top if self._name else -round(BAR_LIFT * studio.scale)
-        labels.append(studio.item("you", zoom=1.3).at(x, y + above - round(bob * studio.scale)))
+        labels.append(
+            studio.item("you", zoom=2.2 if self._setting.effects.crowded else 1.3).at(
+                x, y + above - round(bob * studio.scale)
+            )
+        )

@@ -2,7 +2,6 @@
 
 import math
 import time
-from operator import itemgetter
 
 import pygame
 
@@ -81,8 +80,7 @@ class Stage:
     def resize(self, size: tuple[int, int]) -> None:
         arena, setting = self.world.arena, self._setting
         setting.thronged = len(self.world.fighters) > THRONG
-        reach = math.inf if setting.thronged else self.world.rules.attack_range
-        self.camera.frame(size, (arena.width, arena.height), reach)
+        self.camera.frame(size, (arena.width, arena.height), self.world.rules.attack_range, setting.thronged)
         self._storm = Storm(self.camera)
         if arena is not setting.kit.arena or self.camera.scale != setting.kit.studio.scale:
             setting.kit = Kit(arena, self.camera, setting.kit)
@@ -132,8 +130,7 @@ class Stage:
         scenery.draw_ground(surface)
         surface.fblits(layers.ground)
         effects.draw_below(surface, studio)
-        layers.standing.sort(key=itemgetter(0))
-        surface.fblits([blit for _, blits in layers.standing for blit in blits])
+        surface.fblits(layers.upright())
         if (radius := self.world.ring_radius) is not None:
             self._storm.draw(surface, studio, radius, effects.now)
         effects.draw_above(surface, studio)
@@ -219,7 +216,11 @@ class Stage:
             if human is not subject:
                 paint(human, layers, self.labels)
         if subject and subject in seen:
-            subject.paint(layers, self.labels)  # last, so that its label is on top
+            # Its label goes over everyone else's. In a crowd all of it does, or it would be lost.
+            own = Layers() if self._effects.crowded else layers
+            subject.paint(own, self.labels)
+            if own is not layers:
+                layers.labels += [*own.ground, *own.upright(), *own.labels]
         if local and local.fighter.alive:
             if self._goal and (local.fighter.walking or now < self._ordered_at + _MARKER_LINGER):
                 layers.ground.append(

@@ -80,9 +80,10 @@ class Scenery:
         left, top = self._corner()
         across, down = CHUNK_COLS * self._across, CHUNK_ROWS * self._down
         blits = []
-        for at in product(*self._in_view()):
-            corner = left + at[0] * across, top + at[1] * down
-            if chunk := self._chunks.get(at):
+        cols, rows = self._in_view()
+        for row, col in product(rows, cols):  # in the order of the screen's memory
+            corner = left + col * across, top + row * down
+            if chunk := self._chunks.get((col, row)):
                 blits.append((chunk, corner))
             else:
                 surface.fill(self.theme.setting("outside", "fill"), (corner, (across, down)))

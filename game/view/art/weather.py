@@ -8,7 +8,7 @@ from game.view.art.sheets import Blit, Sprite
 from game.view.art.studio import Studio
 from game.view.camera import TILT, Camera
 
-_MOTES = 22
+_MOTES = 16
 _STORM_DIM = (40, 78, 12)  # taken from every pixel, which is ten times as fast as blending a tint
 _FLAME_GAP = 0.52  # units along the ring
 _BAND = 0.2  # units; the flames hide steps of this height in the storm's edge
