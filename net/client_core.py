@@ -8,7 +8,6 @@ import math
 import random
 import re
 import ssl
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,11 +17,12 @@ from net.control import CONTROL, Beat, Bye, Fragment, Hello, Resume, Route, Welc
 from net.datagrams import Opener, Sealer
 from net.errors import Failure, ProtocolError, Reason
 from net.events import LEGAL_MOVES, Closed, Connected, Failed, State, StateChanged
+from net.plain import PlainLink
 from net.pulse import Pulse
 from net.session import Session, encode, is_reliable
 from net.stream import Stream
 from net.trust import Trust
-from net.wire import Plain, Wire
+from net.wire import Wire
 
 GREETING_TIME = 3.0
 HANDSHAKE_TIME = 10.0
@@ -30,7 +30,6 @@ MOST_TRIES = 20  # to reconnect; with the back-off, about as long as a server ke
 MOST_REFUSED_TRIES = 6  # a refusal means that the server is gone, and the session with it
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 4.0
 _LONGEST_GREETING = 64
-_PACING_OUT = 1.0  # seconds that a pacer gets, on closing, for what it still holds
 _UNCOUNTED_BYTES = 128 << 10  # of reliable traffic, after which an extra beat lets the queues drain
 _WORTH_RETRYING = {
     Reason.UNKNOWN_HOST,
@@ -76,16 +75,14 @@ class ClientCore:
         self._wire = wire
         self._emit = emit
         self._pulse: Pulse | None = None
+        self._plain = PlainLink(wire.plain, self.session) if wire.plain else None
         self._token: bytes | None = None
         self._greeting: bytes | None = None  # what has come of it, while it is awaited
         self._ending: Failure | None = None  # reported once the server has hung up too
         self._connect_at = now
         self._deadline = math.inf
-        self._asked_at = -math.inf  # when the last hello or plain ping left
+        self._asked_at = -math.inf  # when the last hello left
         self._uncounted = 0
-        self._pacer = wire.plain.pacer() if wire.plain and wire.plain.pacer else None
-        self._pings: deque[float] = deque(maxlen=64)  # when each unanswered plain ping left
-        self._read_at = self._hang_up_at = math.inf
         self._move_to(State.CONNECTING)
 
     def wants_connection(self, now: float) -> bool:
@@ -97,7 +94,7 @@ class ClientCore:
 
     def connection_made(self, now: float) -> Stream:
         stream = self.stream = Stream(self._wire.framing(self._wire.largest_from_server))
-        if self._wire.plain:
+        if self._plain:
             self.session.attach_plain(stream)
             self._come_up(now)
         else:
@@ -106,8 +103,8 @@ class ClientCore:
 
     def connection_lost(self, now: float, failure: Failure | None = None) -> None:
         """The connection has ended, or could not be made."""
-        if self._pacer and not failure:
-            self._pacer.overhear(b"")
+        if self._plain and not failure:
+            self._plain.overhear(b"", now)
         lost = Failure(Reason.LOST, f"The connection to {self.address} was lost; try joining again.")
         failure = self._ending or failure or lost
         self._drop_connection()
@@ -120,9 +117,8 @@ class ClientCore:
         elif self.state is State.RECONNECTING and resumable:
             self.tries += 1
             pause = min(_FIRST_PAUSE * 2 ** (self.tries - 1), _LONGEST_PAUSE)
-            self._connect_at = now + pause * self.dice.uniform(
-                0.7, 1.3
-            )  # so that clients do not return as one
+            # Spread out, so that clients do not return as one.
+            self._connect_at = now + pause * self.dice.uniform(0.7, 1.3)
             if self.tries >= (MOST_REFUSED_TRIES if failure.reason is Reason.NOT_LISTENING else MOST_TRIES):
                 self._end(
                     Failure(Reason.LOST, f"{self.address} is gone; try again later or join another server.")
@@ -133,8 +129,8 @@ class ClientCore:
     def send(self, message: Any, now: float) -> None:
         """Raises MessageTooLarge or QueueFull."""
         payload = encode(self._wire, message, self._wire.largest_from_client)
-        if self._pacer:
-            self._pacer.hold(message)
+        if self._plain and self._plain.pacer:
+            self._plain.pacer.hold(message)
         elif is_reliable(message):
             self.session.send_reliable(payload)
             self._count(len(payload) + 64, now)
@@ -145,15 +141,13 @@ class ClientCore:
         """Send what is queued, say goodbye, and wait a little for the server to hang up."""
         if self.state in (State.CLOSING, State.DISCONNECTED):
             return
-        if self.session.stream and not self._wire.plain:
+        if self.session.stream and not self._plain:
             self.session.stream.send(CONTROL.encode(Bye(Reason.CLOSED, "")))
         self._move_to(State.CLOSING)
-        if self._is_up and self._pacer and self._pacer.waiting:
-            self._hang_up_at = now + _PACING_OUT
-        elif self.stream:
-            self._hang_up(now)
-        else:
+        if not self.stream:
             self._end(None)
+        elif not (self._is_up and self._plain and self._plain.lingers(now)):
+            self._hang_up(now)
 
     def fail(self, failure: Failure, now: float) -> None:
         """Give the connection up. The server is let down gently: some crash on a reset."""
@@ -162,7 +156,6 @@ class ClientCore:
             self._hang_up(now)
 
     def advance(self, now: float) -> None:
-        plain = self._wire.plain
         if now >= self._deadline and self._greeting is not None:
             sentence = (
                 f"{self.address} sent no {self._wire.name} greeting; check the address and the protocol."
@@ -175,16 +168,15 @@ class ClientCore:
             self.connection_lost(now)
         elif self._pulse:
             self._pulse.advance(now)
-        elif plain and self.session.stream:
-            self._advance_plain(plain, self.session.stream, now)
+        elif self._plain and self.session.stream:
+            self._advance_plain(self._plain, self.session.stream, now)
 
     def stream_received(self, data: bytes, now: float) -> None:
         stream = self.stream
         self.traffic.bytes_in += len(data)
         self.traffic.packets_in += 1
-        self._read_at = now
-        if self._pacer:
-            self._pacer.overhear(data)
+        if self._plain:
+            self._plain.overhear(data, now)
         if stream and not stream.finished:
             self._read_stream(stream, data, now)
 
@@ -221,31 +213,18 @@ class ClientCore:
     def _is_up(self) -> bool:
         return self.session.stream is not None
 
-    def _advance_plain(self, plain: Plain, stream: Stream, now: float) -> None:
-        if now - self._read_at >= plain.lull:
-            read_at, self._read_at = self._read_at, math.inf
+    def _advance_plain(self, plain: PlainLink, stream: Stream, now: float) -> None:
+        if (read_at := plain.take_lull(now)) is not None:
             self._read_stream(stream, b"", read_at)
-        if plain.ping is not None and now - self._asked_at >= plain.interval:
-            self._asked_at = now
-            self._pings.append(now)
-            stream.send(self._wire.codec.encode(plain.ping))
-        if not self._pacer or stream.finished:
-            return
-        if self.state is State.CLOSING and (now >= self._hang_up_at or not self._pacer.waiting):
-            self._hang_up(now)
+        if stream.finished:
             return
         try:
-            if (message := self._pacer.release(now)) is not None:
-                stream.send(self._wire.codec.encode(message))
+            if self.state is State.CLOSING and not plain.lingers(now):
+                self._hang_up(now)
+            else:
+                plain.advance(stream, now)
         except Failure as failure:
             self.fail(failure, now)
-
-    def _time_answer(self, plain: Plain, message: Any, now: float) -> None:
-        asked_at = self._pacer.hear(message, now) if self._pacer else None
-        if type(message) is type(plain.pong) and self._pings:
-            asked_at = self._pings.popleft()
-        if asked_at is not None:
-            self.session.clock.add(asked_at, (asked_at + now) / 2, now)
 
     def _read_greeting(self, stream: Stream, heard: bytes, now: float) -> None:
         self._greeting = heard
@@ -298,7 +277,7 @@ class ClientCore:
                 raise ProtocolError("it spoke out of turn")
 
     def _handle(self, message: Any, now: float, udp: bool) -> None:
-        kind, plain = type(message), self._wire.plain
+        kind = type(message)
         if kind is Beat and self._pulse:
             self._pulse.hear(message, now, udp)
         elif kind is Bye:
@@ -308,8 +287,8 @@ class ClientCore:
         elif kind in (Hello, Resume, Welcome, Route):
             raise ProtocolError("it spoke out of turn")
         elif kind is not Fragment:
-            if plain:
-                self._time_answer(plain, message, now)
+            if self._plain:
+                self._plain.hear(message, now)
             self._emit(message)
 
     def _count(self, size: int, now: float) -> None:
@@ -322,7 +301,8 @@ class ClientCore:
         sentence = f"{self.address} broke the protocol ({error}); check that it runs the same version."
         self.fail(Failure(Reason.PROTOCOL, sentence), now)
 
-    def _send_datagram(self, datagram: bytes, _: object) -> None:
+    def _send_datagram(self, addressed: tuple[bytes, object]) -> None:
+        datagram, _ = addressed
         self.traffic.bytes_out += len(datagram)
         self.send_datagram(datagram)
 

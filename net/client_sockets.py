@@ -6,18 +6,16 @@ import selectors
 import socket
 import threading
 import time
-from collections.abc import Callable
 
 from net.address import Address
 from net.client_core import ClientCore
+from net.clock import Clock
 from net.errors import Failure, Reason
 from net.events import State
-from net.sockets import Pipe, open_udp, read_datagrams
+from net.sockets import Pipe, open_udp, read_datagrams, write_datagrams
 
 CONNECT_TIME = 4.0  # seconds, for each address that a name has
 _NAP = 0.025  # seconds between looks at the core's timers
-
-Clock = Callable[[], float]
 
 
 def dial(address: Address) -> socket.socket:
@@ -57,7 +55,7 @@ class ClientSockets:
                 # UDP goes where TCP went, but unconnected: a server may answer from another of its addresses.
                 server, (host, _, *scope) = tcp.getpeername(), tcp.getsockname()
                 udp = self._udp = open_udp(tcp.family, (host, 0, *scope))
-                core.send_datagram = lambda datagram: udp.sendto(datagram, server)
+                core.send_datagram = lambda datagram: write_datagrams(udp, [(datagram, server)])
                 self._selector.register(udp, selectors.EVENT_READ, self._datagrams_ready)
 
     def write(self) -> None:

@@ -1,9 +1,12 @@
 """Round-trip time, jitter and the peer's clock, from heartbeats."""
 
 from collections import deque
+from collections.abc import Callable
 
 _SAMPLES = 24
 _LONGEST_TRIP = 5.0  # seconds; anything longer measures a stall, not the link
+
+Clock = Callable[[], float]  # seconds, from any zero
 
 
 class PeerClock:

@@ -8,7 +8,8 @@ from typing import Any, Literal, Protocol, Self, TypeVar
 
 from net.address import Address, parse_address
 from net.client_core import ClientCore
-from net.client_sockets import Clock, SocketThread
+from net.client_sockets import SocketThread
+from net.clock import Clock
 from net.errors import Failure, Reason
 from net.events import Closed, Connected, Failed, State, StateChanged
 from net.inbox import Inbox

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from net.address import DEFAULT_PORT, Address
 from net.allowance import Allowance
-from net.client_sockets import Clock
+from net.clock import Clock
 from net.errors import Failure, Reason
 from net.peer import Handler, Limits, Peer
 from net.server_core import SWEEP, Connection, ServerCore
-from net.sockets import Pipe, open_udp, read_datagrams
+from net.sockets import Pipe, open_udp, read_datagrams, write_datagrams
 from net.wire import CLOSING_TIME, Wire
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class NetServer:
         self._listener, self._udp = _listen(host, port)
         self.address = Address(*self._listener.getsockname()[:2])
         tls = identity.context if identity else None
-        self.core = ServerCore(wire, handler, tls, limits, self._udp.sendto, clock())
+        self.core = ServerCore(wire, handler, tls, limits, clock())
         self.selector = selectors.DefaultSelector()  # others may register sockets, with a callable as data
         self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
         self.selector.register(self._udp, selectors.EVENT_READ, self._read_datagrams)
@@ -74,7 +74,10 @@ class NetServer:
         self.flush()
 
     def flush(self) -> None:
-        """Write what has been sent since the last `poll`. Datagrams do not wait for this."""
+        """Write what has been sent since the last `poll`."""
+        if datagrams := self.core.datagrams:
+            write_datagrams(self._udp, datagrams)  # in one run, which keeps the system's code in the cache
+            datagrams.clear()
         stirred = self.core.stirred
         while stirred:
             connection, _ = stirred.popitem()
