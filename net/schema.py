@@ -24,7 +24,7 @@ from net.errors import ProtocolError
 MOST_ITEMS = 8192  # in any one array
 _HARMLESS_BYTES = 256  # no header may claim more items than there are bytes, so these reserve under 200 kB
 
-Check = Callable[[Any], Any]
+Build = Callable[[tuple[Any, ...]], Any]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -110,88 +110,80 @@ def _require_whole(body: bytes) -> None:
     unpacker.skip()
 
 
-def _builders(kinds: tuple[Any, ...]) -> dict[int, Check]:
-    builders: dict[int, Check] = {}
+def _builders(kinds: tuple[Any, ...], nested: bool = False) -> dict[int, Build]:
+    builders: dict[int, Build] = {}
     for kind in kinds:
         for cls in typing.get_args(kind) or (kind,):
             if cls.TYPE_ID in builders:
                 raise ValueError(f"{cls.__name__} has the type id of another message")
-            builders[cls.TYPE_ID] = _builder(cls)
+            builders[cls.TYPE_ID] = _Builder(cls, nested).build
     return builders
 
 
-def _builder(cls: Any) -> Check:
-    hints = typing.get_type_hints(cls, include_extras=True)
-    checks = [_check(hints[field.name], f"{cls.__name__}.{field.name}") for field in dataclasses.fields(cls)]
-    count, call = len(checks), operator.call
+class _Builder:
+    """Writes the function that checks an array and makes one kind of message of it.
 
-    def build(fields: tuple[Any, ...]) -> Any:
-        if len(fields) != count:
-            raise ProtocolError(f"{cls.__name__} has {count} fields, not {len(fields)}")
-        return cls(*map(call, checks, fields))
+    It is written as source, as `dataclasses` writes `__init__`, because a call for each field would
+    double the cost of a message. Only declarations go into that source, and never what was received.
+    """
 
-    return build
+    def __init__(self, cls: Any, nested: bool) -> None:
+        self._names: dict[str, Any] = {"cls": cls, "ProtocolError": ProtocolError}
+        hints = typing.get_type_hints(cls, include_extras=True)
+        fields = {f"field_{field.name}": field.name for field in dataclasses.fields(cls)}
+        lines = [
+            "try:",
+            f"    [{', '.join(['type_id'] * nested + list(fields))}] = array",
+            "except ValueError:",
+            f"    raise ProtocolError('{cls.__name__} must have {len(fields)} fields') from None",
+        ]
+        for variable, name in fields.items():
+            fault = f"raise ProtocolError('{cls.__name__}.{name} has the wrong type or is out of range')"
+            lines += self._check(variable, hints[name], fault)
+        lines.append(f"return cls({', '.join(fields)})")
+        exec("\n    ".join(["def build(array):", *lines]), self._names)
+        self.build: Build = self._names["build"]
 
+    def _check(self, value: str, hint: Any, fault: str) -> list[str]:
+        """Lines that leave the variable `value` as `hint` declares it, or else run `fault`."""
+        bounds = None
+        if typing.get_origin(hint) is Annotated:
+            hint, *_, bounds = typing.get_args(hint)
+        then = []
+        if hint is bool:
+            fits = f"type({value}) is bool"
+        elif hint in (int, float):
+            bounds = bounds or Range(-sys.float_info.max, sys.float_info.max)
+            # NaN fails both comparisons. A whole number may stand for a float, as it may in Python.
+            kind = "is int" if hint is int else "in (float, int)"
+            fits = (
+                f"type({value}) {kind} and {self._name(bounds.low)} <= {value} <= {self._name(bounds.high)}"
+            )
+        elif (sized := typing.get_origin(hint) or hint) in (str, bytes, tuple):
+            bounds = bounds or Size(MOST_ITEMS if sized is tuple else sys.maxsize)
+            fits = f"type({value}) is {sized.__name__} and {bounds.least} <= len({value}) <= {bounds.most}"
+            if sized is tuple:
+                item, items = f"{value}_item", f"{value}_items"
+                each = [*self._check(item, typing.get_args(hint)[0], fault), f"{items}.append({item})"]
+                then = [f"{items} = []", f"for {item} in {value}:", *(f"    {line}" for line in each)]
+                then.append(f"{value} = tuple({items})")
+        elif isinstance(hint, enum.EnumType):
+            members = self._name({member.value: member for member in typing.cast(Any, hint)})
+            fits, then = (
+                f"type({value}) in (int, str) and {value} in {members}",
+                [f"{value} = {members}[{value}]"],
+            )
+        elif isinstance(hint, types.UnionType) or issubclass(hint, Message):
+            builders = self._name(_builders((hint,), nested=True))
+            fits = (
+                f"type({value}) is tuple and {value} and type({value}[0]) is int and {value}[0] in {builders}"
+            )
+            then = [f"{value} = {builders}[{value}[0]]({value})"]
+        else:
+            raise TypeError(f"{hint} cannot be sent")
+        return [f"if not ({fits}): {fault}", *then]
 
-def _check(hint: Any, where: str) -> Check:
-    """A function that returns a field's value if it fits `hint`."""
-    bounds = None
-    if typing.get_origin(hint) is Annotated:
-        hint, *_, bounds = typing.get_args(hint)
-    fault = f"{where} has the wrong type or is out of range"
-    if hint is bool:
-        return _number(bool, Range(0, 1), fault)
-    if hint in (int, float):
-        return _number(hint, bounds or Range(-sys.float_info.max, sys.float_info.max), fault)
-    if hint in (str, bytes):
-        return _sized(hint, bounds or Size(sys.maxsize), None, fault)
-    if typing.get_origin(hint) is tuple:
-        return _sized(tuple, bounds or Size(MOST_ITEMS), _check(typing.get_args(hint)[0], where), fault)
-    if isinstance(hint, enum.EnumType):
-        return _member(hint, fault)
-    if isinstance(hint, types.UnionType) or issubclass(hint, Message):
-        return _nested(_builders((hint,)), fault)
-    raise TypeError(f"{where} has a type that cannot be sent")
-
-
-def _number(kind: Any, bounds: Range, fault: str) -> Check:
-    low, high = bounds.low, bounds.high
-
-    def check(value: Any) -> Any:
-        # NaN fails both comparisons. A whole number may stand for a float, as it may in Python.
-        if (type(value) is kind or (kind is float and type(value) is int)) and low <= value <= high:
-            return value
-        raise ProtocolError(fault)
-
-    return check
-
-
-def _sized(kind: Any, bounds: Size, check_item: Check | None, fault: str) -> Check:
-    least, most = bounds.least, bounds.most
-
-    def check(value: Any) -> Any:
-        if type(value) is kind and least <= len(value) <= most:
-            return tuple(map(check_item, value)) if check_item else value
-        raise ProtocolError(fault)
-
-    return check
-
-
-def _member(kind: Any, fault: str) -> Check:
-    members = {member.value: member for member in kind}
-
-    def check(value: Any) -> Any:
-        if type(value) in (int, str) and value in members:
-            return members[value]
-        raise ProtocolError(fault)
-
-    return check
-
-
-def _nested(builders: dict[int, Check], fault: str) -> Check:
-    def check(value: Any) -> Any:
-        if type(value) is tuple and value and type(value[0]) is int and value[0] in builders:
-            return builders[value[0]](value[1:])
-        raise ProtocolError(fault)
-
-    return check
+    def _name(self, constant: object) -> str:
+        name = f"constant_{len(self._names)}"
+        self._names[name] = constant
+        return name

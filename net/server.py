@@ -3,6 +3,7 @@
 import errno
 import selectors
 import socket
+import sys
 import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
@@ -19,6 +20,7 @@ from net.wire import CLOSING_TIME, Wire
 if TYPE_CHECKING:
     from net.identity import Identity
 
+_MOST_SOCKETS = 500 if sys.platform == "win32" else sys.maxsize  # its select raises on more than 512
 _ACCEPTS_AT_ONCE = 8  # a crowd of handshakes in one poll would make a tick late
 _REFUSALS_AT_ONCE = 128  # they cost no handshake, and must not keep others waiting in the backlog
 _DEAF_TIME = 0.02  # seconds for which newcomers then wait in the system's backlog
@@ -110,7 +112,7 @@ class NetServer:
     def _accept(self) -> None:
         now, adopted = self.clock(), 0
         for _ in range(_REFUSALS_AT_ONCE):
-            if adopted == _ACCEPTS_AT_ONCE or not self._handshakes.take(now):
+            if adopted == _ACCEPTS_AT_ONCE or len(self._pipes) >= _MOST_SOCKETS or not self._handshakes.take(now):
                 break
             try:
                 sock, (ip, *_) = self._listener.accept()

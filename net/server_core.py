@@ -1,7 +1,8 @@
 """A server's side of the protocol, without I/O.
 
 A shell reports connections, bytes and datagrams, calls `advance` often, and after each round of
-that empties `stirred`: it writes each connection's stream, and closes its socket if it is `dead`.
+that sends and clears `datagrams`, and empties `stirred`: it writes each connection's stream, and closes
+its socket if it is `dead`.
 """
 
 import logging
@@ -18,7 +19,7 @@ from net.control import CONTROL, LONGEST_SENTENCE, Beat, Bye, Fragment, Hello, R
 from net.datagrams import LABEL_BYTES, Opener, Sealer
 from net.errors import Failure, ProtocolError, Reason
 from net.peer import Handler, Limits, Peer
-from net.session import SendDatagram, encode, is_reliable
+from net.session import encode, is_reliable
 from net.stream import Stream
 from net.wire import CLOSING_TIME, Wire
 
@@ -44,7 +45,6 @@ class ServerCore:
         handler: Handler,
         tls: ssl.SSLContext | None,
         limits: Limits,
-        send_datagram: SendDatagram,
         now: float,
     ) -> None:
         if not (tls or wire.plain):
@@ -55,7 +55,7 @@ class ServerCore:
         self.stirred: dict[Connection, None] = {}
         self._handler = handler
         self._tls = tls
-        self._send_datagram = send_datagram
+        self.datagrams: list[tuple[bytes, Any]] = []  # with their addresses
         self._by_token: dict[bytes, Peer] = {}
         self._by_label: dict[bytes, Peer] = {}
         self._loose: dict[Connection, float] = {}  # those without a session, and when they will be dropped
@@ -75,8 +75,7 @@ class ServerCore:
             for peer in chosen:
                 peer.send_encoded(payload, reliable=True)
         else:
-            for peer in chosen:
-                peer.send_unreliable(payload)
+            Peer.send_unreliable_to_all(chosen, payload)
 
     def connection_made(self, ip: str, now: float) -> Connection:
         self._now = now
@@ -174,7 +173,7 @@ class ServerCore:
                 f"The server takes {self.limits.per_address} connections from one address; close one first."
             )
             raise Failure(Reason.FULL, sentence)
-        peer = Peer(self.wire, self._send_datagram, self.limits, connection.origin, self._end, now)
+        peer = Peer(self.wire, self.datagrams.append, self.limits, connection.origin, self._end, now)
         peer.token = secrets.token_bytes(32)
         self._by_token[peer.token] = peer
         self._peers_from[peer.origin] += 1
@@ -227,9 +226,7 @@ class ServerCore:
             try:
                 answer = self._handler.status()
                 if answer is not None and (reply := status.make_reply(self.wire, datagram, answer)):
-                    self._send_datagram(reply, sender)
-            except OSError:
-                pass  # the sender's address may be made up
+                    self.datagrams.append((reply, sender))
             except Exception:
                 log.exception("the status handler failed")
 

@@ -6,7 +6,7 @@ counted them, so that after a resume each is delivered exactly once.
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from net.clock import PeerClock
@@ -19,7 +19,7 @@ from net.wire import Wire
 
 _BOOKKEEPING = 64  # bytes that keeping a message costs beyond its payload
 
-SendDatagram = Callable[[bytes, Any], object]
+SendDatagram = Callable[[tuple[bytes, Any]], object]  # takes the bytes and the address
 
 
 def encode(wire: Wire, message: Any, largest: int) -> bytes:
@@ -106,12 +106,19 @@ class Session:
             for fragment in self._cutter.cut(payload):
                 self.send_sealed(CONTROL.encode(fragment))
 
+    @staticmethod
+    def send_unreliable_to_all(sessions: "Iterable[Session]", payload: bytes) -> None:
+        """Most of a busy server's time is spent here, so the usual case skips two calls."""
+        fits = len(payload) <= LARGEST_PAYLOAD
+        for session in sessions:
+            if fits and session.on_udp and (sealer := session.sealer):
+                session._send_datagram((sealer.seal(payload), session.udp_address))
+            else:
+                session.send_unreliable(payload)
+
     def send_sealed(self, payload: bytes) -> None:
         if self.sealer:
-            try:  # noqa: SIM105 - suppress() would cost as much as the sealing
-                self._send_datagram(self.sealer.seal(payload), self.udp_address)
-            except OSError:
-                pass  # a datagram that cannot be sent is as good as lost
+            self._send_datagram((self.sealer.seal(payload), self.udp_address))
 
     def send_beat(self, now: float, udp: bool) -> None:
         loss = math.ceil(self.opener.loss * 1000) if self.opener else 0

@@ -11,7 +11,7 @@ from net.stream import Stream
 
 _READ_BYTES = 64 << 10
 _DATAGRAMS_AT_ONCE = 4096  # so that a flood cannot keep a loop from its other work
-_RECEIVE_BUFFER = 4 << 20  # asked for; the system may grant less
+_UDP_BUFFER = 4 << 20  # for a tick's worth of datagrams; the system may grant less
 
 
 class Pipe:
@@ -69,7 +69,8 @@ def open_udp(family: int, address: Any, dual_stack: bool = False) -> socket.sock
         if family == socket.AF_INET6:
             sock.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, not dual_stack)
         with contextlib.suppress(OSError):
-            sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER)
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _UDP_BUFFER)
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _UDP_BUFFER)
         sock.setblocking(False)
         sock.bind(address)
     except OSError:
@@ -89,6 +90,15 @@ def read_datagrams(sock: socket.socket) -> list[tuple[bytes, Any]]:
         except OSError:  # Windows reports here that an earlier datagram bounced, or that this one is too long
             continue
     return found
+
+
+def write_datagrams(sock: socket.socket, datagrams: list[tuple[bytes, Any]]) -> None:
+    send = sock.sendto
+    for datagram, address in datagrams:
+        try:
+            send(datagram, address)
+        except OSError:  # a datagram that cannot be sent is as good as lost
+            continue
 
 
 def allow_many_sockets() -> None:

@@ -78,8 +78,7 @@ class Feed:
             self._quiet += 1
         if self._worth_streaming(facts):
             payload, self._streamed = self._delta(self._streamed), self._next
-            for peer in self._trusting:
-                peer.send_unreliable(payload)
+            Peer.send_unreliable_to_all(self._trusting, payload)
         if self._wary:
             deltas: dict[int, bytes] = {}
             for peer, follower in list(self._wary.items()):

@@ -11,6 +11,7 @@ from game.sim.catalogue import Rotation
 from game.sim.facts import Pinged
 from game.sim.fighter import Fighter
 from game.sim.match import Match
+from game.sim.orders import Attack
 from game.sim.units import NOBODY, milliseconds
 from net import Peer
 from net.allowance import Allowance
@@ -104,14 +105,12 @@ class Room:
         known = seat.next_order - message.first
         if fighter is None or known < 0:
             return
+        match = self.match
         for order in message.orders[known:]:
-            if self.match.orders_waiting(fighter) >= MOST_WAITING_ORDERS or not seat.order_allowance.take(
-                now
-            ):
+            if match.orders_waiting(fighter) >= MOST_WAITING_ORDERS or not seat.order_allowance.take(now):
                 break
             seat.next_order += 1
-            delay = peer.clock.rtt + 2 * peer.clock.jitter + (_MARGINS_UNDER_LOSS if peer.loss else _MARGINS)
-            self.match.order(fighter, order, min(int(delay * 1000), self._config.most_rewind))
+            match.order(fighter, order, self._rewind_for(peer) if type(order) is Attack else 0)
 
     def say(self, seat: Seat, message: Say, now: float) -> str:
         """Pass a chat line on. Returns it as it was said: empty if it was not."""
@@ -143,6 +142,10 @@ class Room:
             self._pings_due = time + _PING_INTERVAL
             self._report_pings()
         self._feed.publish(time, self.match.advance(time))
+
+    def _rewind_for(self, peer: Peer) -> int:
+        delay = peer.clock.rtt + 2 * peer.clock.jitter + (_MARGINS_UNDER_LOSS if peer.loss else _MARGINS)
+        return min(int(delay * 1000), self._config.most_rewind)
 
     def _fill(self, arriving: int = 0) -> None:
         self._crew.fill(min(self._config.bots, self._config.room_size - self.players - arriving))

@@ -114,8 +114,7 @@ def test_one_stops_reading_and_one_sends_flat_out_and_the_rest_keep_their_ticks(
 
 def test_status_queries_amplify_nothing_are_rate_limited_and_leave_no_state():
     table = Table(name="𠮷" * 24)
-    core, now, replies = table.server, table.network.now, []
-    core._send_datagram = lambda reply, _: replies.append(reply)
+    core, now = table.server, table.network.now
 
     def sizes():
         owners = core, core._arrivals, table.lobby, table.lobby.gate
@@ -124,9 +123,11 @@ def test_status_queries_amplify_nothing_are_rate_limited_and_leave_no_state():
     before, query = sizes(), status.make_query(WIRE, b"12345678")
     for number in range(1000):
         core.datagram_received(query[: number % len(query)], (f"10.1.0.{number % 250}", number), now)
-    assert not replies
+    assert not core.datagrams
     for number in range(1000):
         core.datagram_received(query, (f"10.1.0.{number % 250}", number), now)
+    replies = [reply for reply, _ in core.datagrams]
+    core.datagrams.clear()
     assert len(replies) == Limits().status_per_second and max(map(len, replies)) < len(query)
     assert status.read_reply(WIRE, replies[0])[1].name == "𠮷" * 24 and sizes() == before
 

@@ -58,7 +58,7 @@ class Network:
 
     def serve(self, wire, handler, limits=None, name="server"):
         context = None if wire.plain else identity(name).context
-        self.server = ServerCore(wire, handler, context, limits or Limits(), self._to_client, self.now)
+        self.server = ServerCore(wire, handler, context, limits or Limits(), self.now)
         return self.server
 
     def client(self, wire, weather=None, ip="10.0.0.1", **options):
@@ -94,13 +94,17 @@ class Network:
             self.server.stirred.clear()
         for ticker in self.tickers:
             ticker()
+        self.send_from_server()
         for host in self.hosts:
             host.step()
 
-    def _to_client(self, datagram, address):
-        for host in self.hosts:
-            if host.address == address:
-                host.carry_datagram("down", datagram)
+    def send_from_server(self):
+        if self.server and self.server.datagrams:
+            hosts = {host.address: host for host in self.hosts}
+            for datagram, address in self.server.datagrams:
+                if address in hosts:
+                    hosts[address].carry_datagram("down", datagram)
+            self.server.datagrams.clear()
 
 
 class Host:
@@ -168,6 +172,7 @@ class Host:
                 self._deliver(lambda: self.core.datagram_received(datagram, self.clock()))
             elif network.server:
                 network.server.datagram_received(datagram, sender, network.now)
+                network.send_from_server()
 
         for _ in range(1 + (network.dice.random() < weather.repeats)):
             network.at(network.now + self._delay(), arrive)

@@ -83,7 +83,7 @@ def session(data):
     """Payloads as a real lobby gets them from a client that has passed the handshake, on both channels."""
     now = 0.0
     lobby = Lobby(Config(private=True), lambda: now)
-    core = ServerCore(WIRE, lobby, identity().context, Config().limits, lambda *_: None, now)
+    core = ServerCore(WIRE, lobby, identity().context, Config().limits, now)
     connection = core.connection_made("10.0.0.1", now)
     connection.stream._tls, connection.stream.open = None, True
     core.stream_received(connection, LengthPrefix(0).frame(CONTROL.encode(Hello(WIRE.version))), now)
