@@ -67,6 +67,7 @@ class StandIn:
         self.bytes_read = b""
         self.paused = False
         self.stirred = {}
+        self.datagrams = []
         self._ports = itertools.count(40000)
         self._separator = ", " if dialect == "comma and space" else ","
         self._ending = {"terminator": "=", "length prefix": ""}.get(dialect, self._separator)
