@@ -16,7 +16,9 @@ from typing import TYPE_CHECKING
 
 from game.bots import Level
 from game.cli.options import Commands, add_match_options, check_password, match_arguments, whole_number
+from game.common.choices import LANGUAGES, SMALLEST_WINDOW, WIRES
 from game.common.files import FileError
+from game.common.signals import ENDINGS
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.server.config import Config
 from game.server.secret_files import read_secret
@@ -28,8 +30,7 @@ if TYPE_CHECKING:
     from game.view.app import App
 
 _BOTS = 5
-_SMALLEST, _LARGEST = (480, 270), (7680, 4320)
-_ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all four
+_LARGEST = 7680, 4320
 
 
 def add_commands(parser: argparse.ArgumentParser, commands: Commands) -> None:
@@ -50,9 +51,7 @@ def add_commands(parser: argparse.ArgumentParser, commands: Commands) -> None:
     join.add_argument("address", metavar="HOST[:PORT]")
     join.add_argument("--room", type=_visible(ROOM_LIMIT), help="a new name opens it (default: any room)")
     join.add_argument("--watch", action="store_true", help="as a spectator")
-    join.add_argument(
-        "--wire", type=str.lower, choices=("brawl", "book"), default="brawl", help="the protocol"
-    )
+    join.add_argument("--wire", type=str.lower, choices=WIRES, default="brawl", help="the protocol")
     join.add_argument("--password-file", metavar="FILE", type=Path)
     join.set_defaults(run=_join)
 
@@ -70,7 +69,7 @@ def _add_window_options(parser: argparse.ArgumentParser) -> None:
     """With no defaults of their own, they can stand before the command or after it."""
     add = parser.add_argument_group("the window", argument_default=argparse.SUPPRESS).add_argument
     add("--size", metavar="WxH", type=_size)
-    add("--language", type=str.lower, choices=("en", "zh"))
+    add("--language", type=str.lower, choices=LANGUAGES)
     add(
         "--frames", metavar="N", type=whole_number(1, 10**9), help="quit after N frames, not counting loading"
     )
@@ -80,9 +79,9 @@ def _add_window_options(parser: argparse.ArgumentParser) -> None:
 def _size(text: str) -> tuple[int, int]:
     if form := re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text):
         size = int(form[1]), int(form[2])
-        if all(low <= side <= high for low, side, high in zip(_SMALLEST, size, _LARGEST, strict=True)):
+        if all(low <= side <= high for low, side, high in zip(SMALLEST_WINDOW, size, _LARGEST, strict=True)):
             return size
-    limits = "{}x{} to {}x{}".format(*_SMALLEST, *_LARGEST)
+    limits = "{}x{} to {}x{}".format(*SMALLEST_WINDOW, *_LARGEST)
     raise argparse.ArgumentTypeError(f"{text!r} is not a size from {limits}")
 
 
@@ -172,8 +171,7 @@ def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
 @contextlib.contextmanager
 def _quitting_on_signals(app: "App") -> Iterator[None]:
     """The loop ends between two frames, so that nothing is left half sent or half saved."""
-    numbers = [getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)]
-    before = {number: signal.signal(number, lambda *_: app.quit()) for number in numbers}
+    before = {number: signal.signal(number, lambda *_: app.quit()) for number in (signal.SIGINT, *ENDINGS)}
     try:
         yield
     finally:

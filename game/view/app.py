@@ -7,6 +7,7 @@ from typing import Self
 
 import pygame
 
+from game.common.choices import SMALLEST_WINDOW
 from game.common.folders import ASSETS
 from game.view import palette
 from game.view.language import _, set_language, system_language
@@ -17,7 +18,6 @@ from net import Failure
 
 Size = tuple[int, int]
 
-SMALLEST: Size = (480, 270)
 _USUAL: Size = (1280, 720)
 _LONGEST_STEP = 0.1  # seconds; after a stall, animations carry on instead of leaping
 _SDL_HINTS = {
@@ -86,7 +86,7 @@ class App:
         set_language(language or self.settings.language or system_language())
 
         self.window = pygame.Window(_("Brawl"), size or _USUAL, resizable=True)
-        self.window.minimum_size = SMALLEST
+        self.window.minimum_size = SMALLEST_WINDOW
         self.window.set_icon(_picture("icon", 64))
         self.surface = self.window.get_surface()
         self.full_screen = False

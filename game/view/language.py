@@ -9,10 +9,8 @@ from contextvars import ContextVar
 
 import pygame
 
+from game.common.choices import LANGUAGES
 from game.common.folders import ASSETS
-
-# Each is named in itself, so that a player can find theirs from any other.
-LANGUAGES = {"en": "English", "zh": "简体中文"}
 
 _language = ContextVar("language", default="en")
 

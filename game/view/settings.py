@@ -11,17 +11,16 @@ from typing import Any
 import pygame
 
 from game.bots import Level
+from game.common.choices import LANGUAGES, WIRES
 from game.common.folders import user_folder
 from game.common.text import NAME_LIMIT, clean
 from game.sim.catalogue import ARENAS, MODES
 from game.sim.units import COLOURS, LOOKS
 from game.view.bindings import RESERVED, Action, Bindings
-from game.view.language import LANGUAGES
 from net.files import save_atomically
 
 VERSION = 1
 MOST_BOTS = 15
-WIRES = ("brawl", "book")
 RECENT_LIMIT = 8
 ADDRESS_LIMIT = 260  # the longest host name and a port
 _FILE_LIMIT = 64 * 1024

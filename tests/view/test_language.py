@@ -5,8 +5,9 @@ import pygame
 import pytest
 
 from assets.locale import update
+from game.common.choices import LANGUAGES
 from game.view import text
-from game.view.language import LANGUAGES, _, set_language, system_language
+from game.view.language import _, set_language, system_language
 
 ADVICE = "run python assets/locale/update.py"
 

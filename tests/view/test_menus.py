@@ -4,8 +4,9 @@ import pygame
 import pytest
 
 from game import connect
+from game.common.choices import LANGUAGES
 from game.view.bindings import Action
-from game.view.language import LANGUAGES, _
+from game.view.language import _
 from game.view.scenes.match import Match
 from game.view.scenes.match_menu import Invitation, MatchMenu
 from game.view.scenes.outcomes import AskPassword, Outcome, Review, outcome_screen

@@ -6,13 +6,12 @@ import threading
 import weakref
 
 from game.client.connection import Connection
-
-_ENDINGS = ("SIGTERM", "SIGHUP", "SIGBREAK")  # no system has all three
+from game.common.signals import ENDINGS
 
 
 def close_before_signals(connection: Connection) -> None:
     """Leaves alone any signal that the program handles itself. Only the main thread can set one up."""
-    for number in (getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)):
+    for number in ENDINGS:
         if (
             signal.getsignal(number) is signal.SIG_DFL
             and threading.current_thread() is threading.main_thread()
