@@ -1,7 +1,6 @@
 """A player without a window. The window, people's own bots and the tests all use this one client."""
 
 import time
-import zlib
 from typing import Self
 
 from game.client.connection import ChatLine, Connection
@@ -12,7 +11,7 @@ from game.common.folders import user_folder
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import WIRE, Join, RoomInfo
 from game.sim.orders import Attack, Dash
-from game.sim.units import COLOURS, LOOKS
+from game.sim.units import style_of
 from net import Failure, KnownHosts, Link, NetManager, Reason
 
 JOIN_TIME = 20.0  # seconds
@@ -86,9 +85,9 @@ class Player:
         colour: int | None = None,
     ) -> None:
         """Take a seat in `room`, or in any room with one free. `in_match` or `failure` follows."""
-        by_name = zlib.crc32(clean(name).encode())
-        look = by_name % LOOKS if look is None else look
-        colour = by_name // LOOKS % COLOURS if colour is None else colour
+        usual_look, usual_colour = style_of(clean(name))
+        look = usual_look if look is None else look
+        colour = usual_colour if colour is None else colour
         self._join_deadline = self.connection.net.clock() + JOIN_TIME
         self.connection.join(Join(clean(room, ROOM_LIMIT), clean(name, NAME_LIMIT), look, colour, watch))
 

@@ -15,22 +15,19 @@ from game.sim.fighter import Fighter
 from game.sim.referee import Referee
 from game.sim.rules import Goal
 from game.sim.spawns import choose_spawn
-from game.sim.units import NOBODY, milliseconds, to_steps
+from game.sim.units import HIGHEST_ID, NOBODY, milliseconds, to_steps
 
 PICKUP_REACH = 0.85
 RING_INTERVAL = 500  # ms between hurts outside the ring
 ROUND_PAUSE = 2500  # ms between a round's end and the next countdown
 LATE_ENTRY = 5000  # ms into a one-life round during which a newcomer still gets a life
-_HIGHEST_ID = 1023
 
 
 class Match(Referee):
     """Plays `stages` one after another, for ever. With `running`, the first skips its countdown."""
 
-    def __init__(
-        self, stages: Iterable[Stage], seed: int | None, now: int = 0, running: bool = False
-    ) -> None:
-        super().__init__(now)
+    def __init__(self, stages: Iterable[Stage], seed: int | None, running: bool = False) -> None:
+        super().__init__()
         self.dice = random.Random(seed)
         self.absent: dict[int, Fighter] = {}  # those who may come back, with their names and scores
         self._stages = iter(stages)
@@ -41,9 +38,9 @@ class Match(Referee):
 
     def enter(self, name: str, look: int = 0, colour: int = 0, bot: bool = False) -> Fighter:
         everyone = self.world.fighters | self.absent
-        self._last_id = self._last_id % _HIGHEST_ID + 1
+        self._last_id = self._last_id % HIGHEST_ID + 1
         while self._last_id in everyone:
-            self._last_id = self._last_id % _HIGHEST_ID + 1
+            self._last_id = self._last_id % HIGHEST_ID + 1
         name = distinct(name, (fighter.name for fighter in everyone.values()))
         return self._admit(Fighter(self._last_id, name, look, colour, bot, []))
 

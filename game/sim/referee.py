@@ -22,9 +22,9 @@ PATIENCE = 250
 class Referee:
     """Knows fighting, but not how a match is won: `Match` adds that."""
 
-    def __init__(self, now: int) -> None:
+    def __init__(self) -> None:
         self.world = World()
-        self.now = now
+        self.now = 0
         self._facts: list[Fact] = []
         self._agenda: list[tuple[int, int, Callable[[Any], None], Any]] = []
         self._tickets = itertools.count()  # keeps things that are due at one instant in their order

@@ -4,6 +4,7 @@ x grows to the right and y down the screen, in units of one tile. Time is in mil
 """
 
 import math
+import zlib
 from typing import Annotated
 
 from net.schema import Range, Size
@@ -15,6 +16,7 @@ TURN = 4096  # steps in a full turn
 FAR = 1000  # units; a point further out is pulled in along its line before it is sent
 MOST_WAYPOINTS = 24
 MOST_FIGHTERS = 256
+HIGHEST_ID = 1023
 LOOKS = 6
 COLOURS = 8
 NOBODY = 0  # in place of a fighter's id
@@ -23,13 +25,19 @@ Point = tuple[float, float]
 
 Instant = Annotated[int, Range(0, 2**48)]
 Count = Annotated[int, Range(0, 2**48)]
-FighterId = Annotated[int, Range(0, 1023)]
+FighterId = Annotated[int, Range(0, HIGHEST_ID)]
 Team = Annotated[int, Range(0, 2)]  # 0 in modes without teams
 Look = Annotated[int, Range(0, LOOKS - 1)]
 Colour = Annotated[int, Range(0, COLOURS - 1)]
 Steps = Annotated[int, Range(-2 * FAR * STEPS, 2 * FAR * STEPS)]
 Angle = Annotated[int, Range(0, TURN - 1)]
 Path = Annotated[tuple[Steps, ...], Size(2 * MOST_WAYPOINTS)]  # x, y, x, y, ...
+
+
+def style_of(name: str) -> tuple[int, int]:
+    """A look and a colour for someone who chose none: the same for that name on every machine."""
+    number = zlib.crc32(name.encode())
+    return number % LOOKS, number // LOOKS % COLOURS
 
 
 def milliseconds(seconds: float) -> int:

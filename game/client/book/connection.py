@@ -136,9 +136,8 @@ class BookConnection(Connection):
             self._first_list, self._poll_at = message, at + _POLL_TIME
             mirror.full_health = self._attempt.codec.dialect.health
         self._anyone_listed |= bool(message.entries)
-        if (
-            mirror.me and not self._anyone_listed
-        ):  # the servers of earlier chapters only repeat what they hear
+        # The servers of earlier chapters only repeat what they hear.
+        if mirror.me and not self._anyone_listed:
             self.failure = no_dialect(self._address)
             self.close(wait=False)
         if self._entering and any(e.desc == mirror.my_desc and e.hp > 0 for e in message.entries):

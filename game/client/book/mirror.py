@@ -2,7 +2,6 @@
 
 import copy
 import math
-import zlib
 from dataclasses import dataclass, replace
 
 from game.client.book.messages import Attack, Die, Enter, Entry, Hit, Incoming, Leave, List, Move, way_of
@@ -12,13 +11,12 @@ from game.sim.catalogue import load_arena, load_rules
 from game.sim.facts import Fact
 from game.sim.fighter import Fighter
 from game.sim.units import (
-    COLOURS,
-    LOOKS,
     MOST_FIGHTERS,
     NOBODY,
     RADIUS,
     STEPS,
     Point,
+    style_of,
     to_angle,
     to_path,
     to_steps,
@@ -118,8 +116,7 @@ class Mirror:
         while (id := self._last_id % (2 * MOST_FIGHTERS) + 1) in self._guests:
             self._last_id = id
         self._last_id = id
-        by_desc = zlib.crc32(desc.encode())
-        look, colour = self.my_style if mine else (by_desc % LOOKS, by_desc // LOOKS % COLOURS)
+        look, colour = self.my_style if mine else style_of(desc)
         name = desc if len(desc) <= NAME_LIMIT else "…" + desc[1 - NAME_LIMIT :]  # the port tells them apart
         self.record(facts.Entered(at, id, clean(name, NAME_LIMIT) or "?", look, colour, False))
         guest = self._guests[id] = Guest(self.world.fighters[id], [])
