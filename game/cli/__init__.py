@@ -1,6 +1,7 @@
 """The `brawl` command. Each subcommand imports what it needs only when it runs."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
@@ -10,6 +11,9 @@ from net import Failure
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # A pipe on Windows has no Chinese, which the help and players' names do.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(
         prog="brawl", description="Brawl (大乱斗). With no command, the title screen."
     )

@@ -1,9 +1,7 @@
 """`brawl admin`."""
 
 import argparse
-import io
 import re
-import sys
 
 from game.cli.options import Commands
 from game.common.text import clean
@@ -54,6 +52,4 @@ def _admin(options: argparse.Namespace) -> None:
     command = Command(
         admin_secret(), verb, clean(options.target), clean(" ".join(options.words)), options.seconds
     )
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name may be beyond the terminal's alphabet
     print("\n\n".join(send(card, command) for card in cards))

@@ -52,6 +52,12 @@ def test_a_scripted_player_loads_no_pygame_and_a_server_no_client():
         assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 
+def test_the_help_is_printed_where_there_is_no_chinese(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    result = brawl("--help")
+    assert (result.returncode, result.stderr) == (0, "") and "serve" in result.stdout
+
+
 def test_ping_times_both_channels():
     with brawl_server() as server:
         result = brawl("ping", server.address)
