@@ -11,16 +11,11 @@ _LONGEST_STEP = 0.1  # seconds; after a stall the match goes on from where it wa
 
 class Exhibition:
     def __init__(
-        self,
-        mode: str = "deathmatch",
-        arena: str = "",
-        bots: int = 8,
-        level: Level = Level.NORMAL,
-        seed: int | None = None,
+        self, mode: str = "deathmatch", arena: str = "", bots: int = 8, seed: int | None = None
     ) -> None:
         self.world = ClientWorld()
         self.match = Match(Rotation([mode], [arena] if arena else []), seed, running=True)
-        self._crew = Crew(self.match, level, seed)
+        self._crew = Crew(self.match, Level.NORMAL, seed)
         self._crew.fill(bots)
         self._ticks = 0
         self.match.advance(0)

@@ -81,9 +81,6 @@ class ClientWorld:
             return None
         return max(self.rules.respawn_time - (self.time - me.state.died_at) / 1000, 0)
 
-    def score(self, fighter: DrawnFighter) -> int:
-        return self.sim.score(fighter.state)
-
     def feed(self, news: Iterable[Fact]) -> None:
         self._waiting.extend(news)
 

@@ -64,10 +64,6 @@ class Bindings:
         down = event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN)
         return self._action(input_of(event)) if down else None
 
-    def released(self, event: pygame.Event) -> Action | None:
-        up = event.type in (pygame.MOUSEBUTTONUP, pygame.KEYUP)
-        return self._action(input_of(event)) if up else None
-
     def held(self, action: Action) -> bool:
         return self.inputs[action] in self._down
 

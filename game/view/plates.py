@@ -38,6 +38,13 @@ def plate(
     return picture
 
 
+def unpacked(picture: pygame.Surface) -> pygame.Surface:
+    """A copy to lay on a clear surface, where a run-length encoded picture would lose its soft edge."""
+    copy = picture.copy()
+    copy.set_alpha(255)
+    return copy
+
+
 def _slices(corner: int, length: int) -> list[tuple[int, int, int, int]]:
     """Start and length in the square, then in the picture."""
     thirds = (

@@ -10,10 +10,9 @@ def pixels(picture):
     return picture.get_size(), pygame.image.tobytes(picture, "RGBA")
 
 
-@pytest.mark.parametrize("bold", [True, False])
-def test_the_typeface_is_found_and_draws_chinese(bold):
-    assert text.font_path(bold).is_file()
-    assert pixels(text.render("乱", 20, bold=bold)) != pixels(text.render("斗", 20, bold=bold))
+def test_the_typeface_is_found_and_draws_chinese():
+    assert text.font_path().is_file()
+    assert pixels(text.render("乱", 20)) != pixels(text.render("斗", 20))
 
 
 @pytest.mark.parametrize("invisible", ["", "\0", "\u200b", "\u0301", "\ud800", "\n"])

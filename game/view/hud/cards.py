@@ -14,7 +14,7 @@ import pygame
 
 from game.view import art, palette, text
 from game.view.palette import Colour
-from game.view.plates import plate
+from game.view.plates import plate, unpacked
 
 Box = tuple[float, float, float, float]
 Point = tuple[float, float]
@@ -94,9 +94,7 @@ class Card:
         self, size: tuple[int, int], fill: Colour, radius: float, border: Colour | None, edge: float
     ) -> pygame.Surface:
         thickness = max(1, round(edge * self.scale)) if border else 0
-        picture = plate(size, round(radius * self.scale), fill, border, thickness).copy()
-        picture.set_alpha(255)  # undoes run-length encoding, which would leave dark fringes on a card
-        return picture
+        return unpacked(plate(size, round(radius * self.scale), fill, border, thickness))
 
 
 @lru_cache(maxsize=64)

@@ -12,8 +12,8 @@ HEIGHT = 26
 
 
 class Draft:
-    def __init__(self, words: str = "") -> None:
-        self.before, self.after = words, ""  # either side of the caret
+    def __init__(self) -> None:
+        self.before, self.after = "", ""  # either side of the caret
         self.composition = Composition()
 
     @property

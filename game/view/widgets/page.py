@@ -14,7 +14,7 @@ from game.view.sound import Sound
 from game.view.widgets.theme import ThemedManager
 
 Box = tuple[float, float, float, float]
-Align = Literal["left", "centre", "right"]
+Align = Literal["left", "centre"]
 
 WIDTH, HEIGHT = 960, 540
 _STEPS = {pygame.K_UP: -1, pygame.K_LEFT: -1, pygame.K_DOWN: 1, pygame.K_RIGHT: 1}
@@ -179,8 +179,8 @@ class Label:
             place = picture.get_rect(
                 center=(box.centerx, box.centery + (index - (len(lines) - 1) / 2) * height)
             )
-            if self._align != "centre":
-                setattr(place, self._align, getattr(box, self._align))
+            if self._align == "left":
+                place.left = box.left
             self.lines.append((picture, place))
 
     def draw(self, surface: pygame.Surface) -> None:

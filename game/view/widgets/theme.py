@@ -17,7 +17,7 @@ from pygame_gui.elements import UIButton
 
 from game.common.folders import ASSETS
 from game.view import palette, text
-from game.view.plates import plate
+from game.view.plates import plate, unpacked
 
 
 class ThemedManager(UIManager):
@@ -64,8 +64,7 @@ def _glossy(size: tuple[int, int], radius: int, border: int, colour: palette.Col
         (border, height - 4 * border, colour),
         (2 * border, height // 2 - 2 * border, palette.lit(colour, 0.14)),
     ):
-        layer = plate((width - 2 * inset, depth), radius - inset, tone).copy()
-        layer.set_alpha(255)  # unpacked, since a packed picture loses its soft edge on a clear one
+        layer = unpacked(plate((width - 2 * inset, depth), radius - inset, tone))
         picture.blit(layer, (inset, inset))
     return picture.premul_alpha()
 
