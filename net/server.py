@@ -112,7 +112,8 @@ class NetServer:
     def _accept(self) -> None:
         now, adopted = self.clock(), 0
         for _ in range(_REFUSALS_AT_ONCE):
-            if adopted == _ACCEPTS_AT_ONCE or len(self._pipes) >= _MOST_SOCKETS or not self._handshakes.take(now):
+            enough = adopted == _ACCEPTS_AT_ONCE or len(self._pipes) >= _MOST_SOCKETS
+            if enough or not self._handshakes.take(now):
                 break
             try:
                 sock, (ip, *_) = self._listener.accept()

@@ -26,7 +26,7 @@ from net import (
 from net.identity import Identity
 from net.sockets import read_datagrams
 from tests.support.chatter import WIRE, Blip, Note, Recorder, listen, numbers
-from tests.support.live import net_server, wait_for
+from tests.support.live import PATIENCE, net_server, wait_for
 from tests.support.network import identity
 
 needs_ipv6 = pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
@@ -292,6 +292,20 @@ def test_reception_goes_on_after_a_reset_as_windows_reports_it():
         sock.recv(9, socket.MSG_PEEK)
         sock.setblocking(False)
         assert [datagram for datagram, _ in read_datagrams(sock)] == [b"hello"]
+
+
+def test_newcomers_wait_while_there_are_as_many_sockets_as_windows_can_watch(monkeypatch):
+    monkeypatch.setattr("net.server._MOST_SOCKETS", 1)
+    with (
+        net_server(WIRE, Recorder()) as server,
+        client(server.address) as (first, _),
+        socket.create_connection(server.address, timeout=0.2) as second,
+    ):
+        with pytest.raises(TimeoutError):
+            second.recv(64)
+        first.close()
+        second.settimeout(PATIENCE)
+        assert second.recv(64) == WIRE.greeting
 
 
 def test_a_reset_connection_resumes_by_itself():
