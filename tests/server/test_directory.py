@@ -99,7 +99,7 @@ def cluster(store, tmp_path):
     with Cluster() as running:
         running.start(store, tmp_path)
         yield running
-    logs = "".join(path.read_text() for path in tmp_path.glob("log?"))
+    logs = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("log?"))
     assert PASSWORD not in logs and " ERROR " not in logs
 
 

@@ -61,11 +61,7 @@ def test_awkward_text_makes_one_log_line_an_event_and_one_ban_that_survives_a_ki
                 status = admin("status")[1]
                 assert admin("ban", eve.me.name, awkward + '\n[[bans]]\naddress = "::"', "--for=7d")[0] == 0
                 assert wait_for(lambda: eve.failure, eve).reason is Reason.BANNED
-            wait_for(
-                lambda: (
-                    "closed" in (tmp_path / "log").read_text() and "Banned" in (tmp_path / "log").read_text()
-                )
-            )
+            wait_for(lambda: all(word in (tmp_path / "log").read_bytes() for word in (b"closed", b"Banned")))
             server.kill()
         assert "No server is running" in admin("status")[1]
     text = (tmp_path / "log").read_text(encoding="utf-8")
