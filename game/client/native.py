@@ -29,6 +29,7 @@ from net import Address, Closed, Failed, Failure, Link, NetManager, Reason, pars
 from net.address import is_loopback
 
 MOST_REDIRECTS = 4  # one is usual; more come only of a room that moves meanwhile
+PER_UPDATE = 4096  # messages: minutes of play, so that one update catches up with a sleep or a stall
 
 
 class NativeConnection(Connection):
@@ -36,6 +37,7 @@ class NativeConnection(Connection):
         self, net: NetManager, address: str, password: str = "", fingerprint: str | None = None
     ) -> None:
         super().__init__(net)
+        net.per_update = PER_UPDATE
         self._exchange = Exchange()
         self._timeline = Timeline()
         self._epoch = 0.0

@@ -15,7 +15,7 @@ from game.sim.units import MOST_WAYPOINTS, Point, milliseconds, to_path, to_step
 from net.allowance import Allowance
 
 WALKS_PER_SECOND, WALK_BURST = 20, 4  # of more, only the newest is kept for when there is room
-MOST_UNANSWERED = 60  # orders; beyond that the link is down, and more would only be stale
+MOST_UNANSWERED = 60  # orders; beyond that more would only be stale, so just the newest walk is kept
 
 
 class Pilot:
@@ -65,15 +65,17 @@ class Pilot:
 
     @property
     def _me(self) -> Fighter | None:
-        prediction = self._world.prediction
-        able = len(prediction.pending) < MOST_UNANSWERED and not self._connection.paused
-        return prediction.fighter if able else None
+        return None if self._connection.paused else self._world.prediction.fighter
+
+    @property
+    def _answered(self) -> bool:
+        return len(self._world.prediction.pending) < MOST_UNANSWERED
 
     def _walk(self, me: Fighter) -> None:
         at = self._connection.instant_for_order()
         if obstacle := moves.obstacle(self._world.sim, me, Walk(at, ()), at):
             self._walk_due = obstacle[1]  # a click during the countdown is kept for its end
-        elif self._goal and self._walks.take(self._connection.net.clock()):
+        elif self._goal and self._answered and self._walks.take(self._connection.net.clock()):
             _, x, y = motion.free_from(me.track, at)
             points = find_path(self._world.arena, (x, y), self._goal)
             self._give(Walk(at, to_path(points[:MOST_WAYPOINTS])))
@@ -88,6 +90,8 @@ class Pilot:
         if obstacle and obstacle[1] <= expires:
             return
         del self._kept[kind]
+        if not self._answered:
+            return
         if not obstacle:
             if kind is Dash or world.rules.attack_on_the_move is not OnTheMove.CONTINUE:
                 self._goal, self._walk_due = None, math.inf
