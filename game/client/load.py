@@ -11,7 +11,7 @@ from game.client.crowd import Crowd, Member
 from game.messages import Join, Keyframe
 from game.sim.facts import Attacked, Fact, Hurt, Walked
 from game.sim.orders import Attack, Order, Walk
-from game.sim.units import FAR, to_steps
+from game.sim.units import FAR, NOBODY, to_steps
 from game.sim.world import World
 from net import Failure, Reason, parse_address
 
@@ -75,7 +75,9 @@ class _Observer:
         self._next += len(news)
         for fact in news:
             self.world.apply(fact)
-            self._tally[type(fact).__name__] += 1
+            doer = self.world.fighters.get(fact.by if isinstance(fact, Hurt) else getattr(fact, "id", NOBODY))
+            if not (doer and doer.bot):  # the server's own bots are no part of the load
+                self._tally[type(fact).__name__] += 1
 
 
 class StandardLoad:
@@ -116,7 +118,8 @@ class StandardLoad:
         alive: list[float] = []
         while (left := start + seconds - time.perf_counter()) > 0:
             self._crowd.run(min(left, 0.1))
-            alive.append(sum(f.hp > 0 for o in self._observers for f in o.world.fighters.values()))
+            fighters = (f for observer in self._observers for f in observer.world.fighters.values())
+            alive.append(sum(f.hp > 0 and not f.bot for f in fighters))
         elapsed = time.perf_counter() - start
         announce("measured")
         tally, traffic = self._tally.copy(), self._traffic() - traffic
