@@ -20,7 +20,7 @@ from game.view.camera import Camera
 from game.view.humans import BaseHuman, CtrlHuman, Layers, Setting, SyncHuman
 
 # Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
-RATION, CROWD_RATION, URGENT_RATION = 0.0002, 0.0006, 0.007
+RATION, CROWD_RATION, URGENT_RATION = 0.0002, 0.0006, 0.006
 CROWD = 48  # fighters on the screen; more than this are drawn plainly
 THRONG = 96  # fighters in the room; more than this need a wider view
 _LEAD = 0.26  # seconds of walking that the camera aims ahead

@@ -1,0 +1,127 @@
+"""Makes the README's pictures from real play: python -m tests.benchmarks.capture
+
+A scripted player fights bots in the real window, and the liveliest few seconds become docs/images/play.gif.
+"""
+
+import argparse
+import math
+from collections import deque
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from game.client import events
+from game.view import palette
+from tests.benchmarks.puppet import Puppet, match_of, run_window
+
+GIF_SIZE = (640, 360)
+GIF_FRAME = 0.06  # seconds
+GIF_FRAMES = 60
+GIF_COLOURS = 76
+MOST_BYTES = 3_000_000
+NEAR = 6.5  # units from the middle of the screen
+WARM_UP = 10  # seconds, for the score to get going
+
+
+class Director:
+    """Keeps the best run of frames so far, and the best single frame."""
+
+    def __init__(self, seconds, seed):
+        self.clip, self.still = [], None
+        self._best_clip = self._best_still = 0
+        self._recent = deque(maxlen=GIF_FRAMES)
+        self._puppet = Puppet(seed)
+        self._seconds = seconds
+        self._time = self._interest = 0.0
+        self._due = WARM_UP
+
+    def each_frame(self, app, frame, dt):
+        app.settings.seen_controls = True
+        frame(dt)
+        if not (match := match_of(app)):
+            return
+        self._puppet.play(match.stage, dt)
+        self._time += dt
+        if self._time > WARM_UP:
+            self._interest += sum(interest(event, match.stage) for event in match.stage.world.events)
+        if self._time >= self._due:
+            self._due += GIF_FRAME
+            self._shoot(app.surface, match.stage.world.me.alive)
+        if self._time > WARM_UP + self._seconds:
+            app.quit()
+
+    def _shoot(self, surface, alive):
+        score, self._interest = self._interest, 0
+        if not alive:
+            self._recent.clear()
+            return
+        # The still is taken a moment after its events, when waves and sparks are at their widest.
+        moment = sum(earlier for _, earlier in list(self._recent)[-2:])
+        if moment > self._best_still and len(self._recent) > GIF_FRAMES // 3:
+            self._best_still, self.still = moment, surface.copy()
+        self._recent.append((pygame.transform.smoothscale(surface, GIF_SIZE), score))
+        total = sum(earlier for _, earlier in self._recent)
+        if len(self._recent) == GIF_FRAMES and total > self._best_clip:
+            self._best_clip, self.clip = total, [picture for picture, _ in self._recent]
+
+
+def interest(event, stage):
+    worth = {events.Attack: 3, events.Dash: 2, events.Hit: 1, events.KnockOut: 1}.get(type(event))
+    if not worth or math.dist((event.fighter.x, event.fighter.y), (stage.camera.x, stage.camera.y)) > NEAR:
+        return 0
+    own = stage.world.me is getattr(event, "by", event.fighter)
+    return worth * (2 if own else 1)
+
+
+def image_of(surface):
+    return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
+
+
+def save_gif(clip, path):
+    """One palette and no dithering, so that flat colours stay flat and compress well."""
+    frames = [image_of(picture) for picture in clip]
+    samples = frames[::6]
+    sheet = Image.new("RGB", (GIF_SIZE[0], GIF_SIZE[1] * len(samples)))
+    for index, sample in enumerate(samples):
+        sheet.paste(sample, (0, index * GIF_SIZE[1]))
+    colours = sheet.quantize(GIF_COLOURS, Image.Quantize.FASTOCTREE)
+    # These cover too few pixels to be chosen, and are what the eye follows.
+    vivid = [*palette.FIGHTER_COLOURS, palette.WHITE, palette.PAPER, palette.GREEN, palette.INK]
+    colours.putpalette(
+        colours.getpalette()[: 3 * GIF_COLOURS] + [part for colour in vivid for part in colour]
+    )
+    frames = [frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in frames]
+    while True:
+        frames[0].save(
+            path, save_all=True, append_images=frames[1:], duration=round(GIF_FRAME * 1000), loop=0
+        )
+        if path.stat().st_size < MOST_BYTES:
+            return len(frames)
+        frames = frames[2:-2]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder", type=Path, default=Path(__file__).parents[2] / "docs" / "images")
+    parser.add_argument("--arena", default="temple")
+    parser.add_argument("--mode", default="deathmatch")
+    parser.add_argument("--seconds", type=float, default=90)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    director = Director(options.seconds, options.seed)
+    match = [f"--arena={options.arena}", f"--mode={options.mode}", f"--seed={options.seed}", "--bots=15"]
+    run_window(
+        ["play", "--size=1536x864", "--name=You", "--language=en", "--bot-level=normal", *match],
+        director.each_frame,
+    )
+    if not director.clip:
+        raise SystemExit("The player never stayed up for long enough; try another --seed.")
+    options.folder.mkdir(parents=True, exist_ok=True)
+    image_of(director.still).save(options.folder / "screenshot.png", optimize=True)
+    frames = save_gif(director.clip, options.folder / "play.gif")
+    print(f"Wrote screenshot.png and {frames * GIF_FRAME:.1f} s of play.gif in {options.folder}")
+
+
+if __name__ == "__main__":
+    main()

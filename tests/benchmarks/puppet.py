@@ -1,0 +1,69 @@
+"""Runs the real `brawl` command without a screen, and plays it through mouse and key events."""
+
+import math
+import os
+import random
+import tempfile
+from unittest import mock
+
+import pygame
+
+from game import cli
+from game.view.app import App
+from game.view.scenes.match import Match
+
+REACTION = 0.35  # seconds between decisions
+
+
+def run_window(arguments, each_frame):
+    """`each_frame(app, frame, dt)` must call `frame(dt)`, and `app.quit()` when it has seen enough."""
+    frame = App.frame
+    with (
+        tempfile.TemporaryDirectory() as home,
+        mock.patch.dict(os.environ, BRAWL_HOME=home, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy"),
+        mock.patch.object(App, "frame", lambda app, dt: each_frame(app, lambda dt: frame(app, dt), dt)),
+    ):
+        cli.main(arguments)
+
+
+def match_of(app):
+    return app.top if isinstance(app.top, Match) else None
+
+
+class Puppet:
+    """Circles the nearest enemy, attacks when it has a clear line, and dashes when hurt."""
+
+    def __init__(self, seed):
+        self._dice = random.Random(seed)
+        self._wait = 0.0
+        self._hp = 0
+
+    def play(self, stage, dt):
+        world, me = stage.world, stage.world.me
+        self._wait -= dt
+        if not me or not me.alive or self._wait > 0:
+            return
+        self._wait = REACTION
+        enemies = [f for f in world.fighters.values() if f.alive and f.state.side != me.state.side]
+        if not (foe := min(enemies, key=lambda f: math.hypot(f.x - me.x, f.y - me.y), default=None)):
+            return
+        dx, dy = foe.x - me.x, foe.y - me.y
+        near = math.hypot(dx, dy) < world.rules.attack_range
+        side = self._dice.choice((-0.5, 0.5))
+        aside = stage.camera.to_screen(me.x - dy * side + dx * 0.2, me.y + dx * side + dy * 0.2)
+        if near and not me.attack_cooldown and world.arena.sight(me.x, me.y, dx, dy) == 1:
+            _click(stage.camera.to_screen(foe.x, foe.y), pygame.BUTTON_RIGHT)
+        elif me.hp < self._hp and not me.dash_cooldown:
+            pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=aside, rel=(0, 0), buttons=(0, 0, 0)))
+            for kind in (pygame.KEYDOWN, pygame.KEYUP):
+                pygame.event.post(pygame.Event(kind, key=pygame.K_SPACE, mod=0, unicode=" "))
+        else:
+            _click(
+                stage.camera.to_screen(foe.x * 0.5 - dy * side, foe.y * 0.5 + dx * side), pygame.BUTTON_LEFT
+            )
+        self._hp = me.hp
+
+
+def _click(position, button):
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        pygame.event.post(pygame.Event(kind, button=button, pos=position))
