@@ -5,10 +5,8 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from game.bots import Level
-from game.messages import LONGEST_PASSWORD
 from game.sim.catalogue import ARENAS, MODES
 from game.sim.units import MOST_FIGHTERS
-from net import Failure, Reason
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -22,13 +20,6 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
-
-
-def check_password(password: str) -> None:
-    if len(password) > LONGEST_PASSWORD or not password.isprintable():
-        raise Failure(
-            Reason.PASSWORD, f"A password is up to {LONGEST_PASSWORD} characters that can be typed."
-        )
 
 
 def add_match_options(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from game.bots import Level
-from game.cli.options import Commands, add_match_options, check_password, whole_number
+from game.cli.options import Commands, add_match_options, whole_number
 from game.common.folders import ASSETS
+from game.messages import check_password
 from game.server.config import MOST_CLIENTS, MOST_ROOMS, Config, load_config
 from game.server.secret_files import read_secret
 from game.sim.units import MOST_FIGHTERS

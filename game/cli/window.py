@@ -15,11 +15,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.bots import Level
-from game.cli.options import Commands, add_match_options, check_password, match_arguments, whole_number
+from game.cli.options import Commands, add_match_options, match_arguments, whole_number
 from game.common.choices import LANGUAGES, SMALLEST_WINDOW, WIRES
 from game.common.files import FileError
 from game.common.signals import ENDINGS
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
+from game.messages import check_password
 from game.server.config import Config
 from game.server.secret_files import read_secret
 from game.sim.catalogue import Rotation

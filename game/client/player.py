@@ -9,7 +9,7 @@ from game.client.native import NativeConnection
 from game.client.pilot import Pilot
 from game.common.folders import user_folder
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
-from game.messages import WIRE, Join, RoomInfo
+from game.messages import WIRE, Join, RoomInfo, check_password
 from game.sim.orders import Attack, Dash
 from game.sim.units import style_of
 from net import Failure, KnownHosts, Link, NetManager, Reason
@@ -159,6 +159,7 @@ def connect(
     fingerprint: str | None = None,
 ) -> Player:
     """Return once in the match. A refusal raises a ConnectionError that says why."""
+    check_password(password or "")
     player = open_player(address, password=password, fingerprint=fingerprint, wire=wire)
     try:
         player.join(name, room, watch)

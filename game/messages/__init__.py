@@ -5,7 +5,7 @@ from typing import Annotated
 from game.sim.facts import Fact
 from game.sim.orders import Order
 from game.sim.units import Colour, Count, FighterId, Instant, Look
-from net import Message, Range, Registry, Size, Wire, message
+from net import Failure, Message, Range, Reason, Registry, Size, Wire, message
 
 VERSION = 1
 MOST_ORDERS = 16  # in one message
@@ -15,6 +15,14 @@ LONGEST_PASSWORD = 256
 Name = Annotated[str, Size(64)]
 Line = Annotated[str, Size(400)]
 Seconds = Annotated[float, Range(-1e12, 1e12)]
+
+
+def check_password(password: str) -> None:
+    if len(password) > LONGEST_PASSWORD or not password.isprintable():
+        raise Failure(
+            Reason.PASSWORD, f"A password is up to {LONGEST_PASSWORD} characters that can be typed."
+        )
+
 
 # From a client.
 

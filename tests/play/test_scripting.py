@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from game import connect
 from game.client.pilot import MOST_UNANSWERED
 from tests.support.table import Table
 
@@ -35,3 +36,9 @@ def test_the_last_walk_counts_after_many_orders_without_an_update():
     table.run(4)
     assert (ann.me.x, ann.me.y) == pytest.approx((-2, -2), abs=0.02)
     assert not table.disagreements()
+
+
+@pytest.mark.parametrize("password", ["x" * 300, "x" * 5000, "\ud800", "read from a file\n"], ids=range(4))
+def test_a_password_that_no_server_can_have_is_refused_with_the_reason(password):
+    with pytest.raises(ConnectionError, match="characters that can be typed"):
+        connect("127.0.0.1:0", password=password)
