@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -48,9 +49,8 @@ class Ban(Message):
 
     @property
     def term(self) -> str:
-        return (
-            time.strftime("until %Y-%m-%d %H:%M UTC", time.gmtime(self.until)) if self.until else "for good"
-        )
+        end = datetime(1970, 1, 1) + timedelta(seconds=self.until)  # Windows' gmtime stops at the year 3000
+        return f"until {end:%Y-%m-%d %H:%M} UTC" if self.until else "for good"
 
 
 @dataclass(frozen=True)

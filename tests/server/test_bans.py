@@ -136,3 +136,7 @@ def test_the_number_of_bans_is_limited(path, monkeypatch):
     bans.decree(Ban("10.0.0.1", lifted=True))
     bans.decree(Ban("10.0.0.2"))
     assert bans.table.find("10.0.0.2")
+
+
+def test_the_latest_end_that_a_file_can_give_is_spelled_on_every_system():
+    assert Ban("192.0.2.1", until=2**36).term == "until 4147-08-20 07:32 UTC"
