@@ -8,9 +8,8 @@ from collections.abc import Sequence
 
 from game.common.folders import ASSETS
 from net import Address, Failure, Reason, parse_address
+from net.address import EVERY_ADDRESS
 from net.wire import CLOSING_TIME
-
-_EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 class PrivateServer:
@@ -56,7 +55,7 @@ class PrivateServer:
                 last = line.strip()
                 if last.startswith("fingerprint "):
                     self.fingerprint = last.removeprefix("fingerprint ")
-                    self.address = Address("127.0.0.1" if host in _EVERY_ADDRESS else host, port)
+                    self.address = Address("127.0.0.1" if host in EVERY_ADDRESS else host, port)
                 elif last.startswith("listening on "):
                     host, port = parse_address(last.removeprefix("listening on "))
         if self._child.wait() or not self.address:

@@ -33,6 +33,7 @@ from game.server.bans import Ban, Bans, BanTable
 from game.server.config import Config
 from game.server.errands import Errands
 from net import Address, Failure, Message, ProtocolError, Reason, Registry, Size, message, parse_address
+from net.address import EVERY_ADDRESS
 
 T = TypeVar("T")
 
@@ -255,9 +256,8 @@ def _open(config: Config) -> Any:
             socket_connect_timeout=_TIMEOUT,
             retry=Retry(NoBackoff(), 0),
         )
-        client.connection_pool.connection_class(
-            **client.connection_pool.connection_kwargs
-        )  # tries the options
+        pool = client.connection_pool
+        pool.connection_class(**pool.connection_kwargs)  # tries the options
     except (ValueError, TypeError, redis.RedisError):
         sentence = "The directory's URL is not valid; write redis://HOST:PORT/DATABASE, or rediss:// for TLS."
         raise Failure(Reason.BAD_ADDRESS, sentence) from None
@@ -267,7 +267,7 @@ def _open(config: Config) -> Any:
 def _public_address(config: Config, listening: Address) -> Address:
     if config.public_address:
         return parse_address(config.public_address, default_port=listening.port)
-    if listening.host not in ("0.0.0.0", "::"):
+    if listening.host not in EVERY_ADDRESS:
         return listening
     try:
         # Connecting a datagram socket sends nothing. It asks which of our addresses faces the directory.

@@ -225,7 +225,7 @@ class Lobby(Handler):
         now = self._clock()
         room = self.hall.find_or_open(request.room, request.watch, peer.origin, now)
         try:
-            peer.data = seat = room.seat(peer, request, request.name, now)
+            peer.data = seat = room.seat(peer, request, now)
         except Exception as error:
             raise self.hall.abandon(room) from error
         self.gate.seated(peer)

@@ -59,9 +59,9 @@ class Room:
         world = self.match.world
         return RoomInfo(self.name, world.rules.name, world.arena.name, self.players, self._config.room_size)
 
-    def seat(self, peer: Peer, request: Join, name: str, now: float) -> Seat:
+    def seat(self, peer: Peer, request: Join, now: float) -> Seat:
         self.pause(False, now)
-        fighter = None
+        name, fighter = request.name, None
         if request.watch or len(self.seats) > self.players:  # the match knows only its fighters' names
             fighters = self.match.world.fighters.values()
             name = distinct(name, {other.name for other in self.seats} | {other.name for other in fighters})
