@@ -13,13 +13,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from net.address import Address
-from net.control import CONTROL, Beat, Bye, Fragment, Hello, Resume, Route, Welcome
+from net.control import CONTROL, Beat, Bye, Fragment, Hello, Probe, Resume, Route, Welcome
 from net.datagrams import Opener, Sealer
 from net.errors import Failure, ProtocolError, Reason
 from net.events import LEGAL_MOVES, Closed, Connected, Failed, State, StateChanged
 from net.plain import PlainLink
 from net.pulse import Pulse
-from net.session import Session, encode, is_reliable
+from net.session import BOOKKEEPING, Session, encode, is_reliable
 from net.stream import Stream
 from net.trust import Trust
 from net.wire import Wire
@@ -133,7 +133,7 @@ class ClientCore:
             self._plain.pacer.hold(message)
         elif is_reliable(message):
             self.session.send_reliable(payload)
-            self._count(len(payload) + 64, now)
+            self._count(len(payload) + BOOKKEEPING, now)
         else:
             self.session.send_unreliable(payload)
 
@@ -258,7 +258,7 @@ class ClientCore:
     def _read_frame(self, stream: Stream, payload: bytes, now: float) -> None:
         if self._is_up:
             self._handle(self.session.read_frame(payload, now), now, udp=False)
-            self._count(len(payload) + 64, now)
+            self._count(len(payload) + BOOKKEEPING, now)
             return
         match CONTROL.decode(payload):
             case Welcome() as welcome:
@@ -280,6 +280,8 @@ class ClientCore:
         kind = type(message)
         if kind is Beat and self._pulse:
             self._pulse.hear(message, now, udp)
+        elif kind is Probe:
+            self.session.send_sealed(CONTROL.encode(message))
         elif kind is Bye:
             self._drop_connection()
             sentence = "".join(filter(str.isprintable, message.sentence))

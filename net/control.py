@@ -67,4 +67,12 @@ class Fragment(Message):
     data: bytes
 
 
-CONTROL = Registry(Hello, Resume, Welcome, Bye, Route, Beat, Fragment)
+@message(247, reliable=False)
+class Probe(Message):
+    """Sent to a client's new address and echoed from it, since a datagram's sender can be forged."""
+
+    nonce: Annotated[bytes, Size(8, 8)]
+
+
+Control = Hello | Resume | Welcome | Bye | Route | Beat | Fragment | Probe
+CONTROL = Registry(Control)

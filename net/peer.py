@@ -1,10 +1,13 @@
 """What a server's application sees: its clients, and the calls that tell it about them."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from net.address import origin_of
 from net.allowance import Allowance
+from net.control import CONTROL, Probe
 from net.errors import QueueFull, Reason
 from net.session import SendDatagram, Session, encode, is_reliable
 from net.wire import Wire
@@ -47,6 +50,21 @@ class Peer(Session):
         self.label = b""
         self.allowance = Allowance(limits.messages_per_second, limits.message_burst, now)
         self._end = end
+        self._probe: tuple[Probe, Any] | None = None  # and the address that it went to
+
+    def follow(self, sender: Any, message: Any) -> None:
+        """An authentic datagram has come from a new address. Move there if the client really is there.
+
+        Otherwise a client could forge its address, and aim all that it is sent at someone else.
+        """
+        if not (self.opener and self.sealer and self.opener.was_newest):
+            return
+        if origin_of(sender[0]) == self.latest_origin or (message, sender) == self._probe:
+            self.udp_address = sender
+            return
+        if not self._probe or self._probe[1] != sender:
+            self._probe = Probe(secrets.token_bytes(8)), sender
+        self._send_datagram((self.sealer.seal(CONTROL.encode(self._probe[0])), sender))
 
     def send(self, message: Any) -> None:
         """Raises MessageTooLarge. A client that has fallen too far behind is dropped."""

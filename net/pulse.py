@@ -10,7 +10,7 @@ from net.wire import HEARTBEAT, SILENCE
 _HURRIED = 0.1  # seconds between beats while the link is new, lossy or in doubt
 _PROBING = 0.25  # seconds between tries of UDP while on TCP
 _UDP_SILENCE = 1.6  # seconds without an answer, after which TCP takes over
-_KEEP_OPEN = 10.0  # seconds between words on an idle TCP connection, so that routers remember it
+_KEEP_OPEN = 30.0  # seconds between words on an idle TCP connection, so that routers remember it
 
 
 class Pulse:

@@ -15,7 +15,19 @@ from typing import Any
 from net import status
 from net.address import origin_of
 from net.allowance import Allowance, Allowances
-from net.control import CONTROL, LONGEST_SENTENCE, Beat, Bye, Fragment, Hello, Resume, Route, Welcome
+from net.control import (
+    CONTROL,
+    LONGEST_SENTENCE,
+    Beat,
+    Bye,
+    Control,
+    Fragment,
+    Hello,
+    Probe,
+    Resume,
+    Route,
+    Welcome,
+)
 from net.datagrams import LABEL_BYTES, Opener, Sealer
 from net.errors import Failure, ProtocolError, Reason
 from net.peer import Handler, Limits, Peer
@@ -25,7 +37,7 @@ from net.wire import CLOSING_TIME, Wire
 
 SWEEP = 0.25  # seconds between looks at the time-outs
 _OWN_STALL = 2.0  # seconds without a call, beyond which the silence was ours and not the clients'
-_CONTROL = frozenset({Hello, Resume, Welcome, Bye, Route, Beat, Fragment})
+_CONTROL = frozenset(Control.__args__)
 
 log = logging.getLogger("net")
 
@@ -118,8 +130,8 @@ class ServerCore:
         try:
             message = peer.read_datagram(datagram[LABEL_BYTES:], now)
             if message is not None:
-                if peer.opener.was_newest:  # type: ignore[union-attr]
-                    peer.udp_address = sender
+                if sender != peer.udp_address:
+                    peer.follow(sender, message)
                 self._handle(peer, message, now, True)
         except Exception as error:
             peer.close(*_explain(error))
@@ -213,12 +225,13 @@ class ServerCore:
                 self._handler.received(peer, message)
         elif kind is Beat:
             peer.hear_beat(message, now, udp)
-            peer.send_beat(now, udp)
+            if not udp or peer.udp_address:
+                peer.send_beat(now, udp)
         elif kind is Route:
             peer.route(message.udp and peer.udp_address is not None)
         elif kind is Bye:
             peer.close()
-        elif kind is not Fragment:
+        elif kind not in (Fragment, Probe):
             raise ProtocolError("a hello came out of turn")
 
     def _answer_status(self, datagram: bytes, sender: Any, now: float) -> None:

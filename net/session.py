@@ -17,7 +17,7 @@ from net.fragments import Cutter, Reassembler
 from net.stream import Stream
 from net.wire import Wire
 
-_BOOKKEEPING = 64  # bytes that keeping a message costs beyond its payload
+BOOKKEEPING = 64  # bytes that keeping a message costs beyond its payload
 
 SendDatagram = Callable[[tuple[bytes, Any]], object]  # takes the bytes and the address
 
@@ -92,7 +92,7 @@ class Session:
         if not (self.wire.plain and self.stream):
             self.sent += 1
             self._unconfirmed.append(payload)
-            self._unconfirmed_bytes += len(payload) + _BOOKKEEPING
+            self._unconfirmed_bytes += len(payload) + BOOKKEEPING
         if self.stream:
             self.stream.send(payload)
 
@@ -165,4 +165,4 @@ class Session:
 
     def _confirm(self, peer_received: int) -> None:
         while len(self._unconfirmed) > max(self.sent - peer_received, 0):
-            self._unconfirmed_bytes -= len(self._unconfirmed.popleft()) + _BOOKKEEPING
+            self._unconfirmed_bytes -= len(self._unconfirmed.popleft()) + BOOKKEEPING

@@ -14,22 +14,13 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from game.messages import FromClient, FromServer
 from game.sim.facts import Fact
 from game.sim.orders import Order
-from net import control
+from net.control import Control
 from tests.support.live import brawl_server
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
-TRANSPORT = (
-    control.Hello
-    | control.Resume
-    | control.Welcome
-    | control.Bye
-    | control.Route
-    | control.Beat
-    | control.Fragment
-)
 
 
-@pytest.mark.parametrize("kind", typing.get_args(TRANSPORT | FromClient | FromServer | Order | Fact))
+@pytest.mark.parametrize("kind", typing.get_args(Control | FromClient | FromServer | Order | Fact))
 def test_every_message_is_listed_with_its_id_and_fields(kind):
     fields = ", ".join(field.name for field in dataclasses.fields(kind))
     assert f"| {kind.TYPE_ID} | {kind.__name__}{'' if kind.RELIABLE else ' (U)'} | {fields} |" in PAGE

@@ -120,6 +120,26 @@ def test_only_a_fresh_authentic_datagram_moves_the_session():
     assert numbers(pair.handler.messages) == [1, 7]
 
 
+def test_a_client_on_a_new_network_is_followed_once_it_answers_there():
+    pair = Pair()
+    pair.host.address = "10.9.9.9", 1234
+    pair.net.send(Blip(1))
+    pair.run(0.2)
+    assert pair.peer.udp_address == pair.host.address
+    assert pair.blip_comes_back()
+
+
+def test_a_forged_address_is_sent_no_more_than_it_sent():
+    pair, victim = Pair(), ("10.6.6.6", 53)
+    pair.weather.udp = set()
+    pair.net.send(Blip(1, bytes(10)))
+    forged = pair.host.datagrams[-1][1]
+    pair.server.datagram_received(forged, victim, pair.network.now)
+    pair.peer.send(Blip(2, bytes(1000)))
+    (probe,) = [datagram for datagram, address in pair.server.datagrams if address == victim]
+    assert len(probe) <= len(forged)
+
+
 def test_worn_out_keys_are_replaced_without_a_stall_or_a_repeated_nonce():
     pair = Pair(Weather(rtt=0.05, jitter=0.02))
     pair.host.core.session.sealer.counter = pair.peer.sealer.counter = WORN_OUT - 5
