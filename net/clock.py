@@ -1,6 +1,6 @@
 """Round-trip time, jitter and the peer's clock, from heartbeats."""
 
-from collections import deque
+from array import array
 from collections.abc import Callable
 
 _SAMPLES = 24
@@ -10,9 +10,12 @@ Clock = Callable[[], float]  # seconds, from any zero
 
 
 class PeerClock:
+    __slots__ = ("_offsets", "jitter", "latest", "offset", "rtt", "trips")
+
     def __init__(self) -> None:
-        self.trips: deque[float] = deque(maxlen=_SAMPLES)
-        self._offsets: deque[float] = deque(maxlen=_SAMPLES)
+        # Oldest first. Packed, because a server wakes to a cold cache and pays for each place that it reads.
+        self.trips = array("d")
+        self._offsets = array("d")
         self.rtt = 0.0  # the median of recent round trips
         self.latest = 0.0
         self.jitter = 0.0  # how much longer than `rtt` nine trips in ten stay within
@@ -20,8 +23,7 @@ class PeerClock:
 
     def forget(self) -> None:
         """Start afresh with the next round trip."""
-        self.trips.clear()
-        self._offsets.clear()
+        del self.trips[:], self._offsets[:]
 
     def add(self, sent: float, peer_time: float, now: float) -> None:
         """Note a round trip that left at `sent` and turned round at `peer_time`."""
@@ -31,8 +33,11 @@ class PeerClock:
         offset = peer_time + trip / 2 - now
         trips, offsets = self.trips, self._offsets
         # A sample is wrong by at most half its trip. If two cannot both be right, a clock has jumped.
-        if trips and abs(offset - self.offset) > (trip + min(trips)) / 2 + 0.05:
+        disagreement = abs(offset - self.offset) - 0.05
+        if trips and disagreement > trip / 2 and disagreement > (trip + min(trips)) / 2:
             self.forget()
+        if len(trips) == _SAMPLES:
+            del trips[0], offsets[0]
         trips.append(trip)
         offsets.append(offset)
         ranked = sorted(trips)

@@ -19,6 +19,8 @@ _NONCE_PADDING = bytes(7)
 
 
 class Sealer:
+    __slots__ = ("_encrypt", "_label", "counter")
+
     def __init__(self, key: bytes, label: bytes = b"") -> None:
         self._encrypt = AESGCM(key).encrypt
         self._label = label
@@ -32,6 +34,8 @@ class Sealer:
 
 class Opener:
     """Opens each authentic datagram once, and notices which have not come."""
+
+    __slots__ = ("_decrypt", "_missing", "newest", "was_newest")
 
     def __init__(self, key: bytes) -> None:
         self._decrypt = AESGCM(key).decrypt

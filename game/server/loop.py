@@ -19,7 +19,7 @@ log = logging.getLogger("brawl")
 
 class Loop:
     def __init__(self, server: NetServer, lobby: Lobby) -> None:
-        self.work: deque[float] = deque(maxlen=60 * TICK_RATE)  # seconds that recent ticks took
+        self._work: deque[float] = deque(maxlen=60 * TICK_RATE)
         self._stopping = False
         self._server = server
         self._lobby = lobby
@@ -28,9 +28,13 @@ class Loop:
     def run(self) -> None:
         while not self._stopping:
             self.step()
-        if work := sorted(self.work):
-            median, worst = work[len(work) // 2] * 1000, work[len(work) * 99 // 100] * 1000
-            log.info("work of the last %d ticks: median %.2f ms, p99 %.2f ms", len(work), median, worst)
+        median, worst = self.work_at(0.5) * 1000, self.work_at(0.99) * 1000
+        log.info("work of the last %d ticks: median %.2f ms, p99 %.2f ms", len(self._work), median, worst)
+
+    def work_at(self, quantile: float) -> float:
+        """Seconds that recent ticks took."""
+        ranked = sorted(self._work) or [0.0]
+        return ranked[round(quantile * (len(ranked) - 1))]
 
     def stop(self) -> None:
         """May be called from a signal handler or another thread."""
@@ -54,6 +58,6 @@ class Loop:
         now = clock()
         self._lobby.tick(now)
         server.flush()
-        self.work.append(clock() - start)
+        self._work.append(clock() - start)
         # One tick covers any stretch of time, so after a stall there is nothing to catch up on.
         self._due = max(self._due + TICK, now - TICK)

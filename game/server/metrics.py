@@ -48,9 +48,8 @@ class _Vitals(Collector):
         if lobby.directory:
             gauges.append(("directory_up", "1 while the directory answers.", lobby.directory.is_up))
         work = GaugeMetricFamily("brawl_tick_work_seconds", "Of the last 1,800 ticks.", labels=["quantile"])
-        ranked = sorted(self._loop.work) or [0.0]
         for share in (0.5, 0.99, 1):
-            work.add_metric([str(share)], ranked[round(share * (len(ranked) - 1))])
+            work.add_metric([str(share)], self._loop.work_at(share))
         endings = CounterMetricFamily("brawl_sessions_ended", "By their reason.", labels=["reason"])
         for reason in Reason:
             endings.add_metric([reason.value], lobby.endings[reason])

@@ -56,6 +56,7 @@ class Arena:
             Pickup(*self.centre(t), PICKUP_KINDS[m]) for t, m in self.tiles() if m in PICKUP_KINDS
         ]
         self._obstacles = self._boxes(STOPS_FIGHTERS, CLEARANCE)
+        self.is_open = not self._obstacles
         self._cover = self._boxes(STOPS_ATTACKS, _SEAL)
 
     @property
@@ -99,9 +100,11 @@ class Arena:
         column, row = self.tile_at(x, y)
         return self.rows[row][column] == SLIPPERY
 
+    def contains(self, x: float, y: float) -> bool:
+        return abs(x) <= self.half_width and abs(y) <= self.half_height
+
     def has_room_at(self, x: float, y: float) -> bool:
-        inside = abs(x) <= self.half_width and abs(y) <= self.half_height
-        return inside and not any(a < x < c and b < y < d for a, b, c, d in self._obstacles)
+        return self.contains(x, y) and not any(a < x < c and b < y < d for a, b, c, d in self._obstacles)
 
     def can_walk(self, start: Point, end: Point) -> bool:
         return self.walk(*start, *end) == end

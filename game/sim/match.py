@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -86,7 +86,7 @@ class Match(Referee):
     def _admit(self, record: Fighter) -> Fighter:
         self.record(facts.Entered(self.now, record.id, record.name, record.look, record.colour, record.bot))
         fighter = self.world.fighters[record.id]
-        self._orders[fighter] = deque()
+        self._orders[fighter] = []
         self._rank(record)
         world = self.world
         early = self.now < world.phase_since + LATE_ENTRY and record.died_at <= world.phase_since

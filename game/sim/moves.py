@@ -55,10 +55,13 @@ def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Ref
 def answer(world: World, fighter: Fighter, order: Order, at: int) -> Answer:
     """The fact that an allowed order leads to. Whom an attack hits is for `combat`."""
     if type(order) is Walk:
+        arena, path = world.arena, order.path
+        if arena.is_open and len(path) == 2 and arena.contains(path[0] / STEPS, path[1] / STEPS):
+            return Walked(at, fighter.id, path)  # nothing is in the way, wherever it starts
         _, x, y = motion.free_from(fighter.track, at)
-        wanted = waypoints(order.path)
-        allowed = walkable(world.arena, (x, y), wanted)
-        return Walked(at, fighter.id, order.path if allowed is wanted else to_path(allowed))
+        wanted = waypoints(path)
+        allowed = walkable(arena, (x, y), wanted)
+        return Walked(at, fighter.id, path if allowed is wanted else to_path(allowed))
     if type(order) is Attack:
         return Attacked(at, fighter.id, to_angle(*heading(fighter, order, at)), 0)
     if type(order) is Dash:

@@ -16,7 +16,7 @@ def find_path(arena: Arena, start: Point, goal: Point) -> list[Point]:
     """Waypoints from `start` to `goal`, or to a place near it if no fighter can stand there."""
     x, y = to_steps(*goal)
     goal = x / STEPS, y / STEPS
-    if len(arena.floor) == arena.width * arena.height or arena.can_walk(start, goal):
+    if arena.is_open or arena.can_walk(start, goal):
         return [arena.walk(*start, *goal)]
     last = arena.tile_at(*goal)
     if last not in arena.main_floor:

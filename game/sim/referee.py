@@ -2,7 +2,6 @@
 
 import heapq
 import itertools
-from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -28,7 +27,7 @@ class Referee:
         self._facts: list[Fact] = []
         self._agenda: list[tuple[int, int, Callable[[Any], None], Any]] = []
         self._tickets = itertools.count()  # keeps things that are due at one instant in their order
-        self._orders: dict[Fighter, deque[tuple[Order, int]]] = {}
+        self._orders: dict[Fighter, list[tuple[Order, int]]] = {}
 
     def record(self, fact: Fact) -> None:
         self.world.apply(fact)
@@ -83,7 +82,7 @@ class Referee:
         if obstacle and obstacle[1] <= at + PATIENCE:
             self.schedule(int(obstacle[1]), self._carry_out, fighter)
             return
-        waiting.popleft()
+        del waiting[0]
         if obstacle:
             self.record(Noted(at, fighter.id))
         elif type(order) is Walk:

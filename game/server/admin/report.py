@@ -15,7 +15,7 @@ def describe(address: Address, uptime: float, lobby: Lobby, loop: Loop, bans: Ba
         f"{lobby.name!r} on {address}, up {datetime.timedelta(seconds=int(uptime))}"
         + (", draining" if lobby.draining else ""),
         f"clients {len(lobby.gate.visitors)}, players {players}, rooms {len(lobby.rooms)}, "
-        f"slowest recent tick {max(loop.work, default=0) * 1000:.1f} ms",
+        f"slowest recent tick {loop.work_at(1) * 1000:.1f} ms",
     ]
     if directory := lobby.directory:
         state = "up" if directory.is_up else "away"
