@@ -148,10 +148,9 @@ def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
     from game.view.app import App, NoDisplay
     from game.view.scenes.title import open_title
 
-    # A frame makes thousands of short-lived objects, and the network thread must not wait 5 ms to run.
     gc.freeze()
-    gc.set_threshold(50_000)
-    sys.setswitchinterval(0.001)
+    gc.set_threshold(3000, 3, 100)  # small collections fit in a frame; a full one does not, so it is rare
+    sys.setswitchinterval(0.001)  # or the network thread would wait 5 ms to run
     try:
         app = App(options.size, options.language, unseen=bool(options.frames))
     except NoDisplay as error:

@@ -20,7 +20,7 @@ from game.view.camera import Camera
 from game.view.humans import BaseHuman, CtrlHuman, Layers, Setting, SyncHuman
 
 # Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
-RATION, CROWD_RATION, URGENT_RATION = 0.0002, 0.0006, 0.006
+RATION, CROWD_RATION, URGENT_RATION = 0.0002, 0.0004, 0.004
 CROWD = 48  # fighters on the screen; more than this are drawn plainly
 THRONG = 96  # fighters in the room; more than this need a wider view
 _LEAD = 0.26  # seconds of walking that the camera aims ahead
@@ -120,7 +120,7 @@ class Stage:
         started = time.perf_counter()
         if self.ready and not scenery.is_painted():
             studio.allow(URGENT_RATION)
-        loaded = scenery.load()
+        loaded = scenery.load() and (self._dressed or scenery.prepare())
         if not (self.ready or loaded):
             surface.fill(palette.NIGHT)
             return

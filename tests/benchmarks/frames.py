@@ -31,6 +31,7 @@ SCENES = {  # seconds, and options
     "long": (300, "--bots=15 --bot-level=hard"),
 }
 SIZE = "--size=1920x1080"
+FRAME_CAP = 250
 
 
 def summary(seconds):
@@ -55,6 +56,7 @@ def time_scene(name, seconds):
     puppet, deadline = Puppet(1), time.monotonic() + seconds
 
     def each_frame(app, frame, dt):
+        app.settings.frame_cap = FRAME_CAP
         started, cpu_started = time.perf_counter(), time.thread_time()
         frame(dt)
         ended, cpu_ended = time.perf_counter(), time.thread_time()

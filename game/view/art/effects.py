@@ -211,13 +211,11 @@ class Effects:
         if self._camera.sees(*at):
             self._dust.append(_Particle("hoop", colour, SPREAD, self.now, 0.2, *at, 0, 0))
 
-    def dust(self, at: Point, count: int = 1, reach: float = 0.15, colour: Colour = PAPER) -> None:
+    def dust(self, at: Point, count: int = 1, reach: float = 0.15) -> None:
         if self._camera.sees(*at):
             sizes = SHRINK[3 if count == 1 else 1 :]
             for dx, dy in self._directions(count, reach):
-                self._dust.append(
-                    _Particle("puff", colour, sizes, self.now, 0.32, at[0], at[1] + 0.1, dx, dy)
-                )
+                self._dust.append(_Particle("puff", PAPER, sizes, self.now, 0.32, at[0], at[1] + 0.1, dx, dy))
 
     def scatter(
         self,

@@ -12,8 +12,9 @@ from game.view.art.studio import Studio
 from game.view.art.theme import Theme, scatter
 from game.view.camera import Camera
 
-# Tiles in a chunk: few enough to paint in a fraction of a frame, and wide, since long rows copy fastest.
-CHUNK_COLS, CHUNK_ROWS = 8, 2
+# A chunk is few enough tiles to paint within a frame. Long rows copy fastest, so it spans a usual arena.
+CHUNK_ROWS, _WIDEST_CHUNK = 2, 48
+_BESIDE, _BEYOND = 4, 6  # tiles outside the grid that the camera can show
 SCREENS_KEPT = 3  # bounds the memory, and is enough for the whole of a built-in arena
 _OUTSIDE, _BORDER = " ", "="  # tiles beyond the grid
 _MARKERS = "".join([*SPAWN_TEAMS, *PICKUP_KINDS])
@@ -32,6 +33,8 @@ class Scenery:
         self._width, self._height = arena.width, arena.height
         self._camera, self._studio = camera, studio
         self._across, self._down = camera.scale, camera.scale_y
+        span = self._width + 2 * _BESIDE
+        self._chunk_cols = span if span <= _WIDEST_CHUNK else -(-span // 2)
         self._loading = self.theme.jobs()
         self._chunks: dict[tuple[int, int], pygame.Surface] = {}
         self._standing: dict[int, list[tuple[pygame.Surface, int, int]]] = {}
@@ -58,31 +61,33 @@ class Scenery:
                 return False
         return all(map(self._provide, product(*self._in_view())))
 
-    def prepare(self) -> None:
-        """Paints ground off the screen, nearest first, and forgets what is too far."""
+    def prepare(self) -> bool:
+        """Paints ground off the screen, nearest first, and forgets what is too far. True once it is done."""
         view = cols, rows = self._in_view()
         if view != self._planned_for:
             self._planned_for = view
             middle = (cols[0] + cols[-1]) / 2, (rows[0] + rows[-1]) / 2
             reachable = product(
-                range(-1, self._width // CHUNK_COLS + 2), range(-3, self._height // CHUNK_ROWS + 4)
+                range(-(-(self._width + 2 * _BESIDE) // self._chunk_cols)),
+                range(-_BEYOND // CHUNK_ROWS, (self._height + _BEYOND) // CHUNK_ROWS + 1),
             )
             nearest = sorted(
-                {*reachable, *product(cols, rows)},
+                {*reachable, *product(cols, rows), *self._chunks},
                 key=lambda at: max(abs(at[0] - middle[0]) / len(cols), abs(at[1] - middle[1]) / len(rows)),
             )[: SCREENS_KEPT * len(cols) * len(rows)]
             self._chunks = {at: self._chunks[at] for at in nearest if at in self._chunks}
             self._plan = [at for at in reversed(nearest) if at not in self._chunks]
         while self._plan and self._provide(self._plan[-1]):
             self._plan.pop()
+        return not self._plan
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         left, top = self._corner()
-        across, down = CHUNK_COLS * self._across, CHUNK_ROWS * self._down
+        across, down = self._chunk_cols * self._across, CHUNK_ROWS * self._down
         blits = []
         cols, rows = self._in_view()
         for row, col in product(rows, cols):  # in the order of the screen's memory
-            corner = left + col * across, top + row * down
+            corner = left - _BESIDE * self._across + col * across, top + row * down
             if chunk := self._chunks.get((col, row)):
                 blits.append((chunk, corner))
             else:
@@ -114,7 +119,8 @@ class Scenery:
     def _in_view(self) -> tuple[range, range]:
         left, top = self._corner()
         width, height = self._camera.size
-        across, down = CHUNK_COLS * self._across, CHUNK_ROWS * self._down
+        across, down = self._chunk_cols * self._across, CHUNK_ROWS * self._down
+        left -= _BESIDE * self._across
         return (
             range(-left // across, (width - 1 - left) // across + 1),
             range(-top // down, (height - 1 - top) // down + 1),
@@ -161,11 +167,13 @@ class Scenery:
 
     def _provide(self, at: tuple[int, int]) -> bool:
         if at not in self._chunks and self._studio.has_time:
-            self._chunks[at] = self._studio.make(partial(self._paint, at[0] * CHUNK_COLS, at[1] * CHUNK_ROWS))
+            self._chunks[at] = self._studio.make(
+                partial(self._paint, at[0] * self._chunk_cols - _BESIDE, at[1] * CHUNK_ROWS)
+            )
         return at in self._chunks
 
     def _paint(self, first_col: int, first_row: int) -> pygame.Surface:
-        chunk = pygame.Surface((CHUNK_COLS * self._across, CHUNK_ROWS * self._down))
+        chunk = pygame.Surface((self._chunk_cols * self._across, CHUNK_ROWS * self._down))
         chunk.fill(self.theme.setting("outside", "fill"))
 
         def place(sprite: Sprite, col: float, row: float) -> Blit:
@@ -173,7 +181,7 @@ class Scenery:
             return sprite.at(x - first_col * self._across, y - first_row * self._down)
 
         def tiles(margin: int) -> list[tuple[int, int]]:
-            cols = range(first_col - margin, first_col + CHUNK_COLS + margin)
+            cols = range(first_col - margin, first_col + self._chunk_cols + margin)
             return [
                 (col, row)
                 for row in range(first_row - margin, first_row + CHUNK_ROWS + margin)

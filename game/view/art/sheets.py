@@ -17,6 +17,7 @@ import pygame
 
 from game.common.folders import ASSETS
 from game.view.palette import INK, WHITE, Colour, lit, shaded
+from game.view.plates import unpacked
 
 UNIT = 100
 Blit = tuple[pygame.Surface, tuple[int, int]]
@@ -105,7 +106,5 @@ def compose(blits: list[Blit]) -> Sprite:
     bounds = first.unionall(others)
     whole = pygame.Surface(bounds.size, pygame.SRCALPHA)
     for surface, (x, y) in blits:
-        unpacked = surface.copy()
-        unpacked.set_alpha(255)  # a packed picture would make every pixel that it touches opaque
-        whole.blit(unpacked, (x - bounds.x, y - bounds.y))
+        whole.blit(unpacked(surface), (x - bounds.x, y - bounds.y))
     return Sprite(whole, bounds.x, bounds.y)

@@ -1,11 +1,14 @@
 """Top left: the whole arena, with everyone in it."""
 
+from functools import lru_cache
+
 import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.arena import STOPS_ATTACKS, STOPS_FIGHTERS, Arena
 from game.view import palette
+from game.view.art.sheets import Sprite
 from game.view.camera import Camera
 from game.view.hud.cards import MARGIN, Card, Deck, mark
 
@@ -41,17 +44,23 @@ def draw_marks(
     if (radius := world.ring_radius) is not None:
         pygame.draw.circle(canvas, palette.VIOLET, (middle_x, middle_y), radius * unit, round(1.5 * scale))
 
-    dots = [mark(2.8 * scale, palette.TEAM_COLOURS.get(team, palette.ENEMY), team == 2) for team in range(3)]
-    marks = [(mark(2 * scale, palette.PICKUP_COLOURS[kind], True), x, y) for x, y, kind in world.pickups]
+    dots = [_dot(2.8 * scale, palette.TEAM_COLOURS.get(team, palette.ENEMY), team == 2) for team in range(3)]
+    marks = [(_dot(2 * scale, palette.PICKUP_COLOURS[kind], True), x, y) for x, y, kind in world.pickups]
     marks += [(dots[f.state.team], f.x, f.y) for f in world.fighters.values() if f.state.hp]
     if subject and subject.alive:
-        marks.append((mark(4.2 * scale, palette.YOU, subject.team == 2, palette.WHITE), subject.x, subject.y))
-    canvas.fblits(
-        [
-            (dot, (middle_x + x * unit - dot.width / 2, middle_y + y * unit - dot.width / 2))
-            for dot, x, y in marks
-        ]
+        marks.append((_dot(4.2 * scale, palette.YOU, subject.team == 2, palette.WHITE), subject.x, subject.y))
+    centre_x, centre_y = area.center
+    surface.set_clip(area)
+    surface.fblits(
+        [(dot, (centre_x + left + x * unit, centre_y + top + y * unit)) for (dot, left, top), x, y in marks]
     )
+    surface.set_clip(None)
+
+
+@lru_cache(maxsize=32)
+def _dot(radius: float, colour: palette.Colour, pointed: bool, rim: palette.Colour = palette.INK) -> Sprite:
+    picture = mark(radius, colour, pointed, rim)
+    return Sprite(picture, -picture.width // 2, -picture.height // 2).packed()
 
 
 def _paint(deck: Deck, arena: Arena) -> Card:

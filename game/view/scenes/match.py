@@ -6,6 +6,7 @@ import pygame
 
 from game.client.player import Player
 from game.client.replay import Recorder
+from game.view import palette
 from game.view.app import App, Scene, Size
 from game.view.hud import Hud
 from game.view.language import _
@@ -34,6 +35,7 @@ class Match(Scene):
         self._recording = True
         self._invite = visit.plan.hosted
         self._count_in = 0.0
+        self._frames = 0
         if visit.plan.watch:
             app.notices.add(watching_help())
 
@@ -87,6 +89,12 @@ class Match(Scene):
         app.sound.hear(player.world, stage.camera)
 
     def draw(self, surface: pygame.Surface) -> None:
+        self._frames += 1
+        if self._frames == 2 and not self.stage.ready:
+            # Painting the HUD's first cards fills a frame, so it gets one of the blank ones to itself.
+            self.hud.draw(surface)
+            surface.fill(palette.NIGHT)
+            return
         self.stage.draw(surface)
         if self.app.top is self and self.stage.ready:
             self.hud.draw(surface)
