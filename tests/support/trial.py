@@ -38,9 +38,9 @@ class Trial:
 
     def frame(self):
         """Give orders and update both players, as a window would."""
-        runner = self.runner
+        runner, me = self.runner, self.runner.me
         given, before = runner.world.prediction.given, (runner.me.x, runner.me.y)
-        now, still = self._clock(), not (runner.me.walking or runner.me.error)
+        now, still = self._clock(), not any((me.walking, me.dashing, me.knocked, me.error))
         fighting = runner.world.phase is Phase.FIGHT
         if self.running and fighting:
             self._run(now)

@@ -30,7 +30,7 @@ class Board:
         self._first += rows
 
     def lay_out(self, deck: Deck, world: ClientWorld) -> None:
-        ranked, results = _ranking(world), world.phase is Phase.RESULTS
+        ranked, results = sides.ranking(world), world.phase is Phase.RESULTS
         count = min(len(ranked), _ROWS_UNDER_PODIUM if results else _ROWS)
         self._first = max(0, min(self._first, len(ranked) - count))
         shown = list(enumerate(ranked, 1))[self._first : self._first + count]
@@ -70,16 +70,6 @@ class Board:
             scores = enumerate(world.sim.team_scores, 1)
             left = "  ·  ".join(f"{sides.team_name(team)} {score}" for team, score in scores)
         return left, _("Next match in {seconds}").format(seconds=math.ceil(world.time_left or 0))
-
-
-def _ranking(world: ClientWorld) -> list[DrawnFighter]:
-    """Best first. Rounds won are 0 in modes without rounds."""
-
-    def merit(fighter: DrawnFighter) -> tuple[int, int, int]:
-        state = fighter.state
-        return -state.wins, -state.kills, state.deaths
-
-    return sorted(world.fighters.values(), key=merit)
 
 
 def _ping(fighter: DrawnFighter) -> str:

@@ -1,6 +1,5 @@
 """Top centre: the clock between the two scores that matter."""
 
-import heapq
 import math
 from typing import NamedTuple
 
@@ -54,13 +53,13 @@ def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
     if world.rules.teams:
         scores = enumerate(world.sim.team_scores, 1)
         return [_Side(sides.team_name(team), score, sides.team_ink(team), team) for team, score in scores]
-    points = {fighter: world.sim.score(fighter.state) for fighter in world.fighters.values()}
-    best = heapq.nlargest(2, points, key=points.__getitem__)
+    ranked = sides.ranking(world)
+    best = ranked[:2]
     pair = [subject, *(fighter for fighter in best if fighter is not subject)] if subject else best
 
     def side(fighter: DrawnFighter) -> _Side:
-        place = 1 + sum(other > points[fighter] for other in points.values())
-        return _Side(f"{place}. {fighter.name}", points[fighter], sides.name_colour(world, fighter))
+        label = f"{ranked.index(fighter) + 1}. {fighter.name}"
+        return _Side(label, world.sim.score(fighter.state), sides.name_colour(world, fighter))
 
     return [side(fighter) for fighter in pair[:2]]
 

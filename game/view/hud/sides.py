@@ -38,3 +38,13 @@ def verdict(world: ClientWorld) -> tuple[str, Colour]:
         return _("You win!"), palette.GOLD
     fighter = world.fighters.get(winner)
     return _("{name} wins").format(name=fighter.name if fighter else "?"), palette.PAPER
+
+
+def ranking(world: ClientWorld) -> list[DrawnFighter]:
+    """Best first. Rounds won are 0 in modes without rounds."""
+
+    def merit(fighter: DrawnFighter) -> tuple[int, int, int]:
+        state = fighter.state
+        return -state.wins, -state.kills, state.deaths
+
+    return sorted(world.fighters.values(), key=merit)

@@ -110,7 +110,7 @@ _NOT_THE_BOOKS = (
 )
 _OWN_SERVER = (
     N_("Your server stopped"),
-    N_("The game could not run its server. Try again, or host on another port."),
+    N_("The game could not run its server. Try again."),
 )
 # Their sentences hold what no translation can: a file's name, or an operator's reason.
 _WITH_DETAIL = (Reason.STORAGE, Reason.BANNED, Reason.KICKED, Reason.REFUSED)
