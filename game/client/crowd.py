@@ -20,7 +20,7 @@ from net.client_sockets import ClientSockets, dial
 from net.sockets import allow_many_sockets
 from net.trust import Trust
 
-_CHORES_INTERVAL = 0.1  # seconds between looks at each client's timers
+_CHORES_INTERVAL = 0.25  # seconds between looks at each client's timers
 
 
 class _SharedCodec:

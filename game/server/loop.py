@@ -1,6 +1,5 @@
 """The server's main loop: sockets, and a tick thirty times a second."""
 
-import logging
 import time
 from collections import deque
 
@@ -14,7 +13,6 @@ TICK = 1 / TICK_RATE
 _CROWD = 24
 
 clock = time.perf_counter
-log = logging.getLogger("brawl")
 
 
 class Loop:
@@ -28,8 +26,6 @@ class Loop:
     def run(self) -> None:
         while not self._stopping:
             self.step()
-        median, worst = self.work_at(0.5) * 1000, self.work_at(0.99) * 1000
-        log.info("work of the last %d ticks: median %.2f ms, p99 %.2f ms", len(self._work), median, worst)
 
     def work_at(self, quantile: float) -> float:
         """Seconds that recent ticks took."""

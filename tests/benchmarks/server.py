@@ -1,11 +1,12 @@
 """The shipped server against both Colyseus variants under the standard load, in alternation. Linux only.
 
 python -m tests.benchmarks.server              # the four shapes, three seeds each; needs Node.js
-python -m tests.benchmarks.server --alone --shapes 125x16 25x8
+python -m tests.benchmarks.server --alone --shapes 25x8 250x8 --warmup 30 --seconds 30
 python -m tests.benchmarks.server --idle
 """
 
 import argparse
+import http.client
 import json
 import os
 import re
@@ -37,42 +38,30 @@ def peak_megabytes(pid):
     return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6
 
 
+def tick_work(metrics):
+    """Of the server's last minute, in ms."""
+    connection = http.client.HTTPConnection(metrics)
+    connection.request("GET", "/metrics")
+    found = re.findall(r'tick_work_seconds{quantile="(.*)"} (.*)', connection.getresponse().read().decode())
+    return {quantile: round(float(seconds) * 1000, 1) for quantile, seconds in found}
+
+
 def run_brawl(rooms, players, seed, options):
-    flags = [
-        "--mode",
-        HERE / "standard.toml",
-        "--room-size",
-        players,
-        "--max-per-address",
-        4000,
-        "--seed",
-        seed,
-    ]
-    with tempfile.TemporaryFile("w+") as log:
-        with brawl_server(*flags, stderr=log) as server:
-            command = [
-                sys.executable,
-                "-m",
-                "game",
-                "load",
-                server.address,
-                *shape_flags(rooms, players, seed, options),
-            ]
-            marks = {}
-            with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as load:
-                for line in load.stdout:
-                    marks[line.strip()] = cpu_seconds(server.pid)
-                    if line.strip() == "measured":
-                        memory = peak_megabytes(server.pid)
-            result = json.loads(line)
-        log.seek(0)
-        tick_work = float(re.search(r"p99 ([\d.]+) ms", log.read())[1])
-    cpu = (marks["measured"] - marks["measuring"]) * 1000 / result["players"] / result["seconds"]
-    return result | {
-        "cpu_ms_per_player_s": round(cpu, 4),
-        "peak_mb": round(memory),
-        "tick_work_ms_p99": tick_work,
-    }
+    flags = [f"--mode={HERE / 'standard.toml'}", f"--room-size={players}", f"--seed={seed}"]
+    with brawl_server(*flags, "--max-per-address=4000", "--metrics-port=0") as server:
+        metrics = next(line.split()[-1] for line in server.stdout if line.startswith("metrics on"))
+        command = [sys.executable, "-m", "game", "load", server.address]
+        cpu_at = {}
+        with subprocess.Popen(
+            command + shape_flags(rooms, players, seed, options), stdout=subprocess.PIPE, text=True
+        ) as load:
+            for line in load.stdout:
+                cpu_at[line.strip()] = cpu_seconds(server.pid)
+                if line.strip() == "measured":
+                    ours = {"peak_mb": round(peak_megabytes(server.pid)), "tick_work_ms": tick_work(metrics)}
+        result = json.loads(line)
+    cpu = (cpu_at["measured"] - cpu_at["measuring"]) * 1000 / result["players"] / result["seconds"]
+    return result | ours | {"cpu_ms_per_player_s": round(cpu, 4)}
 
 
 def run_peer(folder, variant, rooms, players, seed, options):
