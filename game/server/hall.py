@@ -93,6 +93,7 @@ class Hall:
 
     def close(self, room: Room, reason: Reason = Reason.CLOSED, sentence: str = "") -> None:
         del self.rooms[skeleton(room.name)]
+        room.match.abandon()
         log.info("room %r closed", room.name)
         for seat in room.seats:
             seat.peer.data = None

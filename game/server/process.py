@@ -46,7 +46,7 @@ def serve(config: Config) -> None:
         print("\n".join(lines), flush=True)
         log.info("started on %s", server.address)
         gc.freeze()  # what is loaded by now stays, so the collector need not look at it again
-        gc.set_threshold(20_000)  # play makes no cycles, and a collection delays a tick
+        gc.set_threshold(20_000, 1, 1)  # fewer small collections, and full ones about as often as usual
         loop.run()
         log.info("stopping")
         if lobby.directory:

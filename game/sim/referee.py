@@ -60,6 +60,10 @@ class Referee:
         facts, self._facts = self._facts, []
         return facts
 
+    def abandon(self) -> None:
+        """Forget what is due. That refers back to the referee, whose memory is then freed at once."""
+        self._agenda.clear()
+
     def tick(self) -> None:
         """Whatever has to be looked at every tick."""
 

@@ -1,6 +1,8 @@
 """Classic rules as players see them, through the whole stack."""
 
+import gc
 import math
+import weakref
 
 import pytest
 
@@ -152,6 +154,22 @@ def test_bots_give_way_to_people_and_come_back():
     bo.close()
     table.run(0.3)
     assert [other.bot for other in ann.others] == [True] * 3
+
+
+def test_an_empty_room_is_freed_without_the_garbage_collector():
+    table = Table("teams", bots=2)
+    ann = table.join("Ann")
+    table.run(4)
+    ann.move_to(1, 1)
+    table.run(0.01)
+    match = weakref.ref(table.room.match)
+    gc.disable()
+    try:
+        ann.close()
+        table.run(0.1)
+        assert match() is None
+    finally:
+        gc.enable()
 
 
 def test_only_someone_alone_on_a_private_server_can_pause():
