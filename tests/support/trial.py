@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 
 from game.client import events
+from game.client.timeline import BACKDATING
 from game.sim.facts import Phase
 from game.sim.moves import SLIDE
 from game.sim.world import KNOCK_TIME
@@ -20,7 +21,7 @@ class Trial:
     hit, near miss: whether an attack at the drawn centre, or one unit beside it, hit
     own step, other step: units moved in a frame beyond what the fighter's speed allows
     lag: seconds from an order to its showing on the other screen
-    same frame: whether a click from a standstill moved the fighter in its own frame
+    same frame: whether a click from a standstill moved the fighter at least half a frame's walk in that frame
     """
 
     def __init__(self, shooter, runner, clock, seed, aside=0.0, samples=None):
@@ -41,6 +42,7 @@ class Trial:
         runner, me = self.runner, self.runner.me
         given, before = runner.world.prediction.given, (runner.me.x, runner.me.y)
         now, still = self._clock(), not any((me.walking, me.dashing, me.knocked, me.error))
+        shown_at = me.time
         fighting = runner.world.phase is Phase.FIGHT
         if self.running and fighting:
             self._run(now)
@@ -48,7 +50,8 @@ class Trial:
         for number in range(given, runner.world.prediction.given):
             self._orders[number] = now
         if still and runner.me.walking and runner.world.prediction.given > given:
-            self.samples["same frame"].append(math.dist(before, (runner.me.x, runner.me.y)) > 0.01)
+            stride = runner.world.rules.walk_speed * min(me.time - shown_at, BACKDATING) / 1000
+            self.samples["same frame"].append(math.dist(before, (me.x, me.y)) > stride / 2)
 
         self._update(self.shooter)
         target = self.shooter.world.fighters[runner.me.id]
