@@ -10,7 +10,6 @@ import json
 import re
 import selectors
 import socket
-import threading
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +19,7 @@ from game.client.player import Player
 from game.messages import WIRE
 from net import Address
 from net.stream import Stream
+from tests.support.live import in_background
 from tests.support.network import Network
 
 DIALECTS = ("plain", "comma and space", "terminator", "length prefix")
@@ -241,11 +241,7 @@ class BookTable:
 @contextlib.contextmanager
 def listening(server):
     """Serves a stand-in on loopback, at its `address`. A client that does not read to the end is a crash."""
-    listener, selector, stop = (
-        socket.create_server(("127.0.0.1", 0)),
-        selectors.DefaultSelector(),
-        threading.Event(),
-    )
+    listener, selector = socket.create_server(("127.0.0.1", 0)), selectors.DefaultSelector()
     selector.register(listener, selectors.EVENT_READ)
     server.address = f"127.0.0.1:{listener.getsockname()[1]}"
     server.sockets = sockets = {}
@@ -274,19 +270,16 @@ def listening(server):
                 selector.unregister(sock)
                 sockets.pop(client).close()
 
-    def run():
+    def run(stop):
         try:
             while not stop.is_set():
                 step()
         except OSError as error:
             server.crashes.append(error)
 
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
     try:
-        yield server
+        with in_background(run):
+            yield server
     finally:
-        stop.set()
-        thread.join()
         for closable in (listener, selector, *sockets.values()):
             closable.close()

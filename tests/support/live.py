@@ -26,23 +26,30 @@ def wait_for(condition, *players):
 
 
 @contextlib.contextmanager
+def in_background(run):
+    """Call `run(stop)` on a thread. At the end, set that event and wait for it to return."""
+    stop = threading.Event()
+    thread = threading.Thread(target=run, args=(stop,), daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+@contextlib.contextmanager
 def net_server(wire, handler, keys=None, host="127.0.0.1", port=0, limits=None):
     """A NetServer on a thread of its own."""
-    stop = threading.Event()
     server = NetServer(wire, handler, keys or identity(), host, port, limits)
 
-    def run():
+    def run(stop):
         with server:
             while not stop.is_set():
                 server.poll(0.005)
 
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    try:
+    with in_background(run):
         yield server
-    finally:
-        stop.set()
-        thread.join()
 
 
 def brawl(*arguments, **options):
