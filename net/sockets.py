@@ -82,9 +82,12 @@ def open_udp(family: int, address: Any, dual_stack: bool = False) -> socket.sock
 def read_datagrams(sock: socket.socket) -> list[tuple[bytes, Any]]:
     """The datagrams that are waiting, with their senders."""
     found = []
+    # `recvfrom` would reserve this much for each and then shrink it, which slowly cuts the heap to pieces.
+    buffer = memoryview(bytearray(2048))
     for _ in range(_DATAGRAMS_AT_ONCE):
         try:
-            found.append(sock.recvfrom(2048))
+            size, sender = sock.recvfrom_into(buffer)
+            found.append((buffer[:size].tobytes(), sender))
         except BlockingIOError:
             break
         except OSError:  # Windows reports here that an earlier datagram bounced, or that this one is too long
