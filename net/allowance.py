@@ -27,10 +27,16 @@ class Allowance:
     def give_back(self) -> None:
         self._left += 1
 
+    def is_full(self, now: float) -> bool:
+        return self._left + (now - self._filled_at) * self._rate >= self._burst
+
 
 class Allowances:
-    """One for each address. Memory is bounded by forgetting the address that has been quiet the longest,
-    so a crowd of addresses can win a few more tries, but can never use up anyone else's."""
+    """One for each address, until it is full again and so as good as new.
+
+    Past `MOST_REMEMBERED`, the address that has been quiet the longest is forgotten early. So a crowd of
+    addresses can win a few more tries, but can never use up anyone else's.
+    """
 
     def __init__(self, rate: float, burst: float) -> None:
         self._rate = rate
@@ -38,8 +44,9 @@ class Allowances:
         self._known: OrderedDict[str, Allowance] = OrderedDict()
 
     def of(self, origin: str, now: float) -> Allowance:
-        allowance = self._known.pop(origin, None) or Allowance(self._rate, self._burst, now)
-        self._known[origin] = allowance
-        if len(self._known) > MOST_REMEMBERED:
-            self._known.popitem(last=False)
+        known = self._known
+        allowance = known.pop(origin, None) or Allowance(self._rate, self._burst, now)
+        while known and (len(known) >= MOST_REMEMBERED or next(iter(known.values())).is_full(now)):
+            known.popitem(last=False)
+        known[origin] = allowance
         return allowance

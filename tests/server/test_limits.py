@@ -158,6 +158,16 @@ def test_a_crowd_of_addresses_takes_bounded_memory_and_frees_no_active_guesser()
     assert len(tries._known) == MOST_REMEMBERED
 
 
+def test_an_address_is_remembered_only_until_its_allowance_is_back():
+    tries = Allowances(1, 2)
+    assert tries.of("guesser", 0).take(0, 2) and tries.of("visitor", 0).take(0)
+    tries.of("newcomer", 1.9).take(1.9)
+    assert not tries.of("guesser", 1.9).take(1.9, 2)
+    for second in range(10, 1000):
+        tries.of(str(second), second).take(second)
+    assert list(tries._known) == ["999"]
+
+
 def test_raising_the_limit_for_an_address_raises_those_above_it():
     limits = Config(max_per_address=9000).limits
     assert limits.sessions >= 9000 and limits.handshakes > 9008
