@@ -20,6 +20,7 @@ class ChatLine:
 
 
 class Connection(ABC):
+    address = ""  # of the server that was called last, which after a redirect is not the one that was typed
     unavailable: tuple[str, ...] = ()  # out of chat, names, encryption, resuming and rooms
 
     def __init__(self, net: NetManager) -> None:

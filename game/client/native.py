@@ -29,6 +29,9 @@ from net import Address, Closed, Failed, Failure, Link, NetManager, Reason, pars
 from net.address import is_loopback
 
 MOST_REDIRECTS = 4  # one is usual; more come only of a room that moves meanwhile
+# A directory goes on sending players to a server for a few seconds after it has died, so they ask again.
+ASKING_TIME, _ASKING_PAUSE = 6.0, 1.0  # seconds
+_NO_ANSWER = (Reason.NOT_LISTENING, Reason.UNREACHABLE, Reason.NO_GREETING)
 PER_UPDATE = 4096  # messages: minutes of play, so that one update catches up with a sleep or a stall
 
 
@@ -42,9 +45,12 @@ class NativeConnection(Connection):
         self._timeline = Timeline()
         self._epoch = 0.0
         self._most_rewind = 0
-        self.address = address
+        self._first = address, fingerprint
         self._password = password
         self._request: Join | None = None  # until it is granted or given up
+        self._asking_until = 0.0
+        self._ask_at: float | None = None  # when to repeat the request
+        self._may_ask_again = False
         self._redirect: Redirect | None = None  # followed once the present connection has closed
         self._redirects = 0
         self._sibling: Redirect | None = None
@@ -57,14 +63,13 @@ class NativeConnection(Connection):
         net.add_listener(Snapshot, self._on_snapshot)
         net.add_listener(Said, self._on_said)
         net.add_listener(Notice, self._on_notice)
-        net.connect(address, fingerprint)
-        net.send(Login(password))
+        self._log_in(address, fingerprint)
 
     def list_rooms(self) -> None:
         self.net.send(ListRooms())
 
     def join(self, request: Join) -> None:
-        self._request = request
+        self._request, self._asking_until = request, self.net.clock() + ASKING_TIME
         self.net.send(request)
 
     def close(self, wait: bool) -> None:
@@ -96,6 +101,8 @@ class NativeConnection(Connection):
     def update(self) -> None:
         try:
             self.net.update()
+            if self._ask_at is not None and self.net.clock() >= self._ask_at:
+                self._ask()
             if self.world.ready:
                 link = self.net.link
                 self._advance(link)
@@ -103,18 +110,31 @@ class NativeConnection(Connection):
         except FileError as error:
             self._give_up(f"The server sent a match that cannot be played ({clean(str(error))})")
 
+    def _log_in(self, address: str, fingerprint: str | None) -> None:
+        self.address = address
+        self.net.connect(address, fingerprint)
+        self.net.send(Login(self._password))
+
+    def _ask(self) -> None:
+        self._ask_at = None
+        if self._request:
+            self.net.send(self._request)
+
     def _give_up(self, complaint: str) -> None:
         self.failure = self.failure or Failure(Reason.PROTOCOL, f"{complaint}; try another server.")
         self.close(wait=False)
 
     def _ended(self, event: Failed | Closed) -> None:
         redirect, self._redirect = self._redirect, None
+        failure = event.failure
         if redirect and self._request:
-            self.address = redirect.address
-            self.net.connect(redirect.address, redirect.fingerprint)
-            self.net.send(Login(self._password))
-            self.net.send(self._request)
-        elif (failure := event.failure) and failure.reason in (Reason.NO_GREETING, Reason.OTHER_PROTOCOL):
+            self._log_in(redirect.address, redirect.fingerprint)
+            self._ask()
+        elif self._request and self._may_ask_again and failure and failure.reason in _NO_ANSWER:
+            self._may_ask_again, self._redirects = False, 0
+            self._log_in(*self._first)
+            self._ask_at = self.net.clock() + _ASKING_PAUSE
+        elif failure and failure.reason in (Reason.NO_GREETING, Reason.OTHER_PROTOCOL):
             advice = "If it is one of the book's servers, join with --wire book."
             super()._ended(Failed(Failure(failure.reason, f"{failure} {advice}")))
         else:
@@ -122,6 +142,7 @@ class NativeConnection(Connection):
 
     def _on_redirect(self, redirect: Redirect) -> None:
         self._redirects += 1
+        self._may_ask_again = self.net.clock() < self._asking_until
         self._redirect = self._as_seen_from_here(redirect)
         if self._redirect and self._request and self._redirects <= MOST_REDIRECTS:
             self.net.close(wait=False)

@@ -2,14 +2,10 @@
 
 import contextlib
 import dataclasses
-import datetime
 import socket
 import threading
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from net import (
     Closed,
@@ -25,6 +21,7 @@ from net import (
 )
 from net.identity import Identity
 from net.sockets import read_datagrams
+from tests.support.certificates import certify
 from tests.support.chatter import WIRE, Blip, Note, Recorder, listen, numbers
 from tests.support.live import PATIENCE, net_server, wait_for
 from tests.support.network import identity
@@ -210,29 +207,6 @@ def test_an_identity_is_made_once_and_a_damaged_one_is_kept(tmp_path):
     with pytest.raises(Failure, match="cannot be loaded"):
         Identity.load_or_create(path)
     assert path.read_text() == "oops"
-
-
-def certify(path, subject, issuer=None):
-    """Write a certificate and its key. Without an issuer it is an authority's."""
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, subject)])
-    issuer_name, issuer_key = issuer or (name, key)
-    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
-    builder = x509.CertificateBuilder(
-        issuer_name, name, key.public_key(), x509.random_serial_number(), now - day, now + day
-    )
-    for extension, critical in [
-        (x509.BasicConstraints(ca=not issuer, path_length=None), True),
-        (x509.KeyUsage(True, False, False, False, False, not issuer, False, False, False), True),
-        (x509.SubjectAlternativeName([x509.DNSName(subject)]), False),
-        (x509.SubjectKeyIdentifier.from_public_key(key.public_key()), False),
-        (x509.AuthorityKeyIdentifier.from_issuer_public_key(issuer_key.public_key()), False),
-    ]:
-        builder = builder.add_extension(extension, critical)
-    pem = serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    path.write_bytes(builder.sign(issuer_key, hashes.SHA256()).public_bytes(pem) + secret)
-    return name, key
 
 
 def test_a_certificate_that_the_system_trusts_can_be_renewed_but_not_swapped_for_a_self_made_one(

@@ -18,16 +18,21 @@ from game.client.player import open_player
 from game.server.config import Config
 from game.server.directory import LEASE, _public_address
 from net import Address, Reason, State
+from tests.support.certificates import certify
 from tests.support.live import brawl, brawl_server, wait_for
 from tests.support.operator import admin
 
 PASSWORD = "redis-s3cret"
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Redis:
     def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.config = folder / "redis.conf"
         self.config.write_text(f'bind 127.0.0.1\nport {self.port}\nsave ""\nrequirepass {PASSWORD}\n')
@@ -168,6 +173,14 @@ def test_a_killed_servers_rooms_leave_the_list_and_its_players_are_offered_anoth
         wait_for(lambda: again.in_match, again)
 
 
+def test_a_room_can_be_joined_at_once_after_its_server_is_killed(cluster):
+    first, second, _ = cluster.servers
+    cluster.join(first, "Ann", "a")
+    first.kill()
+    first.wait()
+    assert cluster.holder(cluster.join(second, "Bo", "a")) is not first
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_matches_outlive_redis_and_the_list_and_the_bans_heal(cluster, store):
     first, second, third = cluster.servers
@@ -182,6 +195,21 @@ def test_matches_outlive_redis_and_the_list_and_the_bans_heal(cluster, store):
     wait_for_rooms(browser, {"a": 1, "b": 1})
     assert cluster.holder(cluster.join(third, "Cy", "a")) is first and not ann.failure
     wait_for(lambda: "10.0.0.1" in cluster.admin(third, "status"))
+
+
+@pytest.mark.parametrize(("certified", "trusted"), [("localhost", True), ("other.example", False)])
+def test_a_directory_over_tls_must_have_a_certificate_for_its_name(store, tmp_path, certified, trusted):
+    authority, leaf, log = tmp_path / "authority.pem", tmp_path / "leaf.pem", tmp_path / "log"
+    certify(leaf, certified, certify(authority, "authority"))
+    port = free_port()
+    store.kill()
+    with store.config.open("a") as config:
+        config.write(f"tls-port {port}\ntls-cert-file {leaf}\ntls-key-file {leaf}\ntls-auth-clients no\n")
+    store.start()
+    url, env = f"rediss://localhost:{port}/0?ssl_ca_certs={authority}", {"BRAWL_DIRECTORY_PASSWORD": PASSWORD}
+    with log.open("w") as stderr, brawl_server("--directory", url, env=env, stderr=stderr) as server:
+        wait_for(lambda: store.load_of(server) == 0 or "certificate is not valid for" in log.read_text())
+        assert (store.load_of(server) == 0) is trusted
 
 
 @pytest.mark.parametrize(

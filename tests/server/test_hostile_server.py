@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.client.native import MOST_REDIRECTS, NativeConnection
+from game.client.native import ASKING_TIME, MOST_REDIRECTS, NativeConnection
 from game.client.player import JOIN_TIME, Player
 from game.common.text import clean
 from game.messages import (
@@ -39,6 +39,7 @@ class Mock(Handler):
         self.heard = []
         self.network = Network()
         self.network.serve(WIRE, self)
+        self.network.dead.add("dead:1")
         self.player = Player(NativeConnection(self.network.client(WIRE, **options).net, address, "secret"))
         self.network.tickers.append(self.player.update)
         self.player.join("Ann", "main")
@@ -108,6 +109,19 @@ def test_a_redirect_is_followed_with_the_password_and_the_request():
     assert mock.player.in_match and not mock.player.failure
     assert mock.player.connection.address == "other:1"
     assert mock.heard[:2] == mock.heard[2:4]
+
+
+def test_a_player_who_is_sent_to_a_dead_server_asks_the_first_again():
+    mock = Mock(*[[Redirect("dead:1", FINGERPRINT)]] * (MOST_REDIRECTS + 1), seat(), udp=False)
+    mock.network.run_until(lambda: mock.player.in_match or mock.player.failure)
+    assert not mock.player.failure and mock.player.connection.address == "server"
+
+
+def test_a_server_that_stays_dead_is_named_in_the_end():
+    mock = Mock(*[[Redirect("dead:1", FINGERPRINT)]] * 20)
+    waited = mock.network.run_until(lambda: mock.player.failure)
+    assert ASKING_TIME - 1 < waited < ASKING_TIME + 2
+    assert mock.player.failure.reason is Reason.NOT_LISTENING and mock.player.connection.address == "dead:1"
 
 
 def test_redirects_end():

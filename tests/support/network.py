@@ -49,6 +49,7 @@ class Network:
         self.dice = random.Random(seed)
         self.hosts = []
         self.server = None
+        self.dead = set()  # addresses where nothing listens; every other one is the server's
         self.tickers = []  # called at every step
         self._agenda = []
         self._tickets = itertools.count()
@@ -179,7 +180,7 @@ class Host:
 
     def _dial(self):
         network = self.network
-        if network.server is None or self.weather.dark:
+        if network.server is None or self.weather.dark or str(self.core.address) in network.dead:
             reason = Reason.UNREACHABLE if self.weather.dark else Reason.NOT_LISTENING
             self.core.connection_lost(self.clock(), Failure(reason, "no way through"))
         else:

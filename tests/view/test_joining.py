@@ -4,7 +4,7 @@ import threading
 import pygame
 import pytest
 
-from game import connect
+from game import connect, messages
 from game.client.player import known_hosts
 from game.view.scenes.join import Join
 from game.view.scenes.match import Match
@@ -12,9 +12,9 @@ from game.view.scenes.match_menu import Invitation, QuitOnGuests
 from game.view.scenes.outcomes import AskPassword, Outcome
 from game.view.scenes.rooms import Rooms
 from game.view.settings import SettingsFile
-from net import Reason
+from net import Handler, Reason
 from tests.support.book import StandIn, listening
-from tests.support.live import brawl_server
+from tests.support.live import brawl_server, net_server
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +98,26 @@ def test_a_changed_fingerprint_is_accepted_only_on_purpose(window, server):
     window.press("Trust the new one")
     window.reach(Rooms)
     assert known_hosts().get(server.address) == offered
+
+
+def test_a_failure_after_a_redirect_names_the_server_that_failed(window, monkeypatch):
+    monkeypatch.setattr("game.client.native.ASKING_TIME", 0)
+
+    class Usher(Handler):
+        def received(self, peer, message):
+            if isinstance(message, messages.ListRooms):
+                peer.send(messages.Rooms("Usher", ()))
+            elif isinstance(message, messages.Join):
+                peer.send(messages.Redirect(dead, "0" * 64))
+
+    with socket.socket() as unheard, net_server(messages.WIRE, Usher()) as usher:
+        unheard.bind(("127.0.0.1", 0))
+        dead = f"127.0.0.1:{unheard.getsockname()[1]}"
+        window.connect(str(usher.address))
+        window.reach(Rooms)
+        window.press("Quick join")
+        window.reach(Outcome)
+    assert dead in window.words and str(usher.address) not in window.words
 
 
 def test_a_wrong_password_is_asked_again_and_a_lost_server_is_told(window, home):

@@ -27,7 +27,7 @@ class BookConnection(Connection):
     def __init__(self, net: NetManager, address: str) -> None:
         """Gives `net` a wire of its own, since that depends on the server."""
         super().__init__(net)
-        self._address = address
+        self.address = address
         self._mirror = Mirror()
         self._dice = random.Random()
         self._epoch = net.clock()
@@ -108,7 +108,7 @@ class BookConnection(Connection):
     def _try(self, attempt: Attempt) -> None:
         self._attempt = attempt
         self.net.wire = attempt.wire
-        self.net.connect(self._address)
+        self.net.connect(self.address)
 
     def _ended(self, event: Failed | Closed) -> None:
         if isinstance(event, Failed) or self._first_list or self._closed:
@@ -138,7 +138,7 @@ class BookConnection(Connection):
         self._anyone_listed |= bool(message.entries)
         # The servers of earlier chapters only repeat what they hear.
         if mirror.me and not self._anyone_listed:
-            self.failure = no_dialect(self._address)
+            self.failure = no_dialect(self.address)
             self.close(wait=False)
         if self._entering and any(e.desc == mirror.my_desc and e.hp > 0 for e in message.entries):
             mirror.hear(self._entering, at)  # this server does not echo

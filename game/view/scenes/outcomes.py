@@ -161,7 +161,8 @@ class Outcome(Dialog):
             choices = [back, review]
         else:
             choices = [*self._next_steps(reason, player), back]
-        message = _(message).format(address=plan.address, port=plan.own.port if plan.own else 0)
+        address = player.connection.address if player else plan.address
+        message = _(message).format(address=address, port=plan.own.port if plan.own else 0)
         super().__init__(app, _(heading), message, choices, detail)
         self.failure = failure
 
