@@ -192,8 +192,8 @@ class ClientCore:
             for payload in payloads:
                 if stream is self.stream and not stream.finished:
                     self._read_frame(stream, payload, now)
-        except ssl.SSLCertVerificationError:
-            self.trust.system_refused()
+        except ssl.SSLCertVerificationError as error:
+            self.trust.system_refused(error.verify_message)
             self._drop_connection()
         except Failure as failure:
             self.fail(failure, now)

@@ -52,11 +52,11 @@ class Failure(ConnectionError):
 
 
 class FingerprintChanged(Failure):
-    def __init__(self, server: str, remembered: str, offered: str, advice: str) -> None:
-        super().__init__(
-            Reason.FINGERPRINT_CHANGED,
-            f"The fingerprint of {server} has changed to {offered}, so it may be an impostor; {advice}.",
-        )
+    def __init__(self, server: str, remembered: str, offered: str, advice: str, objection: str = "") -> None:
+        """`objection` is why the system does not trust the certificate, if an authority issued it."""
+        self.objection = objection and f"This system does not trust its certificate ({objection})."
+        change = f"The fingerprint of {server} has changed to {offered}, so it may be an impostor"
+        super().__init__(Reason.FINGERPRINT_CHANGED, f"{change}; {advice}. {self.objection}".rstrip())
         self.server = server
         self.remembered = remembered
         self.offered = offered

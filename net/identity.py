@@ -22,14 +22,27 @@ class Identity:
         self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self.context.minimum_version = ssl.TLSVersion.TLSv1_3
         self.context.num_tickets = 0  # sessions resume by our own token
+        key = key or certificate
+
+        def refuse_passphrase() -> str:
+            raise Failure(Reason.STORAGE, f"The key in {key} has a passphrase; give a copy without one.")
+
         try:
-            self.context.load_cert_chain(certificate, key, password="")
             leaf = x509.load_pem_x509_certificates(certificate.read_bytes())[0]
-        except (OSError, ValueError) as error:
+            if b"PRIVATE KEY-----" not in key.read_bytes():
+                raise Failure(Reason.STORAGE, f"{key} holds no private key; give the file that does.")
+            self.context.load_cert_chain(certificate, key, refuse_passphrase)
+        except Failure:
+            raise
+        except (ssl.SSLError, ValueError) as error:
             raise Failure(
                 Reason.STORAGE,
                 f"{certificate} and its key cannot be loaded ({error}); restore or replace them.",
             ) from error
+        except OSError as error:
+            sentence = f"{error.filename} cannot be read ({error.strerror}); check its path and its owner."
+            raise Failure(Reason.STORAGE, sentence) from error
+        self.expires = leaf.not_valid_after_utc
         self.fingerprint = fingerprint_of(leaf.public_bytes(serialization.Encoding.DER))
 
     @classmethod

@@ -87,6 +87,9 @@ class Peer(Session):
 class Handler:
     """Override what you need. An exception in a call ends that one session."""
 
+    def refused(self, origin: str, reason: Reason) -> None:
+        """A client has been told that it gets no session."""
+
     def joined(self, peer: Peer) -> None:
         pass
 

@@ -293,7 +293,14 @@ class ServerCore:
             if connection.peer:
                 connection.peer.close(*_explain(error))
             else:
-                self._dismiss(connection, *_explain(error))
+                self._refuse(connection, *_explain(error))
+
+    def _refuse(self, connection: Connection, reason: Reason, sentence: str) -> None:
+        self._dismiss(connection, reason, sentence)
+        try:
+            self._handler.refused(connection.origin, reason)
+        except Exception:
+            log.exception("the refusal handler failed")
 
     def _tell(self, call: Callable[[Peer], None], peer: Peer) -> None:
         try:

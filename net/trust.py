@@ -74,6 +74,7 @@ class Trust:
         self._known = known
         self._expected = expected
         self._ask_system: bool | None = None  # None until the system has had its turn
+        self._objection = ""  # the system's
         self.fingerprint: str | None = None
 
     def context(self) -> ssl.SSLContext:
@@ -85,8 +86,8 @@ class Trust:
         context.minimum_version = ssl.TLSVersion.TLSv1_3
         return context
 
-    def system_refused(self) -> None:
-        self._ask_system = False
+    def system_refused(self, objection: str) -> None:
+        self._ask_system, self._objection = False, objection
 
     def accepts(self, certificate: bytes) -> bool:
         """False means: connect again, and this time let the system check the certificate. Raises Failure."""
@@ -99,7 +100,8 @@ class Trust:
                 return False
             if wanted:
                 where = f"remove its lines from {self._known.path}" if self._known else "connect anew"
-                raise FingerprintChanged(self._server, wanted, offered, f"if its host confirms that, {where}")
+                advice = f"if its host confirms that, {where}"
+                raise FingerprintChanged(self._server, wanted, offered, advice, self._objection)
         if self._known and not wanted:
             self._known.remember(self._server, SYSTEM if self._ask_system else offered)
         self.fingerprint = offered

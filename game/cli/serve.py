@@ -43,10 +43,12 @@ def add_commands(commands: Commands) -> None:
     add("--max-rooms", metavar="N", type=whole_number(0, MOST_ROOMS), help="that players open (default: 256)")
     add_match_options(parser)
     password = parser.add_mutually_exclusive_group()
-    password.add_argument("--password-file", metavar="FILE", help="holds the password that players need")
+    password.add_argument(
+        "--password-file", metavar="FILE", type=_not_empty, help="holds the password that players need"
+    )
     password.add_argument("--ask-password", action="store_true", help="ask for that password at the start")
     add("--metrics-port", metavar="PORT", type=port, help="serve /metrics and /health there")
-    add("--metrics-host", metavar="HOST", help="the address for that (default: 127.0.0.1)")
+    add("--metrics-host", metavar="HOST", type=_not_empty, help="the address for that (default: 127.0.0.1)")
     add("--directory", metavar="URL", help="share rooms and bans with other servers, as redis://HOST:PORT")
     add("--public-address", metavar="HOST[:PORT]", help="where other servers send players to reach this one")
     add("--private", action="store_true", help=argparse.SUPPRESS)
@@ -81,6 +83,13 @@ def _serve(options: argparse.Namespace) -> None:
     from game.server.process import serve
 
     serve(config)
+
+
+def _not_empty(text: str) -> str:
+    """A shell variable that was never set must not leave the server open."""
+    if not text:
+        raise argparse.ArgumentTypeError("it cannot be empty")
+    return text
 
 
 def _secret(variable: str, file: str) -> str:

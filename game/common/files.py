@@ -79,6 +79,7 @@ def parse_toml(kind: type[T], text: str, source: object) -> T:
 class _TomlReader:
     text: str
     source: object
+    within: str = ""  # which of several tables of one name
 
     def table(self, kind: Any, table: dict[str, Any]) -> Any:
         hints = typing.get_type_hints(kind, include_extras=True)
@@ -94,7 +95,7 @@ class _TomlReader:
             values[key] = self.value(hints[key], written, value)
         for field in dataclasses.fields(kind):
             if field.default is field.default_factory is dataclasses.MISSING and field.name not in values:
-                raise FileError(self.source, f"the key {field.name!r} is missing")
+                raise FileError(self.source, f"{self.within}the key {field.name!r} is missing")
         return kind(**values)
 
     def value(self, hint: Any, key: str, value: Any) -> Any:
@@ -111,7 +112,11 @@ class _TomlReader:
             return members[word]
         written_as = dict if dataclasses.is_dataclass(hint) else list if typing.get_origin(hint) else hint
         allowed: set[object] = {float, int} if hint is float else {written_as}
-        if type(value) not in allowed:
+        item_hint = typing.get_args(hint)[0] if written_as is list else None
+        if dataclasses.is_dataclass(item_hint):
+            if type(value) is not list or any(type(item) is not dict for item in value):
+                raise self.error(key, f"each of the {key} must be a table under a line [[{key}]]")
+        elif type(value) not in allowed:
             raise self.error(key, f"{key} must be {_KIND_NAMES[written_as]}")
         if isinstance(bounds, Range) and not bounds.low <= value <= bounds.high:
             if key.lower() == "version":
@@ -120,11 +125,15 @@ class _TomlReader:
         if isinstance(bounds, Size) and not bounds.least <= len(value) <= bounds.most:
             raise self.error(key, f"the length of {key} must be from {bounds.least} to {bounds.most}")
         if written_as is list:
-            return tuple(self.value(typing.get_args(hint)[0], key, item) for item in value)
+            return tuple(self.item(item_hint, key, number, item) for number, item in enumerate(value, 1))
         return self.table(hint, value) if written_as is dict else value
 
+    def item(self, hint: Any, key: str, number: int, value: Any) -> Any:
+        within = f"in [[{key}]] number {number}, " if type(value) is dict else self.within
+        return _TomlReader(self.text, self.source, within).value(hint, key, value)
+
     def error(self, key: str, cause: str) -> FileError:
-        return FileError(self.source, cause, line_of(key, self.text))
+        return FileError(self.source, self.within + cause, line_of(key, self.text))
 
 
 _KIND_NAMES: dict[Any, str] = {

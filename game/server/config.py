@@ -4,17 +4,19 @@ import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import parse_qs, urlsplit
 
 from game.bots import Level
-from game.common.files import FileError, parse_toml, read_text, suggest
+from game.common.files import FileError, line_of, parse_toml, read_text, suggest
 from game.common.text import CHAT_LIMIT, ROOM_LIMIT, clean, skeleton
 from game.sim.catalogue import ARENAS, MODES
 from game.sim.units import MOST_FIGHTERS
-from net import Limits, Range, Size
+from net import Failure, Limits, Range, Reason, Size, parse_address
 from net.address import DEFAULT_PORT
 
 MOST_ROOMS = 4096
 MOST_CLIENTS = 65535
+BAD_DIRECTORY = "The directory's URL is not valid; write redis://HOST:PORT/DATABASE, or rediss:// for TLS."
 _MOST_CHARACTERS = 100_000
 _NOT_SET = -1
 _NOT_IN_FILE = {"in_file": False}
@@ -102,9 +104,33 @@ class Config:
         )
 
 
+def check_directory(url: str) -> None:
+    """Raises Failure, which never repeats the URL, in case it holds a password."""
+    try:
+        parts = urlsplit(url)
+        _ = parts.port
+    except ValueError:
+        raise Failure(Reason.BAD_ADDRESS, BAD_DIRECTORY) from None
+    if parts.password is not None or "password" in parse_qs(parts.query):
+        raise Failure(
+            Reason.BAD_ADDRESS,
+            "The directory's URL must hold no password; "
+            "put it in BRAWL_DIRECTORY_PASSWORD or in a directory_password_file.",
+        )
+    if parts.scheme not in ("redis", "rediss", "unix"):
+        raise Failure(Reason.BAD_ADDRESS, BAD_DIRECTORY)
+
+
 def load_config(path: Path) -> Config:
     """Raises FileError. Paths in the file are relative to it."""
-    config = parse_toml(Config, read_text(path, _MOST_CHARACTERS), path)
+    text = read_text(path, _MOST_CHARACTERS)
+    config = parse_toml(Config, text, path)
+    for key, check in (("directory", check_directory), ("public_address", parse_address)):
+        try:
+            if value := getattr(config, key):
+                check(value)
+        except Failure as failure:
+            raise FileError(path, str(failure), line_of(key, text)) from None
     if config.key and not config.certificate:
         raise FileError(path, "key is given without certificate")
     taken: set[str] = set()
@@ -117,7 +143,7 @@ def load_config(path: Path) -> Config:
     def beside(name: str) -> str:
         if not name.isprintable():
             raise FileError(path, f"{name!r} is no file's name; put a path with \\ in 'single quotes'")
-        return str(path.parent / name) if name else ""
+        return str(path.parent / os.path.expanduser(name)) if name else ""  # noqa: PTH111 - never raises
 
     def locate(names: tuple[str, ...], built_in: tuple[str, ...]) -> tuple[str, ...]:
         found = tuple(name if name.lower() in built_in else beside(name) for name in map(str.strip, names))

@@ -2,7 +2,7 @@
 
     brawl:1:loads            sorted set of the servers' addresses, by their players
     brawl:1:server:ADDRESS   an Entry; it expires unless its server renews it
-    brawl:1:room:KEY         the address of the room's holder; it counts only while that Entry lasts
+    brawl:1:room:KEY         the address of an open room's holder; it counts only while that Entry lasts
     brawl:1:bans             hash from an address to its Ban
     brawl:1:bans-revision    changes with that hash
 
@@ -19,8 +19,8 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Annotated, Any, TypeVar
-from urllib.parse import parse_qs, urlsplit
+from typing import Annotated, Any, NamedTuple, TypeVar
+from urllib.parse import urlsplit
 
 import redis
 from redis.backoff import NoBackoff
@@ -29,8 +29,9 @@ from redis.retry import Retry
 from game.common.files import FileError
 from game.common.text import skeleton
 from game.messages import MOST_SIBLINGS, VERSION, Redirect, RoomInfo, Siblings
-from game.server.bans import Ban, Bans, BanTable
-from game.server.config import Config
+from game.server.ban_file import BanFile
+from game.server.bans import Ban, BanTable
+from game.server.config import BAD_DIRECTORY, Config, check_directory
 from game.server.errands import Errands
 from net import Address, Failure, Message, ProtocolError, Reason, Registry, Size, message, parse_address
 from net.address import EVERY_ADDRESS
@@ -41,20 +42,25 @@ LEASE = 5  # seconds; shorter than a killed server's players take to give it up 
 _INTERVAL = 1.0  # seconds between renewals
 _TIMEOUT = 1.0
 _FULL = 1_000_000  # added to the load of a server that can open no room
+_PASSING_TROUBLES = ("MISCONF", "BUSY")  # Redis cannot save, or is running a slow script
 _PREFIX = f"brawl:{VERSION}:"  # servers of other versions are no use to our clients
 
-# One step, so that two who ask at once get the same answer. ARGV: prefix, room, the asker, lease.
+# One step, so that two who ask at once get the same answer.
+# ARGV: prefix, room, the asker, lease, then the servers that list the room, as they do a permanent one.
 _PLACE = """
 local loads, room = ARGV[1] .. 'loads', ARGV[1] .. 'room:' .. ARGV[2]
 local function entry(server) return server and redis.call('GET', ARGV[1] .. 'server:' .. server) end
 local holder = redis.call('GET', room)
 if not entry(holder) then
+  local listing = {}
+  for index = 5, #ARGV do listing[ARGV[index]] = entry(ARGV[index]) or nil end
+  local function fits(server) return listing[server] or (not next(listing) and entry(server)) end
   holder = false
   for _, server in ipairs(redis.call('ZRANGE', loads, 0, -1)) do
-    if entry(server) then holder = server break end
+    if fits(server) then holder = server break end
   end
   if not holder then return false end
-  if entry(ARGV[3]) and redis.call('ZSCORE', loads, ARGV[3]) == redis.call('ZSCORE', loads, holder) then
+  if fits(ARGV[3]) and redis.call('ZSCORE', loads, ARGV[3]) == redis.call('ZSCORE', loads, holder) then
     holder = ARGV[3]
   end
   redis.call('ZINCRBY', loads, 1, holder)
@@ -62,8 +68,9 @@ end
 redis.call('SET', room, holder, 'EX', ARGV[4])
 return entry(holder)
 """
-# ARGV: prefix, this server, lease, its entry, its load, then its rooms.
+# Returns the entry that it replaces. ARGV: prefix, this server, lease, its entry, its load, its open rooms.
 _RENEW = """
+local replaced = redis.call('GET', ARGV[1] .. 'server:' .. ARGV[2])
 redis.call('SET', ARGV[1] .. 'server:' .. ARGV[2], ARGV[4], 'EX', ARGV[3])
 redis.call('ZADD', ARGV[1] .. 'loads', ARGV[5], ARGV[2])
 for index = 6, #ARGV do
@@ -73,6 +80,7 @@ for index = 6, #ARGV do
     redis.call('SET', room, ARGV[2], 'EX', ARGV[3])
   end
 end
+return replaced
 """
 # The entries of the living, the least loaded first. ARGV: prefix.
 _SURVEY = """
@@ -96,9 +104,17 @@ class Entry(Message):
 _CODEC = Registry(Entry, Ban)
 
 
+class _Offer(NamedTuple):
+    """What a server has, with rooms by the skeletons of their names."""
+
+    listed: dict[str, RoomInfo]
+    open: frozenset[str]  # an empty permanent room is listed, but is held by nobody
+    full: bool
+
+
 class Directory:
     def __init__(
-        self, config: Config, listening: Address, fingerprint: str, bans: Bans, errands: Errands
+        self, config: Config, listening: Address, fingerprint: str, bans: BanFile, errands: Errands
     ) -> None:
         """Raises Failure if the settings are wrong. A Redis that is merely away is waited for."""
         self.rooms: dict[str, RoomInfo] = {}  # on other servers, by the skeletons of their names
@@ -108,25 +124,29 @@ class Directory:
         self._me = Redirect(str(_public_address(config, listening)), fingerprint)
         self._bans = bans
         self._errands = errands
-        self._own: tuple[dict[str, RoomInfo], bool] | None = None
+        self._own: _Offer | None = None
+        self._listed_by: dict[str, dict[str, RoomInfo]] = {}  # the same as `rooms`, for each server
+        self._written: bytes | None = None  # our entry, if the last renewal went through
+        self._has_twin = False
         self._renewed_at = 0.0
         self._shared: tuple[object, BanTable | None] = None, None  # the bans at their last exchange
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._busy = False  # with a renewal, so that they do not pile up behind a slow Redis
         try:
             self._redis.ping()
-        except (redis.AuthenticationError, redis.ResponseError) as error:
-            sentence = f"The directory refused this server ({error}); check its URL and its password."
-            raise Failure(Reason.PASSWORD, sentence) from error
         except redis.RedisError as error:
+            refused = isinstance(error, redis.AuthenticationError | redis.ResponseError)
+            if refused and not str(error).startswith(_PASSING_TROUBLES):
+                sentence = f"The directory refused this server ({error}); check its URL and its password."
+                raise Failure(Reason.PASSWORD, sentence) from error
             self._went_down(error)
         log.info("in the directory as %s", self._me.address)
         self._thread = threading.Thread(target=self._work, name="directory", daemon=True)
         self._thread.start()
 
-    def publish(self, rooms: dict[str, RoomInfo], full: bool) -> None:
+    def publish(self, listed: dict[str, RoomInfo], running: Iterable[str], full: bool) -> None:
         """The main thread calls this often, so that a server that is stuck drops out as a dead one does."""
-        self._renew_soon((rooms, full))
+        self._renew_soon(_Offer(listed, frozenset(running), full))
 
     def withdraw(self) -> None:
         """In place of `publish`: hold no rooms and be given none, but go on reading."""
@@ -139,7 +159,7 @@ class Directory:
             holder = None
             try:
                 if self.is_up:
-                    found = self._run(_PLACE, key, self._me.address, LEASE)
+                    found = self._run(_PLACE, key, self._me.address, LEASE, *self._servers_listing(key))
                     holder = next((e.server for e in _decode(Entry, [found or b""])), None)
             finally:
                 elsewhere = holder and holder.address != self._me.address
@@ -155,7 +175,11 @@ class Directory:
         self._jobs.put(None)
         self._thread.join(_TIMEOUT)
 
-    def _renew_soon(self, own: tuple[dict[str, RoomInfo], bool] | None) -> None:
+    def _servers_listing(self, key: str) -> list[str]:
+        servers = [self._me.address] if (own := self._own) and key in own.listed else []
+        return servers + [address for address, keys in self._listed_by.items() if key in keys]
+
+    def _renew_soon(self, own: _Offer | None) -> None:
         now = time.monotonic()
         if not self._busy and (own != self._own or now >= self._renewed_at + _INTERVAL):
             self._busy, self._own, self._renewed_at = True, own, now
@@ -174,13 +198,10 @@ class Directory:
     def _run(self, script: str, *arguments: object) -> Any:
         return self._redis.eval(script, 0, _PREFIX, *arguments)
 
-    def _renew(self, own: tuple[dict[str, RoomInfo], bool] | None) -> None:
+    def _renew(self, own: _Offer | None) -> None:
         try:
             if own:
-                rooms, full = own
-                entry = _CODEC.encode(Entry(self._me, tuple(rooms.values())))
-                load = sum(info.players for info in rooms.values()) + full * _FULL
-                self._run(_RENEW, self._me.address, LEASE, entry, load, *rooms)
+                self._write(own)
             else:
                 self._redis.delete(f"{_PREFIX}server:{self._me.address}")
             self._survey()
@@ -191,11 +212,25 @@ class Directory:
         finally:
             self._busy = False
 
+    def _write(self, own: _Offer) -> None:
+        entry = _CODEC.encode(Entry(self._me, tuple(own.listed.values())))
+        load = sum(info.players for info in own.listed.values()) + own.full * _FULL
+        expected, self._written = self._written, None
+        replaced = self._run(_RENEW, self._me.address, LEASE, entry, load, *own.open)
+        self._written = entry
+        if expected and replaced and replaced != expected and not self._has_twin:
+            self._has_twin = True
+            log.error(
+                "another server is in the directory as %s; give each its own --public-address",
+                self._me.address,
+            )
+
     def _survey(self) -> None:
         others = [e for e in _decode(Entry, self._run(_SURVEY)) if e.server.address != self._me.address]
         # A name can be open twice after an outage. The fuller room stands for both.
-        rooms = sorted((info for entry in others for info in entry.rooms), key=lambda info: info.players)
-        self.rooms = {skeleton(info.name): info for info in rooms}
+        listed = {e.server.address: {skeleton(info.name): info for info in e.rooms} for e in others}
+        rooms = (room for theirs in listed.values() for room in theirs.items())
+        self.rooms, self._listed_by = dict(sorted(rooms, key=lambda room: room[1].players)), listed
         # In an order that does not follow the load, because each change is sent to every player.
         servers = sorted((entry.server for entry in others), key=lambda server: server.address)
         self.siblings = Siblings(tuple(servers[:MOST_SIBLINGS]))
@@ -209,7 +244,7 @@ class Directory:
         try:
             self._bans.merge(theirs.values())
         except FileError as error:
-            log.error("the directory's bans were not taken: %s", error)
+            log.error("the directory's bans are not saved here: %s", error)
         table = self._bans.table
         merged = BanTable([*theirs.values(), *table.entries.values()]).entries.values()
         news = {ban.address: _CODEC.encode(ban) for ban in merged if theirs.get(ban.address) != ban}
@@ -241,14 +276,8 @@ def _decode(kind: type[T], payloads: Iterable[bytes]) -> list[T]:
 
 def _open(config: Config) -> Any:
     """No error repeats the URL, in case it holds a password."""
+    check_directory(config.directory)
     try:
-        url = urlsplit(config.directory)
-        if url.password is not None or "password" in parse_qs(url.query):
-            raise Failure(
-                Reason.BAD_ADDRESS,
-                "The directory's URL must hold no password; "
-                "put it in BRAWL_DIRECTORY_PASSWORD or in a directory_password_file.",
-            )
         client = redis.Redis.from_url(
             config.directory,
             password=config.directory_password or None,
@@ -259,8 +288,7 @@ def _open(config: Config) -> Any:
         pool = client.connection_pool
         pool.connection_class(**pool.connection_kwargs)  # tries the options
     except (ValueError, TypeError, redis.RedisError):
-        sentence = "The directory's URL is not valid; write redis://HOST:PORT/DATABASE, or rediss:// for TLS."
-        raise Failure(Reason.BAD_ADDRESS, sentence) from None
+        raise Failure(Reason.BAD_ADDRESS, BAD_DIRECTORY) from None
     return client
 
 

@@ -6,7 +6,8 @@ import secrets
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from game.server.bans import Bans, BanTable
+from game.server.ban_file import BanFile
+from game.server.bans import BanTable
 from net import Failure, Peer, Reason
 from net.allowance import Allowance, Allowances
 
@@ -21,7 +22,8 @@ log = logging.getLogger("brawl")
 class Standing(Enum):
     STRANGER = auto()
     ADMITTED = auto()
-    JOINING = auto()  # has asked for a seat, and may have it by now
+    JOINING = auto()  # has asked for a seat
+    SEATED = auto()
 
 
 @dataclass(slots=True)
@@ -32,7 +34,7 @@ class Visitor:
 
 
 class Gate:
-    def __init__(self, password: str, bans: Bans | None) -> None:
+    def __init__(self, password: str, bans: BanFile | None) -> None:
         self.visitors: dict[Peer, Visitor] = {}
         self._password = password.encode()
         self._bans = bans
@@ -64,6 +66,7 @@ class Gate:
         self._deadlines[peer] = now + SEATLESS_TIME
 
     def seated(self, peer: Peer) -> None:
+        self.visitors[peer].standing = Standing.SEATED
         del self._deadlines[peer]
 
     def leave(self, peer: Peer) -> None:

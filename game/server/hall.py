@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from game.common.text import ROOM_LIMIT, clean, skeleton
 from game.messages import RoomInfo
 from game.server.config import Config
-from game.server.room import Room
+from game.server.room import Room, Seat
 from game.sim.catalogue import Rotation
 from net import Failure, Reason
 from net.allowance import Allowances
@@ -94,10 +94,11 @@ class Hall:
     def close(self, room: Room, reason: Reason = Reason.CLOSED, sentence: str = "") -> None:
         del self.rooms[skeleton(room.name)]
         room.match.abandon()
-        log.info("room %r closed", room.name)
         for seat in room.seats:
             seat.peer.data = None
             seat.peer.close(reason, sentence)
+            log_leaving(seat)
+        log.info("room %r closed", room.name)
 
     def abandon(self, room: Room) -> Failure:
         """End a room whose code has just raised, since its state can no longer be trusted."""
@@ -106,3 +107,7 @@ class Hall:
         failure = Failure(Reason.REFUSED, "The room ran into an error; join again.")
         self.close(room, failure.reason, str(failure))
         return failure
+
+
+def log_leaving(seat: Seat) -> None:
+    log.info("%r left room %r (%s)", seat.name, seat.room.name, seat.peer.ended)

@@ -23,11 +23,11 @@ from game.messages import (
     Siblings,
     Status,
 )
-from game.server.bans import Bans
+from game.server.ban_file import BanFile
 from game.server.config import Config
 from game.server.drain import Drain
 from game.server.gate import Gate, Standing
-from game.server.hall import Hall
+from game.server.hall import Hall, log_leaving
 from game.server.room import Seat
 from net import Failure, Handler, Peer, ProtocolError, Reason
 
@@ -42,7 +42,7 @@ log = logging.getLogger("brawl")
 class Lobby(Handler):
     """A peer's `data` is its Seat, once it has one."""
 
-    def __init__(self, config: Config, clock: Callable[[], float], bans: Bans | None = None) -> None:
+    def __init__(self, config: Config, clock: Callable[[], float], bans: BanFile | None = None) -> None:
         """Raises FileError if a rule set or arena is wrong."""
         self.config = config
         self.name = clean(config.name, ROOM_LIMIT) or Config.name
@@ -53,6 +53,7 @@ class Lobby(Handler):
         self.draining: Drain | None = None
         self.joins = 0
         self.endings: Counter[Reason] = Counter()
+        self.refusals: Counter[Reason] = Counter()
         self._clock = clock
         self._instance = secrets.randbits(32)
         self._siblings = Siblings(())
@@ -71,6 +72,10 @@ class Lobby(Handler):
     def drain(self, done: Callable[[], object]) -> None:
         """Seat nobody new, and call `done` once the matches are over."""
         self.draining = self.draining or Drain(self.hall, self.config.drain_time, done, self._clock())
+
+    def refused(self, origin: str, reason: Reason) -> None:
+        self.refusals[reason] += 1
+        log.info("%s was sent away (%s)", origin, reason)
 
     def joined(self, peer: Peer) -> None:
         self.gate.arrive(peer, self._clock())
@@ -115,14 +120,15 @@ class Lobby(Handler):
             self._in_room(seat, lambda: seat.room.come_back(seat))
 
     def left(self, peer: Peer) -> None:
+        was_seated = self.gate.visitors[peer].standing is Standing.SEATED
         self.gate.leave(peer)
         self.endings[peer.ended or Reason.CLOSED] += 1
         if seat := peer.data:
             peer.data = None
-            log.info("%r left room %r (%s)", seat.name, seat.room.name, peer.ended)
+            log_leaving(seat)
             self._in_room(seat, lambda: self._unseat(seat))
             self._forget_answers()
-        elif peer.ended is not Reason.CLOSED:
+        elif not was_seated and peer.ended is not Reason.CLOSED:
             log.info("%s was sent away (%s)", peer.latest_origin, peer.ended)
 
     def status(self) -> Status | None:
@@ -189,7 +195,7 @@ class Lobby(Handler):
         else:
             clients = len(self.gate.visitors)
             full = clients >= self.config.limits.sessions or not self.hall.has_space
-            directory.publish(self.hall.listing(), full)
+            directory.publish(self.hall.listing(), self.rooms, full)
         if directory.siblings != self._siblings:
             self._siblings = directory.siblings
             self.tell_everyone(self._siblings)

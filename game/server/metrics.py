@@ -51,7 +51,9 @@ class _Vitals(Collector):
         for share in (0.5, 0.99, 1):
             work.add_metric([str(share)], self._loop.work_at(share))
         endings = CounterMetricFamily("brawl_sessions_ended", "By their reason.", labels=["reason"])
+        refusals = CounterMetricFamily("brawl_sessions_refused", "By their reason.", labels=["reason"])
         for reason in Reason:
+            refusals.add_metric([reason.value], lobby.refusals[reason])
             endings.add_metric([reason.value], lobby.endings[reason])
         return [
             *(GaugeMetricFamily(f"brawl_{name}", meaning, value) for name, meaning, value in gauges),
@@ -59,6 +61,7 @@ class _Vitals(Collector):
             CounterMetricFamily("brawl_room_failures", "Rooms ended by an error.", lobby.hall.failures),
             work,
             endings,
+            refusals,
         ]
 
 

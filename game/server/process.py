@@ -5,18 +5,19 @@ import importlib.util
 import logging
 import os
 import signal
+import sys
 import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from game.common.folders import user_folder
 from game.messages import WIRE
-from game.server.bans import Bans
+from game.server.ban_file import BanFile
 from game.server.config import Config
 from game.server.journal import Journal
 from game.server.lobby import Lobby
 from game.server.loop import Loop, clock
-from game.server.secret_files import require_owner_only
+from game.server.secret_files import make_owner_only, require_owner_only
 from net import Address, Failure, NetServer, Reason
 from net.identity import Identity
 from net.sockets import allow_many_sockets
@@ -30,13 +31,13 @@ def serve(config: Config) -> None:
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal()))
         logging.basicConfig(level=logging.WARNING if config.private else logging.INFO, handlers=[journal])
-        bans = None if config.private else Bans(user_folder() / "bans.toml")
+        bans = None if config.private else BanFile(user_folder() / "bans.toml")
         lobby = Lobby(config, clock, bans)
         identity = _identity(config)
         server = NetServer(WIRE, lobby, identity, config.host, config.port, config.limits, clock)
         stack.enter_context(server)
         loop = Loop(server, lobby)
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _stop_signals():
             signal.signal(number, lambda *_: loop.stop())
         lines = [f"listening on {server.address}", f"fingerprint {identity.fingerprint}"]
         if bans:
@@ -44,7 +45,7 @@ def serve(config: Config) -> None:
         else:
             threading.Thread(target=_stop_with_parent, args=(loop,), daemon=True).start()
         print("\n".join(lines), flush=True)
-        log.info("started on %s", server.address)
+        log.info("started on %s, with %s password", server.address, "a" if config.password else "no")
         gc.freeze()  # what is loaded by now stays, so the collector need not look at it again
         gc.set_threshold(20_000, 1, 1)  # fewer small collections, and full ones about as often as usual
         loop.run()
@@ -55,20 +56,34 @@ def serve(config: Config) -> None:
         server.close()
 
 
+def _stop_signals() -> list[signal.Signals]:
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under nohup
+        numbers.append(signal.SIGHUP)
+    return numbers
+
+
 def _identity(config: Config) -> Identity:
-    if not config.certificate:
-        return Identity.load_or_create(user_folder() / "identity.pem")
-    require_owner_only(Path(config.key or config.certificate))
-    return Identity(Path(config.certificate), Path(config.key) if config.key else None)
+    if config.certificate:
+        key = Path(config.key or config.certificate)
+        identity = Identity(Path(config.certificate), key)
+        require_owner_only(key)
+    else:
+        key = user_folder() / "identity.pem"
+        identity = Identity.load_or_create(key)
+        make_owner_only(key)
+    return identity
 
 
 def _start_services(
-    stack: ExitStack, server: NetServer, identity: Identity, lobby: Lobby, loop: Loop, bans: Bans
+    stack: ExitStack, server: NetServer, identity: Identity, lobby: Lobby, loop: Loop, bans: BanFile
 ) -> list[str]:
     """Returns what to announce. The imports are here so that only a server that needs them waits for them."""
     from game.server.admin.desk import Desk
     from game.server.errands import Errands
+    from game.server.upkeep import start_upkeep
 
+    start_upkeep(identity.expires)
     config, lines = lobby.config, []
     errands = Errands(server.selector)
     if config.has_metrics:

@@ -1,5 +1,8 @@
 """Files that hold a secret."""
 
+import contextlib
+import logging
+import os
 import sys
 from pathlib import Path
 
@@ -7,15 +10,27 @@ from game.common.files import FileError, read_text
 
 _MOST_CHARACTERS = 4096
 
+log = logging.getLogger("brawl")
+
 
 def require_owner_only(path: Path) -> None:
     """Raises FileError. Windows has no such permission bits, and a user's own folders are private there."""
     try:
-        mode = path.stat().st_mode
+        facts = path.stat()
     except OSError as error:
         raise FileError(path, f"cannot be read ({error.strerror})") from error
-    if mode & 0o077 and sys.platform != "win32":
-        raise FileError(path, "holds a secret, but is open to other users; run chmod 600 on it")
+    if sys.platform != "win32" and facts.st_mode & 0o077:
+        advice = "run" if os.geteuid() in (0, facts.st_uid) else "give it to this user with chown, and run"
+        raise FileError(path, f"holds a secret, but is open to other users; {advice} chmod 600 on it")
+
+
+def make_owner_only(path: Path) -> None:
+    """For a file of our own making, which a restored backup may have left open to others."""
+    if sys.platform != "win32" and path.stat().st_mode & 0o077:
+        with contextlib.suppress(OSError):  # a read-only folder, or a file system without permissions
+            path.chmod(0o600)
+        now = "still is" if path.stat().st_mode & 0o077 else "no longer is"
+        log.warning("%s holds a secret and was open to other users; it %s", path, now)
 
 
 def read_secret(path: Path) -> str:

@@ -161,10 +161,11 @@ class Soak:
                 self.done["garbage_datagrams"] += 1
 
     def garbage_connection(self):
-        """It stays open for 20 seconds, which is longer than the server should put up with."""
+        """From a new address, and open for 20 seconds: longer than the server should put up with."""
         noise = self.dice.randbytes(self.dice.randint(1, 4000))
         words = [b"", noise, b"\xff" * 4 + noise, b"GET / HTTP/1.1\r\n\r\n", b"\x16\x03\x01\x3f\xff" + noise]
-        sock = socket.create_connection(self.address, 5)
+        stranger = f"127.{self.dice.randint(1, 254)}.{self.dice.randint(0, 255)}.{self.dice.randint(1, 254)}"
+        sock = socket.create_connection(self.address, 5, source_address=(stranger, 0))
         with contextlib.suppress(OSError):
             sock.send(self.dice.choice(words))
         self.loiterers.append(sock)

@@ -32,10 +32,14 @@ def test_tables_and_lists_fill_dataclasses_and_tuples():
         ("", "house: the key 'street' is missing"),
         ("tenants = 'Li'", "house, line 1: tenants must be a list in [brackets]"),
         ("tenants = [1]", "house, line 1: tenants must be text in quotes"),
-        ("doors = [1]", "house, line 1: doors must be a [table]"),
+        ("doors = [1]", "house, line 1: each of the doors must be a table under a line [[doors]]"),
+        ("[doors]", "house, line 1: each of the doors must be a table under a line [[doors]]"),
         ("doors = [{}, {}, {}]", "house, line 1: the length of doors must be from 0 to 2"),
-        ("[[doors]]\nwidth = 4", "house, line 2: width must be from 1 to 3, not 4"),
-        ("[[doors]]\nwidth = 1\n[[doors]]\nwidth = 4", "house: width must be from 1 to 3, not 4"),
+        ("[[doors]]\nwidth = 4", "house, line 2: in [[doors]] number 1, width must be from 1 to 3, not 4"),
+        (
+            "[[doors]]\nwidth = 1\n[[doors]]\nwidth = 4",
+            "house: in [[doors]] number 2, width must be from 1 to 3, not 4",
+        ),
     ],
 )
 def test_an_error_gives_the_line_only_where_it_is_certain(text, message):

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives import serialization
 from game.client.player import known_hosts
 from game.common.files import parse_toml
 from game.server.admin.protocol import Card, admin_secret
-from game.server.bans import Bans
+from game.server.ban_file import BanFile
 from game.server.config import load_config
 from game.sim.catalogue import load_arena, load_rules
 from game.view.settings import SettingsFile
@@ -170,7 +170,7 @@ def test_server_config(home):
 
 
 def test_bans(home):
-    table = Bans(stored(home / "bans.toml", BANS)).table
+    table = BanFile(stored(home / "bans.toml", BANS)).table
     assert (table.find("192.0.2.9").reason, table.find("2001:db8::9").term) == ("刷屏", "for good")
     assert not table.find("198.51.100.7")
 

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 import time
@@ -6,8 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from game.common.files import FileError
-from game.server import bans as module
-from game.server.bans import Ban, Bans, BanTable
+from game.server import ban_file as module
+from game.server.ban_file import BanFile
+from game.server.bans import Ban, BanTable
 from net import Failure, Reason
 from tests.support.table import Table
 
@@ -19,7 +21,7 @@ def path(tmp_path):
 
 def guarded_table(path):
     table = Table()
-    table.lobby.gate._bans = bans = Bans(path)
+    table.lobby.gate._bans = bans = BanFile(path)
     return table, bans
 
 
@@ -29,6 +31,7 @@ def guarded_table(path):
         ("10.0.0.7", "10.0.0.7", "10.0.0.70"),
         ("10.0.0.7/24", "10.0.0.200", "10.0.1.7"),
         ("::ffff:10.0.0.7", "10.0.0.7", "::1"),
+        ("::ffff:10.0.0.0/120", "10.0.0.200", "10.0.1.7"),
         ("2001:DB8::1", "2001:db8::/64", "2001:db8:0:1::/64"),
         ("2001:db8::/32", "2001:db8:5::/64", "32.1.13.184"),
     ],
@@ -51,10 +54,10 @@ def test_a_ban_ends_at_its_time_or_when_lifted_and_is_later_forgotten():
 
 
 def test_an_unban_outranks_a_ban_from_a_clock_that_runs_ahead(path):
-    bans = Bans(path)
+    bans = BanFile(path)
     bans.merge([Ban("10.0.0.1", changed=int(time.time()) + 3600)])
     bans.decree(Ban("10.0.0.1", lifted=True))
-    assert not Bans(path).table.find("10.0.0.1")
+    assert not BanFile(path).table.find("10.0.0.1")
 
 
 def test_a_ban_reaches_those_who_are_in_those_who_come_and_those_who_are_away(path):
@@ -90,7 +93,7 @@ def test_resuming_from_a_banned_address_is_no_way_round(path, ban_first):
 
 
 def test_servers_that_share_the_file_lose_none_of_each_others_bans(path):
-    servers = [Bans(path) for _ in range(4)]
+    servers = [BanFile(path) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: servers[n % 4].decree(Ban(f"10.0.0.{n}")), range(24)))
     servers[0].refresh()
@@ -98,38 +101,95 @@ def test_servers_that_share_the_file_lose_none_of_each_others_bans(path):
 
 
 def test_a_kill_in_mid_write_leaves_the_old_bans(path):
-    Bans(path).decree(Ban("10.0.0.1"))
+    BanFile(path).decree(Ban("10.0.0.1"))
     script = (
-        "import os, pathlib, sys; from game.server.bans import Ban, Bans;"
-        "os.fsync = lambda _: os._exit(9); Bans(pathlib.Path(sys.argv[1])).decree(Ban('10.0.0.2'))"
+        "import os, pathlib, sys; from game.server.ban_file import Ban, BanFile;"
+        "os.fsync = lambda _: os._exit(9); BanFile(pathlib.Path(sys.argv[1])).decree(Ban('10.0.0.2'))"
     )
     assert subprocess.run([sys.executable, "-c", script, path], timeout=60).returncode == 9
-    Bans(path).decree(Ban("10.0.0.3"))
-    assert sorted(map(str, Bans(path).table.entries)) == ["10.0.0.1/32", "10.0.0.3/32"]
+    BanFile(path).decree(Ban("10.0.0.3"))
+    assert sorted(map(str, BanFile(path).table.entries)) == ["10.0.0.1/32", "10.0.0.3/32"]
 
 
 def test_a_file_written_in_an_editor(path):
     path.write_bytes('\ufeff# mine\r\n[[Bans]]\r\n\r\nAddress = " 10.0.0.1 "\r\nreason = "外挂"\r\n'.encode())
-    assert Bans(path).table.find("10.0.0.1").reason == "外挂"
+    assert BanFile(path).table.find("10.0.0.1").reason == "外挂"
 
 
 @pytest.mark.parametrize("text", ["[[bans]", "version = 2", '[[bans]]\naddress = "example.org"'])
 def test_a_damaged_file_is_named_and_kept_and_lifts_no_ban(path, text, caplog):
-    bans = Bans(path)
+    bans = BanFile(path)
     bans.decree(Ban("10.0.0.1"))
     path.write_text(text)
     bans.refresh()
     bans.refresh()
     assert bans.table.find("10.0.0.1") and len(caplog.records) == 1
-    for action in (lambda: Bans(path), lambda: bans.decree(Ban("10.0.0.2"))):
+    for action in (lambda: BanFile(path), lambda: bans.decree(Ban("10.0.0.2"))):
         with pytest.raises(FileError, match=r"bans\.toml"):
             action()
     assert path.read_text() == text
 
 
+@pytest.mark.parametrize("running", [True, False])
+def test_an_entry_that_is_typed_in_outranks_an_earlier_unban(path, running):
+    bans = BanFile(path)
+    bans.decree(Ban("10.0.0.1"))
+    bans.decree(Ban("10.0.0.1", lifted=True))
+    shared = list(bans.table.entries.values())
+    path.write_text(path.read_text() + '[[bans]]\naddress = "10.0.0.1"\n')
+    bans = bans if running else BanFile(path)
+    bans.merge(shared)
+    bans.decree(Ban("10.0.0.2"))
+    assert bans.table.find("10.0.0.1") and BanFile(path).table.find("10.0.0.1")
+
+
+@pytest.mark.parametrize("running", [True, False])
+def test_an_edited_entry_outranks_the_copies_that_other_servers_hold(path, tmp_path, running):
+    bans, other = BanFile(path), BanFile(tmp_path / "other.toml")
+    bans.decree(Ban("10.0.0.1", "spam"))
+    other.merge(bans.table.entries.values())
+    in_the_editor = path.read_text()
+    for reason in ("cheating", "abuse")[: 1 + running]:
+        path.write_text(in_the_editor.replace("spam", reason))
+        bans = bans if running else BanFile(path)
+        bans.merge(other.table.entries.values())
+        other.merge(bans.table.entries.values())
+        assert {file.table.find("10.0.0.1").reason for file in (bans, other, BanFile(path))} == {reason}
+
+
+def test_comments_stay_with_their_entries(path):
+    path.write_text(
+        '# head\nversion = 1\n\n# above\n[[bans]]\naddress = \'10.0.0.9\'  # beside\nreason = "a \\" # b"\n\n'
+        "[[bans]]\naddress = '10.0.0.1'\n# below\n"
+    )
+    for address in ("10.0.0.9", "10.0.0.5"):
+        BanFile(path).decree(Ban(address))
+    parts = [re.findall(r"# .*|10\.0\.0\.\d", part) for part in path.read_text().split("\n\n")]
+    assert sorted(parts) == [
+        ["# above", "# beside", "10.0.0.9"],
+        ["# below", "10.0.0.1"],
+        ["# head"],
+        ["10.0.0.5"],
+    ]
+
+
+@pytest.mark.parametrize("add", [BanFile.decree, lambda bans, ban: bans.merge([ban])])
+def test_a_ban_that_cannot_be_saved_holds_and_is_saved_later(path, add, monkeypatch):
+    monkeypatch.setattr(module, "_RETRY_TIME", 0)
+    bans = BanFile(path)
+    path.with_suffix(".lock").mkdir()  # so that nothing can be written
+    with pytest.raises(FileError, match="cannot be written"):
+        add(bans, Ban("10.0.0.1", changed=5))
+    bans.refresh()
+    assert bans.table.find("10.0.0.1") and not path.exists()
+    path.with_suffix(".lock").rmdir()
+    bans.refresh()
+    assert BanFile(path).table.find("10.0.0.1")
+
+
 def test_the_number_of_bans_is_limited(path, monkeypatch):
     monkeypatch.setattr(module, "MOST_BANS", 1)
-    bans = Bans(path)
+    bans = BanFile(path)
     bans.decree(Ban("10.0.0.1"))
     with pytest.raises(FileError, match="use ranges"):
         bans.decree(Ban("10.0.0.2"))

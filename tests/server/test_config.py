@@ -64,6 +64,13 @@ def test_paths_are_relative_to_the_file(file):
     assert Hall(config).listing()["a"].mode == "quick"
 
 
+def test_a_path_can_start_at_the_home_folder(file, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "me"))
+    file.write_text('password_file = "~/word.txt"')
+    assert load_config(file).password_file == str(tmp_path / "me" / "word.txt")
+
+
 def test_a_file_as_windows_saves_it(file):
     file.write_bytes('\ufeffName = "大乱斗"\r\n\r\nBOT_LEVEL = "Hard"\r\n'.encode())
     assert (load_config(file).name, load_config(file).bot_level) == ("大乱斗", "hard")
@@ -83,7 +90,10 @@ def test_a_file_as_windows_saves_it(file):
         ('arenas = [""]', "is not built in"),
         ('key = "a.pem"', "without certificate"),
         ('certificate = "C:\\new\\test.pem"', "single quotes"),
-        ("[[rooms]]\nsize = 4", "'name' is missing"),
+        ('[[rooms]]\nname = "A"\n[[rooms]]\nsize = 4', "in [[rooms]] number 2, the key 'name' is missing"),
+        ('directory = "10.0.0.5:6379"', "line 1: The directory's URL is not valid"),
+        ('directory = "redis://:hunter2@10.0.0.5"', "line 1: The directory's URL must hold no password"),
+        ('public_address = "http://a.example"', "line 1: 'http://a.example' is not an address"),
         ('[[rooms]]\nname = "Dojo"\n[[rooms]]\nname = "d0jo"', "looks like another"),
         ("name = ", "not valid TOML"),
     ],
@@ -111,6 +121,13 @@ def test_a_password_comes_from_a_flag_before_the_environment_before_the_config(f
 def test_a_password_is_never_an_argument():
     with pytest.raises(SystemExit):
         configure("--password", "hunter2")
+
+
+@pytest.mark.parametrize("flag", ["--password-file", "--metrics-host"])
+def test_a_shell_variable_that_was_never_set_leaves_nothing_open(flag, capsys):
+    with pytest.raises(SystemExit):
+        configure(flag, "")
+    assert f"{flag}: it cannot be empty" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("text", ["", " \n", "one\ntwo", "x" * 257, "a\0b"])

@@ -71,12 +71,16 @@ def store(tmp_path):
 class Cluster(contextlib.ExitStack):
     """Each server has a folder, and so a fingerprint and a file of bans, of its own."""
 
+    configs = ("", "", "")
+
     def start(self, store, folder):
         def one(number):
+            (config := folder / f"server{number}.toml").write_text(self.configs[number])
             home = folder / f"server{number}"
             env = {"BRAWL_HOME": str(home), "BRAWL_DIRECTORY_PASSWORD": PASSWORD, "BRAWL_PASSWORD": "sesame"}
+            flags = "--directory", store.url, "--config", config
             log = self.enter_context((folder / f"log{number}").open("w"))
-            server = self.enter_context(brawl_server("--directory", store.url, env=env, stderr=log))
+            server = self.enter_context(brawl_server(*flags, env=env, stderr=log))
             server.home = home
             return server
 
@@ -100,8 +104,9 @@ class Cluster(contextlib.ExitStack):
 
 
 @pytest.fixture
-def cluster(store, tmp_path):
+def cluster(store, tmp_path, request):
     with Cluster() as running:
+        running.configs = getattr(request, "param", running.configs)
         running.start(store, tmp_path)
         yield running
     logs = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("log?"))
@@ -134,6 +139,52 @@ def test_rooms_are_spread_listed_everywhere_and_reached_from_anywhere(cluster, s
     wait_for(lambda: all(len(racer.others) == 5 for racer in racers), *racers)
     for server in cluster.servers:
         wait_for_rooms(cluster.browse(server), {"a": 1, "b": 4, "c": 1, "new": 6})
+
+
+def permanent(names):
+    return "".join(f'[[rooms]]\nname = "{name}"\n' for name in names)
+
+
+@pytest.mark.parametrize("cluster", [(permanent("abc"), permanent("abcd"), permanent("abce"))], indirect=True)
+def test_permanent_rooms_are_spread_and_stay_whole_when_redis_restarts(cluster, store):
+    first, _, third = cluster.servers
+    wait_for_rooms(cluster.browse(first), dict.fromkeys("abcde", 0))
+    holders = {}
+    for room in "abc":
+        holders[room] = cluster.holder(cluster.join(first, "Ann", room))
+        wait_for(lambda room=room: store.load_of(holders[room]) == 1)
+    assert set(holders.values()) == set(cluster.servers)
+    assert cluster.holder(cluster.join(first, "Ann", "e")) is third  # the only one that knows its rules
+
+    store.kill()
+    store.start()
+    wait_for(
+        lambda: all(
+            store.load_of(s) and "directory up" in cluster.admin(s, "status") for s in cluster.servers
+        )
+    )
+    for server in cluster.servers:
+        assert {room: cluster.holder(cluster.join(server, "Bo", room)) for room in "abc"} == holders
+
+
+def test_two_servers_with_one_public_address_are_reported(store, tmp_path):
+    flags, log = ("--directory", store.url, "--public-address=a.example:1"), tmp_path / "log"
+    with log.open("a") as stderr, contextlib.ExitStack() as stack:
+        for name in ("one", "two"):
+            env = {"BRAWL_HOME": str(tmp_path / name), "BRAWL_DIRECTORY_PASSWORD": PASSWORD}
+            stack.enter_context(brawl_server(*flags, env=env, stderr=stderr))
+        wait_for(lambda: "another server is in the directory as a.example:1" in log.read_text())
+
+
+def test_a_server_starts_while_redis_cannot_save(store, tmp_path):
+    store.client.config_set("save", "3600 1")
+    (tmp_path / "dump.rdb").mkdir()
+    store.client.bgsave()
+    wait_for(lambda: store.client.info()["rdb_last_bgsave_status"] == "err")
+    with brawl_server("--directory", store.url, env={"BRAWL_DIRECTORY_PASSWORD": PASSWORD}) as server:
+        assert "directory away" in admin("status")[1]
+        store.client.config_set("save", "")
+        wait_for(lambda: store.load_of(server) == 0)
 
 
 def test_a_draining_server_sends_newcomers_on_and_bans_are_shared(cluster, store):

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -16,11 +17,10 @@ from game import connect
 from game.server import journal
 from game.server.admin.protocol import Command, Verb
 from game.server.admin.remote import running_servers, send
-from game.server.bans import Bans
+from game.server.ban_file import BanFile
 from net import Failure, Reason
-from net.identity import Identity
 from tests.support.live import PATIENCE, brawl, brawl_server, wait_for
-from tests.support.operator import admin, fetch, metrics_of, secret_file
+from tests.support.operator import admin, fetch, metrics_of
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or permission bits")
 
@@ -49,6 +49,61 @@ def test_status_say_and_kick():
         connect(server.address, "Ann").close()
 
 
+def test_a_command_that_could_mean_two_things_hits_nobody():
+    with (
+        brawl_server() as server,
+        connect(server.address, "Bob"),
+        connect(server.address, "Bob"),
+        connect(server.address, "0.0.0.0/0"),
+    ):
+        for verb in ("kick", "ban"):
+            assert "could mean 'Bob 2' (number 2)" in admin(verb, "bob", "2", "spam")[1]
+            assert "could mean '0.0.0.0/0' (number 3)" in admin(verb, "0.0.0.0/0")[1]
+        assert "write --for 7d" in admin("ban", "192.0.2.9", "7d")[1]
+        status = admin("status")[1]
+        assert "with no password" in status and "players 3" in status and "bans" not in status
+        assert admin("kick", "Bob", "20 warnings") == (0, "Kicked 'Bob' (number 1).\n")
+        assert admin("kick", "Bob 2") == (0, "Kicked 'Bob 2' (number 2).\n")
+
+
+def test_a_ban_holds_though_the_disk_is_full(home):
+    with brawl_server() as server, connect(server.address, "Eve") as eve:
+        (home / "bans.lock").mkdir()  # so that nothing can be written
+        code, answer = admin("ban", "Eve")
+        assert code == 1 and "a restart will undo it" in answer and "bans.toml: cannot be written" in answer
+        assert wait_for(lambda: eve.failure, eve).reason is Reason.BANNED
+
+
+def test_the_log_and_the_metrics_tell_refusals_from_players_whose_room_closed(tmp_path):
+    (config := tmp_path / "server.toml").write_text("drain_time = 0\nmax_per_address = 1\nmetrics_port = 0")
+    with (
+        brawl_server("--config", config, "--mode=classic", stderr=subprocess.PIPE) as server,
+        connect(server.address, "Ann"),
+    ):
+        with pytest.raises(ConnectionError, match="from one address"):
+            connect(server.address, "Bo")
+        assert metrics_of(server)['brawl_sessions_refused_total{reason="full"}'] == 1
+        admin("drain")
+        _, log = server.communicate(timeout=PATIENCE)
+    assert re.findall(r"INFO (.*(?:sent away|left).*)", log) == [
+        "127.0.0.1 was sent away (full)",
+        "'Ann' left room 'main' (shutdown)",
+    ]
+
+
+@posix_only
+def test_a_stuck_server_is_not_taken_for_one_that_is_gone():
+    with brawl_server("--name=Sound") as sound, brawl_server() as stuck:
+        stuck.send_signal(signal.SIGSTOP)
+        try:
+            with ThreadPoolExecutor() as pool:
+                status, drain = pool.map(lambda verb: brawl("admin", verb), ("status", "drain"))
+        finally:
+            stuck.send_signal(signal.SIGCONT)
+        assert "'Sound'" in status.stdout and f"{stuck.address} does not answer" in status.stderr
+        assert "choose one with --server" in drain.stderr and sound.poll() is None
+
+
 def test_awkward_text_makes_one_log_line_an_event_and_one_ban_that_survives_a_kill(tmp_path, home):
     awkward = "a\n\"b'\x1b[2J\\\u2028c"
     with (tmp_path / "log").open("w") as log:
@@ -70,7 +125,7 @@ def test_awkward_text_makes_one_log_line_an_event_and_one_ban_that_survives_a_ki
     assert [text.count(event) for event in (" joined ", " said ", " left ", "admin: Banned")] == [1, 1, 1, 1]
     assert not re.search(f"sesame|mistyped|{(home / 'admin_secret.txt').read_text().strip()}", text)
 
-    assert [ban.address for ban in Bans(home / "bans.toml").table.entries.values()] == ["127.0.0.1"]
+    assert [ban.address for ban in BanFile(home / "bans.toml").table.entries.values()] == ["127.0.0.1"]
     with brawl_server() as server:
         with pytest.raises(ConnectionError, match="banned from this server until"):
             connect(server.address)
@@ -127,29 +182,17 @@ def test_metrics_health_and_a_drain_to_the_exit(home):
 
 
 @posix_only
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
-def test_a_signal_tells_the_players_and_closes_cleanly(number):
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGINT", "SIGHUP"])
+def test_a_signal_tells_the_players_and_closes_cleanly(name):
+    number = getattr(signal, name)
+    if name == "SIGHUP" and signal.getsignal(number) is signal.SIG_IGN:
+        pytest.skip("under nohup, the server rightly ignores it too")
     with brawl_server(stderr=subprocess.PIPE) as server, connect(server.address) as player:
         server.send_signal(number)
         assert wait_for(lambda: player.failure, player).reason is Reason.SHUTDOWN
         output, log = server.communicate(timeout=PATIENCE)
     assert server.returncode == 0 and "stopping" in log and "Traceback" not in log
     assert "metrics" not in output
-
-
-@posix_only
-def test_a_certificate_of_ones_own(tmp_path, home):
-    identity = Identity.load_or_create(tmp_path / "both.pem")
-    certificate, mark, key = (tmp_path / "both.pem").read_text().partition("-----BEGIN PRIVATE")
-    (tmp_path / "chain.pem").write_text(certificate)
-    secret_file(tmp_path / "key.pem", mark + key)
-    (config := tmp_path / "server.toml").write_text('certificate = "chain.pem"\nkey = "key.pem"\n')
-    with brawl_server("--config", config) as server:
-        connect(server.address, fingerprint=identity.fingerprint).close()
-    assert not (home / "identity.pem").exists()
-    (tmp_path / "key.pem").chmod(0o644)
-    refused = brawl("serve", "--host=127.0.0.1", "--port=0", "--config", config)
-    assert refused.returncode == 1 and re.fullmatch(r".*key\.pem: .* chmod 600 on it\n", refused.stderr)
 
 
 def test_a_metrics_port_in_use_is_one_sentence():

@@ -7,14 +7,19 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
-def certify(path, subject, issuer=None):
+def certify(path, subject, issuer=None, days_left=90):
     """Write a certificate and its key. Without an issuer it is an authority's."""
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, subject)])
     issuer_name, issuer_key = issuer or (name, key)
     now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
     builder = x509.CertificateBuilder(
-        issuer_name, name, key.public_key(), x509.random_serial_number(), now - day, now + day
+        issuer_name,
+        name,
+        key.public_key(),
+        x509.random_serial_number(),
+        now - 90 * day,
+        now + days_left * day,
     )
     for extension, critical in [
         (x509.BasicConstraints(ca=not issuer, path_length=None), True),

@@ -13,7 +13,7 @@ from game.common.files import FileError
 from game.common.folders import ASSETS
 from game.common.text import CHAT_LIMIT, clean
 from game.messages import WIRE, Join, Keyframe, Login, Orders, Say, Snapshot
-from game.server.bans import Bans
+from game.server.ban_file import BanFile
 from game.server.config import Config, load_config
 from game.server.lobby import Lobby
 from game.sim.arena_file import parse_arena
@@ -148,12 +148,12 @@ def configs(data):
 
 def ban_files(data):
     with contextlib.suppress(FileError), _saved(data) as path:
-        bans = Bans(path)
+        bans = BanFile(path)
         entries = bans.table.entries
         assert all(ban.term for ban in entries.values())
         path.unlink()
         bans.merge(entries.values())
-        assert Bans(path).table.entries == entries
+        assert BanFile(path).table.entries == entries
 
 
 def typed_text(data):

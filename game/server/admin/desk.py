@@ -12,7 +12,8 @@ from game.common.text import clean
 from game.messages import Notice
 from game.server.admin.protocol import LOOPBACK, WIRE, Card, Command, Reply, Verb, admin_secret, cards_folder
 from game.server.admin.report import describe
-from game.server.bans import Ban, Bans, BanTable, network_of, spelled
+from game.server.ban_file import BanFile
+from game.server.bans import Ban, BanTable, network_of, spelled
 from game.server.errands import Errands
 from game.server.lobby import Lobby
 from game.server.loop import Loop
@@ -25,7 +26,7 @@ log = logging.getLogger("brawl")
 
 class Desk(Handler):
     def __init__(
-        self, address: Address, identity: Identity, lobby: Lobby, loop: Loop, bans: Bans, errands: Errands
+        self, address: Address, identity: Identity, lobby: Lobby, loop: Loop, bans: BanFile, errands: Errands
     ) -> None:
         """Listens at once. Raises Failure or FileError."""
         self._address = address
@@ -97,6 +98,7 @@ class Desk(Handler):
                 return "Draining: the server takes no new players, and exits when its matches are over."
 
     def _kick(self, target: str, reason: str) -> str:
+        self._require_one_reading(target, reason)
         peers = self._find(target)
         names = ", ".join(self._name(peer) for peer in peers)
         why = f" ({reason})" if reason else ""
@@ -105,15 +107,14 @@ class Desk(Handler):
         return f"Kicked {names}."
 
     def _ban(self, command: Command) -> str:
+        self._errands.call(lambda: self._require_one_reading(command.target, command.text))
         if network := network_of(command.target):
             addresses, who = [spelled(network)], ""
         else:
             addresses, who = self._errands.call(lambda: self._addresses_of(command.target))
         until = command.seconds and int(time.time()) + command.seconds
         bans = [Ban(address, command.text, until) for address in addresses]
-        for ban in bans:
-            self._bans.decree(ban)
-        self._errands.call(self._lobby.gate.enforce_bans)
+        self._decree(*bans)
         why = f": {command.text!r}" if command.text else "."
         return f"Banned {who}{' and '.join(addresses)} {bans[0].term}{why}"
 
@@ -122,12 +123,37 @@ class Desk(Handler):
         network = network_of(target)
         ban = network and self._bans.table.entries.get(network)
         if ban and ban.in_force():
-            self._bans.decree(Ban(ban.address, lifted=True))
+            self._decree(Ban(ban.address, lifted=True))
         wider = self._bans.table.find(target)
         still = f"{target} is banned as part of {wider.address}; unban that." if wider else ""
         if not (ban and ban.in_force()):
             raise Failure(Reason.REFUSED, still or f"{target!r} is not a banned address; status lists them.")
         return f"Unbanned {ban.address}. {still}".strip()
+
+    def _decree(self, *bans: Ban) -> None:
+        before = self._bans.table
+        try:
+            self._bans.decree(*bans)
+        except FileError as error:
+            if self._bans.table is before:
+                raise
+            log.error("a change to the bans is not saved yet: %s", error)
+            sentence = f"That is done, but a restart will undo it until this is mended: {error}"
+            raise Failure(Reason.STORAGE, sentence) from error
+        finally:
+            self._errands.call(self._lobby.gate.enforce_bans)
+
+    def _require_one_reading(self, target: str, reason: str) -> None:
+        """`kick Bob 2` must not hit Bob while there is a Bob 2, nor a name like 0.0.0.0/0 hit everyone."""
+        if _is_number(target):
+            return
+        words = f"{target} {reason} ".casefold()
+        shortest = len(target) if network_of(target) else len(target) + 1
+        for peer in self._lobby.gate.visitors:
+            name = peer.data.name if peer.data and not peer.ended else ""
+            if len(name) >= shortest and words.startswith(f"{name.casefold()} "):
+                sentence = f"That could mean {self._name(peer)}; give the number of whom you mean."
+                raise Failure(Reason.REFUSED, sentence)
 
     def _addresses_of(self, target: str) -> tuple[list[str], str]:
         (peer,) = self._find(target)
@@ -140,7 +166,7 @@ class Desk(Handler):
         if network := network_of(target):
             there = BanTable([Ban(target)])
             tests = [lambda peer: there.find(peer.origin) or there.find(peer.latest_origin)]
-        elif target.isascii() and target.isdecimal():
+        elif _is_number(target):
             tests = [lambda peer: visitors[peer].number == int(target)]
         else:
             tests = [
@@ -158,3 +184,7 @@ class Desk(Handler):
     def _name(self, peer: Peer) -> str:
         number = self._lobby.gate.visitors[peer].number
         return f"{peer.data.name!r} (number {number})" if peer.data else f"number {number}"
+
+
+def _is_number(target: str) -> bool:
+    return target.isascii() and target.isdecimal()

@@ -9,14 +9,14 @@ from net import Closed, Connected, Failed, Failure, NetManager, Reason
 
 _PATIENCE = 20  # seconds
 # What a killed server's port answers, if it answers at all.
-_GONE = (Reason.NOT_LISTENING, Reason.NO_GREETING, Reason.OTHER_PROTOCOL, Reason.FINGERPRINT_CHANGED)
+_GONE = (Reason.NOT_LISTENING, Reason.OTHER_PROTOCOL, Reason.FINGERPRINT_CHANGED)
 
 
 def running_servers(wanted: str | None) -> list[Card]:
-    """Those that answer. `wanted` is an address or a port. Raises Failure if there is none."""
+    """Stuck ones too. `wanted` is an address or a port. Raises Failure if there is none."""
     cards = [parse_toml(Card, read_text(path, 1000), path) for path in sorted(cards_folder().glob("*.toml"))]
     cards = [card for card in cards if wanted in (None, card.address, card.address.rpartition(":")[2])]
-    if alive := list(filter(_answers, cards)):
+    if alive := list(filter(_is_there, cards)):
         return alive
     which = f"No server on {wanted}" if wanted else "No server"
     raise Failure(
@@ -32,13 +32,11 @@ def send(card: Card, command: Command) -> str:
     return reply.text
 
 
-def _answers(card: Card) -> bool:
+def _is_there(card: Card) -> bool:
     try:
         _talk(card, None, Connected)
     except Failure as failure:
-        if failure.reason in _GONE:
-            return False
-        raise
+        return failure.reason not in _GONE
     return True
 
 
@@ -54,8 +52,10 @@ def _talk(card: Card, command: Command | None, awaited: type) -> object:
     while not heard and time.monotonic() < deadline:
         net.update(wait=0.1)
     net.close()
-    if not heard:
-        raise Failure(Reason.TIMED_OUT, f"The server on {card.address} does not answer; see its log.")
-    if isinstance(heard[0], Failed | Closed) and heard[0].failure:
-        raise heard[0].failure
+    failure = heard[0].failure if heard and isinstance(heard[0], Failed | Closed) else None
+    if not heard or (failure and failure.reason is Reason.NO_GREETING):
+        advice = f"restart it or, if it no longer runs, remove {card.path}"
+        raise Failure(Reason.TIMED_OUT, f"The server on {card.address} does not answer; {advice}.")
+    if failure:
+        raise failure
     return heard[0]

@@ -13,6 +13,7 @@ def describe(address: Address, uptime: float, lobby: Lobby, loop: Loop, bans: Ba
     players = sum(room.players for room in lobby.rooms.values())
     lines = [
         f"{lobby.name!r} on {address}, up {datetime.timedelta(seconds=int(uptime))}"
+        + (", with a password" if lobby.config.password else ", with no password")
         + (", draining" if lobby.draining else ""),
         f"clients {len(lobby.gate.visitors)}, players {players}, rooms {len(lobby.rooms)}, "
         f"slowest recent tick {loop.work_at(1) * 1000:.1f} ms",

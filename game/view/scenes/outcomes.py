@@ -158,7 +158,7 @@ class Outcome(Dialog):
         back = Choice(_("Back"), app.pop)
         if isinstance(failure, FingerprintChanged):
             review = Choice(_("Review"), lambda: app.push(Review(app, failure, self._retry)))
-            choices = [back, review]
+            choices, detail = [back, review], failure.objection
         else:
             choices = [*self._next_steps(reason, player), back]
         address = player.connection.address if player else plan.address
