@@ -1,4 +1,8 @@
-"""Moving bytes through non-blocking sockets, as both shells do."""
+"""Moving bytes through non-blocking sockets, as both shells do.
+
+Reads go into a buffer and are copied out. `recv` reserves the most that could come and then shrinks it; the
+stubs that this leaves cut the heap to pieces, and a busy server's memory then grows for hours.
+"""
 
 import contextlib
 import selectors
@@ -31,8 +35,9 @@ class Pipe:
 
     def read(self) -> bytes | None:
         """What has come; None once the connection has ended."""
+        buffer = memoryview(bytearray(_READ_BYTES))
         try:
-            return self._socket.recv(_READ_BYTES) or None
+            return buffer[: self._socket.recv_into(buffer)].tobytes() or None
         except BlockingIOError:
             return b""
         except OSError:
@@ -82,7 +87,6 @@ def open_udp(family: int, address: Any, dual_stack: bool = False) -> socket.sock
 def read_datagrams(sock: socket.socket) -> list[tuple[bytes, Any]]:
     """The datagrams that are waiting, with their senders."""
     found = []
-    # `recvfrom` would reserve this much for each and then shrink it, which slowly cuts the heap to pieces.
     buffer = memoryview(bytearray(2048))
     for _ in range(_DATAGRAMS_AT_ONCE):
         try:

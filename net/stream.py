@@ -15,6 +15,7 @@ from net.framing import Framing
 
 _BACKLOG = 32 << 10  # bytes waiting for the socket, beyond which unreliable messages are held back
 _MOST_HELD = 8
+_RECORD = 16384  # the most bytes in one of TLS's
 
 
 class Stream:
@@ -53,7 +54,8 @@ class Stream:
                 tls.do_handshake()
                 self.open = True
                 self.certificate = tls.getpeercert(binary_form=True)
-            while self._tls_in.pending and (chunk := tls.read(16384)):  # one whole record at a time
+            # Asking for no more than there is spares the heap: see sockets.py.
+            while (size := self._tls_in.pending + tls.pending()) and (chunk := tls.read(min(size, _RECORD))):
                 plain += chunk
         except ssl.SSLWantReadError:
             pass
