@@ -28,9 +28,11 @@ class Identity:
             raise Failure(Reason.STORAGE, f"The key in {key} has a passphrase; give a copy without one.")
 
         try:
+            for path, part in ((certificate, "certificate"), (key, "private key")):
+                if f"{part.upper()}-----".encode() not in path.read_bytes():
+                    sentence = f"{path} holds no {part} in PEM form; restore it, or give the file that does."
+                    raise Failure(Reason.STORAGE, sentence)
             leaf = x509.load_pem_x509_certificates(certificate.read_bytes())[0]
-            if b"PRIVATE KEY-----" not in key.read_bytes():
-                raise Failure(Reason.STORAGE, f"{key} holds no private key; give the file that does.")
             self.context.load_cert_chain(certificate, key, refuse_passphrase)
         except Failure:
             raise

@@ -8,7 +8,8 @@ from game.common.text import clean
 from net import Failure, Reason
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
-_DURATION = re.compile(r"([1-9][0-9]{0,3})([smhd])", re.IGNORECASE | re.ASCII)
+# Among arguments, one on each line.
+_LOOKS_LIKE_TIME = re.compile(r"(?im)^\d+\n?([smhdwy]|(sec|min|hour|day|week|month|year)[a-z]*)$")
 _WHO = "a player's name or number from status, an address, or a range such as 192.0.2.0/24"
 
 
@@ -37,8 +38,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def _duration(text: str) -> int:
-    if form := _DURATION.fullmatch(text):
-        return int(form[1]) * _UNITS[form[2].lower()]
+    if form := re.fullmatch(r"([1-9][0-9]{0,3})([smhd])", text.lower()):
+        return int(form[1]) * _UNITS[form[2]]
     raise argparse.ArgumentTypeError(f"{text!r} is not a time such as 30m, 12h or 7d")
 
 
@@ -47,9 +48,8 @@ def _admin(options: argparse.Namespace) -> None:
     from game.server.admin.remote import running_servers, send
 
     cards, verb = running_servers(options.server), Verb(options.verb)
-    times = list(filter(_DURATION.fullmatch, options.words))
-    if verb is Verb.BAN and times and not options.seconds:
-        sentence = f"Nobody was banned; write --for {times[0]}, or quote the whole reason to ban for good."
+    if verb is Verb.BAN and not options.seconds and _LOOKS_LIKE_TIME.search("\n".join(options.words)):
+        sentence = "Nobody was banned; give a time as --for 7d, or quote the whole reason to ban for good."
         raise Failure(Reason.REFUSED, sentence)
     if len(cards) > 1 and verb is not Verb.STATUS:
         addresses = ", ".join(card.address for card in cards)

@@ -1,5 +1,6 @@
 """The connection to a Brawl server."""
 
+import math
 import random
 
 from game.client.connection import ChatLine, Connection
@@ -30,9 +31,15 @@ from net.address import is_loopback
 
 MOST_REDIRECTS = 4  # one is usual; more come only of a room that moves meanwhile
 # A directory goes on sending players to a server for a few seconds after it has died, so they ask again.
-ASKING_TIME, _ASKING_PAUSE = 6.0, 1.0  # seconds
-_NO_ANSWER = (Reason.NOT_LISTENING, Reason.UNREACHABLE, Reason.NO_GREETING)
+ASKING_TIME, _ASKING_PAUSE = 10.0, 1.0  # seconds
+_NO_ANSWER = (Reason.NOT_LISTENING, Reason.UNREACHABLE, Reason.NO_GREETING, Reason.OTHER_PROTOCOL)
 PER_UPDATE = 4096  # messages: minutes of play, so that one update catches up with a sleep or a stall
+
+
+class DeadEnd(Failure):
+    def __init__(self, first: str, last: str) -> None:
+        sentence = f"{first} sent you on to {last}, which does not answer; try again, or tell its host."
+        super().__init__(Reason.UNREACHABLE, sentence)
 
 
 class NativeConnection(Connection):
@@ -49,8 +56,7 @@ class NativeConnection(Connection):
         self._password = password
         self._request: Join | None = None  # until it is granted or given up
         self._asking_until = 0.0
-        self._ask_at: float | None = None  # when to repeat the request
-        self._may_ask_again = False
+        self._ask_again_at = math.inf
         self._redirect: Redirect | None = None  # followed once the present connection has closed
         self._redirects = 0
         self._sibling: Redirect | None = None
@@ -63,7 +69,7 @@ class NativeConnection(Connection):
         net.add_listener(Snapshot, self._on_snapshot)
         net.add_listener(Said, self._on_said)
         net.add_listener(Notice, self._on_notice)
-        self._log_in(address, fingerprint)
+        self._call(address, fingerprint)
 
     def list_rooms(self) -> None:
         self.net.send(ListRooms())
@@ -101,8 +107,9 @@ class NativeConnection(Connection):
     def update(self) -> None:
         try:
             self.net.update()
-            if self._ask_at is not None and self.net.clock() >= self._ask_at:
-                self._ask()
+            if self._request and self.net.clock() >= self._ask_again_at:
+                self._ask_again_at, self._redirects = math.inf, 0
+                self._call(*self._first)
             if self.world.ready:
                 link = self.net.link
                 self._advance(link)
@@ -110,13 +117,10 @@ class NativeConnection(Connection):
         except FileError as error:
             self._give_up(f"The server sent a match that cannot be played ({clean(str(error))})")
 
-    def _log_in(self, address: str, fingerprint: str | None) -> None:
+    def _call(self, address: str, fingerprint: str | None) -> None:
         self.address = address
         self.net.connect(address, fingerprint)
         self.net.send(Login(self._password))
-
-    def _ask(self) -> None:
-        self._ask_at = None
         if self._request:
             self.net.send(self._request)
 
@@ -128,12 +132,12 @@ class NativeConnection(Connection):
         redirect, self._redirect = self._redirect, None
         failure = event.failure
         if redirect and self._request:
-            self._log_in(redirect.address, redirect.fingerprint)
-            self._ask()
-        elif self._request and self._may_ask_again and failure and failure.reason in _NO_ANSWER:
-            self._may_ask_again, self._redirects = False, 0
-            self._log_in(*self._first)
-            self._ask_at = self.net.clock() + _ASKING_PAUSE
+            self._call(redirect.address, redirect.fingerprint)
+        elif self._request and self._redirects and failure and failure.reason in _NO_ANSWER:
+            if self.net.clock() < self._asking_until:
+                self._ask_again_at = self.net.clock() + _ASKING_PAUSE
+            else:
+                super()._ended(Failed(DeadEnd(self._first[0], self.address)))
         elif failure and failure.reason in (Reason.NO_GREETING, Reason.OTHER_PROTOCOL):
             advice = "If it is one of the book's servers, join with --wire book."
             super()._ended(Failed(Failure(failure.reason, f"{failure} {advice}")))
@@ -142,7 +146,6 @@ class NativeConnection(Connection):
 
     def _on_redirect(self, redirect: Redirect) -> None:
         self._redirects += 1
-        self._may_ask_again = self.net.clock() < self._asking_until
         self._redirect = self._as_seen_from_here(redirect)
         if self._redirect and self._request and self._redirects <= MOST_REDIRECTS:
             self.net.close(wait=False)

@@ -40,6 +40,11 @@ class Ban(Message):
         return replace(self, changed=max(int(time.time()), rival.changed + 1 if rival else 0))
 
     @property
+    def rank(self) -> tuple[int, bool, int]:
+        """Settles a tie in the same way on every server. Their Pythons may clean a reason differently."""
+        return self.changed, self.lifted, self.until
+
+    @property
     def term(self) -> str:
         end = datetime(1970, 1, 1) + timedelta(seconds=self.until)  # Windows' gmtime stops at the year 3000
         return f"until {end:%Y-%m-%d %H:%M} UTC" if self.until else "for good"
@@ -66,8 +71,7 @@ class BanTable:
 
     def __init__(self, bans: Iterable[Ban] = ()) -> None:
         self.entries: dict[Network, Ban] = {}
-        # The order settles a tie, and in the same way on every server.
-        for ban in sorted(bans, key=lambda ban: (ban.changed, ban.lifted, ban.until, ban.reason)):
+        for ban in sorted(bans, key=lambda ban: (ban.rank, ban.reason)):
             if network := network_of(ban.address):
                 self.entries[network] = replace(ban, address=spelled(network), reason=clean(ban.reason))
         self.entries = {network: ban for network, ban in self.entries.items() if not ban.forgotten()}

@@ -17,7 +17,7 @@ import secrets
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
@@ -125,9 +125,9 @@ class Directory:
         self._bans = bans
         self._errands = errands
         self._own: _Offer | None = None
-        self._listed_by: dict[str, dict[str, RoomInfo]] = {}  # the same as `rooms`, for each server
+        self._listed_by: Mapping[str, Container[str]] = {}  # the keys of `rooms`, for each server
         self._written: bytes | None = None  # our entry, if the last renewal went through
-        self._has_twin = False
+        self._overwritten = 0  # renewals in a row
         self._renewed_at = 0.0
         self._shared: tuple[object, BanTable | None] = None, None  # the bans at their last exchange
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
@@ -218,8 +218,8 @@ class Directory:
         expected, self._written = self._written, None
         replaced = self._run(_RENEW, self._me.address, LEASE, entry, load, *own.open)
         self._written = entry
-        if expected and replaced and replaced != expected and not self._has_twin:
-            self._has_twin = True
+        self._overwritten = self._overwritten + 1 if expected and replaced not in (None, expected) else 0
+        if self._overwritten == 2:  # once may be a Redis that has gone back to a snapshot
             log.error(
                 "another server is in the directory as %s; give each its own --public-address",
                 self._me.address,
@@ -247,7 +247,8 @@ class Directory:
             log.error("the directory's bans are not saved here: %s", error)
         table = self._bans.table
         merged = BanTable([*theirs.values(), *table.entries.values()]).entries.values()
-        news = {ban.address: _CODEC.encode(ban) for ban in merged if theirs.get(ban.address) != ban}
+        newer = (ban for ban in merged if ban.address not in theirs or ban.rank > theirs[ban.address].rank)
+        news = {ban.address: _CODEC.encode(ban) for ban in newer}
         stale = theirs.keys() - {ban.address for ban in merged}
         if news or stale:
             # The new revision makes every server look again, this one too, which mends a lost race.

@@ -111,6 +111,7 @@ address = "192.0.2.0/24"
 reason = "刷屏"
 until = 9999999999
 changed = 1790000000
+checksum = "991304eb"
 
 [[bans]]
 address = "2001:db8::/64"
@@ -173,6 +174,7 @@ def test_bans(home):
     table = BanFile(stored(home / "bans.toml", BANS)).table
     assert (table.find("192.0.2.9").reason, table.find("2001:db8::9").term) == ("刷屏", "for good")
     assert not table.find("198.51.100.7")
+    assert table.find("192.0.2.9").changed == 1790000000  # its checksum says that nobody has edited it
 
 
 def test_known_hosts(home):

@@ -204,7 +204,7 @@ def test_an_identity_is_made_once_and_a_damaged_one_is_kept(tmp_path):
     path = tmp_path / "identity.pem"
     assert Identity.load_or_create(path).fingerprint == Identity.load_or_create(path).fingerprint
     path.write_text("oops")
-    with pytest.raises(Failure, match="cannot be loaded"):
+    with pytest.raises(Failure, match="restore"):
         Identity.load_or_create(path)
     assert path.read_text() == "oops"
 

@@ -1,3 +1,4 @@
+import errno
 import re
 import subprocess
 import sys
@@ -116,7 +117,15 @@ def test_a_file_written_in_an_editor(path):
     assert BanFile(path).table.find("10.0.0.1").reason == "外挂"
 
 
-@pytest.mark.parametrize("text", ["[[bans]", "version = 2", '[[bans]]\naddress = "example.org"'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[bans]",
+        "version = 2",
+        '[[bans]]\naddress = "example.org"',
+        '[[bans]]\naddress = "::1"\nuntil = 20301231',
+    ],
+)
 def test_a_damaged_file_is_named_and_kept_and_lifts_no_ban(path, text, caplog):
     bans = BanFile(path)
     bans.decree(Ban("10.0.0.1"))
@@ -144,33 +153,64 @@ def test_an_entry_that_is_typed_in_outranks_an_earlier_unban(path, running):
 
 
 @pytest.mark.parametrize("running", [True, False])
-def test_an_edited_entry_outranks_the_copies_that_other_servers_hold(path, tmp_path, running):
+@pytest.mark.parametrize("edit", ['reason = "cheating"', 'reason = "abuse"', "lifted = true"])
+def test_an_edited_entry_outranks_the_copies_that_other_servers_hold(path, tmp_path, running, edit):
     bans, other = BanFile(path), BanFile(tmp_path / "other.toml")
-    bans.decree(Ban("10.0.0.1", "spam"))
-    other.merge(bans.table.entries.values())
+    old = Ban("10.0.0.1", "spam", changed=int(time.time()) - 40 * 86_400)
+    for file in (bans, other):
+        file.merge([old])
+    path.write_text(path.read_text().replace('reason = "spam"', edit))
+    bans = bans if running else BanFile(path)
+    for giver, taker in [(bans, other), (other, bans)] * 2:
+        taker.merge(giver.table.entries.values())
+    assert edit in path.read_text() and edit in (tmp_path / "other.toml").read_text()
+
+
+def test_what_an_editor_writes_back_untouched_undoes_no_later_command(path):
+    bans = BanFile(path)
+    bans.decree(Ban("10.0.0.1"), Ban("10.0.0.2", lifted=True))
     in_the_editor = path.read_text()
-    for reason in ("cheating", "abuse")[: 1 + running]:
-        path.write_text(in_the_editor.replace("spam", reason))
-        bans = bans if running else BanFile(path)
-        bans.merge(other.table.entries.values())
-        other.merge(bans.table.entries.values())
-        assert {file.table.find("10.0.0.1").reason for file in (bans, other, BanFile(path))} == {reason}
+    bans.decree(Ban("10.0.0.1", lifted=True), Ban("10.0.0.2"))
+    path.write_text("# a note\n" + in_the_editor)
+    bans.refresh()
+    for file in (bans, BanFile(path)):
+        assert [ban.address for ban in file.table.in_force()] == ["10.0.0.2"]
+
+
+def test_a_typed_entry_is_dated_once_and_a_deleted_one_is_gone(path, monkeypatch):
+    path.write_text('[[bans]]\naddress = "10.0.0.1"\n[[bans]]\naddress = "10.0.0.2"\n')
+    bans = BanFile(path)
+    bans.refresh()
+    later = time.time() + 100
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert BanFile(path).table.entries == bans.table.entries
+    path.write_text(path.read_text().rpartition("[[bans]]")[0])
+    bans.refresh()
+    assert [ban.address for ban in bans.table.in_force()] == ["10.0.0.1"]
+
+
+def test_a_typed_ban_can_be_lifted_while_the_disk_is_full(path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path.write_text('[[bans]]\naddress = "10.0.0.1"\n')
+    bans = BanFile(path)
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(FileError, match="No space"):
+        bans.decree(Ban("10.0.0.1", lifted=True))
+    assert not bans.table.in_force()
 
 
 def test_comments_stay_with_their_entries(path):
     path.write_text(
-        '# head\nversion = 1\n\n# above\n[[bans]]\naddress = \'10.0.0.9\'  # beside\nreason = "a \\" # b"\n\n'
-        "[[bans]]\naddress = '10.0.0.1'\n# below\n"
+        "# head\n\n"
+        '# above\n[[bans]]\naddress = \'10.0.0.9\'  # beside\nreason = "a \\" # b"\n# below\n\n'
+        "[[bans]]\naddress = '10.0.0.1'\n# last"
     )
     for address in ("10.0.0.9", "10.0.0.5"):
         BanFile(path).decree(Ban(address))
-    parts = [re.findall(r"# .*|10\.0\.0\.\d", part) for part in path.read_text().split("\n\n")]
-    assert sorted(parts) == [
-        ["# above", "# beside", "10.0.0.9"],
-        ["# below", "10.0.0.1"],
-        ["# head"],
-        ["10.0.0.5"],
-    ]
+    parts = [" ".join(re.findall(r"# .*|10\.0\.0\.\d", part)) for part in path.read_text().split("\n\n")]
+    assert sorted(parts) == ["# above # beside # below 10.0.0.9", "# head", "# last 10.0.0.1", "10.0.0.5"]
 
 
 @pytest.mark.parametrize("add", [BanFile.decree, lambda bans, ban: bans.merge([ban])])
@@ -191,11 +231,12 @@ def test_the_number_of_bans_is_limited(path, monkeypatch):
     monkeypatch.setattr(module, "MOST_BANS", 1)
     bans = BanFile(path)
     bans.decree(Ban("10.0.0.1"))
-    with pytest.raises(FileError, match="use ranges"):
+    with pytest.raises(Failure, match="use ranges"):
         bans.decree(Ban("10.0.0.2"))
     bans.decree(Ban("10.0.0.1", lifted=True))
     bans.decree(Ban("10.0.0.2"))
-    assert bans.table.find("10.0.0.2")
+    bans.merge([Ban("10.0.0.3", changed=5)])  # the servers of a directory must agree
+    assert bans.table.find("10.0.0.2") and bans.table.find("10.0.0.3")
 
 
 def test_the_latest_end_that_a_file_can_give_is_spelled_on_every_system():

@@ -56,6 +56,8 @@ def test_a_key_that_is_no_use_is_named_with_the_cause(tmp_path):
     ]:
         with pytest.raises(Failure, match=cause):
             Identity(chain, tmp_path / name)
+    with pytest.raises(Failure, match=r"locked\.pem holds no certificate"):
+        Identity(tmp_path / "locked.pem", chain)
 
 
 def test_the_host_and_the_players_are_told_of_an_expiry(tmp_path, monkeypatch):

@@ -15,8 +15,9 @@ import redis
 
 from game import connect
 from game.client.player import open_player
+from game.server.bans import Ban
 from game.server.config import Config
-from game.server.directory import LEASE, _public_address
+from game.server.directory import _CODEC, LEASE, _public_address
 from net import Address, Reason, State
 from tests.support.certificates import certify
 from tests.support.live import brawl, brawl_server, wait_for
@@ -165,6 +166,17 @@ def test_permanent_rooms_are_spread_and_stay_whole_when_redis_restarts(cluster, 
     )
     for server in cluster.servers:
         assert {room: cluster.holder(cluster.join(server, "Bo", room)) for room in "abc"} == holders
+
+
+def test_a_reason_that_is_cleaned_here_is_not_written_back(store):
+    """Or two servers whose Pythons know different characters would take turns for ever."""
+    theirs = _CODEC.encode(Ban("192.0.2.1", "spam \U000e0000", changed=int(time.time())))
+    store.client.hset("brawl:1:bans", "192.0.2.1", theirs)
+    with brawl_server("--directory", store.url, env={"BRAWL_DIRECTORY_PASSWORD": PASSWORD}):
+        wait_for(lambda: "'spam'" in admin("status")[1])
+        admin("ban", "192.0.2.2")
+        wait_for(lambda: store.client.hlen("brawl:1:bans") == 2)
+    assert store.client.hget("brawl:1:bans", "192.0.2.1") == theirs
 
 
 def test_two_servers_with_one_public_address_are_reported(store, tmp_path):

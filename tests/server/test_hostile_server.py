@@ -1,5 +1,6 @@
 """The client is as wary of a server as a server is of it."""
 
+import itertools
 import math
 
 import pytest
@@ -15,6 +16,7 @@ from game.messages import (
     Join,
     Joined,
     Keyframe,
+    Login,
     Redirect,
     Siblings,
     Snapshot,
@@ -113,7 +115,10 @@ def test_a_redirect_is_followed_with_the_password_and_the_request():
 
 def test_a_player_who_is_sent_to_a_dead_server_asks_the_first_again():
     mock = Mock(*[[Redirect("dead:1", FINGERPRINT)]] * (MOST_REDIRECTS + 1), seat(), udp=False)
+    mock.network.tickers.append(lambda: mock.player.say("hi"))
     mock.network.run_until(lambda: mock.player.in_match or mock.player.failure)
+    kinds = [type(message) for message in mock.heard]
+    assert all(after is Join for kind, after in itertools.pairwise(kinds) if kind is Login)
     assert not mock.player.failure and mock.player.connection.address == "server"
 
 
@@ -121,7 +126,7 @@ def test_a_server_that_stays_dead_is_named_in_the_end():
     mock = Mock(*[[Redirect("dead:1", FINGERPRINT)]] * 20)
     waited = mock.network.run_until(lambda: mock.player.failure)
     assert ASKING_TIME - 1 < waited < ASKING_TIME + 2
-    assert mock.player.failure.reason is Reason.NOT_LISTENING and mock.player.connection.address == "dead:1"
+    assert str(mock.player.failure).startswith("server sent you on to dead:1, which does not answer")
 
 
 def test_redirects_end():

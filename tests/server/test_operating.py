@@ -55,13 +55,16 @@ def test_a_command_that_could_mean_two_things_hits_nobody():
         connect(server.address, "Bob"),
         connect(server.address, "Bob"),
         connect(server.address, "0.0.0.0/0"),
+        connect(server.address, "1 Pac"),
     ):
         for verb in ("kick", "ban"):
             assert "could mean 'Bob 2' (number 2)" in admin(verb, "bob", "2", "spam")[1]
             assert "could mean '0.0.0.0/0' (number 3)" in admin(verb, "0.0.0.0/0")[1]
-        assert "write --for 7d" in admin("ban", "192.0.2.9", "7d")[1]
+            assert "could mean '1 Pac' (number 4)" in admin(verb, "1", "Pac")[1]
+        for words in ("7d", "spam 1W", "for 7 days"):
+            assert "give a time as --for" in admin("ban", "192.0.2.9", *words.split())[1]
         status = admin("status")[1]
-        assert "with no password" in status and "players 3" in status and "bans" not in status
+        assert "with no password" in status and "players 4" in status and "bans" not in status
         assert admin("kick", "Bob", "20 warnings") == (0, "Kicked 'Bob' (number 1).\n")
         assert admin("kick", "Bob 2") == (0, "Kicked 'Bob 2' (number 2).\n")
 

@@ -117,7 +117,7 @@ def test_a_failure_after_a_redirect_names_the_server_that_failed(window, monkeyp
         window.reach(Rooms)
         window.press("Quick join")
         window.reach(Outcome)
-    assert dead in window.words and str(usher.address) not in window.words
+    assert f"sent you on to {dead}" in window.words
 
 
 def test_a_wrong_password_is_asked_again_and_a_lost_server_is_told(window, home):

@@ -61,8 +61,6 @@ class Desk(Handler):
         command.target, command.text = clean(command.target), clean(command.text)
         try:
             answer = self._obey(command)
-        except FileError as error:
-            raise Failure(Reason.STORAGE, str(error)) from error
         except TimeoutError as error:
             raise Failure(Reason.TIMED_OUT, "The server is stuck; see its log, and restart it.") from error
         if command.verb is not Verb.STATUS:
@@ -131,12 +129,9 @@ class Desk(Handler):
         return f"Unbanned {ban.address}. {still}".strip()
 
     def _decree(self, *bans: Ban) -> None:
-        before = self._bans.table
         try:
             self._bans.decree(*bans)
         except FileError as error:
-            if self._bans.table is before:
-                raise
             log.error("a change to the bans is not saved yet: %s", error)
             sentence = f"That is done, but a restart will undo it until this is mended: {error}"
             raise Failure(Reason.STORAGE, sentence) from error
@@ -145,14 +140,13 @@ class Desk(Handler):
 
     def _require_one_reading(self, target: str, reason: str) -> None:
         """`kick Bob 2` must not hit Bob while there is a Bob 2, nor a name like 0.0.0.0/0 hit everyone."""
-        if _is_number(target):
-            return
-        words = f"{target} {reason} ".casefold()
-        shortest = len(target) if network_of(target) else len(target) + 1
+        words, is_address = f"{target} {reason} ".casefold(), bool(network_of(target))
+        shortest = len(target) if is_address else len(target) + 1
+        advice = "to mean the address, kick that number first" if is_address else "give a number alone"
         for peer in self._lobby.gate.visitors:
             name = peer.data.name if peer.data and not peer.ended else ""
             if len(name) >= shortest and words.startswith(f"{name.casefold()} "):
-                sentence = f"That could mean {self._name(peer)}; give the number of whom you mean."
+                sentence = f"That could mean {self._name(peer)}; {advice}."
                 raise Failure(Reason.REFUSED, sentence)
 
     def _addresses_of(self, target: str) -> tuple[list[str], str]:
@@ -166,7 +160,7 @@ class Desk(Handler):
         if network := network_of(target):
             there = BanTable([Ban(target)])
             tests = [lambda peer: there.find(peer.origin) or there.find(peer.latest_origin)]
-        elif _is_number(target):
+        elif target.isascii() and target.isdecimal():
             tests = [lambda peer: visitors[peer].number == int(target)]
         else:
             tests = [
@@ -184,7 +178,3 @@ class Desk(Handler):
     def _name(self, peer: Peer) -> str:
         number = self._lobby.gate.visitors[peer].number
         return f"{peer.data.name!r} (number {number})" if peer.data else f"number {number}"
-
-
-def _is_number(target: str) -> bool:
-    return target.isascii() and target.isdecimal()

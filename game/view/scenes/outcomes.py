@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
+from game.client.native import DeadEnd
 from game.client.player import Player, known_hosts
 from game.messages import LONGEST_PASSWORD
 from game.view import palette
@@ -108,6 +109,10 @@ _NOT_THE_BOOKS = (
     N_("Not one of the book's servers"),
     N_("{address} speaks none of the book's dialects. Check the port. If it is a Brawl server, choose that."),
 )
+_DEAD_END = (
+    N_("No answer"),
+    N_("The server sent you on to {address}, which does not answer. Try again, or tell its host."),
+)
 _OWN_SERVER = (
     N_("Your server stopped"),
     N_("The game could not run its server. Try again."),
@@ -155,6 +160,8 @@ class Outcome(Dialog):
             (heading, message), detail = _OWN_SERVER, str(failure)
         elif plan.wire == "book" and reason is Reason.OTHER_PROTOCOL:
             heading, message = _NOT_THE_BOOKS
+        elif isinstance(failure, DeadEnd):
+            heading, message = _DEAD_END
         back = Choice(_("Back"), app.pop)
         if isinstance(failure, FingerprintChanged):
             review = Choice(_("Review"), lambda: app.push(Review(app, failure, self._retry)))
