@@ -35,7 +35,8 @@ bots = 1
 metrics_port = 0
 """
 WARM_UP = 0.25  # of the run
-MOST_GROWTH = 0.05  # from the quarter after the warm-up to the last
+# From the first third of what follows the warm-up to the last. The count of clients itself wavers by 1%.
+MOST_GROWTH = {"megabytes": 0.01, "open_files": 0.02}
 
 
 class Soaker(Member):
@@ -222,11 +223,8 @@ def summarise(soak, errors, survived, minutes):
     def median(name, samples=settled):
         return round(statistics.median(sample[name] for sample in samples), 2)
 
-    ends = {
-        name: [median(name, settled[:third]), median(name, settled[-third:])]
-        for name in ("megabytes", "open_files")
-    }
-    flat = all(last <= first * (1 + MOST_GROWTH) for first, last in ends.values())
+    ends = {name: [median(name, settled[:third]), median(name, settled[-third:])] for name in MOST_GROWTH}
+    flat = all(last <= first * (1 + MOST_GROWTH[name]) for name, (first, last) in ends.items())
     faults = +soak.faults
     return {
         "ok": survived and flat and not faults and not errors,
