@@ -32,6 +32,7 @@ from game.messages import MOST_SIBLINGS, VERSION, Redirect, RoomInfo, Siblings
 from game.server.ban_file import BanFile
 from game.server.bans import Ban, BanTable
 from game.server.config import BAD_DIRECTORY, Config, check_directory
+from game.server.directory_scripts import PLACE, RENEW, SURVEY
 from game.server.errands import Errands
 from net import Address, Failure, Message, ProtocolError, Reason, Registry, Size, message, parse_address
 from net.address import EVERY_ADDRESS
@@ -44,53 +45,6 @@ _TIMEOUT = 1.0
 _FULL = 1_000_000  # added to the load of a server that can open no room
 _PASSING_TROUBLES = ("MISCONF", "BUSY")  # Redis cannot save, or is running a slow script
 _PREFIX = f"brawl:{VERSION}:"  # servers of other versions are no use to our clients
-
-# One step, so that two who ask at once get the same answer.
-# ARGV: prefix, room, the asker, lease, then the servers that list the room, as they do a permanent one.
-_PLACE = """
-local loads, room = ARGV[1] .. 'loads', ARGV[1] .. 'room:' .. ARGV[2]
-local function entry(server) return server and redis.call('GET', ARGV[1] .. 'server:' .. server) end
-local holder = redis.call('GET', room)
-if not entry(holder) then
-  local listing = {}
-  for index = 5, #ARGV do listing[ARGV[index]] = entry(ARGV[index]) or nil end
-  local function fits(server) return listing[server] or (not next(listing) and entry(server)) end
-  holder = false
-  for _, server in ipairs(redis.call('ZRANGE', loads, 0, -1)) do
-    if fits(server) then holder = server break end
-  end
-  if not holder then return false end
-  if fits(ARGV[3]) and redis.call('ZSCORE', loads, ARGV[3]) == redis.call('ZSCORE', loads, holder) then
-    holder = ARGV[3]
-  end
-  redis.call('ZINCRBY', loads, 1, holder)
-end
-redis.call('SET', room, holder, 'EX', ARGV[4])
-return entry(holder)
-"""
-# Returns the entry that it replaces. ARGV: prefix, this server, lease, its entry, its load, its open rooms.
-_RENEW = """
-local replaced = redis.call('GET', ARGV[1] .. 'server:' .. ARGV[2])
-redis.call('SET', ARGV[1] .. 'server:' .. ARGV[2], ARGV[4], 'EX', ARGV[3])
-redis.call('ZADD', ARGV[1] .. 'loads', ARGV[5], ARGV[2])
-for index = 6, #ARGV do
-  local room = ARGV[1] .. 'room:' .. ARGV[index]
-  local holder = redis.call('GET', room)
-  if not holder or holder == ARGV[2] or redis.call('EXISTS', ARGV[1] .. 'server:' .. holder) == 0 then
-    redis.call('SET', room, ARGV[2], 'EX', ARGV[3])
-  end
-end
-return replaced
-"""
-# The entries of the living, the least loaded first. ARGV: prefix.
-_SURVEY = """
-local entries = {}
-for _, server in ipairs(redis.call('ZRANGE', ARGV[1] .. 'loads', 0, -1)) do
-  local entry = redis.call('GET', ARGV[1] .. 'server:' .. server)
-  if entry then table.insert(entries, entry) else redis.call('ZREM', ARGV[1] .. 'loads', server) end
-end
-return entries
-"""
 
 log = logging.getLogger("brawl")
 
@@ -159,7 +113,7 @@ class Directory:
             holder = None
             try:
                 if self.is_up:
-                    found = self._run(_PLACE, key, self._me.address, LEASE, *self._servers_listing(key))
+                    found = self._run(PLACE, key, self._me.address, LEASE, *self._servers_listing(key))
                     holder = next((e.server for e in _decode(Entry, [found or b""])), None)
             finally:
                 elsewhere = holder and holder.address != self._me.address
@@ -216,7 +170,7 @@ class Directory:
         entry = _CODEC.encode(Entry(self._me, tuple(own.listed.values())))
         load = sum(info.players for info in own.listed.values()) + own.full * _FULL
         expected, self._written = self._written, None
-        replaced = self._run(_RENEW, self._me.address, LEASE, entry, load, *own.open)
+        replaced = self._run(RENEW, self._me.address, LEASE, entry, load, *own.open)
         self._written = entry
         self._overwritten = self._overwritten + 1 if expected and replaced not in (None, expected) else 0
         if self._overwritten == 2:  # once may be a Redis that has gone back to a snapshot
@@ -226,7 +180,7 @@ class Directory:
             )
 
     def _survey(self) -> None:
-        others = [e for e in _decode(Entry, self._run(_SURVEY)) if e.server.address != self._me.address]
+        others = [e for e in _decode(Entry, self._run(SURVEY)) if e.server.address != self._me.address]
         # A name can be open twice after an outage. The fuller room stands for both.
         listed = {e.server.address: {skeleton(info.name): info for info in e.rooms} for e in others}
         rooms = (room for theirs in listed.values() for room in theirs.items())
