@@ -1,4 +1,6 @@
 import errno
+import itertools
+import random
 import re
 import subprocess
 import sys
@@ -241,3 +243,30 @@ def test_the_number_of_bans_is_limited(path, monkeypatch):
 
 def test_the_latest_end_that_a_file_can_give_is_spelled_on_every_system():
     assert Ban("192.0.2.1", until=2**36).term == "until 4147-08-20 07:32 UTC"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_commands_edits_and_restarts_all_servers_settle_on_the_last_word(tmp_path, seed):
+    dice, wanted = random.Random(seed), set()
+    paths = [tmp_path / "shared.toml", tmp_path / "shared.toml", tmp_path / "apart.toml"]
+    servers = [BanFile(path) for path in paths]
+
+    def exchange():
+        for giver, taker in dice.sample(list(itertools.permutations(servers, 2)), 6):
+            giver.refresh()
+            taker.merge(giver.table.entries.values())
+        return [path.stat().st_mtime_ns for path in paths]
+
+    for _ in range(25):
+        number, address, lifted = dice.randrange(3), f"10.0.0.{dice.randrange(3)}", dice.random() < 0.5
+        if dice.random() < 0.5:
+            servers[number].decree(Ban(address, lifted=lifted))
+        else:
+            with paths[number].open("a") as file:
+                file.write(f'[[bans]]\naddress = "{address}"\nlifted = {str(lifted).lower()}\n')
+        if dice.random() < 0.3:
+            servers[number] = BanFile(paths[number])
+        wanted = wanted - {address} if lifted else wanted | {address}
+        exchange()
+        assert exchange() == exchange()
+        assert all({ban.address for ban in server.table.in_force()} == wanted for server in servers)
