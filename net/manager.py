@@ -165,6 +165,11 @@ class NetManager:
         return self._running[0].local_address if self._running else None
 
     @property
+    def server_credential(self) -> str:
+        """Text that only this server can have proved, and that outlasts a renewal. Empty until connected."""
+        return self._running[0].trust.credential if self._running else ""
+
+    @property
     def link(self) -> Link:
         if not self._running:
             return Link()

@@ -77,6 +77,11 @@ class Trust:
         self._objection = ""  # the system's
         self.fingerprint: str | None = None
 
+    @property
+    def credential(self) -> str:
+        """What the server has proved: its name if an authority vouches for it, and else its fingerprint."""
+        return self._server if self._ask_system else self.fingerprint or ""
+
     def context(self) -> ssl.SSLContext:
         if self._ask_system:
             context = ssl.create_default_context()

@@ -17,6 +17,7 @@ class ChatLine:
     name: str  # empty for a notice from the server
     text: str
     team: bool = False
+    speaker: str = ""  # what a mute goes by: it outlasts a change of name
 
 
 class Connection(ABC):

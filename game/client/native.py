@@ -206,7 +206,8 @@ class NativeConnection(Connection):
             self.world.feed(self._exchange.take_snapshot(snapshot))
 
     def _on_said(self, message: Said) -> None:
-        self.lines.append(ChatLine(clean(message.name, NAME_LIMIT) or "?", clean(message.text), message.team))
+        name = clean(message.name, NAME_LIMIT) or "?"
+        self.lines.append(ChatLine(name, clean(message.text), message.team, message.speaker))
 
     def _on_notice(self, message: Notice) -> None:
         self.lines.append(ChatLine("", clean(message.text)))

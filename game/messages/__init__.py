@@ -7,7 +7,7 @@ from game.sim.orders import Order
 from game.sim.units import Colour, Count, FighterId, Instant, Look
 from net import Failure, Message, Range, Reason, Registry, Size, Wire, message
 
-VERSION = 1
+VERSION = 2
 MOST_ORDERS = 16  # in one message
 MOST_SIBLINGS = 32
 LONGEST_PASSWORD = 256
@@ -32,6 +32,7 @@ class Login(Message):
     """The first message. The password is empty if the player gave none."""
 
     password: Annotated[str, Size(LONGEST_PASSWORD)]
+    identity: Annotated[bytes, Size(32)] = b""  # the same at each visit to this server; empty for none
 
 
 @message(1)
@@ -128,6 +129,7 @@ class Said(Message):
     name: Name
     text: Line
     team: bool
+    speaker: Name = ""  # stays the same when that player comes back under another name
 
 
 @message(22)

@@ -10,6 +10,7 @@ from game.server.ban_file import BanFile
 from game.server.bans import BanTable
 from net import Failure, Peer, Reason
 from net.allowance import Allowance, Allowances
+from net.trust import fingerprint_of
 
 LOGIN_TIME = 30  # seconds
 SEATLESS_TIME = 600  # seconds, which is for reading the list of rooms
@@ -31,6 +32,7 @@ class Visitor:
     number: int  # what the operator calls it by
     requests: Allowance
     standing: Standing = Standing.STRANGER
+    identity: str = ""  # a digest of what the client sent, so that a stored one cannot be used to log in
 
 
 class Gate:
@@ -48,7 +50,7 @@ class Gate:
         self._deadlines[peer] = now + LOGIN_TIME
         self.turn_away_if_banned(peer)
 
-    def log_in(self, peer: Peer, password: str, now: float) -> None:
+    def log_in(self, peer: Peer, password: str, identity: bytes, now: float) -> None:
         """Raises Failure."""
         if self._password:
             if not password:
@@ -62,6 +64,7 @@ class Gate:
                 log.warning("wrong password from %s", peer.origin)
                 raise Failure(Reason.PASSWORD, "The password is wrong; ask the server's host for it.")
             tries.give_back()
+        self.visitors[peer].identity = fingerprint_of(identity)[:32] if identity else ""
         self.visitors[peer].standing = Standing.ADMITTED
         self._deadlines[peer] = now + SEATLESS_TIME
 

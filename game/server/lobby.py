@@ -90,8 +90,8 @@ class Lobby(Handler):
             return
         visitor, now = self.gate.visitors[peer], self._clock()
         match message:
-            case Login(password) if visitor.standing is Standing.STRANGER:
-                self.gate.log_in(peer, password, now)
+            case Login(password, identity) if visitor.standing is Standing.STRANGER:
+                self.gate.log_in(peer, password, identity, now)
             case ListRooms() if visitor.standing is not Standing.STRANGER:
                 self._list_rooms(peer)
             case Join() if visitor.standing is Standing.ADMITTED:
