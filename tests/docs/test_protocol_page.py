@@ -41,12 +41,12 @@ def test_a_client_written_from_the_page_can_play():
     with brawl_server("--mode", "classic") as server, socket.socket(type=socket.SOCK_DGRAM) as udp:
         address = "127.0.0.1", int(server.address.rpartition(":")[2])
         tcp = socket.create_connection(address, 30)
-        assert tcp.recv(8, socket.MSG_WAITALL) == b"brawl 1\n"
+        assert tcp.recv(8, socket.MSG_WAITALL) == b"brawl 2\n"
         with context.wrap_socket(tcp) as tls, tls.makefile("rb") as frames:
             assert hashlib.sha256(tls.getpeercert(binary_form=True)).hexdigest() in server.stdout.readline()
-            send(240, 1)
+            send(240, 2)
             _, _, _, label, client_key, server_key, _ = read(242)
-            send(0, "")
+            send(0, "", b"")
             send(2, "main", "Reader", 0, 0, False)
             _, me, _ = read(17)
             _, _, next_fact, _ = read(20)
