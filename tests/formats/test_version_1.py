@@ -1,6 +1,6 @@
 """Files as version 1 of each format wrote them. They are on people's disks, so never edit one to pass.
 
-The replay is tests/client/version-1.brawl.
+The replays are in test_replays_version_1.py.
 """
 
 import dataclasses
