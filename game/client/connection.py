@@ -32,6 +32,7 @@ class Connection(ABC):
         self.rooms: list[RoomInfo] | None = None  # until the server has listed them
         self.room = ""
         self.paused = False
+        self.most_rewind = 0  # ms of lag that the server makes up for; 0 where that is not known
         self.lines: deque[ChatLine] = deque(maxlen=CHAT_LINES)
         net.add_listener(Failed, self._ended)
         net.add_listener(Closed, self._ended)

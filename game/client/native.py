@@ -51,7 +51,6 @@ class NativeConnection(Connection):
         self._exchange = Exchange()
         self._timeline = Timeline()
         self._epoch = 0.0
-        self._most_rewind = 0
         self._first = address, fingerprint
         self._password = password
         self._request: Join | None = None  # until it is granted or given up
@@ -171,7 +170,7 @@ class NativeConnection(Connection):
         if self.paused and self.world.time:
             timeline.hold(local)
         else:
-            timeline.advance(local, (self.net.server_time - self._epoch) * 1000, link, self._most_rewind)
+            timeline.advance(local, (self.net.server_time - self._epoch) * 1000, link, self.most_rewind)
         self.world.advance(timeline.shown, timeline.own)
 
     def _send(self, link: Link) -> None:
@@ -194,7 +193,7 @@ class NativeConnection(Connection):
         self._request = None
         self.room = clean(message.room, ROOM_LIMIT) or "?"
         self.world.my_id = self._exchange.my_id = message.id
-        self._most_rewind = message.most_rewind
+        self.most_rewind = message.most_rewind
 
     def _on_keyframe(self, keyframe: Keyframe) -> None:
         # A datagram can overtake `Joined`. The keyframe will be repeated.
