@@ -1,28 +1,101 @@
-"""Saving that survives a crash."""
+"""Saving that survives a crash, a full disk and a second writer."""
 
 import contextlib
+import errno
 import os
+import stat
+import sys
 import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
+
+_LOCK_TIME = 5.0  # seconds
+_BUSY_PAUSES = (0.01, 0.05, 0.2)  # seconds
 
 
 def save_atomically(path: Path, data: bytes, overwrite: bool = True) -> None:
-    """Write `path` whole or not at all. Only the owner may read the new file.
+    """Write `path` whole or not at all. Raises OSError.
 
-    Without `overwrite`, a file that another process has made in the meantime is left as it is.
+    A symbolic link stays, and the file that it names is written. That file keeps its owner and mode; only
+    the owner may read a new one. Without `overwrite`, a file that exists by now is left as it is.
     """
+    if overwrite:
+        _write(_target_of(path), data)
+    else:
+        with locked(path):  # a hard link would need no lock, but exFAT has none
+            if not path.exists():
+                _write(_target_of(path), data)
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait for other threads and processes that lock this file, by any link to it. Raises OSError."""
+    import filelock  # slow to import, and most runs save nothing
+
+    target = _target_of(path)
+    target.parent.stat()  # filelock would make the folder, though it may be a disk that is not mounted
+    try:
+        held = filelock.FileLock(target.with_name(f".{target.name}.lock")).acquire(_LOCK_TIME, 0.01)
+    except filelock.Timeout as error:
+        raise TimeoutError(errno.ETIMEDOUT, "another program keeps it locked", str(path)) from error
+    with held:
+        yield
+
+
+def _target_of(path: Path) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    return Path(os.path.realpath(path))
+
+
+def _write(target: Path, data: bytes) -> None:
+    try:
+        old = target.stat()
+    except FileNotFoundError:
+        old = None
+    if old and not stat.S_ISREG(old.st_mode):  # a device, such as /dev/null, must never be replaced
+        target.write_bytes(data)
+        return
+    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
     draft = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
+            if old:
+                _copy_permissions(old, descriptor)
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
-        if overwrite:
-            draft.replace(path)
-        else:
-            with contextlib.suppress(FileExistsError):
-                path.hardlink_to(draft)
+            os.fsync(descriptor)
+        _replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+    _sync_folder(target.parent)
+
+
+def _copy_permissions(old: os.stat_result, descriptor: int) -> None:
+    """As far as this user and this file system allow."""
+    if sys.platform != "win32":
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with contextlib.suppress(OSError):
+                os.fchown(descriptor, owner, group)
+        with contextlib.suppress(OSError):
+            os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses for as long as a reader or a virus scanner has either file open."""
+    for pause in _BUSY_PAUSES:
+        with contextlib.suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that the new name outlasts a power cut. Windows and some file systems cannot do this."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
