@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from game.cli import admin, probes, serve, window
 from game.common.files import FileError
+from game.common.release import RELEASE
+from game.messages import VERSION
 from net import Failure
 
 
@@ -17,6 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="brawl", description="Brawl (大乱斗). With no command, the title screen."
     )
+    parser.add_argument("--version", action="version", version=f"brawl {RELEASE} (protocol {VERSION})")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     window.add_commands(parser, commands)
     serve.add_commands(commands)
