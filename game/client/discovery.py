@@ -23,8 +23,11 @@ from net.address import DEFAULT_PORT
 from net.sockets import open_udp, read_datagrams
 from net.status import NONCE_BYTES, make_query, read_reply
 
-PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 4)  # so that a second server on one machine is found too
+# The first four are for several servers on one machine. The last two are for a Windows that has reserved
+# all four, as Hyper-V does with blocks of a hundred.
+PORTS = (*range(DEFAULT_PORT, DEFAULT_PORT + 4), 18888, 28888)
 MOST_SERVERS = 64  # anyone on the network can answer, any number of times
+_FAR_AWAY = "198.51.100.1", 9  # reserved for documentation, so only the default route leads there
 _WAKE = 0.1  # seconds; how soon the thread sees that it is closed
 _SILENT_ROUNDS = 3  # after which a server is taken to be gone
 
@@ -44,7 +47,10 @@ def bind_address() -> str:
 
 def lan_addresses() -> list[str]:
     """Where others can reach a server hosted here, the likeliest first."""
-    return [bind_address()] if bind_address() else [str(interface.ip) for interface in _interfaces()]
+    if bind_address():
+        return [bind_address()]
+    default = _default_route_address()
+    return sorted((str(interface.ip) for interface in _interfaces()), key=lambda host: host != default)
 
 
 def search_targets() -> list[Address]:
@@ -54,6 +60,16 @@ def search_targets() -> list[Address]:
     # Each network by its own broadcast address, since 255.255.255.255 leaves by one interface only.
     hosts = [str(interface.network.broadcast_address) for interface in _interfaces()]
     return [Address(host, port) for host in (*hosts, "127.0.0.1") for port in PORTS]
+
+
+def _default_route_address() -> str | None:
+    """Connecting a UDP socket sends nothing. It only makes the system choose a route and a source address."""
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sock:
+            sock.connect(_FAR_AWAY)
+            return str(sock.getsockname()[0])
+    except OSError:  # a network with no router
+        return None
 
 
 def _interfaces() -> list[ipaddress.IPv4Interface]:

@@ -6,12 +6,14 @@ import socket
 import subprocess
 import sys
 import threading
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from game import connect
 from game.client.private import PrivateServer
+from game.messages import VERSION
 from net import Reason
 from tests.support.live import brawl, brawl_server, wait_for
 
@@ -50,6 +52,12 @@ def test_a_scripted_player_loads_no_pygame_and_a_server_no_client():
     ]:
         check = f"{statement}; import sys; sys.exit({unwanted!r} in sys.modules)"
         assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_the_version_is_the_packages():
+    release = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    result = brawl("--version")
+    assert (result.returncode, result.stdout) == (0, f"brawl {release} (protocol {VERSION})\n")
 
 
 def test_the_help_is_printed_where_there_is_no_chinese(monkeypatch):
@@ -91,7 +99,7 @@ def test_each_trouble_is_one_sentence_and_a_failing_exit(tmp_path):
 def test_another_version_says_which_side_to_update():
     def greet():
         with listener.accept()[0] as sock:
-            sock.sendall(b"brawl 2\n")
+            sock.sendall(b"brawl %d\n" % (VERSION + 1))
             sock.recv(1)
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -106,12 +114,19 @@ def test_a_private_server_hands_over_its_fingerprint_and_reports_its_failure(hom
         with connect(str(server.address), fingerprint=server.fingerprint) as player:
             assert [other.bot for other in player.others] == [True, True]
         assert not (home / "known_hosts.txt").exists()
-        rival = PrivateServer(port=server.address.port)
+        rival = PrivateServer(ports=[server.address.port])
         assert wait_for(lambda: rival.failure).reason is Reason.PORT_IN_USE
         rival.close()
     finally:
         server.close()
     assert not is_listening(server.address)
+
+
+def test_a_private_server_that_is_closed_tries_no_more_ports():
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        server = PrivateServer(ports=[busy.getsockname()[1], 0])
+        server.close(wait=False)
+        assert wait_for(lambda: server.failure or server.address) is server.failure
 
 
 def test_a_private_server_ends_when_its_parent_is_killed():

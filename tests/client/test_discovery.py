@@ -1,4 +1,5 @@
 import contextlib
+import errno
 import socket
 import threading
 from types import SimpleNamespace
@@ -76,6 +77,7 @@ def networks(monkeypatch):
     addresses = [("127.0.0.1", 8), ("172.17.0.1", 16), ("192.168.1.20", 24), (("fe80::1", 0, 0), 64)]
     adapter = SimpleNamespace(ips=[ifaddr.IP(address, prefix, "net") for address, prefix in addresses])
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
+    monkeypatch.setattr(discovery, "_default_route_address", lambda: None)
 
 
 def test_each_network_is_asked_and_the_home_network_is_shown_first(networks, monkeypatch):
@@ -92,3 +94,29 @@ def test_each_network_is_asked_and_the_home_network_is_shown_first(networks, mon
 def test_the_environment_keeps_both_to_loopback(networks):
     assert discovery.search_targets() == [Address("127.0.0.1", 8888)]
     assert discovery.lan_addresses() == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize(
+    ("route", "expected"),
+    [("10.0.0.7", ["10.0.0.7", "192.168.56.1"]), (None, ["192.168.56.1", "10.0.0.7"])],
+)
+def test_the_default_routes_address_goes_before_a_virtual_machines(monkeypatch, route, expected):
+    class Routed(contextlib.nullcontext):
+        """It has no way to send."""
+
+        def __init__(self, family, kind):
+            super().__init__(self)
+            assert kind == socket.SOCK_DGRAM
+
+        def connect(self, address):
+            if not route:
+                raise OSError(errno.ENETUNREACH, "Network is unreachable")
+
+        def getsockname(self):
+            return route, 50000
+
+    adapter = SimpleNamespace(ips=[ifaddr.IP(address, 24, "net") for address in ("192.168.56.1", "10.0.0.7")])
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
+    monkeypatch.setattr(socket, "socket", Routed)
+    monkeypatch.delenv("BRAWL_BIND")
+    assert discovery.lan_addresses() == expected

@@ -4,10 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import pygame
-
 from game.client.discovery import PORTS, lan_addresses
-from game.view import palette
+from game.view import clipboard, palette
 from game.view.app import App
 from game.view.language import _
 from game.view.scenes.menu import Choice, Dialog, Menu, button_row, centred_panel
@@ -120,5 +118,7 @@ class Invitation(Menu):
             self.back()
 
     def _copy(self) -> None:
-        pygame.scrap.put_text(self._addresses[0])
-        self.app.notices.add(_("The address is copied."))
+        if clipboard.copy(self._addresses[0]):
+            self.app.notices.add(_("The address is copied."))
+        else:
+            self.app.notices.add(_("The address could not be copied. Try again."))

@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass, field
 
+from game.client import discovery
+
 
 @dataclass(frozen=True)
 class OwnServer:
     arguments: tuple[str, ...]  # for `brawl serve`
     hosted: bool = False  # open to others; otherwise it listens on loopback only
-    port: int = 0
+    port: int = 0  # the one that the host would like; 0 for no wish
+
+    @property
+    def ports(self) -> tuple[int, ...]:
+        """In the order to try them: the wish, those on which Join looks for games, and any free one."""
+        wish = [self.port] if self.port else []
+        return tuple(dict.fromkeys([*wish, *(discovery.PORTS if self.hosted else ()), 0]))
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,6 @@ from game.view.settings import MOST_BOTS, Settings
 from game.view.widgets.controls import Chooser
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import HEIGHT, Box, Label, Page
-from net.address import DEFAULT_PORT
 
 _SIZES = (2, 4, 6, 8, 12, 16, 24, 32, 64)
 _PITCH = 42
@@ -90,7 +89,7 @@ class HostSetup(_Setup):
         super().__init__(app, backdrop)
         self._size = 8
         self._password = ""
-        self._port = str(DEFAULT_PORT)
+        self._port = ""
 
     def build(self, page: Page) -> None:
         inside = x, y, width, _height = self._panel(page, 490, _("Host a game"))
@@ -109,7 +108,7 @@ class HostSetup(_Setup):
             hint=_("None"),
             secret=True,
         )
-        Entry(*row(6, _("Port")), self._port, 5, keep_port, self._start, hint=_("Any free port"))
+        Entry(*row(6, _("Port")), self._port, 5, keep_port, self._start, hint=_("Automatic"))
         note = _(
             "Anyone who can reach this computer can join, unless you set a password. Bots give way to people."
         )

@@ -32,7 +32,7 @@ class Visit(Menu):
         self._asked = False  # for a seat or for the rooms
         if own := plan.own:
             host = bind_address() if own.hosted else "127.0.0.1"
-            self.server = PrivateServer(own.arguments, host, own.port, plan.password)
+            self.server = PrivateServer(own.arguments, host, own.ports, plan.password)
         elif not player:
             self.player = open_player(plan.address, password=plan.password, wire=plan.wire)
 
@@ -54,6 +54,7 @@ class Visit(Menu):
     def update(self, dt: float) -> None:
         super().update(dt)
         if not self.player and self.server and self.server.address:
+            self._tell_of_port(self.server.address.port)
             address, fingerprint = str(self.server.address), self.server.fingerprint
             self.player = open_player(address, password=self.plan.password, fingerprint=fingerprint)
         if self.player:
@@ -86,6 +87,12 @@ class Visit(Menu):
         if self in self.app.scenes:
             self.app.pop_to(self)
         self.app.replace(Visit(self.app, plan, player))
+
+    def _tell_of_port(self, port: int) -> None:
+        """A port that the host typed may be the one that their router forwards."""
+        if (own := self.plan.own) and own.port not in (0, port):
+            words = _("Port {wanted} cannot be used, so your game is on port {port}.")
+            self.app.notices.add(words.format(wanted=own.port, port=port))
 
     def _advance(self, player: Player) -> None:
         plan = self.plan
