@@ -9,14 +9,17 @@ from pathlib import Path
 from babel.messages import Catalog, mofile, pofile
 from babel.messages.extract import extract_from_dir
 
+from game.bots.names import MANNERS, SCHOOLS, SPARE_NAME
+
 LOCALE = Path(__file__).resolve().parent
 SOURCE = LOCALE.parents[1] / "game"
 
 
 def source_messages() -> list[str]:
-    """Every `_("...")` and `N_("...")`, in the order of the files."""
+    """Every `_("...")` and `N_("...")`, in the order of the files, and the words of bots' names."""
     found = extract_from_dir(SOURCE, keywords={"_": None, "N_": None})
-    return list(dict.fromkeys(str(message) for _file, _line, message, *_rest in found))
+    marked = [str(message) for _file, _line, message, *_rest in found]
+    return list(dict.fromkeys([*marked, *MANNERS.split(), *SCHOOLS.split(), SPARE_NAME]))
 
 
 def read(path: Path) -> Catalog:

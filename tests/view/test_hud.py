@@ -5,6 +5,7 @@ import pytest
 
 from game.sim import facts
 from game.view.hud.cards import Card
+from game.view.hud.lag import LagWarning
 from game.view.language import set_language
 from net import State
 from tests.support.network import Weather
@@ -202,3 +203,61 @@ def test_nothing_is_clipped_or_overlaps(mode, language, size, request):
     table.run(0.8)
     seat.press(pygame.K_RETURN)
     assert_tidy(seat)
+
+
+LAG_WARNING = "Ping over 400 ms: attacks may miss"
+
+
+@pytest.mark.parametrize(
+    ("rtt", "most_rewind", "warning"),
+    [
+        (0.35, 400, []),
+        (0.45, 400, [LAG_WARNING]),
+        (0.45, 600, []),
+        (0.25, 200, ["Ping over 200 ms: attacks may miss"]),
+    ],
+)
+def test_a_round_trip_beyond_the_servers_rewind_is_told(rtt, most_rewind, warning):
+    table = Table(most_rewind=most_rewind)
+    seat = Seated(table, weather=Weather(rtt=rtt))
+    table.run(4)
+    assert [words for words in seat.words() if "may miss" in words] == warning
+
+
+def test_the_lag_warning_ignores_a_spike_and_does_not_flicker_at_the_limit():
+    warning = LagWarning()
+
+    def shown(*round_trips, most_rewind=400):
+        """One for each second."""
+        states = []
+        for rtt in round_trips:
+            warning.update(1, rtt, most_rewind)
+            states.append(warning.shown)
+        return states
+
+    assert not any(shown(0.9, 0.1, 0.9, 0.1) + shown(0.9, 0.9, 0.9, most_rewind=0))
+    assert shown(0.41, 0.41)[-1]
+    assert all(shown(*[0.39] * 20, 0.41, 0.1, 0.1, 0.41))
+    assert not shown(*[0.1] * 5)[-1]
+
+
+@pytest.mark.parametrize(("names", "most"), [(["Pest"], 3), ([f"Pest {n}" for n in range(20)], 6)])
+def test_joining_and_leaving_in_a_loop_floods_neither_screen_nor_ears(names, most):
+    table, seat, match = fight()
+    table.run(10)
+    heard, lines = [], set()
+    seat.sound.play = lambda name, *_place: heard.append(name)
+    table.each_frame.append(lambda: seat.sound.hear(seat.world, seat.camera))
+    for name in itertools.islice(itertools.cycle(names), 20):
+        pest = match.enter(name)
+        table.run(0.1)
+        match.leave(pest)
+        table.run(0.1)
+        lines |= {words for words in seat.words() if "Pest" in words and not words[0].isdigit()}
+    assert 2 <= heard.count("entered") + heard.count("left") <= most
+    assert heard.count("spawn") + heard.count("knock_out") <= most
+    assert 2 <= len(lines) <= most and all(line.endswith(("joined", "left")) for line in lines)
+    table.run(0 if len(names) == 1 else 5)  # one name's loop costs the others nothing
+    table.join("Friend")
+    table.run(0.3)
+    assert "Friend joined" in seat.words()

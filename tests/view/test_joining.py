@@ -1,16 +1,21 @@
+import select
 import socket
 import threading
+from dataclasses import replace
 
 import pygame
 import pytest
 
 from game import connect, messages
+from game.client import discovery
 from game.client.player import known_hosts
 from game.view.scenes.join import Join
 from game.view.scenes.match import Match
 from game.view.scenes.match_menu import Invitation, QuitOnGuests
 from game.view.scenes.outcomes import AskPassword, Outcome
+from game.view.scenes.plan import OwnServer, Plan
 from game.view.scenes.rooms import Rooms
+from game.view.scenes.visit import Visit
 from game.view.settings import SettingsFile
 from net import Handler, Reason
 from tests.support.book import StandIn, listening
@@ -173,17 +178,64 @@ def test_a_bad_address_is_explained_in_place(window):
     assert any("HOST:PORT" in notice for notice in window.app.notices.showing)
 
 
-def test_hosting_on_a_busy_port_offers_the_next(window):
+@pytest.mark.parametrize("typed", [False, True])
+def test_host_passes_over_another_programs_port_and_never_calls_it(window, monkeypatch, typed):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
+        monkeypatch.setattr(discovery, "PORTS", (port,))
         window.press("Host")
-        window.fill("Port", str(port))
+        if typed:
+            window.fill("Port", str(port))
         window.press("Start")
-        assert window.reach(Outcome).failure.reason is Reason.PORT_IN_USE
-        assert f"Use port {port + 1}" in window.words
+        window.reach(Invitation)
+        assert select.select([busy], [], [], 0)[0] == []
+    (address,) = [word for word in window.words.split() if word.startswith("127.0.0.1:")]
+    assert address != f"127.0.0.1:{port}"
+    assert any(f"Port {port} cannot be used" in notice for notice in window.app.notices.showing) == typed
+    connect(address, "Guest", "").close()
 
 
-def test_a_host_is_shown_its_address_and_warned_before_quitting_on_guests(window):
+def test_copying_the_invite_says_whether_it_worked(window, monkeypatch):
+    def held_by_another_program(text):
+        raise pygame.error("Couldn't open clipboard")
+
+    monkeypatch.setattr(discovery, "PORTS", ())
+    window.press("Host", "Start")
+    window.reach(Invitation)
+    copied = []
+    for put_text, notice in [(held_by_another_program, "could not be copied"), (copied.append, "is copied")]:
+        monkeypatch.setattr(pygame.scrap, "put_text", put_text)
+        window.press("Copy")
+        assert notice in list(window.app.notices.showing)[-1]
+    assert len(copied) == 1 and copied[0] in window.words.split()
+
+
+def test_host_prefers_the_ports_that_join_searches():
+    assert OwnServer((), hosted=True).ports == (*discovery.PORTS, 0)
+    assert OwnServer((), hosted=True, port=8889).ports[:3] == (8889, 8888, 8890)
+    assert OwnServer(()).ports == (0,)
+    assert max(discovery.PORTS) - min(discovery.PORTS) > 1000  # further than Windows' reserved blocks reach
+
+
+@pytest.mark.parametrize(("ahead", "advice"), [(1, "Update your game"), (-1, "Ask its host to update")])
+def test_the_version_dialog_says_who_must_update(window, ahead, advice):
+    with net_server(replace(messages.WIRE, version=messages.VERSION + ahead), Handler()) as other:
+        window.connect(str(other.address))
+        window.reach(Outcome)
+    assert advice in window.words
+
+
+def test_a_refusal_is_in_chinese_with_its_details(open_window, server):
+    with connect(server.address, "A", "Den") as a, connect(server.address, "B", "Den") as b:
+        window = open_window(language="zh")
+        window.company = [a, b]
+        window.app.push(Visit(window.app, Plan(server.address, room="Den")))
+        window.reach(Outcome)
+    assert "房间 Den 已满" in window.words
+
+
+def test_a_host_is_shown_its_address_and_warned_before_quitting_on_guests(window, monkeypatch):
+    monkeypatch.setattr(discovery, "PORTS", ())
     window.press("Host")
     window.fill("Port", "")
     window.fill("Password", "sesame")

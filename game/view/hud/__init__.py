@@ -1,7 +1,11 @@
 """Everything that is drawn over the stage."""
 
+from collections import deque
+from dataclasses import replace
+
 import pygame
 
+from game.client.connection import ChatLine
 from game.client.drawn import DrawnFighter
 from game.client.player import Player
 from game.client.world import ClientWorld
@@ -9,7 +13,9 @@ from game.sim.facts import Phase
 from game.view import palette
 from game.view.bindings import Action
 from game.view.camera import Camera
+from game.view.fighter_names import fighter_name
 from game.view.hud import board, chat, minimap, score_bar
+from game.view.hud.arrivals import Arrivals
 from game.view.hud.board import Board
 from game.view.hud.cards import MARGIN, Deck
 from game.view.hud.chat import Chat
@@ -18,8 +24,10 @@ from game.view.hud.cues import Cues, lay_banner
 from game.view.hud.downfall import Downfall
 from game.view.hud.feed import Feed
 from game.view.hud.graphs import Graphs
+from game.view.hud.lag import LagWarning
 from game.view.hud.vitals import Vitals
 from game.view.language import _, language
+from game.view.sentences import translate_sentence
 from game.view.settings import Settings
 from game.view.sound import Sound
 from net import State
@@ -54,6 +62,9 @@ class Hud:
         self._cues = Cues(world)
         self._controls = Controls(world, settings, bool(player and player.connection.can_chat))
         self._graphs = Graphs()
+        self._arrivals = Arrivals()
+        self._lag = LagWarning()
+        self._newest_line: ChatLine | None = None
         self._scores_held = False
         self.resize(size)
         self.close()
@@ -86,7 +97,9 @@ class Hud:
         return True
 
     def update(self, dt: float) -> None:
+        """Call after the stage's update and before the sound: it takes out events that go unannounced."""
         world, subject = self._world, self._subject
+        world.events = self._arrivals.limit(world, dt)
         self._scores_held = self._scores_held and self._settings.bindings.held(Action.SCORES)
         self._vitals.update(dt, subject, world.rules)
         self._feed.update(world)
@@ -94,8 +107,11 @@ class Hud:
         self._controls.update(dt)
         self.downfall.update()
         if self.chat and self._player:
+            connection, link = self._player.connection, self._player.link
+            self._translate_notices(connection.lines)
             self.chat.update(dt)
-            self._graphs.update(dt, self._player.link, world.corrected, self.frame_seconds)
+            self._lag.update(dt, link.rtt, connection.most_rewind)
+            self._graphs.update(dt, link, world.corrected, self.frame_seconds)
 
     def draw(self, surface: pygame.Surface) -> None:
         if self._language != language():
@@ -129,9 +145,19 @@ class Hud:
     def _board_is_up(self) -> bool:
         return self._scores_held or self._world.phase is Phase.RESULTS
 
+    def _translate_notices(self, lines: deque[ChatLine]) -> None:
+        """In place, and before the chat reads them."""
+        for index in reversed(range(len(lines))):
+            if (line := lines[index]) is self._newest_line:
+                break
+            if not line.name:
+                lines[index] = replace(line, text=translate_sentence(line.text))
+        self._newest_line = lines[-1] if lines else None
+
     def _lay_fight(self, deck: Deck, subject: DrawnFighter | None) -> None:
         if subject and subject.alive:
             self._vitals.lay_out(deck, subject, self._world.rules)
+            self._lag.lay_out(deck)
             self._cues.lay_around(deck, self._camera, subject)
         self._feed.lay_out(deck, self._world.time)
         self._controls.lay_out(deck)
@@ -146,7 +172,7 @@ class Hud:
         elif self._board_is_up:
             return
         elif subject and subject is not self._world.me:
-            lay_banner(deck, _("Watching {name}").format(name=subject.name), palette.MUTED)
+            lay_banner(deck, _("Watching {name}").format(name=fighter_name(subject)), palette.MUTED)
         else:
             self._cues.lay_banner(deck)
 

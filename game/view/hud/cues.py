@@ -11,6 +11,7 @@ from game.sim.moves import Refusal
 from game.sim.rules import Goal
 from game.view import palette, text
 from game.view.camera import Camera
+from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, HEADING, HUGE, LEAD, Card, Deck, caption, pill, shape
 from game.view.language import N_, _
@@ -51,7 +52,8 @@ class Cues:
                 case events.Refused(reason):
                     self._refusal = now, _(_REFUSALS[reason])
                 case events.KnockOut(fighter, by) if by and by is self._world.me:
-                    words = _("You knocked out {name}").format(name=text.fit(fighter.name, BODY, _NAME_ROOM))
+                    name = text.fit(fighter_name(fighter), BODY, _NAME_ROOM)
+                    words = _("You knocked out {name}").format(name=name)
                     if by.streak >= STREAK:
                         words += "  ·  " + _("{count} in a row!").format(count=by.streak)
                     self._praise = now, words

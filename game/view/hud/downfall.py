@@ -10,6 +10,7 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
 from game.view.bindings import Action, Bindings
+from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, Card, Deck, Looks, panel, pill
 from game.view.language import _
@@ -48,7 +49,7 @@ class Downfall:
         for event in self._world.events:
             if isinstance(event, events.KnockOut) and event.fighter is me:
                 if event.by:
-                    self._culprit = event.by.name, sides.looks(event.by)
+                    self._culprit = fighter_name(event.by), sides.looks(event.by)
                 elif self._world.ring_radius is not None:
                     self._culprit = _("The ring"), None
         if not me or me.alive:

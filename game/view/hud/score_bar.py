@@ -8,6 +8,7 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.sim.rules import Goal
 from game.view import palette
+from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, MARGIN, NUMBER, SMALL, Card, Deck, pill
 from game.view.language import _
@@ -58,7 +59,7 @@ def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
     pair = [subject, *(fighter for fighter in best if fighter is not subject)] if subject else best
 
     def side(fighter: DrawnFighter) -> _Side:
-        label = f"{ranked.index(fighter) + 1}. {fighter.name}"
+        label = f"{ranked.index(fighter) + 1}. {fighter_name(fighter)}"
         return _Side(label, world.sim.score(fighter.state), sides.name_colour(world, fighter))
 
     return [side(fighter) for fighter in pair[:2]]

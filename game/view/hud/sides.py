@@ -3,6 +3,7 @@
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view import palette
+from game.view.fighter_names import fighter_name
 from game.view.hud.cards import Looks
 from game.view.language import _
 from game.view.palette import Colour
@@ -37,7 +38,7 @@ def verdict(world: ClientWorld) -> tuple[str, Colour]:
     if winner == world.my_id:
         return _("You win!"), palette.GOLD
     fighter = world.fighters.get(winner)
-    return _("{name} wins").format(name=fighter.name if fighter else "?"), palette.PAPER
+    return _("{name} wins").format(name=fighter_name(fighter) if fighter else "?"), palette.PAPER
 
 
 def ranking(world: ClientWorld) -> list[DrawnFighter]:

@@ -6,6 +6,7 @@ import math
 from game.client.drawn import DrawnFighter
 from game.sim.rules import Rules
 from game.view import palette
+from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, LEAD, MARGIN, Card, Deck, Looks, shape
 from game.view.palette import Colour
@@ -33,7 +34,7 @@ class Vitals:
             cooldowns["dash"] = fighter.dash_cooldown / rules.dash_cooldown
         buttons_left = WIDTH - len(cooldowns) * (_BUTTON + 4) - 2
         bar_width = buttons_left - _BAR_LEFT - 6
-        back = deck.card(_paint_back, fighter.name, sides.looks(fighter), bar_width)
+        back = deck.card(_paint_back, fighter_name(fighter), sides.looks(fighter), bar_width)
         deck.lay(back, deck.above_bottom(MARGIN), "midbottom")
         bar = deck.card(_paint_health, bar_width, fighter.hp, rules.health, round(self._trail * 40) / 40)
         deck.lay(bar, (left + _BAR_LEFT, middle - 2), "topleft")

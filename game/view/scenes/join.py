@@ -90,7 +90,9 @@ class Join(Menu):
         rows: dict[Server, tuple[str, ...]] = {}
         for server in self._listed:
             status, address = server.status, str(server.address)
-            note = _("Other version") if status.version != VERSION else _("Password") if status.locked else ""
+            note = _("Password") if status.locked else ""
+            if status.version != VERSION:
+                note = _("Newer version") if status.version > VERSION else _("Older version")
             ping = _("{count} ms").format(count=max(1, round(server.ping * 1000)))
             rows[address, "brawl"] = status.name, address, str(status.players), ping, note
         for address, wire in self.app.settings.recent:

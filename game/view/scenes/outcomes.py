@@ -1,17 +1,19 @@
 """The screens for a connection that failed or ended: what happened, and a next step."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
 from game.client.native import DeadEnd
 from game.client.player import Player, known_hosts
-from game.messages import LONGEST_PASSWORD
+from game.messages import LONGEST_PASSWORD, VERSION
 from game.view import palette
 from game.view.app import App
 from game.view.language import N_, _
 from game.view.scenes.menu import Choice, Dialog, Menu, Prompt, button_row, centred_panel
 from game.view.scenes.plan import Plan
+from game.view.sentences import SEATLESS, translate_sentence
 from game.view.widgets.page import Label, Page
 from net import Failure, FingerprintChanged, Reason
 from net.trust import SYSTEM
@@ -99,8 +101,8 @@ _WORDS: Mapping[Reason, tuple[str, str]] = {
         N_("{address} turned you away. Try again, or join another game."),
     ),
     Reason.PORT_IN_USE: (
-        N_("The port is in use"),
-        N_("Another program or game has port {port}. Close it, or host on another port."),
+        N_("No free port"),
+        N_("The system gave the game no port to listen on. Close other programs, and try again."),
     ),
     Reason.SHUTDOWN: _GONE,
     Reason.CLOSED: _GONE,
@@ -117,8 +119,27 @@ _OWN_SERVER = (
     N_("Your server stopped"),
     N_("The game could not run its server. Try again."),
 )
-# Their sentences hold what no translation can: a file's name, or an operator's reason.
-_WITH_DETAIL = (Reason.STORAGE, Reason.BANNED, Reason.KICKED, Reason.REFUSED)
+_SEATLESS = N_("You waited too long"), SEATLESS
+_UPDATE_YOURS = (
+    N_("Your game is too old"),
+    N_("{address} runs a newer version of Brawl. Update your game, then join again."),
+)
+_UPDATE_THEIRS = (
+    N_("The server is too old"),
+    N_("{address} runs an older version of Brawl than yours. Ask its host to update."),
+)
+# Their sentences add to the words above: a file's name, a ban's term, or which limit was met.
+_WITH_DETAIL = (
+    Reason.STORAGE,
+    Reason.BANNED,
+    Reason.KICKED,
+    Reason.REFUSED,
+    Reason.FULL,
+    Reason.TOO_FAST,
+    Reason.PROTOCOL,
+    Reason.SHUTDOWN,
+    Reason.CLOSED,
+)
 _NO_USE_RETRYING = (Reason.BAD_ADDRESS, Reason.BANNED)
 
 
@@ -158,10 +179,14 @@ class Outcome(Dialog):
         detail = str(failure) if reason in _WITH_DETAIL else ""
         if plan.own and reason not in (Reason.PORT_IN_USE, Reason.STORAGE):
             (heading, message), detail = _OWN_SERVER, str(failure)
+        elif reason is Reason.OTHER_VERSION and (theirs := re.search(r"speaks version (\d+)", str(failure))):
+            heading, message = _UPDATE_YOURS if int(theirs[1]) > VERSION else _UPDATE_THEIRS
         elif plan.wire == "book" and reason is Reason.OTHER_PROTOCOL:
             heading, message = _NOT_THE_BOOKS
         elif isinstance(failure, DeadEnd):
             heading, message = _DEAD_END
+        elif str(failure) == SEATLESS:
+            heading, message = _SEATLESS
         back = Choice(_("Back"), app.pop)
         if isinstance(failure, FingerprintChanged):
             review = Choice(_("Review"), lambda: app.push(Review(app, failure, self._retry)))
@@ -169,19 +194,16 @@ class Outcome(Dialog):
         else:
             choices = [*self._next_steps(reason, player), back]
         address = player.connection.address if player else plan.address
-        message = _(message).format(address=address, port=plan.own.port if plan.own else 0)
-        super().__init__(app, _(heading), message, choices, detail)
+        message = _(message).format(address=address)
+        super().__init__(app, _(heading), message, choices, translate_sentence(detail))
         self.failure = failure
 
     def _next_steps(self, reason: Reason, player: Player | None) -> list[Choice]:
         plan = self._plan
         steps = [] if reason in _NO_USE_RETRYING else [Choice(_("Try again"), self._retry, "primary")]
         if plan.own:
-            if reason is Reason.PORT_IN_USE:
-                port = (plan.own.port + 1) % 2**16
-                moved = replace(plan, own=replace(plan.own, port=port))
-                steps.append(Choice(_("Use port {port}").format(port=port), partial(self._retry, moved)))
-        elif reason is Reason.FULL:
+            return steps
+        if reason is Reason.FULL:
             steps.append(Choice(_("Rooms"), partial(self._retry, replace(plan, room=None))))
         elif reason in (Reason.NO_GREETING, Reason.OTHER_PROTOCOL):
             wire, caption = (
@@ -232,7 +254,7 @@ class Review(Menu):
         try:
             known_hosts().remember(self._change.server, self._change.offered)
         except Failure as failure:
-            self.app.notices.add(str(failure))
+            self.app.notices.add(translate_sentence(str(failure)))
         else:
             self.app.pop()
             self._retry()
