@@ -16,8 +16,12 @@ from game.view.language import N_, _
 _FIELDS = {"count": r"[\d.,]+", "time": r"[\d :-]+", "address": r"\S+"}
 
 SEATLESS = N_("You joined no room for a long time; connect again.")
+REJOINED = N_("You have joined again from another window, which has your seat now.")
+RESUMED = N_("Your session was resumed from another connection; join again for a new one.")
 SENTENCES = (
     SEATLESS,
+    REJOINED,
+    RESUMED,
     # Refusals and goodbyes.
     N_("The server is full; try again later."),
     N_("The server takes {count} connections from one address; close one first."),
@@ -39,8 +43,6 @@ SENTENCES = (
     N_("You kept chatting too fast; slow down and join again."),
     N_("You sent messages faster than the server allows; slow down and join again."),
     N_("Your connection could not keep up with the server; join again."),
-    N_("You have joined again from another window, which has your seat now."),
-    N_("Your session was resumed from another connection; join again for a new one."),
     N_("The server no longer keeps your place; join again."),
     N_("The server speaks version {count}; use the same."),
     N_("The server refused a message ({cause}); use the same version as it does."),

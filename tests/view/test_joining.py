@@ -16,8 +16,9 @@ from game.view.scenes.outcomes import AskPassword, Outcome
 from game.view.scenes.plan import OwnServer, Plan
 from game.view.scenes.rooms import Rooms
 from game.view.scenes.visit import Visit
+from game.view.sentences import REJOINED
 from game.view.settings import SettingsFile
-from net import Handler, Reason
+from net import Failure, Handler, Reason
 from tests.support.book import StandIn, listening
 from tests.support.live import brawl_server, net_server
 
@@ -223,6 +224,12 @@ def test_the_version_dialog_says_who_must_update(window, ahead, advice):
         window.connect(str(other.address))
         window.reach(Outcome)
     assert advice in window.words
+
+
+def test_a_seat_taken_by_ones_other_window_is_not_blamed_on_the_host(window):
+    window.app.push(Outcome(window.app, Failure(Reason.KICKED, REJOINED), Plan("dojo"), None, None))
+    window.update()
+    assert REJOINED in window.words and "removed" not in window.words
 
 
 def test_a_refusal_is_in_chinese_with_its_details(open_window, server):

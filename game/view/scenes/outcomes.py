@@ -13,7 +13,7 @@ from game.view.app import App
 from game.view.language import N_, _
 from game.view.scenes.menu import Choice, Dialog, Menu, Prompt, button_row, centred_panel
 from game.view.scenes.plan import Plan
-from game.view.sentences import SEATLESS, translate_sentence
+from game.view.sentences import REJOINED, RESUMED, SEATLESS, translate_sentence
 from game.view.widgets.page import Label, Page
 from net import Failure, FingerprintChanged, Reason
 from net.trust import SYSTEM
@@ -119,7 +119,12 @@ _OWN_SERVER = (
     N_("Your server stopped"),
     N_("The game could not run its server. Try again."),
 )
-_SEATLESS = N_("You waited too long"), SEATLESS
+# Headings for the sentences that stand alone, since the words for their reason would name the wrong cause.
+_HEADINGS = {
+    SEATLESS: N_("You waited too long"),
+    REJOINED: N_("Playing elsewhere"),
+    RESUMED: N_("Playing elsewhere"),
+}
 _UPDATE_YOURS = (
     N_("Your game is too old"),
     N_("{address} runs a newer version of Brawl. Update your game, then join again."),
@@ -185,8 +190,8 @@ class Outcome(Dialog):
             heading, message = _NOT_THE_BOOKS
         elif isinstance(failure, DeadEnd):
             heading, message = _DEAD_END
-        elif str(failure) == SEATLESS:
-            heading, message = _SEATLESS
+        if (sentence := str(failure)) in _HEADINGS:
+            heading, message, detail = _HEADINGS[sentence], sentence, ""
         back = Choice(_("Back"), app.pop)
         if isinstance(failure, FingerprintChanged):
             review = Choice(_("Review"), lambda: app.push(Review(app, failure, self._retry)))
