@@ -7,11 +7,11 @@ from net.address import Address, parse_address
 from net.errors import Failure, FingerprintChanged, MessageTooLarge, ProtocolError, QueueFull, Reason
 from net.events import Closed, Connected, Failed, State, StateChanged
 from net.framing import Framing, LengthPrefix
+from net.known_hosts import KnownHosts
 from net.manager import Link, NetManager
 from net.peer import Handler, Limits, Peer
 from net.schema import Message, Range, Registry, Size, message
 from net.server import NetServer
-from net.trust import KnownHosts
 from net.wire import Codec, Pacer, Plain, Wire
 
 __all__ = [

@@ -4,6 +4,7 @@ A shell opens a TCP connection whenever `wants_connection` says so, moves bytes 
 closes the socket once `stream` is no longer the one that it opened, and calls `advance` often.
 """
 
+import contextlib
 import math
 import random
 import re
@@ -21,7 +22,7 @@ from net.plain import PlainLink
 from net.pulse import Pulse
 from net.session import BOOKKEEPING, Session, encode, is_reliable
 from net.stream import Stream
-from net.trust import Trust
+from net.trust import SystemCheck, Trust
 from net.wire import Wire
 
 GREETING_TIME = 3.0
@@ -77,6 +78,7 @@ class ClientCore:
         self._pulse: Pulse | None = None
         self._plain = PlainLink(wire.plain, self.session) if wire.plain else None
         self._token: bytes | None = None
+        self._check = SystemCheck()  # of the handshake that is under way or next
         self._greeting: bytes | None = None  # what has come of it, while it is awaited
         self._ending: Failure | None = None  # reported once the server has hung up too
         self._connect_at = now
@@ -141,8 +143,7 @@ class ClientCore:
         """Send what is queued, say goodbye, and wait a little for the server to hang up."""
         if self.state in (State.CLOSING, State.DISCONNECTED):
             return
-        if self.session.stream and not self._plain:
-            self.session.stream.send(CONTROL.encode(Bye(Reason.CLOSED, "")))
+        self._say_goodbye()
         self._move_to(State.CLOSING)
         if not self.stream:
             self._end(None)
@@ -154,6 +155,19 @@ class ClientCore:
         if self.stream and not self.stream.finished:
             self._ending = failure
             self._hang_up(now)
+
+    def abort(self, error: BaseException) -> None:
+        """End at once after an exception that nobody expected. The shell should still write the goodbye."""
+        if self.state is State.DISCONNECTED:
+            return
+        cause = "".join(filter(str.isprintable, f"{type(error).__name__}: {error}"[:200]))
+        sentence = f"An error in this program ended the connection to {self.address} ({cause}); report it."
+        failure = Failure(Reason.PROTOCOL, sentence)
+        failure.__cause__ = error
+        with contextlib.suppress(Exception):  # the stream may be what broke
+            self._say_goodbye()
+        self._drop_connection()
+        self._end(failure)
 
     def advance(self, now: float) -> None:
         if now >= self._deadline and self._greeting is not None:
@@ -193,7 +207,7 @@ class ClientCore:
                 if stream is self.stream and not stream.finished:
                     self._read_frame(stream, payload, now)
         except ssl.SSLCertVerificationError as error:
-            self.trust.system_refused(error.verify_message)
+            self._check = SystemCheck(objection=error.verify_message or "no reason given")
             self._drop_connection()
         except Failure as failure:
             self.fail(failure, now)
@@ -231,7 +245,7 @@ class ClientCore:
         wire = self._wire
         if heard == wire.greeting:
             self._greeting, self._deadline = None, now + HANDSHAKE_TIME
-            stream.start_tls(self.trust.context(), self.address.host.partition("%")[0])
+            stream.start_tls(self._check.context(), self.address.host.partition("%")[0])
         elif other := re.match(rb"%s (\d{1,9})\n" % re.escape(wire.name.encode()), heard):
             self._check_version(int(other[1]))
             raise ProtocolError("it spoke out of turn")
@@ -248,12 +262,18 @@ class ClientCore:
             )
 
     def _say_hello(self, stream: Stream, now: float) -> None:
-        if not self.trust.accepts(stream.certificate or b""):
+        check, self._check = self._check, SystemCheck()
+        if not self.trust.accepts(stream.certificate or b"", check):
+            self._check = SystemCheck(enforced=True)
             self._drop_connection()
             return
         version, self._asked_at = self._wire.version, now
         hello = Hello(version) if self._token is None else Resume(version, self._token, self.session.received)
         stream.send(CONTROL.encode(hello))
+
+    def _say_goodbye(self) -> None:
+        if self.session.stream and not self._plain:
+            self.session.stream.send(CONTROL.encode(Bye(Reason.CLOSED, "")))
 
     def _read_frame(self, stream: Stream, payload: bytes, now: float) -> None:
         if self._is_up:

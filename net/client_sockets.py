@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import logging
 import selectors
 import socket
 import threading
@@ -16,6 +17,8 @@ from net.sockets import Pipe, open_udp, read_datagrams, write_datagrams
 
 CONNECT_TIME = 4.0  # seconds, for each address that a name has
 _NAP = 0.025  # seconds between looks at the core's timers
+
+log = logging.getLogger("net")
 
 
 def dial(address: Address) -> socket.socket:
@@ -43,11 +46,13 @@ class ClientSockets:
         self._selector = selector
         self._clock = clock
         self._pipe: Pipe | None = None
+        self._tcp: socket.socket | None = None
         self._udp: socket.socket | None = None
 
     def adopt(self, tcp: socket.socket) -> None:
         """Carry the core's next connection over a socket from `dial`."""
         core = self.core
+        self._tcp = tcp
         core.local_address = Address(*tcp.getsockname()[:2])
         self._pipe = Pipe(tcp, core.connection_made(self._clock()), self._selector, self._stream_ready)
         with contextlib.suppress(OSError):  # without UDP, the session stays on TCP
@@ -77,7 +82,16 @@ class ClientSockets:
         if self._udp:
             self._selector.unregister(self._udp)
             self._udp.close()
-        self._pipe = self._udp = None
+        self._pipe = self._tcp = self._udp = None
+
+    def release(self) -> socket.socket | None:
+        """Send what is waiting and close, but hand the TCP connection over, so that it can end gently."""
+        tcp = None
+        with contextlib.suppress(Exception):  # these sockets may be what broke
+            self.write()
+            tcp = self._tcp and self._tcp.dup()
+            self.close()
+        return tcp
 
     def _stream_ready(self) -> None:
         if self._pipe and self._pipe.stream is self.core.stream:
@@ -126,22 +140,37 @@ class SocketThread:
         self.wait(self._core.session.wire.closing_time)
 
     def _run(self) -> None:
-        core, sockets = self._core, self._sockets
-        with self._selector, contextlib.closing(sockets):
-            while core.state is not State.DISCONNECTED:
-                if core.wants_connection(self._clock()):
-                    self._connect()
-                if self._selector.get_map():
-                    ready = self._selector.select(_NAP)
-                else:  # Windows cannot select on nothing
-                    ready = []
-                    time.sleep(_NAP)
-                with self._lock:
-                    for key, _ in ready:
-                        key.data()
-                    core.advance(self._clock())
-                    sockets.settle()
-        atexit.unregister(self._close_at_exit)
+        try:
+            with self._selector, contextlib.closing(self._sockets):
+                try:
+                    while self._core.state is not State.DISCONNECTED:
+                        self._turn()
+                except BaseException as error:  # even SystemExit, which would end a thread without a word
+                    self._abort(error)
+        finally:
+            atexit.unregister(self._close_at_exit)
+
+    def _turn(self) -> None:
+        if self._core.wants_connection(self._clock()):
+            self._connect()
+        if self._selector.get_map():
+            ready = self._selector.select(_NAP)
+        else:  # Windows cannot select on nothing
+            ready = []
+            time.sleep(_NAP)
+        with self._lock:
+            for key, _ in ready:
+                key.data()
+            self._core.advance(self._clock())
+            self._sockets.settle()
+
+    def _abort(self, error: BaseException) -> None:
+        log.error("the connection to %s ended on an unexpected error", self._core.address, exc_info=error)
+        with self._lock:
+            self._core.abort(error)
+            tcp = self._sockets.release()
+        if tcp:
+            _hang_up(tcp, self._core.session.wire.closing_time)
 
     def _connect(self) -> None:
         core = self._core

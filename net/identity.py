@@ -1,9 +1,13 @@
 """A server's certificate and key."""
 
 import datetime
+import logging
 import os
 import ssl
+import threading
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -11,57 +15,126 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from net.errors import Failure, Reason
 from net.files import save_atomically
-from net.trust import fingerprint_of
+from net.trust import SELF_SIGNED, fingerprint_of
 
 _HEADER = b"net identity, version 1. Keep this file secret.\n"
 
+log = logging.getLogger("net")
+
+
+class _Loaded(NamedTuple):
+    context: ssl.SSLContext
+    fingerprint: str
+    expires: datetime.datetime
+
 
 class Identity:
-    def __init__(self, certificate: Path, key: Path | None = None) -> None:
-        """Load PEM files; the key may be in the certificate's. Raises Failure."""
-        self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        self.context.minimum_version = ssl.TLSVersion.TLSv1_3
-        self.context.num_tickets = 0  # sessions resume by our own token
-        key = key or certificate
+    """Any thread may use it."""
 
-        def refuse_passphrase() -> str:
-            raise Failure(Reason.STORAGE, f"The key in {key} has a passphrase; give a copy without one.")
+    def __init__(self, certificate: Path, key: Path | None = None, *, renews: bool = True) -> None:
+        """Load PEM files; the key may be in the certificate's. Raises Failure.
 
-        try:
-            for path, part in ((certificate, "certificate"), (key, "private key")):
-                if f"{part.upper()}-----".encode() not in path.read_bytes():
-                    sentence = f"{path} holds no {part} in PEM form; restore it, or give the file that does."
-                    raise Failure(Reason.STORAGE, sentence)
-            leaf = x509.load_pem_x509_certificates(certificate.read_bytes())[0]
-            self.context.load_cert_chain(certificate, key, refuse_passphrase)
-        except Failure:
-            raise
-        except (ssl.SSLError, ValueError) as error:
-            raise Failure(
-                Reason.STORAGE,
-                f"{certificate} and its key cannot be loaded ({error}); restore or replace them.",
-            ) from error
-        except OSError as error:
-            sentence = f"{error.filename} cannot be read ({error.strerror}); check its path and its owner."
-            raise Failure(Reason.STORAGE, sentence) from error
-        self.expires = leaf.not_valid_after_utc
-        self.fingerprint = fingerprint_of(leaf.public_bytes(serialization.Encoding.DER))
+        If it `renews`, each use takes up the files as they are then, or else the last pair that loaded.
+        """
+        self.certificate = certificate
+        self.key = key or certificate
+        self._renews = renews
+        self._lock = threading.Lock()
+        self._stamp = self._look()
+        self._loaded = _load(self.certificate, self.key)
+        self._complaint = ""
+        context = _Switch(ssl.PROTOCOL_TLS_SERVER)
+        context.choose = lambda: self._current().context
+        self.context: ssl.SSLContext = context
 
     @classmethod
     def load_or_create(cls, path: Path) -> "Identity":
+        """A self-made identity. It does not renew, since clients would take a new one for an impostor."""
         try:
-            if not os.path.lexists(path):
+            if not os.path.lexists(path):  # a link to a missing file may be to a disk that is not mounted
                 save_atomically(path, _HEADER + _self_signed(), overwrite=False)
         except OSError as error:
             raise Failure(
                 Reason.STORAGE, f"{path} cannot be written ({error.strerror}); choose another folder."
             ) from error
-        return cls(path)
+        return cls(path, renews=False)
+
+    @property
+    def fingerprint(self) -> str:
+        return self._current().fingerprint
+
+    @property
+    def expires(self) -> datetime.datetime:
+        return self._current().expires
+
+    def _current(self) -> _Loaded:
+        with self._lock:
+            if self._renews and (stamp := self._look()) != self._stamp:
+                self._renew(stamp)
+            return self._loaded
+
+    def _renew(self, stamp: object) -> None:
+        try:
+            loaded = _load(self.certificate, self.key)
+        except Failure as failure:  # as between the writing of the certificate and of its key
+            if str(failure) != self._complaint:
+                log.warning("the certificate in use is kept: %s", failure)
+            self._complaint = str(failure)
+            return
+        if loaded.fingerprint != self._loaded.fingerprint:
+            log.info("took up a new certificate, with the fingerprint %s", loaded.fingerprint)
+        self._loaded, self._stamp, self._complaint = loaded, stamp, ""
+
+    def _look(self) -> object:
+        """Changes whenever either file does."""
+        try:
+            both = self.certificate.stat(), self.key.stat()
+        except OSError:
+            return None
+        return [(facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns) for facts in both]
+
+
+class _Switch(ssl.SSLContext):
+    """Passes each new connection to another context. Reloading one in place would ruin it on a bad key."""
+
+    choose: Callable[[], ssl.SSLContext]
+
+    def wrap_bio(self, *arguments: Any, **options: Any) -> ssl.SSLObject:
+        return self.choose().wrap_bio(*arguments, **options)
+
+
+def _load(certificate: Path, key: Path) -> _Loaded:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.num_tickets = 0  # sessions resume by our own token
+
+    def refuse_passphrase() -> str:
+        raise Failure(Reason.STORAGE, f"The key in {key} has a passphrase; give a copy without one.")
+
+    try:
+        for path, part in ((certificate, "certificate"), (key, "private key")):
+            if f"{part.upper()}-----".encode() not in path.read_bytes():
+                sentence = f"{path} holds no {part} in PEM form; restore it, or give the file that does."
+                raise Failure(Reason.STORAGE, sentence)
+        leaf = x509.load_pem_x509_certificates(certificate.read_bytes())[0]
+        context.load_cert_chain(certificate, key, refuse_passphrase)
+    except Failure:
+        raise
+    except (ssl.SSLError, ValueError, x509.InvalidVersion) as error:
+        raise Failure(
+            Reason.STORAGE,
+            f"{certificate} and its key cannot be loaded ({error}); restore or replace them.",
+        ) from error
+    except OSError as error:
+        sentence = f"{error.filename or key} cannot be read ({error.strerror}); check its path and its owner."
+        raise Failure(Reason.STORAGE, sentence) from error
+    fingerprint = fingerprint_of(leaf.public_bytes(serialization.Encoding.DER))
+    return _Loaded(context, fingerprint, leaf.not_valid_after_utc)
 
 
 def _self_signed() -> bytes:
     key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "self-signed")])
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, SELF_SIGNED)])
     # Clients go by the fingerprint, so the dates mean nothing.
     start = datetime.datetime(2020, 1, 1, tzinfo=datetime.UTC)
     builder = x509.CertificateBuilder(

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, Self, TypeVar
 
-from net.address import Address, parse_address
+from net.address import Address, is_loopback, parse_address
 from net.client_core import ClientCore
 from net.client_sockets import SocketThread
 from net.clock import Clock
 from net.errors import Failure, Reason
 from net.events import Closed, Connected, Failed, State, StateChanged
 from net.inbox import Inbox
-from net.trust import KnownHosts, Trust
+from net.known_hosts import KnownHosts
+from net.trust import Trust
 from net.wire import Wire
 
 T = TypeVar("T")
@@ -57,7 +58,7 @@ class NetManager:
         clock: Clock = time.perf_counter,
         shell: Callable[[ClientCore, threading.Lock, Clock], Shell] = SocketThread,
     ) -> None:
-        """Without `known_hosts`, a server's fingerprint is held to for one session only.
+        """Without `known_hosts`, servers on other machines are remembered in `KnownHosts.default`.
 
         `per_update` is the most that one `update` handles. When `queue_limit` messages are waiting,
         the oldest unreliable one is dropped; if all are reliable, the connection fails as TOO_SLOW.
@@ -86,19 +87,27 @@ class NetManager:
     def remove_listener(self, kind: type[T], listener: Callable[[T], object]) -> None:
         self._listeners[kind] = tuple(known for known in self._listeners.get(kind, ()) if known != listener)
 
-    def connect(self, address: str, fingerprint: str | None = None) -> None:
+    def connect(self, address: str, fingerprint: str | None = None, *, expected: str | None = None) -> None:
         """Start connecting, unless a connection is open or under way. Connected or Failed follows.
 
-        `fingerprint` is the one to expect of a server that is not remembered.
+        `fingerprint` is a pin: no other certificate is accepted, whoever vouches for it. `expected` is a
+        fingerprint passed on by another server. It counts only if this server is not remembered and no
+        authority vouches for it, so it may be out of date.
         """
         if self.state is not State.DISCONNECTED:
             return
         try:
             server = parse_address(address)
+            if fingerprint and self.wire.plain:
+                sentence = "A plain wire has no certificate to check; connect without a fingerprint."
+                raise Failure(Reason.OTHER_PROTOCOL, sentence)
         except Failure as failure:
             self._inbox.put(Failed(failure))
             return
-        trust = Trust(str(server), self.known_hosts, fingerprint)
+        known = self.known_hosts
+        if not (known or fingerprint or self.wire.plain or is_loopback(server.host)):
+            known = KnownHosts.default(self.wire.name)
+        trust = Trust(str(server), known, fingerprint, expected)
         with self._lock:
             core = ClientCore(self.wire, server, trust, self._receive, self.clock(), self._udp)
             self._running = core, self._make_shell(core, self._lock, self.clock)

@@ -1,18 +1,19 @@
-"""Whether to believe a server's certificate: remembered on first use, as SSH does."""
+"""Whether to believe a server's certificate: by a pin, by an authority, or from first use, as SSH does."""
 
+import contextlib
+import os
 import re
 import ssl
-from pathlib import Path
+from dataclasses import dataclass
 
 from cryptography.hazmat.primitives import hashes
 
-from net.errors import Failure, FingerprintChanged, Reason
+from net.errors import Failure, FingerprintChanged
+from net.known_hosts import KnownHosts
 
 # Stored in place of a fingerprint: such a certificate can be renewed, but not swapped for a self-made one.
 SYSTEM = "system"
-
-_VERSION = "version 1"
-_ENTRY = re.compile(rf"(\S+:\d+) ([0-9a-f]{{64}}|{SYSTEM})")
+SELF_SIGNED = "self-signed"  # the subject and the issuer of the certificates that we make
 
 
 def fingerprint_of(certificate: bytes) -> str:
@@ -21,100 +22,90 @@ def fingerprint_of(certificate: bytes) -> str:
     return digest.finalize().hex()
 
 
-class KnownHosts:
-    """A text file of `host:port fingerprint` lines, of which the last for a server counts.
+@dataclass(frozen=True)
+class SystemCheck:
+    """The system's part in one handshake. With neither field set, the system has not been asked."""
 
-    It is only ever appended to, so that several processes can share it.
-    """
+    enforced: bool = False  # the handshake completes only if the system trusts the certificate for this name
+    objection: str = ""  # why the system refused the handshake before this one
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def context(self) -> ssl.SSLContext:
+        context: ssl.SSLContext
+        if self.enforced:
+            import truststore  # only a certificate from an authority needs it
 
-    def get(self, server: str) -> str | None:
-        found = None
-        for number, written in enumerate(self._read().split("\n"), 1):
-            line = " ".join(written.lower().split())
-            if entry := _ENTRY.fullmatch(line):
-                found = entry[2] if entry[1] == server.lower() else found
-            elif line and line != _VERSION and not line.startswith("#"):
-                raise Failure(
-                    Reason.STORAGE,
-                    f"Line {number} of {self.path} is damaged or too new; mend or remove that line.",
-                )
-        return found
-
-    def remember(self, server: str, fingerprint: str) -> None:
-        text = self._read()
-        lead = f"{_VERSION}\n" if not text else "" if text.endswith("\n") else "\n"
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("a", encoding="utf-8") as file:
-                file.write(f"{lead}{server} {fingerprint}\n")
-        except OSError as error:
-            raise self._unusable(error) from error
-
-    def _read(self) -> str:
-        try:
-            return self.path.read_text(encoding="utf-8-sig")
-        except FileNotFoundError:
-            return ""
-        except (OSError, UnicodeDecodeError) as error:
-            raise self._unusable(error) from error
-
-    def _unusable(self, error: Exception) -> Failure:
-        return Failure(Reason.STORAGE, f"{self.path} cannot be used ({error}); mend it or move it away.")
+            # On macOS and Windows it checks at the end of `do_handshake`, and raises as OpenSSL would.
+            context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            if os.environ.keys() & {"SSL_CERT_FILE", "SSL_CERT_DIR"}:  # which it would ignore on those two
+                context.set_default_verify_paths()
+        else:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # `Trust` checks instead
+        context.minimum_version = ssl.TLSVersion.TLSv1_3
+        return context
 
 
 class Trust:
-    """The checks for one server, over all the connections of one session."""
+    """The checks for one server, over all the connections of one session or of several at once."""
 
-    def __init__(self, server: str, known: KnownHosts | None, expected: str | None = None) -> None:
-        """`expected` is a fingerprint that someone trusted has handed over. It is never stored."""
+    def __init__(
+        self, server: str, known: KnownHosts | None, pin: str | None = None, expected: str | None = None
+    ) -> None:
+        """`pin` is the only fingerprint to accept. `expected` stands in for a remembered one if there is
+        none. Neither is ever stored."""
         self._server = server
         self._known = known
+        self._pin = re.sub(r"[\s:]", "", pin).lower() if pin else None  # as the game or OpenSSL shows it
         self._expected = expected
-        self._ask_system: bool | None = None  # None until the system has had its turn
-        self._objection = ""  # the system's
-        self.fingerprint: str | None = None
+        self._accepted: str | None = None  # the fingerprint of the latest connection
+        self._vouched = False  # whether the system trusted that certificate
 
     @property
     def credential(self) -> str:
         """What the server has proved: its name if an authority vouches for it, and else its fingerprint."""
-        return self._server if self._ask_system else self.fingerprint or ""
+        return self._server if self._vouched else self._accepted or ""
 
-    def context(self) -> ssl.SSLContext:
-        if self._ask_system:
-            context = ssl.create_default_context()
-        else:
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # `accepts` checks instead
-        context.minimum_version = ssl.TLSVersion.TLSv1_3
-        return context
-
-    def system_refused(self, objection: str) -> None:
-        self._ask_system, self._objection = False, objection
-
-    def accepts(self, certificate: bytes) -> bool:
+    def accepts(self, certificate: bytes, check: SystemCheck) -> bool:
         """False means: connect again, and this time let the system check the certificate. Raises Failure."""
         offered = fingerprint_of(certificate)
-        remembered = self._known.get(self._server) if self._known else None
-        wanted = self.fingerprint or remembered or self._expected
-        if offered != wanted and not self._ask_system:
-            if self._ask_system is None and _has_an_issuer(certificate):
-                self._ask_system = True
-                return False
-            if wanted:
-                where = f"remove its lines from {self._known.path}" if self._known else "connect anew"
-                advice = f"if its host confirms that, {where}"
-                raise FingerprintChanged(self._server, wanted, offered, advice, self._objection)
-        if self._known and not wanted:
-            self._known.remember(self._server, SYSTEM if self._ask_system else offered)
-        self.fingerprint = offered
+        if offered == self._accepted:
+            return True
+        if self._pin is not None and offered != self._pin:
+            advice = "if its host confirms that, connect with the new one"
+            raise FingerprintChanged(self._server, self._pin, offered, advice)
+        # Even a familiar certificate goes to the system, so that the credential is the same by every route.
+        if not (check.enforced or check.objection) and _has_an_issuer(certificate):
+            return False
+        if check.enforced:
+            self._remember_authority()
+        else:
+            self._require_familiar(offered, check.objection)
+        self._accepted, self._vouched = offered, check.enforced
         return True
+
+    def _remember_authority(self) -> None:
+        if self._known and self._pin is None and (remembered := self._known.get(self._server)) != SYSTEM:
+            # A full disk need not keep a known server's players out; the next visit tries again.
+            with contextlib.suppress(Failure) if remembered else contextlib.nullcontext():
+                self._known.remember(self._server, SYSTEM)
+
+    def _require_familiar(self, offered: str, objection: str) -> None:
+        known = self._known
+        remembered = known.get(self._server) if known else None
+        wanted = (SYSTEM if self._vouched else self._accepted) or remembered or self._pin or self._expected
+        if known and not wanted:
+            wanted = remembered = known.remember_if_new(self._server, offered)
+        if wanted and wanted != offered:
+            remedy = f"remove its lines from {known.path}" if known and remembered else "connect anew"
+            advice = f"if its host confirms that, {remedy}"
+            raise FingerprintChanged(self._server, wanted, offered, advice, objection)
 
 
 def _has_an_issuer(certificate: bytes) -> bool:
-    from cryptography import x509  # slow to import, and needed only on meeting a new certificate
+    # Our own name with its length, as subject and as issuer. Seeing that spares most clients a slow import.
+    if certificate.count(bytes([len(SELF_SIGNED)]) + SELF_SIGNED.encode()) == 2:
+        return False
+    from cryptography import x509
 
     try:
         parsed = x509.load_der_x509_certificate(certificate)

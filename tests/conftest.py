@@ -10,11 +10,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def known_hosts_of_shared_fixtures(tmp_path_factory):
+    """Fixtures that outlive a test are set up before `home` is."""
+    os.environ["NET_KNOWN_HOSTS"] = str(tmp_path_factory.mktemp("net") / "known_hosts.txt")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the user's real folder."""
     folder = tmp_path / "home"
     monkeypatch.setenv("BRAWL_HOME", str(folder))
+    monkeypatch.setenv("NET_KNOWN_HOSTS", str(tmp_path / "net" / "known_hosts.txt"))
     return folder
 
 
