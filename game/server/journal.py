@@ -2,9 +2,9 @@
 
 import contextlib
 import logging
-import os
 import queue
 import threading
+from datetime import datetime
 
 _MOST_WAITING = 10_000  # lines
 _LAST_WORDS = 1.0  # seconds that what is waiting gets when the server ends
@@ -16,6 +16,9 @@ class OneLine(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         text = super().format(record)
         return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+    def formatTime(self, record: logging.LogRecord, datefmt: str | None = None) -> str:
+        return datetime.fromtimestamp(record.created).astimezone().isoformat(" ", "milliseconds")
 
 
 class Journal(logging.Handler):
@@ -49,6 +52,7 @@ class Journal(logging.Handler):
         # Not through sys.stderr, whose lock a stuck thread would hold against the interpreter's exit.
         while line := self._lines.get():
             data = f"{line}\n".encode()
-            with contextlib.suppress(OSError):
-                while data:
-                    data = data[os.write(self._descriptor, data) :]
+            # Unlike os.write, `open` knows a Windows console, and turns UTF-8 into the characters it needs.
+            with contextlib.suppress(OSError), open(self._descriptor, "wb", 0, closefd=False) as output:
+                while data and (count := output.write(data)):
+                    data = data[count:]

@@ -5,12 +5,12 @@ import importlib.util
 import logging
 import os
 import signal
-import sys
 import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from game.common.folders import user_folder
+from game.common.signals import heeded_endings
 from game.messages import WIRE
 from game.server.ban_file import BanFile
 from game.server.config import Config
@@ -37,7 +37,7 @@ def serve(config: Config) -> None:
         server = NetServer(WIRE, lobby, identity, config.host, config.port, config.limits, clock)
         stack.enter_context(server)
         loop = Loop(server, lobby)
-        for number in _stop_signals():
+        for number in (signal.SIGINT, *heeded_endings()):
             signal.signal(number, lambda *_: loop.stop())
         lines = [f"listening on {server.address}", f"fingerprint {identity.fingerprint}"]
         if bans:
@@ -54,13 +54,6 @@ def serve(config: Config) -> None:
             lobby.directory.close()  # first, so that players who move on are not sent back here
             lobby.directory = None
         server.close()
-
-
-def _stop_signals() -> list[signal.Signals]:
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as under nohup
-        numbers.append(signal.SIGHUP)
-    return numbers
 
 
 def _identity(config: Config) -> Identity:
@@ -83,7 +76,7 @@ def _start_services(
     from game.server.errands import Errands
     from game.server.upkeep import start_upkeep
 
-    start_upkeep(identity.expires)
+    start_upkeep(identity)
     config, lines = lobby.config, []
     errands = Errands(server.selector)
     if config.has_metrics:
@@ -93,7 +86,9 @@ def _start_services(
         metrics = Metrics(Address(config.metrics_host, config.metrics_port), lobby, loop, errands)
         stack.callback(metrics.close)
         lines.append(f"metrics on {metrics.address}")
-    stack.enter_context(closing(Desk(server.address, identity, lobby, loop, bans, errands)))
+    # The desk keeps the certificate of the start, so that the fingerprint on its card stays right.
+    desk_identity = Identity(identity.certificate, identity.key, renews=False)
+    stack.enter_context(closing(Desk(server.address, desk_identity, lobby, loop, bans, errands)))
     if config.directory:
         _require_extra("directory", "redis")
         from game.server.directory import Directory

@@ -4,6 +4,7 @@ import contextlib
 import logging
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 from game.common.files import FileError, read_text
@@ -20,6 +21,9 @@ def require_owner_only(path: Path) -> None:
     except OSError as error:
         raise FileError(path, f"cannot be read ({error.strerror})") from error
     if sys.platform != "win32" and facts.st_mode & 0o077:
+        if _lacks_permissions(path.parent):
+            remedy = "move it to another disk, or mount this one with umask=077"
+            raise FileError(path, f"holds a secret, but its disk opens every file to other users; {remedy}")
         advice = "run" if os.geteuid() in (0, facts.st_uid) else "give it to this user with chown, and run"
         raise FileError(path, f"holds a secret, but is open to other users; {advice} chmod 600 on it")
 
@@ -40,3 +44,12 @@ def read_secret(path: Path) -> str:
     if not secret or "\n" in secret:
         raise FileError(path, "must hold the secret on one line, and nothing else")
     return secret
+
+
+def _lacks_permissions(folder: Path) -> bool:
+    """As exFAT does, where chmod is no help."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as private:
+            return bool(os.fstat(private.fileno()).st_mode & 0o077)
+    except OSError:
+        return False

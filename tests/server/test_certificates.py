@@ -1,5 +1,6 @@
 """A server's identity: its own, or one from an authority."""
 
+import os
 import re
 import subprocess
 import sys
@@ -8,6 +9,9 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 
 from game import connect
+from game.common.files import FileError
+from game.server.secret_files import read_secret
+from game.server.upkeep import certificate_watch
 from net import Failure
 from net.identity import Identity
 from tests.support.certificates import certify
@@ -77,3 +81,40 @@ def test_the_host_and_the_players_are_told_of_an_expiry(tmp_path, monkeypatch):
             warnings += re.findall(r"(\w+) the certificate (\w+)", server.communicate(timeout=PATIENCE)[1])
     assert warnings == [("WARNING", "expires"), ("ERROR", "expired")]
     assert refusals == [(-1, "This system does not trust its certificate (certificate has expired).")]
+
+
+def test_a_running_server_takes_up_a_renewal_and_still_obeys_its_admin(tmp_path, monkeypatch):
+    authority = certify(tmp_path / "authority.pem", "authority")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    (config := tmp_path / "server.toml").write_text('certificate = "leaf.pem"')
+    certify(leaf := secret_file(tmp_path / "leaf.pem", ""), "localhost", authority)
+    with brawl_server("--config", config) as server:
+        address = f"localhost:{server.address.rpartition(':')[2]}"
+        with connect(address, "Ann") as ann:
+            certify(leaf, "localhost", authority)
+            connect(address, "Bob", fingerprint=Identity(leaf).fingerprint).close()
+            connect(address, "Cy").close()
+            assert "Ann" in brawl("admin", "status").stdout
+            ann.update()
+            assert not ann.failure
+
+
+@posix_only
+def test_a_renewed_certificate_is_inspected_once(tmp_path, caplog):
+    certify(leaf := secret_file(tmp_path / "leaf.pem", ""), "localhost")
+    watch = certificate_watch(Identity(leaf))
+    watch()
+    assert not caplog.text
+    certify(leaf, "localhost", days_left=3)
+    leaf.chmod(0o644)
+    watch()
+    watch()
+    assert caplog.text.count("certificate expires") == caplog.text.count("chmod 600") == 1
+
+
+@posix_only
+def test_a_secret_on_a_disk_without_permissions_gets_advice_that_works(tmp_path, monkeypatch):
+    (secret := secret_file(tmp_path / "secret.txt", "sesame")).chmod(0o755)
+    monkeypatch.setattr(os, "fstat", lambda _: secret.stat())  # every file has the mode of the mount
+    with pytest.raises(FileError, match="another disk"):
+        read_secret(secret)
