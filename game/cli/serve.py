@@ -10,12 +10,14 @@ from typing import Any
 
 from game.bots import Level
 from game.cli.options import Commands, add_match_options, whole_number
+from game.common.files import FileError
 from game.common.folders import ASSETS
 from game.messages import check_password
 from game.server.config import MOST_CLIENTS, MOST_ROOMS, Config, load_config
 from game.server.secret_files import read_secret
 from game.sim.units import MOST_FIGHTERS
 from net import Failure, Reason
+from net.files import save_atomically
 
 
 def add_commands(commands: Commands) -> None:
@@ -27,7 +29,14 @@ def add_commands(commands: Commands) -> None:
     )
     add, port = parser.add_argument, whole_number(0, 65535)
     add("--config", metavar="FILE", type=Path, help="settings in TOML")
-    add("--example-config", action="store_true", help="print a commented config file, and exit")
+    add(
+        "--example-config",
+        metavar="FILE",
+        nargs="?",
+        const="-",
+        type=_not_empty,
+        help="write a commented config to a new file, or print it, and exit",
+    )
     add("--host", help="the address to listen on (default: all)")
     add("--port", type=port, help="for TCP and UDP (default: 8888)")
     add("--name", help="what players see in their list of servers")
@@ -77,12 +86,27 @@ def configure(options: argparse.Namespace) -> Config:
 
 def _serve(options: argparse.Namespace) -> None:
     if options.example_config:
-        print((ASSETS / "server.example.toml").read_text(encoding="utf-8"), end="")
+        _write_example(options.example_config)
         return
     config = configure(options)
     from game.server.process import serve
 
     serve(config)
+
+
+def _write_example(target: str) -> None:
+    """A file can be named because the `>` of Windows PowerShell writes UTF-16, which TOML does not allow."""
+    text = (ASSETS / "server.example.toml").read_text(encoding="utf-8")
+    if target == "-":
+        print(text, end="")
+        return
+    if os.path.lexists(target):
+        raise FileError(target, "exists already, and is left as it is; give another name")
+    try:
+        save_atomically(Path(target), text.encode(), overwrite=False)
+    except OSError as error:
+        raise FileError(target, f"cannot be written ({error.strerror})") from error
+    print(f"Wrote {target}.")
 
 
 def _not_empty(text: str) -> str:
