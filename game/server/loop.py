@@ -17,6 +17,8 @@ clock = time.perf_counter
 
 class Loop:
     def __init__(self, server: NetServer, lobby: Lobby) -> None:
+        self.ticks = 0
+        self.total_work = 0.0  # seconds
         self._work: deque[float] = deque(maxlen=60 * TICK_RATE)
         self._stopping = False
         self._server = server
@@ -55,5 +57,7 @@ class Loop:
         self._lobby.tick(now)
         server.flush()
         self._work.append(clock() - start)
+        self.ticks += 1
+        self.total_work += self._work[-1]
         # One tick covers any stretch of time, so after a stall there is nothing to catch up on.
         self._due = max(self._due + TICK, now - TICK)

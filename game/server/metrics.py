@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, ProcessCollector, generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric, SummaryMetricFamily
 from prometheus_client.registry import Collector
 
 from game.server.errands import Errands
@@ -33,7 +33,7 @@ class _Vitals(Collector):
         return self._errands.call(self._measure)
 
     def _measure(self) -> list[Metric]:
-        lobby = self._lobby
+        lobby, loop = self._lobby, self._loop
         seats = [seat for room in lobby.rooms.values() for seat in room.seats]
         players = sum(seat.fighter is not None for seat in seats)
         gauges = [
@@ -47,9 +47,10 @@ class _Vitals(Collector):
         ]
         if lobby.directory:
             gauges.append(("directory_up", "1 while the directory answers.", lobby.directory.is_up))
-        work = GaugeMetricFamily("brawl_tick_work_seconds", "Of the last 1,800 ticks.", labels=["quantile"])
+        meaning = "The time that ticks take. The quantiles are of the last 1,800."
+        work = SummaryMetricFamily("brawl_tick_work_seconds", meaning, loop.ticks, loop.total_work)
         for share in (0.5, 0.99, 1):
-            work.add_metric([str(share)], self._loop.work_at(share))
+            work.add_sample(work.name, {"quantile": str(share)}, loop.work_at(share))
         endings = CounterMetricFamily("brawl_sessions_ended", "By their reason.", labels=["reason"])
         refusals = CounterMetricFamily("brawl_sessions_refused", "By their reason.", labels=["reason"])
         for reason in Reason:

@@ -14,10 +14,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from game import connect
+from game.cli import main
 from game.server import journal
 from game.server.admin.protocol import Command, Verb
 from game.server.admin.remote import running_servers, send
 from game.server.ban_file import BanFile
+from game.server.config import load_config
 from net import Failure, Reason
 from tests.support.live import PATIENCE, brawl, brawl_server, wait_for
 from tests.support.operator import admin, fetch, metrics_of
@@ -173,6 +175,9 @@ def test_metrics_health_and_a_drain_to_the_exit(home):
                 1,
             )
             assert metrics['brawl_tick_work_seconds{quantile="1"}'] > 0
+            assert "# TYPE brawl_tick_work_seconds summary" in fetch(server, "/metrics")[1]
+            assert metrics["brawl_tick_work_seconds_count"] >= 1
+            assert metrics["brawl_tick_work_seconds_sum"] >= metrics['brawl_tick_work_seconds{quantile="1"}']
 
             assert admin("drain")[0] == 0
             assert fetch(server, "/health") == (503, "draining\n")
@@ -196,6 +201,17 @@ def test_a_signal_tells_the_players_and_closes_cleanly(name):
         output, log = server.communicate(timeout=PATIENCE)
     assert server.returncode == 0 and "stopping" in log and "Traceback" not in log
     assert "metrics" not in output
+
+
+def test_the_example_config_can_go_to_a_new_file_but_never_over_one(tmp_path, capsys):
+    file = tmp_path / "server.toml"
+    assert main(["serve", "--example-config"]) == 0
+    printed = capsys.readouterr().out
+    assert main(["serve", "--example-config", str(file)]) == 0
+    assert file.read_text(encoding="utf-8") == printed and load_config(file).port == 8888
+    file.write_text("port = 1")
+    assert main(["serve", "--example-config", str(file)]) == 1
+    assert "exists already" in capsys.readouterr().err and file.read_text() == "port = 1"
 
 
 def test_a_metrics_port_in_use_is_one_sentence():
