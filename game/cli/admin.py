@@ -21,7 +21,7 @@ def add_commands(commands: Commands) -> None:
     verbs = parser.add_subparsers(dest="verb", metavar="COMMAND", required=True)
     verbs.add_parser("status", help="list rooms, players and bans")
     kick = verbs.add_parser("kick", help="disconnect someone")
-    ban = verbs.add_parser("ban", help="disconnect someone, and refuse their address")
+    ban = verbs.add_parser("ban", help="refuse someone who is here or left lately, or an address")
     for verb in (kick, ban):
         verb.add_argument("target", metavar="WHO", help=_WHO)
         # With nargs="*", a reason that follows an option would be refused.
@@ -30,7 +30,8 @@ def add_commands(commands: Commands) -> None:
     ban.add_argument(
         "--for", dest="seconds", metavar="TIME", type=_duration, default=0, help="as 30m, 12h or 7d"
     )
-    verbs.add_parser("unban", help="lift a ban").add_argument("target", metavar="ADDRESS")
+    unban = verbs.add_parser("unban", help="lift a ban, from both the address and the identity")
+    unban.add_argument("target", metavar="WHO", help="an address, a name or an identity from status")
     verbs.add_parser("say", help="tell every room something").add_argument("words", metavar="TEXT", nargs="+")
     verbs.add_parser("drain", help="take no new players, and exit when the matches are over")
     for verb in verbs.choices.values():

@@ -1,50 +1,32 @@
-"""bans.toml, which servers write and their host may edit.
-
-A server puts a checksum on each entry. One whose checksum is missing or wrong was typed or edited by the
-host, and so is dated anew.
-"""
+"""Keeps a server's bans and bans.toml in step, while other servers write the file and its host edits it."""
 
 import contextlib
-import json
 import logging
 import math
-import re
-import sys
+import os
 import threading
 import time
-import zlib
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
-from game.common.files import FileError, parse_toml, read_text
-from game.server.bans import Ban, BanTable, Network, network_of
-from net import Failure, Range, Reason
+import filelock
+
+from game.common.files import FileError, read_text
+from game.server.ban_ledger import Ledger
+from game.server.ban_text import BanText, is_cut_short
+from game.server.bans import Ban, BanTable
+from net import Failure, Reason
 from net.files import save_atomically
 
 MOST_BANS = 5000
 _MOST_CHARACTERS = 1000 * MOST_BANS
 _RETRY_TIME = 5  # seconds
-_EARLIEST_END = 10**9  # in 2001; a smaller number was meant as a date or a duration
-_CODE = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|[^#])*+""")  # a line up to its comment
+_LOCK_TIME = 2  # seconds; an admin command and the directory's lease both outlast it
+
+Stamp = tuple[int, ...] | None
 
 log = logging.getLogger("brawl")
-
-
-@dataclass
-class _Entry(Ban):
-    checksum: str = ""
-
-    @property
-    def ban(self) -> Ban:
-        return Ban(self.address, self.reason, self.until, self.changed, self.lifted)
-
-
-@dataclass(frozen=True)
-class _File:
-    version: Annotated[int, Range(1, 1)] = 1
-    bans: tuple[_Entry, ...] = ()
 
 
 class BanFile:
@@ -58,19 +40,22 @@ class BanFile:
         self.table = BanTable()
         self._path = path
         self._lock = threading.Lock()
-        self._saved = self.table.entries  # those with a right checksum
-        self._edits: dict[str, Ban] = {}  # the others, by their true checksums, so that each is dated once
-        self._added = BanTable()  # since the last save
+        self._file = BanText()
+        self._ledger = Ledger()
+        self._stamp: Stamp = None
+        self._ledger_stamp: Stamp = None
+        self._is_damaged = False
+        self._is_lost = False  # so `_file` is the ledger's copy
         self._is_saved = True
+        self._edits: dict[str, Ban] = {}  # the host's, as typed and until saved, so that each is dated once
         self._failed_at = -math.inf
-        self._comments: dict[Network | None, list[str]] = {}  # None is the head of the file
         self._read()
 
     def refresh(self) -> None:
         """Take up what an editor or another server has written. A damaged file changes nothing."""
         with self._lock:
             self._catch_up()
-            if time.monotonic() >= self._failed_at + _RETRY_TIME:
+            if not self._is_damaged and time.monotonic() >= self._failed_at + _RETRY_TIME:
                 with contextlib.suppress(FileError):
                     self._save()
 
@@ -78,138 +63,128 @@ class BanFile:
         """Add entries that outrank any before them. Raises Failure, or FileError if they are not saved."""
         with self._lock:
             self._catch_up()
-            if any(ban.in_force() for ban in bans) and len(self.table.in_force()) >= MOST_BANS:
+            given, in_force = [*filter(None, map(Ban.normalised, bans))], self.table.in_force()
+            new = {ban.key for ban in given if ban.in_force()} - {ban.key for ban in in_force}
+            if new and len(in_force) >= MOST_BANS:
                 raise Failure(
                     Reason.FULL, f"There are {MOST_BANS:,} bans; lift some, and use ranges instead."
                 )
-            known = self.table.entries
-            self._add([ban.outranking(known.get(key)) for ban in bans if (key := network_of(ban.address))])
+            self._overrule(given)
+            self._save()
 
     def merge(self, bans: Iterable[Ban]) -> None:
         """Add another server's entries. Raises FileError if they are not saved."""
         with self._lock:
             self._catch_up()
-            self._add(bans)
-
-    def _add(self, bans: Iterable[Ban]) -> None:
-        old = self.table.entries
-        self._adopt([*old.values(), *bans])
-        news = (ban for key, ban in self.table.entries.items() if ban != old.get(key))
-        self._added = BanTable([*self._added.entries.values(), *news])
-        self._save()
+            self._adopt(bans)
+            self._save()
 
     def _adopt(self, bans: Iterable[Ban]) -> None:
-        if (table := BanTable(bans)).entries != self.table.entries:
-            self.table = table
-        self._is_saved = self.table.entries == self._saved
+        if (table := BanTable(bans, self.table)).entries != self.table.entries:
+            self.table, self._is_saved = table, False
+
+    def _overrule(self, bans: Iterable[Ban]) -> None:
+        self._adopt(ban.outranking(self.table.entries.get(ban.key)) for ban in bans)
+
+    def _has_changed(self) -> bool:
+        return (_stamp_of(self._path), _stamp_of(self._beside(".ledger"))) != (
+            self._stamp,
+            self._ledger_stamp,
+        )
 
     def _catch_up(self) -> None:
-        if self._look() != self._stamp:
+        if self._has_changed():
+            before = self.table
             try:
                 self._read()
             except FileError as error:
                 log.error("the bans stay as they were: %s", error)
-            else:
+            if self.table is not before:
                 log.info("%s has changed; %d bans are in force", self._path.name, len(self.table.in_force()))
 
     def _read(self) -> None:
-        self._stamp = self._look()
-        text = read_text(self._path, _MOST_CHARACTERS) if self._stamp else ""
-        entries = [(self._key_of(entry), entry) for entry in parse_toml(_File, text, self._path).bans]
-        saved = BanTable(entry.ban for _, entry in entries if entry.checksum == _checksum(entry.ban))
-        # An editor may have written back entries that were outranked while it had the file open.
-        ours = [ban for key, _ in entries if (ban := self.table.entries.get(key))]
-        known = BanTable([*ours, *saved.entries.values(), *self._added.entries.values()]).entries
-        self._edits = {
-            checksum: self._edits.get(checksum) or entry.ban.outranking(known.get(key))
-            for key, entry in entries
-            if entry.checksum != (checksum := _checksum(entry.ban))
-        }
-        self._saved, self._comments = saved.entries, {}
-        for key, comments in zip([None, *(key for key, _ in entries)], _comments_in(text), strict=False):
-            self._comments.setdefault(key, []).extend(comments)
-        self._adopt([*known.values(), *self._edits.values()])
+        self._is_damaged = True  # until the file has been read to its end
+        # The ledger is written last and read first, so that it never lists an entry before the file has it.
+        if (stamp := _stamp_of(self._beside(".ledger"))) != self._ledger_stamp:
+            self._ledger_stamp = stamp
+            if loaded := Ledger.load(self._beside(".ledger")):
+                self._ledger = loaded[0]
+                self._adopt(loaded[1].values())
+        if (text := self._read_text()) != self._file.text:
+            self._file = BanText.parse(text, self._path)
+        self._is_damaged, self._is_saved = False, not text and self._is_saved
 
-    def _key_of(self, entry: _Entry) -> Network:
-        if not (network := network_of(entry.address)):
-            raise FileError(self._path, f"{entry.address!r} is not an IP address or a range of them")
-        if 0 < entry.until < _EARLIEST_END and entry.checksum != _checksum(entry.ban):
-            raise FileError(self._path, f"until = {entry.until} is long past; it counts seconds since 1970")
-        return network
+        known, signed, typed = self.table.entries, [], {}
+        for key, (ban, is_typed) in self._file.counted().items():
+            if is_typed or key in self._ledger.deleted:  # the latter is a deletion that was undone
+                typed[key] = ban
+            else:
+                signed.append(ban)
+        deleted = [known[key] for key in self._ledger.note(self._file) if key in known]
+        edits = [ban for key, ban in typed.items() if ban != self._edits.get(key)]
+        lifted = [replace(ban, lifted=True) for ban in deleted if ban.in_force()]
+        self._ledger.deleted |= {ban.key for ban in lifted}
+        self._edits = typed
+        self._adopt(signed)
+        self._overrule([*edits, *lifted])
+
+    def _read_text(self) -> str:
+        """The ledger's copy stands in for a file that is gone or was cut short."""
+        self._stamp = _stamp_of(self._path)
+        if self._path.is_symlink() and not self._beside(".lock").parent.is_dir():
+            raise FileError(self._path, "is a link into a folder that is not there")
+        text = read_text(self._path, _MOST_CHARACTERS) if self._stamp else ""
+        self._is_lost = bool(self._ledger.text) and is_cut_short(text, self._ledger.text)
+        if self._is_lost:
+            log.warning("%s is gone or cut short, and will be restored; unban lifts a ban", self._path)
+            self._failed_at = time.monotonic()  # an editor may be half way through saving it
+            return self._ledger.text
+        if self._stamp and not text.strip():
+            raise FileError(self._path, "is empty; restore it from a backup, or remove it to have no bans")
+        return text
 
     def _save(self) -> None:
         if self._is_saved:
             return
         self._failed_at = time.monotonic()
         try:
-            with _locked(self._path.with_suffix(".lock")):
-                self._read()
-                head = _lines(*self._comments.get(None, ()), "version = 1")
-                entries = (_toml(ban, self._comments.get(key, ())) for key, ban in self.table.entries.items())
-                text = "\n".join([head, *entries])
-                if len(text) > _MOST_CHARACTERS:
-                    raise FileError(self._path, f"cannot hold more than {_MOST_CHARACTERS:,} characters")
-                save_atomically(self._path, text.encode())
-                self._stamp = self._look()
+            self._beside(".lock").parent.mkdir(parents=True, exist_ok=True)
+            with filelock.FileLock(self._beside(".lock")).acquire(_LOCK_TIME, poll_interval=0.01):
+                self._write()
+        except filelock.Timeout as error:
+            raise FileError(self._path, "cannot be written (another server holds its lock)") from error
         except OSError as error:
             raise FileError(self._path, f"cannot be written ({error.strerror})") from error
-        self._saved, self._edits, self._added = self.table.entries, {}, BanTable()
         self._is_saved, self._failed_at = True, -math.inf
 
-    def _look(self) -> tuple[int, ...] | None:
-        """Changes whenever the file does; None if there is none."""
-        try:
-            facts = self._path.stat()
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except OSError:
-            return (0,)  # reading it will say what is wrong
-        return facts.st_ino, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size
+    def _write(self) -> None:
+        file = None
+        while not file or self._has_changed():  # an editor takes no lock, so look again at the last moment
+            if self._is_damaged or self._has_changed():
+                self._read()
+            file = self._file.updated(self.table.entries, self._ledger.revision + 1)
+        if len(file.text) > _MOST_CHARACTERS:
+            raise FileError(self._path, f"cannot hold more than {_MOST_CHARACTERS:,} characters")
+        if file is not self._file or self._is_lost:
+            save_atomically(Path(os.path.realpath(self._path)), file.text.encode())
+            self._stamp, self._is_lost = (), False  # so it is read again, in case an editor was quick
+            self._ledger.note(file, file.changed_from(self._file))
+            self._file = file
+        self._edits = {}
+        self._ledger.save(self._beside(".ledger"), self.table.entries)
+        self._ledger_stamp = _stamp_of(self._beside(".ledger"))
+
+    def _beside(self, suffix: str) -> Path:
+        """Servers that reach one file by different links must share its lock and its ledger."""
+        return Path(os.path.realpath(self._path)).with_suffix(suffix)
 
 
-def _checksum(ban: Ban) -> str:
-    fields = f"{ban.address} {ban.until} {ban.changed} {ban.lifted:d} {ban.reason}"
-    return f"{zlib.crc32(fields.encode()):08x}"
-
-
-def _comments_in(text: str) -> list[list[str]]:
-    """For the head of the file and then for each entry: the comments in it and just above it."""
-    found: list[list[str]] = [[]]
-    waiting: list[str] = []
-    for line in [*text.split("\n"), ""]:
-        code = match[0] if (match := _CODE.match(line)) else line
-        if comment := line.removeprefix(code):
-            waiting.append(comment)
-        if code.lstrip().startswith("[["):
-            found.append([])
-        if code.strip() or not comment:
-            found[-1] += waiting
-            waiting = []
-    return found
-
-
-def _toml(ban: Ban, comments: Iterable[str]) -> str:
-    """For cleaned text, whole numbers and booleans, JSON's spelling is also TOML's."""
-    fields = asdict(ban) | {"checksum": _checksum(ban)}
-    given = {key: json.dumps(value, ensure_ascii=False) for key, value in fields.items() if value}
-    return _lines(*comments, "[[bans]]", *(f"{key} = {value}" for key, value in given.items()))
-
-
-def _lines(*lines: str) -> str:
-    return "".join(f"{line}\n" for line in lines)
-
-
-@contextlib.contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """Keeps other processes out. The system lets go of the lock if this one is killed."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w") as file:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield
+def _stamp_of(path: Path) -> Stamp:
+    """Changes whenever the file does; None if there is none."""
+    try:
+        facts = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError:
+        return (0,)  # reading it will say what is wrong
+    return facts.st_ino, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size

@@ -1,17 +1,18 @@
-"""The addresses that may not connect.
+"""The addresses and identities that may not connect.
 
 Several servers can share the file, and several machines a directory. So a lifted ban is kept for a while,
-and of two entries for one address the later counts.
+and of two entries with one key the later counts.
 """
 
 import ipaddress
+import math
 import time
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Annotated
 
-from game.common.text import CHAT_LIMIT, clean
+from game.common.text import CHAT_LIMIT, NAME_LIMIT, clean
 from net import Message, Range, Size, message
 from net.address import origin_of
 
@@ -21,16 +22,36 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 Moment = Annotated[int, Range(0, 2**36)]  # seconds since 1970
 
 
-@message(0)
+@message(2)
 class Ban(Message):
-    address: Annotated[str, Size(64)]
+    """Refuses everyone at the address, and the identity wherever it is. Either may be empty."""
+
+    address: Annotated[str, Size(64)] = ""
     reason: Annotated[str, Size(CHAT_LIMIT)] = ""
     until: Moment = 0  # 0 for no end
     changed: Moment = 0
     lifted: bool = False
+    identity: Annotated[str, Size(32)] = ""
+    name: Annotated[str, Size(CHAT_LIMIT)] = ""  # only so that the operator can tell whose ban it is
+
+    def normalised(self) -> "Ban | None":
+        """In the one spelling that tables hold. None if the address is wrong, or if it bans nobody."""
+        network, identity = network_of(self.address), self.identity.strip().lower()
+        if not network and (self.address.strip() or not identity):
+            return None
+        address, name = spelled(network) if network else "", clean(self.name, NAME_LIMIT)
+        return replace(self, address=address, reason=clean(self.reason), identity=identity, name=name)
+
+    @property
+    def key(self) -> str:
+        return f"{self.address} {self.identity}".strip()
+
+    @property
+    def end(self) -> float:
+        return 0 if self.lifted else self.until or math.inf
 
     def in_force(self) -> bool:
-        return not self.lifted and (not self.until or time.time() < self.until)
+        return time.time() < self.end
 
     def forgotten(self) -> bool:
         return not self.in_force() and max(self.changed, self.until) < time.time() - _REMEMBERED
@@ -40,9 +61,9 @@ class Ban(Message):
         return replace(self, changed=max(int(time.time()), rival.changed + 1 if rival else 0))
 
     @property
-    def rank(self) -> tuple[int, bool, int]:
+    def rank(self) -> tuple[int, bool, float]:
         """Settles a tie in the same way on every server. Their Pythons may clean a reason differently."""
-        return self.changed, self.lifted, self.until
+        return self.changed, self.lifted, self.until or math.inf
 
     @property
     def term(self) -> str:
@@ -69,22 +90,26 @@ def spelled(network: Network) -> str:
 class BanTable:
     """Never changed once made, so any thread may read it."""
 
-    def __init__(self, bans: Iterable[Ban] = ()) -> None:
-        self.entries: dict[Network, Ban] = {}
-        for ban in sorted(bans, key=lambda ban: (ban.rank, ban.reason)):
-            if network := network_of(ban.address):
-                self.entries[network] = replace(ban, address=spelled(network), reason=clean(ban.reason))
-        self.entries = {network: ban for network, ban in self.entries.items() if not ban.forgotten()}
-        self._prefixes = {network.prefixlen for network in self.entries}
+    def __init__(self, bans: Iterable[Ban] = (), base: "BanTable | None" = None) -> None:
+        """The entries of `base`, and those of `bans` that outrank them."""
+        entries = dict(base.entries) if base else {}
+        for given in bans:
+            if given != entries.get(given.key) and (ban := given.normalised()):
+                rival = entries.get(ban.key, ban)
+                entries[ban.key] = max(rival, ban, key=lambda ban: (ban.rank, ban.reason, ban.name))
+        self.entries: dict[str, Ban] = {key: ban for key, ban in entries.items() if not ban.forgotten()}
+        shortest_first = sorted(self.entries.values(), key=lambda ban: ban.end)
+        self._by_address = {ban.address: ban for ban in shortest_first if ban.address}
+        self._by_identity = {ban.identity: ban for ban in shortest_first if ban.identity}
+        self._prefixes = {int(address.partition("/")[2] or 32) for address in self._by_address}
 
     def in_force(self) -> list[Ban]:
         return [ban for ban in self.entries.values() if ban.in_force()]
 
-    def find(self, address: str) -> Ban | None:
-        """A ban in force that covers `address`."""
-        if self.entries and (network := network_of(address)):
-            for prefix in self._prefixes:
-                ban = prefix <= network.prefixlen and self.entries.get(network.supernet(new_prefix=prefix))
-                if ban and ban.in_force():
-                    return ban
-        return None
+    def find(self, *addresses: str, identity: str = "") -> Ban | None:
+        """The longest ban in force that covers one of the addresses or the identity."""
+        found = [self._by_identity.get(identity)]
+        for network in filter(None, map(network_of, addresses if self._prefixes else ())):
+            ranges = (network.supernet(new_prefix=n) for n in self._prefixes if n <= network.prefixlen)
+            found += (self._by_address.get(spelled(wider)) for wider in ranges)
+        return max((ban for ban in found if ban and ban.in_force()), key=lambda ban: ban.end, default=None)

@@ -1,10 +1,12 @@
 """One list of rooms for many servers, kept in Redis or Valkey.
 
-    brawl:1:loads            sorted set of the servers' addresses, by their players
-    brawl:1:server:ADDRESS   an Entry; it expires unless its server renews it
-    brawl:1:room:KEY         the address of an open room's holder; it counts only while that Entry lasts
-    brawl:1:bans             hash from an address to its Ban
+    brawl:V:loads            sorted set of the servers' addresses, by their players
+    brawl:V:server:ADDRESS   an Entry; it expires unless its server renews it
+    brawl:V:room:KEY         the address of an open room's holder; it counts only while that Entry lasts
+    brawl:1:bans             hash from a Ban's key to that Ban
     brawl:1:bans-revision    changes with that hash
+
+V is the protocol's version. The bans have a version of their own, because they outlast a protocol.
 
 Each server can write all that is its own again, so nothing here has to outlive Redis. All talk with Redis
 is on one thread, and the tick only reads what that thread has left for it.
@@ -18,19 +20,21 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import astuple
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 import redis
 from redis.backoff import NoBackoff
+from redis.exceptions import MasterDownError
 from redis.retry import Retry
 
 from game.common.files import FileError
-from game.common.text import skeleton
+from game.common.text import CHAT_LIMIT, skeleton
 from game.messages import MOST_SIBLINGS, VERSION, Redirect, RoomInfo, Siblings
 from game.server.ban_file import BanFile
-from game.server.bans import Ban, BanTable
+from game.server.bans import Ban, BanTable, Moment
 from game.server.config import BAD_DIRECTORY, Config, check_directory
 from game.server.directory_scripts import PLACE, RENEW, SURVEY
 from game.server.errands import Errands
@@ -45,6 +49,7 @@ _TIMEOUT = 1.0
 _FULL = 1_000_000  # added to the load of a server that can open no room
 _PASSING_TROUBLES = ("MISCONF", "BUSY")  # Redis cannot save, or is running a slow script
 _PREFIX = f"brawl:{VERSION}:"  # servers of other versions are no use to our clients
+_BANS, _BANS_REVISION = "brawl:1:bans", "brawl:1:bans-revision"
 
 log = logging.getLogger("brawl")
 
@@ -55,7 +60,18 @@ class Entry(Message):
     rooms: Annotated[tuple[RoomInfo, ...], Size(8192)]
 
 
-_CODEC = Registry(Entry, Ban)
+@message(0)
+class _AddressBan(Message):
+    """How Redis holds a Ban that has no identity."""
+
+    address: Annotated[str, Size(64)]
+    reason: Annotated[str, Size(CHAT_LIMIT)]
+    until: Moment
+    changed: Moment
+    lifted: bool
+
+
+_CODEC = Registry(Entry, Ban, _AddressBan)
 
 
 class _Offer(NamedTuple):
@@ -90,7 +106,8 @@ class Directory:
             self._redis.ping()
         except redis.RedisError as error:
             refused = isinstance(error, redis.AuthenticationError | redis.ResponseError)
-            if refused and not str(error).startswith(_PASSING_TROUBLES):
+            passing = isinstance(error, MasterDownError) or str(error).startswith(_PASSING_TROUBLES)
+            if refused and not passing:
                 sentence = f"The directory refused this server ({error}); check its URL and its password."
                 raise Failure(Reason.PASSWORD, sentence) from error
             self._went_down(error)
@@ -190,27 +207,25 @@ class Directory:
         self.siblings = Siblings(tuple(servers[:MOST_SIBLINGS]))
 
     def _exchange_bans(self) -> None:
-        key, revision_key = f"{_PREFIX}bans", f"{_PREFIX}bans-revision"
-        revision = self._redis.get(revision_key)
+        revision = self._redis.get(_BANS_REVISION)
         if (revision, self._bans.table) == self._shared:
             return
-        theirs = {ban.address: ban for ban in _decode(Ban, self._redis.hvals(key))}
+        theirs = {ban.key: ban for ban in _decode_bans(self._redis.hvals(_BANS))}
         try:
             self._bans.merge(theirs.values())
         except FileError as error:
             log.error("the directory's bans are not saved here: %s", error)
         table = self._bans.table
-        merged = BanTable([*theirs.values(), *table.entries.values()]).entries.values()
-        newer = (ban for ban in merged if ban.address not in theirs or ban.rank > theirs[ban.address].rank)
-        news = {ban.address: _CODEC.encode(ban) for ban in newer}
-        stale = theirs.keys() - {ban.address for ban in merged}
+        merged = BanTable(theirs.values(), table).entries
+        news = [ban for key, ban in merged.items() if key not in theirs or ban.rank > theirs[key].rank]
+        stale = theirs.keys() - merged.keys()
         if news or stale:
             # The new revision makes every server look again, this one too, which mends a lost race.
-            change = self._redis.pipeline().set(revision_key, secrets.token_hex(8))
-            for address, encoded in news.items():
-                change.hset(key, address, encoded)
-            for address in stale:
-                change.hdel(key, address)
+            change = self._redis.pipeline().set(_BANS_REVISION, secrets.token_hex(8))
+            for ban in news:
+                change.hset(_BANS, ban.key, _encode_ban(ban))
+            for key in stale:
+                change.hdel(_BANS, key)
             change.execute()
         self._shared = revision, table
 
@@ -218,6 +233,17 @@ class Directory:
         if self.is_up:
             log.warning("the directory is away, so rooms open here until it is back (%s)", error)
         self.is_up, self.rooms = False, {}
+        # After a failover the old primary still answers, as a replica. A new connection finds the new one.
+        self._redis.connection_pool.disconnect()
+
+
+def _encode_ban(ban: Ban) -> bytes:
+    short = _AddressBan(ban.address, ban.reason, ban.until, ban.changed, ban.lifted)
+    return _CODEC.encode(ban if ban.identity else short)
+
+
+def _decode_bans(payloads: list[bytes]) -> list[Ban]:
+    return [*_decode(Ban, payloads), *(Ban(*astuple(short)) for short in _decode(_AddressBan, payloads))]
 
 
 def _decode(kind: type[T], payloads: Iterable[bytes]) -> list[T]:

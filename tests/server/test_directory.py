@@ -2,43 +2,44 @@
 
 import contextlib
 import os
+import select
 import shutil
 import signal
 import socket
+import socketserver
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import msgpack
 import pytest
 import redis
 
 from game import connect
 from game.client.player import open_player
-from game.server.bans import Ban
+from game.messages import VERSION
 from game.server.config import Config
-from game.server.directory import _CODEC, LEASE, _public_address
+from game.server.directory import LEASE, _public_address
 from net import Address, Reason, State
 from tests.support.certificates import certify
-from tests.support.live import brawl, brawl_server, wait_for
+from tests.support.live import brawl, brawl_server, in_background, wait_for
 from tests.support.operator import admin
+from tests.support.ports import reserved_port
 
 PASSWORD = "redis-s3cret"
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 class Redis:
-    def __init__(self, folder):
-        self.port = free_port()
+    def __init__(self, folder, port):
+        self.port = port
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.config = folder / "redis.conf"
-        self.config.write_text(f'bind 127.0.0.1\nport {self.port}\nsave ""\nrequirepass {PASSWORD}\n')
+        self.config.write_text(
+            f'bind 127.0.0.1\nport {port}\nsave ""\nrequirepass {PASSWORD}\nmasterauth {PASSWORD}\n'
+            "repl-diskless-sync-delay 0\n"
+        )
         self.client = redis.Redis("127.0.0.1", self.port, password=PASSWORD, retry=None)
-        self.start()
 
     def start(self):
         self.process = subprocess.Popen(
@@ -51,22 +52,62 @@ class Redis:
         self.process.wait()
 
     def load_of(self, server):
-        return self.client.zscore("brawl:1:loads", server.address)
+        return self.client.zscore(f"brawl:{VERSION}:loads", server.address)
 
     def _answers(self):
-        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-            return True
+        assert self.process.poll() is None, "redis-server did not start"
+        with contextlib.suppress(redis.ConnectionError):
+            return self.client.ping()
+
+
+@contextlib.contextmanager
+def running_redis(folder):
+    if not shutil.which("redis-server"):
+        stop = pytest.fail if os.environ.get("BRAWL_REQUIRE_REDIS") == "1" else pytest.skip
+        stop("redis-server is not installed")
+    with reserved_port() as port:  # which keeps it through a restart too
+        running = Redis(folder, port)
+        try:
+            running.start()
+            yield running
+        finally:
+            running.client.close()
+            running.kill()
 
 
 @pytest.fixture
 def store(tmp_path):
-    if not shutil.which("redis-server"):
-        stop = pytest.fail if os.environ.get("BRAWL_REQUIRE_REDIS") == "1" else pytest.skip
-        stop("redis-server is not installed")
-    running = Redis(tmp_path)
-    yield running
-    running.client.close()
-    running.kill()
+    with running_redis(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def spare_port():
+    with reserved_port() as port:
+        yield port
+
+
+@contextlib.contextmanager
+def moving_address(port):
+    """Like a name that a failover moves: new connections go to its `port`, and old ones stay."""
+
+    class Forward(socketserver.BaseRequestHandler):
+        def handle(self):
+            with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", front.port)) as back:
+                other = {self.request: back, back: self.request}
+                while data := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
+                    other[ready].sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Forward) as front:
+        front.port, front.timeout, front.daemon_threads = port, 0.01, True
+        front.url = f"redis://127.0.0.1:{front.server_address[1]}/0"
+
+        def run(stop):
+            while not stop.is_set():
+                front.handle_request()
+
+        with in_background(run):
+            yield front
 
 
 class Cluster(contextlib.ExitStack):
@@ -168,9 +209,55 @@ def test_permanent_rooms_are_spread_and_stay_whole_when_redis_restarts(cluster, 
         assert {room: cluster.holder(cluster.join(server, "Bo", room)) for room in "abc"} == holders
 
 
+def shared_by_release_1(address, reason):
+    return b"\0" + msgpack.packb([address, reason, 0, 1790000000, False])
+
+
+def test_bans_that_the_first_release_shared_hold_and_one_deleted_by_hand_stays_away(store, home):
+    for address in ("127.0.0.1", "192.0.2.1"):
+        store.client.hset("brawl:1:bans", address, shared_by_release_1(address, "spam"))
+    file = home / "bans.toml"
+    with brawl_server("--directory", store.url, env={"BRAWL_DIRECTORY_PASSWORD": PASSWORD}) as server:
+        wait_for(file.exists)
+        with pytest.raises(ConnectionError, match=r"for good \(spam"):
+            connect(server.address)
+        file.write_text("\n\n".join(part for part in file.read_text().split("\n\n") if "127.0" not in part))
+        wait_for(lambda: msgpack.unpackb(store.client.hget("brawl:1:bans", "127.0.0.1")[1:])[4])
+        with connect(server.address, "Eve"):
+            assert "127.0" not in file.read_text() and "192.0.2.1" in admin("status")[1]
+
+
+def test_the_directory_comes_back_after_a_failover(store, tmp_path):
+    (folder := tmp_path / "replica").mkdir()
+    with (
+        running_redis(folder) as replica,
+        moving_address(store.port) as name,
+        brawl_server("--directory", name.url, env={"BRAWL_DIRECTORY_PASSWORD": PASSWORD}) as server,
+    ):
+        replica.client.replicaof("127.0.0.1", store.port)
+        wait_for(lambda: replica.load_of(server) == 0)
+        replica.client.replicaof("NO", "ONE")
+        store.client.replicaof("127.0.0.1", replica.port)
+        wait_for(lambda: "directory away" in admin("status")[1])
+        admin("ban", "192.0.2.1")
+        name.port = replica.port
+        wait_for(lambda: replica.client.hexists("brawl:1:bans", "192.0.2.1"))
+        with connect(server.address, "Ann"):
+            wait_for(lambda: replica.load_of(server) == 1)
+        assert "directory up" in admin("status")[1]
+
+
+def test_a_server_starts_in_the_middle_of_a_failover(store, spare_port):
+    store.client.config_set("replica-serve-stale-data", "no")
+    store.client.replicaof("127.0.0.1", spare_port)
+    with brawl_server("--directory", store.url, env={"BRAWL_DIRECTORY_PASSWORD": PASSWORD}) as server:
+        store.client.replicaof("NO", "ONE")
+        wait_for(lambda: store.load_of(server) == 0)
+
+
 def test_a_reason_that_is_cleaned_here_is_not_written_back(store):
     """Or two servers whose Pythons know different characters would take turns for ever."""
-    theirs = _CODEC.encode(Ban("192.0.2.1", "spam \U000e0000", changed=int(time.time())))
+    theirs = shared_by_release_1("192.0.2.1", "spam \U000e0000")
     store.client.hset("brawl:1:bans", "192.0.2.1", theirs)
     with brawl_server("--directory", store.url, env={"BRAWL_DIRECTORY_PASSWORD": PASSWORD}):
         wait_for(lambda: "'spam'" in admin("status")[1])
@@ -227,8 +314,8 @@ def test_a_killed_servers_rooms_leave_the_list_and_its_players_are_offered_anoth
     monkeypatch.setattr("net.client_core.MOST_REFUSED_TRIES", 2)
     first.kill()
     first.wait()
-    assert 0 < store.client.ttl(f"brawl:1:server:{first.address}") <= LEASE < 9
-    store.client.pexpire(f"brawl:1:server:{first.address}", 1)
+    assert 0 < store.client.ttl(f"brawl:{VERSION}:server:{first.address}") <= LEASE < 9
+    store.client.pexpire(f"brawl:{VERSION}:server:{first.address}", 1)
     wait_for_rooms(browser, {})
     assert wait_for(lambda: ann.alternative, ann) != first.address
     with ann.open_alternative() as again:
@@ -261,10 +348,12 @@ def test_matches_outlive_redis_and_the_list_and_the_bans_heal(cluster, store):
 
 
 @pytest.mark.parametrize(("certified", "trusted"), [("localhost", True), ("other.example", False)])
-def test_a_directory_over_tls_must_have_a_certificate_for_its_name(store, tmp_path, certified, trusted):
+def test_a_directory_over_tls_must_have_a_certificate_for_its_name(
+    store, tmp_path, spare_port, certified, trusted
+):
     authority, leaf, log = tmp_path / "authority.pem", tmp_path / "leaf.pem", tmp_path / "log"
     certify(leaf, certified, certify(authority, "authority"))
-    port = free_port()
+    port = spare_port
     store.kill()
     with store.config.open("a") as config:
         config.write(f"tls-port {port}\ntls-cert-file {leaf}\ntls-key-file {leaf}\ntls-auth-clients no\n")

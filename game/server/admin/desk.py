@@ -5,15 +5,16 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from dataclasses import replace
 
 from game.common.files import FileError
 from game.common.text import clean
 from game.messages import Notice
 from game.server.admin.protocol import LOOPBACK, WIRE, Card, Command, Reply, Verb, admin_secret, cards_folder
 from game.server.admin.report import describe
+from game.server.admin.targets import find_at, find_bans, find_player, label, require_one_reading
 from game.server.ban_file import BanFile
-from game.server.bans import Ban, BanTable, network_of, spelled
+from game.server.bans import Ban, network_of, spelled
 from game.server.errands import Errands
 from game.server.lobby import Lobby
 from game.server.loop import Loop
@@ -96,37 +97,49 @@ class Desk(Handler):
                 return "Draining: the server takes no new players, and exits when its matches are over."
 
     def _kick(self, target: str, reason: str) -> str:
-        self._require_one_reading(target, reason)
-        peers = self._find(target)
-        names = ", ".join(self._name(peer) for peer in peers)
-        why = f" ({reason})" if reason else ""
-        for peer in peers:
-            peer.close(Reason.KICKED, f"The server's operator has removed you{why}.")
-        return f"Kicked {names}."
+        gate = self._lobby.gate
+        here = [sighting for sighting in gate.sightings() if not sighting.has_left]
+        require_one_reading(target, reason, here)
+        found = find_at(target, here) if network_of(target) else [find_player(target, here)]
+        numbers, why = {sighting.number for sighting in found}, f" ({reason})" if reason else ""
+        for peer, visitor in gate.visitors.items():
+            if visitor.number in numbers:
+                peer.close(Reason.KICKED, f"The server's operator has removed you{why}.")
+        return f"Kicked {', '.join(map(label, found))}."
 
     def _ban(self, command: Command) -> str:
-        self._errands.call(lambda: self._require_one_reading(command.target, command.text))
-        if network := network_of(command.target):
-            addresses, who = [spelled(network)], ""
+        self._bans.refresh()
+        table, target = self._bans.table, command.target
+        seen = self._errands.call(self._lobby.gate.sightings)
+        require_one_reading(target, command.text, seen, table)
+        if network := network_of(target):
+            bans, who = [Ban(spelled(network))], ""
+            earlier = find_bans(target, table)
         else:
-            addresses, who = self._errands.call(lambda: self._addresses_of(command.target))
+            player = find_player(target, seen)
+            bans = [Ban(at, identity=player.identity, name=player.name) for at in sorted(player.addresses)]
+            who = f"{label(player)} at "
+            earlier = [ban for ban in table.in_force() if ban.identity and ban.identity == player.identity]
         until = command.seconds and int(time.time()) + command.seconds
-        bans = [Ban(address, command.text, until) for address in addresses]
-        self._decree(*bans)
+        # A second ban sets a new term, even a shorter one.
+        latest = {ban.key: replace(ban, reason=command.text, until=until) for ban in [*earlier, *bans]}
+        self._decree(*latest.values())
         why = f": {command.text!r}" if command.text else "."
-        return f"Banned {who}{' and '.join(addresses)} {bans[0].term}{why}"
+        return f"Banned {who}{' and '.join(ban.address for ban in bans)} {Ban(until=until).term}{why}"
 
     def _unban(self, target: str) -> str:
         self._bans.refresh()
-        network = network_of(target)
-        ban = network and self._bans.table.entries.get(network)
-        if ban and ban.in_force():
-            self._decree(Ban(ban.address, lifted=True))
-        wider = self._bans.table.find(target)
-        still = f"{target} is banned as part of {wider.address}; unban that." if wider else ""
-        if not (ban and ban.in_force()):
-            raise Failure(Reason.REFUSED, still or f"{target!r} is not a banned address; status lists them.")
-        return f"Unbanned {ban.address}. {still}".strip()
+        if bans := find_bans(target, self._bans.table):
+            self._decree(*(replace(ban, lifted=True) for ban in bans))
+        still = ""
+        for address in [ban.address for ban in bans] or [target]:
+            if other := self._bans.table.find(address):
+                still = f"{address} is banned as part of {other.address}; unban that."
+        if not bans:
+            nobody = f"{target!r} is not a banned address, name or identity; status lists them."
+            raise Failure(Reason.REFUSED, still or nobody)
+        lifted = (ban.address or ban.identity for ban in bans)
+        return f"Unbanned {' and '.join(dict.fromkeys(lifted))}. {still}".strip()
 
     def _decree(self, *bans: Ban) -> None:
         try:
@@ -137,44 +150,3 @@ class Desk(Handler):
             raise Failure(Reason.STORAGE, sentence) from error
         finally:
             self._errands.call(self._lobby.gate.enforce_bans)
-
-    def _require_one_reading(self, target: str, reason: str) -> None:
-        """`kick Bob 2` must not hit Bob while there is a Bob 2, nor a name like 0.0.0.0/0 hit everyone."""
-        words, is_address = f"{target} {reason} ".casefold(), bool(network_of(target))
-        shortest = len(target) if is_address else len(target) + 1
-        advice = "to mean the address, kick that number first" if is_address else "give a number alone"
-        for peer in self._lobby.gate.visitors:
-            name = peer.data.name if peer.data and not peer.ended else ""
-            if len(name) >= shortest and words.startswith(f"{name.casefold()} "):
-                sentence = f"That could mean {self._name(peer)}; {advice}."
-                raise Failure(Reason.REFUSED, sentence)
-
-    def _addresses_of(self, target: str) -> tuple[list[str], str]:
-        (peer,) = self._find(target)
-        return sorted({peer.origin, peer.latest_origin}), f"{self._name(peer)} at "
-
-    def _find(self, target: str) -> list[Peer]:
-        """A number or an address is never taken for a name, so no choice of name is a hiding place."""
-        visitors = {peer: visitor for peer, visitor in self._lobby.gate.visitors.items() if not peer.ended}
-        tests: list[Callable[[Peer], object]]
-        if network := network_of(target):
-            there = BanTable([Ban(target)])
-            tests = [lambda peer: there.find(peer.origin) or there.find(peer.latest_origin)]
-        elif target.isascii() and target.isdecimal():
-            tests = [lambda peer: visitors[peer].number == int(target)]
-        else:
-            tests = [
-                lambda peer: peer.data and peer.data.name == target,
-                lambda peer: peer.data and peer.data.name.casefold() == target.casefold(),
-            ]
-        found = next(filter(None, (list(filter(test, visitors)) for test in tests)), [])
-        if not found:
-            raise Failure(Reason.REFUSED, f"Nobody here is {target!r}; status lists everyone.")
-        if len(found) > 1 and not network:
-            numbers = ", ".join(str(visitors[peer].number) for peer in found[:20])
-            raise Failure(Reason.REFUSED, f"Several players are called {target!r}; give a number: {numbers}.")
-        return found
-
-    def _name(self, peer: Peer) -> str:
-        number = self._lobby.gate.visitors[peer].number
-        return f"{peer.data.name!r} (number {number})" if peer.data else f"number {number}"

@@ -2,7 +2,7 @@
 
 import datetime
 
-from game.server.bans import BanTable
+from game.server.bans import Ban, BanTable
 from game.server.lobby import Lobby
 from game.server.loop import Loop
 from game.server.room import Seat
@@ -26,8 +26,14 @@ def describe(address: Address, uptime: float, lobby: Lobby, loop: Loop, bans: Ba
         lines += ["", f"room {info.name!r}: {info.mode!r} in {info.arena!r}, {info.players} of {info.size}"]
         lines += [_seat(lobby.gate.visitors[seat.peer].number, seat) for seat in room.seats]
     if in_force := bans.in_force():
-        lines += ["", "bans", *(f"  {ban.address:<22} {ban.term:<26} {ban.reason!r}" for ban in in_force)]
+        lines += ["", "bans", *map(_ban, in_force)]
     return "\n".join(lines)
+
+
+def _ban(ban: Ban) -> str:
+    identity = f"identity {ban.identity} " if ban.identity else ""
+    name = f"of {ban.name!r}: " if ban.name else ""
+    return f"  {ban.address:<22} {ban.term:<26} {identity}{name}{ban.reason!r}"
 
 
 def _seat(number: int, seat: Seat) -> str:
