@@ -31,11 +31,17 @@ class PeerClock:
         if trip > _LONGEST_TRIP:
             return
         offset = peer_time + trip / 2 - now
-        trips, offsets = self.trips, self._offsets
+        trips = self.trips
         # A sample is wrong by at most half its trip. If two cannot both be right, a clock has jumped.
         disagreement = abs(offset - self.offset) - 0.05
         if trips and disagreement > trip / 2 and disagreement > (trip + min(trips)) / 2:
             self.forget()
+        self.add_trip(trip, offset)
+
+    def add_trip(self, trip: float, offset: float = 0.0) -> None:
+        if trip > _LONGEST_TRIP:
+            return
+        trips, offsets = self.trips, self._offsets
         if len(trips) == _SAMPLES:
             del trips[0], offsets[0]
         trips.append(trip)

@@ -56,6 +56,8 @@ class Beat(Message):
     sent: Count  # reliable messages, since the session began
     received: Count
     loss: Annotated[int, Range(0, 1000)]  # of the peer's recent datagrams, in thousandths
+    nonce: Annotated[bytes, Size(8)] = b""  # from a server: 8 bytes to send back at once, in a Probe
+    padding: bytes = b""  # see path_size.py
 
 
 @message(246, reliable=False)
@@ -69,7 +71,10 @@ class Fragment(Message):
 
 @message(247, reliable=False)
 class Probe(Message):
-    """Sent to a client's new address and echoed from it, since a datagram's sender can be forged."""
+    """Sent to a client's new address and echoed from it, since a datagram's sender can be forged.
+
+    It also carries the nonce of a server's Beat back.
+    """
 
     nonce: Annotated[bytes, Size(8, 8)]
 

@@ -7,10 +7,13 @@ from typing import Any
 
 from net.address import origin_of
 from net.allowance import Allowance
-from net.control import CONTROL, Probe
+from net.challenges import Challenges
+from net.control import CONTROL, Beat, Probe
 from net.errors import QueueFull, Reason
 from net.session import SendDatagram, Session, encode, is_reliable
 from net.wire import Wire
+
+_SURPRISE = 0.03  # seconds between a client's round trip and ours, beyond which the link may have changed
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Limits:
     messages_per_second: float = 300.0
     message_burst: float = 1500.0  # what piles up while a link stalls
     keep_time: float = 60.0  # seconds after a time-out during which a session can be resumed
-    status_per_second: float = 100.0
+    status_per_second: float = 100.0  # in all; one address gets a tenth of them
 
 
 class Peer(Session):
@@ -47,10 +50,36 @@ class Peer(Session):
         self.timed_out = False
         self.ended: Reason | None = None
         self.token = b""
+        self.old_token = b""  # the one that the last resume gave
+        self.old_token_works = False  # until the client shows that it has been told the new one
         self.label = b""
         self.allowance = Allowance(limits.messages_per_second, limits.message_burst, now)
         self._end = end
+        self._challenges = Challenges(self.clock)
         self._probe: tuple[Probe, Any] | None = None  # and the address that it went to
+
+    def delay(self, repair: float = 0.0) -> float:
+        """Seconds to allow for this client's round trip and jitter, with up to `repair` more if it has loss.
+
+        The server measures this and `clock` itself, so nothing that a client says can raise them.
+        """
+        return self._challenges.delay(repair if self.loss else 0.0, self.heard_at)
+
+    def answer_beat(self, beat: Beat, now: float, udp: bool) -> None:
+        self.hear_beat(beat, now, udp)
+        if udp and not self.udp_address:
+            return
+        # What the client says decides only how soon we measure again.
+        changed = abs(now - beat.echo - self.clock.rtt) > _SURPRISE
+        urgent = changed or self.loss > 0 or self.path_size.doubted > 0
+        self.send_beat(now, udp, self._challenges.ask(now, udp, urgent))
+
+    def hear_probe(self, probe: Probe, now: float, udp: bool) -> None:
+        if (sent_at := self._challenges.redeem(probe.nonce)) is not None:
+            if udp:
+                self.path_size.confirm(sent_at)
+            if udp == self.on_udp:
+                self.clock.add_trip(now - sent_at)
 
     def follow(self, sender: Any, message: Any) -> None:
         """An authentic datagram has come from a new address. Move there if the client really is there.

@@ -3,13 +3,16 @@
     payload   type id (1 byte), then an array of the fields in declared order
     nested    a message inside another is one array: its type id, then its fields
 
-A field is a bool, int, float, str, bytes, enum, message, union of messages, or `tuple[X, ...]`.
-Its declared type fixes how deep a payload may nest.
+A field is a bool, int, float, str, bytes, enum, message, union of messages, `tuple[X, ...]`, `tuple[X, Y]`
+or `X | None`. Anything else is refused when a Registry is made. A field's declared type fixes how deep
+a payload may nest.
 """
 
 import dataclasses
 import enum
+import functools
 import operator
+import reprlib
 import sys
 import threading
 import types
@@ -56,6 +59,8 @@ M = TypeVar("M", bound=Message)
 @dataclass_transform()
 def message(type_id: int, *, reliable: bool = True) -> Callable[[type[M]], type[M]]:
     """Declare a message. Ids from 0 to 239 are the application's; `net` keeps the rest."""
+    if type(type_id) is not int or not 0 <= type_id <= 255:
+        raise ValueError(f"a message's id is a whole number from 0 to 239, not {type_id!r}")
 
     def declare(cls: type[M]) -> type[M]:
         declared: Any = dataclasses.dataclass(slots=True)(cls)
@@ -69,11 +74,21 @@ def message(type_id: int, *, reliable: bool = True) -> Callable[[type[M]], type[
     return declare
 
 
+def _flatten(value: Any) -> Any:
+    """What to pack for a value that MessagePack does not know."""
+    try:
+        return value.flatten(value)
+    except (AttributeError, TypeError):
+        if isinstance(value, enum.Enum):
+            return value.value
+        raise ValueError(f"no field can hold {reprlib.repr(value)}") from None
+
+
 class _Packer(threading.local):
     """A packer is costly to make and unsafe to share, so each thread keeps its own."""
 
     def __init__(self) -> None:
-        self.pack = msgpack.Packer(default=lambda nested: nested.flatten(nested)).pack
+        self.pack = msgpack.Packer(default=_flatten).pack
 
 
 class Registry:
@@ -81,12 +96,28 @@ class Registry:
 
     def __init__(self, *kinds: Any) -> None:
         self._builders = _builders(kinds)
+        self._kinds = {cls for kind in kinds for cls in typing.get_args(kind) or (kind,)}
         self._packer = _Packer()
 
     def encode(self, message: Any) -> bytes:
-        flat = message.flatten(message)
-        packed: bytes = self._packer.pack(flat[1:])
+        """Does not check types and bounds, which costs as much as decoding: `send` calls `check` for that."""
+        try:
+            flat = message.flatten(message)
+            packed: bytes = self._packer.pack(flat[1:])
+        except AttributeError:
+            raise ValueError(f"{type(message).__name__} is not one of this wire's messages") from None
+        except (ValueError, OverflowError) as error:
+            raise ValueError(f"{type(message).__name__} cannot be sent: {error}") from None
         return bytes(flat[:1]) + packed
+
+    def check(self, message: Any, payload: bytes) -> None:
+        """Raises ValueError if the other end would refuse this encoding of `message`."""
+        if type(message) not in self._kinds and self._kinds.isdisjoint(type(message).__mro__):
+            raise ValueError(f"{type(message).__name__} is not one of this wire's messages")
+        try:
+            self.decode(payload)
+        except ProtocolError as error:
+            raise ValueError(f"{type(message).__name__} cannot be sent: {error}") from None
 
     def decode(self, payload: bytes) -> Any:
         build = self._builders.get(payload[0]) if payload else None
@@ -110,14 +141,23 @@ def _require_whole(body: bytes) -> None:
     unpacker.skip()
 
 
-def _builders(kinds: tuple[Any, ...], nested: bool = False) -> dict[int, Build]:
+def _builders(kinds: tuple[Any, ...], around: tuple[type, ...] = ()) -> dict[int, Build]:
+    """`around` are the messages that these are nested in."""
     builders: dict[int, Build] = {}
     for kind in kinds:
         for cls in typing.get_args(kind) or (kind,):
+            if not (isinstance(cls, type) and hasattr(cls, "TYPE_ID")):
+                raise TypeError(f"{cls} is not declared with @message")
+            if cls in around:
+                raise TypeError(f"{cls.__name__} cannot hold itself")
             if cls.TYPE_ID in builders:
                 raise ValueError(f"{cls.__name__} has the type id of another message")
-            builders[cls.TYPE_ID] = _Builder(cls, nested).build
+            builders[cls.TYPE_ID] = _Builder(cls, around).build
     return builders
+
+
+def _indented(lines: list[str]) -> list[str]:
+    return [f"    {line}" for line in lines]
 
 
 class _Builder:
@@ -127,61 +167,87 @@ class _Builder:
     double the cost of a message. Only declarations go into that source, and never what was received.
     """
 
-    def __init__(self, cls: Any, nested: bool) -> None:
+    def __init__(self, cls: Any, around: tuple[type, ...]) -> None:
+        self._around = (*around, cls)
         self._names: dict[str, Any] = {"cls": cls, "ProtocolError": ProtocolError}
         hints = typing.get_type_hints(cls, include_extras=True)
         fields = {f"field_{field.name}": field.name for field in dataclasses.fields(cls)}
         lines = [
             "try:",
-            f"    [{', '.join(['type_id'] * nested + list(fields))}] = array",
+            f"    [{', '.join(['type_id'] * bool(around) + list(fields))}] = array",
             "except ValueError:",
             f"    raise ProtocolError('{cls.__name__} must have {len(fields)} fields') from None",
         ]
         for variable, name in fields.items():
-            fault = f"raise ProtocolError('{cls.__name__}.{name} has the wrong type or is out of range')"
-            lines += self._check(variable, hints[name], fault)
+            try:
+                lines += self._check(variable, hints[name], f"{cls.__name__}.{name}")
+            except TypeError as error:
+                raise TypeError(f"{cls.__name__}.{name}: {error}") from None
         lines.append(f"return cls({', '.join(fields)})")
         exec("\n    ".join(["def build(array):", *lines]), self._names)
         self.build: Build = self._names["build"]
 
-    def _check(self, value: str, hint: Any, fault: str) -> list[str]:
-        """Lines that leave the variable `value` as `hint` declares it, or else run `fault`."""
-        bounds = None
-        if typing.get_origin(hint) is Annotated:
-            hint, *_, bounds = typing.get_args(hint)
-        then = []
+    def _check(self, value: str, hint: Any, field: str, bounds: Any = None) -> list[str]:
+        """Lines that leave the variable `value` as `hint` declares it, or else raise. Raises TypeError."""
+        kind, parts = typing.get_origin(hint) or hint, typing.get_args(hint)
+        if kind is Annotated:
+            given = [note for note in (*parts[1:], bounds) if isinstance(note, Range | Size)]
+            return self._check(value, parts[0], field, given[-1] if given else None)
+        is_union = kind in (types.UnionType, typing.Union)
+        if is_union and types.NoneType in parts:
+            rest = functools.reduce(operator.or_, [part for part in parts if part is not types.NoneType])
+            return [f"if {value} is not None:", *_indented(self._check(value, rest, field, bounds))]
+        if bounds and kind not in ((int, float) if isinstance(bounds, Range) else (str, bytes, tuple)):
+            raise TypeError(f"{bounds} does not apply to {hint}")
+        then, wanted = [], getattr(kind, "__name__", "") + (f" within {bounds}" if bounds else "")
         if hint is bool:
             fits = f"type({value}) is bool"
         elif hint in (int, float):
             bounds = bounds or Range(-sys.float_info.max, sys.float_info.max)
             # NaN fails both comparisons. A whole number may stand for a float, as it may in Python.
-            kind = "is int" if hint is int else "in (float, int)"
+            test, wanted = ("is int", wanted) if hint is int else ("in (float, int)", f"finite {wanted}")
             fits = (
-                f"type({value}) {kind} and {self._name(bounds.low)} <= {value} <= {self._name(bounds.high)}"
+                f"type({value}) {test} and {self._name(bounds.low)} <= {value} <= {self._name(bounds.high)}"
             )
-        elif (sized := typing.get_origin(hint) or hint) in (str, bytes, tuple):
-            bounds = bounds or Size(MOST_ITEMS if sized is tuple else sys.maxsize)
-            fits = f"type({value}) is {sized.__name__} and {bounds.least} <= len({value}) <= {bounds.most}"
-            if sized is tuple:
+        elif kind in (str, bytes) or (kind is tuple and parts[1:] == (...,)):
+            bounds = bounds or Size(MOST_ITEMS if kind is tuple else sys.maxsize)
+            fits = f"type({value}) is {kind.__name__} and {bounds.least} <= len({value}) <= {bounds.most}"
+            if kind is tuple:
                 item, items = f"{value}_item", f"{value}_items"
-                each = [*self._check(item, typing.get_args(hint)[0], fault), f"{items}.append({item})"]
-                then = [f"{items} = []", f"for {item} in {value}:", *(f"    {line}" for line in each)]
+                each = [*self._check(item, parts[0], field), f"{items}.append({item})"]
+                then = [f"{items} = []", f"for {item} in {value}:", *_indented(each)]
                 then.append(f"{value} = tuple({items})")
-        elif isinstance(hint, enum.EnumType):
-            members = self._name({member.value: member for member in typing.cast(Any, hint)})
-            fits, then = (
-                f"type({value}) in (int, str) and {value} in {members}",
-                [f"{value} = {members}[{value}]"],
+                wanted = f"tuple within {bounds}"
+        elif kind is tuple and parts and not bounds:
+            places = [f"{value}_at_{index}" for index in range(len(parts))]
+            fits, wanted = (
+                f"type({value}) is tuple and len({value}) == {len(parts)}",
+                f"tuple of {len(parts)}",
             )
-        elif isinstance(hint, types.UnionType) or issubclass(hint, Message):
-            builders = self._name(_builders((hint,), nested=True))
+            then = [f"{', '.join(places)}, = {value}"]
+            for place, part in zip(places, parts, strict=True):
+                then += self._check(place, part, field)
+            then.append(f"{value} = {', '.join(places)},")
+        elif isinstance(hint, enum.EnumType):
+            members = {member.value: member for member in typing.cast(Any, hint).__members__.values()}
+            if not all(type(key) in (int, str) for key in members):
+                raise TypeError(f"{hint} cannot be sent, since its values are not ints or strs")
+            if issubclass(hint, enum.Flag):
+                fits = f"type({value}) is int and not {value} & ~{functools.reduce(operator.or_, members, 0)}"
+                then = [f"{value} = {self._name(hint)}({value})"]
+            else:
+                fits = f"type({value}) in (int, str) and {value} in {self._name(members)}"
+                then = [f"{value} = {self._name(members)}[{value}]"]
+        elif all(hasattr(part, "TYPE_ID") for part in (parts if is_union else [hint])):
+            builders = self._name(_builders((hint,), self._around))
             fits = (
                 f"type({value}) is tuple and {value} and type({value}[0]) is int and {value}[0] in {builders}"
             )
-            then = [f"{value} = {builders}[{value}[0]]({value})"]
+            then, wanted = [f"{value} = {builders}[{value}[0]]({value})"], "a declared message"
         else:
             raise TypeError(f"{hint} cannot be sent")
-        return [f"if not ({fits}): {fault}", *then]
+        fault = f"{field} has the wrong type or is out of range; expected {wanted}"
+        return [f"if not ({fits}): raise ProtocolError({fault!r})", *then]
 
     def _name(self, constant: object) -> str:
         name = f"constant_{len(self._names)}"

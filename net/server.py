@@ -1,6 +1,5 @@
 """NetServer: the sockets of a ServerCore, on one thread."""
 
-import errno
 import selectors
 import socket
 import sys
@@ -11,16 +10,19 @@ from typing import TYPE_CHECKING, Any, Self
 from net.address import DEFAULT_PORT, Address
 from net.allowance import Allowance
 from net.clock import Clock
-from net.errors import Failure, Reason
+from net.errors import Reason
+from net.listening import cannot_listen as cannot_listen
+from net.listening import listen
+from net.many_sockets import MOST_IN_SELECT
 from net.peer import Handler, Limits, Peer
 from net.server_core import SWEEP, Connection, ServerCore
-from net.sockets import Pipe, open_udp, read_datagrams, write_datagrams
+from net.sockets import Pipe, read_datagrams, write_datagrams
 from net.wire import CLOSING_TIME, Wire
 
 if TYPE_CHECKING:
     from net.identity import Identity
 
-_MOST_SOCKETS = 500 if sys.platform == "win32" else sys.maxsize  # its select raises on more than 512
+_MOST_SOCKETS = MOST_IN_SELECT if sys.platform == "win32" else sys.maxsize
 _ACCEPTS_AT_ONCE = 8  # a crowd of handshakes in one poll would make a tick late
 _REFUSALS_AT_ONCE = 128  # they cost no handshake, and must not keep others waiting in the backlog
 _DEAF_TIME = 0.02  # seconds for which newcomers then wait in the system's backlog
@@ -40,7 +42,7 @@ class NetServer:
         """Listens at once. An empty `host` is every address; port 0 is a free one. Raises Failure."""
         limits = limits or Limits()
         self.clock = clock
-        self._listener, self._udp = _listen(host, port)
+        self._listener, self._udp = listen(host, port)
         self.address = Address(*self._listener.getsockname()[:2])
         tls = identity.context if identity else None
         self.core = ServerCore(wire, handler, tls, limits, clock())
@@ -116,14 +118,15 @@ class NetServer:
             if enough or not self._handshakes.take(now):
                 break
             try:
-                sock, (ip, *_) = self._listener.accept()
+                sock, address = self._listener.accept()
             except BlockingIOError:
                 self._handshakes.give_back()
                 return
             except OSError:  # out of files, or the client gave up
                 break
-            connection = self.core.connection_made(ip, now)
-            if connection.dead:
+            # macOS gives no address if the client has already reset the connection.
+            connection = self.core.connection_made(address[0], now) if address else None
+            if connection is None or connection.dead:
                 self._handshakes.give_back()
                 sock.close()
             else:
@@ -149,36 +152,3 @@ class NetServer:
         now, received = self.clock(), self.core.datagram_received
         for datagram, sender in datagrams:
             received(datagram, sender, now)
-
-
-def _listen(host: str, port: int) -> tuple[socket.socket, socket.socket]:
-    dual_stack = host in ("", "::") and socket.has_dualstack_ipv6()
-    family = socket.AF_INET6 if dual_stack or ":" in host else socket.AF_INET
-    # A port that the system finds free for TCP may be taken for UDP.
-    for tries_left in reversed(range(1 if port else 20)):
-        listener = None
-        try:
-            listener = socket.create_server(
-                (host, port), family=family, backlog=1024, dualstack_ipv6=dual_stack
-            )
-            listener.setblocking(False)
-            return listener, open_udp(family, listener.getsockname(), dual_stack)
-        except (OSError, OverflowError, TypeError) as error:
-            if listener:
-                listener.close()
-            if not tries_left:
-                raise cannot_listen(Address(host, port), error) from error
-    raise AssertionError
-
-
-def cannot_listen(address: Address, error: Exception) -> Failure:
-    match getattr(error, "errno", None):
-        case errno.EADDRINUSE:
-            sentence = f"Port {address.port} is in use; stop the program that has it, or choose another port."
-            return Failure(Reason.PORT_IN_USE, sentence)
-        case errno.EACCES:
-            return Failure(
-                Reason.BAD_ADDRESS, f"You may not listen on port {address.port}; choose one above 1023."
-            )
-    sentence = f"Cannot listen on {address}; give one of this machine's addresses, and a port up to 65535."
-    return Failure(Reason.BAD_ADDRESS, sentence)

@@ -28,7 +28,7 @@ from net.control import (
     Route,
     Welcome,
 )
-from net.datagrams import LABEL_BYTES, Opener, Sealer
+from net.datagrams import LABEL_BYTES, LARGEST_PAYLOAD, Opener, Sealer
 from net.errors import Failure, ProtocolError, Reason
 from net.peer import Handler, Limits, Peer
 from net.session import encode, is_reliable
@@ -38,6 +38,7 @@ from net.wire import CLOSING_TIME, Wire
 SWEEP = 0.25  # seconds between looks at the time-outs
 _OWN_STALL = 2.0  # seconds without a call, beyond which the silence was ours and not the clients'
 _CONTROL = frozenset(Control.__args__)
+_REPLACED = "Your session was resumed from another connection; join again for a new one."
 
 log = logging.getLogger("net")
 
@@ -75,7 +76,8 @@ class ServerCore:
         self._peers_from: Counter[str] = Counter()
         self._ended: list[Peer] = []
         self._status_allowance = Allowance(limits.status_per_second, limits.status_per_second, now)
-        # So that one address cannot use up everyone's handshakes.
+        # So that one address cannot use up everyone's status replies, or handshakes.
+        self._queries = Allowances(limits.status_per_second / 10, max(limits.status_per_second / 5, 1))
         self._arrivals = Allowances(max(limits.per_address / 2, 16), 4 * max(limits.per_address, 32))
         self._now = self._swept_at = now
 
@@ -154,6 +156,7 @@ class ServerCore:
             if connection.dead or connection.stream.finished:
                 break
             if peer := connection.peer:
+                peer.old_token_works = False
                 self._handle(peer, peer.read_frame(payload, now), now, False)
             else:
                 self._read_hello(connection, CONTROL.decode(payload), now)
@@ -171,8 +174,12 @@ class ServerCore:
         peer = self._by_token.get(hello.token)
         if peer is None:
             raise Failure(Reason.EXPIRED, "The server no longer keeps your place; join again.")
+        if hello.token != peer.token and not peer.old_token_works:
+            raise Failure(Reason.EXPIRED, _REPLACED)
         if old := self.peers[peer]:
-            self.connection_lost(old)
+            self._detach(peer)
+            self._dismiss(old, Reason.EXPIRED, _REPLACED)
+        self._issue_token(peer, hello.token)
         self._attach(peer, connection, hello.received, now)
         self._tell(self._handler.resumed, peer)
         peer.timed_out = False
@@ -186,11 +193,21 @@ class ServerCore:
             )
             raise Failure(Reason.FULL, sentence)
         peer = Peer(self.wire, self.datagrams.append, self.limits, connection.origin, self._end, now)
-        peer.token = secrets.token_bytes(32)
-        self._by_token[peer.token] = peer
+        self._issue_token(peer)
         self._peers_from[peer.origin] += 1
         self._attach(peer, connection, 0, now)
         self._handler.joined(peer)
+
+    def _issue_token(self, peer: Peer, used: bytes = b"") -> None:
+        """Each resume gets a new one, so that whoever held the session before cannot take it back."""
+        self._revoke_tokens(peer)
+        peer.token, peer.old_token, peer.old_token_works = secrets.token_bytes(32), used, True
+        for token in filter(None, (peer.token, used)):
+            self._by_token[token] = peer
+
+    def _revoke_tokens(self, peer: Peer) -> None:
+        for token in (peer.token, peer.old_token):
+            self._by_token.pop(token, None)
 
     def _attach(self, peer: Peer, connection: Connection, received: int, now: float) -> None:
         self._tighten(connection)
@@ -208,6 +225,7 @@ class ServerCore:
         )
         connection.stream.send(CONTROL.encode(welcome))
         peer.attach(connection.stream, Sealer(server_key), Opener(client_key), received)
+        peer.path_size.doubted = LARGEST_PAYLOAD  # so that a narrow path never gets to use UDP
 
     def _detach(self, peer: Peer) -> None:
         if connection := self.peers[peer]:
@@ -224,24 +242,29 @@ class ServerCore:
             else:
                 self._handler.received(peer, message)
         elif kind is Beat:
-            peer.hear_beat(message, now, udp)
-            if not udp or peer.udp_address:
-                peer.send_beat(now, udp)
+            peer.answer_beat(message, now, udp)
+        elif kind is Probe:
+            peer.hear_probe(message, now, udp)
         elif kind is Route:
             peer.route(message.udp and peer.udp_address is not None)
         elif kind is Bye:
             peer.close()
-        elif kind not in (Fragment, Probe):
+        elif kind is not Fragment:
             raise ProtocolError("a hello came out of turn")
 
     def _answer_status(self, datagram: bytes, sender: Any, now: float) -> None:
-        if status.is_query(self.wire, datagram) and self._status_allowance.take(now):
-            try:
-                answer = self._handler.status()
-                if answer is not None and (reply := status.make_reply(self.wire, datagram, answer)):
-                    self.datagrams.append((reply, sender))
-            except Exception:
-                log.exception("the status handler failed")
+        # The shared allowance is asked first, so that forged senders cannot fill the table of addresses.
+        if not (status.is_query(self.wire, datagram) and self._status_allowance.take(now)):
+            return
+        if not self._queries.of(origin_of(sender[0]), now).take(now):
+            self._status_allowance.give_back()
+            return
+        try:
+            answer = self._handler.status()
+            if answer is not None and (reply := status.make_reply(self.wire, datagram, answer)):
+                self.datagrams.append((reply, sender))
+        except Exception:
+            log.exception("the status handler failed")
 
     def _sweep(self, now: float) -> None:
         stall = now - self._swept_at if now - self._swept_at > _OWN_STALL else 0
@@ -272,7 +295,7 @@ class ServerCore:
         if not peer.ended:
             peer.ended = reason
             self._ended.append(peer)  # told later, so that the handler is never called from inside itself
-            del self._by_token[peer.token]
+            self._revoke_tokens(peer)
             if connection := self.peers[peer]:
                 self._detach(peer)
                 self._dismiss(connection, reason, sentence)

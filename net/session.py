@@ -14,6 +14,8 @@ from net.control import CONTROL, FIRST_ID, Beat, Bye, Fragment
 from net.datagrams import LARGEST_PAYLOAD, Opener, Sealer
 from net.errors import MessageTooLarge, ProtocolError, QueueFull
 from net.fragments import Cutter, Reassembler
+from net.path_size import PathSize
+from net.schema import Registry
 from net.stream import Stream
 from net.wire import Wire
 
@@ -23,6 +25,7 @@ SendDatagram = Callable[[tuple[bytes, Any]], object]  # takes the bytes and the 
 
 
 def encode(wire: Wire, message: Any, largest: int) -> bytes:
+    """Raises ValueError for a message that the peer would refuse."""
     payload = wire.codec.encode(message)
     if len(payload) > largest:
         raise MessageTooLarge(
@@ -30,6 +33,8 @@ def encode(wire: Wire, message: Any, largest: int) -> bytes:
         )
     if not wire.plain and (not payload or payload[0] >= FIRST_ID):
         raise ValueError(f"a payload must begin with a byte under {FIRST_ID}")
+    if isinstance(wire.codec, Registry):
+        wire.codec.check(message, payload)
     return payload
 
 
@@ -48,7 +53,8 @@ class Session:
         self.sealer: Sealer | None = None
         self.opener: Opener | None = None
         self.reassembler = Reassembler(largest_in)
-        self.loss = 0.0  # of recent datagrams, in the worse direction
+        self.loss = 0.0  # of recent datagrams, in the worse direction; partly the peer's word
+        self.path_size = PathSize()
         self.sent = 0  # reliable messages
         self.received = 0
         self._send_datagram = send_datagram
@@ -63,6 +69,7 @@ class Session:
             raise ProtocolError("the count of received messages is impossible")
         self._confirm(peer_received)
         self.stream, self.sealer, self.opener = stream, sealer, opener
+        self.path_size = PathSize()
         for payload in self._unconfirmed:
             stream.send(payload)
 
@@ -101,17 +108,19 @@ class Session:
             if self.stream:
                 self.stream.offer(payload)
         elif len(payload) <= LARGEST_PAYLOAD:
+            if len(payload) > self.path_size.largest_sent:
+                self.path_size.largest_sent = len(payload)
             self.send_sealed(payload)
         else:
             for fragment in self._cutter.cut(payload):
-                self.send_sealed(CONTROL.encode(fragment))
+                self.send_unreliable(CONTROL.encode(fragment))
 
     @staticmethod
     def send_unreliable_to_all(sessions: "Iterable[Session]", payload: bytes) -> None:
         """Most of a busy server's time is spent here, so the usual case skips two calls."""
-        fits = len(payload) <= LARGEST_PAYLOAD
+        size = len(payload)
         for session in sessions:
-            if fits and session.on_udp and (sealer := session.sealer):
+            if size <= session.path_size.largest_sent and session.on_udp and (sealer := session.sealer):
                 session._send_datagram((sealer.seal(payload), session.udp_address))
             else:
                 session.send_unreliable(payload)
@@ -120,21 +129,29 @@ class Session:
         if self.sealer:
             self._send_datagram((self.sealer.seal(payload), self.udp_address))
 
-    def send_beat(self, now: float, udp: bool) -> None:
-        loss = math.ceil(self.opener.loss * 1000) if self.opener else 0
-        payload = CONTROL.encode(Beat(now, now + self._peer_clock_ahead, self.sent, self.received, loss))
+    def send_control(self, payload: bytes, udp: bool) -> None:
+        """Send unreliably on this channel, whichever is in use."""
         if udp:
             self.send_sealed(payload)
         elif self.stream:
             self.stream.offer(payload)
+
+    def send_beat(self, now: float, udp: bool, nonce: bytes = b"") -> None:
+        loss = math.ceil(self.opener.loss * 1000) if self.opener else 0
+        beat = Beat(now, now + self._peer_clock_ahead, self.sent, self.received, loss, nonce)
+        payload = CONTROL.encode(beat)
+        if udp and (lacking := self.path_size.doubted - len(payload)) > 0:
+            beat.padding = bytes(lacking - (lacking > 256))  # so long a field's header takes a byte more
+            payload = CONTROL.encode(beat)
+        self.send_control(payload, udp)
 
     def hear_time(self, peer_time: float, now: float) -> None:
         self._peer_clock_ahead = peer_time - now
 
     def hear_beat(self, beat: Beat, now: float, udp: bool) -> None:
         self.hear_time(beat.time, now)
-        if udp == self.on_udp:
-            self.clock.add(beat.echo, beat.time, now)
+        if beat.loss:
+            self.path_size.doubt(now)
         self.loss = max(beat.loss / 1000, self.opener.loss) if self.on_udp and self.opener else 0.0
         if self._unconfirmed:
             self._confirm(beat.received)

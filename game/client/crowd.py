@@ -4,7 +4,6 @@ import dataclasses
 import functools
 import heapq
 import itertools
-import selectors
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -17,6 +16,7 @@ from game.sim.orders import Order
 from net import Address, Closed, Failed, Failure, Link, State, StateChanged
 from net.client_core import ClientCore
 from net.client_sockets import ClientSockets, dial
+from net.many_sockets import roomy_selector
 from net.sockets import allow_many_sockets
 from net.trust import Trust
 
@@ -39,7 +39,7 @@ class Crowd:
         codec: Any = _SharedCodec()
         self.wire = dataclasses.replace(WIRE, codec=codec)
         self.trust = Trust(str(address), known=None)
-        self.selector = selectors.DefaultSelector()
+        self.selector = roomy_selector()
         self.members: set[Member] = set()  # those with a session
         self._agenda: list[tuple[float, int, Callable[[], object]]] = []
         self._tickets = itertools.count()
@@ -53,9 +53,6 @@ class Crowd:
             while agenda and agenda[0][0] <= now:
                 heapq.heappop(agenda)[2]()
             wait = min(agenda[0][0] if agenda else end, end) - time.perf_counter()
-            if not self.selector.get_map():  # Windows cannot select on nothing
-                time.sleep(max(wait, 0))
-                continue
             for key, _ in self.selector.select(wait):
                 key.data()
 

@@ -55,9 +55,11 @@ def test_a_client_written_from_the_page_can_play():
                 pass
             assert walks[0][2:] == [me, [256, 512]]
 
-            beat = bytes([245]) + msgpack.packb([12.5, 0.0, 2, 2, 0])
+            beat = bytes([245]) + msgpack.packb([12.5, 0.0, 2, 2, 0, b"", b""])
             udp.settimeout(30)
             udp.sendto(label + bytes(5) + AESGCM(client_key).encrypt(bytes(12), beat, None), address)
             answer = udp.recv(1200)
             payload = AESGCM(server_key).decrypt(bytes(7) + answer[:5], answer[5:], None)
             assert (payload[0], msgpack.unpackb(payload[1:])[1]) == (245, pytest.approx(12.5))
+            *_, nonce, padding = msgpack.unpackb(payload[1:])
+            assert len(nonce) == 8 and len(padding) > 1100

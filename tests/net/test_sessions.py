@@ -2,40 +2,15 @@
 
 import itertools
 import random
+from collections import Counter
 
 import pytest
 
-from net import Closed, Connected, Limits, MessageTooLarge, QueueFull, Reason, State, StateChanged
+from net import Closed, Connected, Limits, MessageTooLarge, QueueFull, Reason, State, StateChanged, status
 from net.client_core import MOST_TRIES
 from net.datagrams import LARGEST_DATAGRAM, WORN_OUT
-from tests.support.chatter import WIRE, Blip, Note, Recorder, listen, numbers
-from tests.support.network import Network, Weather
-
-
-class Pair:
-    def __init__(self, weather=None, limits=None, seed=1, echo=True, **options):
-        self.network = Network(seed)
-        self.handler = Recorder(echo)
-        self.server = self.network.serve(WIRE, self.handler, limits)
-        self.run, self.run_until = self.network.run, self.network.run_until
-        self.host, self.heard = self.connect(weather, **options)
-        self.net, self.weather = self.host.net, self.host.weather
-        self.run_until(lambda: self.heard[Connected])
-        self.run(2)
-        self.peer = self.handler.peers[0]
-
-    def connect(self, weather=None, **options):
-        host = self.network.client(WIRE, weather or Weather(rtt=0.05), **options)
-        heard = listen(host.net)
-        self.network.tickers.append(host.net.update)
-        host.net.connect("server")
-        return host, heard
-
-    def blip_comes_back(self):
-        self.heard[Blip].clear()
-        self.net.send(Blip(1))
-        self.run(0.2)
-        return bool(self.heard[Blip])
+from tests.support.chatter import WIRE, Blip, Note, Pair, Recorder, numbers
+from tests.support.network import Weather
 
 
 def test_heartbeats_give_both_ends_the_round_trip_and_the_client_the_servers_clock():
@@ -72,6 +47,32 @@ def test_a_large_unreliable_message_goes_in_fragments():
     pair.run(0.2)
     assert pair.heard[Blip] == [Blip(1, data)]
     assert max(len(datagram) for _, datagram in pair.host.datagrams) <= LARGEST_DATAGRAM
+
+
+@pytest.mark.parametrize("kind", [Note, Blip])
+def test_a_value_out_of_range_is_the_senders_error_and_costs_no_session(kind):
+    pair = Pair()
+    for send in (pair.net.send, pair.peer.send, pair.server.broadcast):
+        with pytest.raises(ValueError, match=rf"{kind.__name__}\.number"):
+            send(kind(-1))
+    pair.net.send(Note(1))
+    assert pair.blip_comes_back() and numbers(pair.heard[Note]) == [1]
+    assert pair.handler.calls == ["joined"]
+
+
+def test_one_address_cannot_use_up_everyones_status_replies():
+    pair = Pair()
+    pair.handler.status = lambda: Note(1)
+    query = status.make_query(WIRE, bytes(8))
+    for step in range(500):
+        now = pair.network.now + step / 100
+        for port in range(10):
+            pair.server.datagram_received(query, ("10.6.6.6", port), now)
+            pair.server.datagram_received(query, (f"2001:db8::{step}:{port}", 1, 0, 0), now)
+        if step % 50 == 49:
+            pair.server.datagram_received(query, ("10.0.0.2", 1), now)
+    replies = Counter(address[0] for _, address in pair.server.datagrams)
+    assert replies["10.0.0.2"] == 10 and 0 < replies["10.6.6.6"] <= 70
 
 
 def test_a_sender_over_the_size_limit_gets_an_error_and_keeps_its_session():
@@ -193,6 +194,50 @@ def test_a_resume_with_a_wrong_token_is_refused_for_good(token, reason):
     (closed,) = pair.heard[Closed]
     assert closed.failure.reason is reason
     assert pair.handler.calls == ["joined"]
+
+
+def take_over(pair):
+    """A second client resumes the session with the first one's token."""
+    first = pair.host.core
+    second, heard = pair.connect()
+    second.core._token = first._token
+    second.core.session.sent, second.core.session.received = first.session.sent, first.session.received
+    pair.run_until(lambda: heard[Connected])
+    return second, heard
+
+
+@pytest.mark.parametrize("first_is", ["listening", "cut off", "asleep"])
+def test_a_session_resumed_from_a_second_connection_is_lost_to_the_first_which_is_told(first_is):
+    pair = Pair()
+    pair.host.suspended = first_is == "asleep"
+    if first_is == "cut off":
+        pair.host.strand()
+    second, heard = take_over(pair)
+    if first_is == "listening":
+        assert pair.run_until(lambda: pair.heard[Closed]) < 0.05
+        assert "reconnecting" not in [event.new for event in pair.heard[StateChanged]]
+    pair.run(8)
+    pair.host.suspended = False
+    pair.run(8)
+    (closed,) = pair.heard[Closed]
+    assert closed.failure.reason is Reason.EXPIRED and "another connection" in str(closed.failure)
+    assert pair.handler.calls == ["joined", "resumed"]
+    second.net.send(Note(1))
+    pair.run(0.2)
+    assert (numbers(heard[Note]), pair.heard[Note]) == ([1], [])
+
+
+def test_a_client_that_never_got_its_new_token_resumes_with_the_old_one():
+    pair = Pair()
+    for resumes in (1, 2, 3):
+        pair.host.cut()
+        pair.run_until(lambda resumes=resumes: pair.handler.calls.count("resumed") == resumes)
+        assert pair.host.core._token != pair.peer.token
+    pair.run(1)
+    assert pair.blip_comes_back() and not pair.heard[Closed]
+    pair.net.close()
+    pair.run(1)
+    assert not pair.server._by_token
 
 
 def test_a_token_from_before_a_restart_is_refused_with_the_advice_to_join_again():

@@ -20,7 +20,6 @@ from net import (
     StateChanged,
 )
 from net.identity import Identity
-from net.sockets import read_datagrams
 from tests.support.certificates import certify
 from tests.support.chatter import WIRE, Blip, Note, Recorder, listen, numbers
 from tests.support.live import PATIENCE, net_server, wait_for
@@ -248,24 +247,6 @@ def test_ipv6_carries_both_channels():
         client(f"[::1]:{server.address.port}") as (net, _),
     ):
         assert wait_for(lambda: net.link.transport == "udp")
-
-
-def test_reception_goes_on_after_a_reset_as_windows_reports_it():
-    class Bounced(socket.socket):
-        resets = 2
-
-        def recvfrom(self, size):
-            self.resets -= 1
-            if self.resets >= 0:
-                raise ConnectionResetError
-            return super().recvfrom(size)
-
-    with Bounced(socket.AF_INET, socket.SOCK_DGRAM) as sock:
-        sock.bind(("127.0.0.1", 0))
-        sock.sendto(b"hello", sock.getsockname())
-        sock.recv(9, socket.MSG_PEEK)
-        sock.setblocking(False)
-        assert [datagram for datagram, _ in read_datagrams(sock)] == [b"hello"]
 
 
 def test_newcomers_wait_while_there_are_as_many_sockets_as_windows_can_watch(monkeypatch):

@@ -30,12 +30,18 @@ def values_of(hint):
     if hint is str:
         text = st.lists(st.sampled_from(NASTY) | st.text(max_size=8), max_size=5).map("".join)
         return text.map(lambda text: text.ljust(bounds.least, "x")[: bounds.most])
+    if hint is bytes:
+        return st.binary(min_size=bounds.least, max_size=bounds.most) if bounds else st.binary()
+    if hint is types.NoneType:
+        return st.none()
+    if typing.get_origin(hint) is tuple and ... not in typing.get_args(hint):
+        return st.tuples(*map(values_of, typing.get_args(hint)))
     if typing.get_origin(hint) is tuple:
         least, most = (bounds.least, min(bounds.most, max(bounds.least, 8))) if bounds else (0, 8)
         return st.lists(values_of(typing.get_args(hint)[0]), min_size=least, max_size=most).map(tuple)
     if isinstance(hint, enum.EnumType):
         return st.sampled_from(hint)
-    if isinstance(hint, types.UnionType):
+    if typing.get_origin(hint) in (types.UnionType, typing.Union):
         return st.one_of(*map(values_of, typing.get_args(hint)))
     if hint is Staged:
         rules = st.sampled_from([load_rules(name).text for name in MODES])

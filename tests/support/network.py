@@ -28,6 +28,7 @@ class Weather:
     loss: float = 0.0
     repeats: float = 0.0
     udp: set = field(default_factory=lambda: {"up", "down"})
+    largest: dict = field(default_factory=dict)  # for a way, the size above which datagrams are dropped
     dark: bool = False  # datagrams are lost, and TCP's bytes wait
     reading: bool = True  # whether the client takes what TCP has for it
 
@@ -166,6 +167,8 @@ class Host:
         network, weather, sender = self.network, self.weather, self.address
         self.datagrams.append((way, datagram))
         if weather.dark or way not in weather.udp or network.dice.random() < weather.loss:
+            return
+        if len(datagram) > weather.largest.get(way, len(datagram)):
             return
 
         def arrive():

@@ -1,0 +1,29 @@
+"""Finds out whether a path drops datagrams for their size, as some tunnels and firewalls do.
+
+Once the peer reports loss, heartbeats are padded to the largest datagram that was sent, until one is
+answered. On a path that is too narrow none is, so UDP seems silent and TCP takes over.
+"""
+
+import math
+
+
+class PathSize:
+    """For one direction. Sizes are those of payloads."""
+
+    __slots__ = ("_doubted_at", "doubted", "largest_sent")
+
+    def __init__(self) -> None:
+        self.largest_sent = 0  # since the last doubt
+        self.doubted = 0  # the size that heartbeats must have
+        self._doubted_at = -math.inf
+
+    def doubt(self, now: float) -> None:
+        """Something that was sent may have been too large."""
+        if self.largest_sent > self.doubted:
+            self.doubted, self._doubted_at = self.largest_sent, now
+        self.largest_sent = 0
+
+    def confirm(self, sent_at: float) -> None:
+        """The heartbeat that left at this time has arrived."""
+        if sent_at >= self._doubted_at - 1e-6:  # an echoed time has been rounded
+            self.doubted = 0
