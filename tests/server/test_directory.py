@@ -302,6 +302,12 @@ def test_a_draining_server_sends_newcomers_on_and_bans_are_shared(cluster, store
     wait_for(lambda: "cheating" not in cluster.admin(second, "status"))
     assert cluster.join(second, "Bo", "a").in_match
 
+    with (second.home / "bans.toml").open("a") as file:
+        file.write(f'[[bans]]\naddress = "192.0.2.1"\nidentity = "{"e" * 32}"\nname = "Eve"\n')
+    wait_for(lambda: f"identity {'e' * 32} of 'Eve'" in cluster.admin(third, "status"))
+    cluster.admin(third, "unban", "Eve")
+    wait_for(lambda: "Eve" not in cluster.admin(second, "status"))
+
 
 def test_a_killed_servers_rooms_leave_the_list_and_its_players_are_offered_another(
     cluster, store, monkeypatch
