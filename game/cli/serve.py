@@ -17,7 +17,6 @@ from game.server.config import MOST_CLIENTS, MOST_ROOMS, Config, load_config
 from game.server.secret_files import read_secret
 from game.sim.units import MOST_FIGHTERS
 from net import Failure, Reason
-from net.files import save_atomically
 
 
 def add_commands(commands: Commands) -> None:
@@ -100,10 +99,11 @@ def _write_example(target: str) -> None:
     if target == "-":
         print(text, end="")
         return
-    if os.path.lexists(target):
-        raise FileError(target, "exists already, and is left as it is; give another name")
     try:
-        save_atomically(Path(target), text.encode(), overwrite=False)
+        with Path(target).open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError as error:
+        raise FileError(target, "exists already, and is left as it is; give another name") from error
     except OSError as error:
         raise FileError(target, f"cannot be written ({error.strerror})") from error
     print(f"Wrote {target}.")

@@ -10,8 +10,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-import filelock
-
 from game.common.files import FileError, read_text
 from game.server.ban_ledger import Ledger
 from game.server.ban_text import BanText, is_cut_short
@@ -146,6 +144,8 @@ class BanFile:
     def _save(self) -> None:
         if self._is_saved:
             return
+        import filelock  # slow to import, and a window's own server has no bans
+
         self._failed_at = time.monotonic()
         try:
             self._beside(".lock").parent.mkdir(parents=True, exist_ok=True)
@@ -166,7 +166,7 @@ class BanFile:
         if len(file.text) > _MOST_CHARACTERS:
             raise FileError(self._path, f"cannot hold more than {_MOST_CHARACTERS:,} characters")
         if file is not self._file or self._is_lost:
-            save_atomically(Path(os.path.realpath(self._path)), file.text.encode())
+            save_atomically(self._path, file.text.encode())
             self._stamp, self._is_lost = (), False  # so it is read again, in case an editor was quick
             self._ledger.note(file, file.changed_from(self._file))
             self._file = file

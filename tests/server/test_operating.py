@@ -163,6 +163,15 @@ def test_commands_need_the_secret_and_it_goes_only_to_the_right_server(home):
             } == {0o600}
 
 
+def test_the_admin_secret_can_be_replaced_while_the_server_runs_but_not_cut_short(home):
+    with brawl_server():
+        whole = (path := home / "admin_secret.txt").read_text()
+        path.write_text(whole[:15])
+        assert "cut short" in admin("status")[1]
+        path.write_text("a secret of the operator's own")
+        assert admin("status")[0] == 0
+
+
 def test_metrics_health_and_a_drain_to_the_exit(home):
     with brawl_server("--metrics-port=0") as server:
         with connect(server.address, "Secret name", "secret room") as player:

@@ -40,7 +40,7 @@ class Desk(Handler):
         self._server = NetServer(WIRE, self, identity, LOOPBACK, 0, Limits(keep_time=0))
         self._card = Card(str(address), self._server.address.port, identity.fingerprint)
         try:
-            self._secret = admin_secret(create=True).encode()
+            admin_secret(create=True)
             self._card.save()
         except OSError as error:
             raise FileError(cards_folder().parent, f"cannot be written ({error.strerror})") from error
@@ -56,9 +56,16 @@ class Desk(Handler):
     def received(self, peer: Peer, command: object) -> None:
         if not isinstance(command, Command):
             raise ProtocolError("only commands are taken")
-        if not secrets.compare_digest(command.secret.encode(), self._secret):
+        try:
+            secret = admin_secret()  # read each time, so that one that was replaced stops working at once
+        except FileError as error:
+            log.warning("an admin command was refused: %s", error)
+            raise Failure(Reason.STORAGE, "The server cannot read its admin secret; see its log.") from error
+        if not secrets.compare_digest(command.secret.encode(), secret.encode()):
             log.warning("an admin command came with a wrong secret")
-            raise Failure(Reason.PASSWORD, "The admin secret is wrong; restart the server if it was changed.")
+            raise Failure(
+                Reason.PASSWORD, "The admin secret is wrong; run this with the server's own folder."
+            )
         command.target, command.text = clean(command.target), clean(command.text)
         try:
             answer = self._obey(command)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
+from game.common.files import FileError
 from game.common.folders import user_folder
 from game.common.text import CHAT_LIMIT
 from game.server.secret_files import read_secret
@@ -15,6 +16,8 @@ from net.files import save_atomically
 
 LOOPBACK = "127.0.0.1"
 LONGEST_BAN = 100 * 366 * 86_400  # seconds
+_SECRET_PREFIX = "brawl-admin-1-"
+_SHORTEST_SECRET = len(_SECRET_PREFIX) + 7  # 42 random bits are too many to try, one connection each
 
 
 class Verb(StrEnum):
@@ -77,5 +80,8 @@ def admin_secret(create: bool = False) -> str:
     """Raises FileError, or OSError if it cannot be made."""
     path = user_folder() / "admin_secret.txt"
     if create and not path.exists():
-        save_atomically(path, f"brawl-admin-1-{secrets.token_urlsafe(32)}\n".encode(), overwrite=False)
-    return read_secret(path)
+        save_atomically(path, f"{_SECRET_PREFIX}{secrets.token_urlsafe(32)}\n".encode(), overwrite=False)
+    secret = read_secret(path)
+    if secret.startswith(_SECRET_PREFIX[: len(secret)]) and len(secret) < _SHORTEST_SECRET:
+        raise FileError(path, "was cut short; delete it and restart the server, which makes a new one")
+    return secret
