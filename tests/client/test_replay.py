@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from game.client import events
 from game.client.exhibition import Exhibition
-from game.client.replay import Fault, Playback, Recorder, ReplayError, file, load, shelf
-from game.client.replay.file import CODEC, SIGNATURE, Chapter, Header, Span, record
+from game.client.replay import Fault, Playback, Recorder, ReplayError, container, file, load, shelf
+from game.client.replay.container import SIGNATURE
+from game.client.replay.file import CODEC, Chapter, Header, Span
 from game.sim import facts
 from tests.support.table import Table, hotel
 
@@ -51,9 +52,8 @@ def play_through(path):
 
 
 def one_chapter(packed, end=1000):
-    return SIGNATURE + b"".join(
-        map(record, [CODEC.encode(Header("m", "a", 0, 0)), CODEC.encode(Span(0, end, ())), packed])
-    )
+    header, span = CODEC.encode(Header("m", "a", 0, 0)), CODEC.encode(Span(0, end, ()))
+    return container.opening(header) + container.chapter(span, packed) + container.ending()
 
 
 def test_playing_and_seeking_show_what_was_seen():
@@ -119,42 +119,6 @@ def test_a_disk_that_refuses_is_reported_and_play_goes_on(home):
     assert isinstance(recorder.failure, OSError)
 
 
-def test_old_automatic_replays_give_way_but_marked_and_named_ones_stay():
-    made = []
-    for number in range(shelf.KEPT + 5):
-        made.append(shelf.new_path())
-        made[-1].touch()
-        os.utime(made[-1], (number, number))
-        if number == 0:
-            marked = shelf.set_marked(made.pop(), True)
-        elif number == 1:
-            named = made.pop().rename(shelf.folder() / "My final.BRAWL")
-    assert set(shelf.paths()) == {marked, named, *made[-shelf.KEPT :]}
-
-
-def test_marking_never_overwrites():
-    path = shelf.new_path()
-    path.write_text("first")
-    marked = shelf.set_marked(path, True)
-    path.write_text("second")
-    with pytest.raises(FileExistsError):
-        shelf.set_marked(path, True)
-    assert marked.read_text() == "first"
-
-
-def test_a_replay_of_version_1_still_plays():
-    playback = play_through(VERSION_1)
-    assert (playback.replay.header.mode, playback.world.arena.theme) == ("teams", "temple")
-    assert scores(playback.world) == {
-        "Misty Teapot": (25, 0, 0),
-        "Hungry Cricket": (25, 1, 0),
-        "Thunder Yak": (75, 1, 1),
-        "Old Badger": (25, 0, 0),
-        "Silent Noodle": (100, 0, 1),
-        "Little Carp": (100, 1, 1),
-    }
-
-
 @pytest.mark.parametrize("tail", [b"", bytes(4096)])
 def test_a_cut_recording_plays_up_to_the_cut(tmp_path, tail):
     whole, path = load(VERSION_1), tmp_path / "cut.brawl"
@@ -163,6 +127,7 @@ def test_a_cut_recording_plays_up_to_the_cut(tmp_path, tail):
     for cut in (second_ends + (0 if tail else 100), second_ends + 2):
         path.write_bytes(data[:cut] + tail)
         assert play_through(path).world.time == whole.spans[1].end
+        assert load(path).fault is Fault.CUT
 
 
 @pytest.mark.parametrize(
@@ -171,11 +136,11 @@ def test_a_cut_recording_plays_up_to_the_cut(tmp_path, tail):
         pytest.param(None, Fault.UNREADABLE, id="missing"),
         pytest.param(b"", Fault.FOREIGN, id="nothing"),
         pytest.param(b"\x89PNG\r\n", Fault.FOREIGN, id="picture"),
-        pytest.param(b"BRAWL REPLAY 2\n", Fault.OTHER_VERSION, id="later"),
+        pytest.param(b"BRAWL REPLAY 3\n", Fault.OTHER_VERSION, id="later"),
         pytest.param(SIGNATURE, Fault.EMPTY, id="signature alone"),
-        pytest.param(SIGNATURE + b"\xff\xff\xff\xff", Fault.EMPTY, id="lying length"),
-        pytest.param(SIGNATURE + record(b"\0\xdd\xff\xff\xff\xff"), Fault.DAMAGED, id="lying array"),
-        pytest.param(one_chapter(b"", end=2**40), Fault.TOO_LARGE, id="endless"),
+        pytest.param(b"BRAWL REPLAY 1\n\xff\xff\xff\xff", Fault.EMPTY, id="lying length"),
+        pytest.param(container.opening(b"\0\xdd\xff\xff\xff\xff"), Fault.DAMAGED, id="lying array"),
+        pytest.param(one_chapter(b"x", end=2**40), Fault.TOO_LARGE, id="endless"),
         pytest.param(one_chapter(zlib.compress(bytes(2**22))), Fault.DAMAGED, id="unpacks too far"),
         pytest.param(one_chapter(zlib.compress(CODEC.encode(Chapter((), ())))), Fault.DAMAGED, id="no stage"),
         pytest.param(

@@ -4,8 +4,9 @@ from pathlib import Path
 import pygame
 import pytest
 
-from game.client.replay import load, shelf
+from game.client.replay import Playback, load, shelf
 from game.view.app import App
+from game.view.hud.feed import Feed
 from game.view.scenes.menu import Dialog
 from game.view.scenes.replay_viewer import ReplayViewer
 from game.view.scenes.replays import ReplayList
@@ -117,3 +118,49 @@ def test_the_command_plays_a_file_or_says_why_not(tmp_path):
     refused = brawl("replay", picture)
     assert refused.returncode == 1
     assert refused.stderr.endswith("shot.png is not a Brawl replay.\n")
+
+
+def test_the_keys_get_past_a_damaged_chapter_in_both_directions(window):
+    whole = load(SAMPLE)
+    lost = whole.packed[1]
+    (shelf.folder() / "final.brawl").write_bytes(SAMPLE.read_bytes().replace(lost, bytes(len(lost))))
+    window.key(pygame.K_RETURN)
+    world = window.app.top.playback.world
+    window.app.frame(1)
+    window.key(pygame.K_l)
+    assert world.time == whole.spans[2].start
+    window.key(pygame.K_j)
+    assert world.time < whole.spans[1].start
+
+
+@pytest.mark.parametrize("harm", ["first chapter", "cut"])
+def test_a_replay_that_is_not_whole_opens_with_a_notice(window, harm):
+    data, first = SAMPLE.read_bytes(), load(SAMPLE).packed[0]
+    harmed = data[:-50] if harm == "cut" else data.replace(first, bytes(len(first)))
+    (shelf.folder() / "final.brawl").write_bytes(harmed)
+    window.key(pygame.K_RETURN)
+    assert isinstance(window.app.top, ReplayViewer)
+    (notice,) = window.app.notices.showing
+    assert notice.startswith("final.brawl was cut short" if harm == "cut" else "final.brawl is damaged")
+
+
+def test_seeking_back_lists_a_knock_out_once():
+    class Deck:
+        width = 960
+
+        def card(self, _paint, entry):
+            listed.append(entry.name)
+            return self
+
+        def lay(self, *_place):
+            pass
+
+    playback, feed = Playback(load(SAMPLE)), Feed()
+    for _ in range(3):
+        playback.seek(playback.replay.knock_outs[0] - 100)
+        for dt in (0, 0.11):
+            playback.update(dt)
+            feed.update(playback.world)
+        listed = []
+        feed.lay_out(Deck(), playback.world.time + 10)
+        assert len(listed) == 1

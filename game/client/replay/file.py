@@ -1,38 +1,29 @@
-"""The replay format.
+"""What a replay holds: a Header, and for every few seconds a Span and a Chapter.
 
-    signature   "BRAWL REPLAY ", the version in decimal, a line feed
-    record      Header
-    then, for every few seconds:
-    record      Span
-    record      Chapter, compressed with zlib
-
-A record is a 4-byte big-endian length and a message of `net.schema`. Chapters stand alone, so a file
-that is cut anywhere plays up to the cut, and a seek unpacks only one.
+Each is a message of `net.schema`, and `container` says how they lie in the file. Chapters stand alone,
+so a seek unpacks only one, and a file that is cut or damaged loses only the chapters concerned.
 """
 
-import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypeVar
 
+from game.client.replay import container
 from game.common.text import ROOM_LIMIT, clean
-from game.sim.facts import Fact, PhaseChanged, Staged
+from game.sim.facts import Fact, Hurt, PhaseChanged, Staged, Tallied
 from game.sim.units import FighterId, Instant
 from net.errors import ProtocolError
 from net.schema import Message, Range, Registry, Size, message
 
-VERSION = 1
-SIGNATURE = b"BRAWL REPLAY %d\n" % VERSION
 MOST_BYTES = 32 * 2**20
-MOST_CHAPTER_BYTES = 2**20  # unpacked
 MOST_CHAPTERS = 4000
 LONGEST = 2 * 3600 * 1000  # ms
 MOST_KNOCK_OUTS = 256  # marked in a span
 _MOST_PHASES = 32  # in a chapter; each touches every fighter
-_PREFIX = 4
+_LOST = b""  # stands for the packed facts of a chapter that could not be found
 
 M = TypeVar("M", bound=Message)
 
@@ -69,6 +60,7 @@ class Fault(StrEnum):
     OTHER_VERSION = "was recorded by a later Brawl; update Brawl to watch it"
     TOO_LARGE = f"is past the limit for a replay ({MOST_BYTES // 2**20} MiB, {LONGEST // 3_600_000} hours)"
     EMPTY = "was cut off before anything happened"
+    CUT = "was cut short, and plays up to the cut"
     DAMAGED = "is damaged"
 
 
@@ -87,6 +79,8 @@ class Replay:
     header: Header
     spans: list[Span]
     packed: list[bytes]
+    version: int
+    fault: Fault | None  # CUT or DAMAGED, if part of the recording is known to be missing
 
     @property
     def start(self) -> int:
@@ -102,78 +96,95 @@ class Replay:
 
     def chapter(self, index: int) -> Chapter:
         """Raises ReplayError: a chapter is checked only when it is needed."""
-        unpacker = zlib.decompressobj()
+        if self.packed[index] == _LOST:
+            raise ReplayError(self.path, Fault.DAMAGED, "a chapter is lost")
         try:
-            payload = unpacker.decompress(self.packed[index], MOST_CHAPTER_BYTES)
-            if not unpacker.eof:
-                raise ProtocolError("a chapter is unfinished or too large")
-            chapter = _decode(Chapter, payload)
+            chapter = _decode(Chapter, container.unpack(self.packed[index]))
             kinds = [type(fact) for fact in chapter.keyframe + chapter.facts]
             if not chapter.keyframe or kinds[0] is not Staged or kinds.count(Staged) > 1:
                 raise ProtocolError("a chapter must set one stage, at its start")
             if kinds.count(PhaseChanged) > _MOST_PHASES:
                 raise ProtocolError("a chapter has too many phases")
+            if self.version == 1 and not _agree(self.spans[index], chapter):
+                raise ProtocolError("a chapter does not match its span")
         except (zlib.error, ProtocolError) as error:
             raise ReplayError(self.path, Fault.DAMAGED, error) from error
         return chapter
 
 
-def record(payload: bytes) -> bytes:
-    return len(payload).to_bytes(_PREFIX) + payload
+def knock_outs_in(facts: Iterable[Fact]) -> tuple[int, ...]:
+    """As a Span lists them."""
+    return tuple(fact.at for fact in facts if type(fact) is Hurt and not fact.hp)[:MOST_KNOCK_OUTS]
 
 
 def load(path: Path) -> Replay:
-    """Raises ReplayError."""
-    records = _records(_read_body(path))
-    spans: list[Span] = []
-    packed: list[bytes] = []
+    """Raises ReplayError. What is lost to damage becomes a chapter that raises it when it is reached."""
+    version, body = _read(path)
+    parts = container.split(version, body, MOST_CHAPTERS)
+    if parts.header is None:
+        raise ReplayError(path, Fault.DAMAGED if parts.damaged_before else Fault.EMPTY)
     try:
-        header = _decode(Header, next(records))
-    except StopIteration:
-        raise ReplayError(path, Fault.EMPTY) from None
+        header = _decode(Header, parts.header)
     except ProtocolError as error:
         raise ReplayError(path, Fault.DAMAGED, error) from error
-    for first, second in zip(records, records, strict=False):
-        try:
-            span = _decode(Span, first)
-        except ProtocolError:
-            break  # a crash can leave zeros or stale bytes after the last good chapter
-        if not (spans[-1].end if spans else 0) <= span.start <= span.end:
-            raise ReplayError(path, Fault.DAMAGED, "time runs backwards")
-        spans.append(span)
-        packed.append(second)
-        if len(spans) > MOST_CHAPTERS or span.end - spans[0].start > LONGEST:
-            raise ReplayError(path, Fault.TOO_LARGE)
-    if not spans:
-        raise ReplayError(path, Fault.EMPTY)
     header.mode, header.arena = clean(header.mode, ROOM_LIMIT), clean(header.arena, ROOM_LIMIT)
-    return Replay(path, header, spans, packed)
+    chapters = _chapters(path, parts)
+    spans, packed = [span for span, _ in chapters], [facts for _, facts in chapters]
+    if len(parts.chapters) > MOST_CHAPTERS or spans[-1].end - spans[0].start > LONGEST:
+        raise ReplayError(path, Fault.TOO_LARGE)
+    fault = Fault.DAMAGED if _LOST in packed else Fault.CUT if parts.cut else None
+    return Replay(path, header, spans, packed, version, fault)
 
 
-def _read_body(path: Path) -> bytes:
+def _read(path: Path) -> tuple[int, bytes]:
+    """The version, and what follows the signature."""
     try:
         with path.open("rb") as file:
-            first_line = file.readline(2 * len(SIGNATURE))
-            if first_line != SIGNATURE:
-                ours = re.fullmatch(rb"BRAWL REPLAY \d+\n", first_line)
-                raise ReplayError(path, Fault.OTHER_VERSION if ours else Fault.FOREIGN)
+            version = container.version_of(file.readline(2 * len(container.SIGNATURE)))
+            if not version or version > container.VERSION:
+                raise ReplayError(path, Fault.OTHER_VERSION if version else Fault.FOREIGN)
             body = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise ReplayError(path, Fault.UNREADABLE, error.strerror) from error
     if len(body) > MOST_BYTES:
         raise ReplayError(path, Fault.TOO_LARGE)
-    return body
+    return version, body
 
 
-def _records(body: bytes) -> Iterator[bytes]:
-    """Those that are whole."""
-    start = 0
-    while (end := start + _PREFIX + int.from_bytes(body[start : start + _PREFIX])) <= len(body):
-        yield body[start + _PREFIX : end]
-        start = end
+def _chapters(path: Path, parts: container.Parts) -> list[tuple[Span, bytes]]:
+    """At least one, and with no time between them. One that is lost at either end counts as 1 ms."""
+    chapters: list[tuple[Span, bytes]] = []
+    damaged_before = set(parts.damaged_before)
+    for index, (encoded, packed) in enumerate(parts.chapters):
+        try:
+            span = _decode(Span, encoded)
+        except ProtocolError:
+            damaged_before.add(index + 1)
+            continue
+        reached = chapters[-1][0].end if chapters else span.start - (index in damaged_before)
+        if not reached <= span.start <= span.end:
+            raise ReplayError(path, Fault.DAMAGED, "time runs backwards")
+        if reached < span.start:
+            chapters.append((Span(reached, span.start, ()), _LOST))
+        chapters.append((span, packed))
+    if not chapters:
+        raise ReplayError(path, Fault.DAMAGED if damaged_before else Fault.EMPTY)
+    if len(parts.chapters) in damaged_before:
+        end = chapters[-1][0].end
+        chapters.append((Span(end, end + 1, ()), _LOST))
+    return chapters
+
+
+def _agree(span: Span, chapter: Chapter) -> bool:
+    """Version 1 has no checksum on a span, but its chapter repeats most of it."""
+    return (
+        all(fact.at == span.start for fact in chapter.keyframe if type(fact) is Tallied)
+        and all(fact.at <= span.end for fact in chapter.facts)
+        and span.knock_outs == knock_outs_in(chapter.facts)
+    )
 
 
 def _decode(kind: type[M], payload: bytes) -> M:
-    if len(payload) > MOST_CHAPTER_BYTES or not isinstance(decoded := CODEC.decode(payload), kind):
+    if len(payload) > container.LARGEST_PART or not isinstance(decoded := CODEC.decode(payload), kind):
         raise ProtocolError(f"a {kind.__name__} is missing")
     return decoded

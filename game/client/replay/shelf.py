@@ -1,10 +1,15 @@
-"""Where replays are kept. Marking one moves it to a folder from which nothing is ever removed."""
+"""Where replays are kept, and which of them give way to new ones.
+
+A file's name cannot show whose it is, because a friend's Brawl names its recordings as ours does. So
+each of our own gets a receipt: an empty file of the same name in another folder. Only a replay with a
+receipt is ever removed. Receipts need no lock, and losing one only keeps a replay for longer.
+"""
 
 import contextlib
 import errno
 import os
-import re
 import secrets
+import shutil
 import time
 from pathlib import Path
 
@@ -12,7 +17,6 @@ from game.common.folders import user_folder
 
 KEPT = 30  # automatic recordings
 _SUFFIX = ".brawl"
-_AUTOMATIC = re.compile(r"\d{4}-\d\d-\d\d_\d{6}_[0-9a-f]{6}\.brawl")
 
 
 def folder(marked: bool = False) -> Path:
@@ -30,20 +34,54 @@ def is_marked(path: Path) -> bool:
 
 def set_marked(path: Path, marked: bool) -> Path:
     """Returns where the replay is now. Raises OSError."""
-    target = folder(marked) / path.name
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if target.exists():
+    target = _made(folder(marked)) / path.name
+    if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target))
-    return path.rename(target)
+    if path.is_symlink():  # a relative link would point elsewhere from its new folder
+        target.symlink_to(path.resolve())
+        path.unlink()
+        return target
+    try:
+        shutil.move(path, target)  # copies, if one of the folders is a link to another disk
+    except OSError:
+        if path.exists():
+            target.unlink(missing_ok=True)
+        raise
+    return target
 
 
 def new_path() -> Path:
-    """For a recording. The oldest automatic ones give way to it; a file that a player named stays."""
-    folder().mkdir(parents=True, exist_ok=True)
-    automatic = [path for path in folder().iterdir() if _AUTOMATIC.fullmatch(path.name)]
-    with contextlib.suppress(OSError):  # another window may hold one, or have removed it just now
-        for path in sorted(automatic, key=lambda path: (path.stat().st_mtime, path), reverse=True)[
-            KEPT - 1 :
-        ]:
+    """For a recording. Raises OSError."""
+    return _made(folder()) / f"{time.strftime('%Y-%m-%d_%H%M%S')}_{secrets.token_hex(3)}{_SUFFIX}"
+
+
+def claim(path: Path) -> None:
+    """Note that `path` is an automatic recording of our own."""
+    with contextlib.suppress(OSError):
+        (_made(_receipts()) / path.name).touch()
+
+
+def prune(newest: Path) -> None:
+    """Remove our oldest automatic recordings. `newest` stays, even if the clock has been set back."""
+    ours = []
+    for receipt in _receipts().glob(f"*{_SUFFIX}"):
+        path = folder() / receipt.name
+        with contextlib.suppress(OSError):  # another window may be pruning too
+            if path.is_file() and not path.is_symlink():
+                ours.append((path == newest, path.stat().st_mtime, path))
+            elif not (folder(marked=True) / receipt.name).exists():
+                receipt.unlink()
+    for *_, path in sorted(ours, reverse=True)[KEPT:]:
+        with contextlib.suppress(OSError):  # on Windows, another window may be holding it
             path.unlink()
-    return folder() / f"{time.strftime('%Y-%m-%d_%H%M%S')}_{secrets.token_hex(3)}{_SUFFIX}"
+            (_receipts() / path.name).unlink()
+
+
+def _receipts() -> Path:
+    """Outside the replays' folder, so that copying a friend's whole folder brings none along."""
+    return user_folder() / "replay-receipts-1"
+
+
+def _made(path: Path) -> Path:
+    Path(os.path.realpath(path)).mkdir(parents=True, exist_ok=True)  # a link's target may not exist yet
+    return path

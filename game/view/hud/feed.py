@@ -30,6 +30,8 @@ class Feed:
         self._entries: deque[tuple[float, _Entry]] = deque(maxlen=_ROWS)
 
     def update(self, world: ClientWorld) -> None:
+        while self._entries and self._entries[-1][0] > world.time:
+            self._entries.pop()  # a replay has gone back, and will tell of this again
         gone = {event.fighter for event in world.events if isinstance(event, events.Left)}
         for event in world.events:
             if isinstance(event, events.KnockOut) and event.fighter in gone and not event.by:

@@ -32,6 +32,7 @@ _FAULTS = {
     Fault.OTHER_VERSION: N_("{file} needs a later Brawl. Update to watch it."),
     Fault.TOO_LARGE: N_("{file} is too large for a replay."),
     Fault.EMPTY: N_("{file} was cut off before anything happened."),
+    Fault.CUT: N_("{file} was cut short. It plays up to the cut."),
     Fault.DAMAGED: N_("{file} is damaged."),
 }
 
@@ -51,6 +52,9 @@ class ReplayViewer(Scene):
         self._hud = Hud(playback.world, self.stage.camera, app.settings, app.sound, self._view_size)
         self._dragging = False
         self._sought: float | None = None  # only the last seek of a frame is made
+        replay = playback.replay
+        if fault := Fault.DAMAGED if playback.world.time > replay.start else replay.fault:
+            app.notices.add(explain(ReplayError(replay.path, fault)))
 
     @property
     def waiting(self) -> bool:
@@ -79,6 +83,8 @@ class ReplayViewer(Scene):
             else:
                 playback.seek(sought)
         except ReplayError as error:  # the rest may be whole, so the viewer stays open
+            sought = world.time if sought is None else sought
+            playback.seek_past_damage(sought, backwards=sought < before)
             playback.paused, world.events = True, []
             self.app.notices.add(explain(error))
         self.stage.shake, self.stage.flashes = settings.shake, settings.flashes

@@ -55,7 +55,7 @@ class ReplayList(Menu):
     def _watch(self, path: Path) -> None:
         self._selected = path
         try:
-            self.app.push(ReplayViewer(self.app, Playback(load(path))))
+            self.app.push(ReplayViewer(self.app, Playback(load(path), skip_damage=True)))
         except ReplayError as error:
             back = Choice(_("Back"), self.app.pop, "primary")
             self.app.push(Dialog(self.app, _("This cannot be played"), explain(error), [back]))

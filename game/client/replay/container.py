@@ -1,0 +1,133 @@
+"""How the parts of a replay lie in its file. This module knows nothing of what they hold.
+
+    signature   "BRAWL REPLAY ", the version in decimal, a line feed
+
+Version 2 goes on with blocks: the header's, one for each chapter, and one that marks the end.
+
+    block       MARKER, the CRC-32 of the rest, then a record
+    record      a 4-byte length, then as many bytes
+
+A chapter's block holds its span as a record, and then its packed facts. Numbers are big-endian.
+After a block that fails its check, reading goes on at the next marker.
+
+Version 1 has bare records and no mark of the end: the header, then each span and its packed facts.
+"""
+
+import contextlib
+import itertools
+import re
+import zlib
+from dataclasses import dataclass, field
+
+VERSION = 2
+SIGNATURE = b"BRAWL REPLAY %d\n" % VERSION
+MARKER = b"\xb7BRL"
+LARGEST_PART = 2**20  # bytes, unpacked
+_NUMBER = 4  # bytes
+_MOST_TRIES = 100  # at reading on after damage, since each can cost a pass over much of the file
+_ZLIB_START = re.compile(b"\x78\x9c")
+
+
+@dataclass
+class Parts:
+    header: bytes | None = None
+    chapters: list[tuple[bytes, bytes]] = field(default_factory=list)  # each span, and its packed facts
+    damaged_before: set[int] = field(default_factory=set)  # indexes of chapters; one more for the end
+    cut: bool = False
+
+
+def version_of(first_line: bytes) -> int | None:
+    signature = re.fullmatch(rb"BRAWL REPLAY ([1-9]\d*)\n", first_line)
+    return int(signature[1]) if signature else None
+
+
+def opening(header: bytes) -> bytes:
+    return SIGNATURE + _block(header)
+
+
+def chapter(span: bytes, packed: bytes) -> bytes:
+    return _block(_record(span) + packed)
+
+
+def ending() -> bytes:
+    return _block(b"")
+
+
+def split(version: int, body: bytes, most_chapters: int) -> Parts:
+    """`body` is what follows the signature. Reading stops once there are more than `most_chapters`."""
+    return (_split_records if version == 1 else _split_blocks)(body, most_chapters)
+
+
+def unpack(packed: bytes) -> bytes:
+    """Raises zlib.error."""
+    unpacker = zlib.decompressobj()
+    payload = unpacker.decompress(packed, LARGEST_PART)
+    if not unpacker.eof or unpacker.unused_data:
+        raise zlib.error("a chapter is too large, or does not end where it should")
+    return payload
+
+
+def _record(payload: bytes) -> bytes:
+    return len(payload).to_bytes(_NUMBER) + payload
+
+
+def _block(payload: bytes) -> bytes:
+    record = _record(payload)
+    return MARKER + zlib.crc32(record).to_bytes(_NUMBER) + record
+
+
+def _record_at(data: bytes, start: int) -> tuple[bytes | None, int]:
+    """Its payload, or None if it is not whole; and where it ends."""
+    end = start + _NUMBER + int.from_bytes(data[start : start + _NUMBER])
+    return data[start + _NUMBER : end] if end <= len(data) else None, end
+
+
+def _split_blocks(body: bytes, most_chapters: int) -> Parts:
+    parts, start, tries = Parts(cut=True), 0, 0
+    while len(parts.chapters) <= most_chapters:
+        payload, end = _record_at(body, start + len(MARKER) + _NUMBER)
+        if payload is None or _block(payload) != body[start:end]:
+            start, tries = body.find(MARKER, start + 1), tries + 1
+            if start < 0:  # nothing follows, as after a crash
+                break
+            parts.damaged_before.add(len(parts.chapters))
+            if parts.header is None or tries == _MOST_TRIES:
+                break
+            continue
+        start = end
+        if parts.header is None:
+            parts.header = payload
+        elif payload:
+            span, span_end = _record_at(payload, 0)
+            parts.chapters.append((span or b"", payload[span_end:]))
+        else:
+            parts.cut = False
+            break
+    return parts
+
+
+def _split_records(body: bytes, most_chapters: int) -> Parts:
+    parts = Parts()
+    parts.header, start = _record_at(body, 0)
+    while len(parts.chapters) <= most_chapters:
+        span, middle = _record_at(body, start)
+        packed, end = _record_at(body, middle)
+        if not span or not packed:  # a crash can leave zeros after the last good chapter
+            break
+        parts.chapters.append((span, packed))
+        start = end
+    rest = body if parts.header is None else body[start:]
+    parts.cut = bool(rest)
+    if _holds_a_chapter(rest):  # so a length is wrong, and the file was not merely cut
+        parts.damaged_before.add(len(parts.chapters))
+    return parts
+
+
+def _holds_a_chapter(data: bytes) -> bool:
+    for start in itertools.islice(_ZLIB_START.finditer(data), _MOST_TRIES):
+        unpacker = zlib.decompressobj()
+        with contextlib.suppress(zlib.error):
+            unpacker.decompress(data[start.start() : start.start() + LARGEST_PART], LARGEST_PART)
+        if unpacker.eof:
+            return True
+    return False
