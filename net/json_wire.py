@@ -16,9 +16,12 @@ from typing import Any
 
 from net.errors import ProtocolError
 from net.framing import LengthPrefix
-from net.wire import Plain, Wire
+from net.send_window import WindowedPlain
+from net.wire import Wire
 
 LARGEST_FRAME = 1024  # from a client; one byte more makes the book's server exit
+_PING_FRAME = 34  # bytes
+_CLOSING_TIME = 10.0  # seconds; a long burst takes many round trips to leave
 _LARGEST_LENGTH = 2**15 - 1  # the book reads lengths as signed
 _SILENCE = 120.0  # seconds, as at both of the book's ends
 
@@ -46,9 +49,10 @@ def json_wire(*kinds: type, interval: float = 30.0) -> Wire:
         JsonCodec(MsgPing, MsgPong, *kinds),
         "json",
         framing=lambda limit: LengthPrefix(limit, 2, "little"),
-        plain=Plain(MsgPing(), MsgPong(), interval, _SILENCE),
+        plain=WindowedPlain(MsgPing(), MsgPong(), interval, _SILENCE, window=LARGEST_FRAME),
         largest_from_server=_LARGEST_LENGTH,
         largest_from_client=LARGEST_FRAME - 2,
+        closing_time=_CLOSING_TIME,
     )
 
 
@@ -62,7 +66,10 @@ class JsonCodec:
             raise ValueError(f"{name} is not one of this wire's messages")
         fields = {"protoName": name} | dataclasses.asdict(message)
         body = json.dumps(fields, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
-        return len(name.encode()).to_bytes(2, "little") + (name + body).encode(errors="replace")
+        payload = len(name.encode()).to_bytes(2, "little") + (name + body).encode(errors="replace")
+        # A frame that leaves no room for a ping fills the server's read, which would otherwise cut the ping.
+        nearly_full = 2 + len(payload) > LARGEST_FRAME - _PING_FRAME
+        return payload.ljust(LARGEST_FRAME - 2) if nearly_full else payload
 
     def decode(self, payload: bytes) -> Any:
         end = 2 + int.from_bytes(payload[:2], "little")

@@ -1,9 +1,11 @@
-"""A client's timers on somebody else's protocol: its pings, its pacer, and the lull that ends a message."""
+"""A client's timers on somebody else's protocol: its pings, its pacing, and the lull that ends a message."""
 
 import math
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
+from net.send_window import SendWindow, WindowedPlain
 from net.session import Session
 from net.stream import Stream
 from net.wire import Plain
@@ -15,24 +17,30 @@ class PlainLink:
     """Stands where `Pulse` does on our own protocol. A plain wire has only ever one connection."""
 
     def __init__(self, plain: Plain, session: Session) -> None:
-        self.pacer = plain.pacer() if plain.pacer else None
+        self._pacer = plain.pacer() if plain.pacer else None
+        self._window = SendWindow(plain, session) if isinstance(plain, WindowedPlain) else None
+        self.pacer = self._window or self._pacer  # takes the client's messages, if they have to wait
         self._plain = plain
         self._session = session
         self._pings: deque[float] = deque(maxlen=64)  # when each unanswered one left
         self._pinged_at = -math.inf
-        self._read_at = self._closing_since = math.inf
+        self._first_ping_at = self._read_at = self._closing_since = math.inf
 
     def overhear(self, data: bytes, now: float) -> None:
         """Every read. An empty one means that the server has hung up."""
         self._read_at = now
-        if self.pacer:
-            self.pacer.overhear(data)
+        if self._pacer:
+            self._pacer.overhear(data)
 
     def hear(self, message: Any, now: float) -> None:
         """Time the round trip, if `message` is an answer."""
-        asked_at = self.pacer.hear(message, now) if self.pacer else None
+        asked_at = self._pacer.hear(message, now) if self._pacer else None
+        if self._window:
+            self._window.hear(message)
         if type(message) is type(self._plain.pong) and self._pings:
             asked_at = self._pings.popleft()
+            if self._window:  # the server is reading, so the rest is worth waiting for
+                self._closing_since = math.inf
         if asked_at is not None:
             self._session.clock.add(asked_at, (asked_at + now) / 2, now)
 
@@ -46,14 +54,26 @@ class PlainLink:
     def advance(self, stream: Stream, now: float) -> None:
         """Send what is due. Raises Failure if the pacer gives the connection up."""
         plain, encode = self._plain, self._session.wire.codec.encode
-        if plain.ping is not None and now - self._pinged_at >= plain.interval:
-            self._pinged_at = now
-            self._pings.append(now)
-            stream.send(encode(plain.ping))
-        if self.pacer and (message := self.pacer.release(now)) is not None:
+        due = plain.ping is not None and now - self._pinged_at >= plain.interval
+        if window := self._window:
+            window.expire(now - self._first_ping_at, now - self._pinged_at)
+            if due and window.has_room_for_ping:
+                self._ping(window.send, now)
+            window.flush()
+            if window.wants_ping:
+                self._ping(window.send, now)
+        elif due:
+            self._ping(stream.send, now)
+        if self._pacer and (message := self._pacer.release(now)) is not None:
             stream.send(encode(message))
 
     def lingers(self, now: float) -> bool:
         """Asked from the moment of closing on: whether to hang up later, for the pacer's sake."""
         self._closing_since = min(self._closing_since, now)
-        return bool(self.pacer and self.pacer.waiting) and now < self._closing_since + _PACING_OUT
+        patience = self._session.wire.closing_time if self._window else _PACING_OUT
+        return bool(self.pacer and self.pacer.waiting) and now < self._closing_since + patience
+
+    def _ping(self, send: Callable[[bytes], None], now: float) -> None:
+        self._first_ping_at, self._pinged_at = min(self._first_ping_at, now), now
+        self._pings.append(now)
+        send(self._session.wire.codec.encode(self._plain.ping))

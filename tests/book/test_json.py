@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from net import Handler, MessageTooLarge, NetManager, ProtocolError, Reason
+from net import Handler, MessageTooLarge, NetManager, ProtocolError, QueueFull, Reason
 from net.json_wire import MsgPing, MsgPong, Undeclared, json_wire
-from tests.support.book import Framework, StandIn, framed, listening, recording
+from tests.support.book import DIALECTS, Framework, StandIn, framed, listening, recording
 from tests.support.live import brawl, net_server, wait_for
 from tests.support.network import Network, Weather
 
@@ -134,6 +134,76 @@ def test_messages_wait_out_connecting_and_pings_keep_a_session_until_they_stop()
     assert handler.ends == [Reason.TIMED_OUT]
 
 
+def dial(server, rtt=0.05):
+    network = Network()
+    network.server = server
+    net = network.client(WIRE, Weather(rtt=rtt)).net
+    net.connect("server")
+    return network, net
+
+
+@pytest.mark.parametrize("rtt", [0, 0.1])
+@pytest.mark.parametrize("stall", [0, 3])
+@pytest.mark.parametrize("connected", [False, True])
+def test_a_burst_never_overfills_the_servers_read(rtt, stall, connected):
+    network, net = dial(server := Framework(), rtt)
+    network.run(connected * 0.5)
+    server.paused, move = True, MsgMove()
+    for move.x in range(200):
+        net.send(move)
+        if move.x % 50 == 0:
+            net.send(MsgPing())
+    network.run(stall)
+    server.paused = False
+    network.run(3)
+    assert (server.crashes, [fields["x"] for _, fields in server.heard]) == ([], list(range(200)))
+
+
+def test_frames_of_every_size_up_to_the_limit_get_through():
+    network, net = dial(server := Framework(), rtt=0)
+    empty = len(framed(WIRE.codec.encode(MsgTanks([Tank("")]))))
+    names = ["x" * (size - empty) for size in [*range(950, 1025), *range(100, 1000, 37)]]
+    for name in names:
+        net.send(MsgTanks([Tank(name)]))
+    for server.paused in [True, False] * 60:
+        network.run(0.06)
+    assert (server.crashes, [fields["tanks"][0]["id"] for _, fields in server.heard]) == ([], names)
+
+
+def test_a_steady_stream_is_not_held_up():
+    network, net = dial(server := Framework(), rtt=0.1)
+    network.run(0.5)
+    for number in range(100):
+        net.send(MsgMove(number))
+        network.run(0.07)
+        assert server.count("MsgMove") == number + 1
+
+
+def test_closing_sends_the_rest_of_a_burst():
+    network, net = dial(server := Framework(), rtt=0.2)
+    network.run(0.5)
+    for number in range(200):
+        net.send(MsgMove(number))
+    net.close(wait=False)
+    network.run(5)
+    assert (server.crashes, server.count("MsgMove"), server.clients) == ([], 200, [])
+
+
+def test_a_server_that_answers_no_ping_still_gets_a_burst():
+    network, net = dial(server := Framework(pongs=False))
+    for number in range(100):
+        net.send(MsgMove(number))
+    network.run(4)
+    assert (server.crashes, server.count("MsgMove")) == ([], 100)
+
+
+def test_what_waits_for_the_server_is_bounded():
+    _, net = dial(Framework())
+    with pytest.raises(QueueFull):
+        for _ in range(3000):
+            net.send(MsgTanks([Tank("x" * 900)]))
+
+
 def test_the_ping_command():
     with listening(Framework()) as server:
         result = brawl("ping", server.address, "--wire", "json")
@@ -141,7 +211,7 @@ def test_the_ping_command():
     assert result.stdout.startswith("tcp: ") and "echoes" in result.stdout
 
 
-@pytest.mark.parametrize("dialect", ["plain", "length prefix"])
+@pytest.mark.parametrize("dialect", DIALECTS)
 def test_the_ping_command_spares_a_chapter_3_server(dialect):
     with listening(StandIn(dialect)) as server:
         result = brawl("ping", server.address, "--wire", "json")

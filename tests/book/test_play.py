@@ -47,6 +47,10 @@ def strike(table, attacker):
         ("length prefix", {}, 80, 5),
         ("plain", {"prefixed": True}, 75, 4),
         ("plain", {"comma_decimals": True, "damage": 50}, 50, 2),
+        ("plain", {"waiting_hp": 100}, 75, 4),
+        ("plain", {"waiting_hp": 0}, 75, 4),
+        ("length prefix", {"waiting_hp": 100}, 80, 5),
+        ("plain", {"turns": True, "comma_decimals": True}, 75, 4),
     ],
 )
 @pytest.mark.parametrize("behind_nat", [False, True])
@@ -141,8 +145,9 @@ def test_a_late_update_shows_others_where_they_have_got_to(table_of):
     assert place(ann.others[0]) == (9, 9) and ann.failure is None
 
 
-def test_a_server_that_does_not_echo_is_still_played(table_of):
-    table = table_of(echoes=False)
+@pytest.mark.parametrize("waiting_hp", [-100, 100])
+def test_a_server_that_does_not_echo_is_still_played(table_of, waiting_hp):
+    table = table_of(echoes=False, waiting_hp=waiting_hp)
     ann, bob = table.join(), table.join()
     for x in (1, 2):
         ann.move_to(x, 0)
@@ -154,12 +159,38 @@ def test_a_server_that_does_not_echo_is_still_played(table_of):
     assert place(bob.others[0]) == (2, 1)
 
 
-def test_a_watcher_never_enters_and_is_not_shown(table_of):
-    table = table_of()
+@pytest.mark.parametrize("waiting_hp", [-100, 0, 100])
+def test_a_watcher_never_enters_and_is_not_shown(table_of, waiting_hp):
+    table = table_of(waiting_hp=waiting_hp)
     watcher, ann = table.join(watch=True), table.join()
     table.run(1.5)
     assert watcher.me is None and [other.name for other in watcher.others] == [ann.me.name]
     assert ann.others == [] and table.server.count("Enter") == 1
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("behind_nat", [False, True])
+def test_a_fighter_at_the_origin_is_not_taken_for_a_newcomer(table_of, dialect, behind_nat):
+    table = table_of(dialect)
+    ann = table.join()
+    ann.move_to(0, 0)
+    table.run(3)
+    bob = table.join(behind_nat=behind_nat)
+    assert [(other.name, other.x, other.y) for other in bob.others] == [(ann.me.name, 0, 0)]
+
+
+def test_a_fighter_who_is_listed_like_a_newcomer_stays_or_shows_by_acting(table_of):
+    table = table_of(waiting_hp=100)
+    ann, bob = table.join(), table.join()
+    ann.move_to(0, 0)
+    table.run(7)
+    assert [other.hp for other in bob.others] == [100]
+    cat = table.join()
+    ann.attack(0, 19)
+    table.run(0.5)
+    assert [event.fighter.name for event in seen(cat, events.Attack)] == [ann.me.name]
+    table.run(4)
+    assert len(cat.others) == 2
 
 
 def test_a_client_that_goes_by_another_name_is_one_fighter_and_can_be_hit(table_of):

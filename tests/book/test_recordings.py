@@ -150,11 +150,14 @@ def test_we_write_what_the_recorded_clients_wrote(name):
     sent = {row["data"][2 * framed :].rstrip(b",") for row in recording(name) if row["dir"] == "send"}
     a, b = (f"127.0.0.1:{22500 + 4 * framed + number}" for number in range(2))
     for message in List(), Enter(a, (-3, 2)), Move(a, (2, -1), 90), Attack(a, 90), Hit(a, b, 90):
-        assert codec.encode(message).rstrip(b",") in sent
+        written = codec.encode(message).rstrip(b",")
+        if name == "plain-game" and isinstance(message, Move):  # we add eulY, which this server ignores
+            written = written.removesuffix(b",90")
+        assert written in sent
 
 
 def test_fractions_are_written_for_every_locale():
-    assert decode([])[1].encode(Move("a:1", (1.5, -0.0001))) == b"Move|a:1,15E-1,0,0,"
+    assert decode([])[1].encode(Move("a:1", (1.5, -0.0001))) == b"Move|a:1,15E-1,0,0,0,"
 
 
 def test_a_heading_runs_clockwise_from_z():

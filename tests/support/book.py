@@ -55,7 +55,18 @@ class Client:
 class StandIn:
     """Without I/O. It reads only in `advance`, so what comes between two calls is one read."""
 
-    def __init__(self, dialect="plain", prefixed=False, damage=None, echoes=True, comma_decimals=False):
+    def __init__(
+        self,
+        dialect="plain",
+        prefixed=False,
+        damage=None,
+        echoes=True,
+        comma_decimals=False,
+        waiting_hp=-100,
+        turns=False,
+    ):
+        self.waiting_hp = waiting_hp
+        self.turns = turns  # a plain Move must have eulY
         self.dialect = dialect
         self.prefixed = prefixed or dialect == "length prefix"
         self.damage = damage or (12 if dialect == "terminator" else 25)
@@ -74,7 +85,9 @@ class StandIn:
 
     def connection_made(self, ip, now, port=None):
         address = f"{ip}:{port or next(self._ports)}"
-        self.clients.append(Client(address, "" if self.dialect == "terminator" else address))
+        self.clients.append(
+            Client(address, "" if self.dialect == "terminator" else address, hp=self.waiting_hp)
+        )
         return self.clients[-1]
 
     def stream_received(self, client, data, now):
@@ -98,7 +111,8 @@ class StandIn:
                 client.dead = True
 
     def part(self, client):
-        self.tell(f"Leave|{client.desc}{self._ending}")
+        told = [other for other in self.clients if other is not client or self.dialect != "length prefix"]
+        self.tell(f"Leave|{client.desc}{self._ending}", told)
 
     def tell(self, text, clients=None):
         for client in self.clients if clients is None else clients:
@@ -132,7 +146,9 @@ class StandIn:
                     5 if self.dialect == "length prefix" else 100,
                 )
                 client.desc = desc if angled else client.address
-            case "Move", [_, *place] if len(place) == 3 + angled:
+            case "Move", [_, *place] if self.dialect == "plain" and not self.turns:
+                client.place = (*map(_parse, place[:3]), client.place[3])
+            case "Move", [_, *place] if len(place) == 3 + (angled or self.turns):
                 client.place = (*map(_parse, place), client.place[3])[:4]
             case "Attack", [_, heading]:
                 _parse(heading)
@@ -174,23 +190,32 @@ class StandIn:
 
 
 class Framework(StandIn):
-    """The later JSON server."""
+    """The later JSON server. It reads 1,024 bytes at a time, and a frame that a read cuts is a crash."""
+
+    def __init__(self, pongs=True):
+        super().__init__()
+        self.pongs = pongs
 
     def part(self, client):
         pass
 
     def read(self, client, data):
-        length, name_length = (int.from_bytes(data[i : i + 2], "little") for i in (0, 2))
-        if len(data) - 2 < length:
+        if data == b"List|":  # it waits for the rest of a very long frame
             return
-        assert len(data) <= 1024
-        if name_length > 1024:
-            client.hung_up = True
-            return
-        assert data[4 : 4 + name_length] == b"MsgPing"
-        client.stream.greet(framed(framed(b"MsgPong") + b'{"protoName":"MsgPong"}'))
-        if rest := data[2 + length :]:
-            self.read(client, rest)
+        data, client.unread = data[:1024], data[1024:]
+        while data:
+            length, name_length = (int.from_bytes(data[i : i + 2], "little") for i in (0, 2))
+            assert len(data) >= 2 + length, "a frame is cut"
+            if name_length > 1024:
+                client.hung_up = True
+                return
+            name, fields = data[4 : 4 + name_length].decode(), json.loads(data[4 + name_length : 2 + length])
+            if name != "MsgPing":
+                self.heard.append((name, fields))
+                client.stream.greet(data[: 2 + length] if name == "MsgMove" else b"")
+            elif self.pongs:
+                client.stream.greet(framed(framed(b"MsgPong") + b'{"protoName":"MsgPong"}'))
+            data = data[2 + length :]
 
 
 def _parse(number):

@@ -63,6 +63,10 @@ class TextCodec:
                 fields = [desc, x, 0, y, 0]
             case Attack(desc, heading):
                 fields = [desc, heading]
+            case Move(desc, (x, y), heading) if dialect is PLAIN:
+                # Some servers exit without eulY, and the others ignore it. List may print it again, and
+                # is easier to read without one more decimal comma.
+                fields = [desc, x, 0, y, round(heading)]
             case Move(desc, (x, y)):
                 fields = [desc, x, 0, y]
             case Hit(desc, victim) if dialect is PREFIXED:
@@ -120,7 +124,8 @@ class TextCodec:
         return List(tuple(entry for entry in entries if entry))
 
     def _read_entry(self, desc: str, numbers: list[str]) -> Entry | None:
-        if numbers[:5] == ["0", "0", "0", "0", "-100"]:  # not yet entered, so it has no decimal comma
+        # A connection that has not yet entered has no decimal comma, so its numbers can be counted.
+        if numbers[:4] == ["0"] * 4 and not _FRACTION.fullmatch(numbers[4]):
             self._surplus = len(numbers) - 5
         x, _, z, _, hp = _join_decimals(numbers[: len(numbers) - self._surplus]) or numbers[:5]
         health = _finite(hp)

@@ -4,7 +4,8 @@ import math
 import random
 
 from game.client.book import messages
-from game.client.book.messages import Enter, Heard, Hit, List, Move, heading_of
+from game.client.book.codec import TERMINATED
+from game.client.book.messages import WAITING_HP, Enter, Entry, Heard, Hit, List, Move, heading_of
 from game.client.book.mirror import Mirror
 from game.client.book.probe import Attempt, no_dialect
 from game.client.connection import Connection
@@ -84,7 +85,9 @@ class BookConnection(Connection):
             self._poll_at = now + _POLL_TIME
             self.net.send(List())
         if request and self._first_list and not (request.watch or mirror.my_desc):
-            mirror.my_desc, mirror.my_style = self._own_desc(self._first_list), (request.look, request.colour)
+            own = self._own_entry(self._first_list)
+            mirror.my_desc = own.desc if own else str(self.net.local_address)
+            mirror.my_style = request.look, request.colour
             self._enter()
         news = mirror.take_news()
         if self.world.ready:
@@ -135,12 +138,15 @@ class BookConnection(Connection):
         if not self._first_list:
             self._first_list, self._poll_at = message, at + _POLL_TIME
             mirror.full_health = self._attempt.codec.dialect.health
+            if own := self._own_entry(message):
+                mirror.waiting_hp = own.hp
         self._anyone_listed |= bool(message.entries)
         # The servers of earlier chapters only repeat what they hear.
         if mirror.me and not self._anyone_listed:
             self.failure = no_dialect(self.address)
             self.close(wait=False)
-        if self._entering and any(e.desc == mirror.my_desc and e.hp > 0 for e in message.entries):
+        mine = (entry for entry in message.entries if entry.desc == mirror.my_desc)
+        if self._entering and any(entry.hp > 0 and mirror.has_entered(entry) for entry in mine):
             mirror.hear(self._entering, at)  # this server does not echo
             self._entering = None
         mirror.hear(message, at)
@@ -149,11 +155,13 @@ class BookConnection(Connection):
             RoomInfo("main", world.rules.name, world.arena.name, len(world.fighters), MOST_FIGHTERS)
         ]
 
-    def _own_desc(self, listed: List) -> str:
+    def _own_entry(self, first: List) -> Entry | None:
         """Others can hit only the desc that the server sees. Behind NAT that is not our own address."""
+        if self._attempt.codec.dialect is TERMINATED:  # it lists no desc before Enter
+            return None
         local = str(self.net.local_address)
-        newcomers = [entry.desc for entry in listed.entries if not entry.entered]
-        return local if local in newcomers or not newcomers else newcomers[-1]
+        latest_first = (entry for entry in reversed(first.entries) if entry.at_origin)
+        return max(latest_first, key=lambda e: (e.desc == local, e.hp == WAITING_HP), default=None)
 
     def _enter(self) -> None:
         mirror = self._mirror

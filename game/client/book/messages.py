@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 from game.sim.units import Point
 
+WAITING_HP = -100  # with which the book's own server lists a connection that has not entered
+
 
 @dataclass(frozen=True, slots=True)
 class Enter:
@@ -58,8 +60,9 @@ class Entry:
     hp: float
 
     @property
-    def entered(self) -> bool:
-        return (self.place, self.hp) != ((0, 0), -100)
+    def at_origin(self) -> bool:
+        """As every connection is until it has entered."""
+        return self.place == (0, 0)
 
 
 @dataclass(frozen=True, slots=True)

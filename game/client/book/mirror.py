@@ -4,7 +4,19 @@ import copy
 import math
 from dataclasses import dataclass, replace
 
-from game.client.book.messages import Attack, Die, Enter, Entry, Hit, Incoming, Leave, List, Move, way_of
+from game.client.book.messages import (
+    WAITING_HP,
+    Attack,
+    Die,
+    Enter,
+    Entry,
+    Hit,
+    Incoming,
+    Leave,
+    List,
+    Move,
+    way_of,
+)
 from game.common.text import NAME_LIMIT, clean
 from game.sim import combat, facts, moves
 from game.sim.catalogue import load_arena, load_rules
@@ -52,10 +64,12 @@ class Mirror:
         self.world = World()
         self.world.apply(facts.Staged(0, rules.text, load_arena(rules.arena).text))
         self.full_health = 100.0  # in the server's points
+        self.waiting_hp: float = WAITING_HP  # as this server lists a connection that has not entered
         self.my_desc = ""
         self.my_style = 0, 0  # look and colour
         self.me: Guest | None = None
         self._guests: dict[int, Guest] = {}
+        self._waiting: set[str] = set()  # the descs that the last List did not show to have entered
         self._news: list[Fact] = []
         self._last_id = NOBODY
         self._last_attack = NOBODY, -math.inf
@@ -73,6 +87,9 @@ class Mirror:
             self._compare(message.entries, at)
             return
         guest = self._find(message.desc)
+        acts = isinstance(message, Move | Attack) and message.desc in self._waiting
+        if acts and not guest and self.waiting_hp > 0 and (guest := self._admit(message.desc, at)):
+            self._spawn(guest, (0, 0), at)
         if isinstance(message, Enter):
             if guest := guest or self._admit(message.desc, at):
                 guest.own_desc = message.desc
@@ -95,6 +112,12 @@ class Mirror:
                 self._walk(guest, message.place, at)
             elif isinstance(message, Attack):
                 self.attack(guest.fighter, way_of(message.heading), at, at)
+
+    def has_entered(self, entry: Entry) -> bool:
+        """Some servers list a newcomer at full health. A stranger who really stands there shows by acting."""
+        if not entry.at_origin or entry.hp not in (WAITING_HP, self.waiting_hp):
+            return True
+        return entry.hp != WAITING_HP and self._find(entry.desc) is not None
 
     def attack(self, fighter: Fighter, way: Point, at: int, seen: int) -> list[str]:
         """The descs of those whom it hits."""
@@ -172,7 +195,8 @@ class Mirror:
         for guest in self._guests.values():
             if guest.listed_desc and guest is not self.me:
                 guest.missing_since = min(guest.missing_since, at)
-        present = [entry for entry in entries if entry.entered]
+        present = [entry for entry in entries if self.has_entered(entry)]
+        self._waiting = {entry.desc for entry in entries} - {entry.desc for entry in present}
         self.full_health = min(max([self.full_health, *(e.hp for e in present)]), self.world.rules.health)
         self._match_descs(present, at)
         known = {

@@ -4,6 +4,7 @@ A bare `List|` comes first. A length before it would crash a server that expects
 tried only after the server has proved to be awake and has still sent no bare text.
 """
 
+import math
 import re
 from collections.abc import Callable
 
@@ -11,7 +12,7 @@ from game.client.book.codec import LONGEST_MESSAGE, TextCodec
 from game.client.book.pacer import TurnTaker
 from game.client.book.splitter import NAME, Splitter
 from game.messages import WIRE
-from net import Closed, Failed, Failure, Framing, LengthPrefix, NetManager, Plain, Reason, Wire
+from net import Closed, Failed, Failure, Framing, LengthPrefix, NetManager, Plain, Reason, State, Wire
 
 _FIRST_PATIENCE, _SECOND_PATIENCE = 1.0, 5.0  # seconds for the reply to List
 _LULL = 0.03  # seconds of silence that end a message with no other end
@@ -71,19 +72,46 @@ def no_dialect(address: str) -> Failure:
 def check_silent(address: str) -> None:
     """Raises Failure unless the server ignores chapter 3's text, as the JSON framework does.
 
-    One of the framework's frames would crash a chapter 3 server. Blocks.
+    One of the framework's frames would crash a chapter 3 server. The one with a length prefix ignores
+    bare text too, but it tells everyone else when a connection leaves, so a second one listens. Blocks.
     """
-    ends: list[Failed | Closed] = []
-    with NetManager(WIRE) as net:
-        attempt = Attempt(address, net.clock, patience=0.1)
-        net.wire = attempt.wire
-        net.add_listener(Failed, ends.append)
-        net.add_listener(Closed, ends.append)
-        net.connect(address)
-        while not (ends or attempt.pacer.opening):
-            net.update(wait=0.05)
-    if attempt.pacer.opening:
-        sentence = f"{address} is no JSON framework server; for chapter 3's brawl, use join --wire book."
-        raise Failure(Reason.OTHER_PROTOCOL, sentence)
-    if not attempt.pacer.hung_up and ends[0].failure:
-        raise ends[0].failure
+    with _Visit(address, patience=math.inf) as witness:
+        witness.wait_while(State.CONNECTING)
+        witness.check()
+        with _Visit(address, patience=0.1) as visitor:
+            visitor.wait_while(*State)
+        visitor.check()
+    witness.check()  # it has now read to the end
+
+
+class _Visit:
+    """A connection that sends a bare `List|`, and notes whether anything at all comes."""
+
+    def __init__(self, address: str, patience: float) -> None:
+        self.net = NetManager(WIRE)
+        attempt = Attempt(address, self.net.clock, patience=patience)
+        self._address, self._pacer = address, attempt.pacer
+        self._ends: list[Failed | Closed] = []
+        self.net.wire = attempt.wire
+        self.net.add_listener(Failed, self._ends.append)
+        self.net.add_listener(Closed, self._ends.append)
+        self.net.connect(address)
+
+    def __enter__(self) -> "_Visit":
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.net.close()
+
+    def wait_while(self, *states: State) -> None:
+        """Also returns when something has come, or the connection has ended."""
+        while self.net.state in states and not (self._ends or self._pacer.opening):
+            self.net.update(wait=0.05)
+
+    def check(self) -> None:
+        self.net.update()
+        if self._pacer.opening:
+            advice = "for chapter 3's brawl, use join --wire book"
+            raise Failure(Reason.OTHER_PROTOCOL, f"{self._address} is no JSON framework server; {advice}.")
+        if self._ends and self._ends[0].failure and not self._pacer.hung_up:
+            raise self._ends[0].failure
