@@ -9,7 +9,8 @@ from urllib.parse import parse_qs, urlsplit
 from game.bots import Level
 from game.common.files import FileError, line_of, parse_toml, read_text, suggest
 from game.common.text import CHAT_LIMIT, ROOM_LIMIT, clean, skeleton
-from game.sim.catalogue import ARENAS, MODES
+from game.common.typed import plain
+from game.sim.catalogue import ARENAS, MODES, built_in_name
 from game.sim.units import MOST_FIGHTERS
 from net import Failure, Limits, Range, Reason, Size, parse_address
 from net.address import DEFAULT_PORT
@@ -21,6 +22,7 @@ _MOST_CHARACTERS = 100_000
 _NOT_SET = -1
 _NOT_IN_FILE = {"in_file": False}
 _PATHS = ("password_file", "certificate", "key", "directory_password_file")
+_ADDRESSES = ("host", "metrics_host", "public_address", "directory")
 
 Title = Annotated[str, Size(ROOM_LIMIT, 1)]
 Port = Annotated[int, Range(0, 65535)]
@@ -125,6 +127,10 @@ def load_config(path: Path) -> Config:
     """Raises FileError. Paths in the file are relative to it."""
     text = read_text(path, _MOST_CHARACTERS)
     config = parse_toml(Config, text, path)
+    addresses: dict[str, Any] = {key: plain(getattr(config, key)).strip() for key in _ADDRESSES}
+    if config.directory.startswith("unix:"):  # a file's name may really have such signs
+        del addresses["directory"]
+    config = replace(config, **addresses)
     for key, check in (("directory", check_directory), ("public_address", parse_address)):
         try:
             if value := getattr(config, key):
@@ -146,9 +152,11 @@ def load_config(path: Path) -> Config:
         return str(path.parent / os.path.expanduser(name)) if name else ""  # noqa: PTH111 - never raises
 
     def locate(names: tuple[str, ...], built_in: tuple[str, ...]) -> tuple[str, ...]:
-        found = tuple(name if name.lower() in built_in else beside(name) for name in map(str.strip, names))
+        found = tuple(
+            name if built_in_name(name, built_in) else beside(name) for name in map(str.strip, names)
+        )
         for name, place in zip(names, found, strict=True):
-            if place.lower() not in built_in and not os.path.isfile(place):  # noqa: PTH113 - never raises
+            if not (built_in_name(place, built_in) or os.path.isfile(place)):  # noqa: PTH113 - never raises
                 raise FileError(path, f"{name!r} is not built in, nor a file; {suggest(name, built_in)}")
         return found
 

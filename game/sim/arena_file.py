@@ -1,15 +1,19 @@
 """Reads and checks an arena's text: `key: value` lines, then a grid of tiles."""
 
 import functools
+import re
 
-from game.common.files import FileError, suggest
+from game.common.files import FileError, read_version, suggest
 from game.common.text import ROOM_LIMIT, clean
+from game.common.typed import plain
 from game.sim.arena import PICKUP_KINDS, SPAWN_TEAMS, TILES, Arena, Tile
 
 MOST_CHARACTERS = 16_000
 SMALLEST, LARGEST = 8, 64  # tiles along a side
 MOST_PICKUPS = 64
 THEMES = ("field", "temple", "bamboo", "market", "lake")
+_KEYS = ("version", "name", "theme")
+_HEADER = re.compile(r"([^:：=＝]*)([:：=＝])(.*)")
 
 
 @functools.lru_cache(maxsize=16)
@@ -19,11 +23,14 @@ def parse_arena(text: str, source: str = "the arena") -> Arena:
     places: list[tuple[int, int]] = []  # the line of each row, and how far it is indented
     for number, written in enumerate(text.split("\n"), 1):
         line = written.strip()
-        if ":" in line and not rows:
-            key, value = _read_header(line, source, number)
+        parts = _HEADER.match(line)
+        if parts and rows and (key := plain(parts[1]).strip().lower()) in _KEYS:
+            raise FileError(source, f"{key} must come before the grid", number)
+        if parts and not rows:
+            key, value = _read_header(parts, source, number)
             if header.setdefault(key, value) != value:
                 raise FileError(source, f"{key} is given twice", number)
-        elif line:
+        elif line := plain(line).strip():
             places.append((number, len(written) - len(written.lstrip())))
             rows.append(_read_row(line, rows, source, *places[-1]))
     if len(rows) < SMALLEST:
@@ -41,21 +48,27 @@ def parse_arena(text: str, source: str = "the arena") -> Arena:
     return arena
 
 
-def _read_header(line: str, source: str, number: int) -> tuple[str, str]:
-    key, _, value = (part.strip() for part in line.partition(":"))
+def _read_header(parts: re.Match[str], source: str, number: int) -> tuple[str, str]:
+    key, sign, value = plain(parts[1]).strip(), plain(parts[2]), parts[3].strip()
     match key.lower():
-        case "version" if value != "1":
-            raise FileError(source, f"this Brawl reads version 1, not {value[:20]!r}; update Brawl", number)
-        case "theme" if value.lower() not in THEMES:
-            raise FileError(source, f"unknown theme {value[:20]!r}; {suggest(value.lower(), THEMES)}", number)
-        case "version" | "theme":
-            return key.lower(), value.lower()
+        case "version":
+            try:
+                return "version", str(read_version(value, newest=1))
+            except ValueError as error:
+                raise FileError(source, str(error), number) from None
+        case "theme":
+            if (theme := plain(value).strip(" \"'").lower()) not in THEMES:
+                raise FileError(source, f"unknown theme {value[:20]!r}; {suggest(theme, THEMES)}", number)
+            return "theme", theme
         case "name":
-            return "name", clean(value, ROOM_LIMIT)
-    raise FileError(source, f"unknown key {key[:20]!r}; {suggest(key, ['version', 'name', 'theme'])}", number)
+            quoted = sign == "=" and re.fullmatch(r"([\"']).*\1", plain(value))  # as in a rule set
+            return "name", clean(value[1:-1] if quoted else value, ROOM_LIMIT)
+    raise FileError(source, f"unknown key {key[:20]!r}; {suggest(key, _KEYS)}", number)
 
 
 def _read_row(line: str, above: list[str], source: str, number: int, indent: int) -> str:
+    if key := next((key for key in _KEYS if line.lower().startswith(key)), None):
+        raise FileError(source, f"{key} needs a colon after it", number)
     for column, mark in enumerate(line, indent + 1):
         if mark not in TILES + TILES.lower():
             raise FileError(source, f"{mark!r} is no tile; the tiles are {' '.join(TILES)}", number, column)

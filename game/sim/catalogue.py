@@ -7,6 +7,7 @@ from pathlib import Path
 
 from game.common.files import FileError, line_of, read_text, suggest
 from game.common.folders import ASSETS
+from game.common.typed import plain
 from game.sim import arena_file, rules
 from game.sim.arena import Arena
 from game.sim.rules import Rules
@@ -23,7 +24,7 @@ def load_rules(name: str) -> Rules:
     loaded = rules.parse_rules(read_text(path, rules.MOST_CHARACTERS), str(path))
     if not loaded.text.strip():
         raise FileError(path, "is empty; a rule set needs a line such as version = 1")
-    if loaded.arena and loaded.arena.lower() not in ARENAS:
+    if loaded.arena and not built_in_name(loaded.arena, ARENAS):
         cause = f"arena cannot be {loaded.arena!r}; {suggest(loaded.arena, ARENAS)}"
         raise FileError(path, cause, line_of("arena", loaded.text))
     return loaded
@@ -50,9 +51,15 @@ class Rotation:
             yield mode, arenas[(lap + place) % len(arenas)]  # so that every mode meets every arena
 
 
+def built_in_name(name: str, built_in: Sequence[str]) -> str | None:
+    """The one that `name` means, however it was typed."""
+    word = plain(name).strip().lower()
+    return word if word in built_in else None
+
+
 def _find(name: str, built_in: Sequence[str], pattern: str, what: str) -> Path:
-    if name.lower() in built_in:
-        return ASSETS / pattern.format(name.lower())
+    if word := built_in_name(name, built_in):
+        return ASSETS / pattern.format(word)
     if not os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise FileError(name, f"no such file, and no built-in {what}; {suggest(name, built_in)}")
     return Path(name)

@@ -1,11 +1,15 @@
 """Tables, lists and required keys, which rule sets do not have."""
 
+import tomllib
 from dataclasses import dataclass
 from typing import Annotated
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from game.common.files import FileError, parse_toml, read_text
+from game.common.typed import plain_toml
 from net.schema import Range, Size
 
 
@@ -54,3 +58,22 @@ def test_the_size_limit_counts_characters_after_the_mark_and_line_ends(tmp_path)
     assert read_text(path, 3) == "竹\n林"
     with pytest.raises(FileError, match="longer than the limit of 2 characters"):
         read_text(path, 2)
+
+
+QUOTES = st.sampled_from(['"', "'", '"' * 3, "'" * 3])
+PIECES = st.lists(st.sampled_from([*"“”‘’＂＃#＝，　\"'\n", "\\\\", '\\"', "= True"]), max_size=5).map(
+    "".join
+)
+
+
+@settings(max_examples=300)
+@given(QUOTES, PIECES, PIECES)
+@example('"' * 3, '“a”\n＝"', "it's “")
+def test_valid_toml_is_left_as_it_is(quote, inside, comment):
+    text = f"a = {quote}{inside}{quote} #{comment}\nb = ['，', {quote}{inside}{quote}]"
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        assert plain_toml(text).count("\n") == text.count("\n")
+    else:
+        assert tomllib.loads(plain_toml(text)) == table

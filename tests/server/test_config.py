@@ -141,3 +141,21 @@ def test_a_password_file_must_be_the_owners_alone(file):
     secret_file(file, "sesame").chmod(0o640)
     with pytest.raises(FileError, match="chmod 600"):
         configure("--password-file", file)
+
+
+def test_a_file_as_a_chinese_input_method_types_it(file):
+    lines = [
+        "version ＝ “１”",
+        "greeting ＝ “你好，请进。”　",
+        "modes ＝ 【“teams”，‘classic’】",
+        "public_address = “１９２。０。２。１：８８８８”",
+        "【【rooms】】",
+        'name = "“道场”"',
+    ]
+    file.write_text("\n".join(lines), encoding="utf-8")
+    assert load_config(file) == Config(
+        greeting="你好，请进。",
+        modes=("teams", "classic"),
+        public_address="192.0.2.1:8888",
+        rooms=(PermanentRoom("“道场”"),),
+    )

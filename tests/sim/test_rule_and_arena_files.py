@@ -1,4 +1,5 @@
 import dataclasses
+import re
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,7 @@ from game.common.files import FileError
 from game.common.folders import ASSETS
 from game.sim.arena import TILES
 from game.sim.arena_file import parse_arena
-from game.sim.catalogue import ARENAS, MODES, load_arena, load_rules
+from game.sim.catalogue import ARENAS, MODES, Rotation, load_arena, load_rules
 from game.sim.rules import Rules, parse_rules
 from tests.support.dojo import Dojo
 
@@ -20,6 +21,16 @@ SAVED_AS = {
     "CR": lambda text: text.replace("\n", "\r"),
     "blank lines": lambda text: "\n" + text.replace("\n", "\n \n"),
     "spaces": lambda text: "  " + text.replace("\n", " \t\n  "),
+    "full-width spaces": lambda text: "\u3000" + text.replace("\n", "\u3000\u00a0\n\u3000"),
+    "full-width signs": lambda text: text.translate(str.maketrans(":=#,.~_", "：＝＃，。～＿")),
+    "full-width digits": lambda text: text.translate(str.maketrans("0123456789", "０１２３４５６７８９")),
+    "curly quotes": lambda text: re.sub('"(.*)"', r"“\1”", text),
+    "one curly quote": lambda text: re.sub('"(.*)"', r'"\1”', text),
+    "single curly quotes": lambda text: re.sub('"(.*)"', r"‘\1’", text),
+    "pasted": lambda text: text.replace("\n", "\n\u200b"),
+    "version as text": lambda text: re.sub("(version.*)1", r'\1"1"', text),
+    "version 1.0": lambda text: re.sub("(version.*)1", r"\g<1>1.0", text),
+    "False and 3.0": lambda text: text.replace("false", "False").replace("goal", "damage = 25.0\ngoal"),
     "no last line end": str.rstrip,
 }
 
@@ -60,6 +71,18 @@ def test_letter_case_does_not_matter(saved):
     assert (loaded.theme, loaded.rows) == (arena.theme, arena.rows)
 
 
+@pytest.mark.parametrize("line", ["name：鲤鱼池：１", "ＮＡＭＥ　:　鲤鱼池：１", "name ＝ “鲤鱼池：１”"])
+def test_a_name_keeps_its_own_full_width_signs(saved, line):
+    assert load_arena(saved("\n".join([line, *OPEN]))).name == "鲤鱼池：１"
+    assert load_rules(saved("name ＝ “鲤鱼池：１” ＃ “注”")).name == "鲤鱼池：１"
+
+
+def test_words_typed_in_full_width_are_understood(saved):
+    path = saved('goal = "ｓｕｒｖｉｖａｌ"\narena = "ｌａｋｅ　"')
+    rules, arena = next(iter(Rotation([path])))
+    assert (rules.goal, arena.theme) == ("survival", "lake")
+
+
 def test_names_in_files_are_plain_text(saved):
     assert load_rules(saved(r'name = "a\n\u001b\u202eb"')).name == "a b"
     assert load_arena(saved("\n".join(["name: 竹\x1b林: 2", *OPEN]))).name == "竹林: 2"
@@ -83,6 +106,11 @@ def test_names_in_files_are_plain_text(saved):
         ("name = ''", ", line 1: the length of name must be from 1 to 24"),
         ("damage = 1\nDAMAGE = 2", ", line 2: damage is given twice"),
         ("version = 2", ", line 1: this Brawl reads version 1, not 2"),
+        ("version = 0", ", line 1: version must be a whole number, such as 1, not '0'"),
+        ("version = true", ", line 1: version must be a whole number"),
+        ("version = '2'", ", line 1: this Brawl reads version 1, not 2"),
+        ("\n　damage　＝　２０００", ", line 2: damage must be from 0 to 1000, not 2000"),
+        ("damage = “5”", ", line 1: damage must be a whole number, without quotes"),
         ("new_key = 1\nversion = 2", ", line 2: this Brawl reads version 1, not 2"),
         ("\nWind_Up = 0.6", ", line 2: wind_up must be shorter than attack_time"),
         ("dash_time = 1\ndash_cooldown = 0.5", ", line 1: dash_time must not be longer than dash_cooldown"),
@@ -105,7 +133,11 @@ def test_a_wrong_rule_set_names_file_place_and_cause(saved, text, message):
         (["........"] * 8, ": there is no spawn"),
         (["them: lake", *OPEN], ", line 1: unknown key 'them'; did you mean 'theme'?"),
         (["theme: lakes", *OPEN], ", line 1: unknown theme 'lakes'; did you mean 'lake'?"),
-        (["version: 2", *OPEN], ", line 1: this Brawl reads version 1, not '2'"),
+        (["version: 2", *OPEN], ", line 1: this Brawl reads version 1, not 2; update"),
+        (["version: one", *OPEN], ", line 1: version must be a whole number, such as 1, not 'one'"),
+        (["名字：鲤鱼池", *OPEN], ", line 1: unknown key '名字'"),
+        (["name 鲤鱼池", *OPEN], ", line 1: name needs a colon after it"),
+        ([*OPEN, "Theme：lake"], ", line 9: theme must come before the grid"),
         (["name: a", "name: b", *OPEN], ", line 2: name is given twice"),
         ([*OPEN, "", "  ...x...."], ", line 10, column 6: 'x' is no tile"),
         ([*OPEN, "......."], ", line 9: this row has 7 tiles, but the first has 8"),
@@ -120,6 +152,23 @@ def test_a_wrong_rule_set_names_file_place_and_cause(saved, text, message):
 )
 def test_a_wrong_arena_names_file_place_and_cause(saved, lines, message):
     assert refusal(load_arena, saved("\n".join(lines))).startswith(message)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("damage：5", "write key = value"),
+        ("name = 决斗", "text needs quotes"),
+        (r'name = "C:\Users"', "single quotes"),
+        (r'name = "C:\games"', "single quotes"),
+        ("damage = 1\ndamage = 2", "given twice"),
+        ("damage = 5\r\n".encode("utf-16"), "UTF-16"),
+        (b"version = 1\r\n" + "damage = 5\r\n".encode("utf-16-le"), "UTF-16"),
+        ('name = "决斗"'.encode("gbk"), "GBK"),
+    ],
+)
+def test_what_is_no_toml_comes_with_its_likely_cause(saved, content, cause):
+    assert cause in refusal(load_rules, saved(content))
 
 
 def test_the_largest_arena_loads(saved):
