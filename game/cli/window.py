@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from game.bots import Level
 from game.cli.options import Commands, add_match_options, match_arguments, whole_number
-from game.common.choices import LANGUAGES, SMALLEST_WINDOW, WIRES
+from game.common.choices import LANGUAGES, LARGEST_WINDOW, SMALLEST_WINDOW, WIRES
 from game.common.files import FileError
 from game.common.signals import ENDINGS
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from game.view.app import App
 
 _BOTS = 5
-_LARGEST = 7680, 4320
 
 
 def add_commands(parser: argparse.ArgumentParser, commands: Commands) -> None:
@@ -80,9 +79,10 @@ def _add_window_options(parser: argparse.ArgumentParser) -> None:
 def _size(text: str) -> tuple[int, int]:
     if form := re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text):
         size = int(form[1]), int(form[2])
-        if all(low <= side <= high for low, side, high in zip(SMALLEST_WINDOW, size, _LARGEST, strict=True)):
+        sides = zip(SMALLEST_WINDOW, size, LARGEST_WINDOW, strict=True)
+        if all(low <= side <= high for low, side, high in sides):
             return size
-    limits = "{}x{} to {}x{}".format(*SMALLEST_WINDOW, *_LARGEST)
+    limits = "{}x{} to {}x{}".format(*SMALLEST_WINDOW, *LARGEST_WINDOW)
     raise argparse.ArgumentTypeError(f"{text!r} is not a size from {limits}")
 
 

@@ -4,3 +4,4 @@
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 WIRES = ("brawl", "book")
 SMALLEST_WINDOW = 480, 270
+LARGEST_WINDOW = 7680, 4320

@@ -7,9 +7,10 @@ from typing import Self
 
 import pygame
 
-from game.common.choices import SMALLEST_WINDOW
+from game.common.choices import LARGEST_WINDOW, SMALLEST_WINDOW
 from game.common.folders import ASSETS
 from game.view import palette
+from game.view.keyboard import by_place
 from game.view.language import _, set_language, system_language
 from game.view.notices import Notices
 from game.view.settings import SettingsFile
@@ -19,6 +20,9 @@ from net import Failure
 Size = tuple[int, int]
 
 _USUAL: Size = (1280, 720)
+# pygame does not say how much of the screen is free, so these are allowances, in pixels.
+_TITLE_BAR = 32
+_FRAME_AND_TASKBAR: Size = (16, 96)
 _LONGEST_STEP = 0.1  # seconds; after a stall, animations carry on instead of leaping
 _SDL_HINTS = {
     "SDL_IME_SHOW_UI": "1",  # the input method's own list of candidates
@@ -85,8 +89,11 @@ class App:
         self.settings = self._file.settings
         set_language(language or self.settings.language or system_language())
 
-        self.window = pygame.Window(_("Brawl"), size or _USUAL, resizable=True)
+        self.window = pygame.Window(
+            _("Brawl"), size or _opening_size(self.settings.window_size), resizable=True
+        )
         self.window.minimum_size = SMALLEST_WINDOW
+        self._windowed_size = self.window.size
         self.window.set_icon(_picture("icon", 64))
         self.surface = self.window.get_surface()
         self.full_screen = False
@@ -101,7 +108,9 @@ class App:
         self.scenes: list[Scene] = []
         self._sizes: dict[Scene, Size] = {}
         self._shown: Scene | None = None
-        self._report_start()
+        self._report_settings()
+        if not self.sound.available:
+            self.notices.add(_("No sound device was found, so the game is silent."))
 
     @property
     def size(self) -> Size:
@@ -159,6 +168,7 @@ class App:
         except OSError as error:
             message = _("Your settings could not be saved in {path}: {cause}")
             self.notices.add(message.format(path=self._file.path, cause=error.strerror or error))
+        self._report_settings()
 
     def run(self, frames: int | None = None) -> None:
         """Until the player quits, or for `frames` frames in which nothing was loading."""
@@ -176,9 +186,10 @@ class App:
     def frame(self, dt: float) -> None:
         events = pygame.event.get()
         self.surface = self.window.get_surface()  # a new one after each change of size
+        self._remember_size()
         for event in events:
             self._settle()
-            self._handle(event)
+            self._handle(by_place(event))
         self._settle()
         for scene in self._running_scenes():
             if scene in self._sizes:  # one beneath may have closed it just now
@@ -192,6 +203,7 @@ class App:
         self.running = False
         with ExitStack() as steps:  # each step runs even if an earlier one raises
             steps.callback(self.window.destroy)
+            steps.callback(self.save_settings)
             for _scene in self.scenes:
                 steps.callback(self.pop)
 
@@ -200,6 +212,17 @@ class App:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def _remember_size(self) -> None:
+        """Only a size that the player gave it. The system can make it full screen without telling us."""
+        size = self.window.size
+        if (
+            size != self._windowed_size
+            and not self.full_screen
+            and size not in pygame.display.get_desktop_sizes()
+        ):
+            self._windowed_size = size
+            self.settings.window_size = _within_limits(*size)
 
     def _running_scenes(self) -> list[Scene]:
         first = max((index for index, scene in enumerate(self.scenes) if not scene.overlay), default=0)
@@ -242,16 +265,26 @@ class App:
         self.notices.draw(self.surface)
         self.window.flip()
 
-    def _report_start(self) -> None:
-        file = self._file
-        if file.set_aside:
-            message = _("Your settings file was damaged ({cause}). It is kept as {path}.")
-            self.notices.add(message.format(cause=file.problem, path=file.set_aside))
-        elif file.problem:
-            message = _("Your settings file {path} cannot be used ({cause}). Changes will not be saved.")
-            self.notices.add(message.format(cause=file.problem, path=file.path))
-        if not self.sound.available:
-            self.notices.add(_("No sound device was found, so the game is silent."))
+    def _report_settings(self) -> None:
+        for message in self._file.take_notices():
+            self.notices.add(message)
+
+
+def _opening_size(remembered: Size | None) -> Size:
+    """The window opens on the first screen, and shrinks to fit it in its own proportions."""
+    width, height = remembered or _USUAL
+    screen_width, screen_height = pygame.display.get_desktop_sizes()[0]
+    still_fits = remembered and width <= screen_width and height <= screen_height - _TITLE_BAR
+    if still_fits or pygame.display.get_driver() == "offscreen":
+        return width, height
+    across, down = _FRAME_AND_TASKBAR
+    scale = min(1, (screen_width - across) / width, (screen_height - down) / height)
+    return _within_limits(round(width * scale), round(height * scale))
+
+
+def _within_limits(width: int, height: int) -> Size:
+    (least_width, least_height), (most_width, most_height) = SMALLEST_WINDOW, LARGEST_WINDOW
+    return min(max(width, least_width), most_width), min(max(height, least_height), most_height)
 
 
 def _picture(name: str, side: int) -> pygame.Surface:

@@ -144,7 +144,7 @@ def test_settings(home):
     stored(home / "settings.json", SETTINGS)
     pygame.display.init()  # for the names of keys
     file = SettingsFile()
-    assert not file.problem
+    assert file.take_notices() == []
     loaded = {"version": 1, **vars(file.settings), "bindings": file.settings.bindings.inputs}
     assert holds(loaded, json.loads(SETTINGS))
 

@@ -6,6 +6,7 @@ import pytest
 from game.view.app import App
 from game.view.language import set_language
 from game.view.scenes.title import open_title
+from tests.support.layouts import Keyboard
 from tests.support.window import Window
 
 
@@ -30,3 +31,9 @@ def open_window():
 @pytest.fixture
 def window(open_window):
     return open_window()
+
+
+@pytest.fixture
+def keyboard(monkeypatch):
+    pygame.display.init()
+    return Keyboard(monkeypatch)

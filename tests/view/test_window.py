@@ -10,6 +10,7 @@ import pytest
 from game import connect
 from game.cli import main
 from game.view.app import App, Scene
+from game.view.settings import SettingsFile
 from tests.support.live import brawl, brawl_server, wait_for
 
 
@@ -92,3 +93,48 @@ def test_every_scene_is_closed_when_one_raises():
             app.push(scene)
         app.run()
     assert closed == scenes[::-1]
+
+
+@pytest.fixture
+def screen(monkeypatch):
+    return lambda *size: monkeypatch.setattr(pygame.display, "get_desktop_sizes", lambda: [size])
+
+
+@pytest.mark.parametrize(
+    ("desktop", "size"),
+    [
+        ((1024, 600), (896, 504)),
+        ((1366, 768), (1195, 672)),
+        ((720, 1280), (704, 396)),
+        ((1920, 1080), (1280, 720)),
+    ],
+)
+def test_the_window_fits_the_screen(screen, desktop, size, home):
+    screen(*desktop)
+    with App() as app:
+        app.frame(0)
+        assert app.size == size
+    assert not (home / "settings.json").exists()
+
+
+def test_the_window_remembers_its_size_and_shrinks_on_a_smaller_screen(open_window, screen):
+    screen(1920, 1080)
+    window = open_window(None)
+    window.resize((1000, 1000))
+    window.key(pygame.K_F11)
+    window.update()
+    window.app.settings.full_screen = False
+    window.app.save_settings()
+    for desktop, size in [((1024, 600), (504, 504)), ((1920, 1080), (1000, 1000))]:
+        screen(*desktop)
+        with App() as app:
+            app.frame(0)
+            assert app.size == size
+
+
+def test_a_size_from_the_command_line_is_exact_and_is_not_remembered(screen):
+    screen(1024, 600)
+    with App((1280, 720)) as app:
+        app.frame(0)
+        assert app.size == (1280, 720)
+    assert SettingsFile().settings.window_size is None

@@ -13,7 +13,7 @@ from game.sim.units import COLOURS, LOOKS
 from game.view import palette
 from game.view.app import App
 from game.view.art import portrait
-from game.view.bindings import DEFAULTS, RESERVED, Action, input_of
+from game.view.bindings import ACTION_NAMES, DEFAULTS, RESERVED, Action, input_of
 from game.view.language import N_, _, language, set_language
 from game.view.scenes.menu import Menu, Prompt, centred_panel, form_row
 from game.view.widgets.controls import Button, Chooser, Slider, is_key, on_off
@@ -32,15 +32,6 @@ _COLOUR_NAMES = (
     N_("Violet"),
     N_("Pink"),
 )
-_ACTION_NAMES = {
-    Action.WALK: N_("Walk"),
-    Action.ATTACK: N_("Attack"),
-    Action.DASH: N_("Dash"),
-    Action.CHAT: N_("Chat"),
-    Action.TEAM_CHAT: N_("Team chat"),
-    Action.SCORES: N_("Scoreboard"),
-    Action.OVERLAY: N_("Network graphs"),
-}
 
 
 class Preferences(Menu):
@@ -114,7 +105,7 @@ class Preferences(Menu):
         Chooser(*row(5, _("Flashes")), on_off(), settings.flashes, self._setter("flashes"))
 
     def _controls(self, page: Page, area: Box) -> None:
-        for index, (action, name) in enumerate(_ACTION_NAMES.items()):
+        for index, (action, name) in enumerate(ACTION_NAMES.items()):
             waiting = action == self._binding
             caption = (
                 _("Press a key or button (Esc cancels)") if waiting else self._settings.bindings.label(action)

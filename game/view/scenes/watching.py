@@ -7,6 +7,7 @@ import pygame
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.rules import Goal
+from game.view.keyboard import key_label, place_of
 from game.view.language import _
 from game.view.stage import Stage
 
@@ -27,7 +28,11 @@ _PANS = {
 
 
 def watching_help() -> str:
-    return _("Click or press Q and E to follow a fighter. Arrow keys or a right-drag move the camera.")
+    words = _(
+        "Click or press {previous} and {next} to follow a fighter. "
+        "Arrow keys or a right-drag move the camera."
+    )
+    return words.format(previous=key_label("q"), next=key_label("e"))
 
 
 def is_out(fighter: DrawnFighter, world: ClientWorld) -> bool:
@@ -43,7 +48,7 @@ class Watcher:
         self._world = world
         self._stage = stage
         self._free = False
-        self._held: set[int] = set()
+        self._held: dict[int, tuple[int, int]] = {}  # the direction of each key, by its place
 
     @property
     def following(self) -> int | None:
@@ -51,11 +56,11 @@ class Watcher:
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYUP:
-            self._held.discard(event.key)
+            self._held.pop(place_of(event), None)
         elif event.type == pygame.WINDOWFOCUSLOST or not self._active:
             self.let_go()
         elif event.type == pygame.KEYDOWN and event.key in _PANS:
-            self._held.add(event.key)
+            self._held[place_of(event)] = _PANS[event.key]
         elif event.type == pygame.KEYDOWN and event.key in _TURNS:
             self._turn(_TURNS[event.key])
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
@@ -72,7 +77,7 @@ class Watcher:
         if not self._active:
             self._follow(None)
         elif self._held:
-            dx, dy = (sum(_PANS[key][axis] for key in self._held) * _PAN_SPEED * dt for axis in (0, 1))
+            dx, dy = (sum(axis) * _PAN_SPEED * dt for axis in zip(*self._held.values(), strict=True))
             self._pan(dx, dy)
         elif not self._free:
             subject = self._world.fighters.get(self.following or 0)

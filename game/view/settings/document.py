@@ -1,0 +1,153 @@
+"""What `settings.json` means, and how a change is made to it while all else in it stays."""
+
+import json
+import typing
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Annotated, Any
+
+from game.common.text import clean
+from game.view.bindings import DEFAULTS, Action, Bindings, parse_input
+from game.view.keyboard import place_typing
+from game.view.language import N_, _
+from game.view.settings.model import RECENT_LIMIT, RecentServer, Settings
+from game.view.settings.values import convert, expected
+from net.schema import Range
+
+VERSION = 2  # version 1 named a key by the character that it types, and version 2 names it by its place
+
+_HINTS = typing.get_type_hints(Settings, include_extras=True)
+_VERSION_HINT = Annotated[int, Range(1, 9999)]
+_QUOTE_LIMIT = 40
+_UNUSABLE = N_("In your settings, {key} cannot be {value}, so it is ignored. Expected: {expected}.")
+_UNKNOWN = N_("In your settings, {key} is unknown, so it is ignored.")
+_TWICE = N_("In your settings, {key} is given twice. The last one counts.")
+_IN_USE = N_("In your settings, {key} cannot be {value}, which another action has.")
+
+
+@dataclass(frozen=True)
+class Fault:
+    """It is put into words only when it is shown, since the language is itself a setting."""
+
+    message: str
+    key: str
+    value: str = ""
+    expected: Callable[[], str] = field(default=str, compare=False)
+
+    def __str__(self) -> str:
+        key, value = (clean(text, _QUOTE_LIMIT) for text in (self.key, self.value))
+        return _(self.message).format(key=key, value=value, expected=self.expected())
+
+
+class Document:
+    """A settings file's JSON, brought up to this version. Raises ValueError if `data` is no JSON object."""
+
+    def __init__(self, data: bytes = b"{}") -> None:
+        self.data = data
+        self.faults: list[Fault] = []
+        self._table = json.loads(data, object_pairs_hook=self._pairs)
+        if not isinstance(self._table, dict):
+            raise ValueError("expected a JSON object")
+        written = self._table.setdefault(_spelling(self._table, "version"), VERSION)
+        self.version = self._convert("version", written, _VERSION_HINT) or VERSION
+        if self.version == 1:
+            self._upgrade()
+        self.settings = Settings()
+        self.displaced: list[Action] = []  # not in the file, and their defaults are taken
+        for key, value in self._table.items():
+            self._read(_fold(key), value)
+
+    def with_changes(self, changes: dict[str, Any], recent_before: list[RecentServer]) -> bytes:
+        """`changes` holds settings by name, and only the bindings that changed."""
+        table = dict(self._table)
+        for name, value in changes.items():
+            key = _spelling(table, name)
+            if name == "bindings":
+                value = _merge_bindings(table.get(key), value)
+            elif name == "recent" and self.settings.recent != recent_before:
+                added = value[:1] + [server for server in value[1:] if server not in recent_before]
+                others = [server for server in self.settings.recent if server[0] not in dict(added)]
+                value = (added + others)[:RECENT_LIMIT]
+            table[key] = value
+        return json.dumps(table, ensure_ascii=False, indent=2).encode(errors="backslashreplace") + b"\n"
+
+    def _pairs(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        last = {_fold(key): index for index, (key, _value) in enumerate(pairs)}
+        self.faults += [
+            Fault(_TWICE, key) for at, (key, _value) in enumerate(pairs) if last[_fold(key)] != at
+        ]
+        return dict(pairs[index] for index in last.values())
+
+    def _upgrade(self) -> None:
+        self._table[_spelling(self._table, "version")] = VERSION
+        if isinstance(bindings := self._table.get(_spelling(self._table, "bindings")), dict):
+            for action, name in bindings.items():
+                if isinstance(name, str):
+                    bindings[action] = place_typing(_fold(name)) or name
+
+    def _read(self, key: str, value: Any) -> None:
+        if key == "bindings":
+            self._read_bindings(value)
+        elif key == "recent" and isinstance(value, list):
+            servers = (self._convert(key, server, RecentServer) for server in value)
+            self.settings.recent = [server for server in servers if server][:RECENT_LIMIT]
+        elif key in _HINTS:
+            if (setting := self._convert(key, value, _HINTS[key])) is not None:
+                setattr(self.settings, key, setting)
+        elif key != "version":
+            self.faults.append(Fault(_UNKNOWN, key))
+
+    def _read_bindings(self, table: Any) -> None:
+        if not isinstance(table, dict):
+            self._refuse("bindings", table, lambda: '{"dash": "space", …}')
+            return
+        chosen: dict[Action, str] = {}
+        written = {_fold(key): value for key, value in table.items()}
+        self.faults += [Fault(_UNKNOWN, f"bindings.{key}") for key in written if key not in DEFAULTS]
+        names = {action: parse_input(written[action]) for action in DEFAULTS if action in written}
+        # Of two actions with one input, the one that the player moved there keeps it.
+        for action in sorted(names, key=lambda action: names[action] == DEFAULTS[action]):
+            key, name = f"bindings.{action}", names[action]
+            if not name:
+                self._refuse(key, written[action], lambda: _("a key or a mouse button, but not Esc or F11"))
+            elif name in chosen.values():
+                self.faults.append(Fault(_IN_USE, key, _quote(written[action])))
+            else:
+                chosen[action] = name
+        self.settings.bindings = bindings = Bindings(chosen)
+        moved = (action for action, name in bindings.inputs.items() if name != DEFAULTS[action])
+        self.displaced = [action for action in moved if action not in written]
+
+    def _convert(self, key: str, value: Any, hint: Any) -> Any:
+        with suppress(ValueError):
+            return convert(value, hint)
+        self._refuse(key, value, partial(expected, hint))
+        return None
+
+    def _refuse(self, key: str, value: Any, expected: Callable[[], str]) -> None:
+        self.faults.append(Fault(_UNUSABLE, key, _quote(value), expected))
+
+
+def _merge_bindings(stored: Any, changed: dict[str, str]) -> dict[str, Any]:
+    """An action that another window has put on one of these inputs gives it up."""
+    table = {
+        key: name
+        for key, name in (stored.items() if isinstance(stored, dict) else ())
+        if _fold(key) in changed or _fold(key) not in DEFAULTS or parse_input(name) not in changed.values()
+    }
+    return table | {_spelling(table, action): name for action, name in changed.items()}
+
+
+def _quote(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _fold(key: str) -> str:
+    return key.strip().lower()
+
+
+def _spelling(table: dict[str, Any], name: str) -> str:
+    """How the player wrote the key `name`."""
+    return next((key for key in table if _fold(key) == name), name)

@@ -1,0 +1,132 @@
+"""Keeps the settings in `settings.json`, which other windows and editors may be writing too."""
+
+import copy
+import itertools
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from game.common.folders import user_folder
+from game.common.text import clean
+from game.view.bindings import ACTION_NAMES, Action
+from game.view.language import N_, _
+from game.view.settings.document import VERSION, Document
+from net.files import save_atomically
+
+_FILE_LIMIT = 64 * 1024
+_LOCK_WAIT = 1.0  # seconds; a save that fails is tried again with the next one
+_MOST_FAULTS_SHOWN = 6
+
+
+class SettingsFile:
+    """Loads on construction, whatever state the file is in."""
+
+    def __init__(self) -> None:
+        self.path = user_folder() / "settings.json"
+        self._notices: list[Callable[[], str]] = []
+        self._last_good = Document()
+        try:
+            self._last_good = self._read()[0]
+        except OSError as error:
+            message = N_("Your settings file {path} cannot be read: {cause}")
+            self._tell(message, path=self.path, cause=error.strerror or error)
+        document = self._last_good
+        self.settings = copy.deepcopy(document.settings)
+        self._saved = self._values()
+        self._failed: dict[str, Any] = {}
+        if document.version > VERSION:
+            self._tell(
+                N_("Your settings are from a later Brawl. What this one does not know is left as it is.")
+            )
+        else:
+            self._notices += [fault.__str__ for fault in document.faults[:_MOST_FAULTS_SHOWN]]
+        for action in document.displaced:
+            del self._saved["bindings"][action]  # so that it is written, and told of only once
+            self._tell_displaced(action)
+
+    def take_notices(self) -> list[str]:
+        """What the player has not yet been told."""
+        notices, self._notices = self._notices, []
+        return [notice() for notice in notices]
+
+    def save(self) -> None:
+        """Writes what has changed into the file as it is now. Raises OSError, once for each change."""
+        values = self._values()
+        changes = _difference(values, self._saved)
+        if not changes:
+            return
+        try:
+            with FileLock(f"{os.path.realpath(self.path)}.lock", timeout=_LOCK_WAIT):
+                self._write(changes)
+        except OSError:
+            if changes != self._failed:
+                self._failed = changes
+                raise
+        else:
+            self._saved, self._failed = values, {}
+
+    def _values(self) -> dict[str, Any]:
+        return copy.deepcopy({**vars(self.settings), "bindings": self.settings.bindings.inputs})
+
+    def _read(self) -> tuple[Document, bool]:
+        """Also says whether the file is whole. If not, it is copied, and the last good one stands in."""
+        try:
+            with self.path.open("rb") as file:
+                data = file.read(_FILE_LIMIT + 1)
+            if len(data) > _FILE_LIMIT:
+                raise ValueError(f"larger than {_FILE_LIMIT // 1024} KiB")
+            if not data.strip():
+                raise ValueError("empty")
+            # A file that is read again could be upgraded under another layout than it was at first.
+            return (self._last_good if data == self._last_good.data else Document(data)), True
+        except FileNotFoundError:
+            return Document(), True
+        except (ValueError, RecursionError) as error:
+            cause = clean(str(error))
+        try:
+            kept = self._keep_copy()
+        except OSError as error:
+            raise OSError(f"{cause}; no copy can be made ({error.strerror})") from error
+        self._tell(
+            N_("Your settings file was damaged ({cause}). It is kept as {path}."), cause=cause, path=kept
+        )
+        return self._last_good, False
+
+    def _write(self, changes: dict[str, Any]) -> None:
+        before, whole = self._read()
+        data = before.with_changes(changes, self._saved["recent"])
+        after = Document(data)
+        if whole and set(before.faults) - set(after.faults):
+            self._tell(
+                N_("An unusable setting was replaced. The old file is kept as {path}."),
+                path=self._keep_copy(),
+            )
+        save_atomically(self.path, data)
+        self._last_good = after
+
+    def _keep_copy(self) -> Path:
+        """A copy, since moving the file would break a link to it, or take it from under an editor."""
+        names = (self.path.with_name(f"settings.damaged-{number}.json") for number in itertools.count(1))
+        data = self.path.read_bytes()
+        kept = next(name for name in names if not name.exists() or name.read_bytes() == data)
+        save_atomically(kept, data)
+        return kept
+
+    def _tell(self, message: str, **details: object) -> None:
+        self._notices.append(lambda: _(message).format(**details))
+
+    def _tell_displaced(self, action: Action) -> None:
+        message = N_("{action} is now on {input}, because you use its usual key for something else.")
+        label = self.settings.bindings.label
+        self._notices.append(lambda: _(message).format(action=_(ACTION_NAMES[action]), input=label(action)))
+
+
+def _difference(now: dict[str, Any], before: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: _difference(value, before[key]) if isinstance(value, dict) else value
+        for key, value in now.items()
+        if value != before.get(key)
+    }
