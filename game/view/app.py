@@ -10,7 +10,7 @@ import pygame
 from game.common.choices import LARGEST_WINDOW, SMALLEST_WINDOW
 from game.common.folders import ASSETS
 from game.view import palette
-from game.view.keyboard import by_place
+from game.view.keyboard import ShortcutFilter, by_place
 from game.view.language import _, set_language, system_language
 from game.view.notices import Notices
 from game.view.settings import SettingsFile
@@ -108,6 +108,7 @@ class App:
         self.scenes: list[Scene] = []
         self._sizes: dict[Scene, Size] = {}
         self._shown: Scene | None = None
+        self._shortcuts = ShortcutFilter()
         self._report_settings()
         if not self.sound.available:
             self.notices.add(_("No sound device was found, so the game is silent."))
@@ -187,7 +188,7 @@ class App:
         events = pygame.event.get()
         self.surface = self.window.get_surface()  # a new one after each change of size
         self._remember_size()
-        for event in events:
+        for event in filter(self._shortcuts.passes, events):
             self._settle()
             self._handle(by_place(event))
         self._settle()

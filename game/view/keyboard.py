@@ -18,6 +18,7 @@ _PLACES = {
 }
 _SCANCODES = {character: scancode for scancode, character in reversed(_PLACES.items())}
 _LATIN = range(0x21, 0x250)
+_COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
 # Each keypad key's twin with Num Lock on, then its twin with Num Lock off, if that differs.
 _KEYPAD = {
@@ -41,6 +42,22 @@ _KEYPAD = {
 # pygame has no call that asks about the layout, but this tuple turns a keycode into its scancode
 # before it is indexed. Filled with the scancodes themselves, it answers for the layout now in use.
 _LAYOUT = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
+
+
+class ShortcutFilter:
+    """X11 reports Ctrl+V under a Russian layout as a shortcut and also as the text "М"."""
+
+    def __init__(self) -> None:
+        self._shortcut_down = False
+
+    def passes(self, event: pygame.Event) -> bool:
+        if event.type == pygame.KEYDOWN and getattr(event, "scancode", 0) in _PLACES:
+            mod = getattr(event, "mod", 0)
+            alt_gr = mod & (pygame.KMOD_ALT | pygame.KMOD_MODE)  # which Windows can report as Ctrl+Alt
+            self._shortcut_down = bool(mod & _COMMAND) and not alt_gr
+        elif event.type in (pygame.KEYDOWN, pygame.KEYUP, pygame.WINDOWFOCUSLOST):
+            self._shortcut_down = False
+        return not (self._shortcut_down and event.type == pygame.TEXTINPUT)
 
 
 def by_place(event: pygame.Event) -> pygame.Event:
@@ -101,7 +118,7 @@ def _meaning(event: pygame.Event) -> int:
         return _KEYPAD[place][0 if digits else -1]
     if place == keycode:
         return place
-    if mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+    if mod & _COMMAND:
         # As in other programs, Ctrl+V is where the layout has V. Only a layout without V goes by place.
         moved = place_typing(chr(place)) not in (None, chr(place))
         return keycode if moved or pygame.K_a <= keycode <= pygame.K_z else place

@@ -40,7 +40,9 @@ class Keyboard:
         """For the key where a US keyboard has `place`."""
         return pygame.Event(kind, key=self.keys[place], scancode=scancode(place), mod=mod, unicode="")
 
-    def tap(self, window, place, mod=0):
-        for kind in (pygame.KEYDOWN, pygame.KEYUP):
-            pygame.event.post(self.event(place, kind, mod))
+    def tap(self, window, place, mod=0, text=""):
+        pygame.event.post(self.event(place, pygame.KEYDOWN, mod))
+        if text:
+            window.post(pygame.TEXTINPUT, text=text)
+        pygame.event.post(self.event(place, pygame.KEYUP, mod))
         window.update()

@@ -66,9 +66,10 @@ def test_each_shortcut_is_on_its_letter_or_else_in_its_us_place(keyboard, layout
 def test_select_all_works_in_a_field_under_a_russian_layout(window, keyboard):
     keyboard.switch("russian")
     window.press("Settings", "Name")
-    keyboard.tap(window, "a", pygame.KMOD_LCTRL)
+    keyboard.tap(window, "a", pygame.KMOD_LCTRL, text="Ф")  # X11 sends the letter too
     window.type("Иван")
-    assert window.app.settings.name == "Иван"
+    keyboard.tap(window, "e", pygame.KMOD_LCTRL | pygame.KMOD_RALT, text="é")  # AltGr on Windows
+    assert window.app.settings.name == "Иванé"
 
 
 def test_a_key_is_let_go_though_the_layout_changed_while_it_was_down(keyboard):
