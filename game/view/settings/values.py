@@ -2,12 +2,12 @@
 
 import json
 import typing
-import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from game.common.text import clean
+from game.common.typed import plain
 from game.view.language import _
 from net.schema import Range, Size
 
@@ -21,7 +21,7 @@ class OneOf:
 
 def fold(word: str) -> str:
     """The same in any letter case, and in the full-width letters of a Chinese input method."""
-    return clean(unicodedata.normalize("NFKC", word)).lower()
+    return clean(plain(word)).lower()
 
 
 def convert(value: Any, hint: Any) -> Any:
