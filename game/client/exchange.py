@@ -56,6 +56,10 @@ class Exchange:
         self._given += 1
         self._given_at, self._must_send = now, True
 
+    def stop_ordering(self) -> None:
+        self.my_id = NOBODY
+        self._unanswered.clear()
+
     def outgoing(self, now: float, rtt: float, lossy: bool) -> Orders | None:
         """The message to send now, if one is due."""
         if not lossy:

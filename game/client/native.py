@@ -5,6 +5,7 @@ import random
 
 from game.client.connection import ChatLine, Connection
 from game.client.exchange import Exchange
+from game.client.identity import identity_for
 from game.client.timeline import Timeline
 from game.common.files import FileError
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
@@ -24,9 +25,10 @@ from game.messages import (
     Siblings,
     Snapshot,
     Timing,
+    Unseated,
 )
 from game.sim.orders import Order
-from net import Address, Closed, Failed, Failure, Link, NetManager, Reason, parse_address
+from net import Address, Closed, Connected, Failed, Failure, Link, Message, NetManager, Reason, parse_address
 from net.address import is_loopback
 
 MOST_REDIRECTS = 4  # one is usual; more come only of a room that moves meanwhile
@@ -44,8 +46,14 @@ class DeadEnd(Failure):
 
 class NativeConnection(Connection):
     def __init__(
-        self, net: NetManager, address: str, password: str = "", fingerprint: str | None = None
+        self,
+        net: NetManager,
+        address: str,
+        password: str = "",
+        fingerprint: str | None = None,
+        secret: bytes = b"",
     ) -> None:
+        """`secret` is the player's own, from which its identity is derived."""
         super().__init__(net)
         net.per_update = PER_UPDATE
         self._exchange = Exchange()
@@ -53,12 +61,16 @@ class NativeConnection(Connection):
         self._epoch = 0.0
         self._first = address, fingerprint
         self._password = password
+        self._secret = secret
+        self._after_login: list[Message] | None = []  # None once the login has been sent
         self._request: Join | None = None  # until it is granted or given up
         self._asking_until = 0.0
         self._ask_again_at = math.inf
         self._redirect: Redirect | None = None  # followed once the present connection has closed
         self._redirects = 0
         self._sibling: Redirect | None = None
+        net.add_listener(Connected, self._log_in)
+        net.add_listener(Unseated, self._on_unseated)
         net.add_listener(Redirect, self._on_redirect)
         net.add_listener(Siblings, self._on_siblings)
         net.add_listener(Rooms, self._on_rooms)
@@ -71,11 +83,11 @@ class NativeConnection(Connection):
         self._call(address, fingerprint)
 
     def list_rooms(self) -> None:
-        self.net.send(ListRooms())
+        self._ask(ListRooms())
 
     def join(self, request: Join) -> None:
         self._request, self._asking_until = request, self.net.clock() + ASKING_TIME
-        self.net.send(request)
+        self._ask(request)
 
     def close(self, wait: bool) -> None:
         self._request = self._redirect = None
@@ -88,13 +100,14 @@ class NativeConnection(Connection):
 
     def open_alternative(self, net: NetManager) -> "NativeConnection":
         assert self._sibling
-        return NativeConnection(net, self._sibling.address, self._password, self._sibling.fingerprint)
+        address, fingerprint = self._sibling.address, self._sibling.fingerprint
+        return NativeConnection(net, address, self._password, fingerprint, self._secret)
 
     def say(self, text: str, team: bool) -> None:
-        self.net.send(Say(text, team))
+        self._ask(Say(text, team))
 
     def pause(self, paused: bool) -> None:
-        self.net.send(Pause(paused))
+        self._ask(Pause(paused))
 
     def instant_for_order(self) -> int:
         return self._timeline.instant_for_order(self.net.clock() * 1000)
@@ -119,9 +132,21 @@ class NativeConnection(Connection):
     def _call(self, address: str, fingerprint: str | None) -> None:
         self.address = address
         self.net.connect(address, fingerprint)
-        self.net.send(Login(self._password))
-        if self._request:
-            self.net.send(self._request)
+        self._after_login = [self._request] if self._request else []
+
+    def _log_in(self, event: Connected) -> None:
+        """The identity depends on the server's certificate, so nothing can be sent before this."""
+        if self._after_login is not None:
+            login = Login(self._password, identity_for(self._secret, self.net.server_credential))
+            waiting, self._after_login = self._after_login, None
+            for message in (login, *waiting):
+                self.net.send(message)
+
+    def _ask(self, message: Message) -> None:
+        if self._after_login is None:
+            self.net.send(message)
+        else:
+            self._after_login.append(message)
 
     def _give_up(self, complaint: str) -> None:
         self.failure = self.failure or Failure(Reason.PROTOCOL, f"{complaint}; try another server.")
@@ -194,6 +219,10 @@ class NativeConnection(Connection):
         self.room = clean(message.room, ROOM_LIMIT) or "?"
         self.world.my_id = self._exchange.my_id = message.id
         self.most_rewind = message.most_rewind
+
+    def _on_unseated(self, message: Unseated) -> None:
+        self._exchange.stop_ordering()
+        self.world.give_up_fighter()
 
     def _on_keyframe(self, keyframe: Keyframe) -> None:
         # A datagram can overtake `Joined`. The keyframe will be repeated.

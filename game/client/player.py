@@ -5,6 +5,7 @@ from typing import Self
 
 from game.client.connection import ChatLine, Connection
 from game.client.drawn import DrawnFighter
+from game.client.identity import player_secret
 from game.client.native import NativeConnection
 from game.client.pilot import Pilot
 from game.common.folders import user_folder
@@ -145,7 +146,7 @@ def open_player(
     if wire != "brawl":
         raise ValueError(f"the wire must be 'brawl' or 'book', not {wire!r}")
     net = NetManager(WIRE, None if fingerprint else known_hosts())
-    return Player(NativeConnection(net, address, password or "", fingerprint))
+    return Player(NativeConnection(net, address, password or "", fingerprint, player_secret()))
 
 
 def connect(

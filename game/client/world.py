@@ -136,6 +136,12 @@ class ClientWorld:
             else:
                 self._coming_events += self._own_wave(me, fact.at, way, order.seen)
 
+    def give_up_fighter(self) -> None:
+        """Become a watcher."""
+        if me := self.me:
+            me.state = self.sim.fighters[me.id]
+        self.my_id, self.prediction = NOBODY, Prediction()
+
     def announce(self, event: events.Event) -> None:
         """Add to the next frame's events."""
         self._coming_events.append(event)

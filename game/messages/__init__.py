@@ -165,7 +165,14 @@ class Siblings(Message):
     servers: Annotated[tuple[Redirect, ...], Size(MOST_SIBLINGS)]
 
 
+@message(26)
+class Unseated(Message):
+    """The player's seat has gone to a newcomer, and the player now watches."""
+
+
 FromClient = Login | ListRooms | Join | Orders | Say | Pause
-FromServer = Rooms | Joined | Timing | Snapshot | Keyframe | Said | Notice | Status | Redirect | Siblings
+FromServer = (
+    Rooms | Joined | Timing | Snapshot | Keyframe | Said | Notice | Status | Redirect | Siblings | Unseated
+)
 
 WIRE = Wire(Registry(FromClient, FromServer), "brawl", VERSION)

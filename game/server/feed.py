@@ -53,6 +53,9 @@ class Feed:
     def add(self, peer: Peer) -> None:
         self._wary[peer] = _Follower(confirmed=0)
 
+    def forget_keyframe(self) -> None:
+        self._keyframe = None
+
     def remove(self, peer: Peer) -> None:
         self._trusting.pop(peer, None)
         self._wary.pop(peer, None)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from game.common.text import ROOM_LIMIT, clean, skeleton
 from game.messages import RoomInfo
 from game.server.config import Config
+from game.server.departures import Person
 from game.server.room import Room, Seat
 from game.sim.catalogue import Rotation
 from net import Failure, Reason
@@ -58,15 +59,23 @@ class Hall:
         idle = {key: plan.info for key, plan in self._permanent.items()}
         return idle | {key: room.info for key, room in self.rooms.items()}
 
-    def choose(self, watch: bool, elsewhere: Mapping[str, RoomInfo]) -> str:
-        """A room for someone who names none: one with company, on this server if there is one."""
+    def choose(self, person: Person, watch: bool, elsewhere: Mapping[str, RoomInfo], now: float) -> str:
+        """A room for someone who names none: the one that they were in, or else one with company."""
+        for room in self.rooms.values():
+            if any(seat.is_silent(now) for seat in room.seats_of(person)):
+                return room.name
         here = self.listing()
         usable = {
             key: info for key, info in {**elsewhere, **here}.items() if watch or info.players < info.size
         }
+        for key, room in self.rooms.items():
+            if key in usable and room.departures.knows(person):
+                return room.name
         if usable:
             best = max(usable, key=lambda key: (usable[key].players > 0, key in here, usable[key].players))
             return usable[best].name
+        if idle := next((room for room in self.rooms.values() if room.idlest), None):
+            return idle.name
         names = (f"main {number}" if number > 1 else "main" for number in itertools.count(1))
         return next(name for name in names if skeleton(name) not in here and skeleton(name) not in elsewhere)
 
@@ -77,7 +86,7 @@ class Hall:
         players, everyone = (room.players, len(room.seats)) if room else (0, 0)
         if watch and everyone - players >= plan.config.max_watchers:
             raise Failure(Reason.FULL, f"The room {name} takes no more watchers; try another.")
-        if not watch and players >= plan.config.room_size:
+        if not watch and players >= plan.config.room_size and not (room and room.idlest):
             raise Failure(Reason.FULL, f"The room {name} is full; join another, or watch.")
         if room:
             return room

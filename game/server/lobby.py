@@ -25,16 +25,19 @@ from game.messages import (
 )
 from game.server.ban_file import BanFile
 from game.server.config import Config
+from game.server.departures import Person
 from game.server.drain import Drain
 from game.server.gate import Gate, Standing
 from game.server.hall import Hall, log_leaving
 from game.server.room import Seat
 from net import Failure, Handler, Peer, ProtocolError, Reason
+from net.allowance import Allowances
 
 if TYPE_CHECKING:
     from game.server.directory import Directory
 
 MOST_LISTED = 256  # rooms in the list, the fullest first; the rest can still be joined by name
+ADDRESS_CHAT_PER_SECOND, ADDRESS_CHAT_BURST = 3, 24  # so that rejoining earns no more lines
 
 log = logging.getLogger("brawl")
 
@@ -61,8 +64,12 @@ class Lobby(Handler):
         self._listing = functools.cache(self._encode_listing)
         self._players = functools.cache(lambda: sum(room.players for room in self.rooms.values()))
         self._listed: dict[Peer, bool] = {}  # who has had the list since the last sweep: asking again?
+        self._chat = Allowances(ADDRESS_CHAT_PER_SECOND, ADDRESS_CHAT_BURST)
+        self._claims: dict[Peer, tuple[Join, float]] = {}  # see `_seat`
 
     def tick(self, now: float) -> None:
+        for peer, (request, _) in list(self._claims.items()):
+            self._placed(peer, request, None)
         for room in list(self.rooms.values()):
             try:
                 room.tick(now)
@@ -111,7 +118,7 @@ class Lobby(Handler):
     def timed_out(self, peer: Peer) -> None:
         if seat := peer.data:
             log.info("%r timed out in room %r", seat.name, seat.room.name)
-            self._in_room(seat, lambda: seat.room.step_away(seat))
+            self._in_room(seat, lambda: seat.room.step_away(seat, self._clock()))
 
     def resumed(self, peer: Peer) -> None:
         self.gate.turn_away_if_banned(peer)
@@ -122,6 +129,7 @@ class Lobby(Handler):
     def left(self, peer: Peer) -> None:
         was_seated = self.gate.visitors[peer].standing is Standing.SEATED
         self.gate.leave(peer)
+        self._claims.pop(peer, None)
         self.endings[peer.ended or Reason.CLOSED] += 1
         if seat := peer.data:
             peer.data = None
@@ -163,7 +171,7 @@ class Lobby(Handler):
             self.hall.abandon(seat.room)
 
     def _say(self, seat: Seat, message: Say, now: float) -> None:
-        if text := seat.room.say(seat, message, now):
+        if text := seat.room.say(seat, message, self._chat.of(seat.peer.origin, now), now):
             log.info("%r in room %r said %r", seat.name, seat.room.name, text)
 
     def _unseat(self, seat: Seat) -> None:
@@ -205,12 +213,17 @@ class Lobby(Handler):
         if not request.name:
             raise Failure(Reason.REFUSED, "Your name has no visible characters; choose another.")
         elsewhere = self.directory.rooms if self.directory else {}
-        request.room = clean(request.room, ROOM_LIMIT) or self.hall.choose(request.watch, elsewhere)
+        request.room = clean(request.room, ROOM_LIMIT) or self.hall.choose(
+            self._person(peer, request), request.watch, elsewhere, self._clock()
+        )
         key = skeleton(request.room)
         if self.directory and (self.draining or key not in self.rooms):
             self.directory.place(key, lambda holder: self._placed(peer, request, holder))
         else:
             self._seat(peer, request)
+
+    def _person(self, peer: Peer, request: Join) -> Person:
+        return Person(self.gate.visitors[peer].identity, request.name, peer.origin)
 
     def _placed(self, peer: Peer, request: Join, holder: Redirect | None) -> None:
         if peer.ended or peer.timed_out:
@@ -226,12 +239,31 @@ class Lobby(Handler):
                 peer.close(failure.reason, str(failure))
 
     def _seat(self, peer: Peer, request: Join) -> None:
-        if self.draining:
+        """If the same person seems to be in the room, wait until that link has spoken or is silent."""
+        now, person = self._clock(), self._person(peer, request)
+        _, asked_at = self._claims.pop(peer, (request, now))
+        room = self.rooms.get(skeleton(request.room))
+        twins = room.seats_of(person) if room else []
+        old = next((seat for seat in twins if seat.is_silent(now)), None)
+        if not old and any(seat.peer.heard_at <= asked_at for seat in twins):
+            for seat in twins if asked_at == now else ():
+                seat.peer.prod()
+            self._claims[peer] = request, asked_at
+            return
+        if self.draining and not old:
             raise Failure(Reason.SHUTDOWN, "The server is closing; join another, or come back later.")
-        now = self._clock()
-        room = self.hall.find_or_open(request.room, request.watch, peer.origin, now)
+        if peer.over_limit and not old:
+            raise Failure(Reason.FULL, "The server is full; try again later.")
+        if not (room and old and request.watch == (old.fighter is None)):
+            room = self.hall.find_or_open(request.room, request.watch, peer.origin, now)
+        if old:
+            old.peer.data = None
+            old.peer.close(
+                Reason.KICKED, "You have joined again from another window, which has your seat now."
+            )
+            log_leaving(old)
         try:
-            peer.data = seat = room.seat(peer, request, now)
+            peer.data = seat = room.seat(peer, person, request, now, old)
         except Exception as error:
             raise self.hall.abandon(room) from error
         self.gate.seated(peer)

@@ -1,24 +1,31 @@
 """A room: one match after another, its people, its bots and its chat."""
 
+import itertools
 from dataclasses import dataclass
 
 from game.bots import Crew
 from game.common.text import clean, distinct
-from game.messages import Join, Joined, Notice, Orders, RoomInfo, Said, Say, Timing
+from game.messages import Join, Joined, Notice, Orders, RoomInfo, Said, Say, Timing, Unseated
 from game.server.config import Config
+from game.server.departures import Departures, Person
 from game.server.feed import Feed
 from game.sim.catalogue import Rotation
 from game.sim.facts import Pinged
 from game.sim.fighter import Fighter
 from game.sim.match import Match
 from game.sim.orders import Attack
+from game.sim.rules import Goal
 from game.sim.units import NOBODY, milliseconds
-from net import Peer
+from net import Peer, Reason
 from net.allowance import Allowance
 
 ORDERS_PER_SECOND = 40  # a client sends fewer; what is over the limit waits for its repeat
 MOST_WAITING_ORDERS = 64
 CHAT_PER_SECOND, CHAT_BURST = 1, 8
+SILENT_TIME = 2.5  # seconds without a heartbeat, after which the same person may take a seat over
+IDLE_WARNING, IDLE_LIMIT = 75_000, 90_000  # ms without an order or a chat line
+_WAITING_GRACE = 30_000  # ms; someone who was active this lately is not idle while out for the round
+_STALL = 2000  # ms between ticks, beyond which the match is not played through but skips ahead
 _PING_INTERVAL = 2000  # ms between looks at the pings on the scoreboard
 # A client sees the others one round trip behind its own fighter, plus its margins: see client/timeline.py.
 _MARGINS, _MARGINS_UNDER_LOSS = 0.13, 0.3
@@ -28,12 +35,20 @@ _MARGINS, _MARGINS_UNDER_LOSS = 0.13, 0.3
 class Seat:
     room: "Room"
     peer: Peer
+    person: Person
     name: str
+    speaker: str  # see `Said`
     fighter: Fighter | None  # None for a watcher
     order_allowance: Allowance
     chat_allowance: Allowance
+    active_at: int
+    warned: bool = False  # of being idle
+    team: int = 0  # as the player last knew it
     next_order: int = 0
     away: bool = False  # timed out, but may come back
+
+    def is_silent(self, now: float) -> bool:
+        return self.peer.stream is None or now - self.peer.heard_at > SILENT_TIME
 
 
 class Room:
@@ -43,6 +58,7 @@ class Room:
         self.seats: list[Seat] = []
         self._config = config
         self._crew = Crew(self.match, config.bot_level, seed)
+        self.departures = Departures(self.match)
         self._feed = Feed(self.match.world)
         self._epoch = now
         self._paused = False
@@ -59,39 +75,59 @@ class Room:
         world = self.match.world
         return RoomInfo(self.name, world.rules.name, world.arena.name, self.players, self._config.room_size)
 
-    def seat(self, peer: Peer, request: Join, now: float) -> Seat:
+    @property
+    def idlest(self) -> Seat | None:
+        """The player who would give way to a newcomer."""
+        idle = (seat for seat in self.seats if seat.fighter and seat.warned and not seat.away)
+        seat = min(idle, key=lambda seat: seat.active_at, default=None)
+        return seat if seat and self.match.now >= seat.active_at + IDLE_LIMIT else None
+
+    def seats_of(self, person: Person) -> list[Seat]:
+        """Those held from the same folder under the same name."""
+        return [s for s in self.seats if person.shares_identity(s.person) and person.shares_name(s.person)]
+
+    def seat(self, peer: Peer, person: Person, request: Join, now: float, old: Seat | None = None) -> Seat:
+        """`old` is the person's own seat, whose link is dead. It is taken over."""
         self.pause(False, now)
-        name, fighter = request.name, None
-        if request.watch or len(self.seats) > self.players:  # the match knows only its fighters' names
-            fighters = self.match.world.fighters.values()
-            name = distinct(name, {other.name for other in self.seats} | {other.name for other in fighters})
-        if not request.watch:
+        fighter, returning = None, self.departures.knows(person)
+        if old and old.fighter and not old.away and not request.watch:
+            fighter = old.fighter
+            self.match.restart_orders(fighter)
+            old.fighter = None
+        if old:
+            self._vacate(old)
+        names = {other.name for other in (*self.seats, *self.match.world.fighters.values())}
+        name = fighter.name if fighter else distinct(request.name, names)
+        if not (fighter or request.watch):
+            if self.players >= self._config.room_size and (idle := self.idlest):
+                self._make_watcher(idle)
             self._fill(arriving=1)
-            fighter = self.match.enter(name, request.look, request.colour)
+            fighter = self.departures.enter(person, name, request.look, request.colour)
         orders = Allowance(ORDERS_PER_SECOND, 2 * ORDERS_PER_SECOND, now)
         chat = Allowance(CHAT_PER_SECOND, CHAT_BURST, now)
-        seat = Seat(self, peer, fighter.name if fighter else name, fighter, orders, chat)
+        seat = Seat(
+            self, peer, person, name, self._speaker_for(person), fighter, orders, chat, self.match.now
+        )
         self.seats.append(seat)
+        self._fill()
         self._feed.add(peer)
+        if old or returning:
+            self._feed.forget_keyframe()  # it would show this fighter with its last client's orders
         peer.send(Timing(self._epoch, False))
         peer.send(Joined(self.name, fighter.id if fighter else NOBODY, self._config.most_rewind))
         return seat
 
     def unseat(self, seat: Seat, now: float) -> None:
-        self.seats.remove(seat)
-        self._feed.remove(seat.peer)
-        if seat.fighter and seat.away:
-            del self.match.absent[seat.fighter.id]
-        elif seat.fighter:
-            self.match.leave(seat.fighter)
+        self._vacate(seat)
         self._fill()
         self.pause(False, now)
 
-    def step_away(self, seat: Seat) -> None:
+    def step_away(self, seat: Seat, now: float) -> None:
         seat.away = True
         self._feed.remove(seat.peer)
         if seat.fighter:
-            self.match.leave(seat.fighter, may_return=True)
+            silence = milliseconds(now - seat.peer.heard_at)
+            self.match.leave(seat.fighter, may_return=True, silent_for=silence)
 
     def come_back(self, seat: Seat) -> None:
         seat.away = False
@@ -110,16 +146,20 @@ class Room:
             if match.orders_waiting(fighter) >= MOST_WAITING_ORDERS or not seat.order_allowance.take(now):
                 break
             seat.next_order += 1
+            seat.active_at, seat.warned = match.now, False
             match.order(fighter, order, self._rewind_for(peer) if type(order) is Attack else 0)
 
-    def say(self, seat: Seat, message: Say, now: float) -> str:
+    def say(self, seat: Seat, message: Say, address_allowance: Allowance, now: float) -> str:
         """Pass a chat line on. Returns it as it was said: empty if it was not."""
-        if not seat.chat_allowance.take(now):
+        seat.active_at, seat.warned = self.match.now, False
+        if not (seat.chat_allowance.take(now) and address_allowance.take(now)):
             seat.peer.send(Notice("You are chatting too fast; that line was not sent."))
             return ""
         if text := clean(message.text):
             team = seat.fighter.team if seat.fighter and message.team else 0
-            said = Said(seat.fighter.id if seat.fighter else NOBODY, seat.name, text, bool(team))
+            said = Said(
+                seat.fighter.id if seat.fighter else NOBODY, seat.name, text, bool(team), seat.speaker
+            )
             for other in self.seats:
                 if not team or (other.fighter and other.fighter.team == team):
                     other.peer.send(said)
@@ -136,12 +176,64 @@ class Room:
 
     def tick(self, now: float) -> None:
         time = self.match.now if self._paused else int((now - self._epoch) * 1000)
+        if time > self.match.now + _STALL:
+            self.match.skip_to(time)
         if self._config.bots and not self._paused:
             self._crew.act(time)
         if time >= self._pings_due:
             self._pings_due = time + _PING_INTERVAL
             self._report_pings()
+            self._look_after_players()
         self._feed.publish(time, self.match.advance(time))
+
+    def _vacate(self, seat: Seat) -> None:
+        self.seats.remove(seat)
+        self._feed.remove(seat.peer)
+        self._remove_fighter(seat)
+
+    def _remove_fighter(self, seat: Seat) -> None:
+        if fighter := seat.fighter:
+            if not seat.away:
+                self.match.leave(fighter, may_return=True)
+            self.departures.add(seat.person, fighter)
+
+    def _make_watcher(self, seat: Seat) -> None:
+        self._remove_fighter(seat)
+        seat.fighter = None
+        sentence = "You were idle, so a newcomer has your seat. Join again to play; your score is kept."
+        if len(self.seats) - self.players > self._config.max_watchers:
+            seat.peer.close(Reason.KICKED, sentence)
+        else:
+            seat.peer.send(Unseated())
+            seat.peer.send(Notice(sentence))
+
+    def _speaker_for(self, person: Person) -> str:
+        """Two players from one folder get different tags, so that muting one does not mute both."""
+        taken = {seat.speaker for seat in self.seats}
+        tags = (f"{person.identity[:8]}-{number}" for number in itertools.count())
+        return next(tag for tag in tags if tag not in taken) if person.identity else ""
+
+    def _look_after_players(self) -> None:
+        """Warn the idle, and tell those who have been moved to the other team."""
+        world, now = self.match.world, self.match.now
+        contested = not self._config.private or self.players >= self._config.room_size
+        for seat in self.seats:
+            if not (fighter := seat.fighter) or seat.away:
+                continue
+            if seat.team and fighter.team and fighter.team != seat.team:
+                seat.peer.send(Notice("You have been moved to the other team, to even the sides."))
+            seat.team = fighter.team
+            idle = now - seat.active_at
+            if world.rules.goal is Goal.SURVIVAL and not fighter.hp and idle < _WAITING_GRACE:
+                seat.active_at = min(seat.active_at + _PING_INTERVAL, now)
+            elif idle >= IDLE_WARNING and contested and not seat.warned:
+                seat.warned, seat.active_at = (
+                    True,
+                    max(seat.active_at, now - IDLE_WARNING - 2 * _PING_INTERVAL),
+                )
+                seat.peer.send(
+                    Notice("You are idle. Move, or a newcomer may get your seat when the room is full.")
+                )
 
     def _rewind_for(self, peer: Peer) -> int:
         delay = peer.clock.rtt + 2 * peer.clock.jitter + (_MARGINS_UNDER_LOSS if peer.loss else _MARGINS)

@@ -81,6 +81,27 @@ def waypoints_left(track: Track, at: int) -> list[Point]:
     return [(leg.x1, leg.y1) for leg in track if leg.start >= current.start and leg.end > at and not leg.gait]
 
 
+def first_within(track: Track, centre: Point, radius: float, since: int) -> int | None:
+    """The first instant from `since` on at which the track is inside a circle, if it ever is."""
+    for leg, following in zip(track, [*track[1:], None], strict=True):
+        start = max(leg.start, since)
+        if following and following.start <= start:
+            continue
+        x, y = position(track, start)
+        dx, dy = x - centre[0], y - centre[1]
+        outside = dx * dx + dy * dy - radius * radius
+        if outside <= 0:
+            return start
+        if start < leg.end:
+            vx, vy = (leg.x1 - x) / (leg.end - start), (leg.y1 - y) / (leg.end - start)
+            closing, speed_squared = -(dx * vx + dy * vy), vx * vx + vy * vy
+            if closing > 0 and (room := closing * closing - speed_squared * outside) >= 0:
+                contact = start + math.ceil((closing - math.sqrt(room)) / speed_squared)
+                if contact <= (min(leg.end, following.start) if following else leg.end):
+                    return contact
+    return None
+
+
 def walk(
     track: Track, at: int, waypoints: Iterable[Point], speed: float, factor: float, haste: tuple[int, int]
 ) -> None:

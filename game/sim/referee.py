@@ -56,7 +56,6 @@ class Referee:
             action(subject)
         if now > self.now:
             self.now = now
-        self.tick()
         facts, self._facts = self._facts, []
         return facts
 
@@ -64,8 +63,9 @@ class Referee:
         """Forget what is due. That refers back to the referee, whose memory is then freed at once."""
         self._agenda.clear()
 
-    def tick(self) -> None:
-        """Whatever has to be looked at every tick."""
+    def skip_to(self, now: int) -> None:
+        """After a stall: whatever fell due meanwhile happens at `now`, so no match is played unseen."""
+        self.now = max(self.now, now)
 
     def knocked_out(self, fighter: Fighter) -> None:
         """Called when a fighter has gone down."""

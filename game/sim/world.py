@@ -80,20 +80,10 @@ class World:
             facts.Tallied(at, tuple(self.team_scores), tuple(self.pickups_back)),
         ]
         for f in self.fighters.values():
-            since = motion.leg_at(f.track, at - _SHOWN_PAST).start
-            track = tuple(
-                facts.TrackLeg(
-                    leg.start, leg.end - leg.start, to_path([(leg.x0, leg.y0), (leg.x1, leg.y1)]), leg.gait
-                )
-                for leg in f.track
-                if leg.start >= since
-            )
             described += [
                 facts.Entered(0, f.id, f.name, f.look, f.colour, f.bot),
                 facts.Ranked(0, f.id, f.team, f.kills, f.deaths, f.streak, f.wins, f.orders),
-                facts.Restored(
-                    0, f.id, f.hp, f.aim, f.ping, tuple(getattr(f, name) for name in TIMERS), track
-                ),
+                body_of(f, at),
             ]
         return described
 
@@ -175,6 +165,18 @@ class World:
                 fighter.haste_until = at + HASTE_DELAY + milliseconds(rules.haste_time)
                 # Each change of pace adds a waypoint, and a track must stay short enough to send.
                 fighter.walk(at, motion.waypoints_left(fighter.track, at)[: 2 * MOST_WAYPOINTS], rules)
+
+
+def body_of(f: Fighter, at: int) -> facts.Restored:
+    since = motion.leg_at(f.track, at - _SHOWN_PAST).start
+    track = tuple(
+        facts.TrackLeg(
+            leg.start, leg.end - leg.start, to_path([(leg.x0, leg.y0), (leg.x1, leg.y1)]), leg.gait
+        )
+        for leg in f.track
+        if leg.start >= since
+    )
+    return facts.Restored(0, f.id, f.hp, f.aim, f.ping, tuple(getattr(f, name) for name in TIMERS), track)
 
 
 def _leg(sent: facts.TrackLeg) -> Leg:

@@ -22,7 +22,7 @@ class Table:
     def __init__(self, mode="classic", seed=1, limits=None, **config):
         self.network = Network(seed)
         self.lobby = Lobby(Config(modes=(mode,), seed=seed, **config), self.network.clock)
-        self.server = self.network.serve(WIRE, self.lobby, limits)
+        self.server = self.network.serve(WIRE, self.lobby, limits or self.lobby.config.limits)
         self.players = []
         self.each_frame = []
         self.updated_elsewhere = False  # by something in `each_frame`
@@ -38,10 +38,10 @@ class Table:
     def world(self):
         return self.room.match.world
 
-    def visit(self, weather=None, password="", **options):
+    def visit(self, weather=None, password="", secret=b"", **options):
         """A player with no seat yet. It has `host`, and `events` for all that it has seen."""
         host = self.network.client(WIRE, weather, **options)
-        player = Player(NativeConnection(host.net, "server", password))
+        player = Player(NativeConnection(host.net, "server", password, secret=secret))
         player.host, player.events = host, []
         self.players.append(player)
         return player
