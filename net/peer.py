@@ -11,7 +11,7 @@ from net.challenges import Challenges
 from net.control import CONTROL, Beat, Probe
 from net.errors import QueueFull, Reason
 from net.session import SendDatagram, Session, encode, is_reliable
-from net.wire import Wire
+from net.wire import HEARTBEAT, Wire
 
 _SURPRISE = 0.03  # seconds between a client's round trip and ours, beyond which the link may have changed
 
@@ -29,6 +29,8 @@ class Limits:
     message_burst: float = 1500.0  # what piles up while a link stalls
     keep_time: float = 60.0  # seconds after a time-out during which a session can be resumed
     status_per_second: float = 100.0  # in all; one address gets a tenth of them
+    # Let one client past the limits on sessions for each silent one from its address: see `Peer.over_limit`.
+    admit_restarted: bool = False
 
 
 class Peer(Session):
@@ -48,6 +50,7 @@ class Peer(Session):
         self.latest_origin = origin  # differs after a resume from elsewhere; limits stay with the first
         self.data: Any = None  # the application's
         self.timed_out = False
+        self.over_limit = False  # it may be a crashed client come back; if it is not, close it
         self.ended: Reason | None = None
         self.token = b""
         self.old_token = b""  # the one that the last resume gave
@@ -64,6 +67,14 @@ class Peer(Session):
         The server measures this and `clock` itself, so nothing that a client says can raise them.
         """
         return self._challenges.delay(repair if self.loss else 0.0, self.heard_at)
+
+    def is_silent(self, now: float) -> bool:
+        """Whether its connection is gone or two heartbeats are missing, which is sooner than a time-out."""
+        return self.stream is None or now - self.heard_at > 2.5 * HEARTBEAT
+
+    def request_echo(self) -> None:
+        """Have the client send something at once, to learn whether it is still there."""
+        self.send_control(CONTROL.encode(Probe(bytes(8))), self.on_udp)
 
     def answer_beat(self, beat: Beat, now: float, udp: bool) -> None:
         self.hear_beat(beat, now, udp)

@@ -11,7 +11,6 @@ from net.address import DEFAULT_PORT, Address
 from net.allowance import Allowance
 from net.clock import Clock
 from net.errors import Reason
-from net.listening import cannot_listen as cannot_listen
 from net.listening import listen
 from net.many_sockets import MOST_IN_SELECT
 from net.peer import Handler, Limits, Peer

@@ -185,18 +185,25 @@ class ServerCore:
         peer.timed_out = False
 
     def _open_session(self, connection: Connection, now: float) -> None:
-        if len(self.peers) >= self.limits.sessions:
-            raise Failure(Reason.FULL, "The server is full; try again later.")
-        if self._peers_from[connection.origin] >= self.limits.per_address:
-            sentence = (
-                f"The server takes {self.limits.per_address} connections from one address; close one first."
-            )
-            raise Failure(Reason.FULL, sentence)
+        limits, refusal = self.limits, None
+        if len(self.peers) >= limits.sessions:
+            refusal = Failure(Reason.FULL, "The server is full; try again later.")
+        elif self._peers_from[connection.origin] >= limits.per_address:
+            sentence = f"The server takes {limits.per_address} connections from one address; close one first."
+            refusal = Failure(Reason.FULL, sentence)
+        if refusal and not (limits.admit_restarted and self._may_be_restarted(connection.origin, now)):
+            raise refusal
         peer = Peer(self.wire, self.datagrams.append, self.limits, connection.origin, self._end, now)
+        peer.over_limit = refusal is not None
         self._issue_token(peer)
         self._peers_from[peer.origin] += 1
         self._attach(peer, connection, 0, now)
         self._handler.joined(peer)
+
+    def _may_be_restarted(self, origin: str, now: float) -> bool:
+        neighbours = [peer for peer in self.peers if peer.origin == origin]
+        spare = sum(-1 if peer.over_limit else peer.is_silent(now) for peer in neighbours)
+        return spare > 0
 
     def _issue_token(self, peer: Peer, used: bytes = b"") -> None:
         """Each resume gets a new one, so that whoever held the session before cannot take it back."""

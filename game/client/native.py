@@ -52,14 +52,15 @@ class NativeConnection(Connection):
         password: str = "",
         fingerprint: str | None = None,
         secret: bytes = b"",
+        expected: str | None = None,
     ) -> None:
-        """`secret` is the player's own, from which its identity is derived."""
+        """The player's identity is derived from `secret`. For `expected`, see `NetManager.connect`."""
         super().__init__(net)
         net.per_update = PER_UPDATE
         self._exchange = Exchange()
         self._timeline = Timeline()
         self._epoch = 0.0
-        self._first = address, fingerprint
+        self._first = address, fingerprint, expected
         self._password = password
         self._secret = secret
         self._after_login: list[Message] | None = []  # None once the login has been sent
@@ -80,7 +81,7 @@ class NativeConnection(Connection):
         net.add_listener(Snapshot, self._on_snapshot)
         net.add_listener(Said, self._on_said)
         net.add_listener(Notice, self._on_notice)
-        self._call(address, fingerprint)
+        self._call(*self._first)
 
     def list_rooms(self) -> None:
         self._ask(ListRooms())
@@ -101,7 +102,7 @@ class NativeConnection(Connection):
     def open_alternative(self, net: NetManager) -> "NativeConnection":
         assert self._sibling
         address, fingerprint = self._sibling.address, self._sibling.fingerprint
-        return NativeConnection(net, address, self._password, fingerprint, self._secret)
+        return NativeConnection(net, address, self._password, None, self._secret, expected=fingerprint)
 
     def say(self, text: str, team: bool) -> None:
         self._ask(Say(text, team))
@@ -129,9 +130,9 @@ class NativeConnection(Connection):
         except FileError as error:
             self._give_up(f"The server sent a match that cannot be played ({clean(str(error))})")
 
-    def _call(self, address: str, fingerprint: str | None) -> None:
+    def _call(self, address: str, fingerprint: str | None, expected: str | None) -> None:
         self.address = address
-        self.net.connect(address, fingerprint)
+        self.net.connect(address, fingerprint, expected=expected)
         self._after_login = [self._request] if self._request else []
 
     def _log_in(self, event: Connected) -> None:
@@ -156,7 +157,7 @@ class NativeConnection(Connection):
         redirect, self._redirect = self._redirect, None
         failure = event.failure
         if redirect and self._request:
-            self._call(redirect.address, redirect.fingerprint)
+            self._call(redirect.address, None, redirect.fingerprint)
         elif self._request and self._redirects and failure and failure.reason in _NO_ANSWER:
             if self.net.clock() < self._asking_until:
                 self._ask_again_at = self.net.clock() + _ASKING_PAUSE

@@ -136,6 +136,8 @@ def open_player(
     address: str, *, password: str | None = None, fingerprint: str | None = None, wire: str = "brawl"
 ) -> Player:
     """Start connecting, and return at once. With a `fingerprint`, none is looked up or stored."""
+    if wire == "book" and fingerprint:
+        raise ValueError("the book's servers have no certificate, so a fingerprint cannot be checked")
     if wire == "book":  # loaded only now, so that other players start sooner
         from game.client.book.connection import BookConnection
         from game.client.book.farewell import close_before_signals

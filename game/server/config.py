@@ -94,6 +94,7 @@ class Config:
             sessions=sessions if self.max_clients == _NOT_SET else self.max_clients,
             per_address=self.max_per_address,
             handshakes=max(usual.handshakes, 2 * self.max_per_address),
+            admit_restarted=True,
         )
 
     def for_room(self, room: PermanentRoom) -> "Config":

@@ -40,6 +40,7 @@ from game.server.directory_scripts import PLACE, RENEW, SURVEY
 from game.server.errands import Errands
 from net import Address, Failure, Message, ProtocolError, Reason, Registry, Size, message, parse_address
 from net.address import EVERY_ADDRESS
+from net.identity import Identity
 
 T = TypeVar("T")
 
@@ -84,14 +85,15 @@ class _Offer(NamedTuple):
 
 class Directory:
     def __init__(
-        self, config: Config, listening: Address, fingerprint: str, bans: BanFile, errands: Errands
+        self, config: Config, listening: Address, identity: Identity, bans: BanFile, errands: Errands
     ) -> None:
         """Raises Failure if the settings are wrong. A Redis that is merely away is waited for."""
         self.rooms: dict[str, RoomInfo] = {}  # on other servers, by the skeletons of their names
         self.siblings = Siblings(())
         self.is_up = True
         self._redis = _open(config)
-        self._me = Redirect(str(_public_address(config, listening)), fingerprint)
+        self._address = str(_public_address(config, listening))
+        self._identity = identity
         self._bans = bans
         self._errands = errands
         self._own: _Offer | None = None
@@ -111,7 +113,7 @@ class Directory:
                 sentence = f"The directory refused this server ({error}); check its URL and its password."
                 raise Failure(Reason.PASSWORD, sentence) from error
             self._went_down(error)
-        log.info("in the directory as %s", self._me.address)
+        log.info("in the directory as %s", self._address)
         self._thread = threading.Thread(target=self._work, name="directory", daemon=True)
         self._thread.start()
 
@@ -130,10 +132,10 @@ class Directory:
             holder = None
             try:
                 if self.is_up:
-                    found = self._run(PLACE, key, self._me.address, LEASE, *self._servers_listing(key))
+                    found = self._run(PLACE, key, self._address, LEASE, *self._servers_listing(key))
                     holder = next((e.server for e in _decode(Entry, [found or b""])), None)
             finally:
-                elsewhere = holder and holder.address != self._me.address
+                elsewhere = holder and holder.address != self._address
                 self._errands.post(partial(then, holder if elsewhere else None))
 
         if self.is_up:
@@ -147,7 +149,7 @@ class Directory:
         self._thread.join(_TIMEOUT)
 
     def _servers_listing(self, key: str) -> list[str]:
-        servers = [self._me.address] if (own := self._own) and key in own.listed else []
+        servers = [self._address] if (own := self._own) and key in own.listed else []
         return servers + [address for address, keys in self._listed_by.items() if key in keys]
 
     def _renew_soon(self, own: _Offer | None) -> None:
@@ -174,7 +176,7 @@ class Directory:
             if own:
                 self._write(own)
             else:
-                self._redis.delete(f"{_PREFIX}server:{self._me.address}")
+                self._redis.delete(f"{_PREFIX}server:{self._address}")
             self._survey()
             if not self.is_up:
                 log.info("the directory is back")
@@ -184,20 +186,22 @@ class Directory:
             self._busy = False
 
     def _write(self, own: _Offer) -> None:
-        entry = _CODEC.encode(Entry(self._me, tuple(own.listed.values())))
+        entry = _CODEC.encode(
+            Entry(Redirect(self._address, self._identity.fingerprint), tuple(own.listed.values()))
+        )
         load = sum(info.players for info in own.listed.values()) + own.full * _FULL
         expected, self._written = self._written, None
-        replaced = self._run(RENEW, self._me.address, LEASE, entry, load, *own.open)
+        replaced = self._run(RENEW, self._address, LEASE, entry, load, *own.open)
         self._written = entry
         self._overwritten = self._overwritten + 1 if expected and replaced not in (None, expected) else 0
         if self._overwritten == 2:  # once may be a Redis that has gone back to a snapshot
             log.error(
                 "another server is in the directory as %s; give each its own --public-address",
-                self._me.address,
+                self._address,
             )
 
     def _survey(self) -> None:
-        others = [e for e in _decode(Entry, self._run(SURVEY)) if e.server.address != self._me.address]
+        others = [e for e in _decode(Entry, self._run(SURVEY)) if e.server.address != self._address]
         # A name can be open twice after an outage. The fuller room stands for both.
         listed = {e.server.address: {skeleton(info.name): info for info in e.rooms} for e in others}
         rooms = (room for theirs in listed.values() for room in theirs.items())

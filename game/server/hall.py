@@ -62,7 +62,7 @@ class Hall:
     def choose(self, person: Person, watch: bool, elsewhere: Mapping[str, RoomInfo], now: float) -> str:
         """A room for someone who names none: the one that they were in, or else one with company."""
         for room in self.rooms.values():
-            if any(seat.is_silent(now) for seat in room.seats_of(person)):
+            if any(seat.peer.is_silent(now) for seat in room.seats_of(person)):
                 return room.name
         here = self.listing()
         usable = {

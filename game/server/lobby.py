@@ -244,10 +244,10 @@ class Lobby(Handler):
         _, asked_at = self._claims.pop(peer, (request, now))
         room = self.rooms.get(skeleton(request.room))
         twins = room.seats_of(person) if room else []
-        old = next((seat for seat in twins if seat.is_silent(now)), None)
+        old = next((seat for seat in twins if seat.peer.is_silent(now)), None)
         if not old and any(seat.peer.heard_at <= asked_at for seat in twins):
             for seat in twins if asked_at == now else ():
-                seat.peer.prod()
+                seat.peer.request_echo()
             self._claims[peer] = request, asked_at
             return
         if self.draining and not old:
@@ -257,7 +257,7 @@ class Lobby(Handler):
         if not (room and old and request.watch == (old.fighter is None)):
             room = self.hall.find_or_open(request.room, request.watch, peer.origin, now)
         if old:
-            old.peer.data = None
+            old.peer.data, peer.over_limit = None, False
             old.peer.close(
                 Reason.KICKED, "You have joined again from another window, which has your seat now."
             )

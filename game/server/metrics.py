@@ -18,7 +18,7 @@ from game.server.errands import Errands
 from game.server.lobby import Lobby
 from game.server.loop import Loop
 from net import Address, Reason
-from net.server import cannot_listen
+from net.listening import cannot_listen
 
 _MOST_AT_ONCE = 16  # requests; each has a thread
 

@@ -93,7 +93,7 @@ def _start_services(
         _require_extra("directory", "redis")
         from game.server.directory import Directory
 
-        lobby.directory = Directory(config, server.address, identity.fingerprint, bans, errands)
+        lobby.directory = Directory(config, server.address, identity, bans, errands)
         lobby.sweep(clock())  # so that its entry is written before any player asks
     return lines
 

@@ -22,13 +22,12 @@ from net.allowance import Allowance
 ORDERS_PER_SECOND = 40  # a client sends fewer; what is over the limit waits for its repeat
 MOST_WAITING_ORDERS = 64
 CHAT_PER_SECOND, CHAT_BURST = 1, 8
-SILENT_TIME = 2.5  # seconds without a heartbeat, after which the same person may take a seat over
 IDLE_WARNING, IDLE_LIMIT = 75_000, 90_000  # ms without an order or a chat line
 _WAITING_GRACE = 30_000  # ms; someone who was active this lately is not idle while out for the round
 _STALL = 2000  # ms between ticks, beyond which the match is not played through but skips ahead
 _PING_INTERVAL = 2000  # ms between looks at the pings on the scoreboard
 # A client sees the others one round trip behind its own fighter, plus its margins: see client/timeline.py.
-_MARGINS, _MARGINS_UNDER_LOSS = 0.13, 0.3
+_MARGINS, _MORE_UNDER_LOSS = 0.13, 0.17
 
 
 @dataclass(slots=True, eq=False)
@@ -46,9 +45,6 @@ class Seat:
     team: int = 0  # as the player last knew it
     next_order: int = 0
     away: bool = False  # timed out, but may come back
-
-    def is_silent(self, now: float) -> bool:
-        return self.peer.stream is None or now - self.peer.heard_at > SILENT_TIME
 
 
 class Room:
@@ -236,7 +232,7 @@ class Room:
                 )
 
     def _rewind_for(self, peer: Peer) -> int:
-        delay = peer.clock.rtt + 2 * peer.clock.jitter + (_MARGINS_UNDER_LOSS if peer.loss else _MARGINS)
+        delay = peer.delay(_MORE_UNDER_LOSS) + _MARGINS
         return min(int(delay * 1000), self._config.most_rewind)
 
     def _fill(self, arriving: int = 0) -> None:

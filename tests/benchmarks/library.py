@@ -11,11 +11,12 @@ import os
 import statistics
 import tempfile
 import time
+from pathlib import Path
 
 from game import connect
 from game.sim import facts
 from game.sim.units import to_steps
-from net import Handler, Limits, Message, NetManager, NetServer, Registry, Wire, message
+from net import Handler, KnownHosts, Limits, Message, NetManager, NetServer, Registry, Wire, message
 from tests.support.live import brawl_server, wait_for
 from tests.support.network import identity
 from tests.support.table import FRAME, Table
@@ -106,7 +107,8 @@ def time_connect():
 def time_update(fighters):
     """CPU for one frame, while all the others walk and turn once a second."""
     table = Table(room_size=fighters)
-    player = table.join("Timer")
+    with tempfile.TemporaryDirectory() as folder:  # each run's server has a new identity
+        player = table.join("Timer", known_hosts=KnownHosts(Path(folder) / "known_hosts.txt"))
     table.players.clear()
     match, dice = table.room.match, table.network.dice
     others = [match.enter(f"Walker {number}") for number in range(fighters - 1)]

@@ -112,6 +112,24 @@ def test_an_attacker_cannot_pick_a_moment_that_it_never_saw():
     assert eve.fighter.attack_ready and ann.me.hp == 100
 
 
+@pytest.mark.parametrize("lie", ["echo", "loss"])
+def test_lying_about_the_link_gains_no_rewind(lie):
+    table, eve, _ = duel()
+    session, honest = eve.player.host.core.session, table.room._rewind_for(eve.seat.peer)
+    send_beat = session.send_beat
+
+    def lying(now, udp):
+        if lie == "echo":
+            session._peer_clock_ahead -= 0.4
+        else:
+            session.sealer.counter += 1
+        send_beat(now, udp)
+
+    session.send_beat = lying
+    table.run(30)
+    assert table.room._rewind_for(eve.seat.peer) <= honest < 140
+
+
 def test_a_repeated_message_counts_once():
     table, eve, ann = duel()
     for _ in range(3):
@@ -145,7 +163,8 @@ def test_a_point_that_is_no_point_drops_only_its_sender(value, caplog):
     ann = table.join("Ann")
     for order in (Walk(0, (value, value)), Attack(0, value, 0, 0), Dash(0, 0, value), Attack(0, 0, 0, value)):
         eve = Cheat(table)
-        eve.send(order)
+        # Our own `send` refuses these.
+        eve.player.host.core.session.send_unreliable(WIRE.codec.encode(Orders(0, False, 0, (order,))))
         table.run(0.1)
         assert eve.player.failure.reason is Reason.PROTOCOL
     assert not ann.failure and not caplog.records

@@ -22,6 +22,7 @@ from game.messages import VERSION
 from game.server.config import Config
 from game.server.directory import LEASE, _public_address
 from net import Address, Reason, State
+from net.identity import Identity
 from tests.support.certificates import certify
 from tests.support.live import brawl, brawl_server, in_background, wait_for
 from tests.support.operator import admin
@@ -153,6 +154,17 @@ def cluster(store, tmp_path, request):
         yield running
     logs = "".join(path.read_text(encoding="utf-8") for path in tmp_path.glob("log?"))
     assert PASSWORD not in logs and " ERROR " not in logs
+
+
+def test_the_directory_follows_a_renewed_certificate(store, tmp_path):
+    (config := tmp_path / "server.toml").write_text('certificate = "leaf.pem"')
+    (leaf := tmp_path / "leaf.pem").touch(0o600)
+    certify(leaf, "localhost")
+    env = {"BRAWL_DIRECTORY_PASSWORD": PASSWORD}
+    with brawl_server("--config", config, "--directory", store.url, env=env):
+        (key,) = wait_for(lambda: store.client.keys("brawl:*:server:*"))
+        certify(leaf, "localhost")
+        wait_for(lambda: Identity(leaf).fingerprint.encode() in store.client.get(key))
 
 
 def wait_for_rooms(browser, rooms):

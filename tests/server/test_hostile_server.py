@@ -147,6 +147,13 @@ def test_the_password_does_not_go_to_a_server_with_another_fingerprint():
     assert mock.player.failure.reason is Reason.FINGERPRINT_CHANGED and len(mock.heard) == 2
 
 
+def test_a_redirect_with_an_outdated_fingerprint_reaches_a_remembered_server(tmp_path):
+    known = KnownHosts(tmp_path / "known.txt")
+    known.remember("other:1", FINGERPRINT)
+    player = Mock([Redirect("other:1", "0" * 64)], seat(), known_hosts=known).player
+    assert not player.failure and player.connection.address == "other:1"
+
+
 def test_a_redirect_never_replaces_a_remembered_fingerprint(tmp_path):
     known = KnownHosts(tmp_path / "known.txt")
     known.remember("other:1", "1" * 64)

@@ -45,6 +45,8 @@ class Cues:
 
     def update(self, camera: Camera, subject: DrawnFighter | None) -> None:
         now = self._world.time
+        while self._arrows and self._arrows[-1][0] > now:
+            self._arrows.pop()  # a replay has gone back
         for event in self._world.events:
             match event:
                 case events.PhaseChanged(Phase.FIGHT):
