@@ -5,6 +5,7 @@ import json
 import os
 
 from game.cli.options import Commands, whole_number
+from game.common.signals import exiting_on_endings
 from game.sim.units import MOST_FIGHTERS
 
 
@@ -36,6 +37,7 @@ def add_commands(commands: Commands) -> None:
     load.set_defaults(run=_load)
 
 
+@exiting_on_endings()
 def _ping(options: argparse.Namespace) -> None:
     from game.client.ping import ping, ping_json
     from game.messages import WIRE
@@ -54,7 +56,10 @@ def _load(options: argparse.Namespace) -> int:
     from game.client.load import StandardLoad
 
     password = os.environ.get("BRAWL_PASSWORD", "")
-    with StandardLoad(options.address, options.rooms, options.players, options.seed, password) as load:
+    with (
+        exiting_on_endings(),
+        StandardLoad(options.address, options.rooms, options.players, options.seed, password) as load,
+    ):
         load.play(options.warmup)
         result = load.measure(options.seconds, announce=lambda line: print(line, flush=True))
     print(json.dumps(result))

@@ -18,7 +18,7 @@ from game.bots import Level
 from game.cli.options import Commands, add_match_options, match_arguments, whole_number
 from game.common.choices import LANGUAGES, LARGEST_WINDOW, SMALLEST_WINDOW, WIRES
 from game.common.files import FileError
-from game.common.signals import ENDINGS
+from game.common.signals import heeded_endings
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import check_password
 from game.server.config import Config
@@ -135,7 +135,7 @@ def _replay(options: argparse.Namespace) -> None:
     from game.view.scenes.replay_viewer import ReplayViewer
 
     try:
-        playback = Playback(load(options.file))
+        playback = Playback(load(options.file), skip_damage=True)
     except ReplayError as error:
         raise SystemExit(str(error)) from None
     _run(options, lambda app: app.push(ReplayViewer(app, playback)))
@@ -171,7 +171,9 @@ def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
 @contextlib.contextmanager
 def _quitting_on_signals(app: "App") -> Iterator[None]:
     """The loop ends between two frames, so that nothing is left half sent or half saved."""
-    before = {number: signal.signal(number, lambda *_: app.quit()) for number in (signal.SIGINT, *ENDINGS)}
+    before = {
+        number: signal.signal(number, lambda *_: app.quit()) for number in (signal.SIGINT, *heeded_endings())
+    }
     try:
         yield
     finally:

@@ -191,7 +191,7 @@ class Match(Referee):
             self.schedule(died_at + milliseconds(rules.respawn_time), respawn)
 
     def _look_ahead(self, fighter: Fighter) -> None:
-        """Find the instant at which the fighter's track first touches a pickup, so that none is stepped over."""
+        """Find when the fighter's track first touches a pickup, so that none is stepped over."""
         world = self.world
         contacts = []
         for spot, (x, y, kind) in enumerate(world.arena.pickups if fighter.hp else ()):

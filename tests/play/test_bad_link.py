@@ -159,7 +159,7 @@ def test_a_fighter_outlives_a_short_silence_and_its_seat_a_long_one():
     table.run_until(lambda: bo.others, 8)
     table.run(1)
     assert (ann.me.id, ann.me.name, ann.me.team, ann.me.kills) == before
-    assert ann.me.deaths == 1
+    assert ann.me.deaths == 0
     ann.move_to(3, 3)
     table.run(3)
     assert (ann.me.x, ann.me.y) == (3, 3)

@@ -42,7 +42,8 @@ class Mock(Handler):
         self.network = Network()
         self.network.serve(WIRE, self)
         self.network.dead.add("dead:1")
-        self.player = Player(NativeConnection(self.network.client(WIRE, **options).net, address, "secret"))
+        host = self.network.client(WIRE, udp=False, **options)  # a script's keyframe is sent only once
+        self.player = Player(NativeConnection(host.net, address, "secret"))
         self.network.tickers.append(self.player.update)
         self.player.join("Ann", "main")
         self.network.run(0.3)

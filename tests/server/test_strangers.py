@@ -134,8 +134,8 @@ def test_status_queries_amplify_nothing_are_rate_limited_and_leave_no_state():
 
 def join_as(table, name, room="main", watch=False):
     """Without the cleaning that our own client does."""
-    player = table.approach("ignored")
-    player.host.core.session._unconfirmed[-1] = WIRE.codec.encode(Join(room, name, 0, 0, watch))
+    player = table.visit()
+    player.connection.join(Join(room, name, 0, 0, watch))
     table.run_until(lambda: player.in_match or player.failure)
     return player
 

@@ -36,7 +36,8 @@ class Match(Scene):
         self._invite = visit.plan.hosted
         self._count_in = 0.0
         self._frames = 0
-        if visit.plan.watch:
+        self._watching = not world.my_id
+        if self._watching:
             app.notices.add(watching_help())
 
     @property
@@ -53,7 +54,7 @@ class Match(Scene):
 
     def show(self) -> None:
         self.player.pause(False)
-        self.app.capture_pointer(not self.visit.plan.watch)
+        self.app.capture_pointer(not self._watching)
 
     def hide(self) -> None:
         self.player.pause(True)
@@ -78,6 +79,9 @@ class Match(Scene):
             self.visit.fail(player.failure)
             return
         self._record()
+        if not (self._watching or player.world.my_id):  # the seat has gone to a newcomer
+            self._watching = True
+            app.capture_pointer(False)
         if self.visit.plan.hosted:
             self._host(dt)
         stage.shake, stage.flashes = app.settings.shake, app.settings.flashes
