@@ -115,7 +115,7 @@ def test_a_redirect_is_followed_with_the_password_and_the_request():
 
 
 def test_a_player_who_is_sent_to_a_dead_server_asks_the_first_again():
-    mock = Mock(*[[Redirect("dead:1", FINGERPRINT)]] * (MOST_REDIRECTS + 1), seat(), udp=False)
+    mock = Mock(*[[Redirect("dead:1", FINGERPRINT)]] * (MOST_REDIRECTS + 1), seat())
     mock.network.tickers.append(lambda: mock.player.say("hi"))
     mock.network.run_until(lambda: mock.player.in_match or mock.player.failure)
     kinds = [type(message) for message in mock.heard]
