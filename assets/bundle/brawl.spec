@@ -17,12 +17,9 @@ analysis = Analysis(
     hiddenimports=collect_submodules("game"),
     excludes=["tkinter", "PIL", "numpy", "setuptools", "pkg_resources"],
 )
-# pygame_gui ships typefaces for scripts that the game has no translation in.
-unused = ("NotoSansJP", "NotoSansKR", "NotoSansArabic", "NotoSansGeorgian", "NotoSansHebrew")
-datas = [entry for entry in analysis.datas if not Path(entry[0]).name.startswith(unused)]
 
 # A console program, since the private server talks to the window through its standard streams.
 program = EXE(
     PYZ(analysis.pure), analysis.scripts, name="brawl", exclude_binaries=True, hide_console="hide-early"
 )
-COLLECT(program, analysis.binaries, datas, name="brawl")
+COLLECT(program, analysis.binaries, analysis.datas, name="brawl")

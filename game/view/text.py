@@ -1,52 +1,77 @@
-"""Draws any text safely, in one typeface that covers English and Chinese.
+"""Draws any text safely, each script in its typeface and direction.
 
 Sizes are pixels to the em. Pictures are shared through a cache, so copy one before changing it.
 """
 
 import bisect
-import importlib.util
+import itertools
 import re
+import unicodedata
 from functools import lru_cache
-from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 
 from game.common.text import clean
+from game.view import bidi, fonts
 from game.view.palette import WHITE, Colour
 
 LINE_HEIGHT = 1.28  # ems; the typeface's own 1.45 leaves capitals below the middle of their box
+_DESCENT = 0.288  # ems below the baseline, as in the main typeface
 _ELLIPSIS = "..."  # the typeface's own floats at mid-height, as in Chinese
 _LONGEST = 600  # characters; bounds the size of a picture
-# A Latin word stays whole. Chinese may break anywhere but before a closing mark.
-_UNBREAKABLE = re.compile(r"[^\s\u2e80-\uffef]+[，。！？、：；）”]*\s*|.[，。！？、：；）”]*\s*")
+# A word stays whole. Chinese may break anywhere but before a closing mark.
+_UNBREAKABLE = re.compile(r"[^\s\u2e80-\uabff\uf900-\uffef]+[，。！？、：；）”]*\s*|.[，。！？、：；）”]*\s*")
 
 
-def font_path() -> Path:
-    """Noto Sans SC, found without importing pygame_gui, which ships it."""
-    spec = importlib.util.find_spec("pygame_gui")
-    assert spec is not None and spec.origin is not None
-    return Path(spec.origin).parent / "data" / "NotoSansSC-Bold.otf"
+class _Run(NamedTuple):
+    """Characters of one typeface and direction, from `start` in their line."""
+
+    start: int
+    text: str
+    typeface: str
+    right_to_left: bool
+
+    def font(self, size: int, outline: int = 0) -> pygame.Font:
+        return fonts.font(self.typeface, size, outline, self.right_to_left)
+
+    def width(self, size: int, count: int | None = None) -> int:
+        return self.font(size).size(self.text[:count])[0]
 
 
-def font(size: int, outline: int = 0) -> pygame.Font:
-    """For text that is already clean, and good until the next call.
+@lru_cache(maxsize=256)
+def _runs(line: str) -> tuple[_Run, ...]:
+    """From left to right."""
+    if line.isascii():
+        return (_Run(0, line, fonts.MAIN, False),)
+    typefaces = [fonts.typeface_of(character) or fonts.MAIN for character in line]
+    for index in range(len(line) - 1, 0, -1):
+        if line[index - 1].isalpha() and unicodedata.name(line[index], "").startswith("COMBINING"):
+            typefaces[index - 1] = typefaces[index]  # an accent is placed only on a letter of its own run
+    runs, levels, start = [], [], 0
+    for (typeface, level), group in itertools.groupby(zip(typefaces, bidi.levels(line), strict=True)):
+        end = start + len(list(group))
+        runs.append(_Run(start, line[start:end], typeface, level % 2 == 1))
+        levels.append(level)
+        start = end
+    return tuple(runs[index] for index in bidi.visual_order(levels))
 
-    Opening the typeface takes a third of a frame, so one font is resized for every use.
-    """
-    face = _font(outline > 0)
-    # Setting either empties SDL's store of glyphs.
-    if face.point_size != max(size, 1):
-        face.point_size = max(size, 1)
-    if face.outline != outline:
-        face.outline = outline
-    return face
+
+def _length(line: str, size: int) -> int:
+    return sum(run.width(size) for run in _runs(line))
 
 
-@lru_cache(maxsize=2)
-def _font(_for_outlines: bool) -> pygame.Font:
-    pygame.font.init()
-    pygame.register_quit(_font.cache_clear)  # a font does not outlive pygame.quit()
-    return pygame.Font(font_path())
+def spans(line: str, size: int, start: int, end: int) -> list[tuple[int, int]]:
+    """Left and right of each stretch that `line[start:end]` covers. If it is empty, the first is a caret."""
+    found, x = [], 0
+    for run in _runs(line):
+        first, last, whole = max(start - run.start, 0), min(end - run.start, len(run.text)), run.width(size)
+        if first <= last:
+            near, far = (min(whole, run.width(size, count)) for count in (first, last))
+            stretch = (x + whole - far, x + whole - near) if run.right_to_left else (x + near, x + far)
+            found.append((run.start, stretch))
+        x += whole
+    return [stretch for _start, stretch in sorted(found)]
 
 
 def line_height(size: int) -> int:
@@ -56,44 +81,49 @@ def line_height(size: int) -> int:
 @lru_cache(maxsize=1024)
 def render(text: str, size: int, colour: Colour = WHITE, *, outline: Colour | None = None) -> pygame.Surface:
     """One line, `line_height(size)` tall, plus the outline all round if it has one."""
-    line = clean(text, _LONGEST)
-    face = font(size)
+    return draw(clean(text, _LONGEST), size, colour, outline)
+
+
+def draw(line: str, size: int, colour: Colour, outline: Colour | None = None) -> pygame.Surface:
+    """As `render`, for printable text whose spaces must stay. The picture is not shared."""
     edge = max(1, round(size / 11)) if outline else 0
-    length, natural_height = face.size(line)
+    runs = [(run, run.width(size)) for run in _runs(line)]
+    length = sum(each for _run, each in runs)
     picture = pygame.Surface((length + 2 * edge, line_height(size) + 2 * edge), pygame.SRCALPHA)
-    if length:  # SDL refuses to draw text of no width
-        top = line_height(size) - natural_height
-        if outline:
-            picture.blit(font(size, edge).render(line, True, outline), (0, top))
-        picture.blit(face.render(line, True, colour), (edge, top + edge))
+    baseline = line_height(size) - round(size * _DESCENT)
+    for ink, thickness in [(outline, edge), (colour, 0)] if outline else [(colour, 0)]:
+        x = inset = edge - thickness
+        for run, advance in runs:
+            if advance:  # SDL refuses to draw text of no width
+                top = baseline - run.font(size).get_ascent() + inset
+                picture.blit(run.font(size, thickness).render(run.text, True, ink), (x, top))
+            x += advance
     return picture
 
 
 @lru_cache(maxsize=1024)
 def width(text: str, size: int) -> int:
-    return font(size).size(clean(text, _LONGEST))[0]
+    return _length(clean(text, _LONGEST), size)
 
 
 @lru_cache(maxsize=1024)
 def fit(text: str, size: int, room: int) -> str:
     """`text`, cut with an ellipsis if it is wider than `room` pixels."""
     line = clean(text, _LONGEST)
-    face = font(size)
-    if face.size(line)[0] <= room:
+    if _length(line, size) <= room:
         return line
-    return line[: _fitting(face, line, room - face.size(_ELLIPSIS)[0])].rstrip() + _ELLIPSIS
+    return line[: _fitting(line, size, room - _length(_ELLIPSIS, size))].rstrip() + _ELLIPSIS
 
 
 @lru_cache(maxsize=256)
 def wrap(text: str, size: int, room: int, indent: int = 0) -> tuple[str, ...]:
     """Lines of at most `room` pixels, the first of them shorter by `indent`."""
-    face = font(size)
     lines = [""]
     free = room - indent
     for word in _UNBREAKABLE.findall(clean(text, _LONGEST)):
-        while word and face.size((lines[-1] + word).rstrip())[0] > free:
+        while word and _length((lines[-1] + word).rstrip(), size) > free:
             if not lines[-1]:
-                cut = max(1, _fitting(face, word, free))
+                cut = max(1, _fitting(word, size, free))
                 lines[-1], word = word[:cut], word[cut:].lstrip()
             lines.append("")
             free = room
@@ -101,6 +131,6 @@ def wrap(text: str, size: int, room: int, indent: int = 0) -> tuple[str, ...]:
     return tuple(line.rstrip() for line in lines if line)
 
 
-def _fitting(face: pygame.Font, line: str, room: int) -> int:
+def _fitting(line: str, size: int, room: int) -> int:
     """How many leading characters of `line` fit in `room` pixels."""
-    return bisect.bisect_right(range(1, len(line) + 1), room, key=lambda count: face.size(line[:count])[0])
+    return bisect.bisect_right(range(1, len(line) + 1), room, key=lambda count: _length(line[:count], size))

@@ -67,3 +67,16 @@ def test_numbered_names_fit_and_all_differ(name):
         names.append(distinct(name, names))
     assert len(set(map(skeleton, names))) == 30
     assert names == [clean(name, NAME_LIMIT) for name in names]
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["Ivy ivy lvy Iνy IVY", "Jo-Jo Jo‑Jo Jo–Jo", "Вова вова ВОВА Boba", "Ned Νed", "Bob Bօb 𝐁ob", "力 カ"],
+)
+def test_unicodes_confusables_share_a_skeleton_in_any_case(names):
+    assert len(set(map(skeleton, names.split()))) == 1
+
+
+@pytest.mark.parametrize("names", ["Ivy Iny Ivu", "かき がき", "Hùng Hưng", "Май Маи", "ปา ป่า", "민수 민서"])
+def test_names_that_readers_tell_apart_stay_apart(names):
+    assert len(set(map(skeleton, names.split()))) == len(names.split())

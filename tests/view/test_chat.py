@@ -178,3 +178,28 @@ def test_hostile_text_is_plain_or_dropped_everywhere(seat, monkeypatch):
         seat.cards()
         seat.send(pygame.TEXTINPUT, text=hostile)
         assert {"Game over", "<b>x</b>"} <= set(seat.words())
+
+
+@pytest.mark.parametrize("spoke_first", [True, False])
+def test_a_mute_follows_the_speaker_and_not_the_name(seat, spoke_first):
+    def hear(name, words, speaker):
+        seat.player.connection.lines.append(ChatLine(name, words, speaker=speaker))
+        seat.table.run(0.05)
+
+    if spoke_first:
+        hear("Bo", "early", "one")
+    seat.say("/mute bo")
+    hear("Bo", "same", "one")
+    hear("Cy", "renamed", "one")
+    hear("Bo", "heir", "two")
+    assert {"early", "same", "renamed", "heir"} & set(seat.words()) == {"heir"}
+
+
+def test_a_selection_is_cut_and_pasted_in_any_script(seat):
+    seat.press(pygame.K_RETURN)
+    seat.send(pygame.TEXTINPUT, text="한글 łş")
+    seat.press(pygame.K_LEFT, pygame.KMOD_LCTRL | pygame.KMOD_LSHIFT)
+    seat.press(pygame.K_x, pygame.KMOD_LCTRL)
+    seat.press(pygame.K_HOME)
+    seat.press(pygame.K_v, pygame.KMOD_LCTRL)
+    assert seat.hud.chat.draft.text == "łş한글 "

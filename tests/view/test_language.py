@@ -6,7 +6,7 @@ import pytest
 
 from assets.locale import update
 from game.common.choices import LANGUAGES
-from game.view import text
+from game.view import fonts
 from game.view.language import _, set_language, system_language
 
 ADVICE = "run python assets/locale/update.py"
@@ -39,9 +39,8 @@ def test_translations_keep_their_fields(translations):
 
 
 def test_the_typeface_has_every_character(translations):
-    face = text.font(20)
     characters = set(re.sub(r"\s", "", "".join([*translations, *translations.values(), *LANGUAGES.values()])))
-    assert [character for character in characters if face.metrics(character) == [None]] == []
+    assert [character for character in characters if not fonts.typeface_of(character)] == []
 
 
 @pytest.mark.parametrize(("preferred", "expected"), [(["fr", "zh", "en"], "zh"), (["de"], "en"), ([], "en")])

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.view import text
+from game.view import bidi, fonts, text
 
 
 def pixels(picture):
@@ -11,7 +11,7 @@ def pixels(picture):
 
 
 def test_the_typeface_is_found_and_draws_chinese():
-    assert text.font_path().is_file()
+    assert fonts.path().is_file()
     assert pixels(text.render("乱", 20)) != pixels(text.render("斗", 20))
 
 
@@ -48,3 +48,30 @@ def test_text_still_draws_after_pygame_restarts():
     before = text.width("again", 21)
     pygame.quit()
     assert text.width("again", 21) == before
+
+
+@pytest.mark.parametrize("letters", ["한글", "بش", "שא", "łż", "şğ", "їґ", "άώ", "ễư", "აბ"])
+def test_each_script_has_letters_of_its_own(letters):
+    assert all(map(fonts.typeface_of, letters))
+    assert len({pixels(text.render(letter, 20)) for letter in letters + "ก"}) == 3
+
+
+def test_a_missing_glyph_is_known_to_be_missing():
+    assert fonts.typeface_of("ก") is None
+
+
+def test_arabic_letters_join():
+    assert text.width("ببب", 40) < 2 * text.width("ب", 40)
+
+
+def test_hebrew_is_drawn_from_the_right():
+    word, last = text.render("שו", 40), text.render("ו", 40)
+    assert pixels(word.subsurface(last.get_rect())) == pixels(last)
+
+
+@pytest.mark.parametrize(
+    ("line", "seen"),
+    [("ab אב 12 גד!", "ab דג 12 בא!"), ("אב cd 3.5!", "!cd 3.5 בא"), ("אב c(d)", "c(d) בא")],
+)
+def test_mixed_directions_are_ordered(line, seen):
+    assert "".join(line[index] for index in bidi.visual_order(bidi.levels(line))) == seen

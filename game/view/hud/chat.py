@@ -9,13 +9,14 @@ import pygame
 
 from game.client.connection import CHAT_LINES, ChatLine
 from game.client.player import Player
-from game.common.text import skeleton
+from game.common.text import CHAT_LIMIT, skeleton
 from game.view import palette, text
 from game.view.bindings import Action, Bindings
 from game.view.hud import draft
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
-from game.view.hud.draft import Draft, paint_draft
+from game.view.hud.draft import paint_draft
 from game.view.language import N_, _
+from game.view.line_editor import KEY_REPEAT, LineEditor
 from game.view.sound import Sound
 
 WIDTH = 300
@@ -23,7 +24,6 @@ _ROW, _HINT = 18, 16
 _ROWS_OPEN, _ROWS_CLOSED = 8, 5
 _PAGE = _ROWS_OPEN // 2
 _LIFE = 10.0  # seconds for which a line shows while the chat is closed
-_KEY_REPEAT = 400, 35  # ms
 _FEATURES = {
     "chat": N_("chat"),
     "names": N_("names"),
@@ -43,17 +43,19 @@ class _Row(NamedTuple):
 
 class Chat:
     def __init__(self, player: Player, bindings: Bindings, sound: Sound) -> None:
-        self.draft: Draft | None = None
+        self.draft: LineEditor | None = None
         self._player = player
         self._bindings = bindings
         self._sound = sound
         self._to_team = False
         self._log: deque[tuple[float, ChatLine]] = deque(maxlen=CHAT_LINES)
         self._newest: ChatLine | None = None
-        self._muted: set[str] = set()  # skeletons, so that a look-alike name stays muted
+        self._muted: set[str] = set()  # as `_identity` gives them
+        self._muted_unheard: set[str] = set()  # skeletons of those muted before their first line
+        self._clicked: ChatLine | None = None
         self._now = 0.0
         self._scrolled = 0  # lines back from the newest
-        self._speakers: list[tuple[pygame.Rect, str]] = []
+        self._speakers: list[tuple[pygame.Rect, ChatLine]] = []
         self._repeat = pygame.key.get_repeat()
         if lacking := [_(_FEATURES[name]) for name in player.connection.unavailable]:
             self._tell(_("Unavailable on this server: {features}.").format(features=_(", ").join(lacking)))
@@ -67,9 +69,10 @@ class Chat:
         if not self._player.connection.can_chat:
             self._tell(_("This server has no chat."))
             return True
-        self.draft, self._to_team = Draft(), action is Action.TEAM_CHAT and self._has_team
+        self.draft, self._to_team = LineEditor(CHAT_LIMIT), action is Action.TEAM_CHAT and self._has_team
+        self._clicked = None
         self._repeat = pygame.key.get_repeat()
-        pygame.key.set_repeat(*_KEY_REPEAT)
+        pygame.key.set_repeat(*KEY_REPEAT)
         pygame.key.start_text_input()
         return True
 
@@ -84,12 +87,14 @@ class Chat:
         self._now += dt
         if self.draft:
             self.draft.composition.end_frame()
+        if self._muted_unheard:  # whoever takes the name of one who has left is someone else
+            self._muted_unheard &= self._present()
         lines = self._player.connection.lines
         if not lines or lines[-1] is self._newest:
             return
         start = lines.index(self._newest) + 1 if self._newest and self._newest in lines else 0
         self._newest = lines[-1]
-        heard = [line for line in list(lines)[start:] if skeleton(line.name) not in self._muted]
+        heard = [line for line in list(lines)[start:] if self._hears(line)]
         self._log.extend((self._now, line) for line in heard)
         if self._scrolled:  # what is being read stays where it is
             self._scroll(len(heard))
@@ -110,13 +115,13 @@ class Chat:
             card = deck.card(_paint_row, row, not self.draft)
             rect = deck.lay(card, (MARGIN, bottom - index * _ROW), "bottomleft")
             if row.line.name:
-                self._speakers.append((rect, row.line.name))
+                self._speakers.append((rect, row.line))
 
     @property
     def _has_team(self) -> bool:
         return bool(self._player.me and self._player.me.team)
 
-    def _edit(self, line: Draft, event: pygame.Event) -> bool:
+    def _edit(self, line: LineEditor, event: pygame.Event) -> bool:
         if line.composition.takes(event):
             return True
         if event.type == pygame.TEXTINPUT:
@@ -124,16 +129,17 @@ class Chat:
         elif event.type == pygame.MOUSEWHEEL:
             self._scroll(event.y)
         elif event.type == pygame.MOUSEBUTTONDOWN:
-            names = [name for rect, name in self._speakers if rect.collidepoint(event.pos)]
-            if names and event.button == pygame.BUTTON_LEFT and not line.text:
-                line.insert(f"/mute {names[0]}")  # a name may be in a script that the player cannot type
+            lines = [said for rect, said in self._speakers if rect.collidepoint(event.pos)]
+            if lines and event.button == pygame.BUTTON_LEFT and not line.text:
+                self._clicked = lines[0]
+                line.insert(f"/mute {lines[0].name}")  # a name may be in a script that the player cannot type
         elif event.type == pygame.KEYDOWN:
             self._press(line, event)
         else:
             return False
         return True
 
-    def _press(self, line: Draft, event: pygame.Event) -> None:
+    def _press(self, line: LineEditor, event: pygame.Event) -> None:
         match event.key:
             case pygame.K_RETURN | pygame.K_KP_ENTER:
                 self.close()
@@ -156,19 +162,33 @@ class Chat:
                 self._mute(name.strip())
             case "/unmute":
                 self._muted.clear()
+                self._muted_unheard.clear()
                 self._tell(_("Nobody is muted now."))
             case _:
                 self._player.say(words, self._to_team)
 
     def _mute(self, name: str) -> None:
         key = skeleton(name)
-        known = [fighter.name for fighter in self._player.others] + [line.name for _time, line in self._log]
-        if not key or key not in map(skeleton, known):
+        # The line that was clicked, or else the latest under that name, tells who is meant.
+        lines = [self._clicked, *(line for _time, line in reversed(self._log))]
+        if said := next((line for line in lines if line and key and skeleton(line.name) == key), None):
+            self._muted.add(_identity(said))
+        elif key in self._present():
+            self._muted_unheard.add(key)
+        else:
             self._tell(_("Type /mute and the name of someone here."))
             return
-        self._muted.add(key)
-        self._log = deque((said for said in self._log if skeleton(said[1].name) != key), CHAT_LINES)
+        self._log = deque((said for said in self._log if self._hears(said[1])), CHAT_LINES)
         self._tell(_("{name} is muted. Type /unmute to undo it.").format(name=name))
+
+    def _present(self) -> set[str]:
+        return {skeleton(fighter.name) for fighter in self._player.others}
+
+    def _hears(self, line: ChatLine) -> bool:
+        if (key := skeleton(line.name)) in self._muted_unheard:
+            self._muted_unheard.remove(key)
+            self._muted.add(_identity(line))
+        return _identity(line) not in self._muted
 
     def _tell(self, words: str) -> None:
         self._log.append((self._now, ChatLine("", words)))
@@ -191,10 +211,15 @@ class Chat:
             rows += _wrap(line, _("Team"), em, round(room * deck.scale))[::-1]
         return rows[:most]
 
-    def _lay_draft(self, deck: Deck, line: Draft, width: float) -> None:
+    def _lay_draft(self, deck: Deck, line: LineEditor, width: float) -> None:
         channel = (_("Team"), palette.FRIEND) if self._to_team else (_("Room"), palette.GOLD)
-        card = deck.card(paint_draft, width, *channel, (line.before, line.composition.text, line.after))
+        card = deck.card(paint_draft, width, *channel, line.shown)
         pygame.key.set_text_input_rect(deck.lay(card, (MARGIN, deck.height - MARGIN), "bottomleft"))
+
+
+def _identity(line: ChatLine) -> str:
+    """What a mute goes by. Without the server's tag it is the name, look-alikes included."""
+    return f"tag {line.speaker}" if line.speaker else f"name {skeleton(line.name)}"
 
 
 @functools.lru_cache(maxsize=32)

@@ -1,7 +1,7 @@
 """Gives pygame_gui the game's look at any size.
 
-assets/theme/theme.json is a pygame_gui theme with three additions: `12px` scales with the window,
-`$FONT` is the typeface, and `$GOLD` is a colour of the palette (`$GOLD+20` lighter, `$GOLD-20` darker).
+assets/theme/theme.json is a pygame_gui theme with two additions: `12px` scales with the window,
+and `$GOLD` is a colour of the palette (`$GOLD+20` lighter, `$GOLD-20` darker).
 """
 
 import json
@@ -16,7 +16,7 @@ from pygame_gui.core import BlockingThreadedResourceLoader, ObjectID, UIAppearan
 from pygame_gui.elements import UIButton
 
 from game.common.folders import ASSETS
-from game.view import palette, text
+from game.view import palette
 from game.view.plates import plate, unpacked
 
 
@@ -74,8 +74,7 @@ def _theme(scale: float) -> tuple[UIAppearanceTheme, BlockingThreadedResourceLoa
     pygame.register_quit(_theme.cache_clear)  # its fonts do not outlive pygame.quit()
     source = (ASSETS / "theme" / "theme.json").read_text(encoding="utf-8")
     source = re.sub(r"(\d+)px", lambda size: str(max(1, round(int(size[1]) * scale))), source)
-    source = re.sub(r"\$(?!FONT)([A-Z_]+)([+-]\d+)?", _colour, source)
-    source = source.replace('"$FONT"', json.dumps(str(text.font_path())))
+    source = re.sub(r"\$([A-Z_]+)([+-]\d+)?", _colour, source)
     loader = BlockingThreadedResourceLoader()  # type: ignore[no-untyped-call]
     theme = UIAppearanceTheme(loader, "en")
     theme.load_theme(json.loads(source))
