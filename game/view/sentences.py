@@ -80,7 +80,11 @@ SENTENCES = (
     N_("Messages came faster than they were handled; call update() more often."),
     N_("This system does not trust its certificate ({objection})."),
     N_("Line {count} of {path} is damaged or too new; mend or remove that line."),
-    N_("{path} cannot be used ({cause}); mend it or move it away."),
+    N_("An error in this program ended the connection to {address} ({cause}); report it."),
+    N_("A plain wire has no certificate to check; connect without a fingerprint."),
+    N_("{path} cannot be written ({cause}); mend that and try again."),
+    N_("{path} is not UTF-8 text; save it as UTF-8."),
+    N_("{path} cannot be read ({cause}); mend it or move it away."),
     # Why the player's own server cannot start.
     N_("The key in {path} has a passphrase; give a copy without one."),
     N_("{path} holds no {part} in PEM form; restore it, or give the file that does."),
@@ -97,6 +101,7 @@ SENTENCES = (
 )
 # OpenSSL's words for an `objection`. Windows and macOS give their own, in the system's language.
 _OBJECTIONS = (
+    N_("no reason given"),
     N_("certificate has expired"),
     N_("certificate is not yet valid"),
     N_("certificate revoked"),
