@@ -21,6 +21,10 @@ def levels(line: str) -> list[int]:
     return [2 if kind in "12" else level[side] for kind, side in zip(kinds, sides, strict=False)][1:]
 
 
+def is_right_to_left(line: str) -> bool:
+    return min(levels(line), default=0) == 1
+
+
 def visual_order(run_levels: list[int]) -> list[int]:
     """The indices of runs with these levels, from left to right."""
     order = list(range(len(run_levels)))

@@ -109,8 +109,7 @@ class LineEditor:
                     self.caret = self._next(event.key == pygame.K_DELETE, by_word)
                 self._erase()
             case pygame.K_LEFT | pygame.K_RIGHT:
-                right_to_left = min(bidi.levels(self.shown.line), default=0) > 0
-                forward = (event.key == pygame.K_RIGHT) != right_to_left
+                forward = (event.key == pygame.K_RIGHT) != bidi.is_right_to_left(self.shown.line)
                 if event.mod & pygame.KMOD_GUI:
                     self.move(len(self.text) * forward, shift)
                 elif selected and not shift:

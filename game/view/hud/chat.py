@@ -10,7 +10,7 @@ import pygame
 from game.client.connection import CHAT_LINES, ChatLine
 from game.client.player import Player
 from game.common.text import CHAT_LIMIT, skeleton
-from game.view import palette, text
+from game.view import bidi, palette, text
 from game.view.bindings import Action, Bindings
 from game.view.hud import draft
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
@@ -225,7 +225,11 @@ def _identity(line: ChatLine) -> str:
 @functools.lru_cache(maxsize=32)
 def _wrap(line: ChatLine, team_tag: str, em: int, room: int) -> tuple[_Row, ...]:
     name = f"[{team_tag}] {line.name}" if line.team else line.name
-    speaker = text.fit(name, em, room * 6 // 10) + ":" if line.name else ""
+    name = text.fit(name, em, room * 6 // 10)
+    signed = (
+        f":{name}" if bidi.is_right_to_left(name) else f"{name}:"
+    )  # either way, the colon is on the right
+    speaker = signed if line.name else ""
     indent = text.width(speaker, em) + em // 2 if speaker else 0
     rows = text.wrap(line.text, em, room, indent=indent)
     return tuple(_Row("" if index else speaker, words, line) for index, words in enumerate(rows))
