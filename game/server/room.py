@@ -92,7 +92,7 @@ class Room:
             old.fighter = None
         if old:
             self._vacate(old)
-        names = {other.name for other in (*self.seats, *self.match.world.fighters.values())}
+        names = {seat.name for seat in self.seats} | {f.name for f in self.match.world.fighters.values()}
         name = fighter.name if fighter else distinct(request.name, names)
         if not (fighter or request.watch):
             if self.players >= self._config.room_size and (idle := self.idlest):

@@ -21,6 +21,8 @@ from game.view.art.sheets import Blit, Sprite, compose
 from game.view.art.tags import BAR_LIFT, BAR_STEPS, BAR_WIDTH
 from game.view.bindings import Action, Bindings
 from game.view.camera import TILT, Camera
+from game.view.fighter_names import fighter_name
+from game.view.language import language
 from game.view.palette import PICKUP_COLOURS, Colour
 
 STEER_INTERVAL = 0.1  # seconds between orders while the walk button is held
@@ -82,6 +84,7 @@ class BaseHuman(pygame.sprite.Sprite):
         self._extra: Extra | None = None
         self._extra_pose: object = None
         self._name: Sprite | None = None
+        self._name_language = language()
         self._name_colour = palette.WHITE
 
     @property
@@ -290,9 +293,10 @@ class BaseHuman(pygame.sprite.Sprite):
     def _paint_label(self, labels: list[Blit], x: int, y: int, powered: bool) -> None:
         fighter, kit, colour = self.fighter, self._setting.kit, self.allegiance
         labels.append(self._bar().at(x, y))
-        if not self._name or colour is not self._name_colour:
+        if not self._name or colour is not self._name_colour or language() != self._name_language:
             tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.6)
-            self._name, self._name_colour = kit.tags.name(fighter.name, tint), colour
+            self._name, self._name_colour = kit.tags.name(fighter_name(fighter), tint), colour
+            self._name_language = language()
         if self._name:
             labels.append(self._name.at(x, y))
         if powered or self._costume.team:

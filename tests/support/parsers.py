@@ -7,7 +7,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from game.client.replay import Playback, ReplayError, file, load
+from game.client.replay import Playback, ReplayError, container, file, load
 from game.client.world import ClientWorld
 from game.common.files import FileError
 from game.common.folders import ASSETS
@@ -134,8 +134,11 @@ def rule_sets(data):
 def replays(data):
     """Chapters are compressed here, since no fuzzer gets past a checksum."""
     header, span, chapter = (*data.split(b"\xc1\xc1", 2), b"", b"")[:3]
-    for body in (data, b"".join(map(file.record, [header, span, zlib.compress(chapter)]))):
-        with contextlib.suppress(ReplayError), _saved(file.SIGNATURE + body) as path:
+    packed = zlib.compress(chapter)
+    version_1 = b"".join(len(part).to_bytes(4) + part for part in (header, span, packed))
+    whole = container.opening(header) + container.chapter(span, packed)
+    for content in (container.SIGNATURE + data, whole, b"BRAWL REPLAY 1\n" + version_1):
+        with contextlib.suppress(ReplayError), _saved(content) as path:
             playback = Playback(load(path))
             playback.update(1)
             playback.seek(math.inf)

@@ -6,16 +6,20 @@ import re
 import string
 from types import SimpleNamespace
 
+import pygame
 import pytest
 
 from game.bots.names import invent_name
 from game.server.bans import Ban
+from game.sim import facts
+from game.view.art.tags import Tags
 from game.view.fighter_names import fighter_name
 from game.view.language import _, set_language
 from game.view.sentences import SENTENCES, translate_sentence
 from net import FingerprintChanged
 from tests.support.seated import Seated
 from tests.support.sentences import HOLE, is_covered, sentences_for_players, sentences_in
+from tests.support.staged import Staged
 from tests.support.table import Table
 
 
@@ -124,5 +128,25 @@ def test_a_bot_is_renamed_on_the_hud_and_a_person_with_a_bots_name_is_not():
     assert {"Jade Otter", "2. 铁苍鹭"} <= set(seat.words())
     seat.hurt(seat.world.my_id, bot.id)
     table.run(0.3)
-    assert "铁苍鹭" in seat.words()
+    shown = seat.words()
+    seat.hold(pygame.K_TAB)
+    shown += seat.words()
+    match = table.room.match
+    match.record(facts.PhaseChanged(match.now, facts.Phase.RESULTS, match.now + 9000, bot.id, 1))
+    table.run(3)
+    shown += seat.words()
+    assert shown.count("铁苍鹭") == 5  # the culprit, the feed, the scoreboard, the results and their podium
+    assert not any("Heron" in words for words in shown)
     assert seat.world.fighters[bot.id].name == "Iron Heron"
+
+
+def test_a_bots_tag_follows_the_language(monkeypatch):
+    tagged, make = [], Tags.name
+    monkeypatch.setattr(Tags, "name", lambda tags, name, tint: tagged.append(name) or make(tags, name, tint))
+    staged = Staged("classic", ("field",))
+    staged.match.enter("Iron Heron", bot=True)
+    staged.settle()
+    assert "铁苍鹭" in tagged and "Iron Heron" not in tagged
+    set_language("en")
+    staged.frame()
+    assert "Iron Heron" in tagged

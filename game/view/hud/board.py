@@ -7,6 +7,7 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.sim.rules import Goal
 from game.view import palette
+from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Deck, Looks, mark, panel
 from game.view.language import _
@@ -53,7 +54,13 @@ class Board:
             y += _ROW
             cells = str(f.state.wins if rounds else f.streak), str(f.kills), str(f.deaths), _ping(f)
             row = deck.card(
-                _paint_row, place, f.name, sides.name_colour(world, f), sides.looks(f), cells, f is me
+                _paint_row,
+                place,
+                fighter_name(f),
+                sides.name_colour(world, f),
+                sides.looks(f),
+                cells,
+                f is me,
             )
             deck.lay(row, (x, y), "midtop")
         deck.lay(deck.card(_paint_foot, *self._footer(world, count)), (x, y + _ROW), "midtop")
@@ -81,7 +88,7 @@ def _lay_podium(deck: Deck, world: ClientWorld, ranked: list[DrawnFighter], floo
         ranked = [fighter for fighter in ranked if fighter.team == world.sim.winner]
     for place, (fighter, offset) in enumerate(zip(ranked, (0, -124, 124), strict=False)):
         if world.time - world.sim.phase_since >= (3 - place) * _STEP_TIME:
-            step = deck.card(_paint_step, place, fighter.name, sides.looks(fighter))
+            step = deck.card(_paint_step, place, fighter_name(fighter), sides.looks(fighter))
             deck.lay(step, (deck.width / 2 + offset, floor), "midbottom")
 
 

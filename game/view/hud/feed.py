@@ -4,8 +4,10 @@ from collections import deque
 from typing import NamedTuple
 
 from game.client import events
+from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view import palette
+from game.view.fighter_names import fighter_name
 from game.view.hud import score_bar, sides
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck
 from game.view.language import _
@@ -50,16 +52,18 @@ class Feed:
 def _entry(world: ClientWorld, event: events.Event) -> _Entry | None:
     match event:
         case events.KnockOut(fighter, by):
-            attacker = (by.name, sides.name_colour(world, by)) if by else (_("The ring"), palette.VIOLET)
+            attacker = _named(world, by) if by else (_("The ring"), palette.VIOLET)
             mine = world.me is not None and world.me in (fighter, by)
-            return _Entry(
-                fighter.name, sides.name_colour(world, fighter), attacker, by.streak if by else 0, mine
-            )
+            return _Entry(*_named(world, fighter), attacker, by.streak if by else 0, mine)
         case events.Entered(fighter) if not fighter.bot and fighter is not world.me:
             return _Entry(_("{name} joined").format(name=fighter.name), palette.MUTED)
         case events.Left(fighter) if not fighter.bot:
             return _Entry(_("{name} left").format(name=fighter.name), palette.MUTED)
     return None
+
+
+def _named(world: ClientWorld, fighter: DrawnFighter) -> tuple[str, Colour]:
+    return fighter_name(fighter), sides.name_colour(world, fighter)
 
 
 def _paint(deck: Deck, entry: _Entry) -> Card:

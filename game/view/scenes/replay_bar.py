@@ -7,6 +7,7 @@ from game.client.replay.playback import SPEEDS
 from game.view import palette
 from game.view.hud.cards import BODY, LEAD, SMALL, Card, Deck, shape
 from game.view.hud.score_bar import clock_text
+from game.view.keyboard import key_label
 from game.view.language import _
 
 HEIGHT = 52
@@ -44,7 +45,9 @@ class ReplayBar:
     def draw(self, surface: pygame.Surface) -> None:
         deck, playback, replay = self._deck, self._playback, self._playback.replay
         y, length = deck.height - HEIGHT + _ROW, deck.width - _LEFT - _RIGHT
-        hint = _("Space: pause  ·  J / L: skip 5 s  ·  Q / E: follow  ·  Arrow keys: camera  ·  Esc: leave")
+        hint = _(
+            "Space: pause  ·  {j} / {l}: skip 5 s  ·  {q} / {e}: follow  ·  Arrow keys: camera  ·  Esc: leave"
+        ).format_map({place: key_label(place) for place in "jlqe"})
         parts = {"strip": deck.lay(deck.card(_paint_strip, hint), (0, deck.height), "bottomleft")}
         stopped = playback.paused or playback.finished
         parts["pause"] = deck.lay(deck.card(_paint_button, "play" if stopped else "pause"), (28, y))
