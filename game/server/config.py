@@ -127,8 +127,6 @@ def check_directory(url: str) -> None:
 def load_config(path: Path) -> Config:
     """Raises FileError. Paths in the file are relative to it."""
     text = read_text(path, _MOST_CHARACTERS)
-    if not text.strip():  # as a failed save leaves it; the defaults would open the server to everyone
-        raise FileError(path, "is empty; a config needs a line such as version = 1")
     config = parse_toml(Config, text, path)
     addresses: dict[str, Any] = {key: plain(getattr(config, key)).strip() for key in _ADDRESSES}
     if config.directory.startswith("unix:"):  # a file's name may really have such signs

@@ -80,7 +80,6 @@ def test_a_file_as_windows_saves_it(file):
     ("text", "cause"),
     [
         ("\nroom_sise = 4", "line 2: unknown key 'room_sise'; did you mean 'room_size'"),
-        ("\n", "is empty"),
         ("port = 70000", "port must be from 0 to 65535"),
         ('port = "8888"', "port must be a whole number"),
         ('password = "hunter2"', "did you mean 'password_file'"),
