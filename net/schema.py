@@ -123,15 +123,20 @@ class Registry:
         build = self._builders.get(payload[0]) if payload else None
         if build is None:
             raise ProtocolError("unknown message type")
-        try:
-            if len(payload) > _HARMLESS_BYTES:
-                _require_whole(payload[1:])
-            fields = msgpack.unpackb(payload[1:], use_list=False)
-        except (ValueError, msgpack.UnpackException) as error:
-            raise ProtocolError("a message is not valid MessagePack") from error
+        fields = unpack(payload[1:])
         if type(fields) is not tuple:
             raise ProtocolError("a message's body is not an array")
         return build(fields)
+
+
+def unpack(body: bytes) -> Any:
+    """MessagePack from an untrusted source, with tuples for arrays. Raises ProtocolError."""
+    try:
+        if len(body) > _HARMLESS_BYTES:
+            _require_whole(body)
+        return msgpack.unpackb(body, use_list=False)
+    except (ValueError, msgpack.UnpackException) as error:
+        raise ProtocolError("a message is not valid MessagePack") from error
 
 
 def _require_whole(body: bytes) -> None:

@@ -66,9 +66,14 @@ class Bot:
             if now > self._last_sighting + _MEMORY:
                 self._attack_from = max(self._attack_from, now + self._about(self._skill.reaction))
             self._last_sighting = now
-        ring = self._match.world.ring_radius(now)
+        ring = self._survey.ring_radius(now)
         burning = ring is not None and math.hypot(*here) > max(ring, self._survey.safe_radius)
-        if target and exposed and now >= target.protected_until and (self._idle or not burning):
+        if (
+            target
+            and exposed
+            and not target.effect_that_is("intangible", now)
+            and (self._idle or not burning)
+        ):
             if now >= self._attack_from and self._attack(here, target):
                 return
             self.due = min(self.due, max(self._attack_from, self.fighter.attack_ready))

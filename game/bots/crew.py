@@ -45,19 +45,17 @@ class Crew:
         name = invent_name(self._dice, {fighter.name for fighter in others})
         look = self._rarest(LOOKS, (fighter.look for fighter in others))
         colour = self._rarest(COLOURS, (fighter.colour for fighter in others))
-        fighter = self._match.enter(name, look, colour, bot=True)
+        fighter = self._match.roster.enter(name, look, colour, bot=True)
         self._bots.append(Bot(fighter, self._skill, self._match, self._survey, self._dice))
 
     def _remove(self) -> None:
         """The one that will be missed least: of the larger team, down if possible, and not in the lead."""
         world = self._match.world
         sizes = Counter(fighter.team for fighter in world.fighters.values())
-        bot = min(
-            self._bots, key=lambda b: (-sizes[b.fighter.team], b.fighter.hp > 0, world.score(b.fighter))
-        )
+        bot = min(self._bots, key=lambda b: (-sizes[b.fighter.team], b.fighter.hp > 0, b.fighter.score))
         self._bots.remove(bot)
         bot.set_target(None)
-        self._match.leave(bot.fighter)
+        self._match.roster.leave(bot.fighter)
 
     def _rarest(self, choices: int, used: Iterable[int]) -> int:
         uses = Counter(used)

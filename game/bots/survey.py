@@ -4,8 +4,8 @@ import functools
 import math
 from collections import Counter
 
+from game.sim.arena.pathfinding import find_path
 from game.sim.fighter import Fighter
-from game.sim.paths import find_path
 from game.sim.units import Point
 from game.sim.world import World
 
@@ -37,8 +37,11 @@ class Survey:
     @property
     def safe_radius(self) -> float:
         """How far from the centre one can be without soon having to run from the ring."""
-        radius = self.world.ring_radius(self.now + RING_FORESIGHT)
+        radius = self.ring_radius(self.now + RING_FORESIGHT)
         return math.inf if radius is None else max(radius - _RING_MARGIN, 2 * _RING_MARGIN)
+
+    def ring_radius(self, time: int) -> float | None:
+        return self.world.mode.ring_radius(self.world, time)
 
     def in_sight(self, start: Point, end: Point) -> bool:
         return self.world.arena.sight(*start, end[0] - start[0], end[1] - start[1]) >= 1

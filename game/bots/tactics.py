@@ -6,7 +6,7 @@ import random
 
 from game.bots.skill import Skill
 from game.bots.survey import Survey
-from game.sim.arena import PickupKind
+from game.sim.combat.effects import EFFECTS
 from game.sim.fighter import Fighter
 from game.sim.units import Point
 
@@ -44,7 +44,7 @@ class Tactics:
         return self._me.hp < rules.health and self._me.hp <= max(rules.damage, rules.health / 3)
 
     def can_hit(self, here: Point, there: Point) -> bool:
-        piercing = self._survey.now < self._me.pierce_until
+        piercing = bool(self._me.effect_that_is("piercing", self._survey.now))
         return math.dist(here, there) <= self.reach and (piercing or self._survey.in_sight(here, there))
 
     def choose_target(self, here: Point, current: Fighter | None) -> Fighter | None:
@@ -56,7 +56,7 @@ class Tactics:
             rivals = survey.hunters[fighter.id] - (fighter is current)
             cost += 3 * self._skill.cunning * fighter.hp / rules.health
             cost += 0 if self.can_hit(here, there) else 5
-            cost += 8 if survey.now < fighter.protected_until else 0
+            cost += 8 if fighter.effect_that_is("intangible", survey.now) else 0
             cost -= 2.5 if fighter is current else 0
             if not fighter.bot:
                 return cost + rivals * self._skill.mercy
@@ -71,7 +71,7 @@ class Tactics:
         safe_radius = survey.safe_radius
         best, least = None, self._skill.pickup_range * (0.45 if fighting else 1)
         for (x, y, kind), back in zip(world.arena.pickups, world.pickups_back, strict=False):
-            worth = 3 * missing if kind is PickupKind.HEALTH else 1
+            worth = 3 * missing if EFFECTS[kind].heal else 1
             if worth and back <= survey.now and math.hypot(x, y) < safe_radius:
                 effort = math.dist(here, (x, y)) / worth
                 if effort < least:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from game.bots import Level
-from game.sim.catalogue import ARENAS, MODES
+from game.sim.catalogue import ARENAS, RULE_SETS
 from game.sim.units import MOST_FIGHTERS
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -24,7 +24,7 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
 
 def add_match_options(parser: argparse.ArgumentParser) -> None:
     """Each is None unless it is given."""
-    parser.add_argument("--mode", metavar="NAME|FILE", help=f"{', '.join(MODES)}, or a rule set's file")
+    parser.add_argument("--mode", metavar="NAME|FILE", help=f"{', '.join(RULE_SETS)}, or a rule set's file")
     parser.add_argument("--arena", metavar="NAME|FILE", help=f"{', '.join(ARENAS)}, or an arena's file")
     parser.add_argument("--bots", metavar="N", type=whole_number(0, MOST_FIGHTERS), help="bots in each room")
     parser.add_argument("--bot-level", type=str.lower, choices=[level.value for level in Level])

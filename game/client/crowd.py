@@ -8,12 +8,13 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from game.client.exchange import Exchange
-from game.client.timeline import margins
+from game.client.netcode.order_delivery import OrderSender, PendingOrders
+from game.client.netcode.snapshot_receiver import SnapshotReceiver
 from game.messages import WIRE, Join, Joined, Keyframe, Login, Snapshot, Timing
+from game.sim.combat.lag_compensation import margins
 from game.sim.facts import Fact
 from game.sim.orders import Order
-from net import Address, Closed, Failed, Failure, Link, State, StateChanged
+from net import Address, Closed, Failed, Failure, State, StateChanged
 from net.client_core import ClientCore
 from net.client_sockets import ClientSockets, dial
 from net.many_sockets import roomy_selector
@@ -65,7 +66,10 @@ class Crowd:
 
 class Member:
     def __init__(self, crowd: Crowd, request: Join) -> None:
-        self.exchange = Exchange()
+        self.id = 0
+        self.snapshots = SnapshotReceiver()
+        self._pending = PendingOrders()
+        self._orders = OrderSender(self._pending, self.snapshots)
         self.failure: Failure | None = None
         self.dropped = False  # has lost its link at some time
         self.keyframe: Keyframe | None = None  # the latest
@@ -88,9 +92,9 @@ class Member:
     def give(self, make: Callable[[int, int], Order]) -> None:
         """`make` is told the instant for the order, and the instant that a window would be showing."""
         session, now = self.core.session, self.room_time
-        link = Link(rtt=session.clock.rtt, jitter=session.clock.jitter, loss=session.loss)
-        lead, delay = margins(link, self._most_rewind or 0)
-        self.exchange.give(make(int(now + lead), max(int(now - delay), 0)), time.perf_counter())
+        lead, delay = margins(session.clock.rtt, session.clock.jitter, session.loss, self._most_rewind or 0)
+        self._pending.forget_before(self._orders.answered)
+        self._pending.add(make(int(now + lead), max(int(now - delay), 0)))
         self._send()
 
     def leave(self) -> None:
@@ -115,14 +119,15 @@ class Member:
 
     def _send(self) -> None:
         session, now = self.core.session, time.perf_counter()
-        if self.keyframe and (message := self.exchange.outgoing(now, session.clock.rtt, session.loss > 0)):
+        if self.keyframe and (message := self._orders.outgoing(now, session.clock.rtt, session.loss > 0)):
             self.core.send(message, now)
             if not session.on_udp:
                 self._sockets.write()
 
     def _hear(self, item: Any) -> None:
         if type(item) is Snapshot:
-            news = self.exchange.take_snapshot(item) if self.keyframe else ()
+            news = self.snapshots.take_snapshot(item) if self.keyframe else ()
+            self._orders.count_answers(news, self.id)
             if self.on_facts:
                 self.on_facts(news)
             return
@@ -130,9 +135,10 @@ class Member:
             case Timing(epoch):
                 self._epoch = epoch
             case Joined(_, id, most_rewind):
-                self.exchange.my_id, self._most_rewind = id, most_rewind
-            case Keyframe() if self._most_rewind is not None and self.exchange.take_keyframe(item):
+                self.id, self._most_rewind = id, most_rewind
+            case Keyframe() if self._most_rewind is not None and self.snapshots.take_keyframe(item):
                 self.keyframe = item
+                self._orders.count_answers(item.facts, self.id)
             case Failed(failure) | Closed(failure):
                 self.failure, self.dropped = failure, failure is not None
             case StateChanged(new=State.RECONNECTING):

@@ -2,18 +2,13 @@
 
 import math
 
+from game.client.netcode.smoothing import chase
 from game.sim import motion
 from game.sim.fighter import Fighter
 from game.sim.motion import Gait, Leg
 from game.sim.rules import Rules
 from game.sim.units import radians
 
-# A drawn fighter chases its true place, only a little faster than it can move. So news that comes late
-# never makes it jump, and when there is none it is exactly where it should be.
-_CATCH_UP = 0.6  # units/s on top of its own speed
-_FAR_OFF = 1.5  # units of error beyond which it hurries
-_HURRY = 4.0  # units/s more for each unit of such error
-_LONGEST_NUDGE = 0.15  # units in one frame
 _AIM_TIME = 200  # ms for which a fighter faces its attack, even if it walks on
 
 
@@ -66,6 +61,10 @@ class DrawnFighter:
         return self.state.deaths
 
     @property
+    def score(self) -> int:
+        return self.state.score
+
+    @property
     def streak(self) -> int:
         return self.state.streak
 
@@ -104,20 +103,24 @@ class DrawnFighter:
     # How long each of these has left; 0 if it is not in force.
 
     @property
+    def effects(self) -> dict[str, float]:
+        return {name: self._left(end) for name, (_, end) in self.state.effects.items() if end > self.time}
+
+    @property
     def protected(self) -> float:
-        return self._left(self.state.protected_until)
+        return self.effects.get("protection", 0)
 
     @property
     def shield(self) -> float:
-        return self._left(self.state.shield_until)
+        return self.effects.get("shield", 0)
 
     @property
     def haste(self) -> float:
-        return self._left(self.state.haste_until)
+        return self.effects.get("haste", 0)
 
     @property
     def pierce(self) -> float:
-        return self._left(self.state.pierce_until)
+        return self.effects.get("pierce", 0)
 
     @property
     def attack_cooldown(self) -> float:
@@ -135,19 +138,16 @@ class DrawnFighter:
         state, before = self.state, self.time
         self.time = time
         x, y = motion.position(state.track, time)
-        dx, dy = x - self.x, y - self.y
-        if dx or dy:
-            gap = math.hypot(dx, dy)
-            speed = rules.walk_speed * (rules.haste_factor if before < state.haste_until else 1)
+        if self._life != state.spawned_at:
+            self.x, self.y, self.error = x, y, 0.0
+        elif x != self.x or y != self.y:
+            speed = rules.walk_speed
+            for _, end, factor in state.paces(rules):
+                speed *= max(factor, 1) if before < end else 1
             if (leg := self._burst) and before < self._burst_until:
                 speed += math.hypot(leg.x1 - leg.x0, leg.y1 - leg.y0) * 1000 / max(leg.end - leg.start, 1)
             seconds = max(time - before, 0) / 1000
-            catch_up = _CATCH_UP + max(self.error - _FAR_OFF, 0) * _HURRY
-            step = speed * seconds + min(catch_up * seconds, _LONGEST_NUDGE)
-            if gap <= step or self._life != state.spawned_at:
-                self.x, self.y, self.error = x, y, 0.0
-            else:
-                self.x, self.y, self.error = self.x + dx * step / gap, self.y + dy * step / gap, gap - step
+            self.x, self.y, self.error = chase((self.x, self.y), (x, y), self.error, speed, seconds)
         self._life = state.spawned_at
         leg = motion.leg_at(state.track, time)
         moving = leg.start <= time < leg.end and leg.gait is not Gait.KNOCKED

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from game.client.drawn import DrawnFighter
-from game.sim.arena import Pickup
+from game.sim.arena.grid import Pickup
 from game.sim.facts import Phase
 from game.sim.moves import Refusal
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from game.client.crowd import Crowd, Member
 from game.messages import Join, Keyframe
-from game.sim.facts import Attacked, Fact, Hurt, Walked
+from game.sim.facts import Attacked, Fact, Hit, Walked
 from game.sim.orders import Attack, Order, Walk
 from game.sim.units import FAR, NOBODY, to_steps
 from game.sim.world import World
@@ -75,9 +75,9 @@ class _Observer:
         self._next += len(news)
         for fact in news:
             self.world.apply(fact)
-            doer = self.world.fighters.get(fact.by if isinstance(fact, Hurt) else getattr(fact, "id", NOBODY))
+            doer = self.world.fighters.get(fact.by if isinstance(fact, Hit) else getattr(fact, "id", NOBODY))
             if not (doer and doer.bot):  # the server's own bots are no part of the load
-                self._tally[type(fact).__name__] += 1
+                self._tally["Hit" if isinstance(fact, Hit) else type(fact).__name__] += 1
 
 
 class StandardLoad:
@@ -131,7 +131,7 @@ class StandardLoad:
         newest = {room: keyframe.next for room, keyframe in enumerate(after)}
 
         def caught_up() -> bool:
-            return all(p.exchange.next_fact >= newest[n % len(after)] for n, p in enumerate(self._players))
+            return all(p.snapshots.next_fact >= newest[n % len(after)] for n, p in enumerate(self._players))
 
         self._crowd.run(5, until=caught_up)
         agreed = caught_up() and all(map(_Observer.agrees_with, self._observers, after))
@@ -150,7 +150,7 @@ class StandardLoad:
             "ticks_per_s": round(tick_rate, 2),
             "on_udp": sum(member.core.session.on_udp for member in self._players),
             "alive_share": round(sum(alive) / len(alive) / len(self._players), 3),
-            "hit_share": round(tally[Hurt.__name__] / max(tally[Attacked.__name__], 1), 3),
+            "hit_share": round(tally["Hit"] / max(tally[Attacked.__name__], 1), 3),
             "moves_per_player_s": round(tally[Walked.__name__] / each, 3),
             "down_bytes_per_player_s": round(traffic["bytes_in"] / each, 1),
             "down_packets_per_player_s": round(traffic["packets_in"] / each, 2),

@@ -4,9 +4,10 @@ import math
 import random
 
 from game.client.connection import ChatLine, Connection
-from game.client.exchange import Exchange
 from game.client.identity import identity_for
-from game.client.timeline import Timeline
+from game.client.netcode.order_delivery import OrderSender
+from game.client.netcode.snapshot_receiver import SnapshotReceiver
+from game.client.netcode.timeline import Timeline
 from game.common.files import FileError
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import (
@@ -57,7 +58,8 @@ class NativeConnection(Connection):
         """The player's identity is derived from `secret`. For `expected`, see `NetManager.connect`."""
         super().__init__(net)
         net.per_update = PER_UPDATE
-        self._exchange = Exchange()
+        self._snapshots = SnapshotReceiver()
+        self._orders = OrderSender(self.world.prediction.pending, self._snapshots)
         self._timeline = Timeline()
         self._epoch = 0.0
         self._first = address, fingerprint, expected
@@ -114,7 +116,6 @@ class NativeConnection(Connection):
         return self._timeline.instant_for_order(self.net.clock() * 1000)
 
     def give(self, order: Order) -> None:
-        self._exchange.give(order, self.net.clock())
         self._send(self.net.link)
 
     def update(self) -> None:
@@ -200,7 +201,7 @@ class NativeConnection(Connection):
         self.world.advance(timeline.shown, timeline.own)
 
     def _send(self, link: Link) -> None:
-        if message := self._exchange.outgoing(self.net.clock(), link.rtt, link.loss > 0):
+        if message := self._orders.outgoing(self.net.clock(), link.rtt, link.loss > 0):
             self.net.send(message)
 
     def _on_rooms(self, message: Rooms) -> None:
@@ -218,21 +219,23 @@ class NativeConnection(Connection):
             return
         self._request = None
         self.room = clean(message.room, ROOM_LIMIT) or "?"
-        self.world.my_id = self._exchange.my_id = message.id
+        self.world.my_id = message.id
         self.most_rewind = message.most_rewind
 
     def _on_unseated(self, message: Unseated) -> None:
-        self._exchange.stop_ordering()
         self.world.give_up_fighter()
 
     def _on_keyframe(self, keyframe: Keyframe) -> None:
         # A datagram can overtake `Joined`. The keyframe will be repeated.
-        if self.room and self._exchange.take_keyframe(keyframe):
+        if self.room and self._snapshots.take_keyframe(keyframe):
+            self._orders.count_answers(keyframe.facts, self.world.my_id)
             self.world.replace(keyframe.facts, keyframe.time)
 
     def _on_snapshot(self, snapshot: Snapshot) -> None:
         if self.world.ready:
-            self.world.feed(self._exchange.take_snapshot(snapshot))
+            news = self._snapshots.take_snapshot(snapshot)
+            self._orders.count_answers(news, self.world.my_id)
+            self.world.feed(news)
 
     def _on_said(self, message: Said) -> None:
         name = clean(message.name, NAME_LIMIT) or "?"

@@ -5,11 +5,11 @@ import math
 from game.client import events
 from game.client.connection import Connection
 from game.sim import motion, moves
-from game.sim.facts import Knocked
+from game.sim.arena.pathfinding import find_path
+from game.sim.facts import KnockedBack
 from game.sim.fighter import Fighter
 from game.sim.moves import Refusal
 from game.sim.orders import Attack, Dash, Order, Respawn, Walk
-from game.sim.paths import find_path
 from game.sim.rules import OnTheMove
 from game.sim.units import MOST_WAYPOINTS, Point, milliseconds, to_path, to_steps, within_reach
 from net.allowance import Allowance
@@ -58,7 +58,7 @@ class Pilot:
             self._strike(me, kind)
         for fact in self._world.applied:
             # A knock-back can put a wall between the fighter and its next waypoint.
-            if self._goal and isinstance(fact, Knocked) and fact.id == me.id and fact.path:
+            if self._goal and isinstance(fact, KnockedBack) and fact.id == me.id and fact.path:
                 self._walk_due = 0 if math.dist(me.position(math.inf), self._goal) > 1 else self._walk_due
         if self._world.own_time >= self._walk_due:
             self._walk(me)

@@ -1,26 +1,26 @@
 """The world as it should be drawn. Live play, watching, replays and the book's servers all feed it facts.
 
-Facts wait until the shown time reaches them, so everyone else moves in the smooth recent past. The
-player's own fighter is predicted, and is shown at a time of its own, ahead of the server's.
+This is where the netcode meets: everyone else is interpolated in the recent past, at `time`, while the
+player's own fighter is predicted at `own_time`, ahead of the server.
 """
 
-from collections import deque
 from collections.abc import Iterable
 
 from game.client import events
 from game.client.drawn import DrawnFighter
-from game.client.prediction import Prediction
-from game.sim import combat, facts, motion, moves
-from game.sim.arena import Arena, Pickup
+from game.client.netcode.interpolation import InterpolationBuffer
+from game.client.netcode.prediction import Prediction
+from game.sim import facts, motion, moves
+from game.sim.arena.grid import Arena, Pickup
+from game.sim.combat import ray
 from game.sim.facts import Fact, Phase
-from game.sim.fighter import waypoints
+from game.sim.modes.base import Mode
 from game.sim.orders import Attack, Order
-from game.sim.rules import Goal, Rules
-from game.sim.units import NOBODY, STEPS, Point, milliseconds, radians, to_angle
+from game.sim.rules import Rules
+from game.sim.units import NOBODY, STEPS, Point, milliseconds, radians, to_angle, waypoints
 from game.sim.world import World
 
 _OLD_NEWS = 1000  # ms; an older fact makes no event, so that a stall does not end in a fast-forward
-_MOST_WAITING = 20_000  # facts; a source that runs further ahead is shown early, not stored
 
 
 class ClientWorld:
@@ -37,7 +37,7 @@ class ClientWorld:
         self.events: list[events.Event] = []
         self.applied: list[Fact] = []
         self.restarted = False  # the world was replaced, so `applied` does not follow on
-        self._waiting: deque[Fact] = deque()
+        self._buffer = InterpolationBuffer()
         self._coming_events: list[events.Event] = []
         self._was_replaced = False
         self._wound_up: tuple[int, Point] | None = None  # when and where the player's own wave will go
@@ -59,13 +59,30 @@ class ClientWorld:
         return self.sim.phase
 
     @property
+    def mode(self) -> Mode:
+        return self.sim.mode
+
+    @property
+    def round(self) -> int:
+        return self.sim.round
+
+    @property
+    def winner(self) -> int:
+        """Of the round or match that has just ended: a team, or a fighter's id; 0 for none."""
+        return self.sim.winner
+
+    @property
+    def team_scores(self) -> list[int]:
+        return self.mode.team_scores
+
+    @property
     def time_left(self) -> float | None:
         """Seconds until this phase ends; None if it has no limit."""
         return max(self.sim.phase_until - self.time, 0) / 1000 if self.sim.phase_until else None
 
     @property
     def ring_radius(self) -> float | None:
-        return self.sim.ring_radius(self.time)
+        return self.mode.ring_radius(self.sim, self.time)
 
     @property
     def pickups(self) -> list[Pickup]:
@@ -77,12 +94,15 @@ class ClientWorld:
     @property
     def respawn_in(self) -> float | None:
         """Seconds until the player is back, or may ask to be; None if alive or out for the round."""
-        if not (me := self.me) or me.alive or self.rules.goal is Goal.SURVIVAL:
+        if not (me := self.me) or me.alive or not self.mode.respawns:
             return None
         return max(self.rules.respawn_time - (self.time - me.state.died_at) / 1000, 0)
 
+    def sight(self, x: float, y: float, dx: float, dy: float) -> float:
+        return self.arena.sight(x, y, dx, dy)
+
     def feed(self, news: Iterable[Fact]) -> None:
-        self._waiting.extend(news)
+        self._buffer.add(news)
 
     def replace(self, description: Iterable[Fact], time: float) -> None:
         """Start from a keyframe of the instant `time`. Raises FileError if its rules or arena are wrong.
@@ -91,13 +111,13 @@ class ClientWorld:
         """
         world = World.from_facts(description)
         self.sim, self.ready, self._was_replaced = world, True, True
-        self._waiting.clear()
+        self._buffer = InterpolationBuffer()
         drawn, self.fighters = self.fighters, {}
         for id, state in world.fighters.items():
             same = id in drawn and drawn[id].name == state.name
             self.fighters[id] = drawn[id] if same else DrawnFighter(state, time)
             self.fighters[id].state = state
-        self._rebase(int(time))
+        self._reconcile(int(time))
 
     def advance(self, time: float, own_time: float | None = None) -> None:
         """Show the instant `time`. Raises FileError if a new match's rules or arena are wrong."""
@@ -105,9 +125,8 @@ class ClientWorld:
         self.events, self._coming_events = self._coming_events, []
         self.restarted, self._was_replaced = self._was_replaced, False
         self.applied = []
-        waiting = self._waiting
-        while waiting and (waiting[0].at <= time or len(waiting) > _MOST_WAITING):
-            self._apply(waiting.popleft())
+        for fact in self._buffer.due(time):
+            self._apply(fact)
         rules, me = self.rules, self.me
         for fighter in self.fighters.values():
             if fighter is not me:
@@ -123,7 +142,7 @@ class ClientWorld:
     def predict(self, order: Order) -> None:
         """Show at once an order that is on its way to the server."""
         me = self.fighters[self.my_id]
-        fact = self.prediction.add(self.sim, order)
+        fact = self.prediction.predict(self.sim, order)
         if isinstance(fact, facts.Walked) and fact.path:
             self.announce(events.Ordered(*waypoints(fact.path)[-1]))
         elif isinstance(fact, facts.Dashed):
@@ -140,7 +159,8 @@ class ClientWorld:
         """Become a watcher."""
         if me := self.me:
             me.state = self.sim.fighters[me.id]
-        self.my_id, self.prediction = NOBODY, Prediction()
+        self.my_id, self.prediction.fighter = NOBODY, None
+        self.prediction.pending.forget_before(self.prediction.pending.given)
 
     def announce(self, event: events.Event) -> None:
         """Add to the next frame's events."""
@@ -162,10 +182,10 @@ class ClientWorld:
             elif isinstance(fact, facts.PhaseChanged):
                 self.events.append(events.PhaseChanged(fact.phase))
         if self.my_id and (id in (self.my_id, NOBODY) or getattr(fact, "by", None) == self.my_id):
-            self._rebase(fact.at)
+            self._reconcile(fact.at)
 
-    def _rebase(self, at: int) -> None:
-        self.prediction.rebase(self.sim, self.sim.fighters.get(self.my_id), at)
+    def _reconcile(self, at: int) -> None:
+        self.prediction.reconcile(self.sim, self.sim.fighters.get(self.my_id), at)
         if (me := self.me) and self.prediction.fighter:
             me.state = self.prediction.fighter
 
@@ -175,16 +195,16 @@ class ClientWorld:
             case facts.Attacked() if self.rules.wind_up and not predicted:
                 return [events.WindUp(fighter, radians(fact.angle))]
             case facts.Attacked() | facts.Released() if not predicted:
-                piercing = fact.at < fighter.state.pierce_until
+                piercing = bool(fighter.state.effect_that_is("piercing", fact.at))
                 return [events.Attack(fighter, radians(fact.angle), fact.reach / STEPS, piercing)]
             case facts.Dashed() if not predicted:
                 return [self._dash(fighter, fact)]
-            case facts.Knocked():
+            case facts.KnockedBack():
                 fighter.start_burst(motion.leg_at(self.sim.fighters[fighter.id].track, fact.at))
-            case facts.Hurt():
+            case facts.Hurt() | facts.Absorbed() | facts.KnockedOut():
                 by = self.fighters.get(fact.by)
-                hit = events.Hit(fighter, by, hp_before - fact.hp)
-                return [hit] if fact.hp else [hit, events.KnockOut(fighter, by)]
+                hit = events.Hit(fighter, by, hp_before - self.sim.fighters[fighter.id].hp)
+                return [hit, events.KnockOut(fighter, by)] if type(fact) is facts.KnockedOut else [hit]
             case facts.Spawned():
                 return [events.Spawned(fighter)]
             case facts.PickedUp() if fact.spot < len(self.arena.pickups):
@@ -202,5 +222,7 @@ class ClientWorld:
     def _own_wave(self, me: DrawnFighter, at: int, way: Point, seen: float) -> list[events.Event]:
         if not me.alive:
             return []
-        reach, _ = combat.cast(self.sim, me.state, at, way, seen)
-        return [events.Attack(me, radians(to_angle(*way)), reach, at < me.state.pierce_until)]
+        reach, _ = ray.cast(self.sim, me.state, at, way, seen)
+        return [
+            events.Attack(me, radians(to_angle(*way)), reach, bool(me.state.effect_that_is("piercing", at)))
+        ]

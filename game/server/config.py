@@ -10,7 +10,7 @@ from game.bots import Level
 from game.common.files import FileError, line_of, parse_toml, read_text, suggest
 from game.common.text import CHAT_LIMIT, ROOM_LIMIT, clean, skeleton
 from game.common.typed import plain
-from game.sim.catalogue import ARENAS, MODES, built_in_name
+from game.sim.catalogue import ARENAS, RULE_SETS, built_in_name
 from game.sim.units import MOST_FIGHTERS
 from net import Failure, Limits, Range, Reason, Size, parse_address
 from net.address import DEFAULT_PORT
@@ -161,7 +161,9 @@ def load_config(path: Path) -> Config:
                 raise FileError(path, f"{name!r} is not built in, nor a file; {suggest(name, built_in)}")
         return found
 
-    rooms = [replace(r, modes=locate(r.modes, MODES), arenas=locate(r.arenas, ARENAS)) for r in config.rooms]
+    rooms = [
+        replace(r, modes=locate(r.modes, RULE_SETS), arenas=locate(r.arenas, ARENAS)) for r in config.rooms
+    ]
     files: dict[str, Any] = {key: beside(getattr(config, key)) for key in _PATHS}
-    modes, arenas = locate(config.modes, MODES), locate(config.arenas, ARENAS)
+    modes, arenas = locate(config.modes, RULE_SETS), locate(config.arenas, ARENAS)
     return replace(config, modes=modes, arenas=arenas, rooms=tuple(rooms), **files)

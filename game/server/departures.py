@@ -54,12 +54,12 @@ class Departures:
         self._forget_old()
         own = [left for left in self._recent if person.shares_identity(left.person)]
         if not own:
-            return self._match.enter(name, look, colour, like=self._burden_for(person))
+            return self._match.roster.enter(name, look, colour, like=self._burden_for(person))
         left = max(own, key=lambda left: person.shares_name(left.person))
         self._recent.remove(left)
         fighter = left.fighter
         fighter.name, fighter.look, fighter.colour, fighter.orders = name, look, colour, 0
-        return self._match.come_back(fighter)
+        return self._match.roster.come_back(fighter)
 
     def _burden_for(self, stranger: Person) -> Fighter | None:
         """The same name from the same address takes up the wounds. Another name from there may be
@@ -77,4 +77,4 @@ class Departures:
     def _forget_old(self) -> None:
         recent = self._recent
         while recent and (len(recent) > MOST_REMEMBERED or recent[-1].at < self._match.now - REMEMBERED_TIME):
-            del self._match.absent[recent.pop().fighter.id]
+            del self._match.roster.absent[recent.pop().fighter.id]

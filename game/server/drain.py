@@ -7,7 +7,6 @@ from game.messages import Notice
 from game.server.hall import Hall
 from game.server.room import Room
 from game.sim.facts import Phase
-from game.sim.rules import Goal
 from net import Reason
 
 _LAST_MOMENT = 500  # ms before the next match would start; longer than the time between sweeps
@@ -22,8 +21,8 @@ class Drain:
         self._endings: dict[Room, tuple[int, float]] = {}  # when its match began, and its deadline
         for room in hall.rooms.values():
             world = room.match.world
-            endless = world.rules.goal is Goal.ENDLESS
-            self._endings[room] = world.staged_at, now + grace if endless else math.inf
+            endless = not world.mode.has_end
+            self._endings[room] = world.started_at, now + grace if endless else math.inf
             notice = Notice(
                 f"The server closes {f'in {grace:g} seconds' if endless else 'after this match'}."
             )
@@ -35,7 +34,7 @@ class Drain:
             world = room.match.world
             began, deadline = self._endings[room]
             shown = world.phase is Phase.RESULTS and room.match.now >= world.phase_until - _LAST_MOMENT
-            if shown or world.staged_at != began or now >= deadline or not room.players:
+            if shown or world.started_at != began or now >= deadline or not room.players:
                 self._hall.close(
                     room, Reason.SHUTDOWN, "The server has closed; join another, or come back later."
                 )

@@ -8,7 +8,7 @@ shares one encoding.
 from dataclasses import dataclass
 
 from game.messages import WIRE, Keyframe, Snapshot
-from game.sim.facts import Fact, Noted, Pinged
+from game.sim.facts import Acknowledged, Fact, PingMeasured
 from game.sim.units import TICK_RATE
 from game.sim.world import World
 from net import Peer
@@ -19,7 +19,7 @@ _WARY_TICKS = 2 * TICK_RATE  # for which a client stays on confirmed baselines a
 _FRESH_TICKS = 6  # for which newcomers share a keyframe
 # A lost snapshot looks like a quiet tick, so a lull is announced: after this many ticks, then each second.
 _LULL = 6
-_BOOKKEEPING = frozenset({Noted, Pinged})
+_BOOKKEEPING = frozenset({Acknowledged, PingMeasured})
 
 
 @dataclass(slots=True)

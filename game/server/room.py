@@ -10,11 +10,11 @@ from game.server.config import Config
 from game.server.departures import Departures, Person
 from game.server.feed import Feed
 from game.sim.catalogue import Rotation
-from game.sim.facts import Pinged
+from game.sim.combat.lag_compensation import allowed_rewind
+from game.sim.facts import PingMeasured
 from game.sim.fighter import Fighter
 from game.sim.match import Match
 from game.sim.orders import Attack
-from game.sim.rules import Goal
 from game.sim.units import NOBODY, milliseconds
 from net import Peer, Reason
 from net.allowance import Allowance
@@ -26,8 +26,6 @@ IDLE_WARNING, IDLE_LIMIT = 75_000, 90_000  # ms without an order or a chat line
 _WAITING_GRACE = 30_000  # ms; someone who was active this lately is not idle while out for the round
 _STALL = 2000  # ms between ticks, beyond which the match is not played through but skips ahead
 _PING_INTERVAL = 2000  # ms between looks at the pings on the scoreboard
-# A client sees the others one round trip behind its own fighter, plus its margins: see client/timeline.py.
-_MARGINS, _MORE_UNDER_LOSS = 0.13, 0.17
 
 
 @dataclass(slots=True, eq=False)
@@ -88,7 +86,7 @@ class Room:
         fighter, returning = None, self.departures.knows(person)
         if old and old.fighter and not old.away and not request.watch:
             fighter = old.fighter
-            self.match.restart_orders(fighter)
+            self.match.roster.hand_over(fighter)
             old.fighter = None
         if old:
             self._vacate(old)
@@ -123,13 +121,13 @@ class Room:
         self._feed.remove(seat.peer)
         if seat.fighter:
             silence = milliseconds(now - seat.peer.heard_at)
-            self.match.leave(seat.fighter, may_return=True, silent_for=silence)
+            self.match.roster.leave(seat.fighter, may_return=True, silent_for=silence)
 
     def come_back(self, seat: Seat) -> None:
         seat.away = False
         self._feed.add(seat.peer)
         if seat.fighter:
-            seat.fighter = self.match.come_back(seat.fighter)
+            seat.fighter = self.match.roster.come_back(seat.fighter)
 
     def take_orders(self, seat: Seat, message: Orders, now: float) -> None:
         peer, fighter = seat.peer, seat.fighter
@@ -143,7 +141,8 @@ class Room:
                 break
             seat.next_order += 1
             seat.active_at, seat.warned = match.now, False
-            match.order(fighter, order, self._rewind_for(peer) if type(order) is Attack else 0)
+            rewind = allowed_rewind(peer.delay, self._config.most_rewind) if type(order) is Attack else 0
+            match.order(fighter, order, rewind)
 
     def say(self, seat: Seat, message: Say, address_allowance: Allowance, now: float) -> str:
         """Pass a chat line on. Returns it as it was said: empty if it was not."""
@@ -190,7 +189,7 @@ class Room:
     def _remove_fighter(self, seat: Seat) -> None:
         if fighter := seat.fighter:
             if not seat.away:
-                self.match.leave(fighter, may_return=True)
+                self.match.roster.leave(fighter, may_return=True)
             self.departures.add(seat.person, fighter)
 
     def _make_watcher(self, seat: Seat) -> None:
@@ -220,7 +219,7 @@ class Room:
                 seat.peer.send(Notice("You have been moved to the other team, to even the sides."))
             seat.team = fighter.team
             idle = now - seat.active_at
-            if world.rules.goal is Goal.SURVIVAL and not fighter.hp and idle < _WAITING_GRACE:
+            if not (world.mode.respawns or fighter.hp) and idle < _WAITING_GRACE:
                 seat.active_at = min(seat.active_at + _PING_INTERVAL, now)
             elif idle >= IDLE_WARNING and contested and not seat.warned:
                 seat.warned, seat.active_at = (
@@ -231,10 +230,6 @@ class Room:
                     Notice("You are idle. Move, or a newcomer may get your seat when the room is full.")
                 )
 
-    def _rewind_for(self, peer: Peer) -> int:
-        delay = peer.delay(_MORE_UNDER_LOSS) + _MARGINS
-        return min(int(delay * 1000), self._config.most_rewind)
-
     def _fill(self, arriving: int = 0) -> None:
         self._crew.fill(min(self._config.bots, self._config.room_size - self.players - arriving))
 
@@ -243,4 +238,4 @@ class Room:
             if (fighter := seat.fighter) and not seat.away:
                 ping = max(milliseconds(seat.peer.clock.rtt), 1)
                 if not fighter.ping or abs(ping - fighter.ping) > 10 + ping / 5:
-                    self.match.record(Pinged(self.match.now, fighter.id, ping))
+                    self.match.record(PingMeasured(self.match.now, fighter.id, ping))

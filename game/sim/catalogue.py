@@ -8,20 +8,23 @@ from pathlib import Path
 from game.common.files import FileError, line_of, read_text, suggest
 from game.common.folders import ASSETS
 from game.common.typed import plain
-from game.sim import arena_file, rules
-from game.sim.arena import Arena
+from game.sim import rules
+from game.sim.arena import file as arena_file
+from game.sim.arena.grid import Arena
 from game.sim.rules import Rules
+from game.sim.rules_file import parse_rules
 
-MODES = ("deathmatch", "teams", "last-standing", "classic")
+_FIRST = ("deathmatch", "teams", "last-standing", "classic")  # in menus; any other file in the folder follows
+RULE_SETS = tuple(dict.fromkeys([*_FIRST, *sorted(path.stem for path in (ASSETS / "rules").glob("*.toml"))]))
 ARENAS_WITH_COVER = ("temple", "bamboo", "market", "lake")
 ARENAS = (*ARENAS_WITH_COVER, "field")
 
-Stage = tuple[Rules, Arena]
+MatchSetup = tuple[Rules, Arena]
 
 
 def load_rules(name: str) -> Rules:
-    path = _find(name, MODES, "rules/{}.toml", "mode")
-    loaded = rules.parse_rules(read_text(path, rules.MOST_CHARACTERS), str(path))
+    path = _find(name, RULE_SETS, "rules/{}.toml", "mode")
+    loaded = parse_rules(read_text(path, rules.MOST_CHARACTERS), str(path))
     if not loaded.text.strip():
         raise FileError(path, "is empty; a rule set needs a line such as version = 1")
     if loaded.arena and not built_in_name(loaded.arena, ARENAS):
@@ -36,7 +39,7 @@ def load_arena(name: str) -> Arena:
 
 
 class Rotation:
-    """The stages that a room plays in turn. Everything is loaded and checked at once."""
+    """The rule sets and arenas that a room plays in turn. Everything is loaded and checked at once."""
 
     def __init__(self, modes: Sequence[str], arenas: Sequence[str] = ()) -> None:
         self._modes = []
@@ -44,7 +47,7 @@ class Rotation:
             names = arenas or ([mode.arena] if mode.arena else ARENAS_WITH_COVER)
             self._modes.append((mode, [load_arena(name) for name in names]))
 
-    def __iter__(self) -> Iterator[Stage]:
+    def __iter__(self) -> Iterator[MatchSetup]:
         for number in itertools.count():
             lap, place = divmod(number, len(self._modes))
             mode, arenas = self._modes[place]

@@ -1,26 +1,30 @@
-"""Everything that can happen in a match.
+"""Facts: everything that can happen in a match.
 
-The referee decides facts, and `World.apply` is the only thing that acts on them. So the server, every
-client and a replay hold the same world once they have applied the same facts.
+Copies of a world on several machines must agree. We keep them so by event sourcing: the referee decides
+facts, and `World.apply` is the only code that acts on them. The server, every client and a replay therefore
+hold the same world once they have applied the same facts. Facts may change from release to release, since
+older replays are read through a converter.
 """
 
-from enum import IntEnum
+from enum import StrEnum, auto
 from typing import Annotated
 
-from game.sim import arena_file, rules
+from game.sim import rules
+from game.sim.arena import file as arena_file
 from game.sim.motion import Gait
 from game.sim.units import Angle, Colour, Count, FighterId, Instant, Look, Path, Steps, Team
 from net.schema import Message, Range, Size, message
 
 Health = Annotated[int, Range(0, 1000)]
 Ping = Annotated[int, Range(0, 9999)]
+EffectName = Annotated[str, Size(24)]
 
 
-class Phase(IntEnum):
-    COUNTDOWN = 0
-    FIGHT = 1
-    ROUND_OVER = 2
-    RESULTS = 3
+class Phase(StrEnum):
+    COUNTDOWN = auto()
+    FIGHT = auto()
+    ROUND_OVER = auto()
+    RESULTS = auto()
 
 
 # Each order is answered by exactly one of the first four facts, so counting them acknowledges orders.
@@ -50,7 +54,7 @@ class Dashed(Message):
 
 
 @message(3)
-class Noted(Message):
+class Acknowledged(Message):
     """An order that was refused, or whose effect is a fact of its own."""
 
     at: Instant
@@ -59,6 +63,8 @@ class Noted(Message):
 
 @message(4)
 class Released(Message):
+    """An attack leaves, after its wind-up."""
+
     at: Instant
     id: FighterId
     angle: Angle
@@ -67,16 +73,33 @@ class Released(Message):
 
 @message(5)
 class Hurt(Message):
-    """A hit: on a shield if `hp` is unchanged, and a knock-out if it is 0."""
+    """A fighter has lost health, and still stands."""
 
     at: Instant
     id: FighterId
+    by: FighterId  # NOBODY for the ring
+    hp: Annotated[int, Range(1, 1000)]  # what is left
+
+
+@message(17)
+class KnockedOut(Message):
+    at: Instant
+    id: FighterId
     by: FighterId  # NOBODY for the ring, or for leaving
-    hp: Health
+
+
+@message(18)
+class Absorbed(Message):
+    """An effect, such as a shield, has taken a hit and ended."""
+
+    at: Instant
+    id: FighterId
+    by: FighterId
+    effect: EffectName
 
 
 @message(6)
-class Knocked(Message):
+class KnockedBack(Message):
     at: Instant
     id: FighterId
     x: Steps
@@ -116,27 +139,27 @@ class Left(Message):
 
 
 @message(11)
-class Ranked(Message):
+class StatsSet(Message):
     at: Instant
     id: FighterId
     team: Team
     kills: Count
     deaths: Count
     streak: Count
-    wins: Count
+    score: Count
     orders: Count
 
 
 @message(12)
-class Pinged(Message):
+class PingMeasured(Message):
     at: Instant
     id: FighterId
     ping: Ping
 
 
 @message(13)
-class Staged(Message):
-    """A new match. Fighters stay, but are down and have no score."""
+class MatchStarted(Message):
+    """Fighters stay in the room, but are down and have no score."""
 
     at: Instant
     rules: Annotated[str, Size(rules.MOST_CHARACTERS)]
@@ -153,10 +176,16 @@ class PhaseChanged(Message):
 
 
 @message(15)
-class Tallied(Message):
+class PickupsSet(Message):
+    at: Instant
+    back: Annotated[tuple[Instant, ...], Size(arena_file.MOST_PICKUPS)]  # when each is there again
+
+
+@message(19)
+class ModeSet(Message):
     at: Instant
     team_scores: Annotated[tuple[Count, ...], Size(2, 2)]
-    pickups_back: Annotated[tuple[Instant, ...], Size(arena_file.MOST_PICKUPS)]
+    state: Annotated[tuple[Annotated[int, Range(-(2**48), 2**48)], ...], Size(64)]  # what it means is up to the mode
 
 
 @message(0)
@@ -167,8 +196,15 @@ class TrackLeg(Message):
     gait: Gait
 
 
+@message(0)
+class EffectSpan(Message):
+    name: EffectName
+    start: Instant
+    end: Instant
+
+
 @message(16)
-class Restored(Message):
+class BodySet(Message):
     """The state of a fighter's body, for someone who has not seen how it came about."""
 
     at: Instant
@@ -176,10 +212,14 @@ class Restored(Message):
     hp: Health
     aim: Angle
     ping: Ping
-    timers: Annotated[tuple[Instant, ...], Size(9, 9)]  # in the order of `fighter.TIMERS`
+    timers: Annotated[tuple[Instant, ...], Size(4, 4)]  # in the order of `fighter.TIMERS`
+    effects: Annotated[tuple[EffectSpan, ...], Size(32)]
     track: Annotated[tuple[TrackLeg, ...], Size(128, 1)]
 
 
-Answer = Walked | Attacked | Dashed | Noted
-FighterFact = Answer | Released | Hurt | Knocked | Spawned | PickedUp | Left | Ranked | Pinged | Restored
-Fact = FighterFact | Entered | Staged | PhaseChanged | Tallied
+Answer = Walked | Attacked | Dashed | Acknowledged
+Hit = Hurt | KnockedOut | Absorbed
+FighterFact = (
+    Answer | Hit | Released | KnockedBack | Spawned | PickedUp | Left | StatsSet | PingMeasured | BodySet
+)
+Fact = FighterFact | Entered | MatchStarted | PhaseChanged | PickupsSet | ModeSet

@@ -2,25 +2,17 @@
 
 import copy
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from game.sim import motion
-from game.sim.facts import Answer, Attacked, Dashed, Walked
-from game.sim.motion import Gait, Track
+from game.sim.combat.effects import EFFECTS
+from game.sim.facts import Answer, Attacked, BodySet, Dashed, EffectSpan, StatsSet, TrackLeg, Walked
+from game.sim.motion import Gait, Leg, Pace, Track
 from game.sim.rules import OnTheMove, Rules
-from game.sim.units import STEPS, Point, milliseconds
+from game.sim.units import STEPS, Point, milliseconds, to_path, waypoints
 
-TIMERS = (
-    "spawned_at",
-    "died_at",
-    "attack_ready",
-    "dash_ready",
-    "protected_until",
-    "shield_until",
-    "pierce_until",
-    "haste_from",
-    "haste_until",
-)
+TIMERS = ("spawned_at", "died_at", "attack_ready", "dash_ready")
+_SHOWN_PAST = 300  # ms of the track that a description includes, for clients that draw the past
 
 
 @dataclass(slots=True, eq=False)
@@ -37,7 +29,7 @@ class Fighter:
     kills: int = 0
     deaths: int = 0
     streak: int = 0
-    wins: int = 0  # rounds
+    score: int = 0  # what the mode counts: knock-outs, rounds won...
     orders: int = 0  # how many have been answered
     ping: int = 0
 
@@ -45,11 +37,7 @@ class Fighter:
     died_at: int = 0
     attack_ready: int = 0
     dash_ready: int = 0
-    protected_until: int = 0
-    shield_until: int = 0
-    pierce_until: int = 0
-    haste_from: int = 0
-    haste_until: int = 0
+    effects: dict[str, tuple[int, int]] = field(default_factory=dict)  # when each starts and ends
 
     @property
     def side(self) -> int:
@@ -61,8 +49,20 @@ class Fighter:
 
     def copy(self) -> "Fighter":
         twin = copy.copy(self)
-        twin.track = list(self.track)
+        twin.track, twin.effects = list(self.track), dict(self.effects)
         return twin
+
+    def effect_that_is(self, trait: str, time: float) -> str | None:
+        """The name of an effect in force that has this attribute of `Effect`."""
+        for name, (start, end) in self.effects.items():
+            if start <= time < end and getattr(EFFECTS[name], trait):
+                return name
+        return None
+
+    def paces(self, rules: Rules) -> list[Pace]:
+        return [
+            (*span, speed.of(rules)) for name, span in self.effects.items() if (speed := EFFECTS[name].speed)
+        ]
 
     def act(self, fact: Answer, rules: Rules) -> None:
         """Carry out the answer to an order. The server and a predicting client both come through here."""
@@ -72,7 +72,9 @@ class Fighter:
         elif type(fact) is Attacked:
             self.aim = fact.angle
             self.attack_ready = fact.at + milliseconds(rules.attack_time)
-            self.protected_until = min(self.protected_until, fact.at)
+            for name, (start, end) in self.effects.items():
+                if EFFECTS[name].ends_on_attack:
+                    self.effects[name] = start, min(end, fact.at)
             if rules.attack_on_the_move is OnTheMove.STOP:
                 self.walk(fact.at, (), rules)
         elif type(fact) is Dashed:
@@ -81,11 +83,33 @@ class Fighter:
             motion.burst(self.track, fact.at, milliseconds(rules.dash_time), landing, Gait.DASH)
 
     def walk(self, at: int, points: Iterable[Point], rules: Rules) -> None:
-        haste = self.haste_from, self.haste_until
-        motion.walk(self.track, at, points, rules.walk_speed, rules.haste_factor, haste)
+        motion.walk(self.track, at, points, rules.walk_speed, self.paces(rules) if self.effects else ())
 
+    def describe_stats(self, at: int) -> StatsSet:
+        return StatsSet(at, self.id, self.team, self.kills, self.deaths, self.streak, self.score, self.orders)
 
-def waypoints(path: tuple[int, ...]) -> list[Point]:
-    if len(path) == 2:  # by far the most common walk
-        return [(path[0] / STEPS, path[1] / STEPS)]
-    return [(path[i - 1] / STEPS, path[i] / STEPS) for i in range(1, len(path), 2)]
+    def set_stats(self, fact: StatsSet) -> None:
+        self.team, self.kills, self.deaths = fact.team, fact.kills, fact.deaths
+        self.streak, self.score, self.orders = fact.streak, fact.score, fact.orders
+
+    def describe_body(self, at: int) -> BodySet:
+        since = motion.leg_at(self.track, at - _SHOWN_PAST).start
+        track = tuple(
+            TrackLeg(leg.start, leg.end - leg.start, to_path([(leg.x0, leg.y0), (leg.x1, leg.y1)]), leg.gait)
+            for leg in self.track
+            if leg.start >= since
+        )
+        timers = tuple(getattr(self, name) for name in TIMERS)
+        effects = tuple(EffectSpan(name, *span) for name, span in self.effects.items())
+        return BodySet(at, self.id, self.hp, self.aim, self.ping, timers, effects, track)
+
+    def set_body(self, fact: BodySet) -> None:
+        self.hp, self.aim, self.ping = fact.hp, fact.aim, fact.ping
+        for name, instant in zip(TIMERS, fact.timers, strict=True):
+            setattr(self, name, instant)
+        self.effects = {span.name: (span.start, span.end) for span in fact.effects if span.name in EFFECTS}
+        self.track = [
+            Leg(leg.start, leg.start + leg.duration, *start, *end, leg.gait)
+            for leg in fact.track
+            for start, end in [waypoints(leg.ends)]
+        ]

@@ -1,11 +1,13 @@
 """Movement as a function of time.
 
-A fighter's track is a list of straight legs, from the recent past to the end of its plan. A leg holds
-until the next one starts. So walking costs no work per tick, and rewinding is a look-up.
+Sending positions every tick costs bytes, and leaves a client to guess between them. Instead, a fighter has a
+track: a list of straight legs, from the recent past to the end of its plan. Its position at any instant is
+a linear interpolation along one leg. So walking costs no work and no bytes until the plan changes, a client
+draws it exactly at any frame rate, and the rewind of lag compensation is a look-up.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -34,6 +36,7 @@ class Leg:
 
 
 Track = list[Leg]
+Pace = tuple[int, int, float]  # from when, until when, and by what the walking speed is multiplied
 
 
 def standing(at: int, x: float, y: float) -> Leg:
@@ -102,16 +105,18 @@ def first_within(track: Track, centre: Point, radius: float, since: int) -> int 
     return None
 
 
-def walk(
-    track: Track, at: int, waypoints: Iterable[Point], speed: float, factor: float, haste: tuple[int, int]
-) -> None:
-    """Replace the plan from `at` on; no waypoints means stop. `factor` applies during `haste`."""
+def walk(track: Track, at: int, waypoints: Iterable[Point], speed: float, paces: Sequence[Pace]) -> None:
+    """Replace the plan from `at` on; no waypoints means stop."""
     start, x, y = free_from(track, at)
     _forget(track, start)
     for x1, y1 in waypoints:
         while x != x1 or y != y1:
-            change = haste[0] if start < haste[0] else haste[1] if start < haste[1] else _NEVER
-            pace = speed * factor if haste[0] <= start < haste[1] else speed
+            pace, change = speed, _NEVER
+            for begin, end, factor in paces:
+                if start < begin:
+                    change = min(change, begin)
+                elif start < end:
+                    pace, change = pace * factor, min(change, end)
             # sqrt, unlike hypot, gives the same bits on every machine.
             length = math.sqrt((x1 - x) * (x1 - x) + (y1 - y) * (y1 - y))
             leg = Leg(start, start + math.ceil(length * 1000 / pace), x, y, x1, y1)

@@ -4,15 +4,17 @@ import math
 from enum import StrEnum
 
 from game.sim import motion
-from game.sim.arena import Arena
-from game.sim.facts import Answer, Attacked, Dashed, Noted, Phase, Walked
-from game.sim.fighter import Fighter, waypoints
+from game.sim.arena.grid import Arena
+from game.sim.facts import Acknowledged, Answer, Attacked, Dashed, Phase, Walked
+from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Dash, Order, Respawn, Walk
-from game.sim.rules import Goal, OnTheMove
-from game.sim.units import STEPS, Point, milliseconds, radians, to_angle, to_path, to_steps
+from game.sim.rules import OnTheMove
+from game.sim.units import STEPS, Point, milliseconds, radians, to_angle, to_path, to_steps, waypoints
 from game.sim.world import World
 
 SLIDE = 1.6  # how much further a dash or knock-back carries from slippery floor
+# An order that arrived late shifts what it started, so the next may come a little early. It waits.
+PATIENCE = 250  # ms
 
 
 class Refusal(StrEnum):
@@ -28,7 +30,7 @@ def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Ref
     """What forbids an order at `at`, and until when (infinity if waiting is no use)."""
     rules = world.rules
     if type(order) is Respawn:
-        if fighter.hp or rules.automatic_respawn or rules.goal is Goal.SURVIVAL:
+        if fighter.hp or rules.automatic_respawn or not world.mode.respawns:
             return Refusal.NOT_IN_THIS_MODE, math.inf
         ready = fighter.died_at + milliseconds(rules.respawn_time)
         return (Refusal.DOWN, ready) if at < ready else None
@@ -52,6 +54,13 @@ def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Ref
     return None
 
 
+def earliest(world: World, fighter: Fighter, order: Order, at: int) -> int | None:
+    """When an order that is due at `at` is carried out, after any cooldown; None if it is refused."""
+    if not (found := obstacle(world, fighter, order, at)):
+        return at
+    return int(found[1]) if found[1] <= at + PATIENCE else None
+
+
 def answer(world: World, fighter: Fighter, order: Order, at: int) -> Answer:
     """The fact that an allowed order leads to. Whom an attack hits is for `combat`."""
     if type(order) is Walk:
@@ -69,7 +78,7 @@ def answer(world: World, fighter: Fighter, order: Order, at: int) -> Answer:
         return Dashed(
             at, fighter.id, *to_steps(*landing(world.arena, fighter, at, way, world.rules.dash_distance))
         )
-    return Noted(at, fighter.id)
+    return Acknowledged(at, fighter.id)
 
 
 def walkable(arena: Arena, start: Point, points: list[Point]) -> list[Point]:

@@ -1,12 +1,19 @@
-"""Carries out orders and timers in the order of their instants, and records the facts that follow."""
+"""The authority: turns orders into facts.
+
+A client that reported its own position or hits could lie about them. So clients send only orders, and this
+authoritative referee checks each against the rules. It is a discrete-event simulation: orders and timers wait
+on an agenda, and each is carried out at its own millisecond. The result does not depend on the tick rate.
+"""
 
 import heapq
 import itertools
 from collections.abc import Callable
 from typing import Any
 
-from game.sim import combat, moves
-from game.sim.facts import Attacked, Fact, Noted, Phase, Released
+from game.sim import moves
+from game.sim.combat import ray
+from game.sim.combat.lag_compensation import rewind_for
+from game.sim.facts import Acknowledged, Attacked, Fact, Phase, Released
 from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Order, Respawn, Walk
 from game.sim.units import STEPS, Point, milliseconds, to_angle
@@ -14,8 +21,6 @@ from game.sim.world import World
 
 FURTHEST_AHEAD = 1000  # ms; an order meant for later than this is brought forward
 STALE = 1500  # ms; an attack or dash that arrives later than this is refused
-# An order that arrived late shifts what it started, so the next may come a little early. It waits.
-PATIENCE = 250
 
 
 class Referee:
@@ -38,13 +43,17 @@ class Referee:
 
     def order(self, fighter: Fighter, order: Order, rewind: int = 0) -> None:
         """Queue an order. An attack may look at most `rewind` ms into the past."""
-        waiting = self._orders[fighter]
+        waiting = self._orders.setdefault(fighter, [])
         waiting.append((order, rewind))
         if len(waiting) == 1:
             self._schedule_next(fighter, order)
 
     def orders_waiting(self, fighter: Fighter) -> int:
-        return len(self._orders[fighter])
+        return len(self._orders.get(fighter, ()))
+
+    def drop_orders(self, fighter: Fighter) -> int:
+        """Returns how many were waiting."""
+        return len(self._orders.pop(fighter, ()))
 
     def advance(self, now: int) -> list[Fact]:
         """Run up to `now`, and return the facts since the last call."""
@@ -68,9 +77,9 @@ class Referee:
         self.now = max(self.now, now)
 
     def knocked_out(self, fighter: Fighter) -> None:
-        """Called when a fighter has gone down."""
+        raise NotImplementedError
 
-    def spawn(self, fighter: Fighter) -> None:
+    def respawn(self, fighter: Fighter) -> None:
         raise NotImplementedError
 
     def _schedule_next(self, fighter: Fighter, order: Order) -> None:
@@ -82,22 +91,22 @@ class Referee:
             return
         world, at = self.world, self.now
         order, rewind = waiting[0]
-        obstacle = moves.obstacle(world, fighter, order, at)
-        if obstacle and obstacle[1] <= at + PATIENCE:
-            self.schedule(int(obstacle[1]), self._carry_out, fighter)
+        due = moves.earliest(world, fighter, order, at)
+        if due is not None and due > at:
+            self.schedule(due, self._carry_out, fighter)
             return
         del waiting[0]
-        if obstacle:
-            self.record(Noted(at, fighter.id))
+        if due is None:
+            self.record(Acknowledged(at, fighter.id))
         elif type(order) is Walk:
             self.record(moves.answer(world, fighter, order, at))
         elif type(order) is Respawn:
-            self.record(Noted(at, fighter.id))
-            self.spawn(fighter)
+            self.record(Acknowledged(at, fighter.id))
+            self.respawn(fighter)
         elif order.at < at - STALE:
-            self.record(Noted(at, fighter.id))
+            self.record(Acknowledged(at, fighter.id))
         elif type(order) is Attack:
-            self._attack(fighter, moves.heading(fighter, order, at), min(max(at - order.seen, 0), rewind))
+            self._attack(fighter, moves.heading(fighter, order, at), rewind_for(at, order.seen, rewind))
         else:
             self.record(moves.answer(world, fighter, order, at))
         if waiting:
@@ -119,10 +128,10 @@ class Referee:
 
     def _release(self, fighter: Fighter, way: Point, rewind: int, kind: type[Attacked | Released]) -> None:
         world, at = self.world, self.now
-        reach, victims = combat.cast(world, fighter, at, way, at - rewind)
+        reach, victims = ray.cast(world, fighter, at, way, at - rewind)
         self.record(kind(at, fighter.id, to_angle(*way), round(reach * STEPS)))
         for victim in victims:
-            for fact in combat.strike(world, fighter, victim, at, way):
+            for fact in ray.strike(world, fighter, victim, at, way):
                 self.record(fact)
         for victim in victims:
             if not victim.hp:

@@ -1,21 +1,16 @@
-"""A rule set: every number that a mode is made of. Times are seconds and lengths are units."""
+"""A rule set: the numbers that a match is played by. Times are seconds and lengths are units.
 
-import dataclasses
-import functools
+These keys are common to every match. A mode or an effect declares its own as `Setting`s, and `rules_file`
+adds those to the class that it fills.
+"""
+
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from game.common.files import FileError, line_of, parse_toml
-from game.common.text import clean
 from net.schema import Range, Size
 
 MOST_CHARACTERS = 16_000
-
-
-class Goal(StrEnum):
-    ENDLESS = "endless"
-    KNOCKOUTS = "knockouts"
-    SURVIVAL = "survival"
 
 
 class OnTheMove(StrEnum):
@@ -26,7 +21,7 @@ class OnTheMove(StrEnum):
     CONTINUE = "continue"
 
 
-@dataclasses.dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Rules:
     """The defaults are deathmatch. They are part of version 1, since users' files rely on them."""
 
@@ -34,7 +29,7 @@ class Rules:
     name: Annotated[str, Size(24, 1)] = "custom"
     arena: Annotated[str, Size(24)] = ""  # the built-in arena to play in unless told otherwise
 
-    goal: Goal = Goal.KNOCKOUTS
+    goal: str = "knockouts"  # the name of a file in `modes`
     teams: bool = False
     score_limit: Annotated[int, Range(1, 10_000)] = 15
     time_limit: Annotated[float, Range(5, 86_400)] = 180
@@ -63,25 +58,20 @@ class Rules:
 
     pickups: bool = True
     pickup_respawn: Annotated[float, Range(1, 600)] = 15
-    heal: Annotated[int, Range(1, 1000)] = 50
-    haste_factor: Annotated[float, Range(1, 2)] = 1.35
-    haste_time: Annotated[float, Range(1, 60)] = 7
-    shield_time: Annotated[float, Range(1, 60)] = 12
-    pierce_time: Annotated[float, Range(1, 60)] = 8
-
-    ring_delay: Annotated[float, Range(0, 600)] = 8
-    ring_time: Annotated[float, Range(1, 600)] = 40
-    ring_damage: Annotated[int, Range(1, 1000)] = 10
 
     # What was parsed. Clients are sent this, and check it as they would a file.
-    text: str = dataclasses.field(default="", compare=False, repr=False, metadata={"in_file": False})
+    text: str = field(default="", compare=False, repr=False, metadata={"in_file": False})
 
 
-@functools.lru_cache(maxsize=16)
-def parse_rules(text: str, source: str = "the rule set") -> Rules:
-    rules = parse_toml(Rules, text, source)
-    if rules.wind_up >= rules.attack_time:
-        raise FileError(source, "wind_up must be shorter than attack_time", line_of("wind_up", text))
-    if rules.dash_time > rules.dash_cooldown:
-        raise FileError(source, "dash_time must not be longer than dash_cooldown", line_of("dash_time", text))
-    return dataclasses.replace(rules, name=clean(rules.name) or "custom", text=text)
+class Setting(NamedTuple):
+    """A number in a rule set that belongs to one mode or effect."""
+
+    key: str
+    default: float
+    low: float
+    high: float
+    kind: type = float
+
+    def of(self, rules: Rules) -> float:
+        value: float = getattr(rules, self.key)
+        return value

@@ -52,6 +52,12 @@ def to_path(points: list[Point]) -> tuple[int, ...]:
     return tuple(round(value * STEPS) for point in points for value in point)
 
 
+def waypoints(path: tuple[int, ...]) -> list[Point]:
+    if len(path) == 2:  # by far the most common walk
+        return [(path[0] / STEPS, path[1] / STEPS)]
+    return [(path[i - 1] / STEPS, path[i] / STEPS) for i in range(1, len(path), 2)]
+
+
 def to_angle(dx: float, dy: float) -> int:
     return round(math.atan2(dy, dx) / math.tau * TURN) % TURN
 

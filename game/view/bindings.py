@@ -10,8 +10,9 @@ from enum import StrEnum
 
 import pygame
 
+from game.common.phrases import N_
 from game.view.keyboard import is_place, key_label, key_name, keycode_of, place_of, place_typing, twins
-from game.view.language import N_, _
+from game.view.language import _
 
 
 class Action(StrEnum):

@@ -10,6 +10,7 @@ from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.player import Player
 from game.client.world import ClientWorld
+from game.sim.combat.effects import EFFECTS
 from game.sim.units import RADIUS, Point
 from game.view import palette
 from game.view.art.effects import POP, Effects, Streak
@@ -23,7 +24,7 @@ from game.view.bindings import Action, Bindings
 from game.view.camera import TILT, Camera
 from game.view.fighter_names import fighter_name
 from game.view.language import language
-from game.view.palette import PICKUP_COLOURS, Colour
+from game.view.palette import Colour
 
 STEER_INTERVAL = 0.1  # seconds between orders while the walk button is held
 _HOLD = 0.2  # seconds; a shorter press is a click, and gives one order
@@ -125,7 +126,7 @@ class BaseHuman(pygame.sprite.Sprite):
                 effects.hoop(here, colour)
                 effects.dust(here, count=5, reach=1)
             case events.PickedUp():
-                tint = PICKUP_COLOURS[event.pickup.kind]
+                tint = EFFECTS[event.pickup.kind].colour
                 effects.hoop(here, tint)
                 effects.scatter("spark", tint, here, count=7, reach=1.4, life=0.5)
 
@@ -143,7 +144,7 @@ class BaseHuman(pygame.sprite.Sprite):
             self.move, self._progress, angle = self._gesture, self._gesture_progress(now), self._aim
         elif fighter.walking:
             self._stride(dt)
-        elif fighter.state.side == setting.world.sim.winner:
+        elif fighter.state.side == setting.world.winner:
             self.move, self._progress, angle = Move.CHEER, now * 1.8 % 1, math.pi / 2
         else:
             self.move, self._progress = Move.IDLE, (now * 1.1 + fighter.id * 0.37) % 1
@@ -193,13 +194,8 @@ class BaseHuman(pygame.sprite.Sprite):
             layers.labels.append(self._bar().at(x, y))
 
     def _is_powered(self) -> bool:
-        state, time = self.fighter.state, self.fighter.time
-        return (
-            time < state.protected_until
-            or time < state.shield_until
-            or time < state.haste_until
-            or time < state.pierce_until
-        )
+        time = self.fighter.time
+        return any(time < end for _, end in self.fighter.state.effects.values())
 
     def _bar(self) -> Sprite:
         setting = self._setting
@@ -229,10 +225,11 @@ class BaseHuman(pygame.sprite.Sprite):
 
     def _stride(self, dt: float) -> None:
         fighter, rules = self.fighter, self._setting.world.rules
-        hasty = fighter.haste
+        pace = math.prod(factor for _, end, factor in fighter.state.paces(rules) if fighter.time < end)
+        hasty = pace > 1
         before = self._steps
         # A slow walk takes shorter steps, or it would look like slow motion.
-        self._steps += dt * max(rules.walk_speed / _STRIDE, 1.9) * (rules.haste_factor if hasty else 1)
+        self._steps += dt * max(rules.walk_speed / _STRIDE, 1.9) * pace
         self.move, self._progress = Move.WALK, self._steps % 1
         if self._setting.effects.crowded:
             return
@@ -306,7 +303,7 @@ class BaseHuman(pygame.sprite.Sprite):
                 labels.append(
                     kit.studio.item(f"badge-{self._costume.team}").at(x - round(BAR_WIDTH * 0.6 * scale), y)
                 )
-            powers = [kind for kind in ("shield", "haste", "pierce") if getattr(fighter, kind)]
+            powers = [name for name in fighter.effects if EFFECTS[name].tile]
             for place, kind in enumerate(powers):
                 labels.append(
                     kit.studio.item(kind, zoom=0.42).at(

@@ -11,6 +11,7 @@ import pygame
 
 from game.common.choices import LANGUAGES
 from game.common.folders import ASSETS
+from game.common.phrases import Phrase
 
 _language = ContextVar("language", default="en")
 
@@ -20,9 +21,9 @@ def _(message: str) -> str:
     return _catalogue(_language.get()).gettext(message)
 
 
-def N_(message: str) -> str:
-    """Marks a message in a table for translation; pass it through `_` when it is shown."""
-    return message
+def phrase(template_and_values: Phrase) -> str:
+    template, values = template_and_values
+    return _(template).format_map(values)
 
 
 def language() -> str:

@@ -39,8 +39,6 @@ FIGHTER_COLOURS: Final[tuple[Colour, ...]] = (
 # Team 1 also wears and stands on round shapes, and team 2 pointed ones.
 TEAM_COLOURS: Final[dict[int, Colour]] = {1: BLUE, 2: RED}
 
-PICKUP_COLOURS: Final[dict[str, Colour]] = {"health": GREEN, "haste": GOLD, "shield": CYAN, "pierce": VIOLET}
-
 
 @lru_cache(maxsize=512)
 def mix(start: Colour, end: Colour, share: float) -> Colour:

@@ -10,7 +10,8 @@ import re
 import string
 from collections.abc import Iterable
 
-from game.view.language import N_, _
+from game.common.phrases import N_
+from game.view.language import _
 
 # What a field may hold, where that is not any text. It keeps an operator's prose from fitting a template.
 _FIELDS = {"count": r"[\d.,]+", "time": r"[\d :-]+", "address": r"\S+"}

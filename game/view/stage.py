@@ -226,6 +226,6 @@ class Stage:
                 layers.ground.append(
                     markers.click_marker(self._goal, now - self._clicked_at, camera, kit.studio)
                 )
-            if self.listening and world.phase <= Phase.FIGHT:
+            if self.listening and world.phase in (Phase.COUNTDOWN, Phase.FIGHT):
                 layers.ground += markers.aim_line(world, *local.aim(), camera, kit.studio)
         return layers

@@ -10,9 +10,9 @@ import sys
 import time
 
 from game.bots import Crew, Level
+from game.sim.arena.pathfinding import find_path
 from game.sim.catalogue import ARENAS, load_arena, load_rules
 from game.sim.match import Match
-from game.sim.paths import find_path
 from game.sim.units import TICK_RATE
 from tests.support.bouts import grid, maze, stronger_wins, ticks, walled, winner
 

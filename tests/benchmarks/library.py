@@ -111,7 +111,7 @@ def time_update(fighters):
         player = table.join("Timer", known_hosts=KnownHosts(Path(folder) / "known_hosts.txt"))
     table.players.clear()
     match, dice = table.room.match, table.network.dice
-    others = [match.enter(f"Walker {number}") for number in range(fighters - 1)]
+    others = [match.roster.enter(f"Walker {number}") for number in range(fighters - 1)]
     spent = []
     for frame in range(600):
         for other in others[frame % 60 :: 60]:

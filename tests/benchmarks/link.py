@@ -91,7 +91,7 @@ def recovery(trials, relay):
     def playing(trial):
         shown = trial.shooter.world.fighters.get(trial.runner.world.my_id)
         up = trial.shooter.link.state == trial.runner.link.state == "connected"
-        return up and shown and shown.state.orders == trial.runner.world.prediction.given
+        return up and shown and shown.state.orders == trial.runner.world.prediction.pending.given
 
     wait_for(lambda: all(map(playing, trials)), *players)
     return time.perf_counter() - start

@@ -14,11 +14,11 @@ import time
 from game.bots import Crew, Level
 from game.client.replay import Playback, Recorder, load, shelf
 from game.client.world import ClientWorld
+from game.sim.arena.pathfinding import find_path
 from game.sim.catalogue import load_arena
 from game.sim.match import Match
 from game.sim.orders import Walk
-from game.sim.paths import find_path
-from game.sim.rules import parse_rules
+from game.sim.rules_file import parse_rules
 from game.sim.units import TICK_RATE, to_path
 
 SECONDS, PLAYERS = 600, 8

@@ -197,7 +197,7 @@ class Soak:
             self.faults["lost its link unprovoked"] += 1
 
     def check_progress(self):
-        heard = {member: member.exchange.next_fact for member in self.players}
+        heard = {member: member.snapshots.next_fact for member in self.players}
         self.faults["heard nothing for 30 s"] += sum(self.heard.get(m) == count for m, count in heard.items())
         self.heard = heard
 

@@ -94,10 +94,10 @@ def test_each_game_becomes_the_right_facts(name, first_blow, answer, lulls):
             mirror.hear(message, at * 100)
     news = mirror.take_news()
     c, a, b = (fact.id for fact in news if isinstance(fact, facts.Entered))
-    hurts = [(fact.id, fact.hp) for fact in news if isinstance(fact, facts.Hurt)]
+    hurts = [(fact.id, getattr(fact, "hp", 0)) for fact in news if isinstance(fact, facts.Hit)]
     assert hurts[0] == (b, first_blow)
     assert hurts[-4:] == [(b, 0), (a, answer), (b, 0), (a, 0)]  # the last two by leaving
-    assert next(fact.by for fact in news if isinstance(fact, facts.Hurt) and not fact.hp) == a
+    assert next(fact.by for fact in news if isinstance(fact, facts.KnockedOut)) == a
     assert [fact.id for fact in news if isinstance(fact, facts.Spawned)] == [c, a, b, b]
     assert [fact.id for fact in news if isinstance(fact, facts.Left)] == [b, a]
     assert list(mirror.world.fighters) == [c]

@@ -11,7 +11,7 @@ from game.bots.crew import DECISIONS_PER_TICK
 from game.bots.names import invent_name
 from game.common.text import NAME_LIMIT
 from game.sim import facts
-from game.sim.catalogue import ARENAS, MODES
+from game.sim.catalogue import ARENAS, RULE_SETS
 from game.sim.facts import Phase
 from game.sim.units import COLOURS, LOOKS, MOST_FIGHTERS, TICK_RATE
 from tests.support.bouts import maze, stronger_wins, ticks, walled
@@ -71,7 +71,7 @@ def test_a_seed_fixes_the_match():
     assert first == again != other
 
 
-@pytest.mark.parametrize(("mode", "arena"), list(zip([*MODES, "teams"], ARENAS, strict=True)))
+@pytest.mark.parametrize(("mode", "arena"), list(zip([*RULE_SETS, "teams"], ARENAS, strict=True)))
 @pytest.mark.parametrize("level", Level)
 def test_bots_fight_in_every_mode_and_never_stick(mode, arena, level):
     gym, moved = Gym(mode, arena, 6, level), {}
@@ -83,7 +83,7 @@ def test_bots_fight_in_every_mode_and_never_stick(mode, arena, level):
             else:
                 assert gym.now - since < 5000
     assert {fact.id for fact in gym.seen(facts.Attacked)} == {bot.id for bot in gym.bots}
-    assert any(fact.by and not fact.hp for fact in gym.seen(facts.Hurt))
+    assert any(fact.by for fact in gym.seen(facts.KnockedOut))
 
 
 def test_in_classic_bots_stand_to_attack_and_ask_to_play_again():
@@ -92,7 +92,7 @@ def test_in_classic_bots_stand_to_attack_and_ask_to_play_again():
     assert counts[facts.Attacked] > 40
     respawns = counts[facts.Spawned] - 4
     assert respawns > 4
-    assert counts[facts.Noted] - respawns <= 3  # refused: only orders overtaken by a knock-out
+    assert counts[facts.Acknowledged] - respawns <= 3  # refused: only orders overtaken by a knock-out
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_in_classic_bots_stand_to_attack_and_ask_to_play_again():
 def test_bots_fight_by_odd_rules(rules):
     gym = Gym(rules, bots=4)
     gym.play(30)
-    assert any(fact.by and not fact.hp for fact in gym.seen(facts.Hurt))
+    assert any(fact.by for fact in gym.seen(facts.KnockedOut))
 
 
 @pytest.mark.parametrize("arena", [maze(2, 32), walled(32)], ids=["maze", "walled"])
@@ -194,6 +194,6 @@ def test_neither_side_has_the_better_of_it():
     for arena in ARENAS:
         gym = Gym("teams = true\nscore_limit = 999", arena, 8)
         gym.play(90)
-        scores.append(gym.world.team_scores)
+        scores.append(gym.world.mode.team_scores)
     first, second = map(sum, zip(*scores, strict=True))
     assert 0.4 < first / (first + second) < 0.6

@@ -144,7 +144,7 @@ def test_a_cut_recording_plays_up_to_the_cut(tmp_path, tail):
         pytest.param(one_chapter(zlib.compress(bytes(2**22))), Fault.DAMAGED, id="unpacks too far"),
         pytest.param(one_chapter(zlib.compress(CODEC.encode(Chapter((), ())))), Fault.DAMAGED, id="no stage"),
         pytest.param(
-            one_chapter(zlib.compress(CODEC.encode(Chapter((facts.Staged(0, "", "x"),), ())))),
+            one_chapter(zlib.compress(CODEC.encode(Chapter((facts.MatchStarted(0, "", "x"),), ())))),
             Fault.DAMAGED,
             id="wrong arena",
         ),

@@ -24,7 +24,7 @@ def scene(world):
     return {
         "phase": world.phase.name,
         "time_left": _plain(world.time_left),
-        "team_scores": list(world.sim.team_scores),
+        "team_scores": list(world.team_scores),
         "ring_radius": _plain(world.ring_radius),
         "pickups": [_plain(pickup) for pickup in world.pickups],
         "fighters": [[_plain(getattr(f, key)) for key in _FIGHTER] for f in world.fighters.values()],

@@ -77,4 +77,4 @@ def test_a_match_goes_on(largest, from_the_start):
         ann.move_to(0, 0)
         due = table.room._feed._next
         table.run(0.5)
-        assert ann.connection._exchange.next_fact >= due
+        assert ann.connection._snapshots.next_fact >= due

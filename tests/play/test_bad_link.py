@@ -78,7 +78,10 @@ def test_whole_matches_agree_and_deliver_exactly_once(tmp_path, mode, seed):
         assert not table.disagreements()
     for player in players:
         assert (
-            answers[player] == player.world.prediction.given == table.world.fighters[player.me.id].orders > 30
+            answers[player]
+            == player.world.prediction.pending.given
+            == table.world.fighters[player.me.id].orders
+            > 30
         )
         for name, lines in said.items():
             assert [line.text for line in player.chat if line.name == name] == lines

@@ -3,7 +3,7 @@
 import pytest
 
 from game.client.identity import identity_for, player_secret
-from game.sim.facts import Hurt
+from game.sim.facts import KnockedOut
 from net import Failure, Reason
 from tests.support.network import Weather
 from tests.support.table import Table
@@ -14,7 +14,7 @@ def fight(mode="deathmatch", hits=3, **config):
     table = Table(mode, arenas=("field",), **config)
     ann, bo = table.join("Ann", secret=b"ann", ip="10.0.0.1"), table.join("Bo", secret=b"bo", ip="10.0.0.2")
     table.run(3)
-    table.room.match.record(Hurt(table.room.match.now, ann.me.id, bo.me.id, 0))
+    table.room.match.record(KnockedOut(table.room.match.now, ann.me.id, bo.me.id))
     table.place((ann, 0, 0), (bo, 1, 0))
     table.run(1)
     for _ in range(hits):

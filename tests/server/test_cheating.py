@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from game.messages import MOST_ORDERS, WIRE, Orders, Pause, Snapshot
 from game.server.room import MOST_WAITING_ORDERS
-from game.sim.facts import Hurt
+from game.sim.combat.lag_compensation import allowed_rewind
+from game.sim.facts import KnockedOut
 from game.sim.orders import Attack, Dash, Order, Respawn, Walk
 from game.sim.units import to_path, to_steps
 from net import Reason
@@ -115,7 +116,7 @@ def test_an_attacker_cannot_pick_a_moment_that_it_never_saw():
 @pytest.mark.parametrize("lie", ["echo", "loss"])
 def test_lying_about_the_link_gains_no_rewind(lie):
     table, eve, _ = duel()
-    session, honest = eve.player.host.core.session, table.room._rewind_for(eve.seat.peer)
+    session, honest = eve.player.host.core.session, allowed_rewind(eve.seat.peer.delay, 400)
     send_beat = session.send_beat
 
     def lying(now, udp):
@@ -127,7 +128,7 @@ def test_lying_about_the_link_gains_no_rewind(lie):
 
     session.send_beat = lying
     table.run(30)
-    assert table.room._rewind_for(eve.seat.peer) <= honest < 140
+    assert allowed_rewind(eve.seat.peer.delay, 400) <= honest < 140
 
 
 def test_a_repeated_message_counts_once():
@@ -141,7 +142,7 @@ def test_a_repeated_message_counts_once():
 def test_the_dead_and_watchers_move_nothing_and_nobody_pauses_a_public_room():
     table, eve, ann = duel()
     watcher = table.join("Wat", watch=True)
-    table.room.match.record(Hurt(eve.now, eve.fighter.id, 0, 0))
+    table.room.match.record(KnockedOut(eve.now, eve.fighter.id, 0))
     orders = Attack(eve.now, 0, 0, eve.now), Walk(eve.now, to_steps(9, 9))
     eve.send(*orders)
     watcher.host.net.send(Orders(0, False, 0, orders))
@@ -152,7 +153,7 @@ def test_the_dead_and_watchers_move_nothing_and_nobody_pauses_a_public_room():
 
 def test_a_client_cannot_state_facts():
     table, eve, ann = duel()
-    eve.player.host.net.send(Snapshot(1, (Hurt(eve.now, ann.me.id, eve.fighter.id, 0),)))
+    eve.player.host.net.send(Snapshot(1, (KnockedOut(eve.now, ann.me.id, eve.fighter.id),)))
     table.run(0.5)
     assert eve.player.failure.reason is Reason.PROTOCOL and ann.me.hp == 100
 

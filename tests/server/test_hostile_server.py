@@ -23,13 +23,13 @@ from game.messages import (
     Timing,
 )
 from game.sim.catalogue import load_arena, load_rules
-from game.sim.facts import Entered, Fact, Spawned, Staged
+from game.sim.facts import Entered, Fact, MatchStarted, Spawned
 from net import Handler, KnownHosts, Reason
 from tests.support.hostile import values_of
 from tests.support.network import Network, identity
 
 FINGERPRINT = identity("server").fingerprint
-STAGE = Staged(0, load_rules("deathmatch").text, load_arena("lake").text)
+STAGE = MatchStarted(0, load_rules("deathmatch").text, load_arena("lake").text)
 CAST = tuple(fact for id in (1, 2, 3) for fact in (Entered(0, id, "Ann", 0, 0, False), Spawned(0, id, 0, 0)))
 
 
@@ -67,7 +67,7 @@ def test_no_well_typed_message_crashes_a_client(script):
     player = mock.player
     for step in script:
         news = isinstance(step, list)
-        mock.peer.send(Snapshot(player.connection._exchange.next_fact, tuple(step)) if news else step)
+        mock.peer.send(Snapshot(player.connection._snapshots.next_fact, tuple(step)) if news else step)
         for act in (player.move_to, player.attack, player.dash, lambda *_: player.respawn()):
             mock.network.run(0.015)
             act(3, -2)
@@ -82,11 +82,11 @@ def test_no_well_typed_message_crashes_a_client(script):
 @pytest.mark.parametrize(
     "stage",
     [
-        Staged(0, "walk_speed = nan", STAGE.arena),
-        Staged(0, "a = " + "[" * 9000, STAGE.arena),
-        Staged(0, '"\\u001b[2J" = 1', STAGE.arena),
-        Staged(0, STAGE.rules, "S" * 9000),
-        Staged(0, STAGE.rules, ""),
+        MatchStarted(0, "walk_speed = nan", STAGE.arena),
+        MatchStarted(0, "a = " + "[" * 9000, STAGE.arena),
+        MatchStarted(0, '"\\u001b[2J" = 1', STAGE.arena),
+        MatchStarted(0, STAGE.rules, "S" * 9000),
+        MatchStarted(0, STAGE.rules, ""),
     ],
 )
 @pytest.mark.parametrize("later", [False, True])

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from game.sim.facts import Attacked, Hurt, Left, Phase
+from game.sim.facts import Attacked, KnockedOut, Left, Phase
 from game.sim.units import radians
 from tests.support.dojo import Dojo
 
@@ -28,7 +28,7 @@ def test_fighters_appear_anywhere_within_5_units_on_each_axis(dojo):
     fighters = dojo.enter(*[None] * 100)
     for axis in zip(*map(dojo.where, fighters), strict=True):
         assert -5 <= min(axis) < -4 and 4 < max(axis) <= 5
-    assert {(f.hp, f.protected_until) for f in fighters} == {(100, dojo.now)}
+    assert {(f.hp, f.effects["protection"][1]) for f in fighters} == {(100, dojo.now)}
 
 
 def test_there_is_no_countdown_and_no_end(dojo):
@@ -123,6 +123,6 @@ def test_the_living_can_neither_respawn_nor_dash(dojo):
 def test_leaving_counts_as_death(dojo):
     (fighter,) = dojo.enter(None)
     dojo.wait(100)
-    dojo.match.leave(fighter)
-    assert dojo.match.advance(100) == [Hurt(100, fighter.id, 0, 0), Left(100, fighter.id)]
+    dojo.match.roster.leave(fighter)
+    assert dojo.match.advance(100) == [KnockedOut(100, fighter.id, 0), Left(100, fighter.id)]
     assert not dojo.world.fighters

@@ -8,9 +8,10 @@ import pytest
 
 from game.sim import facts
 from game.sim.facts import Phase
-from game.sim.match import COMBAT_TIME, ROUND_PAUSE, Match
+from game.sim.match import ROUND_PAUSE, Match
 from game.sim.orders import Attack, Dash, Walk
-from game.sim.rules import parse_rules
+from game.sim.roster import COMBAT_TIME
+from game.sim.rules_file import parse_rules
 from game.sim.units import to_steps
 from tests.support.dojo import Dojo, arena_with
 
@@ -31,21 +32,21 @@ def wounded(rules="protection = 0"):
 def test_leaving_soon_after_a_hit_is_the_attackers_knock_out(delay, silence, kills):
     dojo, attacker, victim = wounded("protection = 0\nteams = true")
     dojo.wait(delay)
-    dojo.match.leave(victim, silent_for=silence)
-    assert (attacker.kills, dojo.world.team_scores) == (kills, [kills, 0])
+    dojo.match.roster.leave(victim, silent_for=silence)
+    assert (attacker.kills, dojo.world.mode.team_scores) == (kills, [kills, 0])
 
 
 def test_fleeing_can_decide_the_match():
     dojo, attacker, victim = wounded("protection = 0\nscore_limit = 1")
-    dojo.match.leave(victim)
+    dojo.match.roster.leave(victim)
     assert (dojo.world.phase, dojo.world.winner) == (Phase.RESULTS, attacker.id)
 
 
 def test_someone_who_fled_waits_as_long_as_any_knocked_out_fighter():
     dojo, _, victim = wounded()
-    dojo.match.leave(victim, may_return=True)
+    dojo.match.roster.leave(victim, may_return=True)
     dojo.wait(100)
-    back = dojo.match.come_back(victim)
+    back = dojo.match.roster.come_back(victim)
     dojo.wait(2399)
     assert (back.hp, back.deaths) == (0, 1)
     dojo.wait(1)
@@ -56,24 +57,24 @@ def test_someone_who_left_in_peace_comes_back_exactly_as_they_were():
     dojo, _, victim = wounded("protection = 0.1\ndash_cooldown = 30")
     dojo.dash(victim, 9, 9)
     dojo.wait(COMBAT_TIME + 1)
-    before = victim.hp, victim.deaths, victim.dash_ready, victim.protected_until, dojo.where(victim)
-    dojo.match.leave(victim, may_return=True)
+    before = victim.hp, victim.deaths, victim.dash_ready, victim.effects["protection"][1], dojo.where(victim)
+    dojo.match.roster.leave(victim, may_return=True)
     dojo.wait(100)
-    back = dojo.match.come_back(victim)
-    assert (back.hp, back.deaths, back.dash_ready, back.protected_until, dojo.where(back)) == before
+    back = dojo.match.roster.come_back(victim)
+    assert (back.hp, back.deaths, back.dash_ready, back.effects["protection"][1], dojo.where(back)) == before
 
 
 def test_wounds_do_not_outlast_the_match():
     dojo, _, victim = wounded("protection = 0\ntime_limit = 12\nresults_time = 1")
     dojo.wait(COMBAT_TIME + 1)
-    dojo.match.leave(victim, may_return=True)
+    dojo.match.roster.leave(victim, may_return=True)
     dojo.wait(4000)
-    assert dojo.match.come_back(victim).hp == 100
+    assert dojo.match.roster.come_back(victim).hp == 100
 
 
 def test_once_anyone_is_hurt_newcomers_wait_for_the_next_round():
     dojo, _, _ = wounded("last-standing")
-    assert dojo.match.enter("Late").hp == 0
+    assert dojo.match.roster.enter("Late").hp == 0
 
 
 @pytest.mark.parametrize("rules", ["teams = true", "teams = true\ngoal = 'survival'"])
@@ -83,7 +84,7 @@ def test_teams_are_even_soon_after_leavers_and_nobody_is_healed_by_the_move(rule
     for fighter in fighters:
         dojo.match.record(facts.Hurt(0, fighter.id, 0, 40))
     for leaver in fighters[3::2]:
-        dojo.match.leave(leaver)
+        dojo.match.roster.leave(leaver)
     dojo.wait(5000)
     left = dojo.world.fighters.values()
     assert Counter(fighter.team for fighter in left) == {1: 2, 2: 2}
@@ -94,10 +95,10 @@ def test_teams_are_even_soon_after_leavers_and_nobody_is_healed_by_the_move(rule
 def test_someone_who_comes_back_keeps_their_team_and_a_later_arrival_moves():
     dojo = Dojo("teams")
     first, _, _, returner = dojo.enter(*[None] * 4)
-    dojo.match.leave(returner, may_return=True)
+    dojo.match.roster.leave(returner, may_return=True)
     (later,) = dojo.enter(None)
-    dojo.match.leave(first)
-    back = dojo.match.come_back(returner)
+    dojo.match.roster.leave(first)
+    back = dojo.match.roster.come_back(returner)
     dojo.wait(5000)
     assert (back.team, later.team) == (2, 1)
 
@@ -135,7 +136,7 @@ def test_any_step_plays_the_same(rules):
     def play(step):
         dice, happened = random.Random(1), []
         match = Match(itertools.repeat((parse_rules(f"pickup_respawn = 1\n{rules}"), arena)), 1)
-        fighters = [match.enter("Fighter") for _ in range(4)]
+        fighters = [match.roster.enter("Fighter") for _ in range(4)]
         for second in range(0, 30_000, 1000):
             for fighter in fighters:
                 at, place = second + dice.randrange(900), to_steps(dice.uniform(-9, 9), dice.uniform(-9, 9))

@@ -3,11 +3,11 @@
 import pytest
 
 from game.sim import facts
+from game.sim.combat.effects import EFFECTS
 from game.sim.moves import SLIDE
 from game.sim.orders import Attack, Dash, Walk
 from game.sim.referee import FURTHEST_AHEAD, STALE
 from game.sim.units import STEPS, to_steps
-from game.sim.world import HASTE_DELAY
 from tests.support.dojo import Dojo, arena_with
 
 
@@ -111,20 +111,21 @@ def test_haste_speeds_up_a_walk_under_way_and_wears_off():
     dojo = Dojo("walk_speed = 2\nhaste_factor = 2\nhaste_time = 1", arena_with(haste=[(0, 0)]))
     (fighter,) = dojo.enter((0, 0))
     dojo.walk(fighter, (10, 0))
-    start = HASTE_DELAY / 1000 * 2
-    places = [fighter.position(HASTE_DELAY + later) for later in (0, 1000, 2000)]
+    start = EFFECTS["haste"].delay / 1000 * 2
+    places = [fighter.position(EFFECTS["haste"].delay + later) for later in (0, 1000, 2000)]
     assert places == [near(start, 0), near(start + 4, 0), near(start + 6, 0)]
 
 
 @pytest.mark.parametrize(("delay", "healths"), [(100, [100, 75]), (2000, [75, 50])])
 def test_a_shield_takes_one_hit_while_it_lasts(delay, healths):
     dojo = Dojo("protection = 0\nshield_time = 2", arena_with(shield=[(3, 0)]))
-    attacker, _ = dojo.enter((0, 0), (3, 0))
+    attacker, victim = dojo.enter((0, 0), (3, 0))
     dojo.wait(delay)
-    for _ in healths:
+    for health in healths:
         dojo.attack(attacker, 3, 0)
         dojo.wait(600)
-    assert [fact.hp for fact in dojo.seen(facts.Hurt)] == healths
+        assert victim.hp == health
+    assert len(dojo.seen(facts.Absorbed)) == healths.count(100)
 
 
 def test_pierce_goes_through_walls_and_fighters_but_no_further_and_wears_off():
@@ -188,7 +189,7 @@ def test_a_late_walk_starts_on_arrival_and_stale_strikes_are_refused():
     dojo.wait(STALE + 1)
     for order in (Attack(0, 1, 1, 0), Dash(0, 1, 1), Walk(0, to_steps(9, 0))):
         dojo.give(fighter, order)
-    assert [type(fact) for fact in dojo.facts[-3:]] == [facts.Noted, facts.Noted, facts.Walked]
+    assert [type(fact) for fact in dojo.facts[-3:]] == [facts.Acknowledged, facts.Acknowledged, facts.Walked]
     assert dojo.where(fighter) == (0, 0)
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from game.common.files import FileError
-from game.sim.arena import TILES
+from game.sim.arena.grid import TILES
 from game.sim.catalogue import load_arena, load_rules
-from game.sim.rules import Rules, parse_rules
+from game.sim.rules_file import RuleSet, parse_rules
 from net.schema import Size
 from tests.support.bouts import winner
 
@@ -53,9 +53,9 @@ def allowed(hint):
 
 def test_every_key_is_listed_with_its_default_and_range():
     rows = re.findall(r"^\| `(\w+)` \| `(.+?)` \| (.+?) \| .+ \|$", PAGE, re.MULTILINE)
-    keys = {field.name: allowed(field.type) for field in dataclasses.fields(Rules) if field.name != "text"}
+    keys = {field.name: allowed(field.type) for field in dataclasses.fields(RuleSet) if field.name != "text"}
     assert {key: bounds for key, _, bounds in rows} == keys
-    assert parse_rules("\n".join(f"{key} = {default}" for key, default, _ in rows)) == Rules()
+    assert parse_rules("\n".join(f"{key} = {default}" for key, default, _ in rows)) == RuleSet()
 
 
 def test_every_tile_is_listed():

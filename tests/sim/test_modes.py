@@ -9,7 +9,8 @@ import pytest
 from game.sim import facts
 from game.sim.catalogue import ARENAS, ARENAS_WITH_COVER, Rotation
 from game.sim.facts import Phase
-from game.sim.match import LATE_ENTRY, ROUND_PAUSE, Match
+from game.sim.match import ROUND_PAUSE, Match
+from game.sim.modes.survival import LATE_ENTRY
 from game.sim.units import NOBODY
 from tests.support.dojo import TICK, Dojo
 
@@ -69,13 +70,13 @@ def test_at_the_time_limit_the_leader_wins_and_everyone_stops(teams, draw):
 def test_the_dead_come_back_by_themselves_protected_and_away_from_enemies(arena, seed):
     dojo = Dojo("deathmatch", arena, seed=seed)
     victim, *enemies = dojo.enter(None, None, None, None)
-    dojo.match.record(facts.Hurt(0, victim.id, NOBODY, 0))
+    dojo.match.record(facts.KnockedOut(0, victim.id, NOBODY))
     dojo.match.knocked_out(victim)
     dojo.respawn(victim)
     dojo.wait(2499)
     assert not victim.hp
     dojo.wait(1)
-    assert (victim.hp, victim.protected_until) == (100, 4000)
+    assert (victim.hp, victim.effects["protection"][1]) == (100, 4000)
     assert (
         min(math.dist(dojo.where(victim), dojo.where(enemy)) for enemy in enemies) > dojo.rules.attack_range
     )
@@ -88,7 +89,7 @@ def test_waves_pass_through_allies_and_a_team_wins_together():
     assert (ally.hp, enemy.hp) == (100, 75)
     dojo.knock_out(first, enemy)
     dojo.knock_out(ally, enemy)
-    assert (dojo.world.phase, dojo.world.winner, dojo.world.team_scores) == (Phase.RESULTS, 1, [2, 0])
+    assert (dojo.world.phase, dojo.world.winner, dojo.world.mode.team_scores) == (Phase.RESULTS, 1, [2, 0])
 
 
 @pytest.mark.parametrize("arena", ARENAS_WITH_COVER)
@@ -105,7 +106,7 @@ def test_after_leavers_the_next_to_respawn_changes_team():
     dojo = Dojo("teams")
     fighters = dojo.enter(*[None] * 6)
     for leaver in fighters[3::2]:
-        dojo.match.leave(leaver)
+        dojo.match.roster.leave(leaver)
     assert team_sizes(dojo.world) == [1, 3]
     dojo.knock_out(fighters[1], fighters[0])
     dojo.wait(2500)
@@ -115,7 +116,7 @@ def test_after_leavers_the_next_to_respawn_changes_team():
 def test_teams_come_and_go_with_the_mode():
     match = Match(Rotation(["deathmatch", "teams"]), 1)
     for _ in range(6):
-        match.enter("Fighter")
+        match.roster.enter("Fighter")
     sizes = []
     for _ in range(9):
         match.advance(match.world.phase_until)
@@ -140,7 +141,7 @@ def test_last_standing_gives_one_life_a_round_and_three_rounds_win():
         dojo.wait(3000)
         assert (world.phase, second.hp) == (Phase.FIGHT, 0)
         dojo.knock_out(winner, third)
-        assert (world.winner, world.score(winner)) == (winner.id, number)
+        assert (world.winner, winner.score) == (winner.id, number)
         assert world.phase is (Phase.RESULTS if number == 3 else Phase.ROUND_OVER)
         dojo.wait(ROUND_PAUSE + 3000 + 2 * TICK)
 
@@ -150,14 +151,14 @@ def test_a_team_wins_a_round_while_one_of_it_stands():
     first, enemy, ally = dojo.enter(None, None, None)
     dojo.knock_out(enemy, ally)
     dojo.knock_out(first, enemy)
-    assert (dojo.world.winner, dojo.world.team_scores, ally.wins) == (1, [1, 0], 1)
+    assert (dojo.world.winner, dojo.world.mode.team_scores, ally.score) == (1, [1, 0], 1)
 
 
 def test_the_ring_waits_closes_and_hurts_only_those_outside():
     dojo = Dojo("goal = 'survival'\nring_delay = 2\nring_time = 20")
     inside, outside = dojo.enter((0, 0), (15, 15))
     corner = math.hypot(20, 20)
-    radii = [dojo.world.ring_radius(at) for at in (0, 2000, 12_000, 22_000, 99_000)]
+    radii = [dojo.world.mode.ring_radius(dojo.world, at) for at in (0, 2000, 12_000, 22_000, 99_000)]
     assert radii == pytest.approx([corner, corner, corner / 2, 0, 0])
     dojo.wait(6900)
     assert outside.hp == 100
@@ -187,14 +188,14 @@ def test_joining_a_lone_fighter_starts_a_new_round_and_gives_nobody_a_win():
     dojo.wait(LATE_ENTRY)
     (newcomer,) = dojo.enter(None)
     dojo.wait(ROUND_PAUSE)
-    assert (newcomer.hp, lone.wins, dojo.world.phase) == (100, 0, Phase.COUNTDOWN)
+    assert (newcomer.hp, lone.score, dojo.world.phase) == (100, 0, Phase.COUNTDOWN)
 
 
 def test_the_last_enemy_leaving_wins_the_round():
     dojo = Dojo("last-standing")
     stayer, leaver = dojo.enter(None, None)
-    dojo.match.leave(leaver)
-    assert (dojo.world.phase, stayer.wins) == (Phase.ROUND_OVER, 1)
+    dojo.match.roster.leave(leaver)
+    assert (dojo.world.phase, stayer.score) == (Phase.ROUND_OVER, 1)
 
 
 @pytest.mark.parametrize(("round_ends", "hp"), [(False, 0), (True, 100)])
@@ -202,20 +203,20 @@ def test_coming_back_gives_a_life_only_in_a_new_round(round_ends, hp):
     dojo = Dojo("last-standing")
     absentee, first, second = dojo.enter(None, None, None)
     dojo.wait(LATE_ENTRY)
-    dojo.match.leave(absentee, may_return=True)
+    dojo.match.roster.leave(absentee, may_return=True)
     if round_ends:
         dojo.knock_out(first, second)
         dojo.wait(ROUND_PAUSE + 100)
-    assert dojo.match.come_back(absentee).hp == hp
+    assert dojo.match.roster.come_back(absentee).hp == hp
 
 
 def test_someone_who_comes_back_keeps_name_id_and_score():
     dojo = Dojo()
     absentee, other = dojo.enter(None, None)
     dojo.knock_out(absentee, other)
-    dojo.match.leave(absentee, may_return=True)
-    assert dojo.match.enter("Newcomer").id != absentee.id
-    back = dojo.match.come_back(absentee)
+    dojo.match.roster.leave(absentee, may_return=True)
+    assert dojo.match.roster.enter("Newcomer").id != absentee.id
+    back = dojo.match.roster.come_back(absentee)
     assert (back.id, back.name, back.kills, back.deaths, back.hp) == (absentee.id, "Fighter", 1, 0, 100)
 
 
@@ -225,4 +226,4 @@ def test_ids_wrap_round_without_taking_one_that_is_in_use():
     for _ in range(1100):
         (visitor,) = dojo.enter(None)
         assert visitor.id not in (NOBODY, stayer.id) and visitor.id < 1024
-        dojo.match.leave(visitor)
+        dojo.match.roster.leave(visitor)

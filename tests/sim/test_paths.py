@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.sim.arena.pathfinding import find_path
 from game.sim.catalogue import ARENAS, load_arena
-from game.sim.paths import find_path
 from game.sim.units import MOST_WAYPOINTS, STEPS
 from tests.support.bouts import grid, maze, walled
 from tests.support.dojo import Dojo, arena_with

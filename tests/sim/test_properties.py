@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.sim import facts
-from game.sim.arena import CLEARANCE
+from game.sim.arena.grid import CLEARANCE
 from game.sim.catalogue import ARENAS_WITH_COVER
 from game.sim.motion import Gait, leg_at
 from game.sim.moves import SLIDE
@@ -114,7 +114,7 @@ def test_no_orders_gain_speed_or_pass_a_wall(setting):
             for at in range(then, now, 10):
                 later = min(at + 10, now)
                 gaits = {leg_at(f.track, instant).gait for instant in range(at, later)}
-                haste = rules.haste_factor if f.haste_until > at else 1
+                haste = rules.haste_factor if f.effects.get("haste", (0, 0))[1] > at else 1
                 speed = max(bursts.get(gait, rules.walk_speed * haste / 1000) for gait in gaits)
                 last, place = place, f.position(later)
                 assert math.dist(last, place) <= speed * (later - at) + 2 * ROUNDING
@@ -147,7 +147,7 @@ def test_no_orders_gain_range_or_cooldown_and_each_is_answered_once(setting):
             if type(fact) in cooldowns:
                 assert fact.at >= ready[fact.id].get(type(fact), 0)
                 ready[fact.id][type(fact)] = fact.at + milliseconds(cooldowns[type(fact)])
-            if type(fact) is facts.Hurt and fact.by:
+            if isinstance(fact, facts.Hit) and fact.by:
                 attacker, victim = dojo.world.fighters[fact.by], dojo.world.fighters[fact.id]
                 assert attacker.side != victim.side
                 if max(attacker.spawned_at, victim.spawned_at) < fact.at:

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from game.common.files import FileError
 from game.common.folders import ASSETS
-from game.sim.arena import TILES
-from game.sim.arena_file import parse_arena
-from game.sim.catalogue import ARENAS, MODES, Rotation, load_arena, load_rules
-from game.sim.rules import Rules, parse_rules
+from game.sim.arena.file import parse_arena
+from game.sim.arena.grid import TILES
+from game.sim.catalogue import ARENAS, RULE_SETS, Rotation, load_arena, load_rules
+from game.sim.rules_file import RuleSet, parse_rules
 from tests.support.dojo import Dojo
 
 OPEN = ["S......."] + ["........"] * 7
@@ -53,7 +53,7 @@ def refusal(load, path):
 
 
 def test_the_built_in_files_load_by_name_in_any_case():
-    assert [load_rules(mode.upper()).name for mode in MODES] == list(MODES)
+    assert [load_rules(mode.upper()).name for mode in RULE_SETS] == list(RULE_SETS)
     assert [load_arena(arena.title()).theme for arena in ARENAS] == list(ARENAS)
 
 
@@ -197,7 +197,7 @@ def plays(rules, arena):
     return has_room and dojo.world.arena.text == arena.text
 
 
-keys = st.sampled_from([field.name for field in dataclasses.fields(Rules)])
+keys = st.sampled_from([field.name for field in dataclasses.fields(RuleSet)])
 values = st.one_of(
     st.integers(0, 3),
     st.floats(),

@@ -4,7 +4,7 @@ import itertools
 import random
 
 from game.bots import Crew
-from game.sim.arena_file import LARGEST, parse_arena
+from game.sim.arena.file import LARGEST, parse_arena
 from game.sim.catalogue import load_arena, load_rules
 from game.sim.facts import Phase
 from game.sim.match import Match

@@ -4,10 +4,10 @@ import itertools
 from dataclasses import asdict
 
 from game.sim import facts, orders
-from game.sim.arena_file import parse_arena
-from game.sim.catalogue import MODES, load_arena, load_rules
+from game.sim.arena.file import parse_arena
+from game.sim.catalogue import RULE_SETS, load_arena, load_rules
 from game.sim.match import Match
-from game.sim.rules import parse_rules
+from game.sim.rules_file import parse_rules
 from game.sim.units import to_path, to_steps
 
 TICK = 33
@@ -30,7 +30,7 @@ class Dojo:
     """`rules` is a built-in mode or TOML; `arena` is a built-in name or an Arena."""
 
     def __init__(self, rules="protection = 0", arena="field", running=True, seed=1):
-        self.rules = load_rules(rules) if rules in MODES else parse_rules(rules)
+        self.rules = load_rules(rules) if rules in RULE_SETS else parse_rules(rules)
         arena = load_arena(arena) if isinstance(arena, str) else arena
         self.match = Match(itertools.repeat((self.rules, arena)), seed, running=running)
         self.world = self.match.world
@@ -42,7 +42,7 @@ class Dojo:
 
     def enter(self, *places):
         """A fighter at each place; None leaves it where it spawned."""
-        fighters = [self.match.enter("Fighter") for _ in places]
+        fighters = [self.match.roster.enter("Fighter") for _ in places]
         for fighter, place in zip(fighters, places, strict=True):
             if place:
                 self.put(fighter, *place)
@@ -96,4 +96,4 @@ def state(world, now):
         id: asdict(fighter) | {"track": [fighter.position(at) for at in instants]}
         for id, fighter in world.fighters.items()
     }
-    return vars(world) | {"arena": world.arena.text, "fighters": fighters}
+    return vars(world) | {"arena": world.arena.text, "mode": world.mode.describe(0), "fighters": fighters}

@@ -8,8 +8,8 @@ import typing
 
 from hypothesis import strategies as st
 
-from game.sim.catalogue import ARENAS, MODES, load_arena, load_rules
-from game.sim.facts import Staged
+from game.sim.catalogue import ARENAS, RULE_SETS, load_arena, load_rules
+from game.sim.facts import MatchStarted
 from game.sim.units import Instant
 
 NASTY = ["\0", "\u200b", "\u0301", "\n", "\x1b[2J", "\u202e", "<img src=x>", "{0}%s", "😀", "张三", " "]
@@ -43,10 +43,10 @@ def values_of(hint):
         return st.sampled_from(hint)
     if typing.get_origin(hint) in (types.UnionType, typing.Union):
         return st.one_of(*map(values_of, typing.get_args(hint)))
-    if hint is Staged:
-        rules = st.sampled_from([load_rules(name).text for name in MODES])
+    if hint is MatchStarted:
+        rules = st.sampled_from([load_rules(name).text for name in RULE_SETS])
         arenas = st.sampled_from([load_arena(name).text for name in ARENAS])
-        return st.builds(Staged, values_of(Instant), rules, arenas)
+        return st.builds(MatchStarted, values_of(Instant), rules, arenas)
     hints = typing.get_type_hints(hint, include_extras=True)
     return st.builds(hint, *(values_of(hints[field.name]) for field in dataclasses.fields(hint)))
 

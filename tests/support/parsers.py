@@ -16,11 +16,11 @@ from game.messages import WIRE, Join, Keyframe, Login, Orders, Say, Snapshot
 from game.server.ban_file import BanFile
 from game.server.config import Config, load_config
 from game.server.lobby import Lobby
-from game.sim.arena_file import parse_arena
-from game.sim.catalogue import ARENAS, MODES, Rotation, load_arena, load_rules
+from game.sim.arena.file import parse_arena
+from game.sim.catalogue import ARENAS, RULE_SETS, Rotation, load_arena, load_rules
 from game.sim.match import Match
 from game.sim.orders import Attack, Dash, Respawn, Walk
-from game.sim.rules import parse_rules
+from game.sim.rules_file import parse_rules
 from net import Failure, LengthPrefix, ProtocolError, parse_address, status
 from net.control import CONTROL, Beat, Fragment, Hello, Route
 from net.datagrams import Opener, Sealer
@@ -176,7 +176,7 @@ def _saved(data):
 
 
 def _play(match):
-    fighters = [match.enter("Ann"), match.enter("Bo")]
+    fighters = [match.roster.enter("Ann"), match.roster.enter("Bo")]
     described, news = tuple(match.world.describe(0)), []
     for now in range(0, 6000, 1500):
         for fighter, other in zip(fighters, fighters[::-1], strict=True):
@@ -187,7 +187,7 @@ def _play(match):
     WIRE.codec.decode(
         WIRE.codec.encode(Snapshot(1, tuple(news)))
     )  # a client would refuse what is out of range
-    return described, tuple(fact for fact in news if type(fact).__name__ != "Staged")
+    return described, tuple(fact for fact in news if type(fact).__name__ != "MatchStarted")
 
 
 @functools.cache
@@ -211,7 +211,7 @@ def samples():
         session: [joined(*(b"t" + p for p in opening + control), b"u" + control[0], b"u" + encode(orders))],
         facts: [encode(Snapshot(1, news)), encode(Snapshot(1, described[1:]))],
         arenas: [load_arena(name).text.encode() for name in ARENAS] + [b"S1.~#H..\n" + b"........\n" * 7],
-        rule_sets: [load_rules(name).text.encode() for name in MODES],
+        rule_sets: [load_rules(name).text.encode() for name in RULE_SETS],
         replays: [b"\xc1\xc1".join(map(file.CODEC.encode, replay))],
         configs: [
             (ASSETS / "server.example.toml").read_bytes(),

@@ -98,6 +98,6 @@ class Seated:
     def hurt(self, victim, by, hp=0):
         """By ids, and as the referee would."""
         match = self.table.room.match
-        match.record(facts.Hurt(match.now, victim, by, hp))
+        match.record(facts.Hurt(match.now, victim, by, hp) if hp else facts.KnockedOut(match.now, victim, by))
         if not hp:
             match.knocked_out(match.world.fighters[victim])

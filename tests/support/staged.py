@@ -24,7 +24,7 @@ class Direct(Connection):
         self.orders = []
 
     def join(self, request):
-        self.world.my_id = self.match.enter(request.name, request.look, request.colour).id
+        self.world.my_id = self.match.roster.enter(request.name, request.look, request.colour).id
         self.match.advance(int(self.time))
         self.world.replace(self.match.world.describe(int(self.time)), self.time)
 
@@ -60,7 +60,7 @@ class Staged:
         self.stage.control(self.player, self.bindings)
 
     def enter(self, name, x, y, look=1, colour=5):
-        fighter = self.match.enter(name, look, colour)
+        fighter = self.match.roster.enter(name, look, colour)
         self.put(fighter.id, x, y)
         return fighter
 

@@ -5,7 +5,7 @@ import random
 from collections import defaultdict
 
 from game.client import events
-from game.client.timeline import BACKDATING
+from game.sim.combat.lag_compensation import BACKDATING
 from game.sim.facts import Phase
 from game.sim.moves import SLIDE
 from game.sim.world import KNOCK_TIME
@@ -40,16 +40,16 @@ class Trial:
     def frame(self):
         """Give orders and update both players, as a window would."""
         runner, me = self.runner, self.runner.me
-        given, before = runner.world.prediction.given, (runner.me.x, runner.me.y)
+        given, before = runner.world.prediction.pending.given, (runner.me.x, runner.me.y)
         now, still = self._clock(), not any((me.walking, me.dashing, me.knocked, me.error))
         shown_at = me.time
         fighting = runner.world.phase is Phase.FIGHT
         if self.running and fighting:
             self._run(now)
         self._update(runner)
-        for number in range(given, runner.world.prediction.given):
+        for number in range(given, runner.world.prediction.pending.given):
             self._orders[number] = now
-        if still and runner.me.walking and runner.world.prediction.given > given:
+        if still and runner.me.walking and runner.world.prediction.pending.given > given:
             stride = runner.world.rules.walk_speed * min(me.time - shown_at, BACKDATING) / 1000
             self.samples["same frame"].append(math.dist(before, (me.x, me.y)) > stride / 2)
 
@@ -116,7 +116,7 @@ class Trial:
                 shooter.move_to(target.x, target.y)
         elif distance > 2 and target.walking and not target.protected and (world.time_left or 9) > 1:
             angle = math.atan2(dy, dx) + self._dice.choice((1, -1)) * math.asin(self._aside / distance)
-            self._shots.append(world.prediction.given)
+            self._shots.append(world.prediction.pending.given)
             shooter.attack(me.x + distance * math.cos(angle), me.y + distance * math.sin(angle))
             # A shot at someone who is already down, but not yet drawn so, would say nothing about aim.
             self._shoot_at = math.inf

@@ -165,7 +165,7 @@ def test_hostile_text_is_plain_or_dropped_everywhere(seat, monkeypatch):
     match = seat.table.room.match
     for hostile in HOSTILE:
         seat.player.connection.lines.append(ChatLine(hostile, hostile))
-        fighter = match.enter(hostile.replace("\ud800", "?"))
+        fighter = match.roster.enter(hostile.replace("\ud800", "?"))
         seat.hurt(seat.world.my_id if hostile == "<b>x</b>" else fighter.id, fighter.id)
     seat.table.run(0.3)
     monkeypatch.setattr(builtins, "open", None)

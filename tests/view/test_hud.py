@@ -24,7 +24,7 @@ def fight(mode="deathmatch", **options):
 def knock_out_newcomers(seat, count, name="Extra"):
     match = seat.table.room.match
     for _ in range(count):
-        seat.hurt(match.enter(name, bot=True).id, seat.world.my_id)
+        seat.hurt(match.roster.enter(name, bot=True).id, seat.world.my_id)
         seat.table.run(0.1)
 
 
@@ -94,8 +94,8 @@ def test_an_arrow_points_to_an_attacker_only_off_screen(x, side):
 def test_the_scoreboard_of_a_full_room_scrolls_and_always_has_your_row():
     table, seat, match = fight(weather=Weather(rtt=0.08))
     for number in range(254):
-        fighter = match.enter(f"F{number}", bot=True)
-        match.record(facts.Ranked(match.now, fighter.id, 0, 1, number, 0, 0, 0))
+        fighter = match.roster.enter(f"F{number}", bot=True)
+        match.record(facts.StatsSet(match.now, fighter.id, 0, 1, number, 0, 0, 0))
     table.run(0.5)
     seat.hold(pygame.K_TAB)
     assert {"F0", "Ann", "255", str(seat.player.me.ping)} <= set(seat.words())
@@ -193,7 +193,7 @@ def test_nothing_is_clipped_or_overlaps(mode, language, size, request):
     assert_tidy(seat)
     seat.press(pygame.K_RETURN)
     assert_tidy(seat)
-    seat.hurt(seat.world.my_id, match.enter(wide).id)
+    seat.hurt(seat.world.my_id, match.roster.enter(wide).id)
     table.run(0.4)
     assert_tidy(seat)
     seat.press(pygame.K_ESCAPE)
@@ -249,9 +249,9 @@ def test_joining_and_leaving_in_a_loop_floods_neither_screen_nor_ears(names, mos
     seat.sound.play = lambda name, *_place: heard.append(name)
     table.each_frame.append(lambda: seat.sound.hear(seat.world, seat.camera))
     for name in itertools.islice(itertools.cycle(names), 20):
-        pest = match.enter(name)
+        pest = match.roster.enter(name)
         table.run(0.1)
-        match.leave(pest)
+        match.roster.leave(pest)
         table.run(0.1)
         lines |= {words for words in seat.words() if "Pest" in words and not words[0].isdigit()}
     assert 2 <= heard.count("entered") + heard.count("left") <= most

@@ -30,7 +30,7 @@ def moves_during(staged, human, seconds):
 def test_each_fighter_has_one_sprite_until_it_leaves(duel):
     assert issubclass(BaseHuman, pygame.sprite.Sprite)
     assert {h.fighter.name: type(h) for h in duel.stage.humans} == {"Hero": CtrlHuman, "Foe": SyncHuman}
-    duel.match.leave(duel.foe)
+    duel.match.roster.leave(duel.foe)
     duel.frame()
     assert duel.stage.humans.sprites() == [duel.stage.local]
 

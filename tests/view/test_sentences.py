@@ -123,7 +123,7 @@ def test_every_bot_has_a_chinese_name_of_its_own():
 def test_a_bot_is_renamed_on_the_hud_and_a_person_with_a_bots_name_is_not():
     table = Table("deathmatch")
     seat = Seated(table, "Jade Otter")
-    bot = table.room.match.enter("Iron Heron", bot=True)
+    bot = table.room.match.roster.enter("Iron Heron", bot=True)
     table.run(4.5)
     assert {"Jade Otter", "2. 铁苍鹭"} <= set(seat.words())
     seat.hurt(seat.world.my_id, bot.id)

@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from game.common.folders import ASSETS
-from game.sim.arena import PickupKind
+from game.sim.combat.effects import PICKUP_TILES
 from game.view.settings import Settings
 from game.view.sound import Sound
 from tests.support.seated import Seated
@@ -58,7 +58,7 @@ def test_the_music_loops_without_a_click(sound):
 
 
 def test_every_pickup_has_a_sound():
-    assert all((SOUNDS / f"{kind}.ogg").is_file() for kind in PickupKind)
+    assert all((SOUNDS / f"{kind}.ogg").is_file() for kind in PICKUP_TILES.values())
 
 
 def test_the_music_volume_takes_effect_at_once():

@@ -3,8 +3,8 @@ import pytest
 
 from game.bots import Crew, Level
 from game.sim import facts
-from game.sim.arena import PickupKind
-from game.sim.catalogue import ARENAS, ARENAS_WITH_COVER, MODES, load_arena
+from game.sim.catalogue import ARENAS, ARENAS_WITH_COVER, RULE_SETS, load_arena
+from game.sim.combat.effects import PICKUP_TILES
 from game.sim.units import to_steps
 from game.view import palette
 from game.view.art.scenery import SCREENS_KEPT
@@ -41,7 +41,7 @@ def test_an_arena_is_the_same_from_either_team_s_side(name):
     assert tuple(row[::-1].translate(swapped) for row in reversed(arena.rows)) == arena.rows
     assert {team for _, team in arena.spawns} == {0, 1, 2}
     assert {pickup.kind for pickup in arena.pickups} == (
-        set(PickupKind) if name in ARENAS_WITH_COVER else set()
+        set(PICKUP_TILES.values()) if name in ARENAS_WITH_COVER else set()
     )
 
 
@@ -55,7 +55,7 @@ def test_every_theme_draws_every_kind_of_tile_differently(theme, tmp_path):
     assert len({tuple(pygame.transform.average_color(staged.surface, patch)) for patch in patches}) == 6
 
 
-@pytest.mark.parametrize(("mode", "arena"), list(zip(MODES, ARENAS_WITH_COVER, strict=True)))
+@pytest.mark.parametrize(("mode", "arena"), list(zip(RULE_SETS, ARENAS_WITH_COVER, strict=True)))
 def test_a_fight_of_bots_is_drawn_over_the_whole_screen(mode, arena):
     staged = Staged(mode, [arena], SMALL)
     crew = Crew(staged.match, Level.HARD, 1)
@@ -123,7 +123,7 @@ def test_a_watcher_follows_a_fighter_or_moves_freely():
     assert stage.followed is None
     assert (camera.x, camera.y) == pytest.approx((4, -3), abs=0.01)
     stage.follow(foe.id)
-    staged.match.leave(foe)
+    staged.match.roster.leave(foe)
     staged.settle()
     assert (camera.x, camera.y) == pytest.approx((0, 0), abs=0.01)
 
@@ -168,7 +168,7 @@ def test_a_very_full_room_widens_the_view():
     staged.settle()
     usual = staged.stage.camera.scale
     for _ in range(THRONG):
-        staged.match.enter("Extra")
+        staged.match.roster.enter("Extra")
     staged.settle()
     assert staged.stage.camera.scale < usual
 

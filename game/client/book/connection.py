@@ -9,9 +9,9 @@ from game.client.book.messages import WAITING_HP, Enter, Entry, Heard, Hit, List
 from game.client.book.mirror import Mirror
 from game.client.book.probe import Attempt, no_dialect
 from game.client.connection import Connection
-from game.client.timeline import BACKDATING
 from game.messages import Join, RoomInfo
 from game.sim import facts, moves
+from game.sim.combat.lag_compensation import BACKDATING
 from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Order, Respawn, Walk
 from game.sim.spawns import choose_spawn
@@ -74,7 +74,7 @@ class BookConnection(Connection):
             for victim in mirror.attack(me, way, at, order.seen):
                 self.net.send(Hit(mirror.my_desc, victim, heading_of(way)))
         else:
-            mirror.record(facts.Noted(at, me.id))
+            mirror.record(facts.Acknowledged(at, me.id))
             if allowed and isinstance(order, Respawn) and not self._entering:
                 self._enter()
 

@@ -1,6 +1,5 @@
 """The match on a book server, kept by the same simulation as any other: its messages become facts."""
 
-import copy
 import math
 from dataclasses import dataclass, replace
 
@@ -18,8 +17,10 @@ from game.client.book.messages import (
     way_of,
 )
 from game.common.text import NAME_LIMIT, clean
-from game.sim import combat, facts, moves
+from game.sim import facts, moves
 from game.sim.catalogue import load_arena, load_rules
+from game.sim.combat import ray
+from game.sim.combat.damage import damage
 from game.sim.facts import Fact
 from game.sim.fighter import Fighter
 from game.sim.units import (
@@ -62,7 +63,7 @@ class Mirror:
     def __init__(self) -> None:
         rules = load_rules("classic")
         self.world = World()
-        self.world.apply(facts.Staged(0, rules.text, load_arena(rules.arena).text))
+        self.world.apply(facts.MatchStarted(0, rules.text, load_arena(rules.arena).text))
         self.full_health = 100.0  # in the server's points
         self.waiting_hp: float = WAITING_HP  # as this server lists a connection that has not entered
         self.my_desc = ""
@@ -121,7 +122,7 @@ class Mirror:
 
     def attack(self, fighter: Fighter, way: Point, at: int, seen: int) -> list[str]:
         """The descs of those whom it hits."""
-        reach, victims = combat.cast(self.world, fighter, at, way, seen)
+        reach, victims = ray.cast(self.world, fighter, at, way, seen)
         self.record(facts.Attacked(at, fighter.id, to_angle(*way), round(reach * STEPS)))
         self._last_attack = fighter.id, at
         guests = [self._guests[victim.id] for victim in victims]
@@ -184,12 +185,9 @@ class Mirror:
             recent = (id for id, when in (guest.suspect, self._last_attack) if at - when < _BLAME_TIME)
             by = next((id for id in recent if id != fighter.id), NOBODY)
             # The player's own orders may have been given since this came.
-            self.record(facts.Hurt(max(at, fighter.track[-1].start), fighter.id, by, hp))
+            self.record(damage(fighter, by, fighter.hp - hp, max(at, fighter.track[-1].start)))
         elif hp > fighter.hp > 0:
-            alone = copy.copy(self.world)
-            alone.fighters = {fighter.id: fighter}
-            body = next(fact for fact in alone.describe(at) if isinstance(fact, facts.Restored))
-            self.record(replace(body, at=at, hp=hp))
+            self.record(replace(fighter, hp=hp).describe_body(at))
 
     def _compare(self, entries: tuple[Entry, ...], at: int) -> None:
         for guest in self._guests.values():

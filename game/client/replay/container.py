@@ -9,12 +9,8 @@ Version 2 goes on with blocks: the header's, one for each chapter, and one that 
 
 A chapter's block holds its span as a record, and then its packed facts. Numbers are big-endian.
 After a block that fails its check, reading goes on at the next marker.
-
-Version 1 has bare records and no mark of the end: the header, then each span and its packed facts.
 """
 
-import contextlib
-import itertools
 import re
 import zlib
 from dataclasses import dataclass, field
@@ -25,7 +21,6 @@ MARKER = b"\xb7BRL"
 LARGEST_PART = 2**20  # bytes, unpacked
 _NUMBER = 4  # bytes
 _MOST_TRIES = 100  # at reading on after damage, since each can cost a pass over much of the file
-_ZLIB_START = re.compile(b"\x78\x9c")
 
 
 @dataclass
@@ -53,11 +48,6 @@ def ending() -> bytes:
     return _block(b"")
 
 
-def split(version: int, body: bytes, most_chapters: int) -> Parts:
-    """`body` is what follows the signature. Reading stops once there are more than `most_chapters`."""
-    return (_split_records if version == 1 else _split_blocks)(body, most_chapters)
-
-
 def unpack(packed: bytes) -> bytes:
     """Raises zlib.error."""
     unpacker = zlib.decompressobj()
@@ -76,16 +66,17 @@ def _block(payload: bytes) -> bytes:
     return MARKER + zlib.crc32(record).to_bytes(_NUMBER) + record
 
 
-def _record_at(data: bytes, start: int) -> tuple[bytes | None, int]:
+def record_at(data: bytes, start: int) -> tuple[bytes | None, int]:
     """Its payload, or None if it is not whole; and where it ends."""
     end = start + _NUMBER + int.from_bytes(data[start : start + _NUMBER])
     return data[start + _NUMBER : end] if end <= len(data) else None, end
 
 
-def _split_blocks(body: bytes, most_chapters: int) -> Parts:
+def split(body: bytes, most_chapters: int) -> Parts:
+    """`body` is what follows the signature. Reading stops once there are more than `most_chapters`."""
     parts, start, tries = Parts(cut=True), 0, 0
     while len(parts.chapters) <= most_chapters:
-        payload, end = _record_at(body, start + len(MARKER) + _NUMBER)
+        payload, end = record_at(body, start + len(MARKER) + _NUMBER)
         if payload is None or _block(payload) != body[start:end]:
             start, tries = body.find(MARKER, start + 1), tries + 1
             if start < 0:  # nothing follows, as after a crash
@@ -98,36 +89,9 @@ def _split_blocks(body: bytes, most_chapters: int) -> Parts:
         if parts.header is None:
             parts.header = payload
         elif payload:
-            span, span_end = _record_at(payload, 0)
+            span, span_end = record_at(payload, 0)
             parts.chapters.append((span or b"", payload[span_end:]))
         else:
             parts.cut = False
             break
     return parts
-
-
-def _split_records(body: bytes, most_chapters: int) -> Parts:
-    parts = Parts()
-    parts.header, start = _record_at(body, 0)
-    while len(parts.chapters) <= most_chapters:
-        span, middle = _record_at(body, start)
-        packed, end = _record_at(body, middle)
-        if not span or not packed:  # a crash can leave zeros after the last good chapter
-            break
-        parts.chapters.append((span, packed))
-        start = end
-    rest = body if parts.header is None else body[start:]
-    parts.cut = bool(rest)
-    if _holds_a_chapter(rest):  # so a length is wrong, and the file was not merely cut
-        parts.damaged_before.add(len(parts.chapters))
-    return parts
-
-
-def _holds_a_chapter(data: bytes) -> bool:
-    for start in itertools.islice(_ZLIB_START.finditer(data), _MOST_TRIES):
-        unpacker = zlib.decompressobj()
-        with contextlib.suppress(zlib.error):
-            unpacker.decompress(data[start.start() : start.start() + LARGEST_PART], LARGEST_PART)
-        if unpacker.eof:
-            return True
-    return False

@@ -11,9 +11,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from game.client.replay import container
+from game.client.replay import container, format_1
 from game.common.text import ROOM_LIMIT, clean
-from game.sim.facts import Fact, Hurt, PhaseChanged, Staged, Tallied
+from game.sim.facts import Fact, KnockedOut, MatchStarted, PhaseChanged
 from game.sim.units import FighterId, Instant
 from net.errors import ProtocolError
 from net.schema import Message, Range, Registry, Size, message
@@ -99,13 +99,17 @@ class Replay:
         if self.packed[index] == _LOST:
             raise ReplayError(self.path, Fault.DAMAGED, "a chapter is lost")
         try:
-            chapter = _decode(Chapter, container.unpack(self.packed[index]))
+            span, payload = self.spans[index], container.unpack(self.packed[index])
+            if self.version == 1:
+                chapter = Chapter(*format_1.read_chapter(payload, span.start, span.end, _MOST_PHASES))
+            else:
+                chapter = _decode(Chapter, payload)
             kinds = [type(fact) for fact in chapter.keyframe + chapter.facts]
-            if not chapter.keyframe or kinds[0] is not Staged or kinds.count(Staged) > 1:
-                raise ProtocolError("a chapter must set one stage, at its start")
+            if not chapter.keyframe or kinds[0] is not MatchStarted or kinds.count(MatchStarted) > 1:
+                raise ProtocolError("a chapter must start one match, at its start")
             if kinds.count(PhaseChanged) > _MOST_PHASES:
                 raise ProtocolError("a chapter has too many phases")
-            if self.version == 1 and not _agree(self.spans[index], chapter):
+            if span.knock_outs != knock_outs_in(chapter.facts):
                 raise ProtocolError("a chapter does not match its span")
         except (zlib.error, ProtocolError) as error:
             raise ReplayError(self.path, Fault.DAMAGED, error) from error
@@ -114,13 +118,13 @@ class Replay:
 
 def knock_outs_in(facts: Iterable[Fact]) -> tuple[int, ...]:
     """As a Span lists them."""
-    return tuple(fact.at for fact in facts if type(fact) is Hurt and not fact.hp)[:MOST_KNOCK_OUTS]
+    return tuple(fact.at for fact in facts if type(fact) is KnockedOut)[:MOST_KNOCK_OUTS]
 
 
 def load(path: Path) -> Replay:
     """Raises ReplayError. What is lost to damage becomes a chapter that raises it when it is reached."""
     version, body = _read(path)
-    parts = container.split(version, body, MOST_CHAPTERS)
+    parts = (format_1 if version == 1 else container).split(body, MOST_CHAPTERS)
     if parts.header is None:
         raise ReplayError(path, Fault.DAMAGED if parts.damaged_before else Fault.EMPTY)
     try:
@@ -173,15 +177,6 @@ def _chapters(path: Path, parts: container.Parts) -> list[tuple[Span, bytes]]:
         end = chapters[-1][0].end
         chapters.append((Span(end, end + 1, ()), _LOST))
     return chapters
-
-
-def _agree(span: Span, chapter: Chapter) -> bool:
-    """Version 1 has no checksum on a span, but its chapter repeats most of it."""
-    return (
-        all(fact.at == span.start for fact in chapter.keyframe if type(fact) is Tallied)
-        and all(fact.at <= span.end for fact in chapter.facts)
-        and span.knock_outs == knock_outs_in(chapter.facts)
-    )
 
 
 def _decode(kind: type[M], payload: bytes) -> M:

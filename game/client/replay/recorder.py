@@ -7,7 +7,7 @@ from game.client.replay import container, file
 from game.client.replay.file import CODEC, Chapter, Header, Span
 from game.client.replay.writer import Writer
 from game.client.world import ClientWorld
-from game.sim.facts import Fact, Staged
+from game.sim.facts import Fact, MatchStarted
 
 CHAPTER_TIME = 5000  # ms; also the most that a crash loses
 _CHAPTER_FACTS = 1500  # a crowd's chapters are shorter, so that packing or unpacking one fits in a frame
@@ -37,9 +37,9 @@ class Recorder:
         if not world.ready or self.failure:
             return
         now = max(0, int(world.time))
-        match = world.sim.staged_at, world.rules.text, world.arena.rows
-        restaged = match != self._match or any(type(fact) is Staged for fact in world.applied)
-        if restaged or self._is_full(now):
+        match = world.sim.started_at, world.rules.text, world.arena.rows
+        is_new = match != self._match or any(type(fact) is MatchStarted for fact in world.applied)
+        if is_new or self._is_full(now):
             self._finish_chapter()
             self._thread.submit(self._writer.finish)
             self._match, self._file_start, self._end = match, now, now

@@ -1,6 +1,6 @@
 """Everything that is drawn for one arena at one scale. A new match or a new zoom gets a new kit."""
 
-from game.sim.arena import Arena
+from game.sim.arena.grid import Arena
 from game.view.art.figures import Wardrobe
 from game.view.art.scenery import Scenery
 from game.view.art.studio import Studio

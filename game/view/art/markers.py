@@ -3,11 +3,12 @@
 import math
 
 from game.client.world import ClientWorld
+from game.sim.combat.effects import EFFECTS
 from game.sim.units import Point
 from game.view.art.sheets import Blit
 from game.view.art.studio import Studio
 from game.view.camera import Camera
-from game.view.palette import GREEN, MUTED, PICKUP_COLOURS, RED, VIOLET, WHITE
+from game.view.palette import GREEN, MUTED, RED, VIOLET, WHITE
 
 _DOT_GAP = 0.5  # units
 _MARKER_SIZES = (1.6, 1.4, 1.2, 1)
@@ -17,7 +18,7 @@ _MARKER_STEP = 0.03  # seconds at each size
 def pickup_pads(world: ClientWorld, camera: Camera, studio: Studio) -> list[Blit]:
     """A pad stays when its pickup is gone, and its colour says what will come back."""
     return [
-        studio.item("pad", PICKUP_COLOURS[kind]).at(*camera.to_screen(x, y))
+        studio.item("pad", EFFECTS[kind].colour).at(*camera.to_screen(x, y))
         for x, y, kind in (world.arena.pickups if world.rules.pickups else ())
         if camera.sees(x, y)
     ]
@@ -33,7 +34,7 @@ def floating_pickups(
             blits = [studio.item(kind, zoom=0.9).at(*camera.to_screen(x, y - 0.66 - math.sin(beat) * 0.1))]
             if twinkle := round(math.sin(beat * 1.3) * 4) / 5:
                 glint = camera.to_screen(x + math.copysign(0.42, twinkle), y - 0.9 - twinkle * 0.2)
-                blits.append(studio.item("spark", PICKUP_COLOURS[kind], abs(twinkle)).at(*glint))
+                blits.append(studio.item("spark", EFFECTS[kind].colour, abs(twinkle)).at(*glint))
             floating.append((y, blits))
     return floating
 

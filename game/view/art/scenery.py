@@ -6,7 +6,8 @@ from itertools import product
 
 import pygame
 
-from game.sim.arena import PICKUP_KINDS, SPAWN_TEAMS, STOPS_ATTACKS, Arena
+from game.sim.arena.grid import SPAWN_TEAMS, STOPS_ATTACKS, Arena
+from game.sim.combat.effects import PICKUP_TILES
 from game.view.art.sheets import Blit, Sprite, rasterise
 from game.view.art.studio import Studio
 from game.view.art.theme import Theme, scatter
@@ -17,7 +18,7 @@ CHUNK_ROWS, _WIDEST_CHUNK = 2, 48
 _BESIDE, _BEYOND = 4, 6  # tiles outside the grid that the camera can show
 SCREENS_KEPT = 3  # bounds the memory, and is enough for the whole of a built-in arena
 _OUTSIDE, _BORDER = " ", "="  # tiles beyond the grid
-_MARKERS = "".join([*SPAWN_TEAMS, *PICKUP_KINDS])
+_MARKERS = "".join([*SPAWN_TEAMS, *PICKUP_TILES])
 _SHADOW = "#b2aed0"  # multiplies the ground
 _BLOCK_SHADOW = f'<path d="M-46 -36 H50 L78 -20 V60 H-22 L-46 40Z" fill="{_SHADOW}"/>'
 _ROUND_SHADOW = f'<ellipse cx="16" cy="22" rx="56" ry="32" fill="{_SHADOW}"/>'

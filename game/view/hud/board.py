@@ -5,7 +5,6 @@ import math
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
-from game.sim.rules import Goal
 from game.view import palette
 from game.view.fighter_names import fighter_name
 from game.view.hud import sides
@@ -47,12 +46,12 @@ class Board:
             deck.lay(deck.card(_paint_title, *sides.verdict(world)), (x, y + 8), "midtop")
             _lay_podium(deck, world, ranked, y + head - 4)
         y += head
-        rounds = world.rules.goal is Goal.SURVIVAL
-        headings = (_("Rounds") if rounds else _("Streak"), _("Knock-outs"), _("Falls"), _("Ping"))
+        scored = world.mode.score_heading
+        headings = (_(scored) if scored else _("Streak"), _("Knock-outs"), _("Falls"), _("Ping"))
         deck.lay(deck.card(_paint_headings, headings), (x, y), "midtop")
         for place, f in shown:
             y += _ROW
-            cells = str(f.state.wins if rounds else f.streak), str(f.kills), str(f.deaths), _ping(f)
+            cells = str(f.score if scored else f.streak), str(f.kills), str(f.deaths), _ping(f)
             row = deck.card(
                 _paint_row,
                 place,
@@ -74,7 +73,7 @@ class Board:
         if world.phase is not Phase.RESULTS:
             return left, ""
         if world.rules.teams:
-            scores = enumerate(world.sim.team_scores, 1)
+            scores = enumerate(world.team_scores, 1)
             left = "  ·  ".join(f"{sides.team_name(team)} {score}" for team, score in scores)
         return left, _("Next match in {seconds}").format(seconds=math.ceil(world.time_left or 0))
 
@@ -84,8 +83,8 @@ def _ping(fighter: DrawnFighter) -> str:
 
 
 def _lay_podium(deck: Deck, world: ClientWorld, ranked: list[DrawnFighter], floor: float) -> None:
-    if world.rules.teams and world.sim.winner:
-        ranked = [fighter for fighter in ranked if fighter.team == world.sim.winner]
+    if world.rules.teams and world.winner:
+        ranked = [fighter for fighter in ranked if fighter.team == world.winner]
     for place, (fighter, offset) in enumerate(zip(ranked, (0, -124, 124), strict=False)):
         if world.time - world.sim.phase_since >= (3 - place) * _STEP_TIME:
             step = deck.card(_paint_step, place, fighter_name(fighter), sides.looks(fighter))

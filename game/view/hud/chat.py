@@ -15,7 +15,8 @@ from game.view.bindings import Action, Bindings
 from game.view.hud import draft
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
 from game.view.hud.draft import paint_draft
-from game.view.language import N_, _
+from game.common.phrases import N_
+from game.view.language import _
 from game.view.line_editor import KEY_REPEAT, LineEditor
 from game.view.sound import Sound
 

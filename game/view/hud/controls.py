@@ -2,10 +2,11 @@
 
 from game.client import events
 from game.client.world import ClientWorld
+from game.common.phrases import N_
 from game.view import palette
 from game.view.bindings import Action
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, shape
-from game.view.language import N_, _
+from game.view.language import _
 from game.view.settings import Settings
 
 _WIDTH, _ROW, _KEY = 170, 23, 74

@@ -6,15 +6,15 @@ from collections import deque
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.common.phrases import N_
 from game.sim.facts import Phase
 from game.sim.moves import Refusal
-from game.sim.rules import Goal
 from game.view import palette, text
 from game.view.camera import Camera
 from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, HEADING, HUGE, LEAD, Card, Deck, caption, pill, shape
-from game.view.language import N_, _
+from game.view.language import _, phrase
 from game.view.palette import Colour
 from game.view.sound import STREAK
 
@@ -113,11 +113,9 @@ def lay_banner(deck: Deck, words: str, colour: Colour) -> None:
 
 
 def _goal(world: ClientWorld) -> str:
-    if world.rules.goal is Goal.SURVIVAL:
-        return _("Round {number}: be the last one standing").format(number=world.sim.round)
-    if world.me and world.me.team:
+    if world.me and world.me.team and world.mode.respawns:
         return _("You fight for the {team}").format(team=sides.team_name(world.me.team))
-    return _("{count} knock-outs win").format(count=world.rules.score_limit)
+    return phrase(world.mode.goal_line(world.sim))
 
 
 def _paint_arrow(deck: Deck, degrees: int) -> Card:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import pygame
 
+from game.common.phrases import N_
 from game.view import palette
 from game.view.hud import minimap
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
-from game.view.language import N_, _
+from game.view.language import _
 from game.view.palette import Colour
 from net import Link
 

@@ -6,7 +6,8 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
-from game.sim.arena import STOPS_ATTACKS, STOPS_FIGHTERS, Arena
+from game.sim.arena.grid import STOPS_ATTACKS, STOPS_FIGHTERS, Arena
+from game.sim.combat.effects import EFFECTS
 from game.view import palette
 from game.view.art.sheets import Sprite
 from game.view.camera import Camera
@@ -45,7 +46,7 @@ def draw_marks(
         pygame.draw.circle(canvas, palette.VIOLET, (middle_x, middle_y), radius * unit, round(1.5 * scale))
 
     dots = [_dot(2.8 * scale, palette.TEAM_COLOURS.get(team, palette.ENEMY), team == 2) for team in range(3)]
-    marks = [(_dot(2 * scale, palette.PICKUP_COLOURS[kind], True), x, y) for x, y, kind in world.pickups]
+    marks = [(_dot(2 * scale, EFFECTS[kind].colour, True), x, y) for x, y, kind in world.pickups]
     marks += [(dots[f.state.team], f.x, f.y) for f in world.fighters.values() if f.state.hp]
     if subject and subject.alive:
         marks.append((_dot(4.2 * scale, palette.YOU, subject.team == 2, palette.WHITE), subject.x, subject.y))

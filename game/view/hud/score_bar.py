@@ -6,12 +6,11 @@ from typing import NamedTuple
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
-from game.sim.rules import Goal
 from game.view import palette
 from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, MARGIN, NUMBER, SMALL, Card, Deck, pill
-from game.view.language import _
+from game.view.language import _, phrase
 from game.view.palette import Colour
 
 _CLOCK, _WING, _GAP = 96, 144, 3
@@ -32,7 +31,7 @@ def clock_text(seconds: float) -> str:
 
 def lay_out(deck: Deck, world: ClientWorld, subject: DrawnFighter | None) -> None:
     rules, middle = world.rules, deck.width / 2
-    if rules.goal is Goal.ENDLESS:
+    if not world.mode.has_end:
         words = _("Fighters: {count}").format(count=len(world.fighters))
         if subject:
             words += "  ·  " + _("Knock-outs: {count}").format(count=subject.kills)
@@ -42,17 +41,14 @@ def lay_out(deck: Deck, world: ClientWorld, subject: DrawnFighter | None) -> Non
         wing = deck.card(_paint_wing, side, rules.score_limit, outward)
         deck.lay(wing, (middle + outward * (WIDTH - _WING) / 2, MARGIN + HEIGHT / 2))
     seconds = math.ceil(world.time_left or 0) if world.phase is Phase.FIGHT else None
-    if rules.goal is Goal.SURVIVAL and world.phase is Phase.FIGHT:
-        goal = _("{count} standing").format(count=sum(f.state.hp > 0 for f in world.fighters.values()))
-    else:
-        goal = _("First to {score}").format(score=rules.score_limit)
+    goal = phrase(world.mode.status_line(world.sim))
     deck.lay(deck.card(_paint_clock, seconds, goal), (middle, MARGIN), "midtop")
 
 
 def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
     """The two teams, or else the subject and the best of the rest."""
     if world.rules.teams:
-        scores = enumerate(world.sim.team_scores, 1)
+        scores = enumerate(world.team_scores, 1)
         return [_Side(sides.team_name(team), score, sides.team_ink(team), team) for team, score in scores]
     ranked = sides.ranking(world)
     best = ranked[:2]
@@ -60,7 +56,7 @@ def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
 
     def side(fighter: DrawnFighter) -> _Side:
         label = f"{ranked.index(fighter) + 1}. {fighter_name(fighter)}"
-        return _Side(label, world.sim.score(fighter.state), sides.name_colour(world, fighter))
+        return _Side(label, fighter.score, sides.name_colour(world, fighter))
 
     return [side(fighter) for fighter in pair[:2]]
 

@@ -30,7 +30,7 @@ def team_name(team: int) -> str:
 
 def verdict(world: ClientWorld) -> tuple[str, Colour]:
     """Who won the round or match that has just ended."""
-    winner = world.sim.winner
+    winner = world.winner
     if world.rules.teams and winner in palette.TEAM_COLOURS:
         return _("{name} wins").format(name=team_name(winner)), team_ink(winner)
     if not winner:
@@ -42,10 +42,10 @@ def verdict(world: ClientWorld) -> tuple[str, Colour]:
 
 
 def ranking(world: ClientWorld) -> list[DrawnFighter]:
-    """Best first. Rounds won are 0 in modes without rounds."""
+    """Best first."""
 
     def merit(fighter: DrawnFighter) -> tuple[int, int, int]:
         state = fighter.state
-        return -state.wins, -state.kills, state.deaths
+        return -state.score, -state.kills, state.deaths
 
     return sorted(world.fighters.values(), key=merit)

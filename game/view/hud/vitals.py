@@ -4,6 +4,7 @@ import functools
 import math
 
 from game.client.drawn import DrawnFighter
+from game.sim.combat.effects import EFFECTS
 from game.sim.rules import Rules
 from game.view import palette
 from game.view.fighter_names import fighter_name
@@ -42,8 +43,7 @@ class Vitals:
             button = deck.card(_paint_button, name, math.ceil(min(waiting, 1) * _DIAL_STEPS))
             deck.lay(button, (left + buttons_left + index * (_BUTTON + 4), middle), "midleft")
 
-        powers = {"haste": fighter.haste, "shield": fighter.shield, "pierce": fighter.pierce}
-        active = [(name, math.ceil(seconds)) for name, seconds in powers.items() if seconds]
+        active = [(name, math.ceil(left)) for name, left in fighter.effects.items() if EFFECTS[name].tile]
         for index, power in enumerate(active):
             x = deck.width / 2 + (index - (len(active) - 1) / 2) * 62
             deck.lay(deck.card(_paint_power, *power), (x, middle - HEIGHT / 2 - _HAT), "midbottom")
@@ -90,7 +90,7 @@ def _paint_button(deck: Deck, name: str, steps_left: int) -> Card:
 
 def _paint_power(deck: Deck, name: str, seconds: int) -> Card:
     card = deck.blank(58, 28)
-    card.back(radius=14, border=palette.PICKUP_COLOURS[name])
+    card.back(radius=14, border=EFFECTS[name].colour)
     card.icon(name, (17, 14), 21)
     card.write(str(seconds), (40, 14), LEAD, palette.PAPER, "center")
     return card

@@ -1,6 +1,7 @@
 """The built-in modes, arenas and bot levels, as the menus call them."""
 
-from game.view.language import N_, _
+from game.common.phrases import N_
+from game.view.language import _
 
 _MODES = {
     "deathmatch": (N_("Deathmatch"), N_("Everyone for themselves. The most knock-outs win.")),
@@ -24,7 +25,7 @@ def mode_name(mode: str) -> str:
 
 
 def mode_summary(mode: str) -> str:
-    return _(_MODES[mode][1])
+    return _(_MODES[mode][1]) if mode in _MODES else ""
 
 
 def arena_name(arena: str) -> str:

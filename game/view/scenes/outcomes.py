@@ -7,10 +7,11 @@ from functools import partial
 
 from game.client.native import DeadEnd
 from game.client.player import Player, known_hosts
+from game.common.phrases import N_
 from game.messages import LONGEST_PASSWORD, VERSION
 from game.view import palette
 from game.view.app import App
-from game.view.language import N_, _
+from game.view.language import _
 from game.view.scenes.menu import Choice, Dialog, Menu, Prompt, button_row, centred_panel
 from game.view.scenes.plan import Plan
 from game.view.sentences import REJOINED, RESUMED, SEATLESS, translate_sentence

@@ -4,9 +4,10 @@ import pygame
 
 from game.client.replay import Fault, Playback, ReplayError
 from game.client.replay.playback import SPEEDS
+from game.common.phrases import N_
 from game.view.app import App, Scene, Size
 from game.view.hud import Hud
-from game.view.language import N_, _
+from game.view.language import _
 from game.view.scenes.replay_bar import ReplayBar
 from game.view.scenes.watching import Watcher
 from game.view.stage import Stage

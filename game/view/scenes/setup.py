@@ -7,7 +7,7 @@ from typing import Any
 from game.bots import Level
 from game.common.text import ROOM_LIMIT, clean
 from game.messages import LONGEST_PASSWORD
-from game.sim.catalogue import ARENAS, MODES
+from game.sim.catalogue import ARENAS, RULE_SETS
 from game.view import palette
 from game.view.app import App
 from game.view.language import _
@@ -53,7 +53,7 @@ class _Setup(Menu):
         settings = self.app.settings
         for index, (caption, name, options) in enumerate(
             [
-                (_("Mode"), "mode", {mode: mode_name(mode) for mode in MODES}),
+                (_("Mode"), "mode", {mode: mode_name(mode) for mode in RULE_SETS}),
                 (_("Arena"), "arena", {arena: arena_name(arena) for arena in ("", *ARENAS)}),
                 (_("Bots"), "bots", {count: str(count) for count in range(MOST_BOTS + 1)}),
                 (_("Bot level"), "bot_level", {level.value: level_name(level) for level in Level}),

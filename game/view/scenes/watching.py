@@ -6,7 +6,6 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
-from game.sim.rules import Goal
 from game.view.keyboard import key_label, place_of
 from game.view.language import _
 from game.view.stage import Stage
@@ -38,7 +37,7 @@ def watching_help() -> str:
 def is_out(fighter: DrawnFighter, world: ClientWorld) -> bool:
     """Down for the rest of the round, and for long enough to have been seen falling."""
     gone = not fighter.alive and world.time - fighter.state.died_at > _LINGER
-    return gone and world.rules.goal is Goal.SURVIVAL
+    return gone and not world.mode.respawns
 
 
 class Watcher:

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated, Any
 
+from game.common.phrases import N_
 from game.common.text import clean
 from game.view.bindings import DEFAULTS, Action, Bindings, parse_input
 from game.view.keyboard import place_typing
-from game.view.language import N_, _
+from game.view.language import _
 from game.view.settings.model import RECENT_LIMIT, RecentServer, Settings
 from game.view.settings.values import convert, expected
 from net.schema import Range

@@ -10,9 +10,10 @@ from typing import Any
 from filelock import FileLock
 
 from game.common.folders import user_folder
+from game.common.phrases import N_
 from game.common.text import clean
 from game.view.bindings import ACTION_NAMES, Action
-from game.view.language import N_, _
+from game.view.language import _
 from game.view.settings.document import VERSION, Document
 from net.files import save_atomically
 

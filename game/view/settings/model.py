@@ -6,7 +6,7 @@ from typing import Annotated
 from game.bots import Level
 from game.common.choices import LANGUAGES, LARGEST_WINDOW, SMALLEST_WINDOW, WIRES
 from game.common.text import NAME_LIMIT
-from game.sim.catalogue import ARENAS, MODES
+from game.sim.catalogue import ARENAS, RULE_SETS
 from game.sim.units import Colour, Look
 from game.view.bindings import Bindings
 from game.view.settings.values import OneOf
@@ -38,7 +38,7 @@ class Settings:
     shake: bool = True
     flashes: bool = True
     seen_controls: bool = False
-    mode: Annotated[str, OneOf(MODES)] = "deathmatch"
+    mode: Annotated[str, OneOf(RULE_SETS)] = "deathmatch"
     arena: Annotated[str, OneOf(("", *ARENAS))] = ""  # empty leaves it to the mode
     bots: Annotated[int, Range(0, MOST_BOTS)] = 5
     bot_level: Annotated[str, OneOf(tuple(Level))] = "easy"

@@ -66,7 +66,7 @@ def _effects(event: events.Event, world: ClientWorld) -> list[tuple[str, DrawnFi
         case events.Spawned(fighter):
             return [("spawn", fighter)]
         case events.PickedUp(fighter, pickup):
-            return [(pickup.kind.value, fighter)]
+            return [(pickup.kind, fighter)]
         case events.Entered(fighter) if not fighter.bot:
             return [("entered", None)]
         case events.Left(fighter) if not fighter.bot:
@@ -74,7 +74,7 @@ def _effects(event: events.Event, world: ClientWorld) -> list[tuple[str, DrawnFi
         case events.PhaseChanged(Phase.FIGHT):
             return [("fight", None)]
         case events.PhaseChanged(Phase.ROUND_OVER | Phase.RESULTS):
-            return [("defeat" if me and me.state.side != world.sim.winner else "victory", None)]
+            return [("defeat" if me and me.state.side != world.winner else "victory", None)]
         case events.Ordered():
             return [("walk", None)]
         case events.Refused():

@@ -12,13 +12,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from game.sim.arena_file import parse_arena
 from viewing import FRAME, play_through, scene
 
 from game.bots import Crew, Level
 from game.client.replay import Playback, Recorder, file, load, shelf
 from game.client.world import ClientWorld
 from game.sim import facts, motion
-from game.sim.arena_file import parse_arena
 from game.sim.catalogue import load_arena, load_rules
 from game.sim.match import Match
 from game.sim.orders import Respawn, Walk

@@ -4,9 +4,9 @@ import functools
 import math
 import re
 from collections.abc import Iterator
-from enum import StrEnum
 from typing import NamedTuple
 
+from game.sim.combat.effects import PICKUP_TILES
 from game.sim.units import STEPS, Point
 
 CLEARANCE = 0.4  # kept between a fighter's centre and a wall; under a half, so one-tile gaps are passable
@@ -17,25 +17,17 @@ Tile = tuple[int, int]  # column, row
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
-class PickupKind(StrEnum):
-    HEALTH = "health"
-    HASTE = "haste"
-    SHIELD = "shield"
-    PIERCE = "pierce"
-
-
 class Pickup(NamedTuple):
     x: float
     y: float
-    kind: PickupKind
+    kind: str  # a key of `EFFECTS`
 
 
 STOPS_ATTACKS = "#O"
 STOPS_FIGHTERS = STOPS_ATTACKS + "~"
 SLIPPERY = "_"
 SPAWN_TEAMS = {"S": 0, "1": 1, "2": 2}
-PICKUP_KINDS = {"H": PickupKind.HEALTH, "F": PickupKind.HASTE, "D": PickupKind.SHIELD, "P": PickupKind.PIERCE}
-TILES = ".," + SLIPPERY + STOPS_FIGHTERS + "".join(SPAWN_TEAMS) + "".join(PICKUP_KINDS)
+TILES = ".," + SLIPPERY + STOPS_FIGHTERS + "".join(SPAWN_TEAMS) + "".join(PICKUP_TILES)
 
 
 class Arena:
@@ -53,7 +45,7 @@ class Arena:
         self.floor_bits = sum(1 << column + row * self.stride for column, row in self.floor)
         self.spawns = [(self.centre(t), SPAWN_TEAMS[mark]) for t, mark in self.tiles() if mark in SPAWN_TEAMS]
         self.pickups = [
-            Pickup(*self.centre(t), PICKUP_KINDS[m]) for t, m in self.tiles() if m in PICKUP_KINDS
+            Pickup(*self.centre(t), PICKUP_TILES[m]) for t, m in self.tiles() if m in PICKUP_TILES
         ]
         self._obstacles = self._boxes(STOPS_FIGHTERS, CLEARANCE)
         self.is_open = not self._obstacles

@@ -1,12 +1,13 @@
-"""Finds the way round walls: a flood over the tiles, then pulled straight.
+"""Pathfinding: a breadth-first flood over the tiles, then string pulling to straighten the path.
 
-A set of tiles is one integer with a bit for each, so a few shifts move the flood's whole front at once.
+A set of tiles is a bitboard, one integer with a bit for each tile, so a few shifts advance the whole front
+of the flood at once. A client finds its own paths, and the server only checks each leg against the walls.
 """
 
 import itertools
 import math
 
-from game.sim.arena import Arena, Tile
+from game.sim.arena.grid import Arena, Tile
 from game.sim.units import STEPS, Point, to_steps
 
 _STRAIGHT, _DIAGONAL = 2, 3  # the lengths of steps, as small whole numbers

@@ -6,7 +6,8 @@ import re
 from game.common.files import FileError, read_version, suggest
 from game.common.text import ROOM_LIMIT, clean
 from game.common.typed import plain
-from game.sim.arena import PICKUP_KINDS, SPAWN_TEAMS, TILES, Arena, Tile
+from game.sim.arena.grid import SPAWN_TEAMS, TILES, Arena, Tile
+from game.sim.combat.effects import PICKUP_TILES
 
 MOST_CHARACTERS = 16_000
 SMALLEST, LARGEST = 8, 64  # tiles along a side
@@ -84,5 +85,5 @@ def _read_row(line: str, above: list[str], source: str, number: int, indent: int
 def _cut_off(arena: Arena) -> Tile | None:
     """A spawn or pickup outside the largest stretch of floor that has a spawn, if there is one."""
     main = arena.main_floor
-    marked = (tile for tile, mark in arena.tiles() if mark in SPAWN_TEAMS or mark in PICKUP_KINDS)
+    marked = (tile for tile, mark in arena.tiles() if mark in SPAWN_TEAMS or mark in PICKUP_TILES)
     return next((tile for tile in marked if tile not in main), None)

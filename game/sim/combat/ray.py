@@ -1,9 +1,10 @@
-"""Whom a shock wave hits, and what that does to them."""
+"""The shock wave: a hitscan ray, and what it does to those whom it hits."""
 
 import math
 
 from game.sim import motion
-from game.sim.facts import Fact, Hurt, Knocked
+from game.sim.combat.damage import damage
+from game.sim.facts import Absorbed, Fact, KnockedBack, KnockedOut
 from game.sim.fighter import Fighter
 from game.sim.moves import landing, walkable
 from game.sim.units import MOST_WAYPOINTS, RADIUS, Point, to_path, to_steps
@@ -13,13 +14,14 @@ from game.sim.world import World
 def cast(world: World, attacker: Fighter, at: int, way: Point, seen: float) -> tuple[float, list[Fighter]]:
     """How far a wave goes along the unit vector `way`, and whom it hits.
 
-    The attacker stands where it is at `at`; the others stand where it saw them, at `seen`.
+    The attacker stands where it is at `at`; the others stand where it saw them, at the rewound
+    instant `seen`: see `lag_compensation`.
     A piercing wave goes through walls and fighters alike. Any wave goes through allies and the protected.
     """
     x, y = motion.position(attacker.track, at)
     ux, uy = way
     reach = world.rules.attack_range
-    piercing = at < attacker.pierce_until
+    piercing = attacker.effect_that_is("piercing", at)
     if not piercing:
         reach *= world.arena.sight(x, y, ux * reach, uy * reach)
     victims: list[Fighter] = []
@@ -34,7 +36,12 @@ def cast(world: World, attacker: Fighter, at: int, way: Point, seen: float) -> t
             continue
         along = dx * ux + dy * uy
         contact = along - math.sqrt(RADIUS * RADIUS - aside * aside)
-        if along < 0 or contact > reach or other.side == attacker.side or seen < other.protected_until:
+        if (
+            along < 0
+            or contact > reach
+            or other.side == attacker.side
+            or other.effect_that_is("intangible", seen)
+        ):
             continue
         if piercing:
             victims.append(other)
@@ -45,10 +52,15 @@ def cast(world: World, attacker: Fighter, at: int, way: Point, seen: float) -> t
 
 def strike(world: World, attacker: Fighter, victim: Fighter, at: int, way: Point) -> list[Fact]:
     rules = world.rules
-    hp = victim.hp if at < victim.shield_until else max(0, victim.hp - rules.damage)
-    outcome: list[Fact] = [Hurt(at, victim.id, attacker.id, hp)]
-    if hp and rules.knock_back:
+    shield = victim.effect_that_is("absorbs_hit", at)
+    hit = (
+        Absorbed(at, victim.id, attacker.id, shield)
+        if shield
+        else damage(victim, attacker.id, rules.damage, at)
+    )
+    outcome: list[Fact] = [hit]
+    if rules.knock_back and type(hit) is not KnockedOut:
         end = landing(world.arena, victim, at, way, rules.knock_back)
         onward = walkable(world.arena, end, motion.waypoints_left(victim.track, at)[:MOST_WAYPOINTS])
-        outcome.append(Knocked(at, victim.id, *to_steps(*end), to_path(onward)))
+        outcome.append(KnockedBack(at, victim.id, *to_steps(*end), to_path(onward)))
     return outcome

@@ -1,0 +1,26 @@
+"""Entity interpolation: showing the others a little in the past, so that they move smoothly.
+
+Facts arrive in bursts, late and unevenly. Shown on arrival, they would make fighters stutter. So they wait in
+a jitter buffer until the shown instant reaches them, and each frame samples the fighters' tracks at that
+instant (`motion.position`). If a fact is late, the old track is extrapolated, and `smoothing` mends that.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from game.sim.facts import Fact
+
+_MOST_WAITING = 20_000  # facts; a source that runs further ahead is shown early, not stored
+
+
+class InterpolationBuffer:
+    def __init__(self) -> None:
+        self._waiting: deque[Fact] = deque()
+
+    def add(self, facts: Iterable[Fact]) -> None:
+        self._waiting.extend(facts)
+
+    def due(self, time: float) -> Iterator[Fact]:
+        waiting = self._waiting
+        while waiting and (waiting[0].at <= time or len(waiting) > _MOST_WAITING):
+            yield waiting.popleft()

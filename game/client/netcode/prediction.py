@@ -1,0 +1,45 @@
+"""Client-side prediction and server reconciliation.
+
+Waiting for the server would put a round trip between a click and the first step. So the client runs the
+server's own rules on a copy of its fighter and shows the result at once: that is prediction. The server may
+know better, for instance after a knock-back. Whenever it says something about this fighter, the copy is made
+afresh from the server's state, and the orders that are still on their way are replayed on top: that is
+reconciliation. `smoothing` hides the difference.
+"""
+
+from game.client.netcode.order_delivery import PendingOrders
+from game.sim import moves
+from game.sim.facts import Acknowledged, Answer
+from game.sim.fighter import Fighter
+from game.sim.orders import Order
+from game.sim.world import World
+
+
+class Prediction:
+    def __init__(self) -> None:
+        self.fighter: Fighter | None = None
+        self.pending = PendingOrders()
+        self._at = 0
+
+    def predict(self, world: World, order: Order) -> Answer:
+        """Queue a new order, and return what the server is expected to make of it."""
+        self.pending.add(order)
+        return self._replay(world, order)
+
+    def reconcile(self, world: World, confirmed: Fighter | None, at: int) -> None:
+        """Start again from the server's word, which is good up to `at`."""
+        self.fighter, self._at = confirmed.copy() if confirmed else None, at
+        if confirmed:
+            self.pending.forget_before(confirmed.orders)
+            for order in self.pending:
+                self._replay(world, order)
+
+    def _replay(self, world: World, order: Order) -> Answer:
+        fighter = self.fighter
+        assert fighter
+        self._at = max(order.at, self._at)
+        due = moves.earliest(world, fighter, order, self._at)
+        fact = Acknowledged(self._at, fighter.id) if due is None else moves.answer(world, fighter, order, due)
+        fighter.act(fact, world.rules)
+        self._at = fact.at
+        return fact

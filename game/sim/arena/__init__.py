@@ -1,0 +1,1 @@
+"""Arenas: the grid of tiles, its text file, and pathfinding."""

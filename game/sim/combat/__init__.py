@@ -1,0 +1,1 @@
+"""Attacks, lag compensation, and the effects that a fighter can be under."""

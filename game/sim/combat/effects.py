@@ -1,0 +1,40 @@
+"""Every pickup and timed effect, one entry each.
+
+An entry with a `tile` is a pickup. The rules, the wire, the bots and the window all read this table, so a new
+one needs only its entry, a picture of the same name in assets/art/items.svg, and a sound in assets/sounds.
+"""
+
+from dataclasses import dataclass
+
+from game.sim.rules import Setting
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    tile: str = ""  # its letter in an arena's file
+    colour: tuple[int, int, int] = (255, 205, 60)
+    duration: Setting | None = None
+    delay: int = 0  # ms before it starts, so that a client hears of it in time to predict it
+    heal: Setting | None = None
+    speed: Setting | None = None  # multiplies the walking speed
+    absorbs_hit: bool = False  # and ends by it
+    intangible: bool = False  # attacks pass through
+    piercing: bool = False  # its own attacks go through walls and fighters
+    ends_on_attack: bool = False
+
+    @property
+    def settings(self) -> list[Setting]:
+        values = (getattr(self, name) for name in self.__slots__)
+        return [value for value in values if isinstance(value, Setting)]
+
+
+EFFECTS = {
+    "protection": Effect(intangible=True, ends_on_attack=True),
+    "health": Effect("H", (96, 220, 88), heal=Setting("heal", 50, 1, 1000, int)),
+    "haste": Effect(
+        "F", (255, 205, 60), Setting("haste_time", 7, 1, 60), 350, speed=Setting("haste_factor", 1.35, 1, 2)
+    ),
+    "shield": Effect("D", (104, 228, 255), Setting("shield_time", 12, 1, 60), absorbs_hit=True),
+    "pierce": Effect("P", (190, 110, 255), Setting("pierce_time", 8, 1, 60), piercing=True),
+}
+PICKUP_TILES = {effect.tile: name for name, effect in EFFECTS.items() if effect.tile}

@@ -1,0 +1,99 @@
+"""What a game mode can decide. A mode overrides the hooks that it needs, in a class named after its file.
+
+Every copy of a world has a mode object. The first group of methods runs on all of them, so it may only read
+the world or count what a fact says. The second group runs on the server alone, where it records new facts.
+State that clients must see goes in `state`: change it there, and record `describe`.
+"""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from game.common.phrases import N_, Phrase
+from game.sim.facts import Fact, ModeSet
+from game.sim.fighter import Fighter
+from game.sim.rules import Setting
+
+if TYPE_CHECKING:
+    from game.sim.match import Match
+    from game.sim.world import World
+
+
+class Mode:
+    settings: ClassVar[tuple[Setting, ...]] = ()  # its own keys in a rule set
+    has_end: ClassVar[bool] = True  # a countdown, limits and results
+    respawns: ClassVar[bool] = True  # otherwise a knocked-out fighter is out for the round
+    leaving_is_death: ClassVar[bool] = False  # even for someone who comes back
+    score_heading: ClassVar[str] = ""  # on the scoreboard, if the score is not the knock-outs
+
+    def __init__(self) -> None:
+        self.team_scores = [0, 0]
+        self.state: tuple[int, ...] = ()
+
+    # On every copy of the world.
+
+    def describe(self, at: int) -> ModeSet:
+        return ModeSet(at, tuple(self.team_scores), self.state)
+
+    def restore(self, fact: ModeSet) -> None:
+        self.team_scores, self.state = list(fact.team_scores), fact.state
+
+    def count_knock_out(self, victim: Fighter, attacker: Fighter | None) -> None:
+        victim.deaths += 1
+        victim.streak = 0
+        if attacker:
+            attacker.kills += 1
+            attacker.streak += 1
+
+    def scores(self, world: "World") -> dict[int, int]:
+        """By side."""
+        if world.rules.teams:
+            return dict(enumerate(self.team_scores, 1))
+        return {fighter.id: fighter.score for fighter in world.fighters.values()}
+
+    def ring_radius(self, world: "World", time: float) -> float | None:
+        """How far from the centre it is safe to be, if there is such a limit."""
+        return None
+
+    def goal_line(self, world: "World") -> Phrase:
+        """Shown during the countdown."""
+        return self.status_line(world)
+
+    def status_line(self, world: "World") -> Phrase:
+        """Shown under the clock."""
+        return N_("First to {score}"), {"score": world.rules.score_limit}
+
+    # On the server alone.
+
+    def start_fight(self, match: "Match") -> None:
+        """A round's countdown is over. Timers belong in `match.schedule_in_phase`."""
+
+    def observe(self, fact: Fact) -> None:
+        """Told of every hit."""
+
+    def gives_life(self, match: "Match") -> bool:
+        """In a mode without respawns, whether someone who enters now may join this round."""
+        return True
+
+    def judge(self, match: "Match") -> None:
+        """End the round or the match if it is won. Called during the fight, whenever a fighter is lost."""
+        if self.is_decided(match.world):
+            match.end_match()
+
+    def is_decided(self, world: "World") -> bool:
+        return self.has_end and max(self.scores(world).values(), default=0) >= world.rules.score_limit
+
+    def winner(self, world: "World") -> int | None:
+        """The side that has won the match, or None for a draw."""
+        scores = self.scores(world)
+        best = max(scores.values(), default=0)
+        leaders = [side for side, score in scores.items() if score == best]
+        return leaders[0] if len(leaders) == 1 else None
+
+    def award(self, match: "Match", side: int, points: int = 1) -> None:
+        """Add to the score of a side and of each of its fighters."""
+        for fighter in match.world.fighters.values():
+            if fighter.side == side:
+                fighter.score += points
+                match.record(fighter.describe_stats(match.now))
+        if match.world.rules.teams:
+            self.team_scores[side - 1] += points
+            match.record(self.describe(match.now))

@@ -1,0 +1,177 @@
+"""Who is in a match: entering, leaving, coming back, spawning and keeping the teams even.
+
+Leaving must gain nothing and cost nothing. Someone who leaves in mid-fight is knocked out by their attacker
+(the cure for combat logging), and someone who comes back has the score, team and wounds that they left with.
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from game.common.text import distinct
+from game.sim import facts
+from game.sim.facts import Phase
+from game.sim.fighter import Fighter
+from game.sim.spawns import choose_spawn
+from game.sim.units import HIGHEST_ID, NOBODY, milliseconds, to_steps
+
+if TYPE_CHECKING:
+    from game.sim.match import Match
+
+COMBAT_TIME = 10_000  # ms after a hit during which leaving is the attacker's knock-out
+UNEVEN_TIME = 4000  # ms that one team may be two players ahead before someone is moved
+
+
+class Roster:
+    def __init__(self, match: "Match") -> None:
+        # Those who may come back, as they were on leaving. One without a track has missed a round's start.
+        self.absent: dict[int, Fighter] = {}
+        self.last_hits: dict[int, facts.Hit] = {}  # by the victim's id
+        self._match = match
+        self._world = match.world
+        self._last_id = NOBODY
+        self._tickets = itertools.count()
+        self._on_team_since: dict[int, int] = {}  # tickets, by the fighter's id
+        self._balance_due = False
+
+    def enter(
+        self, name: str, look: int = 0, colour: int = 0, bot: bool = False, like: Fighter | None = None
+    ) -> Fighter:
+        """With `like`, the newcomer takes up that absent fighter's team and wounds, but not its score."""
+        everyone = self._world.fighters | self.absent
+        self._last_id = self._last_id % HIGHEST_ID + 1
+        while self._last_id in everyone:
+            self._last_id = self._last_id % HIGHEST_ID + 1
+        self._on_team_since[self._last_id] = next(self._tickets)
+        who: dict[str, Any] = {"id": self._last_id, "name": name, "look": look, "colour": colour, "bot": bot}
+        if like:
+            return self._admit(replace(like, kills=0, deaths=0, streak=0, score=0, orders=0, **who))
+        return self._admit(Fighter(track=[], **who))
+
+    def leave(self, fighter: Fighter, may_return: bool = False, silent_for: int = 0) -> None:
+        """Orders still waiting are dropped, but count as answered. `silent_for` is the ms of a time-out."""
+        match, world, body = self._match, self._world, fighter.copy()
+        fled_from = self._fled_from(fighter, match.now - silent_for)
+        if fighter.hp:
+            match.record(facts.KnockedOut(match.now, fighter.id, fled_from))
+            match.judge()
+        match.record(facts.Left(match.now, fighter.id))
+        fighter.orders += match.drop_orders(fighter)
+        if body.hp and not fled_from and world.mode.respawns:
+            fighter.hp, fighter.died_at = body.hp, body.died_at
+            if not world.mode.leaving_is_death:
+                fighter.deaths, fighter.streak = body.deaths, body.streak
+        if may_return:
+            self.absent[fighter.id] = fighter
+        self._watch_teams()
+
+    def come_back(self, fighter: Fighter) -> Fighter:
+        return self._admit(self.absent.pop(fighter.id))
+
+    def hand_over(self, fighter: Fighter) -> None:
+        """A new client has taken the fighter over, and counts its orders from 0."""
+        self._match.drop_orders(fighter)
+        self._match.record(replace(fighter, orders=0).describe_stats(self._match.now))
+
+    def start_match(self) -> None:
+        for fighter in self.absent.values():
+            fighter.kills = fighter.deaths = fighter.streak = fighter.score = 0
+
+    def start_round(self) -> None:
+        for fighter in self.absent.values():
+            fighter.track = []
+        fighters = list(self._world.fighters.values())
+        self._match.dice.shuffle(fighters)  # so that nobody always has first choice of a spawn
+        for fighter in fighters:
+            self.spawn(fighter)
+
+    def spawn(self, fighter: Fighter) -> None:
+        self._change_team(fighter, self._team_for(fighter))
+        self._place(fighter)
+
+    def plan_respawn(self, fighter: Fighter, spawn: Callable[[Fighter], None]) -> None:
+        world, died_at = self._world, fighter.died_at
+
+        def respawn(_: object) -> None:
+            if world.fighters.get(fighter.id) is fighter and not fighter.hp and fighter.died_at == died_at:
+                spawn(fighter)
+
+        if world.rules.automatic_respawn and world.mode.respawns and world.phase is Phase.FIGHT:
+            self._match.schedule_in_phase(died_at + milliseconds(world.rules.respawn_time), respawn)
+
+    def _fled_from(self, fighter: Fighter, at: int) -> int:
+        """The id of the enemy whom leaving at `at` would cheat of a knock-out."""
+        hit = self.last_hits.pop(fighter.id, None)
+        if not hit or hit.at < at - COMBAT_TIME or fighter.bot or self._world.phase is not Phase.FIGHT:
+            return NOBODY
+        attacker = self._world.fighters.get(hit.by)
+        return attacker.id if attacker and attacker.side != fighter.side else NOBODY
+
+    def _admit(self, past: Fighter) -> Fighter:
+        match, world, now = self._match, self._world, self._match.now
+        name = distinct(past.name, (fighter.name for fighter in world.fighters.values()))
+        match.record(facts.Entered(now, past.id, name, past.look, past.colour, past.bot))
+        match.record(past.describe_stats(now))
+        fighter = world.fighters[past.id]
+        if not (past.team and world.rules.teams):
+            self._change_team(fighter, self._team_for(fighter))
+        if not world.mode.respawns:
+            if world.mode.gives_life(match):
+                self._place(fighter)
+        elif past.track and past.hp:
+            self._place(fighter)
+            match.record(replace(past, spawned_at=now).describe_body(now))
+        elif past.track and now < past.died_at + milliseconds(world.rules.respawn_time):
+            match.record(past.describe_body(now))
+            self.plan_respawn(fighter, self._place)
+        else:
+            self._place(fighter)
+        self._watch_teams()
+        return fighter
+
+    def _place(self, fighter: Fighter) -> None:
+        match = self._match
+        self.last_hits.pop(fighter.id, None)
+        spot = choose_spawn(self._world, fighter, match.now, match.dice)
+        match.record(facts.Spawned(match.now, fighter.id, *to_steps(*spot)))
+
+    def _change_team(self, fighter: Fighter, team: int) -> None:
+        if team != fighter.team:
+            self._on_team_since[fighter.id] = next(self._tickets)
+            self._match.record(replace(fighter, team=team).describe_stats(self._match.now))
+
+    def _team_for(self, fighter: Fighter) -> int:
+        """The fighter's own team, unless the other is short of players."""
+        world = self._world
+        if not world.rules.teams:
+            return 0
+        sizes = Counter(other.team for other in world.fighters.values() if other is not fighter)
+        if sizes[1] != sizes[2]:
+            return 1 if sizes[1] < sizes[2] else 2
+        first, second = world.mode.team_scores
+        return fighter.team or (1 if first <= second else 2)
+
+    def _oversized_team(self) -> list[Fighter]:
+        """The larger team, if it is two or more ahead."""
+        teams = [[f for f in self._world.fighters.values() if f.team == team] for team in (1, 2)]
+        smaller, larger = sorted(teams, key=len)
+        return larger if self._world.rules.teams and len(larger) > len(smaller) + 1 else []
+
+    def _watch_teams(self) -> None:
+        if not self._balance_due and self._oversized_team():
+            self._balance_due = True
+            self._match.schedule(self._match.now + UNEVEN_TIME, self._balance_teams)
+
+    def _balance_teams(self, _: None) -> None:
+        """Moves bots first, then whoever came to the team last. They keep their wounds."""
+        self._balance_due, now = False, self._match.now
+        while larger := self._oversized_team():
+            fighter = max(larger, key=lambda f: (f.bot, self._on_team_since[f.id]))
+            self._change_team(fighter, 3 - fighter.team)
+            if fighter.hp:
+                body = fighter.copy()
+                self._place(fighter)
+                self._match.record(replace(body, track=fighter.track, spawned_at=now).describe_body(now))
+        self._match.judge()
