@@ -6,13 +6,13 @@
 from net.address import Address, parse_address
 from net.errors import Failure, FingerprintChanged, MessageTooLarge, ProtocolError, QueueFull, Reason
 from net.events import Closed, Connected, Failed, State, StateChanged
-from net.framing import Framing, LengthPrefix
-from net.known_hosts import KnownHosts
 from net.manager import Link, NetManager
-from net.peer import Handler, Limits, Peer
-from net.schema import Message, Range, Registry, Size, message
+from net.protocol.framing import Framing, LengthPrefix
+from net.protocol.peer import Handler, Limits, Peer
+from net.security.known_hosts import KnownHosts
 from net.server import NetServer
-from net.wire import Codec, Pacer, Plain, Wire
+from net.wires.schema import Message, Range, Registry, Size, message
+from net.wires.wire import Codec, Pacer, Plain, Wire
 
 __all__ = [
     "Address",

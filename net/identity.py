@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from net.errors import Failure, Reason
 from net.files import save_atomically
-from net.trust import SELF_SIGNED, fingerprint_of
+from net.security.trust import SELF_SIGNED, fingerprint_of
 
 _HEADER = b"net identity, version 1. Keep this file secret.\n"
 

@@ -15,9 +15,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from net.errors import ProtocolError
-from net.framing import LengthPrefix
-from net.send_window import WindowedPlain
-from net.wire import Wire
+from net.protocol.framing import LengthPrefix
+from net.wires.send_window import WindowedPlain
+from net.wires.wire import Wire
 
 LARGEST_FRAME = 1024  # from a client; one byte more makes the book's server exit
 _PING_FRAME = 34  # bytes

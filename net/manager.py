@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol, Self, TypeVar
 
 from net.address import Address, is_loopback, parse_address
-from net.client_core import ClientCore
-from net.client_sockets import SocketThread
-from net.clock import Clock
 from net.errors import Failure, Reason
 from net.events import Closed, Connected, Failed, State, StateChanged
-from net.inbox import Inbox
-from net.known_hosts import KnownHosts
-from net.trust import Trust
-from net.wire import Wire
+from net.protocol.client import ClientCore
+from net.protocol.clock_sync import Clock
+from net.security.known_hosts import KnownHosts
+from net.security.trust import Trust
+from net.shells.client_sockets import SocketThread
+from net.shells.inbox import Inbox
+from net.wires.wire import Wire
 
 T = TypeVar("T")
 _EVENTS = (Connected, Failed, Closed, StateChanged)

@@ -8,15 +8,15 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from net.address import DEFAULT_PORT, Address
-from net.allowance import Allowance
-from net.clock import Clock
 from net.errors import Reason
-from net.listening import listen
-from net.many_sockets import MOST_IN_SELECT
-from net.peer import Handler, Limits, Peer
-from net.server_core import SWEEP, Connection, ServerCore
-from net.sockets import Pipe, read_datagrams, write_datagrams
-from net.wire import CLOSING_TIME, Wire
+from net.protocol.clock_sync import Clock
+from net.protocol.peer import Handler, Limits, Peer
+from net.protocol.server import SWEEP, ServerCore, TcpConnection
+from net.security.rate_limits import TokenBucket
+from net.shells.listening import listen
+from net.shells.many_sockets import MOST_IN_SELECT
+from net.shells.sockets import Pipe, read_datagrams, write_datagrams
+from net.wires.wire import CLOSING_TIME, Wire
 
 if TYPE_CHECKING:
     from net.identity import Identity
@@ -48,8 +48,8 @@ class NetServer:
         self.selector = selectors.DefaultSelector()  # others may register sockets, with a callable as data
         self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
         self.selector.register(self._udp, selectors.EVENT_READ, self._read_datagrams)
-        self._pipes: dict[Connection, Pipe] = {}
-        self._handshakes = Allowance(limits.handshakes_per_second, limits.handshakes_per_second, clock())
+        self._pipes: dict[TcpConnection, Pipe] = {}
+        self._handshakes = TokenBucket(limits.handshakes_per_second, limits.handshakes_per_second, clock())
         self._deaf_until: float | None = None
 
     def __enter__(self) -> Self:
@@ -81,9 +81,9 @@ class NetServer:
         if datagrams := self.core.datagrams:
             write_datagrams(self._udp, datagrams)  # in one run, which keeps the system's code in the cache
             datagrams.clear()
-        stirred = self.core.stirred
-        while stirred:
-            connection, _ = stirred.popitem()
+        dirty = self.core.dirty
+        while dirty:
+            connection, _ = dirty.popitem()
             if connection.dead:
                 if pipe := self._pipes.pop(connection, None):
                     pipe.close()
@@ -134,7 +134,7 @@ class NetServer:
         self.selector.unregister(self._listener)
         self._deaf_until = now + _DEAF_TIME
 
-    def _adopt(self, sock: socket.socket, connection: Connection) -> None:
+    def _adopt(self, sock: socket.socket, connection: TcpConnection) -> None:
         def ready() -> None:
             data = pipe.read()
             if data is None:
@@ -142,7 +142,7 @@ class NetServer:
             elif data:
                 self.core.stream_received(connection, data, self.clock())
             if connection.stream.outgoing:
-                self.core.stirred[connection] = None
+                self.core.dirty[connection] = None
 
         pipe = self._pipes[connection] = Pipe(sock, connection.stream, self.selector, ready)
 

@@ -45,8 +45,8 @@ def _duration(text: str) -> int:
 
 
 def _admin(options: argparse.Namespace) -> None:
-    from game.server.admin.protocol import Command, Verb, admin_secret
-    from game.server.admin.remote import running_servers, send
+    from game.server.operations.admin.protocol import Command, Verb, admin_secret
+    from game.server.operations.admin.remote import running_servers, send
 
     cards, verb = running_servers(options.server), Verb(options.verb)
     if verb is Verb.BAN and not options.seconds and _LOOKS_LIKE_TIME.search("\n".join(options.words)):

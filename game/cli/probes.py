@@ -39,8 +39,8 @@ def add_commands(commands: Commands) -> None:
 
 @exiting_on_endings()
 def _ping(options: argparse.Namespace) -> None:
-    from game.client.ping import ping, ping_json
     from game.messages import WIRE
+    from game.tools.ping import ping, ping_json
 
     for channel in ("tcp", "udp") if options.wire == "brawl" else ("tcp",):
         address, udp = options.address, channel == "udp"
@@ -53,7 +53,7 @@ def _ping(options: argparse.Namespace) -> None:
 
 
 def _load(options: argparse.Namespace) -> int:
-    from game.client.load import StandardLoad
+    from game.tools.load import StandardLoad
 
     password = os.environ.get("BRAWL_PASSWORD", "")
     with (

@@ -13,8 +13,8 @@ from game.cli.options import Commands, add_match_options, whole_number
 from game.common.files import FileError
 from game.common.folders import ASSETS
 from game.messages import check_password
-from game.server.config import MOST_CLIENTS, MOST_ROOMS, Config, load_config
-from game.server.secret_files import read_secret
+from game.server.operations.config import MOST_CLIENTS, MOST_ROOMS, Config, load_config
+from game.server.operations.secret_files import read_secret
 from game.sim.units import MOST_FIGHTERS
 from net import Failure, Reason
 
@@ -88,7 +88,7 @@ def _serve(options: argparse.Namespace) -> None:
         _write_example(options.example_config)
         return
     config = configure(options)
-    from game.server.process import serve
+    from game.server.operations.process import serve
 
     serve(config)
 

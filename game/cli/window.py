@@ -21,8 +21,8 @@ from game.common.files import FileError
 from game.common.signals import heeded_endings
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import check_password
-from game.server.config import Config
-from game.server.secret_files import read_secret
+from game.server.operations.config import Config
+from game.server.operations.secret_files import read_secret
 from game.sim.catalogue import Rotation
 from game.sim.units import MOST_FIGHTERS
 from net import parse_address
@@ -108,12 +108,12 @@ def _title(options: argparse.Namespace) -> None:
 
 def _play(options: argparse.Namespace) -> None:
     Rotation([options.mode or Config.modes[0]], [options.arena] if options.arena else [])  # checks the files
+    from game.view.scenes.connecting import ConnectingScene
     from game.view.scenes.plan import OwnServer, Plan
-    from game.view.scenes.visit import Visit
 
     seats = min(max(Config.room_size, options.bots + 1), MOST_FIGHTERS)
     plan = Plan(own=OwnServer((*match_arguments(options), f"--room-size={seats}")), name=options.name or "")
-    _run(options, lambda app: app.push(Visit(app, plan)))
+    _run(options, lambda app: app.push(ConnectingScene(app, plan)))
 
 
 def _join(options: argparse.Namespace) -> None:
@@ -121,13 +121,13 @@ def _join(options: argparse.Namespace) -> None:
     file = options.password_file
     password = read_secret(file) if file else os.environ.get("BRAWL_PASSWORD", "")
     check_password(password)
+    from game.view.scenes.connecting import ConnectingScene
     from game.view.scenes.join import join
     from game.view.scenes.plan import Plan
-    from game.view.scenes.visit import Visit
 
     plan = Plan(address, None, options.wire, password, options.name or "", options.room or "", options.watch)
     # With --frames, nobody is there to be asked for a name.
-    _run(options, lambda app: app.push(Visit(app, plan)) if options.frames else join(app, plan))
+    _run(options, lambda app: app.push(ConnectingScene(app, plan)) if options.frames else join(app, plan))
 
 
 def _replay(options: argparse.Namespace) -> None:

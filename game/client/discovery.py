@@ -20,8 +20,8 @@ from game.common.text import ROOM_LIMIT, clean
 from game.messages import WIRE, Status
 from net import Address, parse_address
 from net.address import DEFAULT_PORT
-from net.sockets import open_udp, read_datagrams
-from net.status import NONCE_BYTES, make_query, read_reply
+from net.protocol.status import NONCE_BYTES, make_query, read_reply
+from net.shells.sockets import open_udp, read_datagrams
 
 # The first four are for several servers on one machine. The last two are for a Windows that has reserved
 # all four, as Hyper-V does with blocks of a hundred.

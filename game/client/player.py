@@ -7,7 +7,7 @@ from game.client.connection import ChatLine, Connection
 from game.client.drawn import DrawnFighter
 from game.client.identity import player_secret
 from game.client.native import NativeConnection
-from game.client.pilot import Pilot
+from game.client.order_planner import OrderPlanner
 from game.common.folders import user_folder
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import WIRE, Join, RoomInfo, check_password
@@ -24,7 +24,7 @@ class Player:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.world = connection.world
-        self._pilot = Pilot(connection)
+        self._planner = OrderPlanner(connection)
         self._join_deadline: float | None = None
 
     def __enter__(self) -> Self:
@@ -95,7 +95,7 @@ class Player:
     def update(self) -> None:
         """One frame: drain the queue and advance to now."""
         self.connection.update()
-        self._pilot.update()
+        self._planner.update()
         if self._join_deadline is None:
             return
         if self.in_match or self.failure:
@@ -105,16 +105,16 @@ class Player:
             self.close(wait=False)
 
     def move_to(self, x: float, y: float) -> None:
-        self._pilot.move_to(x, y)
+        self._planner.move_to(x, y)
 
     def attack(self, x: float, y: float) -> None:
-        self._pilot.strike(Attack, x, y)
+        self._planner.strike(Attack, x, y)
 
     def dash(self, x: float, y: float) -> None:
-        self._pilot.strike(Dash, x, y)
+        self._planner.strike(Dash, x, y)
 
     def respawn(self) -> None:
-        self._pilot.respawn()
+        self._planner.respawn()
 
     def say(self, text: str, team: bool = False) -> None:
         if line := clean(text):

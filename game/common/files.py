@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from game.common.typed import plain, plain_toml
-from net.schema import Range, Size
+from net.wires.schema import Range, Size
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 
-from game.server.lobby import Lobby
+from game.server.game_server import GameServer
 from game.sim.units import TICK_RATE
 from net import NetServer
 
@@ -16,13 +16,13 @@ clock = time.perf_counter
 
 
 class Loop:
-    def __init__(self, server: NetServer, lobby: Lobby) -> None:
+    def __init__(self, server: NetServer, game: GameServer) -> None:
         self.ticks = 0
         self.total_work = 0.0  # seconds
         self._work: deque[float] = deque(maxlen=60 * TICK_RATE)
         self._stopping = False
         self._server = server
-        self._lobby = lobby
+        self._game = game
         self._due = clock()
 
     def run(self) -> None:
@@ -41,7 +41,7 @@ class Loop:
     def step(self) -> None:
         """Wait for the next tick and run it."""
         server = self._server
-        if not self._lobby.rooms:
+        if not self._game.rooms:
             server.poll(1)
             self._due = clock()
             return
@@ -54,7 +54,7 @@ class Loop:
             if (start := clock()) < self._due:
                 return
         now = clock()
-        self._lobby.tick(now)
+        self._game.tick(now)
         server.flush()
         self._work.append(clock() - start)
         self.ticks += 1

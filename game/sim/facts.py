@@ -13,7 +13,7 @@ from game.sim import rules
 from game.sim.arena import file as arena_file
 from game.sim.motion import Gait
 from game.sim.units import Angle, Colour, Count, FighterId, Instant, Look, Path, Steps, Team
-from net.schema import Message, Range, Size, message
+from net.wires.schema import Message, Range, Size, message
 
 Health = Annotated[int, Range(0, 1000)]
 Ping = Annotated[int, Range(0, 9999)]
@@ -185,7 +185,9 @@ class PickupsSet(Message):
 class ModeSet(Message):
     at: Instant
     team_scores: Annotated[tuple[Count, ...], Size(2, 2)]
-    state: Annotated[tuple[Annotated[int, Range(-(2**48), 2**48)], ...], Size(64)]  # what it means is up to the mode
+    state: Annotated[
+        tuple[Annotated[int, Range(-(2**48), 2**48)], ...], Size(64)
+    ]  # what it means is up to the mode
 
 
 @message(0)

@@ -1,7 +1,7 @@
 """All that a player or a bot can tell its fighter. `at` is the instant that an order is meant for."""
 
 from game.sim.units import Instant, Path, Steps
-from net.schema import Message, message
+from net.wires.schema import Message, message
 
 
 @message(0)

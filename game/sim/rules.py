@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
-from net.schema import Range, Size
+from net.wires.schema import Range, Size
 
 MOST_CHARACTERS = 16_000
 

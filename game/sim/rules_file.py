@@ -10,7 +10,7 @@ from game.common.text import clean
 from game.sim.combat.effects import EFFECTS
 from game.sim.modes import MODES
 from game.sim.rules import Rules
-from net.schema import Range
+from net.wires.schema import Range
 
 
 def _with_all_settings() -> type[Rules]:

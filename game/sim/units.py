@@ -7,7 +7,7 @@ import math
 import zlib
 from typing import Annotated
 
-from net.schema import Range, Size
+from net.wires.schema import Range, Size
 
 TICK_RATE = 30
 RADIUS = 0.5  # of a fighter, to an attack

@@ -13,9 +13,9 @@ from game.client.world import ClientWorld
 from game.sim.combat.effects import EFFECTS
 from game.sim.units import RADIUS, Point
 from game.view import palette
+from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import POP, Effects, Streak
 from game.view.art.figures import Costume, Extra, Outfit, pose_outfit
-from game.view.art.kit import Kit
 from game.view.art.poses import FRAMES, HEIGHT, KEY_FRAMES, MOODS, Mood, Move, layout
 from game.view.art.rig import facing_of
 from game.view.art.sheets import Blit, Sprite, compose
@@ -38,13 +38,13 @@ _DROP = 0.18  # seconds in which a fighter falls into the arena
 
 
 @dataclass(slots=True)
-class Setting:
+class DrawContext:
     """What all the humans on one stage share."""
 
     world: ClientWorld
     camera: Camera
     effects: Effects
-    kit: Kit
+    art: ArenaArt
     flashes: bool = True
     thronged: bool = False  # the room is so full that the view is zoomed out
 
@@ -65,11 +65,11 @@ class Layers:
 class BaseHuman(pygame.sprite.Sprite):
     """Animates one fighter. It is drawn in parts, between the walls, so it has no single `image`."""
 
-    def __init__(self, fighter: DrawnFighter, setting: Setting) -> None:
+    def __init__(self, fighter: DrawnFighter, context: DrawContext) -> None:
         super().__init__()
         self.fighter = fighter
         self.move = Move.IDLE
-        self._setting = setting
+        self._context = context
         self._progress = 0.0
         self._facing, self._mood = facing_of(fighter.facing), Mood.CALM
         self._costume = self._choose_costume()
@@ -99,7 +99,7 @@ class BaseHuman(pygame.sprite.Sprite):
 
     def react(self, event: events.Event) -> None:
         """Shows something that this fighter did, or that was done to it."""
-        effects, rules = self._setting.effects, self._setting.world.rules
+        effects, rules = self._context.effects, self._context.world.rules
         here, colour = (self.fighter.x, self.fighter.y), self._costume.colour
         match event:
             case events.WindUp():
@@ -107,7 +107,7 @@ class BaseHuman(pygame.sprite.Sprite):
             case events.Attack():
                 self._start(Move.ATTACK, max(0.7 * min(rules.attack_time, 1.5), 2 * _STRIKE), event.angle)
                 tint = palette.VIOLET if event.piercing else colour
-                own = self.fighter is self._setting.world.me
+                own = self.fighter is self._context.world.me
                 effects.wave(
                     here, event.angle, min(event.reach, rules.attack_range), tint, event.piercing, own
                 )
@@ -131,8 +131,8 @@ class BaseHuman(pygame.sprite.Sprite):
                 effects.scatter("spark", tint, here, count=7, reach=1.4, life=0.5)
 
     def update(self, dt: float) -> None:
-        fighter, setting = self.fighter, self._setting
-        now = setting.effects.now
+        fighter, context = self.fighter, self._context
+        now = context.effects.now
         if fighter.team != self._costume.team:
             self._costume = self._choose_costume()
         if self._streak:
@@ -144,23 +144,23 @@ class BaseHuman(pygame.sprite.Sprite):
             self.move, self._progress, angle = self._gesture, self._gesture_progress(now), self._aim
         elif fighter.walking:
             self._stride(dt)
-        elif fighter.state.side == setting.world.winner:
+        elif fighter.state.side == context.world.winner:
             self.move, self._progress, angle = Move.CHEER, now * 1.8 % 1, math.pi / 2
         else:
             self.move, self._progress = Move.IDLE, (now * 1.1 + fighter.id * 0.37) % 1
         self._facing = facing_of(angle)
-        self._mood = Mood.FLASH if now < self._hit_at + _FLASH and setting.flashes else MOODS[self.move]
+        self._mood = Mood.FLASH if now < self._hit_at + _FLASH and context.flashes else MOODS[self.move]
 
     def paint(self, layers: Layers, labelled: bool) -> None:
-        fighter, setting, move = self.fighter, self._setting, self.move
-        kit, now = setting.kit, setting.effects.now
-        scale, facing, mood = kit.studio.scale, self._facing, self._mood
+        fighter, context, move = self.fighter, self._context, self.move
+        art, now = context.art, context.effects.now
+        scale, facing, mood = art.sprites.scale, self._facing, self._mood
         # Until a new outfit is ready, the last one does for a frame or two.
-        self._outfit = kit.wardrobe.outfit(self._costume, facing, mood) or self._outfit
+        self._outfit = art.outfits.outfit(self._costume, facing, mood) or self._outfit
         if not self._outfit:
             return
-        x, y = setting.camera.to_screen(fighter.x, fighter.y)
-        layers.ground.append(kit.tags.shadow.at(x, y))
+        x, y = context.camera.to_screen(fighter.x, fighter.y)
+        layers.ground.append(art.tags.shadow.at(x, y))
         self._paint_ring(layers, x, y)
         if (falling := 1 - (now - self._spawned_at) / _DROP) > 0:
             y -= round(falling * (2 - falling) * 1.6 * scale)
@@ -174,23 +174,23 @@ class BaseHuman(pygame.sprite.Sprite):
 
     def paint_in_crowd(self, layers: Layers, labelled: bool) -> None:
         """Plainer, since a crowd's names and rings would hide it. Health shows only after a hit."""
-        fighter, setting = self.fighter, self._setting
-        kit, frames = setting.kit, KEY_FRAMES[self.move]
+        fighter, context = self.fighter, self._context
+        art, frames = context.art, KEY_FRAMES[self.move]
         pose = self._costume, self._facing, self._mood, self.move, frames[int(self._progress * len(frames))]
-        if pose != self._extra_pose and (extra := kit.wardrobe.extra(*pose)):
+        if pose != self._extra_pose and (extra := art.outfits.extra(*pose)):
             self._extra, self._extra_pose = extra, pose
         if not self._extra:
             return
-        x, y = setting.camera.to_screen(fighter.x, fighter.y)
+        x, y = context.camera.to_screen(fighter.x, fighter.y)
         figure = [(picture, (x + left, y + top)) for picture, left, top in self._extra]
         if self._is_powered():
             self._paint_powers(figure, x, y)
-        if not setting.thronged:
-            layers.ground.append(kit.tags.shadow.at(x, y))
+        if not context.thronged:
+            layers.ground.append(art.tags.shadow.at(x, y))
         layers.standing.append((fighter.y, figure))
         if self._costume.team:
             self._paint_ring(layers, x, y)
-        if labelled and setting.effects.now < self._hit_at + _BAR_IN_CROWD:
+        if labelled and context.effects.now < self._hit_at + _BAR_IN_CROWD:
             layers.labels.append(self._bar().at(x, y))
 
     def _is_powered(self) -> bool:
@@ -198,13 +198,13 @@ class BaseHuman(pygame.sprite.Sprite):
         return any(time < end for _, end in self.fighter.state.effects.values())
 
     def _bar(self) -> Sprite:
-        setting = self._setting
-        full = min(math.ceil(self.fighter.hp * BAR_STEPS / setting.world.rules.health), BAR_STEPS)
+        context = self._context
+        full = min(math.ceil(self.fighter.hp * BAR_STEPS / context.world.rules.health), BAR_STEPS)
         draining = (
-            self._bar_before - max(0.0, setting.effects.now - self._hit_at - _DRAIN_PAUSE) * _DRAIN_RATE
+            self._bar_before - max(0.0, context.effects.now - self._hit_at - _DRAIN_PAUSE) * _DRAIN_RATE
         )
-        shown = full if setting.effects.crowded else int(max(full, draining))
-        return setting.kit.tags.bar(full, shown, self.allegiance)
+        shown = full if context.effects.crowded else int(max(full, draining))
+        return context.art.tags.bar(full, shown, self.allegiance)
 
     def _choose_costume(self) -> Costume:
         fighter = self.fighter
@@ -212,7 +212,7 @@ class BaseHuman(pygame.sprite.Sprite):
 
     def _start(self, gesture: Move, seconds: float, angle: float) -> None:
         self._gesture, self._aim = gesture, angle
-        self._gesture_start = self._setting.effects.now
+        self._gesture_start = self._context.effects.now
         self._gesture_end = self._gesture_start + seconds
 
     def _gesture_progress(self, now: float) -> float:
@@ -224,22 +224,22 @@ class BaseHuman(pygame.sprite.Sprite):
         return _STRIKE_SHARE + (1 - _STRIKE_SHARE) * (age - _STRIKE) / (length - _STRIKE)
 
     def _stride(self, dt: float) -> None:
-        fighter, rules = self.fighter, self._setting.world.rules
+        fighter, rules = self.fighter, self._context.world.rules
         pace = math.prod(factor for _, end, factor in fighter.state.paces(rules) if fighter.time < end)
         hasty = pace > 1
         before = self._steps
         # A slow walk takes shorter steps, or it would look like slow motion.
         self._steps += dt * max(rules.walk_speed / _STRIDE, 1.9) * pace
         self.move, self._progress = Move.WALK, self._steps % 1
-        if self._setting.effects.crowded:
+        if self._context.effects.crowded:
             return
         if int(self._steps * 2) != int(before * 2):
-            self._setting.effects.dust((fighter.x, fighter.y))
+            self._context.effects.dust((fighter.x, fighter.y))
         if hasty and int(self._steps * 5) != int(before * 5):
-            self._setting.effects.scatter("spark", palette.GOLD, (fighter.x, fighter.y + 0.3), reach=0.4)
+            self._context.effects.scatter("spark", palette.GOLD, (fighter.x, fighter.y + 0.3), reach=0.4)
 
     def _take(self, hit: events.Hit) -> None:
-        fighter, effects = self.fighter, self._setting.effects
+        fighter, effects = self.fighter, self._context.effects
         here = fighter.x, fighter.y
         if hit.by:
             self._blow = math.atan2(fighter.y - hit.by.y, fighter.x - hit.by.x)
@@ -249,9 +249,9 @@ class BaseHuman(pygame.sprite.Sprite):
             return
         self._hit_at = effects.now
         self._bar_before = min(
-            (fighter.hp + hit.damage) * BAR_STEPS // self._setting.world.rules.health, BAR_STEPS
+            (fighter.hp + hit.damage) * BAR_STEPS // self._context.world.rules.health, BAR_STEPS
         )
-        me = self._setting.world.me
+        me = self._context.world.me
         if hit.by:
             self._start(Move.HURT, _REEL, self._blow + math.pi)
             effects.impact(
@@ -264,49 +264,51 @@ class BaseHuman(pygame.sprite.Sprite):
             effects.number(f"-{hit.damage}", tint, here, -math.cos(self._blow))
 
     def _limp_figure(self) -> Sprite | None:
-        kit = self._setting.kit
-        outfit = kit.wardrobe.outfit(self._costume, 2, Mood.OUT) or self._outfit
+        art = self._context.art
+        outfit = art.outfits.outfit(self._costume, 2, Mood.OUT) or self._outfit
         return (
-            compose(pose_outfit(outfit, layout(Move.HURT, 0, 2, kit.studio.scale), 0, 0)) if outfit else None
+            compose(pose_outfit(outfit, layout(Move.HURT, 0, 2, art.sprites.scale), 0, 0)) if outfit else None
         )
 
     def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
-        ring = self._setting.kit.studio.item(f"ring-{self._costume.team}", self.allegiance)
+        ring = self._context.art.sprites.item(f"ring-{self._costume.team}", self.allegiance)
         layers.ground.append(ring.at(x, y))
 
     def _paint_powers(self, figure: list[Blit], x: int, y: int) -> None:
-        fighter, now, studio = self.fighter, self._setting.effects.now, self._setting.kit.studio
-        middle = y - round(0.6 * studio.scale)
+        fighter, now, sprites = self.fighter, self._context.effects.now, self._context.art.sprites
+        middle = y - round(0.6 * sprites.scale)
         if fighter.protected or fighter.shield:
             tint = palette.GOLD if fighter.protected else palette.CYAN
-            figure.append(studio.item("bubble", tint, 1.08 if now * 3 % 1 < 0.5 else 1.12).at(x, middle))
+            figure.append(sprites.item("bubble", tint, 1.08 if now * 3 % 1 < 0.5 else 1.12).at(x, middle))
         if fighter.pierce:
             for third in range(3):
                 angle = now * 5 + third * math.tau / 3
-                across, near = math.cos(angle) * 0.66 * studio.scale, math.sin(angle) * 0.3 * studio.scale
-                spark = studio.item("spark", palette.VIOLET).at(x + round(across), middle + round(near * 1.2))
+                across, near = math.cos(angle) * 0.66 * sprites.scale, math.sin(angle) * 0.3 * sprites.scale
+                spark = sprites.item("spark", palette.VIOLET).at(
+                    x + round(across), middle + round(near * 1.2)
+                )
                 figure.insert(len(figure) if near > 0 else 0, spark)
 
     def _paint_label(self, labels: list[Blit], x: int, y: int, powered: bool) -> None:
-        fighter, kit, colour = self.fighter, self._setting.kit, self.allegiance
+        fighter, art, colour = self.fighter, self._context.art, self.allegiance
         labels.append(self._bar().at(x, y))
         if not self._name or colour is not self._name_colour or language() != self._name_language:
             tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.6)
-            self._name, self._name_colour = kit.tags.name(fighter_name(fighter), tint), colour
+            self._name, self._name_colour = art.tags.name(fighter_name(fighter), tint), colour
             self._name_language = language()
         if self._name:
             labels.append(self._name.at(x, y))
         if powered or self._costume.team:
-            scale = kit.studio.scale
+            scale = art.sprites.scale
             y -= round(BAR_LIFT * scale)
             if self._costume.team:
                 labels.append(
-                    kit.studio.item(f"badge-{self._costume.team}").at(x - round(BAR_WIDTH * 0.6 * scale), y)
+                    art.sprites.item(f"badge-{self._costume.team}").at(x - round(BAR_WIDTH * 0.6 * scale), y)
                 )
             powers = [name for name in fighter.effects if EFFECTS[name].tile]
             for place, kind in enumerate(powers):
                 labels.append(
-                    kit.studio.item(kind, zoom=0.42).at(
+                    art.sprites.item(kind, zoom=0.42).at(
                         x + round((BAR_WIDTH * 0.68 + place * 0.3) * scale), y
                     )
                 )
@@ -323,8 +325,10 @@ class SyncHuman(BaseHuman):
 class CtrlHuman(BaseHuman):
     """The player's own fighter: turns input into orders, and shows their predicted outcome."""
 
-    def __init__(self, fighter: DrawnFighter, setting: Setting, player: Player, bindings: Bindings) -> None:
-        super().__init__(fighter, setting)
+    def __init__(
+        self, fighter: DrawnFighter, context: DrawContext, player: Player, bindings: Bindings
+    ) -> None:
+        super().__init__(fighter, context)
         self._player, self._bindings = player, bindings
         self._cursor = pygame.mouse.get_pos()
         self._steer_in = math.inf
@@ -359,7 +363,7 @@ class CtrlHuman(BaseHuman):
         side = self.fighter.state.side
         enemies = [
             (other.x, other.y)
-            for other in self._setting.world.fighters.values()
+            for other in self._context.world.fighters.values()
             if abs(other.x - x) < RADIUS and -RADIUS < other.y - y < HEIGHT / TILT
             if other.alive and other.state.side != side
         ]
@@ -375,21 +379,21 @@ class CtrlHuman(BaseHuman):
         super().update(dt)
 
     def _under_cursor(self) -> Point:
-        return self._setting.camera.to_world(self._cursor)
+        return self._context.camera.to_world(self._cursor)
 
     def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
-        studio = self._setting.kit.studio
-        layers.ground.append(studio.item("ring-you").at(x, y))
+        sprites = self._context.art.sprites
+        layers.ground.append(sprites.item("ring-you").at(x, y))
         if team := self.fighter.team:
-            layers.ground.append(studio.item(f"ring-{team}", palette.TEAM_COLOURS[team]).at(x, y))
+            layers.ground.append(sprites.item(f"ring-{team}", palette.TEAM_COLOURS[team]).at(x, y))
 
     def _paint_label(self, labels: list[Blit], x: int, y: int, powered: bool) -> None:
         super()._paint_label(labels, x, y, powered)
-        studio = self._setting.kit.studio
-        bob = abs(math.sin(self._setting.effects.now * 4)) * 0.1
-        above = self._name.top if self._name else -round(BAR_LIFT * studio.scale)
+        sprites = self._context.art.sprites
+        bob = abs(math.sin(self._context.effects.now * 4)) * 0.1
+        above = self._name.top if self._name else -round(BAR_LIFT * sprites.scale)
         labels.append(
-            studio.item("you", zoom=2.2 if self._setting.effects.crowded else 1.3).at(
-                x, y + above - round(bob * studio.scale)
+            sprites.item("you", zoom=2.2 if self._context.effects.crowded else 1.3).at(
+                x, y + above - round(bob * sprites.scale)
             )
         )

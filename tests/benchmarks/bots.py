@@ -9,7 +9,7 @@ import statistics
 import sys
 import time
 
-from game.bots import Crew, Level
+from game.bots import BotManager, Level
 from game.sim.arena.pathfinding import find_path
 from game.sim.catalogue import ARENAS, load_arena, load_rules
 from game.sim.match import Match
@@ -52,7 +52,7 @@ def cost(_):
     arenas = {name: load_arena(name) for name in ARENAS} | {"64 x 64 maze": maze(1)}
     for count, (name, arena) in itertools.product((16, 255), arenas.items()):
         match = Match(itertools.repeat((load_rules("deathmatch"), arena)), 1, running=True)
-        crew = Crew(match, Level.HARD, 1)
+        crew = BotManager(match, Level.HARD, 1)
         crew.fill(count)
         spent, start = [], time.process_time()
         for _ in itertools.islice(ticks(match, [crew]), 120 * TICK_RATE):

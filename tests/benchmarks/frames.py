@@ -22,7 +22,9 @@ import pygame
 from tests.benchmarks.puppet import Puppet, match_of, run_window
 
 # Small enough to lie wholly on the screen, and nobody stays down, so all 256 are drawn.
-CROWD_ARENA = "version: 1\nname: Crowd\ntheme: temple\n\n" + "\n".join(["S" + "." * 29] + ["." * 30] * 17)
+CROWD_ARENA = "version: 1\nname: ClientPool\ntheme: temple\n\n" + "\n".join(
+    ["S" + "." * 29] + ["." * 30] * 17
+)
 CROWD_RULES = "version = 1\nscore_limit = 10000\nrespawn_time = 0\nprotection = 0\nspawn_spread = 15\n"
 SCENES = {  # seconds, and options
     "fight": (60, "--bots=15 --bot-level=hard --mode=teams"),

@@ -10,7 +10,7 @@ import pygame
 
 from game import cli
 from game.view.app import App
-from game.view.scenes.match import Match
+from game.view.scenes.match import MatchScene
 
 REACTION = 0.35  # seconds between decisions
 
@@ -27,7 +27,7 @@ def run_window(arguments, each_frame):
 
 
 def match_of(app):
-    return app.top if isinstance(app.top, Match) else None
+    return app.top if isinstance(app.top, MatchScene) else None
 
 
 class Puppet:

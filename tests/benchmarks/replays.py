@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 
-from game.bots import Crew, Level
+from game.bots import BotManager, Level
 from game.client.replay import Playback, Recorder, load, shelf
 from game.client.world import ClientWorld
 from game.sim.arena.pathfinding import find_path
@@ -43,7 +43,7 @@ def record(steering):
     """Returns the time that recording took in each frame."""
     rules = parse_rules(f"time_limit = {SECONDS + 1}\nscore_limit = 10000")
     match = Match(itertools.repeat((rules, load_arena("market"))), 1, running=True)
-    crew, world, dice = Crew(match, Level.HARD, 1), ClientWorld(), random.Random(1)
+    crew, world, dice = BotManager(match, Level.HARD, 1), ClientWorld(), random.Random(1)
     crew.fill(PLAYERS)
     match.advance(0)
     world.replace(match.world.describe(0), 0)

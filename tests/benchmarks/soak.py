@@ -20,10 +20,11 @@ import time
 from collections import Counter, deque
 from pathlib import Path
 
-from game.client.crowd import Crowd, Member
-from game.client.load import keep_busy
 from game.messages import WIRE, Join, ListRooms, Say
-from net import State, parse_address, status
+from game.tools.load import keep_busy
+from game.tools.load_clients import ClientPool, LoadClient
+from net import State, parse_address
+from net.protocol import status
 from tests.support.live import brawl_server
 from tests.support.operator import metrics_of
 
@@ -39,7 +40,7 @@ WARM_UP = 0.25  # of the run
 MOST_GROWTH = {"megabytes": 0.01, "open_files": 0.02}
 
 
-class Soaker(Member):
+class Soaker(LoadClient):
     silent_until = 0.0
     expects_cut = False
 
@@ -68,7 +69,7 @@ class Soak:
     def __init__(self, server, players, seed):
         self.server = server
         self.address = parse_address(server.address)
-        self.crowd = Crowd(self.address)
+        self.crowd = ClientPool(self.address)
         self.dice = random.Random(seed)
         self.done = Counter()
         self.faults = Counter()
@@ -176,7 +177,7 @@ class Soak:
 
     def rogue_session(self):
         """A real client that sits down among the others, and then sends nonsense or floods."""
-        rogue = Member(self.crowd, Join(self.dice.choice(list(self.rooms)), "rogue", 0, 0, False))
+        rogue = LoadClient(self.crowd, Join(self.dice.choice(list(self.rooms)), "rogue", 0, 0, False))
         flood = [WIRE.codec.encode(Say("spam", False))] * 2000
         payloads = self.dice.choice(
             [flood, [self.dice.randbytes(40)], [b"\x03\xdd\xff\xff\xff\xff"], [bytes(9000)]]

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from game.bots import Crew, Level
-from game.bots.crew import DECISIONS_PER_TICK
+from game.bots import BotManager, Level
+from game.bots.manager import DECISIONS_PER_TICK
 from game.bots.names import invent_name
 from game.common.text import NAME_LIMIT
 from game.sim import facts
@@ -21,7 +21,7 @@ from tests.support.dojo import Dojo, arena_with
 class Gym(Dojo):
     def __init__(self, rules="deathmatch", arena="temple", bots=1, level=Level.HARD, seed=1):
         super().__init__(rules, arena, seed=seed)
-        self.crew = Crew(self.match, level, seed)
+        self.crew = BotManager(self.match, level, seed)
         self.crew.fill(bots)
         self.bots = list(self.world.fighters.values())
 

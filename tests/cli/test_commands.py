@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from game import connect
-from game.client.private import PrivateServer
+from game.client.local_server import LocalServer
 from game.messages import VERSION
 from net import Reason
 from tests.support.live import brawl, brawl_server, wait_for
@@ -48,7 +48,7 @@ def test_two_scripted_players_meet_walk_fight_and_talk():
 def test_a_scripted_player_loads_no_pygame_and_a_server_no_client():
     for statement, unwanted in [
         ("from game import connect", "pygame"),
-        ("import game.cli, game.server.process", "game.client"),
+        ("import game.cli, game.server.operations.process", "game.client"),
     ]:
         check = f"{statement}; import sys; sys.exit({unwanted!r} in sys.modules)"
         assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
@@ -108,13 +108,13 @@ def test_another_version_says_which_side_to_update():
 
 
 def test_a_private_server_hands_over_its_fingerprint_and_reports_its_failure(home):
-    server = PrivateServer(["--bots=2"])
+    server = LocalServer(["--bots=2"])
     try:
         wait_for(lambda: server.address)
         with connect(str(server.address), fingerprint=server.fingerprint) as player:
             assert [other.bot for other in player.others] == [True, True]
         assert not (home / "known_hosts.txt").exists()
-        rival = PrivateServer(ports=[server.address.port])
+        rival = LocalServer(ports=[server.address.port])
         assert wait_for(lambda: rival.failure).reason is Reason.PORT_IN_USE
         rival.close()
     finally:
@@ -124,14 +124,14 @@ def test_a_private_server_hands_over_its_fingerprint_and_reports_its_failure(hom
 
 def test_a_private_server_that_is_closed_tries_no_more_ports():
     with socket.create_server(("127.0.0.1", 0)) as busy:
-        server = PrivateServer(ports=[busy.getsockname()[1], 0])
+        server = LocalServer(ports=[busy.getsockname()[1], 0])
         server.close(wait=False)
         assert wait_for(lambda: server.failure or server.address) is server.failure
 
 
 def test_a_private_server_ends_when_its_parent_is_killed():
     script = (
-        "import time; from game.client.private import PrivateServer; server = PrivateServer()\n"
+        "import time; from game.client.local_server import LocalServer; server = LocalServer()\n"
         "while not server.address: time.sleep(0.01)\n"
         "print(server.address, flush=True); time.sleep(60)"
     )

@@ -11,7 +11,7 @@ from game.client import discovery
 from game.client.discovery import MOST_SERVERS, Discovery
 from game.messages import VERSION, WIRE, Status
 from net import Address
-from net.status import make_query, make_reply
+from net.protocol.status import make_query, make_reply
 from tests.support.live import wait_for
 
 

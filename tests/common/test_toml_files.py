@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from game.common.files import FileError, parse_toml, read_text
 from game.common.typed import plain_toml
-from net.schema import Range, Size
+from net.wires.schema import Range, Size
 
 
 @dataclass

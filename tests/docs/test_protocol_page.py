@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from game.messages import FromClient, FromServer
 from game.sim.facts import Fact
 from game.sim.orders import Order
-from net.control import Control
+from net.protocol.control import Control
 from tests.support.live import brawl_server
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")

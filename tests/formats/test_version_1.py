@@ -13,9 +13,9 @@ from cryptography.hazmat.primitives import serialization
 
 from game.client.player import known_hosts
 from game.common.files import parse_toml
-from game.server.admin.protocol import Card, admin_secret
-from game.server.ban_file import BanFile
-from game.server.config import load_config
+from game.server.access.ban_file import BanFile
+from game.server.operations.admin.protocol import RunFile, admin_secret
+from game.server.operations.config import load_config
 from game.sim.catalogue import load_arena, load_rules
 from game.view.settings import SettingsFile
 from net.identity import Identity
@@ -184,7 +184,7 @@ def test_known_hosts(home):
 
 
 def test_a_running_servers_card_and_the_admin_secret(home):
-    assert parse_toml(Card, CARD, "card") == Card("[::]:8888", 40000, FINGERPRINT)
+    assert parse_toml(RunFile, CARD, "card") == RunFile("[::]:8888", 40000, FINGERPRINT)
     stored(home / "admin_secret.txt", "brawl-admin-1-example\n")
     assert admin_secret(create=True) == "brawl-admin-1-example"
 

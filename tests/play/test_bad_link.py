@@ -13,7 +13,7 @@ from game.sim.facts import Answer, Phase
 from game.sim.orders import Attack
 from game.sim.units import to_steps
 from net import Limits
-from net.datagrams import LARGEST_DATAGRAM
+from net.protocol.datagrams import LARGEST_DATAGRAM
 from tests.support.network import Weather
 from tests.support.table import Table, hotel
 from tests.support.trial import Trial, summary
@@ -203,14 +203,14 @@ def test_a_suspended_client_keeps_its_seat_with_no_burst_and_no_fast_forward(sec
 def test_a_clock_that_jumps_ten_minutes_snaps_the_timeline(whose, monkeypatch):
     table, ann, bo = pair(lambda: Weather(rtt=0.03))
     table.place((ann, 0, 0), (bo, 6, 0))
-    ticks = table.room._feed._tick
+    ticks = table.room._snapshots._tick
     monkeypatch.setattr(time, "time", lambda: 3600.0)
     if whose != "client":
         table.network.now += 600
     for host in table.network.hosts:
         host.skew += {"client": 600, "server": -600, "both": 0}[whose]
     table.run(2)
-    assert table.room._feed._tick - ticks <= 62
+    assert table.room._snapshots._tick - ticks <= 62
     assert abs(ann.world.time - table.room.match.now) < 200
     ann.attack(6, 0)
     table.run(0.3)

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from game import connect
-from game.client.pilot import MOST_UNANSWERED
+from game.client.order_planner import MOST_UNANSWERED
 from tests.support.table import Table
 
 

@@ -12,7 +12,7 @@ from game.common.files import FileError
 from game.sim.arena.grid import TILES
 from game.sim.catalogue import load_arena, load_rules
 from game.sim.rules_file import RuleSet, parse_rules
-from net.schema import Size
+from net.wires.schema import Size
 from tests.support.bouts import winner
 
 PAGE = (Path(__file__).parents[2] / "docs" / "modding.md").read_text(encoding="utf-8")

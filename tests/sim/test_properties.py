@@ -16,7 +16,7 @@ from game.sim.moves import SLIDE
 from game.sim.orders import Attack, Dash, Respawn, Walk
 from game.sim.units import FAR, MOST_WAYPOINTS, RADIUS, STEPS, milliseconds, to_steps
 from game.sim.world import KNOCK_TIME, World
-from net.schema import Registry
+from net.wires.schema import Registry
 from tests.support.dojo import Dojo, arena_with, state
 
 CODEC = Registry(facts.Fact)

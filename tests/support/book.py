@@ -18,7 +18,7 @@ from game.client.book.connection import BookConnection
 from game.client.player import Player
 from game.messages import WIRE
 from net import Address
-from net.stream import Stream
+from net.protocol.stream import Stream
 from tests.support.live import in_background
 from tests.support.network import Network
 
@@ -27,7 +27,7 @@ DIALECTS = ("plain", "comma and space", "terminator", "length prefix")
 
 def recording(name):
     """Rows, each with its bytes as `data`."""
-    path = Path(__file__).parents[1] / "book" / "recordings" / f"{name}.jsonl"
+    path = Path(__file__).parents[1] / "client" / "book" / "recordings" / f"{name}.jsonl"
     rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
     return [
         row | {"data": bytes.fromhex(row["hex"]) if "hex" in row else row["text"].encode()} for row in rows
@@ -77,7 +77,7 @@ class StandIn:
         self.heard = []  # (name, fields)
         self.bytes_read = b""
         self.paused = False
-        self.stirred = {}
+        self.dirty = {}
         self.datagrams = []
         self._ports = itertools.count(40000)
         self._separator = ", " if dialect == "comma and space" else ","

@@ -3,7 +3,7 @@
 import itertools
 import random
 
-from game.bots import Crew
+from game.bots import BotManager
 from game.sim.arena.file import LARGEST, parse_arena
 from game.sim.catalogue import load_arena, load_rules
 from game.sim.facts import Phase
@@ -24,7 +24,7 @@ def ticks(match, crews):
 def winner(mode, arena, levels, each, seed):
     """Which of two crews wins a match: 0, 1, or None for a draw. With teams, crew 0 is team 1."""
     match = Match(itertools.repeat((load_rules(mode), load_arena(arena))), seed)
-    crews = [Crew(match, level, 2 * seed + index) for index, level in enumerate(levels)]
+    crews = [BotManager(match, level, 2 * seed + index) for index, level in enumerate(levels)]
     for count in range(1, each + 1):
         for crew in crews:
             crew.fill(count)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from net import Failure, Limits, NetManager, Reason
 from net.identity import Identity
-from net.server_core import ServerCore
+from net.protocol.server import ServerCore
 
 STEP = 0.005  # seconds between looks at timers and streams
 
@@ -93,7 +93,7 @@ class Network:
         self.now = end
         if self.server:
             self.server.advance(end)
-            self.server.stirred.clear()
+            self.server.dirty.clear()
         for ticker in self.tickers:
             ticker()
         self.send_from_server()

@@ -13,19 +13,20 @@ from game.common.files import FileError
 from game.common.folders import ASSETS
 from game.common.text import CHAT_LIMIT, clean
 from game.messages import WIRE, Join, Keyframe, Login, Orders, Say, Snapshot
-from game.server.ban_file import BanFile
-from game.server.config import Config, load_config
-from game.server.lobby import Lobby
+from game.server.access.ban_file import BanFile
+from game.server.game_server import GameServer
+from game.server.operations.config import Config, load_config
 from game.sim.arena.file import parse_arena
 from game.sim.catalogue import ARENAS, RULE_SETS, Rotation, load_arena, load_rules
 from game.sim.match import Match
 from game.sim.orders import Attack, Dash, Respawn, Walk
 from game.sim.rules_file import parse_rules
-from net import Failure, LengthPrefix, ProtocolError, parse_address, status
-from net.control import CONTROL, Beat, Fragment, Hello, Route
-from net.datagrams import Opener, Sealer
-from net.fragments import MOST_UNFINISHED, Cutter, Reassembler
-from net.server_core import ServerCore
+from net import Failure, LengthPrefix, ProtocolError, parse_address
+from net.protocol import status
+from net.protocol.control import CONTROL, Beat, Fragment, Hello, Route
+from net.protocol.datagrams import Opener, Sealer
+from net.protocol.fragments import MOST_UNFINISHED, Cutter, Reassembler
+from net.protocol.server import ServerCore
 from tests.support.network import identity
 
 KEY = bytes(16)
@@ -80,10 +81,10 @@ def messages(data):
 
 
 def session(data):
-    """Payloads as a real lobby gets them from a client that has passed the handshake, on both channels."""
+    """Payloads as a real game gets them from a client that has passed the handshake, on both channels."""
     now = 0.0
-    lobby = Lobby(Config(private=True), lambda: now)
-    core = ServerCore(WIRE, lobby, identity().context, Config().limits, now)
+    game = GameServer(Config(private=True), lambda: now)
+    core = ServerCore(WIRE, game, identity().context, Config().limits, now)
     connection = core.connection_made("10.0.0.1", now)
     connection.stream._tls, connection.stream.open = None, True
     core.stream_received(connection, LengthPrefix(0).frame(CONTROL.encode(Hello(WIRE.version))), now)
@@ -96,9 +97,9 @@ def session(data):
             core.stream_received(connection, LengthPrefix(0).frame(piece[1:]), now)
         now += 0.2
         core.advance(now)
-        lobby.tick(now)
-    assert peer.ended != "refused" or not lobby.joins
-    assert not lobby.hall.failures
+        game.tick(now)
+    assert peer.ended != "refused" or not game.joins
+    assert not game.registry.failures
 
 
 def facts(data):

@@ -9,9 +9,7 @@ HOLE = "\0"  # stands for each field of an f-string
 
 _SOURCES = "net/**/*.py", "game/server/**/*.py", "game/client/native.py"
 # These speak to the operator, but for what they pass to `close` or `Notice`.
-_OPERATORS = re.compile(
-    r"game/server/(admin/|ban_file|config|directory|journal|metrics|process|secret_files|upkeep)"
-)
+_OPERATORS = re.compile(r"game/server/(access/ban_(file|text|ledger)|operations/(?!drain))")
 _TO_PLAYERS = re.compile(r"(.*\.)?(close|Notice)")
 _TO_PROGRAMMERS = re.compile(r"log\.\w+|warnings\.warn|\w+Error|MessageTooLarge|QueueFull")
 _SENTENCE = re.compile(rf"[A-Z{HOLE}].* .*[.?!]")

@@ -10,7 +10,7 @@ from game.sim.catalogue import Rotation
 from game.sim.match import Match
 from game.sim.units import to_steps
 from game.view.bindings import Bindings
-from game.view.stage import Stage
+from game.view.world_view import WorldView
 from net import NetManager
 
 
@@ -56,7 +56,7 @@ class Staged:
         self.world = self.player.world
         self.bindings = Bindings()
         self.surface = pygame.Surface(size)
-        self.stage = Stage(self.world, size)
+        self.stage = WorldView(self.world, size)
         self.stage.control(self.player, self.bindings)
 
     def enter(self, name, x, y, look=1, colour=5):

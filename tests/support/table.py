@@ -1,12 +1,12 @@
-"""A real lobby and real players, joined by the in-memory network."""
+"""A real game and real players, joined by the in-memory network."""
 
 import math
 
 from game.client.native import NativeConnection
 from game.client.player import Player
 from game.messages import WIRE
-from game.server.config import Config
-from game.server.lobby import Lobby
+from game.server.game_server import GameServer
+from game.server.operations.config import Config
 from game.sim.facts import Spawned
 from game.sim.units import TICK_RATE, to_steps
 from tests.support.network import Network, Weather
@@ -21,8 +21,8 @@ def hotel():
 class Table:
     def __init__(self, mode="classic", seed=1, limits=None, **config):
         self.network = Network(seed)
-        self.lobby = Lobby(Config(modes=(mode,), seed=seed, **config), self.network.clock)
-        self.server = self.network.serve(WIRE, self.lobby, limits or self.lobby.config.limits)
+        self.game = GameServer(Config(modes=(mode,), seed=seed, **config), self.network.clock)
+        self.server = self.network.serve(WIRE, self.game, limits or self.game.config.limits)
         self.players = []
         self.each_frame = []
         self.updated_elsewhere = False  # by something in `each_frame`
@@ -32,7 +32,7 @@ class Table:
 
     @property
     def room(self):
-        return next(iter(self.lobby.rooms.values()))
+        return next(iter(self.game.rooms.values()))
 
     @property
     def world(self):
@@ -85,7 +85,7 @@ class Table:
         now = self.network.now
         if now >= self._tick_due:
             self._tick_due = max(self._tick_due + 1 / TICK_RATE, now)
-            self.lobby.tick(now)
+            self.game.tick(now)
         if now >= self._frame_due:
             self._frame_due = max(self._frame_due + FRAME, now)
             for player in self.players:

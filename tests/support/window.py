@@ -5,7 +5,7 @@ import itertools
 import pygame
 
 from game.view.language import _
-from game.view.scenes.match import Match
+from game.view.scenes.match import MatchScene
 from game.view.widgets.controls import Chooser
 from tests.support.live import wait_for
 
@@ -37,7 +37,7 @@ class Window:
         return self.top
 
     def reach_match(self):
-        match = self.reach(Match)
+        match = self.reach(MatchScene)
         self.until(lambda: match.stage.ready)
         return match
 

@@ -37,7 +37,7 @@ def test_game_over_and_play_again():
     assert not seat.click((5, 300))
     table.run(0.3)
     assert not seat.player.me.alive
-    assert seat.click(seat.hud.downfall.button.center)
+    assert seat.click(seat.hud.knock_out_card.button.center)
     table.run(0.3)
     assert seat.player.me.hp == 100
     assert "Game over" not in seat.words()

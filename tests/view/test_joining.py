@@ -9,13 +9,13 @@ import pytest
 from game import connect, messages
 from game.client import discovery
 from game.client.player import known_hosts
+from game.view.scenes.connecting import ConnectingScene
 from game.view.scenes.join import Join
-from game.view.scenes.match import Match
+from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import Invitation, QuitOnGuests
 from game.view.scenes.outcomes import AskPassword, Outcome
 from game.view.scenes.plan import OwnServer, Plan
 from game.view.scenes.rooms import Rooms
-from game.view.scenes.visit import Visit
 from game.view.sentences import REJOINED
 from game.view.settings import SettingsFile
 from net import Failure, Handler, Reason
@@ -45,7 +45,7 @@ def test_a_nearby_server_appears_and_is_remembered(open_window, server, monkeypa
     window.key(pygame.K_RETURN)
     window.reach(Rooms)
     window.key(pygame.K_RETURN)
-    assert window.reach(Match).player.me.name == "李小龙"
+    assert window.reach(MatchScene).player.me.name == "李小龙"
 
     window.key(pygame.K_ESCAPE)
     window.press("Leave match")
@@ -70,7 +70,7 @@ def test_a_new_room_takes_any_name_as_plain_text(window, server):
     window.press("New room")
     window.type("<img src=x>\0\u200b")
     window.press("Continue")
-    assert window.reach(Match).player.connection.room == "<img src=x>"
+    assert window.reach(MatchScene).player.connection.room == "<img src=x>"
     window.key(pygame.K_ESCAPE)
     window.press("Change room")
     window.reach(Rooms)
@@ -87,7 +87,7 @@ def test_a_full_room_can_be_watched_instead(window, server):
         window.press("Rooms")
         window.reach(Rooms)
         window.press("Watch")
-        assert window.reach(Match).player.me is None
+        assert window.reach(MatchScene).player.me is None
 
 
 def test_a_changed_fingerprint_is_accepted_only_on_purpose(window, server):
@@ -135,7 +135,7 @@ def test_a_wrong_password_is_asked_again_and_a_lost_server_is_told(window, home)
             window.key(pygame.K_RETURN)
         window.reach(Rooms)
         window.press("Quick join")
-        window.reach(Match)
+        window.reach(MatchScene)
     assert window.reach(Outcome).heading == "The server is gone"
     assert "open" not in (home / "settings.json").read_text()
     window.press("Try again")
@@ -152,7 +152,7 @@ def test_the_books_server_is_joined_by_choice_and_asks_for_no_name(open_window):
         assert "No chat" in window.words
         window.fill("Address", server.address)
         window.press("Connect")
-        assert window.reach(Match).player.me.alive
+        assert window.reach(MatchScene).player.me.alive
         window.key(pygame.K_ESCAPE)
         window.press("Leave match")
         window.until(lambda: not server.sockets)
@@ -236,7 +236,7 @@ def test_a_refusal_is_in_chinese_with_its_details(open_window, server):
     with connect(server.address, "A", "Den") as a, connect(server.address, "B", "Den") as b:
         window = open_window(language="zh")
         window.company = [a, b]
-        window.app.push(Visit(window.app, Plan(server.address, room="Den")))
+        window.app.push(ConnectingScene(window.app, Plan(server.address, room="Den")))
         window.reach(Outcome)
     assert "房间 Den 已满" in window.words
 
@@ -253,11 +253,11 @@ def test_a_host_is_shown_its_address_and_warned_before_quitting_on_guests(window
         connect(address, "Stranger")
     with connect(address, "Guest", "", password="sesame") as guest:
         window.company = [guest]
-        window.reach(Match)
+        window.reach(MatchScene)
         window.post(pygame.QUIT)
         window.reach(QuitOnGuests)
         window.key(pygame.K_RETURN)
-        assert window.app.running and isinstance(window.top, Match)
+        assert window.app.running and isinstance(window.top, MatchScene)
         window.post(pygame.QUIT)
         window.reach(QuitOnGuests)
         window.press("End the game")

@@ -5,14 +5,14 @@ import pytest
 
 from game import connect
 from game.client import events
-from game.client.exhibition import Exhibition
+from game.client.demo_match import DemoMatch
 from game.client.replay import load, shelf
-from game.view.scenes.match import Match
+from game.view.scenes.connecting import ConnectingScene
+from game.view.scenes.match import MatchScene
 from game.view.scenes.plan import Plan
 from game.view.scenes.title import Title
-from game.view.scenes.visit import Visit
 from game.view.scenes.watching import Watcher
-from game.view.stage import Stage
+from game.view.world_view import WorldView
 from tests.support.live import brawl_server
 
 
@@ -25,7 +25,7 @@ def server(tmp_path_factory):
 
 
 def enter(window, server, room, **plan):
-    window.app.push(Visit(window.app, Plan(server.address, room=room, **plan)))
+    window.app.push(ConnectingScene(window.app, Plan(server.address, room=room, **plan)))
     match = window.reach_match()
     window.until(lambda: plan.get("watch") or match.player.me.alive)
     return match
@@ -55,7 +55,7 @@ def test_a_whole_classic_duel_by_mouse(window, server):
 
         window.until(trade_blows)
         assert rival.me.hp == 25
-        window.click(window.until(lambda: match.hud.downfall.button).center)
+        window.click(window.until(lambda: match.hud.knock_out_card.button).center)
         window.until(lambda: me.alive)
         assert me.hp == 100
 
@@ -147,7 +147,7 @@ def test_escape_closes_the_chat_before_it_opens_the_menu(window, server):
     window.click((5, 5))
     assert match.hud.typing and not match.player.me.walking
     window.key(pygame.K_ESCAPE)
-    assert isinstance(window.top, Match) and not match.hud.typing
+    assert isinstance(window.top, MatchScene) and not match.hud.typing
 
 
 def test_a_watcher_follows_anyone_or_roams(window, server):
@@ -172,8 +172,8 @@ def test_a_watcher_follows_anyone_or_roams(window, server):
 
 
 def test_a_player_who_is_out_watches_on_until_the_next_round(window):
-    show = Exhibition("last-standing", bots=4, seed=1)
-    world, stage = show.world, Stage(show.world, (480, 270))
+    show = DemoMatch("last-standing", bots=4, seed=1)
+    world, stage = show.world, WorldView(show.world, (480, 270))
     watcher = Watcher(world, stage)
 
     def play_until(condition):

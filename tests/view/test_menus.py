@@ -7,7 +7,7 @@ from game import connect
 from game.common.choices import LANGUAGES
 from game.view.bindings import Action
 from game.view.language import _
-from game.view.scenes.match import Match
+from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import Invitation, MatchMenu
 from game.view.scenes.outcomes import AskPassword, Outcome, Review, outcome_screen
 from game.view.scenes.plan import OwnServer, Plan
@@ -133,7 +133,7 @@ def test_the_keyboard_alone_reaches_every_control_and_starts_a_match(window):
         window.key(pygame.K_ESCAPE)
     window.key(*[pygame.K_TAB] * 4, mod=pygame.KMOD_SHIFT)
     window.key(pygame.K_RETURN, pygame.K_RIGHT, pygame.K_UP, pygame.K_UP, pygame.K_RETURN)
-    assert window.reach(Match).player.world.rules.name == "teams"
+    assert window.reach(MatchScene).player.world.rules.name == "teams"
 
 
 def test_settings_take_effect_and_are_saved_at_once(window):

@@ -6,7 +6,7 @@ import pytest
 
 from game.client.replay import Playback, load, shelf
 from game.view.app import App
-from game.view.hud.feed import Feed
+from game.view.hud.kill_feed import KillFeed
 from game.view.scenes.menu import Dialog
 from game.view.scenes.replay_viewer import ReplayViewer
 from game.view.scenes.replays import ReplayList
@@ -155,7 +155,7 @@ def test_seeking_back_lists_a_knock_out_once():
         def lay(self, *_place):
             pass
 
-    playback, feed = Playback(load(SAMPLE)), Feed()
+    playback, feed = Playback(load(SAMPLE)), KillFeed()
     for _ in range(3):
         playback.seek(playback.replay.knock_outs[0] - 100)
         for dt in (0, 0.11):

@@ -10,7 +10,7 @@ import pygame
 import pytest
 
 from game.bots.names import invent_name
-from game.server.bans import Ban
+from game.server.access.bans import Ban
 from game.sim import facts
 from game.view.art.tags import Tags
 from game.view.fighter_names import fighter_name
@@ -144,7 +144,7 @@ def test_a_bots_tag_follows_the_language(monkeypatch):
     tagged, make = [], Tags.name
     monkeypatch.setattr(Tags, "name", lambda tags, name, tint: tagged.append(name) or make(tags, name, tint))
     staged = Staged("classic", ("field",))
-    staged.match.enter("Iron Heron", bot=True)
+    staged.match.roster.enter("Iron Heron", bot=True)
     staged.settle()
     assert "铁苍鹭" in tagged and "Iron Heron" not in tagged
     set_language("en")

@@ -20,7 +20,7 @@ from game.client.book.messages import (
     Outgoing,
 )
 from game.sim.units import MOST_FIGHTERS, Point
-from net.allowance import Allowance
+from net.security.rate_limits import TokenBucket
 
 LONGEST_MESSAGE = 32 << 10  # bytes; a List of MOST_FIGHTERS takes less
 _LIST_BYTES_PER_SECOND = 8 * LONGEST_MESSAGE  # more were never asked for, and are not read
@@ -50,7 +50,7 @@ class TextCodec:
         self.dialect = PLAIN
         self._framed = framed
         self._clock = clock
-        self._lists = Allowance(_LIST_BYTES_PER_SECOND, _LIST_BYTES_PER_SECOND, clock())
+        self._lists = TokenBucket(_LIST_BYTES_PER_SECOND, _LIST_BYTES_PER_SECOND, clock())
         self._surplus = 0  # numbers that follow hp in each entry of a List
 
     def encode(self, message: Outgoing) -> bytes:

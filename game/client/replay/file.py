@@ -1,6 +1,6 @@
 """What a replay holds: a Header, and for every few seconds a Span and a Chapter.
 
-Each is a message of `net.schema`, and `container` says how they lie in the file. Chapters stand alone,
+Each is a message of `net.wires.schema`, and `container` says how they lie in the file. Chapters stand alone,
 so a seek unpacks only one, and a file that is cut or damaged loses only the chapters concerned.
 """
 
@@ -16,7 +16,7 @@ from game.common.text import ROOM_LIMIT, clean
 from game.sim.facts import Fact, KnockedOut, MatchStarted, PhaseChanged
 from game.sim.units import FighterId, Instant
 from net.errors import ProtocolError
-from net.schema import Message, Range, Registry, Size, message
+from net.wires.schema import Message, Range, Registry, Size, message
 
 MOST_BYTES = 32 * 2**20
 MOST_CHAPTERS = 4000

@@ -16,7 +16,7 @@ from game.sim import facts
 from game.sim.facts import Fact, Phase
 from game.sim.world import World
 from net.errors import ProtocolError
-from net.schema import Registry, unpack
+from net.wires.schema import Registry, unpack
 
 _PHASES = (Phase.COUNTDOWN, Phase.FIGHT, Phase.ROUND_OVER, Phase.RESULTS)
 _UNCHANGED: dict[int, Callable[..., Fact]] = {

@@ -16,7 +16,7 @@ import pygame
 from game.sim.units import Point
 from game.view import text
 from game.view.art.sheets import Blit, Sprite
-from game.view.art.studio import Studio
+from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
 from game.view.palette import GOLD, INK, PAPER, WHITE, Colour, lit, shaded
 
@@ -42,7 +42,7 @@ class Shape(Protocol):
     @property
     def ends(self) -> float: ...
 
-    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None: ...
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None: ...
 
 
 @dataclass(slots=True)
@@ -71,7 +71,7 @@ class _Wave:
     def ends(self) -> float:
         return self.born + _WAVE_LIFE
 
-    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None:
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
         age = now - self.born
         fade = max(0.0, age - WAVE_FLIGHT) / (_WAVE_LIFE - WAVE_FLIGHT)
         head = self.reach * min(1, 0.25 + 0.75 * age / WAVE_FLIGHT)
@@ -87,7 +87,7 @@ class _Wave:
             along = head - 0.25 - index * _CRESCENT_GAP
             if along > max(tail - 0.3, fist + 0.4) and (zoom := round(size * (1 - fade**2) / 0.3) * 0.3):
                 x, y = origin + step * along
-                surface.blit(*studio.item("crescent", WHITE, zoom, degrees).at(round(x), round(y)))
+                surface.blit(*sprites.item("crescent", WHITE, zoom, degrees).at(round(x), round(y)))
 
 
 @dataclass(slots=True)
@@ -103,7 +103,7 @@ class Streak:
     def ends(self) -> float:
         return self.fed + _STREAK_LIFE
 
-    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None:
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
         fade = (now - self.fed) / _STREAK_LIFE
         head = _raised(camera, *self.head)
         tail = _raised(camera, *self.tail).lerp(head, min(fade, 1))
@@ -126,7 +126,7 @@ class _Tumble:
     def ends(self) -> float:
         return self.born + _TUMBLE_LIFE
 
-    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None:
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
         progress = (now - self.born) / _TUMBLE_LIFE
         x, y = camera.to_screen(*_thrown(self.start, self.angle, progress))
         height = 0.55 + 4.4 * progress * (1 - progress)
@@ -147,10 +147,10 @@ class _Number:
     def ends(self) -> float:
         return self.born + _NUMBER_LIFE
 
-    def draw(self, surface: pygame.Surface, camera: Camera, studio: Studio, now: float) -> None:
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
         progress = (now - self.born) / _NUMBER_LIFE
         size = 0.62 if progress < 0.14 else 0.48 if progress < 0.88 else 0.3
-        picture = studio.make(
+        picture = sprites.make(
             lambda: text.render(self.label, round(size * camera.scale), self.colour, outline=INK)
         )
         eased = 1 - (1 - progress) ** 3
@@ -237,19 +237,19 @@ class Effects:
                     _Particle(name, colour, sizes, born, life, at[0], at[1] - CHEST * 1.5, dx, dy)
                 )
 
-    def draw_below(self, surface: pygame.Surface, studio: Studio) -> None:
+    def draw_below(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
         """What goes under the fighters, so that a near miss hides nobody."""
-        surface.fblits(self._placed(self._dust, studio))
-        self._draw_shapes(self._streaks, surface, studio)
-        self._draw_shapes(self._waves, surface, studio)
+        surface.fblits(self._placed(self._dust, sprites))
+        self._draw_shapes(self._streaks, surface, sprites)
+        self._draw_shapes(self._waves, surface, sprites)
 
-    def draw_above(self, surface: pygame.Surface, studio: Studio) -> None:
+    def draw_above(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
         for shapes in (self._top_waves, self._tumbles):
-            self._draw_shapes(shapes, surface, studio)
-        surface.fblits(self._placed(self._sparks, studio))
+            self._draw_shapes(shapes, surface, sprites)
+        surface.fblits(self._placed(self._sparks, sprites))
 
-    def draw_numbers(self, surface: pygame.Surface, studio: Studio) -> None:
-        self._draw_shapes(self._numbers, surface, studio)
+    def draw_numbers(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
+        self._draw_shapes(self._numbers, surface, sprites)
 
     def _directions(self, count: int, reach: float) -> list[Point]:
         first = self._random.uniform(0, math.tau)
@@ -259,12 +259,12 @@ class Effects:
     def _newest(self, queue: deque[Queued]) -> Iterable[Queued]:
         return list(queue)[-((queue.maxlen or 0) // 3) :] if self.crowded else queue
 
-    def _draw_shapes(self, shapes: deque[Shape], surface: pygame.Surface, studio: Studio) -> None:
+    def _draw_shapes(self, shapes: deque[Shape], surface: pygame.Surface, sprites: SpriteCache) -> None:
         for shape in self._newest(shapes):
             if self.now < shape.ends:
-                shape.draw(surface, self._camera, studio, self.now)
+                shape.draw(surface, self._camera, sprites, self.now)
 
-    def _placed(self, particles: deque[_Particle], studio: Studio) -> list[Blit]:
+    def _placed(self, particles: deque[_Particle], sprites: SpriteCache) -> list[Blit]:
         while particles and self.now >= particles[0].born + particles[0].life:
             particles.popleft()
         blits = []
@@ -272,7 +272,7 @@ class Effects:
             progress = (self.now - particle.born) / particle.life
             if 0 <= progress < 1:
                 size = particle.sizes[int(progress * len(particle.sizes))]
-                if sprite := studio.spare_item(particle.name, particle.colour, size):
+                if sprite := sprites.spare_item(particle.name, particle.colour, size):
                     eased = 1 - (1 - progress) ** 2
                     x, y = particle.x + particle.dx * eased, particle.y + particle.dy * eased
                     blits.append(sprite.at(*self._camera.to_screen(x, y)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from game.view.art.poses import STATURE, Mood, Move, Part, layout
 from game.view.art.rig import FACINGS, turned
 from game.view.art.sheets import Blit, Sprite, compose, sheet
-from game.view.art.studio import Studio
+from game.view.art.sprite_cache import SpriteCache
 from game.view.palette import WHITE, Colour
 
 _PAINT = re.compile(r'fill="[#$]\w+"')
@@ -48,11 +48,11 @@ def pose_outfit(outfit: Outfit, pose: tuple[tuple[int, int, int], ...], x: int, 
     return blits
 
 
-class Wardrobe:
-    """Makes outfits a part at a time, as the studio's ration allows."""
+class OutfitCache:
+    """Makes outfits a part at a time, as the sprites's ration allows."""
 
-    def __init__(self, studio: Studio) -> None:
-        self._studio = studio
+    def __init__(self, sprites: SpriteCache) -> None:
+        self._sprites = sprites
         self._outfits: dict[tuple[Costume, int, Mood], Outfit] = {}
         self._parts: dict[tuple[object, ...], Sprite] = {}
         self._extras: dict[tuple[Costume, int, Mood, Move, int], Extra] = {}
@@ -69,9 +69,9 @@ class Wardrobe:
         """A figure for a crowd, in a third as many pictures. None while it is still being made."""
         key = costume, facing, mood, move, frame
         if key not in self._extras:
-            if not (self._studio.has_time and (outfit := self.outfit(costume, facing, mood))):
+            if not (self._sprites.has_time and (outfit := self.outfit(costume, facing, mood))):
                 return None
-            pose = layout(move, frame, facing, self._studio.scale)
+            pose = layout(move, frame, facing, self._sprites.scale)
             # All looks share a trunk, and with it the colour of their fists.
             shared = *_what_shows(Part.BODY, costume, facing, mood), move, frame
             if shared not in self._trunks:
@@ -80,15 +80,15 @@ class Wardrobe:
                 headless = pose_outfit(
                     plain, tuple(place for place in pose if place[0] not in _ABOVE_NECK), 0, 0
                 )
-                self._trunks[shared] = self._studio.make(lambda: compose(headless).packed())
+                self._trunks[shared] = self._sprites.make(lambda: compose(headless).packed())
             head = pose_outfit(outfit, tuple(place for place in pose if place[0] in _ABOVE_NECK), 0, 0)
             self._extras[key] = self._trunks[shared], *(Sprite(picture, *corner) for picture, corner in head)
         return self._extras[key]
 
     def prepare(self) -> None:
         """Spends spare time on the other facings and moods of the costumes seen so far."""
-        while self._wanted and self._studio.has_time:
-            if self._studio.make(partial(self.outfit, *self._wanted[-1])):
+        while self._wanted and self._sprites.has_time:
+            if self._sprites.make(partial(self.outfit, *self._wanted[-1])):
                 self._wanted.pop()
 
     def _sew(self, costume: Costume, facing: int, mood: Mood) -> Outfit | None:
@@ -101,15 +101,15 @@ class Wardrobe:
         for part in Part:
             key = (part, *_what_shows(part, costume, facing, mood))
             if key not in self._parts:
-                if not self._studio.has_time:
+                if not self._sprites.has_time:
                     return None
-                self._parts[key] = self._studio.make(partial(self._cut, part, costume, facing, mood))
+                self._parts[key] = self._sprites.make(partial(self._cut, part, costume, facing, mood))
             parts.append(self._parts[key])
         outfit = self._outfits[costume, facing, mood] = tuple(parts)
         return outfit
 
     def _cut(self, part: Part, costume: Costume, facing: int, mood: Mood) -> Sprite:
-        return draw_part(part, costume, facing, mood, self._studio.scale).packed()
+        return draw_part(part, costume, facing, mood, self._sprites.scale).packed()
 
 
 def _what_shows(part: Part, costume: Costume, facing: int, mood: Mood) -> tuple[object, ...]:

@@ -9,7 +9,7 @@ import pygame
 from game.sim.arena.grid import SPAWN_TEAMS, STOPS_ATTACKS, Arena
 from game.sim.combat.effects import PICKUP_TILES
 from game.view.art.sheets import Blit, Sprite, rasterise
-from game.view.art.studio import Studio
+from game.view.art.sprite_cache import SpriteCache
 from game.view.art.theme import Theme, scatter
 from game.view.camera import Camera
 
@@ -28,11 +28,11 @@ _REACH = 3  # tiles; no tree or pool of light spreads further from its own tile
 
 
 class Scenery:
-    def __init__(self, arena: Arena, camera: Camera, studio: Studio) -> None:
+    def __init__(self, arena: Arena, camera: Camera, sprites: SpriteCache) -> None:
         self.theme = Theme(arena.theme, camera.scale)
         self._rows = arena.rows
         self._width, self._height = arena.width, arena.height
-        self._camera, self._studio = camera, studio
+        self._camera, self._sprites = camera, sprites
         self._across, self._down = camera.scale, camera.scale_y
         span = self._width + 2 * _BESIDE
         self._chunk_cols = span if span <= _WIDEST_CHUNK else -(-span // 2)
@@ -57,8 +57,8 @@ class Scenery:
     def load(self) -> bool:
         """Works on the ground that is in view for as long as the ration lasts. True once it is all there."""
         for job in self._loading:
-            self._studio.make(job)
-            if not self._studio.has_time:
+            self._sprites.make(job)
+            if not self._sprites.has_time:
                 return False
         return all(map(self._provide, product(*self._in_view())))
 
@@ -92,7 +92,7 @@ class Scenery:
             if chunk := self._chunks.get((col, row)):
                 blits.append((chunk, corner))
             else:
-                surface.fill(self.theme.setting("outside", "fill"), (corner, (across, down)))
+                surface.fill(self.theme.context("outside", "fill"), (corner, (across, down)))
         surface.fblits(blits)
 
     def standing(self) -> Iterator[tuple[float, list[Blit]]]:
@@ -167,15 +167,15 @@ class Scenery:
         return rasterise(paper + shape, _SHADOW_BOX, self._across)
 
     def _provide(self, at: tuple[int, int]) -> bool:
-        if at not in self._chunks and self._studio.has_time:
-            self._chunks[at] = self._studio.make(
+        if at not in self._chunks and self._sprites.has_time:
+            self._chunks[at] = self._sprites.make(
                 partial(self._paint, at[0] * self._chunk_cols - _BESIDE, at[1] * CHUNK_ROWS)
             )
         return at in self._chunks
 
     def _paint(self, first_col: int, first_row: int) -> pygame.Surface:
         chunk = pygame.Surface((self._chunk_cols * self._across, CHUNK_ROWS * self._down))
-        chunk.fill(self.theme.setting("outside", "fill"))
+        chunk.fill(self.theme.context("outside", "fill"))
 
         def place(sprite: Sprite, col: float, row: float) -> Blit:
             x, y = int(col * self._across // 1), int(row * self._down // 1)
@@ -245,7 +245,7 @@ class Scenery:
     def _details(
         self, kind: str, tiles: list[tuple[int, int]], surfaces: dict[tuple[int, int], str]
     ) -> Iterator[tuple[Sprite, float, float]]:
-        paved = kind == "path" and self.theme.setting("path", "paved")
+        paved = kind == "path" and self.theme.context("path", "paved")
         for col, row in tiles:
             if surfaces[col, row] != kind or self._tile(col, row) == _OUTSIDE:
                 continue
@@ -257,7 +257,7 @@ class Scenery:
                 yield sprite, col + 0.35 + (luck >> 8) % 31 / 100, row + 0.45 + (luck >> 14) % 21 / 100
 
     def _surroundings(self, tiles: list[tuple[int, int]]) -> Iterator[tuple[Sprite, float, float]]:
-        spacing = int(self.theme.setting("outside", "spacing", "2"))
+        spacing = int(self.theme.context("outside", "spacing", "2"))
         for col, row in tiles:
             # Further off at the bottom, where a tree's crown would reach up into the arena.
             clear = not (-3 < col < self._width + 2 and -2 < row < self._height + 3)

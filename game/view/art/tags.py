@@ -5,7 +5,7 @@ import pygame
 from game.view import text
 from game.view.art.poses import HEIGHT
 from game.view.art.sheets import UNIT, Sprite, coloured, rasterise
-from game.view.art.studio import Studio
+from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT
 from game.view.palette import INK, Colour
 
@@ -17,24 +17,24 @@ _SMALLEST_NAME = 11  # pixels
 
 
 class Tags:
-    def __init__(self, studio: Studio) -> None:
-        self._studio = studio
+    def __init__(self, sprites: SpriteCache) -> None:
+        self._sprites = sprites
         self._bars: dict[tuple[int, int, Colour], Sprite] = {}
-        self.shadow = _shadow(studio.scale)
+        self.shadow = _shadow(sprites.scale)
 
     def name(self, name: str, colour: Colour) -> Sprite | None:
         """None if the frame has no time to spare for it."""
-        return self._studio.make(lambda: self._draw_name(name, colour)) if self._studio.has_time else None
+        return self._sprites.make(lambda: self._draw_name(name, colour)) if self._sprites.has_time else None
 
     def bar(self, full: int, draining: int, colour: Colour) -> Sprite:
         """Filled to `full` of BAR_STEPS, and white from there to `draining`."""
         key = full, draining, colour
         if key not in self._bars:
-            self._bars[key] = self._studio.make(lambda: self._draw_bar(*key))
+            self._bars[key] = self._sprites.make(lambda: self._draw_bar(*key))
         return self._bars[key]
 
     def _draw_name(self, name: str, colour: Colour) -> Sprite:
-        scale = self._studio.scale
+        scale = self._sprites.scale
         size = max(_SMALLEST_NAME, round(scale * 0.18) + 5)
         line = text.fit(name, size, round(_WIDEST_NAME * size * 4))
         picture = text.render(line, size, colour, outline=INK).copy()
@@ -60,7 +60,7 @@ class Tags:
             + f'<path d="{quarters}" stroke="$ink" stroke-width="2.5"/>'
         )
         return rasterise(
-            coloured(markup, colour), (left - 4, top - 4, inner + 8, 23), self._studio.scale
+            coloured(markup, colour), (left - 4, top - 4, inner + 8, 23), self._sprites.scale
         ).packed()
 
 

@@ -5,7 +5,7 @@ import math
 import pygame
 
 from game.view.art.sheets import Blit, Sprite
-from game.view.art.studio import Studio
+from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT, Camera
 
 _MOTES = 16
@@ -32,11 +32,11 @@ class Storm:
         self._band = pygame.Surface((camera.size[0], max(2, round(_BAND * camera.scale_y))))
         self._band.fill(_STORM_DIM)
 
-    def draw(self, surface: pygame.Surface, studio: Studio, radius: float, now: float) -> None:
+    def draw(self, surface: pygame.Surface, sprites: SpriteCache, radius: float, now: float) -> None:
         """Darkens all that is further than `radius` from the arena's middle."""
         edge = radius + 0.2  # so that the flames begin where the harm does
         surface.fblits(self._strips(edge), pygame.BLEND_RGB_SUB)
-        surface.fblits(self._flames(edge, studio, now))
+        surface.fblits(self._flames(edge, sprites, now))
 
     def _strips(self, edge: float) -> list[Blit]:
         camera, band = self._camera, self._band
@@ -52,11 +52,11 @@ class Storm:
                 strips.append((band, (max(middle + gap, 0), top)))
         return strips
 
-    def _flames(self, edge: float, studio: Studio, now: float) -> list[Blit]:
+    def _flames(self, edge: float, sprites: SpriteCache, now: float) -> list[Blit]:
         """Counted down both sides from the top, so that flames leave at the bottom as the ring closes."""
         camera, tick = self._camera, now * 9
         left, top, right, bottom = camera.view
-        shapes = [studio.item(f"flame-{shape}", zoom=zoom) for shape, zoom in enumerate((1.15, 1.05, 1.25))]
+        shapes = [sprites.item(f"flame-{shape}", zoom=zoom) for shape, zoom in enumerate((1.15, 1.05, 1.25))]
         flames = []
         for index in range(round(math.pi * edge / _FLAME_GAP)):
             angle = (index + 0.5) * _FLAME_GAP / edge

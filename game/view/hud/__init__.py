@@ -21,9 +21,9 @@ from game.view.hud.cards import MARGIN, Deck
 from game.view.hud.chat import Chat
 from game.view.hud.controls import Controls
 from game.view.hud.cues import Cues, lay_banner
-from game.view.hud.downfall import Downfall
-from game.view.hud.feed import Feed
 from game.view.hud.graphs import Graphs
+from game.view.hud.kill_feed import KillFeed
+from game.view.hud.knock_out_card import KnockOutCard
 from game.view.hud.lag import LagWarning
 from game.view.hud.vitals import Vitals
 from game.view.language import _, language
@@ -50,14 +50,14 @@ class Hud:
         self.following: int | None = None  # whom a watcher's camera follows
         self.frame_seconds = 0.0  # the last frame's work
         self.chat = Chat(player, settings.bindings, sound) if player else None
-        self.downfall = Downfall(world, settings.bindings, self._play_again)
+        self.knock_out_card = KnockOutCard(world, settings.bindings, self._play_again)
         self._world = world
         self._camera = camera
         self._settings = settings
         self._sound = sound
         self._player = player
         self._vitals = Vitals()
-        self._feed = Feed()
+        self._feed = KillFeed()
         self._board = Board()
         self._cues = Cues(world)
         self._controls = Controls(world, settings, bool(player and player.connection.can_chat))
@@ -83,7 +83,7 @@ class Hud:
 
     def handle(self, event: pygame.Event) -> bool:
         """Whether `event` was the HUD's."""
-        if (self.chat and self.chat.handle(event)) or self.downfall.handle(event):
+        if (self.chat and self.chat.handle(event)) or self.knock_out_card.handle(event):
             return True
         action = self._settings.bindings.pressed(event)
         if action is Action.SCORES:
@@ -105,7 +105,7 @@ class Hud:
         self._feed.update(world)
         self._cues.update(self._camera, subject)
         self._controls.update(dt)
-        self.downfall.update()
+        self.knock_out_card.update()
         if self.chat and self._player:
             connection, link = self._player.connection, self._player.link
             self._translate_notices(connection.lines)
@@ -119,7 +119,7 @@ class Hud:
         deck, world, subject = self._deck, self._world, self._subject
         results = world.phase is Phase.RESULTS
         if self._board_is_up:
-            self.downfall.button = None
+            self.knock_out_card.button = None
             self._board.lay_out(deck, world)
         else:
             self._lay_fight(deck, subject)
@@ -162,7 +162,7 @@ class Hud:
         self._feed.lay_out(deck, self._world.time)
         self._controls.lay_out(deck)
         self._cues.lay_headline(deck)
-        self.downfall.lay_out(deck)
+        self.knock_out_card.lay_out(deck)
 
     def _lay_banner(self, deck: Deck) -> None:
         link, subject = self._player.link if self._player else None, self._subject

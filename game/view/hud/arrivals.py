@@ -3,7 +3,7 @@
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
-from net.allowance import Allowance, Allowances
+from net.security.rate_limits import TokenBucket, TokenBuckets
 
 _PER_NAME = 1 / 30, 3  # announcements a second, and at once
 _PER_ROOM = 1 / 5, 5  # a name is free to change, so all names together have a limit too
@@ -12,8 +12,8 @@ _PER_ROOM = 1 / 5, 5  # a name is free to change, so all names together have a l
 class Arrivals:
     def __init__(self) -> None:
         self._now = 0.0
-        self._names = Allowances(*_PER_NAME)
-        self._room = Allowance(*_PER_ROOM, self._now)
+        self._names = TokenBuckets(*_PER_NAME)
+        self._room = TokenBucket(*_PER_ROOM, self._now)
 
     def limit(self, world: ClientWorld, dt: float) -> list[events.Event]:
         """This frame's events, without the joining and leaving that is over the limit."""

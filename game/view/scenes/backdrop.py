@@ -2,12 +2,12 @@
 
 import pygame
 
+from game.client.demo_match import DemoMatch
 from game.client.events import Attack
-from game.client.exhibition import Exhibition
 from game.client.world import ClientWorld
 from game.view import palette
 from game.view.app import App, Scene, Size
-from game.view.stage import Stage
+from game.view.world_view import WorldView
 
 _OFF_CENTRE = 0.17  # of the window's width; the menus stand on the left
 _BOTS = 10
@@ -20,8 +20,8 @@ class Backdrop(Scene):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.stage: Stage | None = None
-        self._exhibition: Exhibition | None = None
+        self.stage: WorldView | None = None
+        self._exhibition: DemoMatch | None = None
         self._playing = ("", "")
         self._star = 0
         self._held_for = _HOLD
@@ -33,8 +33,8 @@ class Backdrop(Scene):
     def play(self, mode: str, arena: str) -> None:
         if (mode, arena) != self._playing:
             self._playing = mode, arena
-            self._exhibition = Exhibition(mode, arena, _BOTS)
-            self.stage = Stage(self._exhibition.world, self.app.size)
+            self._exhibition = DemoMatch(mode, arena, _BOTS)
+            self.stage = WorldView(self._exhibition.world, self.app.size)
             self.stage.labels = self.stage.shake = False
 
     def update(self, dt: float) -> None:
@@ -55,7 +55,7 @@ class Backdrop(Scene):
         if self.stage:
             self.stage.resize(size)
 
-    def _direct(self, world: ClientWorld, stage: Stage, dt: float) -> None:
+    def _direct(self, world: ClientWorld, stage: WorldView, dt: float) -> None:
         """Drifts towards the latest attack that can be shown clear of the menus."""
         self._held_for += dt
         for event in world.events:

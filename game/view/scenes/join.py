@@ -9,11 +9,11 @@ from game.messages import VERSION
 from game.view import palette
 from game.view.app import App
 from game.view.language import _
+from game.view.scenes.connecting import ConnectingScene
 from game.view.scenes.menu import Choice, Menu, button_row, captioned, centred_panel
 from game.view.scenes.outcomes import advice
 from game.view.scenes.plan import Plan
 from game.view.scenes.preferences import with_name
-from game.view.scenes.visit import Visit
 from game.view.settings import ADDRESS_LIMIT
 from game.view.widgets.controls import Button, Chooser, is_key
 from game.view.widgets.entry import Entry
@@ -28,7 +28,7 @@ def join(app: App, plan: Plan) -> None:
     """Asks for a name first, if this is the first time that one is needed."""
 
     def visit() -> None:
-        app.push(Visit(app, plan))
+        app.push(ConnectingScene(app, plan))
 
     if plan.name or plan.wire == "book":
         visit()

@@ -12,22 +12,22 @@ from game.view.hud import Hud
 from game.view.language import _
 from game.view.scenes.match_menu import Invitation, MatchMenu, QuitOnGuests
 from game.view.scenes.watching import Watcher, watching_help
-from game.view.stage import Stage
 from game.view.widgets.controls import is_key
+from game.view.world_view import WorldView
 
 if TYPE_CHECKING:
-    from game.view.scenes.visit import Visit
+    from game.view.scenes.connecting import ConnectingScene
 
 _HEAD_COUNT = 2.0  # seconds between a host's questions about its other rooms
 
 
-class Match(Scene):
-    def __init__(self, app: App, visit: "Visit", player: Player) -> None:
+class MatchScene(Scene):
+    def __init__(self, app: App, visit: "ConnectingScene", player: Player) -> None:
         super().__init__(app)
         self.visit = visit
         self.player = player
         world = player.world
-        self.stage = Stage(world, app.size)
+        self.stage = WorldView(world, app.size)
         self.stage.control(player, app.settings.bindings)
         self.hud = Hud(world, self.stage.camera, app.settings, app.sound, app.size, player)
         self._watcher = Watcher(world, self.stage)

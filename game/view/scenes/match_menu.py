@@ -16,7 +16,7 @@ from game.view.widgets.page import Label, Page
 from net import Address
 
 if TYPE_CHECKING:
-    from game.view.scenes.match import Match
+    from game.view.scenes.match import MatchScene
 
 _PITCH = 54
 
@@ -24,7 +24,7 @@ _PITCH = 54
 class MatchMenu(Menu):
     """The match stands still behind it only for someone alone on their own server."""
 
-    def __init__(self, app: App, match: "Match") -> None:
+    def __init__(self, app: App, match: "MatchScene") -> None:
         super().__init__(app)
         self._match = match
         self._paused = False
@@ -69,7 +69,7 @@ class QuitOnGuests(Dialog):
 class Invitation(Menu):
     """What friends need to join. It closes when one arrives, since the match then runs."""
 
-    def __init__(self, app: App, match: "Match") -> None:
+    def __init__(self, app: App, match: "MatchScene") -> None:
         super().__init__(app)
         server = match.visit.server
         assert server and server.address

@@ -17,7 +17,7 @@ from game.view.scenes.plan import Plan
 from game.view.sentences import REJOINED, RESUMED, SEATLESS, translate_sentence
 from game.view.widgets.page import Label, Page
 from net import Failure, FingerprintChanged, Reason
-from net.trust import SYSTEM
+from net.security.trust import SYSTEM
 
 StartOver = Callable[[Plan, Player | None], None]
 

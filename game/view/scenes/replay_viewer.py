@@ -10,7 +10,7 @@ from game.view.hud import Hud
 from game.view.language import _
 from game.view.scenes.replay_bar import ReplayBar
 from game.view.scenes.watching import Watcher
-from game.view.stage import Stage
+from game.view.world_view import WorldView
 
 _SKIP = 5000  # ms
 _SETTLE = 5.0  # seconds that pass on the stage at a seek, so that no effect of the old moment is left
@@ -47,7 +47,7 @@ class ReplayViewer(Scene):
         super().__init__(app)
         self.playback = playback
         self.bar = ReplayBar(playback, app.size)
-        self.stage = Stage(playback.world, self._view_size)
+        self.stage = WorldView(playback.world, self._view_size)
         self.stage.follow(playback.replay.header.subject or next(iter(playback.world.fighters), None))
         self._watcher = Watcher(playback.world, self.stage)
         self._hud = Hud(playback.world, self.stage.camera, app.settings, app.sound, self._view_size)

@@ -8,7 +8,7 @@ from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view.keyboard import key_label, place_of
 from game.view.language import _
-from game.view.stage import Stage
+from game.view.world_view import WorldView
 
 _PAN_SPEED = 18  # units a second
 _PICK_RADIUS = 1.5  # units
@@ -43,7 +43,7 @@ def is_out(fighter: DrawnFighter, world: ClientWorld) -> bool:
 class Watcher:
     """It leaves the camera alone while the player has a fighter in the round."""
 
-    def __init__(self, world: ClientWorld, stage: Stage) -> None:
+    def __init__(self, world: ClientWorld, stage: WorldView) -> None:
         self._world = world
         self._stage = stage
         self._free = False

@@ -15,7 +15,7 @@ from game.view.keyboard import place_typing
 from game.view.language import _
 from game.view.settings.model import RECENT_LIMIT, RecentServer, Settings
 from game.view.settings.values import convert, expected
-from net.schema import Range
+from net.wires.schema import Range
 
 VERSION = 2  # version 1 named a key by the character that it types, and version 2 names it by its place
 

@@ -10,7 +10,7 @@ from game.sim.catalogue import ARENAS, RULE_SETS
 from game.sim.units import Colour, Look
 from game.view.bindings import Bindings
 from game.view.settings.values import OneOf
-from net.schema import Range, Size
+from net.wires.schema import Range, Size
 
 MOST_BOTS = 15
 RECENT_LIMIT = 8

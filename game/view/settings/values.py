@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from game.common.text import clean
 from game.common.typed import plain
 from game.view.language import _
-from net.schema import Range, Size
+from net.wires.schema import Range, Size
 
 
 @dataclass(frozen=True)

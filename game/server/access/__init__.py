@@ -1,0 +1,1 @@
+"""Who may be on the server: passwords and bans."""

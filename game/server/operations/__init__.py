@@ -1,0 +1,1 @@
+"""Running a server: config, admin, log, metrics, draining and the directory."""

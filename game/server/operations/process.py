@@ -1,0 +1,111 @@
+"""A server as a process: starting, signals and stopping."""
+
+import gc
+import importlib.util
+import logging
+import os
+import signal
+import threading
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from game.common.folders import user_folder
+from game.common.signals import heeded_endings
+from game.messages import WIRE
+from game.server.access.ban_file import BanFile
+from game.server.game_server import GameServer
+from game.server.loop import Loop, clock
+from game.server.operations.config import Config
+from game.server.operations.log import LogWriter
+from game.server.operations.secret_files import make_owner_only, require_owner_only
+from net import Address, Failure, NetServer, Reason
+from net.identity import Identity
+from net.shells.sockets import allow_many_sockets
+
+log = logging.getLogger("brawl")
+
+
+def serve(config: Config) -> None:
+    """Run until told to stop. Raises Failure or FileError if the server cannot start."""
+    allow_many_sockets()
+    with ExitStack() as stack:
+        journal = stack.enter_context(closing(LogWriter()))
+        logging.basicConfig(level=logging.WARNING if config.private else logging.INFO, handlers=[journal])
+        bans = None if config.private else BanFile(user_folder() / "bans.toml")
+        game = GameServer(config, clock, bans)
+        identity = _identity(config)
+        server = NetServer(WIRE, game, identity, config.host, config.port, config.limits, clock)
+        stack.enter_context(server)
+        loop = Loop(server, game)
+        for number in (signal.SIGINT, *heeded_endings()):
+            signal.signal(number, lambda *_: loop.stop())
+        lines = [f"listening on {server.address}", f"fingerprint {identity.fingerprint}"]
+        if bans:
+            lines += _start_services(stack, server, identity, game, loop, bans)
+        else:
+            threading.Thread(target=_stop_with_parent, args=(loop,), daemon=True).start()
+        print("\n".join(lines), flush=True)
+        log.info("started on %s, with %s password", server.address, "a" if config.password else "no")
+        gc.freeze()  # what is loaded by now stays, so the collector need not look at it again
+        gc.set_threshold(20_000, 1, 1)  # fewer small collections, and full ones about as often as usual
+        loop.run()
+        log.info("stopping")
+        if game.directory:
+            game.directory.close()  # first, so that players who move on are not sent back here
+            game.directory = None
+        server.close()
+
+
+def _identity(config: Config) -> Identity:
+    if config.certificate:
+        key = Path(config.key or config.certificate)
+        identity = Identity(Path(config.certificate), key)
+        require_owner_only(key)
+    else:
+        key = user_folder() / "identity.pem"
+        identity = Identity.load_or_create(key)
+        make_owner_only(key)
+    return identity
+
+
+def _start_services(
+    stack: ExitStack, server: NetServer, identity: Identity, game: GameServer, loop: Loop, bans: BanFile
+) -> list[str]:
+    """Returns what to announce. The imports are here so that only a server that needs them waits for them."""
+    from game.server.operations.admin.server import AdminServer
+    from game.server.operations.main_thread import MainThreadQueue
+    from game.server.operations.maintenance import start_upkeep
+
+    start_upkeep(identity)
+    config, lines = game.config, []
+    main_thread = MainThreadQueue(server.selector)
+    if config.has_metrics:
+        _require_extra("metrics", "prometheus_client")
+        from game.server.operations.metrics import Metrics
+
+        metrics = Metrics(Address(config.metrics_host, config.metrics_port), game, loop, main_thread)
+        stack.callback(metrics.close)
+        lines.append(f"metrics on {metrics.address}")
+    # The desk keeps the certificate of the start, so that the fingerprint on its card stays right.
+    desk_identity = Identity(identity.certificate, identity.key, renews=False)
+    stack.enter_context(closing(AdminServer(server.address, desk_identity, game, loop, bans, main_thread)))
+    if config.directory:
+        _require_extra("directory", "redis")
+        from game.server.operations.directory import Directory
+
+        game.directory = Directory(config, server.address, identity, bans, main_thread)
+        game.sweep(clock())  # so that its entry is written before any player asks
+    return lines
+
+
+def _require_extra(extra: str, module: str) -> None:
+    if not importlib.util.find_spec(module):
+        raise Failure(
+            Reason.REFUSED, f"The package {module} is missing; install Brawl with its [{extra}] extra."
+        )
+
+
+def _stop_with_parent(loop: Loop) -> None:
+    while os.read(0, 1024):
+        pass
+    loop.stop()

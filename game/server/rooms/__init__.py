@@ -1,0 +1,1 @@
+"""Play: rooms, their players, and snapshot delivery."""

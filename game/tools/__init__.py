@@ -1,0 +1,1 @@
+"""Tools for programmers and hosts: load, ping and the link simulator."""

@@ -1,0 +1,145 @@
+"""Many light clients on one thread, speaking the real protocol. They give orders, but draw nothing."""
+
+import dataclasses
+import functools
+import heapq
+import itertools
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from game.client.netcode.order_delivery import OrderSender, PendingOrders
+from game.client.netcode.snapshot_receiver import SnapshotReceiver
+from game.messages import WIRE, Join, Joined, Keyframe, Login, Snapshot, Timing
+from game.sim.combat.lag_compensation import margins
+from game.sim.facts import Fact
+from game.sim.orders import Order
+from net import Address, Closed, Failed, Failure, State, StateChanged
+from net.protocol.client import ClientCore
+from net.security.trust import Trust
+from net.shells.client_sockets import ClientSockets, dial
+from net.shells.many_sockets import roomy_selector
+from net.shells.sockets import allow_many_sockets
+
+_CHORES_INTERVAL = 0.25  # seconds between looks at each client's timers
+
+
+class _SharedCodec:
+    """Everyone in a room is sent the same bytes, so they are decoded once."""
+
+    def __init__(self) -> None:
+        self.encode = WIRE.codec.encode
+        self.decode = functools.lru_cache(maxsize=1024)(WIRE.codec.decode)
+
+
+class ClientPool:
+    def __init__(self, address: Address, password: str = "") -> None:
+        allow_many_sockets()
+        self.address = address
+        self.password = password
+        codec: Any = _SharedCodec()
+        self.wire = dataclasses.replace(WIRE, codec=codec)
+        self.trust = Trust(str(address), known=None)
+        self.selector = roomy_selector()
+        self.members: set[LoadClient] = set()  # those with a session
+        self._agenda: list[tuple[float, int, Callable[[], object]]] = []
+        self._tickets = itertools.count()
+
+    def later(self, seconds: float, action: Callable[[], object]) -> None:
+        heapq.heappush(self._agenda, (time.perf_counter() + seconds, next(self._tickets), action))
+
+    def run(self, seconds: float, until: Callable[[], object] = lambda: False) -> None:
+        agenda, end = self._agenda, time.perf_counter() + seconds
+        while (now := time.perf_counter()) < end and not until():
+            while agenda and agenda[0][0] <= now:
+                heapq.heappop(agenda)[2]()
+            wait = min(agenda[0][0] if agenda else end, end) - time.perf_counter()
+            for key, _ in self.selector.select(wait):
+                key.data()
+
+    def close(self) -> None:
+        for member in list(self.members):
+            member.leave()
+        self.run(5, until=lambda: not self.members)
+        self.selector.close()
+
+
+class LoadClient:
+    def __init__(self, crowd: ClientPool, request: Join) -> None:
+        self.id = 0
+        self.snapshots = SnapshotReceiver()
+        self._pending = PendingOrders()
+        self._orders = OrderSender(self._pending, self.snapshots)
+        self.failure: Failure | None = None
+        self.dropped = False  # has lost its link at some time
+        self.keyframe: Keyframe | None = None  # the latest
+        self.on_facts: Callable[[Sequence[Fact]], object] | None = None
+        self._crowd = crowd
+        self._epoch = 0.0
+        self._most_rewind: int | None = None  # None until joined
+        now = time.perf_counter()
+        self.core = ClientCore(crowd.wire, crowd.address, crowd.trust, self._hear, now)
+        self._sockets = ClientSockets(self.core, crowd.selector, time.perf_counter)
+        self.core.send(Login(crowd.password), now)
+        self.core.send(request, now)
+        crowd.members.add(self)
+        self._do_chores()
+
+    @property
+    def room_time(self) -> float:
+        return (time.perf_counter() + self.core.session.clock.offset - self._epoch) * 1000
+
+    def give(self, make: Callable[[int, int], Order]) -> None:
+        """`make` is told the instant for the order, and the instant that a window would be showing."""
+        session, now = self.core.session, self.room_time
+        lead, delay = margins(session.clock.rtt, session.clock.jitter, session.loss, self._most_rewind or 0)
+        self._pending.forget_before(self._orders.answered)
+        self._pending.add(make(int(now + lead), max(int(now - delay), 0)))
+        self._send()
+
+    def leave(self) -> None:
+        self.core.close(time.perf_counter())
+        self._sockets.settle()
+
+    def _do_chores(self) -> None:
+        core, now = self.core, time.perf_counter()
+        if core.wants_connection(now):
+            self._sockets.close()
+            try:
+                self._sockets.adopt(dial(core.address))
+            except Failure as failure:
+                core.connection_lost(now, failure)
+        core.advance(now)
+        self._send()
+        self._sockets.settle()
+        if core.state is State.DISCONNECTED:
+            self._crowd.members.discard(self)
+        else:
+            self._crowd.later(_CHORES_INTERVAL, self._do_chores)
+
+    def _send(self) -> None:
+        session, now = self.core.session, time.perf_counter()
+        if self.keyframe and (message := self._orders.outgoing(now, session.clock.rtt, session.loss > 0)):
+            self.core.send(message, now)
+            if not session.on_udp:
+                self._sockets.write()
+
+    def _hear(self, item: Any) -> None:
+        if type(item) is Snapshot:
+            news = self.snapshots.take_snapshot(item) if self.keyframe else ()
+            self._orders.count_answers(news, self.id)
+            if self.on_facts:
+                self.on_facts(news)
+            return
+        match item:
+            case Timing(epoch):
+                self._epoch = epoch
+            case Joined(_, id, most_rewind):
+                self.id, self._most_rewind = id, most_rewind
+            case Keyframe() if self._most_rewind is not None and self.snapshots.take_keyframe(item):
+                self.keyframe = item
+                self._orders.count_answers(item.facts, self.id)
+            case Failed(failure) | Closed(failure):
+                self.failure, self.dropped = failure, failure is not None
+            case StateChanged(new=State.RECONNECTING):
+                self.dropped = True

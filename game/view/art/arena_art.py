@@ -1,0 +1,23 @@
+"""Everything that is drawn for one arena at one scale. A new match or a new zoom gets a new art."""
+
+from game.sim.arena.grid import Arena
+from game.view.art.figures import OutfitCache
+from game.view.art.scenery import Scenery
+from game.view.art.sprite_cache import SpriteCache
+from game.view.art.tags import Tags
+from game.view.camera import Camera
+
+
+class ArenaArt:
+    def __init__(self, arena: Arena, camera: Camera, old: "ArenaArt | None" = None) -> None:
+        """Takes over from `old` the pictures that still fit."""
+        self.arena = arena
+        if old and old.sprites.scale == camera.scale:
+            self.sprites: SpriteCache = old.sprites
+            self.outfits: OutfitCache = old.outfits
+            self.tags: Tags = old.tags
+        else:
+            self.sprites = SpriteCache(camera.scale)
+            self.outfits = OutfitCache(self.sprites)
+            self.tags = Tags(self.sprites)
+        self.scenery = Scenery(arena, camera, self.sprites)

@@ -1,0 +1,85 @@
+"""Top right: who knocked out whom, and who came and went."""
+
+from collections import deque
+from typing import NamedTuple
+
+from game.client import events
+from game.client.drawn import DrawnFighter
+from game.client.world import ClientWorld
+from game.view import palette
+from game.view.fighter_names import fighter_name
+from game.view.hud import score_bar, sides
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck
+from game.view.language import _
+from game.view.palette import Colour
+from game.view.sound import STREAK
+
+_ROWS = 5
+_HEIGHT = 24
+_LIFE, _SLIDE = 6000, 180  # ms
+
+
+class _Entry(NamedTuple):
+    name: str
+    colour: Colour
+    by: tuple[str, Colour] | None = None
+    streak: int = 0
+    mine: bool = False
+
+
+class KillFeed:
+    def __init__(self) -> None:
+        self._entries: deque[tuple[float, _Entry]] = deque(maxlen=_ROWS)
+
+    def update(self, world: ClientWorld) -> None:
+        while self._entries and self._entries[-1][0] > world.time:
+            self._entries.pop()  # a replay has gone back, and will tell of this again
+        gone = {event.fighter for event in world.events if isinstance(event, events.Left)}
+        for event in world.events:
+            if isinstance(event, events.KnockOut) and event.fighter in gone and not event.by:
+                continue  # leaving counts as a knock-out, but is told once
+            if entry := _entry(world, event):
+                self._entries.append((world.time, entry))
+
+    def lay_out(self, deck: Deck, now: float) -> None:
+        recent = [(now - time, entry) for time, entry in self._entries if 0 <= now - time < _LIFE]
+        for row, (age, entry) in enumerate(recent):
+            card, away = deck.card(_paint, entry), max(0, 1 - min(age, _LIFE - age) / _SLIDE)
+            x = deck.width - MARGIN + (card.width + MARGIN) * away**2
+            deck.lay(card, (x, MARGIN + row * (_HEIGHT + 3)), "topright")
+
+
+def _entry(world: ClientWorld, event: events.Event) -> _Entry | None:
+    match event:
+        case events.KnockOut(fighter, by):
+            attacker = _named(world, by) if by else (_("The ring"), palette.VIOLET)
+            mine = world.me is not None and world.me in (fighter, by)
+            return _Entry(*_named(world, fighter), attacker, by.streak if by else 0, mine)
+        case events.Entered(fighter) if not fighter.bot and fighter is not world.me:
+            return _Entry(_("{name} joined").format(name=fighter.name), palette.MUTED)
+        case events.Left(fighter) if not fighter.bot:
+            return _Entry(_("{name} left").format(name=fighter.name), palette.MUTED)
+    return None
+
+
+def _named(world: ClientWorld, fighter: DrawnFighter) -> tuple[str, Colour]:
+    return fighter_name(fighter), sides.name_colour(world, fighter)
+
+
+def _paint(deck: Deck, entry: _Entry) -> Card:
+    streak = f"×{entry.streak}" if entry.streak >= STREAK else ""
+    badge = deck.measure(streak, SMALL) + 10 if streak else 0
+    widest = (deck.width - score_bar.WIDTH) / 2 - 2 * MARGIN
+    room = (widest - badge - 52) / 2 if entry.by else widest - 20
+    lead = min(deck.measure(entry.by[0], BODY), room) + 28 + (badge + 4 if badge else 0) if entry.by else 0
+    card = deck.blank(lead + min(deck.measure(entry.name, BODY), room) + 20, _HEIGHT)
+    card.back(border=palette.GOLD if entry.mine else None)
+    middle = _HEIGHT / 2
+    if entry.by:
+        card.write(entry.by[0], (10, middle), BODY, entry.by[1], room=room)
+        if streak:
+            card.plate((lead - 18 - badge, 5, badge, _HEIGHT - 10), palette.ORANGE, 7)
+            card.write(streak, (lead - 18 - badge / 2, middle), SMALL, palette.INK, "center")
+        card.icon("attack", (lead - 4, middle), 19)
+    card.write(entry.name, (10 + lead, middle), BODY, entry.colour, room=room)
+    return card

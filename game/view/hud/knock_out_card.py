@@ -1,0 +1,112 @@
+"""What a knocked-out player sees: who did it, and when or how they get back."""
+
+import math
+from collections.abc import Callable
+
+import pygame
+
+from game.client import events
+from game.client.world import ClientWorld
+from game.sim.facts import Phase
+from game.view import palette
+from game.view.bindings import Action, Bindings
+from game.view.fighter_names import fighter_name
+from game.view.hud import sides
+from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, Card, Deck, Looks, panel, pill
+from game.view.language import _
+
+_WIDTH = 320
+_SHOWN_FOR = 3500  # ms, when there is no coming back in this round
+
+
+class KnockOutCard:
+    def __init__(self, world: ClientWorld, bindings: Bindings, play_again: Callable[[], None]) -> None:
+        self.button: pygame.Rect | None = None  # "Play again", while it can be pressed
+        self._world = world
+        self._bindings = bindings
+        self._play_again = play_again
+        self._culprit: tuple[str, Looks | None] | None = None
+        self._hovering = self._pressed = False
+
+    def handle(self, event: pygame.Event) -> bool:
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self._hovering = bool(self.button and self.button.collidepoint(event.pos))
+        if not self.button:
+            return False
+        if self._bindings.pressed(event) is Action.DASH:
+            self._play_again()
+            return True
+        if getattr(event, "button", None) != pygame.BUTTON_LEFT:
+            return False
+        # On release, so that the new life does not begin with a walk to where the button was.
+        if event.type == pygame.MOUSEBUTTONUP and self._pressed and self._hovering:
+            self._play_again()
+        self._pressed = event.type == pygame.MOUSEBUTTONDOWN and self._hovering
+        return self._pressed
+
+    def update(self) -> None:
+        me = self._world.me
+        for event in self._world.events:
+            if isinstance(event, events.KnockOut) and event.fighter is me:
+                if event.by:
+                    self._culprit = fighter_name(event.by), sides.looks(event.by)
+                elif self._world.ring_radius is not None:
+                    self._culprit = _("The ring"), None
+        if not me or me.alive:
+            self._culprit = self.button = None
+
+    def lay_out(self, deck: Deck) -> None:
+        world, me = self._world, self._world.me
+        self.button = None
+        if not me or me.alive or world.phase is not Phase.FIGHT:
+            return
+        wait = world.respawn_in
+        if wait is None:
+            outlook = _("You are back in the next round")
+        else:
+            outlook = _("Back in {seconds}").format(seconds=max(1, math.ceil(wait)))
+        if wait is not None and not world.rules.automatic_respawn:
+            self._lay_game_over(deck, outlook if wait else "")
+        elif self._culprit and (wait is not None or world.time - me.state.died_at < _SHOWN_FOR):
+            deck.lay(deck.card(_paint_culprit, *self._culprit), (deck.width / 2, 100), "midtop")
+            deck.lay(deck.card(pill, outlook, palette.GOLD), (deck.width / 2, 182), "midtop")
+        else:
+            deck.lay(deck.card(pill, outlook, palette.GOLD), (deck.width / 2, 100), "midtop")
+
+    def _lay_game_over(self, deck: Deck, waiting: str) -> None:
+        height = 210 if self._culprit else 134
+        x, top = deck.width / 2, (deck.height - height) / 2 - 20
+        deck.lay(deck.card(panel, _WIDTH + 24, height, palette.PANEL_LIGHT), (x, top), "midtop")
+        deck.lay(deck.card(_paint_game_over), (x, top + 8), "midtop")
+        if self._culprit:
+            deck.lay(deck.card(_paint_culprit, *self._culprit), (x, top + 58), "midtop")
+        button = deck.card(_paint_button, waiting or _("Play again"), not waiting, self._hovering)
+        rect = deck.lay(button, (x, top + height - 16), "midbottom")
+        self.button = None if waiting else rect
+
+
+def _paint_game_over(deck: Deck) -> Card:
+    card = deck.blank(_WIDTH, 50)
+    card.write(_("Game over"), (_WIDTH / 2, 25), HEADING, palette.lit(palette.RED, 0.15), "center")
+    return card
+
+
+def _paint_culprit(deck: Deck, name: str, looks: Looks | None) -> Card:
+    label, left = _("Knocked out by"), 78 if looks else 20
+    width = min(_WIDTH, left + max(deck.measure(name, NUMBER), deck.measure(label, BODY)) + 22)
+    card = deck.blank(width, 76)
+    card.plate((0, 10, width, 66), palette.PANEL, 14, palette.RED)
+    if looks:
+        card.portrait(looks, (40, 72), 72)
+    card.write(label, (left, 29), BODY, palette.MUTED)
+    card.write(name, (left, 52), NUMBER, room=width - left - 12)
+    return card
+
+
+def _paint_button(deck: Deck, words: str, ready: bool, hovering: bool) -> Card:
+    card = deck.blank(200, 44)
+    face = (palette.lit(palette.GOLD) if hovering else palette.GOLD) if ready else palette.MUTED
+    card.back(palette.shaded(face, 0.35), 12)
+    card.plate((0, 0, 200, 39), face, 12)
+    card.write(words, (100, 20), LEAD, palette.INK, "center")
+    return card

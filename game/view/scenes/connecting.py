@@ -1,0 +1,124 @@
+"""One stay on a server, from connecting to leaving.
+
+The scene says "Connecting" and then stays on the stack beneath the room list and the match. It owns the
+Player and any private server, so whatever removes it from the stack also closes those.
+"""
+
+from dataclasses import replace
+
+from game.client.discovery import bind_address
+from game.client.local_server import LocalServer
+from game.client.player import Player, open_player
+from game.view import palette
+from game.view.app import App
+from game.view.art import portrait
+from game.view.language import _
+from game.view.scenes.match import MatchScene
+from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
+from game.view.scenes.outcomes import outcome_screen
+from game.view.scenes.plan import Plan
+from game.view.scenes.rooms import Rooms
+from game.view.widgets.page import Label, Page
+from net import Failure
+
+
+class ConnectingScene(Menu):
+    def __init__(self, app: App, plan: Plan, player: Player | None = None) -> None:
+        """`player` is one that is already connecting."""
+        super().__init__(app)
+        self.plan = plan
+        self.player = player
+        self.server: LocalServer | None = None
+        self._asked = False  # for a seat or for the rooms
+        if own := plan.own:
+            host = bind_address() if own.hosted else "127.0.0.1"
+            self.server = LocalServer(own.arguments, host, own.ports, plan.password)
+        elif not player:
+            self.player = open_player(plan.address, password=plan.password, wire=plan.wire)
+
+    @property
+    def waiting(self) -> bool:
+        return True
+
+    def build(self, page: Page) -> None:
+        settings, own = self.app.settings, self.plan.own
+        inside = x, y, width, _height = centred_panel(
+            page, 480, 196 if own else 250, _("Get ready") if own else _("Connecting")
+        )
+        page.picture(portrait(settings.look, settings.colour, 0, page.px(110)), (x, y - 4, 110, 110))
+        words = _("Setting up the arena") if own else _("Calling {address}").format(address=self.plan.address)
+        Label(page, (x + 120, y, width - 120, 100), words, 18, palette.PAPER)
+        if not own:  # that takes only a moment, and a second press of Enter must not undo Play
+            button_row(page, inside, [Choice(_("Cancel"), self.back)])
+
+    def update(self, dt: float) -> None:
+        super().update(dt)
+        if not self.player and self.server and self.server.address:
+            self._tell_of_port(self.server.address.port)
+            address, fingerprint = str(self.server.address), self.server.fingerprint
+            self.player = open_player(address, password=self.plan.password, fingerprint=fingerprint)
+        if self.player:
+            self._advance(self.player)
+        elif self.server and self.server.failure:
+            self.fail(self.server.failure)
+
+    def close(self) -> None:
+        wait = not self.app.running  # in the middle of a run, they finish in the background
+        try:
+            if self.player:
+                self.player.close(wait)
+        finally:
+            if self.server:
+                self.server.close(wait)
+
+    def leave(self) -> None:
+        self.app.pop_to(self)
+        self.app.pop()
+
+    def fail(self, failure: Failure) -> None:
+        player = self.player
+        if player and player.connection.room:  # joining again means that room
+            self.plan = replace(self.plan, room=player.connection.room)
+        self.leave()
+        self.app.push(outcome_screen(self.app, failure, self.plan, self.start_over, player))
+
+    def start_over(self, plan: Plan, player: Player | None = None) -> None:
+        """A new visit takes the place of this one, or of the screen that told of its failure."""
+        if self in self.app.scenes:
+            self.app.pop_to(self)
+        self.app.replace(ConnectingScene(self.app, plan, player))
+
+    def _tell_of_port(self, port: int) -> None:
+        """A port that the host typed may be the one that their router forwards."""
+        if (own := self.plan.own) and own.port not in (0, port):
+            words = _("Port {wanted} cannot be used, so your game is on port {port}.")
+            self.app.notices.add(words.format(wanted=own.port, port=port))
+
+    def _advance(self, player: Player) -> None:
+        plan = self.plan
+        if not self._asked:
+            self._asked = True
+            if plan.room is None:
+                player.list_rooms()
+            else:
+                self._join(plan.room, plan.watch)
+        player.update()
+        if player.failure:
+            self.fail(player.failure)
+        elif player.in_match:
+            self._arrive(MatchScene(self.app, self, player))
+        elif plan.room is None and player.rooms is not None and self.app.top is self:
+            self._arrive(Rooms(self.app, player, self._join, self.leave))
+
+    def _arrive(self, scene: MatchScene | Rooms) -> None:
+        if not self.plan.own:
+            self.app.settings.remember_server(self.plan.address, self.plan.wire)
+        self.app.push(scene)
+
+    def _join(self, room: str, watch: bool) -> None:
+        assert self.player
+        settings = self.app.settings
+        self.plan = replace(self.plan, room=room, watch=watch)
+        self.app.pop_to(self)
+        name = self.plan.name or settings.name or _("Player")
+        self.player.join(name, room, watch, settings.look, settings.colour)

@@ -1,0 +1,231 @@
+"""Draws a ClientWorld: the arena, the fighters and all that happens to them."""
+
+import math
+import time
+
+import pygame
+
+from game.client import events
+from game.client.player import Player
+from game.client.world import ClientWorld
+from game.sim.facts import Phase
+from game.sim.units import Point
+from game.view import palette
+from game.view.art import markers
+from game.view.art.arena_art import ArenaArt
+from game.view.art.effects import Effects
+from game.view.art.weather import Storm, draw_motes
+from game.view.bindings import Bindings
+from game.view.camera import Camera
+from game.view.humans import BaseHuman, CtrlHuman, DrawContext, Layers, SyncHuman
+
+# Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
+RATION, CROWD_RATION, URGENT_RATION = 0.0002, 0.0004, 0.004
+CROWD = 48  # fighters on the screen; more than this are drawn plainly
+THRONG = 96  # fighters in the room; more than this need a wider view
+_LEAD = 0.26  # seconds of walking that the camera aims ahead
+_MARKER_LINGER = 0.3  # seconds
+_STEERING_GAP = 0.25  # seconds; orders closer than this move the marker without restarting it
+
+
+class WorldView:
+    def __init__(self, world: ClientWorld, size: tuple[int, int]) -> None:
+        self.world = world
+        self.camera = Camera(size, (world.arena.width, world.arena.height), world.rules.attack_range)
+        self.humans: pygame.sprite.Group[BaseHuman] = pygame.sprite.Group()
+        self.shake = self.flashes = self.labels = True
+        self.listening = True  # False while a menu or the chat has the input
+        self.ready = False  # the first frames of an arena go on making its pictures
+        self._dressed = False
+        self._effects = Effects(self.camera)
+        self._context = DrawContext(world, self.camera, self._effects, ArenaArt(world.arena, self.camera))
+        self._storm = Storm(self.camera)
+        self._rules = world.rules
+        self._by_id: dict[int, BaseHuman] = {}
+        self._controls: tuple[Player, Bindings] | None = None
+        self._followed: int | None = None
+        self._free: Point | None = None
+        self._usual_seconds = 0.002  # that `draw` takes
+        self._goal: Point | None = None
+        self._clicked_at = self._ordered_at = -math.inf
+
+    @property
+    def followed(self) -> int | None:
+        """The fighter that the camera was told to follow, while it is in the room."""
+        return self._followed if self._followed in self.world.fighters else None
+
+    @property
+    def local(self) -> CtrlHuman | None:
+        human = self._by_id.get(self.world.my_id)
+        return human if isinstance(human, CtrlHuman) else None
+
+    def control(self, player: Player, bindings: Bindings) -> None:
+        """Makes the player's own fighter a CtrlHuman."""
+        self._controls = player, bindings
+        self._cast()
+
+    def handle(self, event: pygame.Event) -> None:
+        if self.listening and self.local:
+            self.local.handle(event)
+
+    def follow(self, fighter_id: int | None) -> None:
+        """None goes back to the player's own fighter, or else to the middle of the arena."""
+        self._followed, self._free = fighter_id, None
+
+    def pan(self, dx: float, dy: float) -> None:
+        """Frees the camera, and moves it by so many units."""
+        x, y = self._free or (self.camera.x, self.camera.y)
+        self._followed, self._free = None, self.camera.within_bounds(x + dx, y + dy)
+
+    def resize(self, size: tuple[int, int]) -> None:
+        arena, context = self.world.arena, self._context
+        context.thronged = len(self.world.fighters) > THRONG
+        self.camera.frame(size, (arena.width, arena.height), self.world.rules.attack_range, context.thronged)
+        self._storm = Storm(self.camera)
+        if arena is not context.art.arena or self.camera.scale != context.art.sprites.scale:
+            context.art = ArenaArt(arena, self.camera, context.art)
+            self.ready = self._dressed = False
+            for human in self.humans:
+                human.undress()
+
+    def update(self, dt: float, camera_dt: float | None = None) -> None:
+        """Call once after each advance of the world, whose events it shows.
+
+        `camera_dt` is the real time that has passed, where the world runs at another speed.
+        """
+        world, context = self.world, self._context
+        overrun = len(world.fighters) > THRONG and not context.thronged  # it zooms in again at the next match
+        if overrun or world.arena is not context.art.arena or world.rules is not self._rules:
+            self._rules = world.rules
+            self.resize(self.camera.size)
+        # Turning ready a frame late leaves that frame free for the HUD, which then paints all its cards.
+        self.ready = self._dressed
+        usual = CROWD_RATION if self._effects.crowded else RATION
+        context.art.sprites.allow(usual if self.ready else URGENT_RATION)
+        context.flashes = self.flashes
+        self._effects.now += dt
+        self._cast()
+        for event in world.events:
+            self._show(event)
+        for human in [human for id, human in self._by_id.items() if id not in world.fighters]:
+            self._by_id.pop(human.fighter.id).kill()
+        if self.local and not self.listening:
+            self.local.let_go()
+        self.humans.update(dt)
+        self._move_camera(dt if camera_dt is None else camera_dt)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        art, effects, camera = self._context.art, self._effects, self.camera
+        scenery, sprites = art.scenery, art.sprites
+        started = time.perf_counter()
+        if self.ready and not scenery.is_painted():
+            sprites.allow(URGENT_RATION)
+        loaded = scenery.load() and (self._dressed or scenery.prepare())
+        if not (self.ready or loaded):
+            surface.fill(palette.NIGHT)
+            return
+        layers = self._paint_layers()
+        self._dressed = self._dressed or sprites.has_time
+
+        scenery.draw_ground(surface)
+        surface.fblits(layers.ground)
+        effects.draw_below(surface, sprites)
+        surface.fblits(layers.upright())
+        if (radius := self.world.ring_radius) is not None:
+            self._storm.draw(surface, sprites, radius, effects.now)
+        effects.draw_above(surface, sprites)
+        draw_motes(surface, camera, scenery.theme.variants("mote"), effects.now)
+        surface.fblits(layers.labels)
+        if self.labels:
+            effects.draw_numbers(surface, sprites)
+
+        # Work for later frames goes into those that were no heavier than usual.
+        seconds = time.perf_counter() - started
+        if self.ready and seconds <= self._usual_seconds:
+            art.outfits.prepare()
+            scenery.prepare()
+        self._usual_seconds += (seconds - self._usual_seconds) * 0.02
+
+    def _cast(self) -> None:
+        """Gives each fighter its human."""
+        for id, fighter in self.world.fighters.items():
+            human = self._by_id.get(id)
+            controls = self._controls if id == self.world.my_id else None
+            if human and human.fighter is fighter and (type(human) is CtrlHuman) == bool(controls):
+                continue
+            if human:
+                human.kill()
+            human = (
+                CtrlHuman(fighter, self._context, *controls)
+                if controls
+                else SyncHuman(fighter, self._context)
+            )
+            self._by_id[id] = human
+            self.humans.add(human)
+
+    def _show(self, event: events.Event) -> None:
+        now = self._effects.now
+        if isinstance(event, events.Ordered):
+            if now > self._ordered_at + _STEERING_GAP:
+                self._clicked_at = now
+            self._goal, self._ordered_at = (event.x, event.y), now
+        elif not isinstance(event, events.PhaseChanged | events.Refused):
+            if human := self._by_id.get(event.fighter.id):
+                human.react(event)
+            if self.shake:
+                self.camera.shake(self._jolt(event))
+
+    def _jolt(self, event: events.Event) -> float:
+        """Only what the fighter in view does or suffers shakes the camera."""
+        subject = self.world.fighters.get(self.followed or self.world.my_id)
+        match event:
+            case events.KnockOut() if subject and subject in (event.fighter, event.by):
+                return 1
+            case events.Hit() if subject:
+                return 0.8 if event.fighter is subject else 0.55 if event.by is subject else 0
+        return 0
+
+    def _move_camera(self, dt: float) -> None:
+        subject = None if self._free else self.world.fighters.get(self.followed or self.world.my_id)
+        x, y = (subject.x, subject.y) if subject else self._free or (0, 0)
+        lead = (0.0, 0.0)
+        if subject and subject.alive and subject.walking:
+            ahead = self.world.rules.walk_speed * _LEAD
+            lead = math.cos(subject.facing) * ahead, math.sin(subject.facing) * ahead
+        if self.ready:
+            self.camera.follow(x, y, lead, dt)
+        else:
+            self.camera.jump_to(x, y)
+
+    def _paint_layers(self) -> Layers:
+        world, camera, now, art = self.world, self.camera, self._effects.now, self._context.art
+        layers = Layers(ground=markers.pickup_pads(world, camera, art.sprites))
+        layers.standing += art.scenery.standing()
+        layers.standing += markers.floating_pickups(world, camera, art.sprites, now)
+        local = self.local
+        subject = self._by_id.get(self.followed or world.my_id)
+        left, top, right, bottom = camera.view
+        seen = [
+            human
+            for human in self._by_id.values()
+            if left < (fighter := human.fighter).x < right and top < fighter.y < bottom and fighter.state.hp
+        ]
+        self._effects.crowded = len(seen) > (CROWD * 3 // 4 if self._effects.crowded else CROWD)
+        paint = BaseHuman.paint_in_crowd if self._effects.crowded else BaseHuman.paint
+        for human in seen:
+            if human is not subject:
+                paint(human, layers, self.labels)
+        if subject and subject in seen:
+            # Its label goes over everyone else's. In a crowd all of it does, or it would be lost.
+            own = Layers() if self._effects.crowded else layers
+            subject.paint(own, self.labels)
+            if own is not layers:
+                layers.labels += [*own.ground, *own.upright(), *own.labels]
+        if local and local.fighter.alive:
+            if self._goal and (local.fighter.walking or now < self._ordered_at + _MARKER_LINGER):
+                layers.ground.append(
+                    markers.click_marker(self._goal, now - self._clicked_at, camera, art.sprites)
+                )
+            if self.listening and world.phase in (Phase.COUNTDOWN, Phase.FIGHT):
+                layers.ground += markers.aim_line(world, *local.aim(), camera, art.sprites)
+        return layers

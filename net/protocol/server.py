@@ -1,0 +1,370 @@
+"""A server's side of the protocol, without I/O.
+
+A shell reports connections, bytes and datagrams, calls `advance` often, and after each round of
+that sends and clears `datagrams`, and empties `dirty`: it writes each connection's stream, and closes
+its socket if it is `dead`.
+"""
+
+import logging
+import secrets
+import ssl
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from net.address import origin_of
+from net.errors import Failure, ProtocolError, Reason
+from net.protocol import status
+from net.protocol.control import (
+    CONTROL,
+    LONGEST_SENTENCE,
+    Beat,
+    Bye,
+    Control,
+    Fragment,
+    Hello,
+    Probe,
+    Resume,
+    Route,
+    Welcome,
+)
+from net.protocol.datagrams import LABEL_BYTES, LARGEST_PAYLOAD, Opener, Sealer
+from net.protocol.peer import Handler, Limits, Peer
+from net.protocol.session import encode, is_reliable
+from net.protocol.stream import Stream
+from net.security.rate_limits import TokenBucket, TokenBuckets
+from net.wires.wire import CLOSING_TIME, Wire
+
+SWEEP = 0.25  # seconds between looks at the time-outs
+_OWN_STALL = 2.0  # seconds without a call, beyond which the silence was ours and not the clients'
+_CONTROL = frozenset(Control.__args__)
+_REPLACED = "Your session was resumed from another connection; join again for a new one."
+
+log = logging.getLogger("net")
+
+
+class TcpConnection:
+    def __init__(self, wire: Wire, origin: str, dirty: "dict[TcpConnection, None]") -> None:
+        self.origin = origin
+        self.stream = Stream(wire.framing(wire.largest_from_client), lambda: dirty.setdefault(self))
+        self.peer: Peer | None = None
+        self.dead = False
+
+
+class ServerCore:
+    def __init__(
+        self,
+        wire: Wire,
+        handler: Handler,
+        tls: ssl.SSLContext | None,
+        limits: Limits,
+        now: float,
+    ) -> None:
+        if not (tls or wire.plain):
+            raise ValueError("a server needs an identity, unless its wire is plain")
+        self.wire = wire
+        self.limits = limits
+        self.peers: dict[Peer, TcpConnection | None] = {}
+        self.dirty: dict[TcpConnection, None] = {}
+        self._handler = handler
+        self._tls = tls
+        self.datagrams: list[tuple[bytes, Any]] = []  # with their addresses
+        self._by_token: dict[bytes, Peer] = {}
+        self._by_label: dict[bytes, Peer] = {}
+        self._loose: dict[TcpConnection, float] = {}  # those without a session, and when they will be dropped
+        self._loose_from: Counter[str] = Counter()
+        self._peers_from: Counter[str] = Counter()
+        self._ended: list[Peer] = []
+        self._status_allowance = TokenBucket(limits.status_per_second, limits.status_per_second, now)
+        # So that one address cannot use up everyone's status replies, or handshakes.
+        self._queries = TokenBuckets(limits.status_per_second / 10, max(limits.status_per_second / 5, 1))
+        self._arrivals = TokenBuckets(max(limits.per_address / 2, 16), 4 * max(limits.per_address, 32))
+        self._now = self._swept_at = now
+
+    def broadcast(self, message: Any, peers: Iterable[Peer] | None = None) -> None:
+        """Encode once and send to `peers`, or to all."""
+        payload = encode(self.wire, message, self.wire.largest_from_server)
+        chosen = self.peers if peers is None else peers
+        if is_reliable(message):
+            for peer in chosen:
+                peer.send_encoded(payload, reliable=True)
+        else:
+            Peer.send_unreliable_to_all(chosen, payload)
+
+    def connection_made(self, ip: str, now: float) -> TcpConnection:
+        self._now = now
+        connection = TcpConnection(self.wire, origin_of(ip), self.dirty)
+        # A few over the limit are let in, so that they can be told about it.
+        crowded = self._loose_from[connection.origin] >= self.limits.per_address + 8
+        if crowded or not self._arrivals.of(connection.origin, now).take(now):
+            self.connection_lost(connection)
+            return connection
+        if len(self._loose) >= self.limits.handshakes:
+            self.connection_lost(next(iter(self._loose)))
+        self._loosen(connection, now + self.limits.handshake_time)
+        if self._tls and not self.wire.plain:
+            connection.stream.greet(self.wire.greeting)
+            connection.stream.start_tls(self._tls)
+        else:
+            self._guarded(connection, self._open_session, connection, now)
+        return connection
+
+    def connection_lost(self, connection: TcpConnection) -> None:
+        connection.dead = True
+        connection.stream.disown()
+        self.dirty[connection] = None
+        self._tighten(connection)
+        if peer := connection.peer:
+            self._detach(peer)
+            if self.wire.plain:
+                peer.close()
+
+    def stream_received(self, connection: TcpConnection, data: bytes, now: float) -> None:
+        self._now = now
+        if not (connection.dead or connection.stream.finished):
+            self._guarded(connection, self._read_stream, connection, data, now)
+
+    def datagram_received(self, datagram: bytes, sender: Any, now: float) -> None:
+        peer = self._by_label.get(datagram[:LABEL_BYTES])
+        if peer is None:
+            self._answer_status(datagram, sender, now)
+            return
+        try:
+            message = peer.read_datagram(datagram[LABEL_BYTES:], now)
+            if message is not None:
+                if sender != peer.udp_address:
+                    peer.follow(sender, message)
+                self._handle(peer, message, now, True)
+        except Exception as error:
+            peer.close(*_explain(error))
+
+    def advance(self, now: float) -> None:
+        self._now = now
+        if now - self._swept_at >= SWEEP:
+            self._sweep(now)
+        while self._ended:
+            peer = self._ended.pop(0)
+            del self.peers[peer]
+            _count_down(self._peers_from, peer.origin)
+            self._tell(self._handler.left, peer)
+
+    def _read_stream(self, connection: TcpConnection, data: bytes, now: float) -> None:
+        payloads = connection.stream.receive(data)
+        if connection.peer and not payloads:
+            _charge(connection.peer, now)  # or a trickle of bytes would cost its sender nothing
+        for payload in payloads:
+            if connection.dead or connection.stream.finished:
+                break
+            if peer := connection.peer:
+                peer.old_token_works = False
+                self._handle(peer, peer.read_frame(payload, now), now, False)
+            else:
+                self._read_hello(connection, CONTROL.decode(payload), now)
+
+    def _read_hello(self, connection: TcpConnection, hello: Any, now: float) -> None:
+        if not isinstance(hello, Hello | Resume):
+            raise ProtocolError("a connection must begin with a hello")
+        if hello.version != self.wire.version:
+            raise Failure(
+                Reason.OTHER_VERSION, f"The server speaks version {self.wire.version}; use the same."
+            )
+        if isinstance(hello, Hello):
+            self._open_session(connection, now)
+            return
+        peer = self._by_token.get(hello.token)
+        if peer is None:
+            raise Failure(Reason.EXPIRED, "The server no longer keeps your place; join again.")
+        if hello.token != peer.token and not peer.old_token_works:
+            raise Failure(Reason.EXPIRED, _REPLACED)
+        if old := self.peers[peer]:
+            self._detach(peer)
+            self._dismiss(old, Reason.EXPIRED, _REPLACED)
+        self._issue_token(peer, hello.token)
+        self._attach(peer, connection, hello.received, now)
+        self._tell(self._handler.resumed, peer)
+        peer.timed_out = False
+
+    def _open_session(self, connection: TcpConnection, now: float) -> None:
+        limits, refusal = self.limits, None
+        if len(self.peers) >= limits.sessions:
+            refusal = Failure(Reason.FULL, "The server is full; try again later.")
+        elif self._peers_from[connection.origin] >= limits.per_address:
+            sentence = f"The server takes {limits.per_address} connections from one address; close one first."
+            refusal = Failure(Reason.FULL, sentence)
+        if refusal and not (limits.admit_restarted and self._may_be_restarted(connection.origin, now)):
+            raise refusal
+        peer = Peer(self.wire, self.datagrams.append, self.limits, connection.origin, self._end, now)
+        peer.over_limit = refusal is not None
+        self._issue_token(peer)
+        self._peers_from[peer.origin] += 1
+        self._attach(peer, connection, 0, now)
+        self._handler.joined(peer)
+
+    def _may_be_restarted(self, origin: str, now: float) -> bool:
+        neighbours = [peer for peer in self.peers if peer.origin == origin]
+        spare = sum(-1 if peer.over_limit else peer.is_silent(now) for peer in neighbours)
+        return spare > 0
+
+    def _issue_token(self, peer: Peer, used: bytes = b"") -> None:
+        """Each resume gets a new one, so that whoever held the session before cannot take it back."""
+        self._revoke_tokens(peer)
+        peer.token, peer.old_token, peer.old_token_works = secrets.token_bytes(32), used, True
+        for token in filter(None, (peer.token, used)):
+            self._by_token[token] = peer
+
+    def _revoke_tokens(self, peer: Peer) -> None:
+        for token in (peer.token, peer.old_token):
+            self._by_token.pop(token, None)
+
+    def _attach(self, peer: Peer, connection: TcpConnection, received: int, now: float) -> None:
+        self._tighten(connection)
+        self.peers[peer], connection.peer = connection, peer
+        peer.heard_at, peer.stream, peer.latest_origin = now, connection.stream, connection.origin
+        if self.wire.plain:
+            return
+        peer.label = status.LABEL
+        while peer.label == status.LABEL or peer.label in self._by_label:
+            peer.label = secrets.token_bytes(LABEL_BYTES)
+        self._by_label[peer.label] = peer
+        client_key, server_key = secrets.token_bytes(16), secrets.token_bytes(16)
+        welcome = Welcome(
+            self.wire.version, peer.token, peer.received, peer.label, client_key, server_key, now
+        )
+        connection.stream.send(CONTROL.encode(welcome))
+        peer.attach(connection.stream, Sealer(server_key), Opener(client_key), received)
+        peer.path_size.doubted = LARGEST_PAYLOAD  # so that a narrow path never gets to use UDP
+
+    def _detach(self, peer: Peer) -> None:
+        if connection := self.peers[peer]:
+            connection.peer = self.peers[peer] = None
+            self._by_label.pop(peer.label, None)
+            peer.detach()
+
+    def _handle(self, peer: Peer, message: Any, now: float, udp: bool) -> None:
+        _charge(peer, now)
+        kind = type(message)
+        if kind not in _CONTROL:
+            if (plain := self.wire.plain) and plain.ping is not None and kind is type(plain.ping):
+                peer.send(plain.pong)
+            else:
+                self._handler.received(peer, message)
+        elif kind is Beat:
+            peer.answer_beat(message, now, udp)
+        elif kind is Probe:
+            peer.hear_probe(message, now, udp)
+        elif kind is Route:
+            peer.route(message.udp and peer.udp_address is not None)
+        elif kind is Bye:
+            peer.close()
+        elif kind is not Fragment:
+            raise ProtocolError("a hello came out of turn")
+
+    def _answer_status(self, datagram: bytes, sender: Any, now: float) -> None:
+        # The shared allowance is asked first, so that forged senders cannot fill the table of addresses.
+        if not (status.is_query(self.wire, datagram) and self._status_allowance.take(now)):
+            return
+        if not self._queries.of(origin_of(sender[0]), now).take(now):
+            self._status_allowance.give_back()
+            return
+        try:
+            answer = self._handler.status()
+            if answer is not None and (reply := status.make_reply(self.wire, datagram, answer)):
+                self.datagrams.append((reply, sender))
+        except Exception:
+            log.exception("the status handler failed")
+
+    def _sweep(self, now: float) -> None:
+        stall = now - self._swept_at if now - self._swept_at > _OWN_STALL else 0
+        self._swept_at = now
+        for connection in [connection for connection, deadline in self._loose.items() if now >= deadline]:
+            self.connection_lost(connection)
+        silent_since = now - self.wire.silence
+        for peer in self.peers:
+            if stall:
+                peer.heard_at = min(peer.heard_at + stall, now)
+            if peer.heard_at < silent_since and not peer.ended:
+                self._miss(peer, silent_since - peer.heard_at)
+        try:
+            self._handler.sweep(now)
+        except Exception:
+            log.exception("the sweep handler failed")
+
+    def _miss(self, peer: Peer, overdue: float) -> None:
+        if self.wire.plain or overdue > self.limits.keep_time:
+            peer.close(Reason.TIMED_OUT)
+        elif not peer.timed_out:
+            peer.timed_out = True
+            if connection := self.peers[peer]:
+                self.connection_lost(connection)
+            self._tell(self._handler.timed_out, peer)
+
+    def _end(self, peer: Peer, reason: Reason, sentence: str) -> None:
+        if not peer.ended:
+            peer.ended = reason
+            self._ended.append(peer)  # told later, so that the handler is never called from inside itself
+            self._revoke_tokens(peer)
+            if connection := self.peers[peer]:
+                self._detach(peer)
+                self._dismiss(connection, reason, sentence)
+
+    def _dismiss(self, connection: TcpConnection, reason: Reason, sentence: str) -> None:
+        """Closing at once would reset the connection, and the client might never read the reason."""
+        if connection.stream.open and not self.wire.plain:
+            connection.stream.send(CONTROL.encode(Bye(reason, sentence[:LONGEST_SENTENCE])))
+        connection.stream.finish()
+        self._loosen(connection, self._now + CLOSING_TIME)
+
+    def _guarded(self, connection: TcpConnection, action: Callable[..., None], *arguments: Any) -> None:
+        try:
+            action(*arguments)
+        except ssl.SSLError:
+            self.connection_lost(connection)
+        except Exception as error:
+            if connection.peer:
+                connection.peer.close(*_explain(error))
+            else:
+                self._refuse(connection, *_explain(error))
+
+    def _refuse(self, connection: TcpConnection, reason: Reason, sentence: str) -> None:
+        self._dismiss(connection, reason, sentence)
+        try:
+            self._handler.refused(connection.origin, reason)
+        except Exception:
+            log.exception("the refusal handler failed")
+
+    def _tell(self, call: Callable[[Peer], None], peer: Peer) -> None:
+        try:
+            call(peer)
+        except Exception as error:
+            peer.close(*_explain(error))
+
+    def _loosen(self, connection: TcpConnection, deadline: float) -> None:
+        self._loose_from[connection.origin] += connection not in self._loose
+        self._loose[connection] = deadline
+
+    def _tighten(self, connection: TcpConnection) -> None:
+        if self._loose.pop(connection, None) is not None:
+            _count_down(self._loose_from, connection.origin)
+
+
+def _charge(peer: Peer, now: float) -> None:
+    if not peer.allowance.take(now):
+        raise Failure(
+            Reason.TOO_FAST, "You sent messages faster than the server allows; slow down and join again."
+        )
+
+
+def _count_down(counts: Counter[str], key: str) -> None:
+    counts[key] -= 1
+    if not counts[key]:
+        del counts[key]
+
+
+def _explain(error: Exception) -> tuple[Reason, str]:
+    """What to tell the client whose message raised `error`."""
+    if isinstance(error, Failure):
+        return error.reason, str(error)
+    if isinstance(error, ProtocolError):
+        return Reason.PROTOCOL, f"The server refused a message ({error}); use the same version as it does."
+    log.error("a handler failed", exc_info=error)
+    return Reason.REFUSED, "The server ran into an error; join again."

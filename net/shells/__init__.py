@@ -1,0 +1,1 @@
+"""The code that owns sockets and threads, and moves the protocol's bytes."""

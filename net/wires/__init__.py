@@ -1,0 +1,1 @@
+"""Messages and their codecs, for our own protocol and for other people's."""
