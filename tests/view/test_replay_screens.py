@@ -13,7 +13,7 @@ from game.view.scenes.replays import ReplayList
 from tests.support.live import brawl
 from tests.support.window import Window
 
-SAMPLE = Path(__file__).parents[1] / "client" / "version-1.brawl"
+SAMPLE = Path(__file__).parents[1] / "client" / "replay" / "version-1.brawl"
 
 
 @pytest.fixture
