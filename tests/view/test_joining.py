@@ -12,7 +12,7 @@ from game.client.player import known_hosts
 from game.view.scenes.connecting import ConnectingScene
 from game.view.scenes.join import Join
 from game.view.scenes.match import MatchScene
-from game.view.scenes.match_menu import Invitation, QuitOnGuests
+from game.view.scenes.hosting import Invitation, QuitOnGuests
 from game.view.scenes.outcomes import AskPassword, Outcome
 from game.view.scenes.plan import OwnServer, Plan
 from game.view.scenes.rooms import Rooms

@@ -105,7 +105,7 @@ def test_clicks_are_exact_at_every_size_and_in_full_screen(window, server):
 def test_play_pauses_behind_its_menu_and_ends_its_server_on_leaving(window):
     window.key(pygame.K_RETURN)
     match = window.reach_match()
-    player, server = match.player, match.visit.server
+    player, server = match.player, window.app.scenes[-2].server
     assert server.address.host == "127.0.0.1"
     window.until(lambda: [other.bot for other in player.others] == [True] * 5)
     assert window.app.window.grab_mouse

@@ -8,7 +8,8 @@ from game.common.choices import LANGUAGES
 from game.view.bindings import Action
 from game.view.language import _
 from game.view.scenes.match import MatchScene
-from game.view.scenes.match_menu import Invitation, MatchMenu
+from game.view.scenes.match_menu import MatchMenu
+from game.view.scenes.hosting import Invitation
 from game.view.scenes.outcomes import AskPassword, Outcome, Review, outcome_screen
 from game.view.scenes.plan import OwnServer, Plan
 from game.view.scenes.rooms import Rooms
@@ -50,7 +51,7 @@ def tour(window, monkeypatch):
     yield "starting"
     window.reach(Invitation)
     yield "invitation"
-    server = app.scenes[-2].visit.server
+    server = app.scenes[-2].hosting.server
     with connect(str(server.address), "Guest", "main", fingerprint=server.fingerprint) as guest:
         window.company = [guest]
         window.reach_match()

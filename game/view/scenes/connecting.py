@@ -1,10 +1,11 @@
-"""One stay on a server, from connecting to leaving.
+"""The scene that owns the game client, from connecting to a server until leaving it.
 
-The scene says "Connecting" and then stays on the stack beneath the room list and the match. It owns the
-Player and any private server, so whatever removes it from the stack also closes those.
+It says "Connecting" and then stays on the stack beneath the room list and the match. It owns the
+Player and any local server, so whatever removes it from the stack also closes those.
 """
 
 from dataclasses import replace
+from functools import partial
 
 from game.client.discovery import bind_address
 from game.client.local_server import LocalServer
@@ -14,6 +15,8 @@ from game.view.app import App
 from game.view.art import portrait
 from game.view.language import _
 from game.view.scenes.match import MatchScene
+from game.view.scenes.match_menu import MatchMenu
+from game.view.scenes.hosting import Hosting
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
 from game.view.scenes.outcomes import outcome_screen
 from game.view.scenes.plan import Plan
@@ -83,7 +86,7 @@ class ConnectingScene(Menu):
         self.app.push(outcome_screen(self.app, failure, self.plan, self.start_over, player))
 
     def start_over(self, plan: Plan, player: Player | None = None) -> None:
-        """A new visit takes the place of this one, or of the screen that told of its failure."""
+        """Connects again, in place of this scene or of the screen that told of its failure."""
         if self in self.app.scenes:
             self.app.pop_to(self)
         self.app.replace(ConnectingScene(self.app, plan, player))
@@ -106,9 +109,20 @@ class ConnectingScene(Menu):
         if player.failure:
             self.fail(player.failure)
         elif player.in_match:
-            self._arrive(MatchScene(self.app, self, player))
+            self._arrive(self._match_scene(player))
         elif plan.room is None and player.rooms is not None and self.app.top is self:
             self._arrive(Rooms(self.app, player, self._join, self.leave))
+
+    def _match_scene(self, player: Player) -> MatchScene:
+        app, plan = self.app, self.plan
+        hosting = Hosting(app, player, self.server) if self.server and plan.hosted else None
+        has_rooms = not plan.own and "rooms" not in player.connection.unavailable
+        change_room = partial(self.start_over, replace(plan, room=None)) if has_rooms else None
+
+        def open_menu() -> None:
+            app.push(MatchMenu(app, player, hosting, self.leave, change_room))
+
+        return MatchScene(app, player, hosting, open_menu, self.fail)
 
     def _arrive(self, scene: MatchScene | Rooms) -> None:
         if not self.plan.own:

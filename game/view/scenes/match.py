@@ -1,6 +1,6 @@
-"""A match being played or watched: joins the player's world to the stage, the HUD, sound and the recorder."""
+"""A match being played or watched. It feeds the player's world to the view, HUD, sound and recorder."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import pygame
 
@@ -10,21 +10,26 @@ from game.view import palette
 from game.view.app import App, Scene, Size
 from game.view.hud import Hud
 from game.view.language import _
-from game.view.scenes.match_menu import Invitation, MatchMenu, QuitOnGuests
+from game.view.scenes.hosting import Hosting, QuitOnGuests
 from game.view.scenes.watching import Watcher, watching_help
 from game.view.widgets.controls import is_key
 from game.view.world_view import WorldView
-
-if TYPE_CHECKING:
-    from game.view.scenes.connecting import ConnectingScene
-
-_HEAD_COUNT = 2.0  # seconds between a host's questions about its other rooms
+from net import Failure
 
 
 class MatchScene(Scene):
-    def __init__(self, app: App, visit: "ConnectingScene", player: Player) -> None:
+    def __init__(
+        self,
+        app: App,
+        player: Player,
+        hosting: Hosting | None,
+        open_menu: Callable[[], None],
+        on_failure: Callable[[Failure], None],
+    ) -> None:
         super().__init__(app)
-        self.visit = visit
+        self.hosting = hosting
+        self._open_menu = open_menu
+        self._on_failure = on_failure
         self.player = player
         world = player.world
         self.stage = WorldView(world, app.size)
@@ -33,8 +38,6 @@ class MatchScene(Scene):
         self._watcher = Watcher(world, self.stage)
         self._recorder = Recorder(world)
         self._recording = True
-        self._invite = visit.plan.hosted
-        self._count_in = 0.0
         self._frames = 0
         self._watching = not world.my_id
         if self._watching:
@@ -43,14 +46,6 @@ class MatchScene(Scene):
     @property
     def waiting(self) -> bool:
         return not self.stage.ready
-
-    @property
-    def guests(self) -> int:
-        """Other people who are playing on the player's own server."""
-        if not self.visit.plan.hosted:
-            return 0
-        elsewhere = (room for room in self.player.rooms or () if room.name != self.player.connection.room)
-        return sum(not other.bot for other in self.player.others) + sum(room.players for room in elsewhere)
 
     def show(self) -> None:
         self.player.pause(False)
@@ -66,7 +61,7 @@ class MatchScene(Scene):
         if self.hud.handle(event):
             self._watcher.let_go()
         elif is_key(event, pygame.K_ESCAPE):
-            self.app.push(MatchMenu(self.app, self))
+            self._open_menu()
         else:
             self.stage.listening = not self.hud.typing
             self.stage.handle(event)
@@ -76,14 +71,14 @@ class MatchScene(Scene):
         app, player, stage, hud = self.app, self.player, self.stage, self.hud
         player.update()
         if player.failure:
-            self.visit.fail(player.failure)
+            self._on_failure(player.failure)
             return
         self._record()
         if not (self._watching or player.world.my_id):  # the seat has gone to a newcomer
             self._watching = True
             app.capture_pointer(False)
-        if self.visit.plan.hosted:
-            self._host(dt)
+        if self.hosting:
+            self.hosting.update(dt)
         stage.shake, stage.flashes = app.settings.shake, app.settings.flashes
         stage.listening = app.top is self and not hud.typing
         self._watcher.update(dt)
@@ -109,9 +104,9 @@ class MatchScene(Scene):
 
     def may_quit(self) -> bool:
         """Closing the window a second time means yes."""
-        if not self.guests or isinstance(self.app.top, QuitOnGuests):
+        if not (self.hosting and self.hosting.guests) or isinstance(self.app.top, QuitOnGuests):
             return True
-        self.app.push(QuitOnGuests(self.app, self.guests, self.app.quit))
+        self.hosting.confirm(self.app.quit)
         return False
 
     def close(self) -> None:
@@ -124,12 +119,3 @@ class MatchScene(Scene):
             self.app.notices.add(
                 _("This match cannot be recorded: {cause}").format(cause=error.strerror or error)
             )
-
-    def _host(self, dt: float) -> None:
-        if self._invite:
-            self._invite = False
-            self.app.push(Invitation(self.app, self))
-        self._count_in -= dt
-        if self._count_in <= 0:
-            self._count_in = _HEAD_COUNT
-            self.player.list_rooms()
