@@ -108,12 +108,14 @@ def _title(options: argparse.Namespace) -> None:
 
 def _play(options: argparse.Namespace) -> None:
     Rotation([options.mode or Config.modes[0]], [options.arena] if options.arena else [])  # checks the files
-    from game.view.scenes.connecting import ConnectingScene
-    from game.view.scenes.plan import OwnServer, Plan
+    from game.view.scenes.client import ClientScene
+    from game.view.scenes.destination import Destination, OwnServer
 
     seats = min(max(Config.room_size, options.bots + 1), MOST_FIGHTERS)
-    plan = Plan(own=OwnServer((*match_arguments(options), f"--room-size={seats}")), name=options.name or "")
-    _run(options, lambda app: app.push(ConnectingScene(app, plan)))
+    destination = Destination(
+        own=OwnServer((*match_arguments(options), f"--room-size={seats}")), name=options.name or ""
+    )
+    _run(options, lambda app: app.push(ClientScene(app, destination)))
 
 
 def _join(options: argparse.Namespace) -> None:
@@ -121,13 +123,18 @@ def _join(options: argparse.Namespace) -> None:
     file = options.password_file
     password = read_secret(file) if file else os.environ.get("BRAWL_PASSWORD", "")
     check_password(password)
-    from game.view.scenes.connecting import ConnectingScene
+    from game.view.scenes.client import ClientScene
+    from game.view.scenes.destination import Destination
     from game.view.scenes.join import join
-    from game.view.scenes.plan import Plan
 
-    plan = Plan(address, None, options.wire, password, options.name or "", options.room or "", options.watch)
+    destination = Destination(
+        address, None, options.wire, password, options.name or "", options.room or "", options.watch
+    )
     # With --frames, nobody is there to be asked for a name.
-    _run(options, lambda app: app.push(ConnectingScene(app, plan)) if options.frames else join(app, plan))
+    _run(
+        options,
+        lambda app: app.push(ClientScene(app, destination)) if options.frames else join(app, destination),
+    )
 
 
 def _replay(options: argparse.Namespace) -> None:

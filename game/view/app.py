@@ -10,11 +10,11 @@ import pygame
 from game.common.choices import LARGEST_WINDOW, SMALLEST_WINDOW
 from game.common.folders import ASSETS
 from game.view import palette
-from game.view.keyboard import ShortcutFilter, by_place
-from game.view.language import _, set_language, system_language
+from game.view.input.keyboard import ShortcutFilter, by_place
 from game.view.notices import Notices
 from game.view.settings import SettingsFile
 from game.view.sound import Sound
+from game.view.text.language import _, set_language, system_language
 from net import Failure
 
 Size = tuple[int, int]

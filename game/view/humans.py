@@ -20,11 +20,11 @@ from game.view.art.poses import FRAMES, HEIGHT, KEY_FRAMES, MOODS, Mood, Move, l
 from game.view.art.rig import facing_of
 from game.view.art.sheets import Blit, Sprite, compose
 from game.view.art.tags import BAR_LIFT, BAR_STEPS, BAR_WIDTH
-from game.view.bindings import Action, Bindings
 from game.view.camera import TILT, Camera
-from game.view.fighter_names import fighter_name
-from game.view.language import language
+from game.view.input.bindings import Action, Bindings
 from game.view.palette import Colour
+from game.view.text.fighter_names import fighter_name
+from game.view.text.language import language
 
 STEER_INTERVAL = 0.1  # seconds between orders while the walk button is held
 _HOLD = 0.2  # seconds; a shorter press is a click, and gives one order

@@ -15,9 +15,9 @@ from game.view.art import markers
 from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
 from game.view.art.weather import Storm, draw_motes
-from game.view.bindings import Bindings
 from game.view.camera import Camera
 from game.view.humans import BaseHuman, CtrlHuman, DrawContext, Layers, SyncHuman
+from game.view.input.bindings import Bindings
 
 # Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
 RATION, CROWD_RATION, URGENT_RATION = 0.0002, 0.0004, 0.004

@@ -41,13 +41,15 @@ class Director:
         frame(dt)
         if not (match := match_of(app)):
             return
-        self._puppet.play(match.stage, dt)
+        self._puppet.play(match.world_view, dt)
         self._time += dt
         if self._time > WARM_UP:
-            self._interest += sum(interest(event, match.stage) for event in match.stage.world.events)
+            self._interest += sum(
+                interest(event, match.world_view) for event in match.world_view.world.events
+            )
         if self._time >= self._due:
             self._due += GIF_FRAME
-            self._shoot(app.surface, match.stage.world.me.alive)
+            self._shoot(app.surface, match.world_view.world.me.alive)
         if self._time > WARM_UP + self._seconds:
             app.quit()
 
@@ -66,11 +68,14 @@ class Director:
             self._best_clip, self.clip = total, [picture for picture, _ in self._recent]
 
 
-def interest(event, stage):
+def interest(event, world_view):
     worth = {events.Attack: 3, events.Dash: 2, events.Hit: 1, events.KnockOut: 1}.get(type(event))
-    if not worth or math.dist((event.fighter.x, event.fighter.y), (stage.camera.x, stage.camera.y)) > NEAR:
+    if (
+        not worth
+        or math.dist((event.fighter.x, event.fighter.y), (world_view.camera.x, world_view.camera.y)) > NEAR
+    ):
         return 0
-    own = stage.world.me is getattr(event, "by", event.fighter)
+    own = world_view.world.me is getattr(event, "by", event.fighter)
     return worth * (2 if own else 1)
 
 

@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.frames [SCENE ...] [--seconds N]
 
-Each scene runs in a fresh process against a real private server. A frame is input, network, stage, HUD,
+Each scene runs in a fresh process against a real private server. A frame is input, network, world_view, HUD,
 sound and the recorder; on SDL's dummy driver it leaves out only the copy to the screen. Every frame from
 the match's first counts, so loading an arena and meeting new fighters are in the figures. "cpu" is the
 loop thread's own time, which other programs disturb far less than "wall".
@@ -65,12 +65,12 @@ def time_scene(name, seconds):
         if match := match_of(app):
             wall.append(ended - started)
             cpu.append(cpu_ended - cpu_started)
-            stage = match.stage
-            arenas.add(stage.world.arena.name)
+            world_view = match.world_view
+            arenas.add(world_view.world.arena.name)
             on_screen.append(
-                sum(f.alive and stage.camera.sees(f.x, f.y) for f in stage.world.fighters.values())
+                sum(f.alive and world_view.camera.sees(f.x, f.y) for f in world_view.world.fighters.values())
             )
-            puppet.play(stage, dt)
+            puppet.play(world_view, dt)
         if time.monotonic() > deadline:
             report["full_screen_blit_ms"] = time_blit(app.surface)
             app.quit()
@@ -93,7 +93,7 @@ def time_start(launched):
         if "title" not in marks and not any(scene.waiting for scene in app.scenes):
             marks["title"] = time.time()
             pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0, unicode="\r"))
-        elif (match := match_of(app)) and match.stage.ready:
+        elif (match := match_of(app)) and match.world_view.ready:
             marks["match"] = time.time()
         if "match" in marks or time.time() > launched + 30:
             app.quit()

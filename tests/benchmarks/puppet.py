@@ -38,8 +38,8 @@ class Puppet:
         self._wait = 0.0
         self._hp = 0
 
-    def play(self, stage, dt):
-        world, me = stage.world, stage.world.me
+    def play(self, world_view, dt):
+        world, me = world_view.world, world_view.world.me
         self._wait -= dt
         if not me or not me.alive or self._wait > 0:
             return
@@ -50,16 +50,17 @@ class Puppet:
         dx, dy = foe.x - me.x, foe.y - me.y
         near = math.hypot(dx, dy) < world.rules.attack_range
         side = self._dice.choice((-0.5, 0.5))
-        aside = stage.camera.to_screen(me.x - dy * side + dx * 0.2, me.y + dx * side + dy * 0.2)
+        aside = world_view.camera.to_screen(me.x - dy * side + dx * 0.2, me.y + dx * side + dy * 0.2)
         if near and not me.attack_cooldown and world.arena.sight(me.x, me.y, dx, dy) == 1:
-            _click(stage.camera.to_screen(foe.x, foe.y), pygame.BUTTON_RIGHT)
+            _click(world_view.camera.to_screen(foe.x, foe.y), pygame.BUTTON_RIGHT)
         elif me.hp < self._hp and not me.dash_cooldown:
             pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=aside, rel=(0, 0), buttons=(0, 0, 0)))
             for kind in (pygame.KEYDOWN, pygame.KEYUP):
                 pygame.event.post(pygame.Event(kind, key=pygame.K_SPACE, mod=0, unicode=" "))
         else:
             _click(
-                stage.camera.to_screen(foe.x * 0.5 - dy * side, foe.y * 0.5 + dx * side), pygame.BUTTON_LEFT
+                world_view.camera.to_screen(foe.x * 0.5 - dy * side, foe.y * 0.5 + dx * side),
+                pygame.BUTTON_LEFT,
             )
         self._hp = me.hp
 

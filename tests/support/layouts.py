@@ -2,7 +2,7 @@
 
 import pygame
 
-from game.view import keyboard
+from game.view.input import keyboard
 
 _DEAD = 1 << 30
 # What the three rows of letters type, then the two keys after 0. A space is a dead key.

@@ -1,4 +1,4 @@
-"""A real match, player and stage in one process, on a clock that is advanced by hand."""
+"""A real match, player and world_view in one process, on a clock that is advanced by hand."""
 
 import pygame
 
@@ -9,7 +9,7 @@ from game.sim import facts
 from game.sim.catalogue import Rotation
 from game.sim.match import Match
 from game.sim.units import to_steps
-from game.view.bindings import Bindings
+from game.view.input.bindings import Bindings
 from game.view.world_view import WorldView
 from net import NetManager
 
@@ -56,8 +56,8 @@ class Staged:
         self.world = self.player.world
         self.bindings = Bindings()
         self.surface = pygame.Surface(size)
-        self.stage = WorldView(self.world, size)
-        self.stage.control(self.player, self.bindings)
+        self.world_view = WorldView(self.world, size)
+        self.world_view.control(self.player, self.bindings)
 
     def enter(self, name, x, y, look=1, colour=5):
         fighter = self.match.roster.enter(name, look, colour)
@@ -72,8 +72,8 @@ class Staged:
     def frame(self, dt=1 / 60):
         self.connection.time += dt * 1000
         self.player.update()
-        self.stage.update(dt)
-        self.stage.draw(self.surface)
+        self.world_view.update(dt)
+        self.world_view.draw(self.surface)
 
     def run(self, seconds, dt=1 / 60):
         for _ in range(round(seconds / dt)):
@@ -82,13 +82,13 @@ class Staged:
     def settle(self):
         """Until spawn protection is over, the camera is at rest and the first picture is made."""
         self.run(2, dt=0.25)
-        while not self.stage.ready:
+        while not self.world_view.ready:
             self.frame(0)
 
     def send(self, kind, **details):
         event = pygame.Event(kind, **details)
         self.bindings.track(event)
-        self.stage.handle(event)
+        self.world_view.handle(event)
 
     def click(self, position, button=pygame.BUTTON_LEFT):
         self.send(pygame.MOUSEBUTTONDOWN, button=button, pos=position)

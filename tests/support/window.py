@@ -4,8 +4,8 @@ import itertools
 
 import pygame
 
-from game.view.language import _
 from game.view.scenes.match import MatchScene
+from game.view.text.language import _
 from game.view.widgets.controls import Chooser
 from tests.support.live import wait_for
 
@@ -38,7 +38,7 @@ class Window:
 
     def reach_match(self):
         match = self.reach(MatchScene)
-        self.until(lambda: match.stage.ready)
+        self.until(lambda: match.world_view.ready)
         return match
 
     def post(self, kind, **fields):

@@ -4,8 +4,8 @@ import pygame
 import pytest
 
 from game.view.app import App
-from game.view.language import set_language
 from game.view.scenes.title import open_title
+from game.view.text.language import set_language
 from tests.support.layouts import Keyboard
 from tests.support.window import Window
 

@@ -29,17 +29,17 @@ def moves_during(staged, human, seconds):
 
 def test_each_fighter_has_one_sprite_until_it_leaves(duel):
     assert issubclass(BaseHuman, pygame.sprite.Sprite)
-    assert {h.fighter.name: type(h) for h in duel.stage.humans} == {"Hero": CtrlHuman, "Foe": SyncHuman}
+    assert {h.fighter.name: type(h) for h in duel.world_view.humans} == {"Hero": CtrlHuman, "Foe": SyncHuman}
     duel.match.roster.leave(duel.foe)
     duel.frame()
-    assert duel.stage.humans.sprites() == [duel.stage.local]
+    assert duel.world_view.humans.sprites() == [duel.world_view.local]
 
 
 def test_a_click_walks_to_the_pixel_that_was_clicked(duel):
-    goal = duel.stage.camera.to_world((250, 230))
+    goal = duel.world_view.camera.to_world((250, 230))
     duel.click((250, 230))
-    assert moves_during(duel, duel.stage.local, 1.5) == [Move.WALK, Move.IDLE]
-    assert math.dist((duel.world.me.x, duel.world.me.y), goal) * duel.stage.camera.scale < 1
+    assert moves_during(duel, duel.world_view.local, 1.5) == [Move.WALK, Move.IDLE]
+    assert math.dist((duel.world.me.x, duel.world.me.y), goal) * duel.world_view.camera.scale < 1
     assert len(duel.connection.orders) == 1
 
 
@@ -55,31 +55,31 @@ def test_holding_steers_at_most_ten_times_a_second_until_let_go(duel):
 
 def test_an_open_menu_stops_steering_and_takes_the_clicks(duel):
     duel.send(pygame.MOUSEBUTTONDOWN, button=1, pos=(100, 180))
-    duel.stage.listening = False
+    duel.world_view.listening = False
     duel.run(0.4)
     duel.click((500, 180), pygame.BUTTON_RIGHT)
     assert [type(order) for order in duel.connection.orders] == [Walk]
 
 
 def test_an_attack_on_a_figure_s_head_hits_and_both_show_it(duel):
-    x, y = duel.stage.camera.to_screen(5, 0)
-    duel.click((x, y - duel.stage.camera.scale), pygame.BUTTON_RIGHT)
+    x, y = duel.world_view.camera.to_screen(5, 0)
+    duel.click((x, y - duel.world_view.camera.scale), pygame.BUTTON_RIGHT)
     duel.frame()
-    assert {h.fighter.name: h.move for h in duel.stage.humans} == {"Hero": Move.ATTACK, "Foe": Move.HURT}
+    assert {h.fighter.name: h.move for h in duel.world_view.humans} == {"Hero": Move.ATTACK, "Foe": Move.HURT}
     assert duel.foe.hp == 75
 
 
 def test_an_attack_beside_a_figure_goes_where_it_was_aimed(duel):
-    duel.click(duel.stage.camera.to_screen(5, 1), pygame.BUTTON_RIGHT)
+    duel.click(duel.world_view.camera.to_screen(5, 1), pygame.BUTTON_RIGHT)
     duel.run(0.1)
     assert [type(order) for order in duel.connection.orders] == [Attack]
     assert duel.foe.hp == 100
 
 
 def test_space_dashes_towards_the_cursor(duel):
-    duel.send(pygame.MOUSEMOTION, pos=duel.stage.camera.to_screen(-6, 0))
+    duel.send(pygame.MOUSEMOTION, pos=duel.world_view.camera.to_screen(-6, 0))
     duel.send(pygame.KEYDOWN, key=pygame.K_SPACE)
-    assert moves_during(duel, duel.stage.local, 0.6) == [Move.DASH, Move.IDLE]
+    assert moves_during(duel, duel.world_view.local, 0.6) == [Move.DASH, Move.IDLE]
     assert duel.world.me.x == pytest.approx(-3.5, abs=0.05)
 
 
@@ -89,4 +89,4 @@ def test_a_wind_up_is_shown_before_the_blow(tmp_path):
     staged = Staged(str(rules), ["field"], (640, 360))
     staged.settle()
     staged.click((10, 10), pygame.BUTTON_RIGHT)
-    assert moves_during(staged, staged.stage.local, 1) == [Move.WIND_UP, Move.ATTACK, Move.IDLE]
+    assert moves_during(staged, staged.world_view.local, 1) == [Move.WIND_UP, Move.ATTACK, Move.IDLE]

@@ -7,7 +7,7 @@ import pygame
 import pytest
 from filelock import FileLock
 
-from game.view.bindings import DEFAULTS, RESERVED, Action, Bindings, input_of
+from game.view.input.bindings import DEFAULTS, RESERVED, Action, Bindings, input_of
 from game.view.settings import RECENT_LIMIT, Settings, SettingsFile
 
 

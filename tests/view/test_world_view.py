@@ -16,7 +16,7 @@ SMALL = (640, 360)
 
 def count(staged, colour, x, y, reach=1.0):
     """Pixels of this colour within `reach` units of a place in the world."""
-    camera = staged.stage.camera
+    camera = staged.world_view.camera
     area = pygame.Rect(camera.to_screen(x, y), (0, 0)).inflate([2 * reach * camera.scale] * 2)
     patch = staged.surface.subsurface(area.clip(staged.surface.get_rect()))
     return pygame.mask.from_threshold(patch, colour, (6, 6, 6)).count()
@@ -51,7 +51,7 @@ def test_every_theme_draws_every_kind_of_tile_differently(theme, tmp_path):
     staged = Staged(arenas=[custom_arena(tmp_path, rows, theme)], size=SMALL)
     staged.settle()
     places = [staged.world.arena.centre((col, 4)) for col in (0, 1, 4, 7, 10, 12)]
-    patches = [pygame.Rect(staged.stage.camera.to_screen(*place), (4, 4)) for place in places]
+    patches = [pygame.Rect(staged.world_view.camera.to_screen(*place), (4, 4)) for place in places]
     assert len({tuple(pygame.transform.average_color(staged.surface, patch)) for patch in patches}) == 6
 
 
@@ -86,7 +86,7 @@ def test_a_wave_reaches_its_end_within_a_tenth_of_a_second():
     staged = Staged(arenas=["field"])
     staged.put(staged.world.my_id, 0, 10)
     staged.settle()
-    staged.click(staged.stage.camera.to_screen(5, 10), pygame.BUTTON_RIGHT)
+    staged.click(staged.world_view.camera.to_screen(5, 10), pygame.BUTTON_RIGHT)
     staged.frame(0)
     core = palette.lit(palette.FIGHTER_COLOURS[0], 0.15)
     assert not count(staged, core, 7, 9.5)
@@ -97,15 +97,15 @@ def test_a_wave_reaches_its_end_within_a_tenth_of_a_second():
 @pytest.mark.parametrize("on", [True, False])
 def test_shake_and_flashes_can_be_switched_off(on):
     staged = Staged(arenas=["field"])
-    staged.stage.shake = staged.stage.flashes = on
+    staged.world_view.shake = staged.world_view.flashes = on
     staged.put(staged.world.my_id, 0, 0)
     foe = staged.enter("Foe", -5, 0)
     staged.run(5, dt=0.25)
     staged.settle()
-    before = staged.stage.camera.to_screen(0, 0)
+    before = staged.world_view.camera.to_screen(0, 0)
     staged.match.record(facts.Hurt(staged.match.now, staged.world.my_id, foe.id, 75))
     staged.frame()
-    assert (staged.stage.camera.to_screen(0, 0) != before) == on
+    assert (staged.world_view.camera.to_screen(0, 0) != before) == on
     dress(staged)
     assert (count(staged, palette.WHITE, 0.3, -1.1, reach=0.3) > 120) == on
 
@@ -114,15 +114,15 @@ def test_a_watcher_follows_a_fighter_or_moves_freely():
     staged = Staged(arenas=["field"], size=SMALL)
     staged.put(staged.world.my_id, 0, 0)
     foe = staged.enter("Foe", 6, -4)
-    stage, camera = staged.stage, staged.stage.camera
-    stage.follow(foe.id)
+    world_view, camera = staged.world_view, staged.world_view.camera
+    world_view.follow(foe.id)
     staged.settle()
     assert (camera.x, camera.y) == pytest.approx((6, -4), abs=0.01)
-    stage.pan(-2, 1)
+    world_view.pan(-2, 1)
     staged.settle()
-    assert stage.followed is None
+    assert world_view.followed is None
     assert (camera.x, camera.y) == pytest.approx((4, -3), abs=0.01)
-    stage.follow(foe.id)
+    world_view.follow(foe.id)
     staged.match.roster.leave(foe)
     staged.settle()
     assert (camera.x, camera.y) == pytest.approx((0, 0), abs=0.01)
@@ -133,21 +133,23 @@ def test_a_new_match_and_a_new_size_are_drawn_afresh():
     staged.settle()
     night = pygame.transform.average_color(staged.surface)
     staged.surface = pygame.Surface((1000, 700))
-    staged.stage.resize((1000, 700))
+    staged.world_view.resize((1000, 700))
     while staged.world.arena.theme != "lake":
         staged.frame(20)
     staged.settle()
     assert sum(pygame.transform.average_color(staged.surface)[:3]) > sum(night[:3]) + 150
-    assert staged.stage.camera.scale > 40
+    assert staged.world_view.camera.scale > 40
 
 
 def test_crossing_the_largest_arena_keeps_only_a_few_screens_of_ground(tmp_path):
     staged = Staged(arenas=[custom_arena(tmp_path, ["S" + "." * 63] + ["." * 64] * 63)], size=SMALL)
     staged.settle()
     for _ in range(60):
-        staged.stage.pan(1, 1)
+        staged.world_view.pan(1, 1)
         staged.run(0.3, dt=0.1)
-    kept = sum(chunk.width * chunk.height for chunk in staged.stage._context.art.scenery._chunks.values())
+    kept = sum(
+        chunk.width * chunk.height for chunk in staged.world_view._context.art.scenery._chunks.values()
+    )
     assert SMALL[0] * SMALL[1] <= kept <= 2 * SCREENS_KEPT * SMALL[0] * SMALL[1]
 
 
@@ -166,11 +168,11 @@ def test_in_a_crowd_everyone_is_drawn_and_the_player_is_still_marked():
 def test_a_very_full_room_widens_the_view():
     staged = Staged(arenas=["field"])
     staged.settle()
-    usual = staged.stage.camera.scale
+    usual = staged.world_view.camera.scale
     for _ in range(THRONG):
         staged.match.roster.enter("Extra")
     staged.settle()
-    assert staged.stage.camera.scale < usual
+    assert staged.world_view.camera.scale < usual
 
 
 def test_a_walk_that_began_before_any_click_has_no_marker():

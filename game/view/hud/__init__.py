@@ -11,9 +11,7 @@ from game.client.player import Player
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
-from game.view.bindings import Action
 from game.view.camera import Camera
-from game.view.fighter_names import fighter_name
 from game.view.hud import board, chat, minimap, score_bar
 from game.view.hud.arrivals import Arrivals
 from game.view.hud.board import Board
@@ -26,10 +24,12 @@ from game.view.hud.kill_feed import KillFeed
 from game.view.hud.knock_out_card import KnockOutCard
 from game.view.hud.lag import LagWarning
 from game.view.hud.vitals import Vitals
-from game.view.language import _, language
-from game.view.sentences import translate_sentence
+from game.view.input.bindings import Action
 from game.view.settings import Settings
 from game.view.sound import Sound
+from game.view.text.fighter_names import fighter_name
+from game.view.text.language import _, language
+from game.view.text.sentences import translate_sentence
 from net import State
 
 _SCROLL_ROWS = 3

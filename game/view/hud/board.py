@@ -6,11 +6,11 @@ from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
-from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Deck, Looks, mark, panel
-from game.view.language import _
 from game.view.palette import Colour
+from game.view.text.fighter_names import fighter_name
+from game.view.text.language import _
 
 WIDTH = 480
 _INSIDE = WIDTH - 24

@@ -11,14 +11,15 @@ from game.client.connection import CHAT_LINES, ChatLine
 from game.client.player import Player
 from game.common.phrases import N_
 from game.common.text import CHAT_LIMIT, skeleton
-from game.view import bidi, palette, text
-from game.view.bindings import Action, Bindings
+from game.view import palette, text
 from game.view.hud import draft
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
 from game.view.hud.draft import paint_draft
-from game.view.language import _
-from game.view.line_editor import KEY_REPEAT, LineEditor
+from game.view.input.bindings import Action, Bindings
+from game.view.input.line_editor import KEY_REPEAT, LineEditor
 from game.view.sound import Sound
+from game.view.text import bidi
+from game.view.text.language import _
 
 WIDTH = 300
 _ROW, _HINT = 18, 16

@@ -4,10 +4,10 @@ from game.client import events
 from game.client.world import ClientWorld
 from game.common.phrases import N_
 from game.view import palette
-from game.view.bindings import Action
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, shape
-from game.view.language import _
+from game.view.input.bindings import Action
 from game.view.settings import Settings
+from game.view.text.language import _
 
 _WIDTH, _ROW, _KEY = 170, 23, 74
 _ABOVE_NOTICES = 66

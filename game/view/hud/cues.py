@@ -11,12 +11,12 @@ from game.sim.facts import Phase
 from game.sim.moves import Refusal
 from game.view import palette, text
 from game.view.camera import Camera
-from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, HEADING, HUGE, LEAD, Card, Deck, caption, pill, shape
-from game.view.language import _, phrase
 from game.view.palette import Colour
 from game.view.sound import STREAK
+from game.view.text.fighter_names import fighter_name
+from game.view.text.language import _, phrase
 
 BANNER_TOP = 64
 _HEADLINE = 150

@@ -2,7 +2,7 @@
 
 from game.view import palette
 from game.view.hud.cards import BODY, Card, Deck
-from game.view.line_editor import Shown
+from game.view.input.line_editor import Shown
 from game.view.palette import Colour
 
 HEIGHT = 26

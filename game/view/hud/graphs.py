@@ -9,8 +9,8 @@ from game.common.phrases import N_
 from game.view import palette
 from game.view.hud import minimap
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
-from game.view.language import _
 from game.view.palette import Colour
+from game.view.text.language import _
 from net import Link
 
 INTERVAL = 0.25  # seconds between samples

@@ -7,12 +7,12 @@ from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view import palette
-from game.view.fighter_names import fighter_name
 from game.view.hud import score_bar, sides
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck
-from game.view.language import _
 from game.view.palette import Colour
 from game.view.sound import STREAK
+from game.view.text.fighter_names import fighter_name
+from game.view.text.language import _
 
 _ROWS = 5
 _HEIGHT = 24

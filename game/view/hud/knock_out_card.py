@@ -9,11 +9,11 @@ from game.client import events
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
-from game.view.bindings import Action, Bindings
-from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, Card, Deck, Looks, panel, pill
-from game.view.language import _
+from game.view.input.bindings import Action, Bindings
+from game.view.text.fighter_names import fighter_name
+from game.view.text.language import _
 
 _WIDTH = 320
 _SHOWN_FOR = 3500  # ms, when there is no coming back in this round

@@ -3,7 +3,7 @@
 from game.view import palette
 from game.view.hud import vitals
 from game.view.hud.cards import MARGIN, Deck, pill
-from game.view.language import _
+from game.view.text.language import _
 
 _RAISE_TIME, _CLEAR_TIME = 2.0, 5.0  # seconds for which the link must stay slow, or stay well
 _HYSTERESIS = 30  # ms under the limit at which the link counts as well again

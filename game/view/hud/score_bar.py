@@ -7,11 +7,11 @@ from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
-from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, MARGIN, NUMBER, SMALL, Card, Deck, pill
-from game.view.language import _, phrase
 from game.view.palette import Colour
+from game.view.text.fighter_names import fighter_name
+from game.view.text.language import _, phrase
 
 _CLOCK, _WING, _GAP = 96, 144, 3
 WIDTH, HEIGHT = _CLOCK + 2 * (_WING + _GAP), 46

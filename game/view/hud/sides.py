@@ -3,10 +3,10 @@
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view import palette
-from game.view.fighter_names import fighter_name
 from game.view.hud.cards import Looks
-from game.view.language import _
 from game.view.palette import Colour
+from game.view.text.fighter_names import fighter_name
+from game.view.text.language import _
 
 
 def looks(fighter: DrawnFighter) -> Looks:

@@ -7,10 +7,10 @@ from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
 from game.sim.rules import Rules
 from game.view import palette
-from game.view.fighter_names import fighter_name
 from game.view.hud import sides
 from game.view.hud.cards import BODY, LEAD, MARGIN, Card, Deck, Looks, shape
 from game.view.palette import Colour
+from game.view.text.fighter_names import fighter_name
 
 WIDTH, HEIGHT = 320, 56
 _HAT = 6  # the figure stands this far out of its plate

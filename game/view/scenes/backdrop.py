@@ -20,7 +20,7 @@ class Backdrop(Scene):
 
     def __init__(self, app: App) -> None:
         super().__init__(app)
-        self.stage: WorldView | None = None
+        self.world_view: WorldView | None = None
         self._exhibition: DemoMatch | None = None
         self._playing = ("", "")
         self._star = 0
@@ -28,34 +28,34 @@ class Backdrop(Scene):
 
     @property
     def waiting(self) -> bool:
-        return bool(self.stage and not self.stage.ready)
+        return bool(self.world_view and not self.world_view.ready)
 
     def play(self, mode: str, arena: str) -> None:
         if (mode, arena) != self._playing:
             self._playing = mode, arena
             self._exhibition = DemoMatch(mode, arena, _BOTS)
-            self.stage = WorldView(self._exhibition.world, self.app.size)
-            self.stage.labels = self.stage.shake = False
+            self.world_view = WorldView(self._exhibition.world, self.app.size)
+            self.world_view.labels = self.world_view.shake = False
 
     def update(self, dt: float) -> None:
-        if not (self._exhibition and self.stage):
+        if not (self._exhibition and self.world_view):
             return
         self._exhibition.update(dt)
-        self._direct(self._exhibition.world, self.stage, dt)
-        self.stage.flashes = self.app.settings.flashes
-        self.stage.update(dt)
+        self._direct(self._exhibition.world, self.world_view, dt)
+        self.world_view.flashes = self.app.settings.flashes
+        self.world_view.update(dt)
 
     def draw(self, surface: pygame.Surface) -> None:
-        if self.stage:
-            self.stage.draw(surface)
+        if self.world_view:
+            self.world_view.draw(surface)
         else:
             surface.fill(palette.NIGHT)
 
     def resize(self, size: Size) -> None:
-        if self.stage:
-            self.stage.resize(size)
+        if self.world_view:
+            self.world_view.resize(size)
 
-    def _direct(self, world: ClientWorld, stage: WorldView, dt: float) -> None:
+    def _direct(self, world: ClientWorld, world_view: WorldView, dt: float) -> None:
         """Drifts towards the latest attack that can be shown clear of the menus."""
         self._held_for += dt
         for event in world.events:
@@ -66,7 +66,7 @@ class Backdrop(Scene):
             ):
                 self._star, self._held_for = event.fighter.id, 0
         if star := world.fighters.get(self._star):
-            camera = stage.camera
+            camera = world_view.camera
             aside = _OFF_CENTRE * camera.size[0] / camera.scale
-            stage.follow(None)  # so that the pan starts from where the camera is
-            stage.pan((star.x - aside - camera.x) * _EASE, (star.y - camera.y) * _EASE)
+            world_view.follow(None)  # so that the pan starts from where the camera is
+            world_view.pan((star.x - aside - camera.x) * _EASE, (star.y - camera.y) * _EASE)

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from game.client.discovery import PORTS, lan_addresses
 from game.client.local_server import LocalServer
 from game.client.player import Player
-from game.view import clipboard, palette
+from game.view import palette
 from game.view.app import App
-from game.view.language import _
+from game.view.input import clipboard
 from game.view.scenes.menu import Choice, Dialog, Menu, button_row, centred_panel
 from game.view.scenes.outcomes import grouped
+from game.view.text.language import _
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Label, Page
 from net import Address

@@ -8,13 +8,13 @@ from game.client.discovery import Discovery, Found, search_targets
 from game.messages import VERSION
 from game.view import palette
 from game.view.app import App
-from game.view.language import _
-from game.view.scenes.connecting import ConnectingScene
+from game.view.scenes.client import ClientScene
+from game.view.scenes.destination import Destination
 from game.view.scenes.menu import Choice, Menu, button_row, captioned, centred_panel
 from game.view.scenes.outcomes import advice
-from game.view.scenes.plan import Plan
 from game.view.scenes.preferences import with_name
 from game.view.settings import ADDRESS_LIMIT
+from game.view.text.language import _
 from game.view.widgets.controls import Button, Chooser, is_key
 from game.view.widgets.entry import Entry
 from game.view.widgets.listing import Listing
@@ -24,13 +24,13 @@ from net import Failure, parse_address
 Server = tuple[str, str]  # address and wire
 
 
-def join(app: App, plan: Plan) -> None:
+def join(app: App, destination: Destination) -> None:
     """Asks for a name first, if this is the first time that one is needed."""
 
     def visit() -> None:
-        app.push(ConnectingScene(app, plan))
+        app.push(ClientScene(app, destination))
 
-    if plan.name or plan.wire == "book":
+    if destination.name or destination.wire == "book":
         visit()
     else:
         with_name(app, visit)
@@ -120,4 +120,4 @@ class Join(Menu):
 
     def _connect(self, server: Server) -> None:
         address, wire = server
-        join(self.app, Plan(address, wire=wire, room="" if wire == "book" else None))
+        join(self.app, Destination(address, wire=wire, room="" if wire == "book" else None))

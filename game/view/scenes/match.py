@@ -9,9 +9,9 @@ from game.client.replay import Recorder
 from game.view import palette
 from game.view.app import App, Scene, Size
 from game.view.hud import Hud
-from game.view.language import _
 from game.view.scenes.hosting import Hosting, QuitOnGuests
 from game.view.scenes.watching import Watcher, watching_help
+from game.view.text.language import _
 from game.view.widgets.controls import is_key
 from game.view.world_view import WorldView
 from net import Failure
@@ -32,10 +32,10 @@ class MatchScene(Scene):
         self._on_failure = on_failure
         self.player = player
         world = player.world
-        self.stage = WorldView(world, app.size)
-        self.stage.control(player, app.settings.bindings)
-        self.hud = Hud(world, self.stage.camera, app.settings, app.sound, app.size, player)
-        self._watcher = Watcher(world, self.stage)
+        self.world_view = WorldView(world, app.size)
+        self.world_view.control(player, app.settings.bindings)
+        self.hud = Hud(world, self.world_view.camera, app.settings, app.sound, app.size, player)
+        self._watcher = Watcher(world, self.world_view)
         self._recorder = Recorder(world)
         self._recording = True
         self._frames = 0
@@ -45,7 +45,7 @@ class MatchScene(Scene):
 
     @property
     def waiting(self) -> bool:
-        return not self.stage.ready
+        return not self.world_view.ready
 
     def show(self) -> None:
         self.player.pause(False)
@@ -63,12 +63,12 @@ class MatchScene(Scene):
         elif is_key(event, pygame.K_ESCAPE):
             self._open_menu()
         else:
-            self.stage.listening = not self.hud.typing
-            self.stage.handle(event)
+            self.world_view.listening = not self.hud.typing
+            self.world_view.handle(event)
             self._watcher.handle(event)
 
     def update(self, dt: float) -> None:
-        app, player, stage, hud = self.app, self.player, self.stage, self.hud
+        app, player, world_view, hud = self.app, self.player, self.world_view, self.hud
         player.update()
         if player.failure:
             self._on_failure(player.failure)
@@ -79,27 +79,27 @@ class MatchScene(Scene):
             app.capture_pointer(False)
         if self.hosting:
             self.hosting.update(dt)
-        stage.shake, stage.flashes = app.settings.shake, app.settings.flashes
-        stage.listening = app.top is self and not hud.typing
+        world_view.shake, world_view.flashes = app.settings.shake, app.settings.flashes
+        world_view.listening = app.top is self and not hud.typing
         self._watcher.update(dt)
-        stage.update(0 if player.connection.paused else dt)
+        world_view.update(0 if player.connection.paused else dt)
         hud.following, hud.frame_seconds = self._watcher.following, app.frame_seconds
         hud.update(dt)
-        app.sound.hear(player.world, stage.camera)
+        app.sound.hear(player.world, world_view.camera)
 
     def draw(self, surface: pygame.Surface) -> None:
         self._frames += 1
-        if self._frames == 2 and not self.stage.ready:
+        if self._frames == 2 and not self.world_view.ready:
             # Painting the HUD's first cards fills a frame, so it gets one of the blank ones to itself.
             self.hud.draw(surface)
             surface.fill(palette.NIGHT)
             return
-        self.stage.draw(surface)
-        if self.app.top is self and self.stage.ready:
+        self.world_view.draw(surface)
+        if self.app.top is self and self.world_view.ready:
             self.hud.draw(surface)
 
     def resize(self, size: Size) -> None:
-        self.stage.resize(size)
+        self.world_view.resize(size)
         self.hud.resize(size)
 
     def may_quit(self) -> bool:

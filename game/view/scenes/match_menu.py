@@ -5,10 +5,10 @@ from functools import partial
 
 from game.client.player import Player
 from game.view.app import App
-from game.view.language import _
 from game.view.scenes.hosting import Hosting
 from game.view.scenes.menu import Choice, Menu, centred_panel
 from game.view.scenes.preferences import Preferences
+from game.view.text.language import _
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Page
 

@@ -9,7 +9,7 @@ import pygame
 from game.common.text import clean
 from game.view import palette
 from game.view.app import App, Scene, Size
-from game.view.language import _
+from game.view.text.language import _
 from game.view.widgets.controls import Button, Style, is_key
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import HEIGHT, WIDTH, Box, Label, Page

@@ -11,15 +11,15 @@ from game.common.phrases import N_
 from game.messages import LONGEST_PASSWORD, VERSION
 from game.view import palette
 from game.view.app import App
-from game.view.language import _
+from game.view.scenes.destination import Destination
 from game.view.scenes.menu import Choice, Dialog, Menu, Prompt, button_row, centred_panel
-from game.view.scenes.plan import Plan
-from game.view.sentences import REJOINED, RESUMED, SEATLESS, translate_sentence
+from game.view.text.language import _
+from game.view.text.sentences import REJOINED, RESUMED, SEATLESS, translate_sentence
 from game.view.widgets.page import Label, Page
 from net import Failure, FingerprintChanged, Reason
 from net.security.trust import SYSTEM
 
-StartOver = Callable[[Plan, Player | None], None]
+StartOver = Callable[[Destination, Player | None], None]
 
 _NOT_BRAWL = (
     N_("Not a Brawl server"),
@@ -154,21 +154,21 @@ def advice(reason: Reason) -> str:
 
 
 def outcome_screen(
-    app: App, failure: Failure, plan: Plan, start_over: StartOver, player: Player | None
+    app: App, failure: Failure, destination: Destination, start_over: StartOver, player: Player | None
 ) -> Menu:
     """`start_over` replaces the screen with a new try."""
-    if failure.reason is Reason.PASSWORD and not plan.own:
-        return AskPassword(app, failure, plan, start_over)
-    return Outcome(app, failure, plan, start_over, player)
+    if failure.reason is Reason.PASSWORD and not destination.own:
+        return AskPassword(app, failure, destination, start_over)
+    return Outcome(app, failure, destination, start_over, player)
 
 
 class AskPassword(Prompt):
-    def __init__(self, app: App, failure: Failure, plan: Plan, start_over: StartOver) -> None:
+    def __init__(self, app: App, failure: Failure, destination: Destination, start_over: StartOver) -> None:
         first = N_("Password needed"), N_("This game has a password. Ask its host for it.")
-        heading, message = _WORDS[Reason.PASSWORD] if plan.password else first
+        heading, message = _WORDS[Reason.PASSWORD] if destination.password else first
 
         def retry(password: str) -> None:
-            start_over(replace(plan, password=password), None)
+            start_over(replace(destination, password=password), None)
 
         super().__init__(app, _(heading), _(message), _("Password"), LONGEST_PASSWORD, retry, secret=True)
         self.failure = failure
@@ -176,18 +176,23 @@ class AskPassword(Prompt):
 
 class Outcome(Dialog):
     def __init__(
-        self, app: App, failure: Failure, plan: Plan, start_over: StartOver, player: Player | None
+        self,
+        app: App,
+        failure: Failure,
+        destination: Destination,
+        start_over: StartOver,
+        player: Player | None,
     ) -> None:
-        self._plan = plan
+        self._destination = destination
         self._start_over = start_over
         reason = failure.reason
         heading, message = _WORDS[reason]
         detail = str(failure) if reason in _WITH_DETAIL else ""
-        if plan.own and reason not in (Reason.PORT_IN_USE, Reason.STORAGE):
+        if destination.own and reason not in (Reason.PORT_IN_USE, Reason.STORAGE):
             (heading, message), detail = _OWN_SERVER, str(failure)
         elif reason is Reason.OTHER_VERSION and (theirs := re.search(r"speaks version (\d+)", str(failure))):
             heading, message = _UPDATE_YOURS if int(theirs[1]) > VERSION else _UPDATE_THEIRS
-        elif plan.wire == "book" and reason is Reason.OTHER_PROTOCOL:
+        elif destination.wire == "book" and reason is Reason.OTHER_PROTOCOL:
             heading, message = _NOT_THE_BOOKS
         elif isinstance(failure, DeadEnd):
             heading, message = _DEAD_END
@@ -199,32 +204,34 @@ class Outcome(Dialog):
             choices, detail = [back, review], failure.objection
         else:
             choices = [*self._next_steps(reason, player), back]
-        address = player.connection.address if player else plan.address
+        address = player.connection.address if player else destination.address
         message = _(message).format(address=address)
         super().__init__(app, _(heading), message, choices, translate_sentence(detail))
         self.failure = failure
 
     def _next_steps(self, reason: Reason, player: Player | None) -> list[Choice]:
-        plan = self._plan
+        destination = self._destination
         steps = [] if reason in _NO_USE_RETRYING else [Choice(_("Try again"), self._retry, "primary")]
-        if plan.own:
+        if destination.own:
             return steps
         if reason is Reason.FULL:
-            steps.append(Choice(_("Rooms"), partial(self._retry, replace(plan, room=None))))
+            steps.append(Choice(_("Rooms"), partial(self._retry, replace(destination, room=None))))
         elif reason in (Reason.NO_GREETING, Reason.OTHER_PROTOCOL):
             wire, caption = (
-                ("brawl", _("Brawl server")) if plan.wire == "book" else ("book", _("The book's server"))
+                ("brawl", _("Brawl server"))
+                if destination.wire == "book"
+                else ("book", _("The book's server"))
             )
-            steps.append(Choice(caption, partial(self._retry, replace(plan, wire=wire, room=""))))
+            steps.append(Choice(caption, partial(self._retry, replace(destination, wire=wire, room=""))))
         elif player and (address := player.alternative):
-            elsewhere = replace(plan, address=address)
+            elsewhere = replace(destination, address=address)
             steps.append(
                 Choice(_("Another server"), lambda: self._start_over(elsewhere, player.open_alternative()))
             )
         return steps
 
-    def _retry(self, plan: Plan | None = None) -> None:
-        self._start_over(plan or self._plan, None)
+    def _retry(self, destination: Destination | None = None) -> None:
+        self._start_over(destination or self._destination, None)
 
 
 class Review(Menu):

@@ -14,9 +14,9 @@ from game.sim.units import COLOURS, LOOKS
 from game.view import palette
 from game.view.app import App
 from game.view.art import portrait
-from game.view.bindings import ACTION_NAMES, DEFAULTS, RESERVED, Action, input_of
-from game.view.language import _, language, set_language
+from game.view.input.bindings import ACTION_NAMES, DEFAULTS, RESERVED, Action, input_of
 from game.view.scenes.menu import Menu, Prompt, centred_panel, form_row
+from game.view.text.language import _, language, set_language
 from game.view.widgets.controls import Button, Chooser, Slider, is_key, on_off
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import Box, Label, Page

@@ -7,8 +7,8 @@ from game.client.replay.playback import SPEEDS
 from game.view import palette
 from game.view.hud.cards import BODY, LEAD, SMALL, Card, Deck, shape
 from game.view.hud.score_bar import clock_text
-from game.view.keyboard import key_label
-from game.view.language import _
+from game.view.input.keyboard import key_label
+from game.view.text.language import _
 
 HEIGHT = 52
 _ROW = 20  # the middle of the controls, from the strip's top

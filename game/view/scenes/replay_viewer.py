@@ -7,13 +7,13 @@ from game.client.replay.playback import SPEEDS
 from game.common.phrases import N_
 from game.view.app import App, Scene, Size
 from game.view.hud import Hud
-from game.view.language import _
 from game.view.scenes.replay_bar import ReplayBar
 from game.view.scenes.watching import Watcher
+from game.view.text.language import _
 from game.view.world_view import WorldView
 
 _SKIP = 5000  # ms
-_SETTLE = 5.0  # seconds that pass on the stage at a seek, so that no effect of the old moment is left
+_SETTLE = 5.0  # seconds that pass on the world_view at a seek, so that no effect of the old moment is left
 _FASTEST_HEARD = 2  # at higher speeds the effects would only be a din
 _KEYS = {
     pygame.K_SPACE: "pause",
@@ -47,10 +47,10 @@ class ReplayViewer(Scene):
         super().__init__(app)
         self.playback = playback
         self.bar = ReplayBar(playback, app.size)
-        self.stage = WorldView(playback.world, self._view_size)
-        self.stage.follow(playback.replay.header.subject or next(iter(playback.world.fighters), None))
-        self._watcher = Watcher(playback.world, self.stage)
-        self._hud = Hud(playback.world, self.stage.camera, app.settings, app.sound, self._view_size)
+        self.world_view = WorldView(playback.world, self._view_size)
+        self.world_view.follow(playback.replay.header.subject or next(iter(playback.world.fighters), None))
+        self._watcher = Watcher(playback.world, self.world_view)
+        self._hud = Hud(playback.world, self.world_view.camera, app.settings, app.sound, self._view_size)
         self._dragging = False
         self._sought: float | None = None  # only the last seek of a frame is made
         replay = playback.replay
@@ -59,7 +59,7 @@ class ReplayViewer(Scene):
 
     @property
     def waiting(self) -> bool:
-        return not self.stage.ready
+        return not self.world_view.ready
 
     def handle(self, event: pygame.Event) -> None:
         left_button = getattr(event, "button", None) == pygame.BUTTON_LEFT
@@ -88,24 +88,24 @@ class ReplayViewer(Scene):
             playback.seek_past_damage(sought, backwards=sought < before)
             playback.paused, world.events = True, []
             self.app.notices.add(explain(error))
-        self.stage.shake, self.stage.flashes = settings.shake, settings.flashes
+        self.world_view.shake, self.world_view.flashes = settings.shake, settings.flashes
         self._watcher.update(dt)
-        self.stage.update((world.time - before) / 1000 if sought is None else _SETTLE, dt)
+        self.world_view.update((world.time - before) / 1000 if sought is None else _SETTLE, dt)
         self._hud.following = self._watcher.following
         self._hud.update(dt)
         if playback.speed <= _FASTEST_HEARD and sought is None:
-            self.app.sound.hear(world, self.stage.camera)
+            self.app.sound.hear(world, self.world_view.camera)
 
     def draw(self, surface: pygame.Surface) -> None:
         view = surface.subsurface((0, 0), self._view_size)
-        self.stage.draw(view)
-        if self.stage.ready:
+        self.world_view.draw(view)
+        if self.world_view.ready:
             self._hud.draw(view)
         self.bar.draw(surface)
 
     def resize(self, size: Size) -> None:
         self.bar, self._dragging = ReplayBar(self.playback, size), False
-        self.stage.resize(self._view_size)
+        self.world_view.resize(self._view_size)
         self._hud.resize(self._view_size)
 
     @property

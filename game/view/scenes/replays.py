@@ -7,10 +7,10 @@ from game.client.replay import Playback, ReplayError, load, shelf
 from game.view import palette
 from game.view.app import App
 from game.view.hud.score_bar import clock_text
-from game.view.language import _
 from game.view.scenes.menu import Choice, Dialog, Menu, button_row, centred_panel
-from game.view.scenes.names import arena_name, mode_name
 from game.view.scenes.replay_viewer import ReplayViewer, explain
+from game.view.text.language import _
+from game.view.text.names import arena_name, mode_name
 from game.view.widgets.listing import Listing
 from game.view.widgets.page import Label, Page
 

@@ -6,9 +6,9 @@ from functools import partial
 from game.client.player import Player
 from game.common.text import ROOM_LIMIT
 from game.view.app import App
-from game.view.language import _
 from game.view.scenes.menu import Choice, Menu, Prompt, button_row, centred_panel
-from game.view.scenes.names import arena_name, mode_name
+from game.view.text.language import _
+from game.view.text.names import arena_name, mode_name
 from game.view.widgets.listing import Listing
 from game.view.widgets.page import Page
 

@@ -10,14 +10,14 @@ from game.messages import LONGEST_PASSWORD
 from game.sim.catalogue import ARENAS, RULE_SETS
 from game.view import palette
 from game.view.app import App
-from game.view.language import _
 from game.view.scenes.backdrop import Backdrop
-from game.view.scenes.connecting import ConnectingScene
+from game.view.scenes.client import ClientScene
+from game.view.scenes.destination import Destination, OwnServer
 from game.view.scenes.menu import Choice, Menu, button_row, form_row
-from game.view.scenes.names import arena_name, level_name, mode_name, mode_summary
-from game.view.scenes.plan import OwnServer, Plan
 from game.view.scenes.preferences import with_name
 from game.view.settings import MOST_BOTS, Settings
+from game.view.text.language import _
+from game.view.text.names import arena_name, level_name, mode_name, mode_summary
 from game.view.widgets.controls import Chooser
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import HEIGHT, Box, Label, Page
@@ -27,7 +27,7 @@ _PITCH = 42
 
 
 def play(app: App) -> None:
-    app.push(ConnectingScene(app, Plan(own=OwnServer(_match_arguments(app.settings)))))
+    app.push(ClientScene(app, Destination(own=OwnServer(_match_arguments(app.settings)))))
 
 
 def _match_arguments(settings: Settings) -> tuple[str, ...]:
@@ -127,5 +127,5 @@ class HostSetup(_Setup):
         settings = self.app.settings
         name = clean(_("{name}'s game").format(name=settings.name), ROOM_LIMIT)
         arguments = (*_match_arguments(settings), f"--room-size={self._size}", f"--name={name}")
-        plan = Plan(own=OwnServer(arguments, hosted=True, port=port), password=self._password)
-        self.app.push(ConnectingScene(self.app, plan))
+        destination = Destination(own=OwnServer(arguments, hosted=True, port=port), password=self._password)
+        self.app.push(ClientScene(self.app, destination))

@@ -5,14 +5,14 @@ import pygame
 from game.common.folders import ASSETS
 from game.view import palette
 from game.view.app import App
-from game.view.language import _
 from game.view.scenes.backdrop import Backdrop
 from game.view.scenes.join import Join
 from game.view.scenes.menu import Menu
-from game.view.scenes.names import arena_name, level_name, mode_name
 from game.view.scenes.preferences import Preferences
 from game.view.scenes.replays import ReplayList
 from game.view.scenes.setup import HostSetup, PlaySetup, play
+from game.view.text.language import _
+from game.view.text.names import arena_name, level_name, mode_name
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Page
 

@@ -6,8 +6,8 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
-from game.view.keyboard import key_label, place_of
-from game.view.language import _
+from game.view.input.keyboard import key_label, place_of
+from game.view.text.language import _
 from game.view.world_view import WorldView
 
 _PAN_SPEED = 18  # units a second
@@ -43,9 +43,9 @@ def is_out(fighter: DrawnFighter, world: ClientWorld) -> bool:
 class Watcher:
     """It leaves the camera alone while the player has a fighter in the round."""
 
-    def __init__(self, world: ClientWorld, stage: WorldView) -> None:
+    def __init__(self, world: ClientWorld, world_view: WorldView) -> None:
         self._world = world
-        self._stage = stage
+        self._stage = world_view
         self._free = False
         self._held: dict[int, tuple[int, int]] = {}  # the direction of each key, by its place
 

@@ -10,11 +10,11 @@ from typing import Annotated, Any
 
 from game.common.phrases import N_
 from game.common.text import clean
-from game.view.bindings import DEFAULTS, Action, Bindings, parse_input
-from game.view.keyboard import place_typing
-from game.view.language import _
+from game.view.input.bindings import DEFAULTS, Action, Bindings, parse_input
+from game.view.input.keyboard import place_typing
 from game.view.settings.model import RECENT_LIMIT, RecentServer, Settings
 from game.view.settings.values import convert, expected
+from game.view.text.language import _
 from net.wires.schema import Range
 
 VERSION = 2  # version 1 named a key by the character that it types, and version 2 names it by its place

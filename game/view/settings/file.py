@@ -12,9 +12,9 @@ from filelock import FileLock
 from game.common.folders import user_folder
 from game.common.phrases import N_
 from game.common.text import clean
-from game.view.bindings import ACTION_NAMES, Action
-from game.view.language import _
+from game.view.input.bindings import ACTION_NAMES, Action
 from game.view.settings.document import VERSION, Document
+from game.view.text.language import _
 from net.files import save_atomically
 
 _FILE_LIMIT = 64 * 1024

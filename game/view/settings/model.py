@@ -8,7 +8,7 @@ from game.common.choices import LANGUAGES, LARGEST_WINDOW, SMALLEST_WINDOW, WIRE
 from game.common.text import NAME_LIMIT
 from game.sim.catalogue import ARENAS, RULE_SETS
 from game.sim.units import Colour, Look
-from game.view.bindings import Bindings
+from game.view.input.bindings import Bindings
 from game.view.settings.values import OneOf
 from net.wires.schema import Range, Size
 

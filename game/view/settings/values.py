@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from game.common.text import clean
 from game.common.typed import plain
-from game.view.language import _
+from game.view.text.language import _
 from net.wires.schema import Range, Size
 
 

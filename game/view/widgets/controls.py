@@ -11,8 +11,8 @@ from typing import Generic, Literal, TypeVar
 import pygame
 
 from game.view import palette
-from game.view.language import _
 from game.view.plates import plate
+from game.view.text.language import _
 from game.view.widgets.page import Box, Control, Label, Page
 from game.view.widgets.theme import ThemedButton
 

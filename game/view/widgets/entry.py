@@ -5,8 +5,8 @@ from collections.abc import Callable
 import pygame
 
 from game.view import palette
-from game.view.composition import Composition
-from game.view.line_editor import KEY_REPEAT, LineEditor, Shown
+from game.view.input.composition import Composition
+from game.view.input.line_editor import KEY_REPEAT, LineEditor, Shown
 from game.view.plates import plate, unpacked
 from game.view.widgets.controls import ENTER, is_key
 from game.view.widgets.page import Box, Control, Label, Page

@@ -6,7 +6,7 @@ import pytest
 from game.sim import facts
 from game.view.hud.cards import Card
 from game.view.hud.lag import LagWarning
-from game.view.language import set_language
+from game.view.text.language import set_language
 from net import State
 from tests.support.network import Weather
 from tests.support.seated import Seated

@@ -1,7 +1,7 @@
 """The built-in modes, arenas and bot levels, as the menus call them."""
 
 from game.common.phrases import N_
-from game.view.language import _
+from game.view.text.language import _
 
 _MODES = {
     "deathmatch": (N_("Deathmatch"), N_("Everyone for themselves. The most knock-outs win.")),

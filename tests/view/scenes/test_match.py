@@ -7,9 +7,9 @@ from game import connect
 from game.client import events
 from game.client.demo_match import DemoMatch
 from game.client.replay import load, shelf
-from game.view.scenes.connecting import ConnectingScene
+from game.view.scenes.client import ClientScene
+from game.view.scenes.destination import Destination
 from game.view.scenes.match import MatchScene
-from game.view.scenes.plan import Plan
 from game.view.scenes.title import Title
 from game.view.scenes.watching import Watcher
 from game.view.world_view import WorldView
@@ -24,16 +24,16 @@ def server(tmp_path_factory):
         yield server
 
 
-def enter(window, server, room, **plan):
-    window.app.push(ConnectingScene(window.app, Plan(server.address, room=room, **plan)))
+def enter(window, server, room, **destination):
+    window.app.push(ClientScene(window.app, Destination(server.address, room=room, **destination)))
     match = window.reach_match()
-    window.until(lambda: plan.get("watch") or match.player.me.alive)
+    window.until(lambda: destination.get("watch") or match.player.me.alive)
     return match
 
 
 def test_a_whole_classic_duel_by_mouse(window, server):
     match = enter(window, server, "duel")
-    player, camera = match.player, match.stage.camera
+    player, camera = match.player, match.world_view.camera
     with connect(server.address, "Rival", "duel") as rival:
         window.company = [rival]
         (foe,) = window.until(lambda: player.others)
@@ -75,7 +75,7 @@ def test_a_whole_classic_duel_by_mouse(window, server):
 def test_clicks_are_exact_at_every_size_and_in_full_screen(window, server):
     window.app.settings.shake = False
     match = enter(window, server, "clicks")
-    camera = match.stage.camera
+    camera = match.world_view.camera
     aimed = []
     match.player.move_to = lambda x, y: aimed.append(camera.to_screen(x, y))  # before any wall has its say
 
@@ -153,28 +153,30 @@ def test_escape_closes_the_chat_before_it_opens_the_menu(window, server):
 def test_a_watcher_follows_anyone_or_roams(window, server):
     with connect(server.address, "A", "show") as a, connect(server.address, "B", "show") as b:
         window.company = [a, b]
-        stage = enter(window, server, "show", watch=True).stage
-        window.until(lambda: [fighter.alive for fighter in stage.world.fighters.values()] == [True, True])
+        world_view = enter(window, server, "show", watch=True).world_view
+        window.until(
+            lambda: [fighter.alive for fighter in world_view.world.fighters.values()] == [True, True]
+        )
         assert not window.app.window.grab_mouse
-        assert stage.followed == a.me.id
+        assert world_view.followed == a.me.id
         window.key(pygame.K_e)
-        assert stage.followed == b.me.id
-        window.click(stage.camera.to_screen(a.me.x, a.me.y))
-        assert stage.followed == a.me.id
+        assert world_view.followed == b.me.id
+        window.click(world_view.camera.to_screen(a.me.x, a.me.y))
+        assert world_view.followed == a.me.id
 
         window.post(pygame.KEYDOWN, key=pygame.K_DOWN, mod=0)
-        window.until(lambda: stage.camera.y > 8)
-        assert stage.followed is None
+        window.until(lambda: world_view.camera.y > 8)
+        assert world_view.followed is None
         window.post(pygame.KEYUP, key=pygame.K_DOWN, mod=0)
         window.key(pygame.K_e)
         a.close()
-        window.until(lambda: stage.followed == b.me.id)
+        window.until(lambda: world_view.followed == b.me.id)
 
 
 def test_a_player_who_is_out_watches_on_until_the_next_round(window):
     show = DemoMatch("last-standing", bots=4, seed=1)
-    world, stage = show.world, WorldView(show.world, (480, 270))
-    watcher = Watcher(world, stage)
+    world, world_view = show.world, WorldView(show.world, (480, 270))
+    watcher = Watcher(world, world_view)
 
     def play_until(condition):
         for _step in range(3000):

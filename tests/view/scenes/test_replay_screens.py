@@ -13,7 +13,7 @@ from game.view.scenes.replays import ReplayList
 from tests.support.live import brawl
 from tests.support.window import Window
 
-SAMPLE = Path(__file__).parents[1] / "client" / "replay" / "version-1.brawl"
+SAMPLE = Path(__file__).parents[2] / "client" / "replay" / "version-1.brawl"
 
 
 @pytest.fixture
@@ -65,12 +65,12 @@ def test_the_viewer_pauses_changes_speed_seeks_and_follows(window):
     before = world.time
     window.key(pygame.K_l)
     window.post(pygame.KEYDOWN, key=pygame.K_RIGHT)
-    x = viewer.stage.camera.x
+    x = viewer.world_view.camera.x
     for _ in range(5):
         app.frame(0.1)
     window.post(pygame.KEYUP, key=pygame.K_RIGHT)
     assert world.time == before + 5000
-    assert viewer.stage.camera.x > x
+    assert viewer.world_view.camera.x > x
 
     track = viewer.bar.parts["track"]
     window.post(pygame.MOUSEBUTTONDOWN, pos=track.center, button=1, buttons=(1, 0, 0))
@@ -90,9 +90,9 @@ def test_the_viewer_pauses_changes_speed_seeks_and_follows(window):
         66,
     )
 
-    followed = viewer.stage.followed
+    followed = viewer.world_view.followed
     window.key(pygame.K_e)
-    assert viewer.stage.followed not in (None, followed)
+    assert viewer.world_view.followed not in (None, followed)
     window.key(pygame.K_ESCAPE)
     assert isinstance(app.top, ReplayList)
 

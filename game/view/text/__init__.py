@@ -13,8 +13,8 @@ from typing import NamedTuple
 import pygame
 
 from game.common.text import clean
-from game.view import bidi, fonts
 from game.view.palette import WHITE, Colour
+from game.view.text import bidi, fonts
 
 LINE_HEIGHT = 1.28  # ems; the typeface's own 1.45 leaves capitals below the middle of their box
 _DESCENT = 0.288  # ems below the baseline, as in the main typeface

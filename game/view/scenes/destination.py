@@ -1,4 +1,4 @@
-"""Where the player wants to play. A failed try is repeated from its plan, with something changed."""
+"""Where the player wants to play. A failed try is repeated from its destination, with something changed."""
 
 from dataclasses import dataclass, field
 
@@ -19,7 +19,7 @@ class OwnServer:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Destination:
     address: str = ""
     own: OwnServer | None = None  # to start, in place of an address
     wire: str = "brawl"

@@ -1,7 +1,7 @@
 import pygame
 import pytest
 
-from game.view import clipboard
+from game.view.input import clipboard
 
 
 @pytest.fixture(autouse=True)

@@ -9,15 +9,15 @@ import pytest
 from game import connect, messages
 from game.client import discovery
 from game.client.player import known_hosts
-from game.view.scenes.connecting import ConnectingScene
+from game.view.scenes.client import ClientScene
+from game.view.scenes.destination import Destination, OwnServer
+from game.view.scenes.hosting import Invitation, QuitOnGuests
 from game.view.scenes.join import Join
 from game.view.scenes.match import MatchScene
-from game.view.scenes.hosting import Invitation, QuitOnGuests
 from game.view.scenes.outcomes import AskPassword, Outcome
-from game.view.scenes.plan import OwnServer, Plan
 from game.view.scenes.rooms import Rooms
-from game.view.sentences import REJOINED
 from game.view.settings import SettingsFile
+from game.view.text.sentences import REJOINED
 from net import Failure, Handler, Reason
 from tests.support.book import StandIn, listening
 from tests.support.live import brawl_server, net_server
@@ -227,7 +227,7 @@ def test_the_version_dialog_says_who_must_update(window, ahead, advice):
 
 
 def test_a_seat_taken_by_ones_other_window_is_not_blamed_on_the_host(window):
-    window.app.push(Outcome(window.app, Failure(Reason.KICKED, REJOINED), Plan("dojo"), None, None))
+    window.app.push(Outcome(window.app, Failure(Reason.KICKED, REJOINED), Destination("dojo"), None, None))
     window.update()
     assert REJOINED in window.words and "removed" not in window.words
 
@@ -236,7 +236,7 @@ def test_a_refusal_is_in_chinese_with_its_details(open_window, server):
     with connect(server.address, "A", "Den") as a, connect(server.address, "B", "Den") as b:
         window = open_window(language="zh")
         window.company = [a, b]
-        window.app.push(ConnectingScene(window.app, Plan(server.address, room="Den")))
+        window.app.push(ClientScene(window.app, Destination(server.address, room="Den")))
         window.reach(Outcome)
     assert "房间 Den 已满" in window.words
 

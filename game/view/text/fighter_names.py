@@ -2,7 +2,7 @@
 
 from game.bots.names import MANNERS, SCHOOLS, SPARE_NAME
 from game.client.drawn import DrawnFighter
-from game.view.language import _
+from game.view.text.language import _
 
 
 def fighter_name(fighter: DrawnFighter) -> str:

@@ -6,8 +6,8 @@ import pytest
 
 from assets.locale import update
 from game.common.choices import LANGUAGES
-from game.view import fonts
-from game.view.language import _, set_language, system_language
+from game.view.text import fonts
+from game.view.text.language import _, set_language, system_language
 
 ADVICE = "run python assets/locale/update.py"
 

@@ -13,9 +13,9 @@ from game.bots.names import invent_name
 from game.server.access.bans import Ban
 from game.sim import facts
 from game.view.art.tags import Tags
-from game.view.fighter_names import fighter_name
-from game.view.language import _, set_language
-from game.view.sentences import SENTENCES, translate_sentence
+from game.view.text.fighter_names import fighter_name
+from game.view.text.language import _, set_language
+from game.view.text.sentences import SENTENCES, translate_sentence
 from net import FingerprintChanged
 from tests.support.seated import Seated
 from tests.support.sentences import HOLE, is_covered, sentences_for_players, sentences_in
@@ -38,7 +38,7 @@ def test_every_sentence_for_players_has_a_template():
     found = sentences_for_players()
     assert "The server is full; try again later." in found
     missing = [(file, text) for text, file in found.items() if not is_covered(text, SENTENCES)]
-    assert missing == [], "add these to game/view/sentences.py"
+    assert missing == [], "add these to game/view/text/sentences.py"
 
 
 def test_no_template_outlives_its_sentence():

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import pygame
 
 from game.common.text import clean
-from game.view import bidi, clipboard, palette, text
-from game.view.composition import Composition
+from game.view import palette, text
+from game.view.input import clipboard
+from game.view.input.composition import Composition
+from game.view.text import bidi
 
 KEY_REPEAT = 400, 35  # ms
 

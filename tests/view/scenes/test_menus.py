@@ -5,16 +5,16 @@ import pytest
 
 from game import connect
 from game.common.choices import LANGUAGES
-from game.view.bindings import Action
-from game.view.language import _
+from game.view.input.bindings import Action
+from game.view.scenes.destination import Destination, OwnServer
+from game.view.scenes.hosting import Invitation
 from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import MatchMenu
-from game.view.scenes.hosting import Invitation
 from game.view.scenes.outcomes import AskPassword, Outcome, Review, outcome_screen
-from game.view.scenes.plan import OwnServer, Plan
 from game.view.scenes.rooms import Rooms
 from game.view.scenes.title import Title
 from game.view.settings import SettingsFile
+from game.view.text.language import _
 from net import Failure, FingerprintChanged, Reason
 from tests.support.live import brawl_server
 
@@ -86,7 +86,9 @@ def tour(window, monkeypatch):
         if reason is Reason.FINGERPRINT_CHANGED:
             failure = FingerprintChanged("192.168.100.200:8888", "d0" * 32, "0b" * 32, "")
         own = OwnServer((), True, 8888) if reason is Reason.PORT_IN_USE else None
-        app.push(outcome_screen(app, failure, Plan("192.168.100.200:8888", own, password="x"), None, None))
+        app.push(
+            outcome_screen(app, failure, Destination("192.168.100.200:8888", own, password="x"), None, None)
+        )
         window.update()
         yield str(reason)
         if reason is Reason.FINGERPRINT_CHANGED:

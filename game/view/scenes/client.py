@@ -13,43 +13,49 @@ from game.client.player import Player, open_player
 from game.view import palette
 from game.view.app import App
 from game.view.art import portrait
-from game.view.language import _
+from game.view.scenes.destination import Destination
+from game.view.scenes.hosting import Hosting
 from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import MatchMenu
-from game.view.scenes.hosting import Hosting
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
 from game.view.scenes.outcomes import outcome_screen
-from game.view.scenes.plan import Plan
 from game.view.scenes.rooms import Rooms
+from game.view.text.language import _
 from game.view.widgets.page import Label, Page
 from net import Failure
 
 
-class ConnectingScene(Menu):
-    def __init__(self, app: App, plan: Plan, player: Player | None = None) -> None:
+class ClientScene(Menu):
+    def __init__(self, app: App, destination: Destination, player: Player | None = None) -> None:
         """`player` is one that is already connecting."""
         super().__init__(app)
-        self.plan = plan
+        self.destination = destination
         self.player = player
         self.server: LocalServer | None = None
         self._asked = False  # for a seat or for the rooms
-        if own := plan.own:
+        if own := destination.own:
             host = bind_address() if own.hosted else "127.0.0.1"
-            self.server = LocalServer(own.arguments, host, own.ports, plan.password)
+            self.server = LocalServer(own.arguments, host, own.ports, destination.password)
         elif not player:
-            self.player = open_player(plan.address, password=plan.password, wire=plan.wire)
+            self.player = open_player(
+                destination.address, password=destination.password, wire=destination.wire
+            )
 
     @property
     def waiting(self) -> bool:
         return True
 
     def build(self, page: Page) -> None:
-        settings, own = self.app.settings, self.plan.own
+        settings, own = self.app.settings, self.destination.own
         inside = x, y, width, _height = centred_panel(
             page, 480, 196 if own else 250, _("Get ready") if own else _("Connecting")
         )
         page.picture(portrait(settings.look, settings.colour, 0, page.px(110)), (x, y - 4, 110, 110))
-        words = _("Setting up the arena") if own else _("Calling {address}").format(address=self.plan.address)
+        words = (
+            _("Setting up the arena")
+            if own
+            else _("Calling {address}").format(address=self.destination.address)
+        )
         Label(page, (x + 120, y, width - 120, 100), words, 18, palette.PAPER)
         if not own:  # that takes only a moment, and a second press of Enter must not undo Play
             button_row(page, inside, [Choice(_("Cancel"), self.back)])
@@ -59,7 +65,7 @@ class ConnectingScene(Menu):
         if not self.player and self.server and self.server.address:
             self._tell_of_port(self.server.address.port)
             address, fingerprint = str(self.server.address), self.server.fingerprint
-            self.player = open_player(address, password=self.plan.password, fingerprint=fingerprint)
+            self.player = open_player(address, password=self.destination.password, fingerprint=fingerprint)
         if self.player:
             self._advance(self.player)
         elif self.server and self.server.failure:
@@ -81,43 +87,43 @@ class ConnectingScene(Menu):
     def fail(self, failure: Failure) -> None:
         player = self.player
         if player and player.connection.room:  # joining again means that room
-            self.plan = replace(self.plan, room=player.connection.room)
+            self.destination = replace(self.destination, room=player.connection.room)
         self.leave()
-        self.app.push(outcome_screen(self.app, failure, self.plan, self.start_over, player))
+        self.app.push(outcome_screen(self.app, failure, self.destination, self.start_over, player))
 
-    def start_over(self, plan: Plan, player: Player | None = None) -> None:
+    def start_over(self, destination: Destination, player: Player | None = None) -> None:
         """Connects again, in place of this scene or of the screen that told of its failure."""
         if self in self.app.scenes:
             self.app.pop_to(self)
-        self.app.replace(ConnectingScene(self.app, plan, player))
+        self.app.replace(ClientScene(self.app, destination, player))
 
     def _tell_of_port(self, port: int) -> None:
         """A port that the host typed may be the one that their router forwards."""
-        if (own := self.plan.own) and own.port not in (0, port):
+        if (own := self.destination.own) and own.port not in (0, port):
             words = _("Port {wanted} cannot be used, so your game is on port {port}.")
             self.app.notices.add(words.format(wanted=own.port, port=port))
 
     def _advance(self, player: Player) -> None:
-        plan = self.plan
+        destination = self.destination
         if not self._asked:
             self._asked = True
-            if plan.room is None:
+            if destination.room is None:
                 player.list_rooms()
             else:
-                self._join(plan.room, plan.watch)
+                self._join(destination.room, destination.watch)
         player.update()
         if player.failure:
             self.fail(player.failure)
         elif player.in_match:
             self._arrive(self._match_scene(player))
-        elif plan.room is None and player.rooms is not None and self.app.top is self:
+        elif destination.room is None and player.rooms is not None and self.app.top is self:
             self._arrive(Rooms(self.app, player, self._join, self.leave))
 
     def _match_scene(self, player: Player) -> MatchScene:
-        app, plan = self.app, self.plan
-        hosting = Hosting(app, player, self.server) if self.server and plan.hosted else None
-        has_rooms = not plan.own and "rooms" not in player.connection.unavailable
-        change_room = partial(self.start_over, replace(plan, room=None)) if has_rooms else None
+        app, destination = self.app, self.destination
+        hosting = Hosting(app, player, self.server) if self.server and destination.hosted else None
+        has_rooms = not destination.own and "rooms" not in player.connection.unavailable
+        change_room = partial(self.start_over, replace(destination, room=None)) if has_rooms else None
 
         def open_menu() -> None:
             app.push(MatchMenu(app, player, hosting, self.leave, change_room))
@@ -125,14 +131,14 @@ class ConnectingScene(Menu):
         return MatchScene(app, player, hosting, open_menu, self.fail)
 
     def _arrive(self, scene: MatchScene | Rooms) -> None:
-        if not self.plan.own:
-            self.app.settings.remember_server(self.plan.address, self.plan.wire)
+        if not self.destination.own:
+            self.app.settings.remember_server(self.destination.address, self.destination.wire)
         self.app.push(scene)
 
     def _join(self, room: str, watch: bool) -> None:
         assert self.player
         settings = self.app.settings
-        self.plan = replace(self.plan, room=room, watch=watch)
+        self.destination = replace(self.destination, room=room, watch=watch)
         self.app.pop_to(self)
-        name = self.plan.name or settings.name or _("Player")
+        name = self.destination.name or settings.name or _("Player")
         self.player.join(name, room, watch, settings.look, settings.colour)

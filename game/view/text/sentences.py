@@ -11,7 +11,7 @@ import string
 from collections.abc import Iterable
 
 from game.common.phrases import N_
-from game.view.language import _
+from game.view.text.language import _
 
 # What a field may hold, where that is not any text. It keeps an operator's prose from fitting a template.
 _FIELDS = {"count": r"[\d.,]+", "time": r"[\d :-]+", "address": r"\S+"}

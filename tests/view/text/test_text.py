@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.view import bidi, fonts, text
+from game.view import text
+from game.view.text import bidi, fonts
 
 
 def pixels(picture):

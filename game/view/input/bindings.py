@@ -11,8 +11,8 @@ from enum import StrEnum
 import pygame
 
 from game.common.phrases import N_
-from game.view.keyboard import is_place, key_label, key_name, keycode_of, place_of, place_typing, twins
-from game.view.language import _
+from game.view.input.keyboard import is_place, key_label, key_name, keycode_of, place_of, place_typing, twins
+from game.view.text.language import _
 
 
 class Action(StrEnum):

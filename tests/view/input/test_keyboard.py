@@ -5,8 +5,8 @@ import pygame
 import pytest
 
 from game.view.app import Scene
-from game.view.bindings import Action, Bindings
-from game.view.keyboard import by_place, key_label, place_typing
+from game.view.input.bindings import Action, Bindings
+from game.view.input.keyboard import by_place, key_label, place_typing
 from game.view.scenes.watching import watching_help
 from game.view.settings import SettingsFile
 from tests.support.layouts import LAYOUTS

@@ -1,0 +1,1 @@
+"""Keys and typing: bindings, keyboard layouts, the clipboard and line editing."""
