@@ -57,7 +57,7 @@ def _write(target: Path, data: bytes) -> None:
         target.write_bytes(data)
         return
     descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
-    draft = Path(name)
+    temporary = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:
             if old:
@@ -65,9 +65,9 @@ def _write(target: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(descriptor)
-        _replace(draft, target)
+        _replace(temporary, target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     _sync_folder(target.parent)
 
 
@@ -81,14 +81,14 @@ def _copy_permissions(old: os.stat_result, descriptor: int) -> None:
             os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
 
 
-def _replace(draft: Path, target: Path) -> None:
+def _replace(temporary: Path, target: Path) -> None:
     """Windows refuses for as long as a reader or a virus scanner has either file open."""
     for pause in _BUSY_PAUSES:
         with contextlib.suppress(PermissionError):
-            draft.replace(target)
+            temporary.replace(target)
             return
         time.sleep(pause)
-    draft.replace(target)
+    temporary.replace(target)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -40,9 +40,9 @@ class Identity:
         self.key = key or certificate
         self._renews = renews
         self._lock = threading.Lock()
-        self._stamp = self._look()
+        self._stamp = self._file_stamp()
         self._loaded = _load(self.certificate, self.key)
-        self._complaint = ""
+        self._last_error = ""
         context = _Switch(ssl.PROTOCOL_TLS_SERVER)
         context.choose = lambda: self._current().context
         self.context: ssl.SSLContext = context
@@ -69,7 +69,7 @@ class Identity:
 
     def _current(self) -> _Loaded:
         with self._lock:
-            if self._renews and (stamp := self._look()) != self._stamp:
+            if self._renews and (stamp := self._file_stamp()) != self._stamp:
                 self._renew(stamp)
             return self._loaded
 
@@ -77,15 +77,15 @@ class Identity:
         try:
             loaded = _load(self.certificate, self.key)
         except Failure as failure:  # as between the writing of the certificate and of its key
-            if str(failure) != self._complaint:
+            if str(failure) != self._last_error:
                 log.warning("the certificate in use is kept: %s", failure)
-            self._complaint = str(failure)
+            self._last_error = str(failure)
             return
         if loaded.fingerprint != self._loaded.fingerprint:
             log.info("took up a new certificate, with the fingerprint %s", loaded.fingerprint)
-        self._loaded, self._stamp, self._complaint = loaded, stamp, ""
+        self._loaded, self._stamp, self._last_error = loaded, stamp, ""
 
-    def _look(self) -> object:
+    def _file_stamp(self) -> object:
         """Changes whenever either file does."""
         try:
             both = self.certificate.stat(), self.key.stat()

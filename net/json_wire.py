@@ -23,7 +23,7 @@ LARGEST_FRAME = 1024  # from a client; one byte more makes the book's server exi
 _PING_FRAME = 34  # bytes
 _CLOSING_TIME = 10.0  # seconds; a long burst takes many round trips to leave
 _LARGEST_LENGTH = 2**15 - 1  # the book reads lengths as signed
-_SILENCE = 120.0  # seconds, as at both of the book's ends
+_IDLE_TIMEOUT = 120.0  # seconds, as at both of the book's ends
 
 
 @dataclass
@@ -49,7 +49,7 @@ def json_wire(*kinds: type, interval: float = 30.0) -> Wire:
         JsonCodec(MsgPing, MsgPong, *kinds),
         "json",
         framing=lambda limit: LengthPrefix(limit, 2, "little"),
-        plain=WindowedPlain(MsgPing(), MsgPong(), interval, _SILENCE, window=LARGEST_FRAME),
+        plain=WindowedPlain(MsgPing(), MsgPong(), interval, _IDLE_TIMEOUT, window=LARGEST_FRAME),
         largest_from_server=_LARGEST_LENGTH,
         largest_from_client=LARGEST_FRAME - 2,
         closing_time=_CLOSING_TIME,

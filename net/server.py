@@ -15,7 +15,7 @@ from net.protocol.server import SWEEP, ServerCore, TcpConnection
 from net.security.rate_limits import TokenBucket
 from net.shells.listening import listen
 from net.shells.many_sockets import MOST_IN_SELECT
-from net.shells.sockets import Pipe, read_datagrams, write_datagrams
+from net.shells.sockets import TcpTransport, read_datagrams, write_datagrams
 from net.wires.wire import CLOSING_TIME, Wire
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _MOST_SOCKETS = MOST_IN_SELECT if sys.platform == "win32" else sys.maxsize
 _ACCEPTS_AT_ONCE = 8  # a crowd of handshakes in one poll would make a tick late
 _REFUSALS_AT_ONCE = 128  # they cost no handshake, and must not keep others waiting in the backlog
-_DEAF_TIME = 0.02  # seconds for which newcomers then wait in the system's backlog
+_ACCEPT_PAUSE = 0.02  # seconds for which newcomers then wait in the system's backlog
 
 
 class NetServer:
@@ -48,9 +48,9 @@ class NetServer:
         self.selector = selectors.DefaultSelector()  # others may register sockets, with a callable as data
         self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
         self.selector.register(self._udp, selectors.EVENT_READ, self._read_datagrams)
-        self._pipes: dict[TcpConnection, Pipe] = {}
+        self._transports: dict[TcpConnection, TcpTransport] = {}
         self._handshakes = TokenBucket(limits.handshakes_per_second, limits.handshakes_per_second, clock())
-        self._deaf_until: float | None = None
+        self._accept_paused_until: float | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -68,10 +68,12 @@ class NetServer:
     def poll(self, wait: float = 0.0) -> None:
         """Call the handler for what has come, waiting up to `wait` seconds for something."""
         self.flush()
-        if self._deaf_until is not None and self.clock() >= self._deaf_until:
-            self._deaf_until = None
+        if self._accept_paused_until is not None and self.clock() >= self._accept_paused_until:
+            self._accept_paused_until = None
             self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
-        for key, _ in self.selector.select(min(wait, SWEEP if self._deaf_until is None else _DEAF_TIME)):
+        for key, _ in self.selector.select(
+            min(wait, SWEEP if self._accept_paused_until is None else _ACCEPT_PAUSE)
+        ):
             key.data()
         self.core.advance(self.clock())
         self.flush()
@@ -85,35 +87,35 @@ class NetServer:
         while dirty:
             connection, _ = dirty.popitem()
             if connection.dead:
-                if pipe := self._pipes.pop(connection, None):
-                    pipe.close()
+                if transport := self._transports.pop(connection, None):
+                    transport.close()
             else:
-                pipe = self._pipes[connection]
-                pipe.write()
-                pipe.watch()
+                transport = self._transports[connection]
+                transport.write()
+                transport.watch()
 
     def close(self, sentence: str = "The server has shut down.") -> None:
         """Tell every client, give that a moment to get out, and free the port."""
         if self._listener.fileno() < 0:
             return
-        if self._deaf_until is None:
+        if self._accept_paused_until is None:
             self.selector.unregister(self._listener)
-        self._deaf_until = float("inf")
+        self._accept_paused_until = float("inf")
         self._listener.close()
         deadline = time.monotonic() + CLOSING_TIME
-        while (self._pipes or self.core.peers) and time.monotonic() < deadline:
+        while (self._transports or self.core.peers) and time.monotonic() < deadline:
             for peer in self.core.peers:
                 peer.close(Reason.SHUTDOWN, sentence)
-            self.poll(_DEAF_TIME)
-        for pipe in self._pipes.values():
-            pipe.close()
+            self.poll(_ACCEPT_PAUSE)
+        for transport in self._transports.values():
+            transport.close()
         self._udp.close()
         self.selector.close()
 
     def _accept(self) -> None:
         now, adopted = self.clock(), 0
         for _ in range(_REFUSALS_AT_ONCE):
-            enough = adopted == _ACCEPTS_AT_ONCE or len(self._pipes) >= _MOST_SOCKETS
+            enough = adopted == _ACCEPTS_AT_ONCE or len(self._transports) >= _MOST_SOCKETS
             if enough or not self._handshakes.take(now):
                 break
             try:
@@ -132,11 +134,11 @@ class NetServer:
                 adopted += 1
                 self._adopt(sock, connection)
         self.selector.unregister(self._listener)
-        self._deaf_until = now + _DEAF_TIME
+        self._accept_paused_until = now + _ACCEPT_PAUSE
 
     def _adopt(self, sock: socket.socket, connection: TcpConnection) -> None:
         def ready() -> None:
-            data = pipe.read()
+            data = transport.read()
             if data is None:
                 self.core.connection_lost(connection)
             elif data:
@@ -144,7 +146,7 @@ class NetServer:
             if connection.stream.outgoing:
                 self.core.dirty[connection] = None
 
-        pipe = self._pipes[connection] = Pipe(sock, connection.stream, self.selector, ready)
+        transport = self._transports[connection] = TcpTransport(sock, connection.stream, self.selector, ready)
 
     def _read_datagrams(self) -> None:
         datagrams = read_datagrams(self._udp)

@@ -32,7 +32,7 @@ def random_attack(dice: random.Random, at: int, seen: int) -> Order:
     return Attack(at, *to_steps(FAR * math.cos(angle), FAR * math.sin(angle)), seen)
 
 
-def keep_busy(crowd: ClientPool, member: LoadClient, dice: random.Random) -> None:
+def keep_busy(pool: ClientPool, member: LoadClient, dice: random.Random) -> None:
     """Have a member walk and attack at the standard rates, for as long as it stays."""
 
     def repeat(gap: tuple[float, float], make: Callable[[random.Random, int, int], Order]) -> None:
@@ -40,13 +40,13 @@ def keep_busy(crowd: ClientPool, member: LoadClient, dice: random.Random) -> Non
 
         def act() -> None:
             nonlocal due
-            if member in crowd.members:
+            if member in pool.members:
                 if member.keyframe:
                     member.give(lambda at, seen: make(dice, at, seen))
                 due += dice.uniform(*gap)
-                crowd.later(due - time.perf_counter(), act)
+                pool.later(due - time.perf_counter(), act)
 
-        crowd.later(due - time.perf_counter(), act)
+        pool.later(due - time.perf_counter(), act)
 
     repeat(MOVE_GAP, random_walk)
     repeat(ATTACK_GAP, random_attack)
@@ -82,7 +82,7 @@ class _Observer:
 
 class StandardLoad:
     def __init__(self, address: str, rooms: int, players: int, seed: int, password: str = "") -> None:
-        self._crowd = ClientPool(parse_address(address), password)
+        self._pool = ClientPool(parse_address(address), password)
         self._rooms = [f"load {seed}-{number}" for number in range(rooms)]
         self._size = players
         self._seed = seed
@@ -94,7 +94,7 @@ class StandardLoad:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._crowd.close()
+        self._pool.close()
 
     def play(self, warmup: float) -> None:
         """Seat everyone, then play. Raises Failure if anyone is refused."""
@@ -106,8 +106,8 @@ class StandardLoad:
             [Join(r, f"player {n}", 0, 0, False) for n in numbers for r in self._rooms]
         )
         for number, member in enumerate(self._players):
-            keep_busy(self._crowd, member, random.Random(f"{self._seed}:{number}"))
-        self._crowd.run(warmup)
+            keep_busy(self._pool, member, random.Random(f"{self._seed}:{number}"))
+        self._pool.run(warmup)
 
     def measure(self, seconds: float, announce: Callable[[str], object]) -> dict[str, Any]:
         before = self._server_state()
@@ -117,7 +117,7 @@ class StandardLoad:
         start = time.perf_counter()
         alive: list[float] = []
         while (left := start + seconds - time.perf_counter()) > 0:
-            self._crowd.run(min(left, 0.1))
+            self._pool.run(min(left, 0.1))
             fighters = (f for observer in self._observers for f in observer.world.fighters.values())
             alive.append(sum(f.hp > 0 and not f.bot for f in fighters))
         elapsed = time.perf_counter() - start
@@ -126,14 +126,14 @@ class StandardLoad:
 
         for observer in self._observers:
             observer.held = []
-        self._crowd.run(0.5)  # so that the server's state is newer than any that was applied
+        self._pool.run(0.5)  # so that the server's state is newer than any that was applied
         after = self._server_state()
         newest = {room: keyframe.next for room, keyframe in enumerate(after)}
 
         def caught_up() -> bool:
             return all(p.snapshots.next_fact >= newest[n % len(after)] for n, p in enumerate(self._players))
 
-        self._crowd.run(5, until=caught_up)
+        self._pool.run(5, until=caught_up)
         agreed = caught_up() and all(map(_Observer.agrees_with, self._observers, after))
         tick_rate = min(
             (b.tick - a.tick) * 1000 / (b.time - a.time) for a, b in zip(before, after, strict=True)
@@ -161,9 +161,9 @@ class StandardLoad:
         members: list[LoadClient] = []
         for start in range(0, len(requests), _JOINING_AT_ONCE):
             batch = [
-                LoadClient(self._crowd, request) for request in requests[start : start + _JOINING_AT_ONCE]
+                LoadClient(self._pool, request) for request in requests[start : start + _JOINING_AT_ONCE]
             ]
-            self._crowd.run(_PATIENCE, until=lambda: all(m.keyframe or m.failure for m in batch))  # noqa: B023
+            self._pool.run(_PATIENCE, until=lambda: all(m.keyframe or m.failure for m in batch))  # noqa: B023
             for member in batch:
                 if not member.keyframe:
                     raise member.failure or Failure(

@@ -18,10 +18,10 @@ from net import Address, Closed, Failed, Failure, State, StateChanged
 from net.protocol.client import ClientCore
 from net.security.trust import Trust
 from net.shells.client_sockets import ClientSockets, dial
-from net.shells.many_sockets import roomy_selector
+from net.shells.many_sockets import scalable_selector
 from net.shells.sockets import allow_many_sockets
 
-_CHORES_INTERVAL = 0.25  # seconds between looks at each client's timers
+_TIMER_INTERVAL = 0.25  # seconds between looks at each client's timers
 
 
 class _SharedCodec:
@@ -40,20 +40,20 @@ class ClientPool:
         codec: Any = _SharedCodec()
         self.wire = dataclasses.replace(WIRE, codec=codec)
         self.trust = Trust(str(address), known=None)
-        self.selector = roomy_selector()
+        self.selector = scalable_selector()
         self.members: set[LoadClient] = set()  # those with a session
-        self._agenda: list[tuple[float, int, Callable[[], object]]] = []
-        self._tickets = itertools.count()
+        self._timers: list[tuple[float, int, Callable[[], object]]] = []
+        self._sequence = itertools.count()
 
     def later(self, seconds: float, action: Callable[[], object]) -> None:
-        heapq.heappush(self._agenda, (time.perf_counter() + seconds, next(self._tickets), action))
+        heapq.heappush(self._timers, (time.perf_counter() + seconds, next(self._sequence), action))
 
     def run(self, seconds: float, until: Callable[[], object] = lambda: False) -> None:
-        agenda, end = self._agenda, time.perf_counter() + seconds
+        timers, end = self._timers, time.perf_counter() + seconds
         while (now := time.perf_counter()) < end and not until():
-            while agenda and agenda[0][0] <= now:
-                heapq.heappop(agenda)[2]()
-            wait = min(agenda[0][0] if agenda else end, end) - time.perf_counter()
+            while timers and timers[0][0] <= now:
+                heapq.heappop(timers)[2]()
+            wait = min(timers[0][0] if timers else end, end) - time.perf_counter()
             for key, _ in self.selector.select(wait):
                 key.data()
 
@@ -65,7 +65,7 @@ class ClientPool:
 
 
 class LoadClient:
-    def __init__(self, crowd: ClientPool, request: Join) -> None:
+    def __init__(self, pool: ClientPool, request: Join) -> None:
         self.id = 0
         self.snapshots = SnapshotReceiver()
         self._pending = PendingOrders()
@@ -74,16 +74,16 @@ class LoadClient:
         self.dropped = False  # has lost its link at some time
         self.keyframe: Keyframe | None = None  # the latest
         self.on_facts: Callable[[Sequence[Fact]], object] | None = None
-        self._crowd = crowd
+        self._pool = pool
         self._epoch = 0.0
         self._most_rewind: int | None = None  # None until joined
         now = time.perf_counter()
-        self.core = ClientCore(crowd.wire, crowd.address, crowd.trust, self._hear, now)
-        self._sockets = ClientSockets(self.core, crowd.selector, time.perf_counter)
-        self.core.send(Login(crowd.password), now)
+        self.core = ClientCore(pool.wire, pool.address, pool.trust, self._receive, now)
+        self._sockets = ClientSockets(self.core, pool.selector, time.perf_counter)
+        self.core.send(Login(pool.password), now)
         self.core.send(request, now)
-        crowd.members.add(self)
-        self._do_chores()
+        pool.members.add(self)
+        self._run_timers()
 
     @property
     def room_time(self) -> float:
@@ -99,9 +99,9 @@ class LoadClient:
 
     def leave(self) -> None:
         self.core.close(time.perf_counter())
-        self._sockets.settle()
+        self._sockets.sync()
 
-    def _do_chores(self) -> None:
+    def _run_timers(self) -> None:
         core, now = self.core, time.perf_counter()
         if core.wants_connection(now):
             self._sockets.close()
@@ -111,11 +111,11 @@ class LoadClient:
                 core.connection_lost(now, failure)
         core.advance(now)
         self._send()
-        self._sockets.settle()
+        self._sockets.sync()
         if core.state is State.DISCONNECTED:
-            self._crowd.members.discard(self)
+            self._pool.members.discard(self)
         else:
-            self._crowd.later(_CHORES_INTERVAL, self._do_chores)
+            self._pool.later(_TIMER_INTERVAL, self._run_timers)
 
     def _send(self) -> None:
         session, now = self.core.session, time.perf_counter()
@@ -124,7 +124,7 @@ class LoadClient:
             if not session.on_udp:
                 self._sockets.write()
 
-    def _hear(self, item: Any) -> None:
+    def _receive(self, item: Any) -> None:
         if type(item) is Snapshot:
             news = self.snapshots.take_snapshot(item) if self.keyframe else ()
             self._orders.count_answers(news, self.id)

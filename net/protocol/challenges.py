@@ -10,7 +10,7 @@ from net.protocol.clock_sync import PeerClock
 
 _INTERVAL = 3.0  # seconds between challenges while nothing suggests a change
 _LEAST_INTERVAL = 0.05
-_ENOUGH_TRIPS = 8
+_ENOUGH_SAMPLES = 8
 _MOST_OPEN = 32
 _OVERDUE = 0.5  # seconds beyond a round trip, after which a challenge counts as lost
 _MEMORY = 10.0  # seconds for which a lost challenge is remembered
@@ -27,7 +27,7 @@ class Challenges:
 
     def ask(self, now: float, udp: bool, urgent: bool) -> bytes:
         """A nonce to send, or nothing if none is due. Each one costs the server a datagram to read."""
-        urgent = urgent or len(self._clock.trips) < _ENOUGH_TRIPS
+        urgent = urgent or len(self._clock.trips) < _ENOUGH_SAMPLES
         if now - self._asked_at[udp] < (_LEAST_INTERVAL if urgent else _INTERVAL):
             return b""
         if len(self._open) == _MOST_OPEN:

@@ -16,10 +16,10 @@ from typing import Any
 from net.address import Address
 from net.errors import Failure, ProtocolError, Reason
 from net.events import LEGAL_MOVES, Closed, Connected, Failed, State, StateChanged
-from net.protocol.control import CONTROL, Beat, Bye, Fragment, Hello, Probe, Resume, Route, Welcome
-from net.protocol.datagrams import Opener, Sealer
-from net.protocol.heartbeat import Heartbeat
-from net.protocol.session import BOOKKEEPING, Session, encode, is_reliable
+from net.protocol.control import CONTROL, Bye, Fragment, Heartbeat, Hello, Probe, Resume, Route, Welcome
+from net.protocol.datagrams import Decryptor, Encryptor
+from net.protocol.heartbeat import HeartbeatSender
+from net.protocol.session import MESSAGE_OVERHEAD, Session, encode, is_reliable
 from net.protocol.stream import Stream
 from net.security.trust import SystemCheck, Trust
 from net.wires.plain import PlainLink
@@ -31,7 +31,7 @@ MOST_TRIES = 20  # to reconnect; with the back-off, about as long as a server ke
 MOST_REFUSED_TRIES = 6  # a refusal means that the server is gone, and the session with it
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 4.0
 _LONGEST_GREETING = 64
-_UNCOUNTED_BYTES = 128 << 10  # of reliable traffic, after which an extra beat lets the queues drain
+_UNCOUNTED_BYTES = 128 << 10  # of reliable traffic, after which an extra heartbeat lets the queues drain
 _WORTH_RETRYING = {
     Reason.UNKNOWN_HOST,
     Reason.NOT_LISTENING,
@@ -75,7 +75,7 @@ class ClientCore:
         self.udp = udp and not wire.plain
         self._wire = wire
         self._emit = emit
-        self._heartbeat: Heartbeat | None = None
+        self._heartbeat: HeartbeatSender | None = None
         self._plain = PlainLink(wire.plain, self.session) if wire.plain else None
         self._token: bytes | None = None
         self._check = SystemCheck()  # of the handshake that is under way or next
@@ -106,7 +106,7 @@ class ClientCore:
     def connection_lost(self, now: float, failure: Failure | None = None) -> None:
         """The connection has ended, or could not be made."""
         if self._plain and not failure:
-            self._plain.overhear(b"", now)
+            self._plain.data_received(b"", now)
         lost = Failure(Reason.LOST, f"The connection to {self.address} was lost; try joining again.")
         failure = self._ending or failure or lost
         self._drop_connection()
@@ -135,7 +135,7 @@ class ClientCore:
             self._plain.pacer.hold(message)
         elif is_reliable(message):
             self.session.send_reliable(payload)
-            self._count(len(payload) + BOOKKEEPING, now)
+            self._count(len(payload) + MESSAGE_OVERHEAD, now)
         else:
             self.session.send_unreliable(payload)
 
@@ -190,7 +190,7 @@ class ClientCore:
         self.traffic.bytes_in += len(data)
         self.traffic.packets_in += 1
         if self._plain:
-            self._plain.overhear(data, now)
+            self._plain.data_received(data, now)
         if stream and not stream.finished:
             self._read_stream(stream, data, now)
 
@@ -278,17 +278,20 @@ class ClientCore:
     def _read_frame(self, stream: Stream, payload: bytes, now: float) -> None:
         if self._is_up:
             self._handle(self.session.read_frame(payload, now), now, udp=False)
-            self._count(len(payload) + BOOKKEEPING, now)
+            self._count(len(payload) + MESSAGE_OVERHEAD, now)
             return
         match CONTROL.decode(payload):
             case Welcome() as welcome:
                 self._check_version(welcome.version)
-                sealer, opener = Sealer(welcome.client_key, welcome.label), Opener(welcome.server_key)
-                self.session.attach(stream, sealer, opener, welcome.received)
+                encryptor, decryptor = (
+                    Encryptor(welcome.client_key, welcome.label),
+                    Decryptor(welcome.server_key),
+                )
+                self.session.attach(stream, encryptor, decryptor, welcome.received)
                 self.session.hear_time(welcome.time, now)
                 self.session.clock.add(self._asked_at, welcome.time, now)
                 self._token = welcome.token
-                self._heartbeat = Heartbeat(self.session, now, self.udp)
+                self._heartbeat = HeartbeatSender(self.session, now, self.udp)
                 self._come_up(now)
                 self._heartbeat.advance(now)
             case Bye() as bye:
@@ -298,10 +301,10 @@ class ClientCore:
 
     def _handle(self, message: Any, now: float, udp: bool) -> None:
         kind = type(message)
-        if kind is Beat and self._heartbeat:
-            self._heartbeat.hear(message, now, udp)
+        if kind is Heartbeat and self._heartbeat:
+            self._heartbeat.receive(message, now, udp)
         elif kind is Probe:
-            self.session.send_sealed(CONTROL.encode(message))
+            self.session.send_encrypted(CONTROL.encode(message))
         elif kind is Bye:
             self._drop_connection()
             sentence = "".join(filter(str.isprintable, message.sentence))
@@ -310,14 +313,14 @@ class ClientCore:
             raise ProtocolError("it spoke out of turn")
         elif kind is not Fragment:
             if self._plain:
-                self._plain.hear(message, now)
+                self._plain.message_received(message, now)
             self._emit(message)
 
     def _count(self, size: int, now: float) -> None:
         self._uncounted += size
         if self._uncounted > _UNCOUNTED_BYTES and self._heartbeat:
             self._uncounted = 0
-            self.session.send_beat(now, udp=False)
+            self.session.send_heartbeat(now, udp=False)
 
     def _object_to(self, error: Exception, now: float) -> None:
         sentence = f"{self.address} broke the protocol ({error}); check that it runs the same version."

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Callable
 
 _SAMPLES = 24
-_LONGEST_TRIP = 5.0  # seconds; anything longer measures a stall, not the link
+_MAX_RTT = 5.0  # seconds; anything longer measures a stall, not the link
 
 Clock = Callable[[], float]  # seconds, from any zero
 
@@ -28,7 +28,7 @@ class PeerClock:
     def add(self, sent: float, peer_time: float, now: float) -> None:
         """Note a round trip that left at `sent` and turned round at `peer_time`."""
         trip = max(now - sent, 0.0)
-        if trip > _LONGEST_TRIP:
+        if trip > _MAX_RTT:
             return
         offset = peer_time + trip / 2 - now
         trips = self.trips
@@ -36,10 +36,10 @@ class PeerClock:
         disagreement = abs(offset - self.offset) - 0.05
         if trips and disagreement > trip / 2 and disagreement > (trip + min(trips)) / 2:
             self.forget()
-        self.add_trip(trip, offset)
+        self.add_sample(trip, offset)
 
-    def add_trip(self, trip: float, offset: float = 0.0) -> None:
-        if trip > _LONGEST_TRIP:
+    def add_sample(self, trip: float, offset: float = 0.0) -> None:
+        if trip > _MAX_RTT:
             return
         trips, offsets = self.trips, self._offsets
         if len(trips) == _SAMPLES:

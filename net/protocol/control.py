@@ -50,14 +50,14 @@ class Route(Message):
 
 
 @message(245, reliable=False)
-class Beat(Message):
+class Heartbeat(Message):
     time: Seconds
     echo: Seconds  # the last `time` heard from the peer, plus how long ago it was heard
     sent: Count  # reliable messages, since the session began
     received: Count
     loss: Annotated[int, Range(0, 1000)]  # of the peer's recent datagrams, in thousandths
     nonce: Annotated[bytes, Size(8)] = b""  # from a server: 8 bytes to send back at once, in a Probe
-    padding: bytes = b""  # see path_size.py
+    padding: bytes = b""  # see path_mtu.py
 
 
 @message(246, reliable=False)
@@ -73,11 +73,11 @@ class Fragment(Message):
 class Probe(Message):
     """Sent to a client's new address and echoed from it, since a datagram's sender can be forged.
 
-    It also carries the nonce of a server's Beat back.
+    It also carries the nonce of a server's Heartbeat back.
     """
 
     nonce: Annotated[bytes, Size(8, 8)]
 
 
-Control = Hello | Resume | Welcome | Bye | Route | Beat | Fragment | Probe
+Control = Hello | Resume | Welcome | Bye | Route | Heartbeat | Fragment | Probe
 CONTROL = Registry(Control)

@@ -11,14 +11,14 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 LARGEST_DATAGRAM = 1200  # fits the smallest IPv6 path, with room for a tunnel
 LABEL_BYTES = 4
 LARGEST_PAYLOAD = LARGEST_DATAGRAM - LABEL_BYTES - 5 - 16
-WORN_OUT = 2**32  # datagrams under one key, after which the client reconnects for a fresh one
-WINDOW = 256  # how far out of order a datagram may come
+REKEY_AFTER = 2**32  # datagrams under one key, after which the client reconnects for a fresh one
+REPLAY_WINDOW = 256  # how far out of order a datagram may come
 
-_WHOLE_WINDOW = (1 << WINDOW) - 1
+_WINDOW_MASK = (1 << REPLAY_WINDOW) - 1
 _NONCE_PADDING = bytes(7)
 
 
-class Sealer:
+class Encryptor:
     __slots__ = ("_encrypt", "_label", "counter")
 
     def __init__(self, key: bytes, label: bytes = b"") -> None:
@@ -26,13 +26,13 @@ class Sealer:
         self._label = label
         self.counter = 0
 
-    def seal(self, payload: bytes) -> bytes:
+    def encrypt(self, payload: bytes) -> bytes:
         counter = self.counter.to_bytes(5)  # overflows rather than repeat a nonce
         self.counter += 1
         return self._label + counter + self._encrypt(_NONCE_PADDING + counter, payload, None)
 
 
-class Opener:
+class Decryptor:
     """Opens each authentic datagram once, and notices which have not come."""
 
     __slots__ = ("_decrypt", "_missing", "newest", "was_newest")
@@ -43,7 +43,7 @@ class Opener:
         self.was_newest = False  # of the datagram opened last
         self._missing = 0  # bit n is set if the datagram n before the newest has not come
 
-    def open(self, datagram: bytes) -> bytes | None:
+    def decrypt(self, datagram: bytes) -> bytes | None:
         header = datagram[:5]
         ahead = int.from_bytes(header) - self.newest
         if len(header) < 5 or (ahead <= 0 and not self._missing >> -ahead & 1):
@@ -58,11 +58,11 @@ class Opener:
             return payload
         self.newest += ahead
         if ahead > 1 or self._missing:
-            shift = min(ahead, WINDOW)
-            self._missing = (self._missing << shift | (1 << shift) - 2) & _WHOLE_WINDOW
+            shift = min(ahead, REPLAY_WINDOW)
+            self._missing = (self._missing << shift | (1 << shift) - 2) & _WINDOW_MASK
         return payload
 
     @property
     def loss(self) -> float:
         """The share of recent datagrams that have not come."""
-        return self._missing.bit_count() / min(self.newest + 1, WINDOW) if self._missing else 0.0
+        return self._missing.bit_count() / min(self.newest + 1, REPLAY_WINDOW) if self._missing else 0.0

@@ -2,19 +2,19 @@
 
 import math
 
-from net.protocol.control import CONTROL, Beat, Probe, Route
-from net.protocol.datagrams import WORN_OUT
+from net.protocol.control import CONTROL, Heartbeat, Probe, Route
+from net.protocol.datagrams import REKEY_AFTER
 from net.protocol.session import Session
-from net.wires.wire import HEARTBEAT, SILENCE
+from net.wires.wire import HEARTBEAT_INTERVAL, IDLE_TIMEOUT
 
-_HURRIED = 0.1  # seconds between beats while the link is new, lossy or in doubt
+_FAST_INTERVAL = 0.1  # seconds between heartbeats while the link is new, lossy or in doubt
 _PROBING = 0.25  # seconds between tries of UDP while on TCP
 _PROBING_TIME = 15.0  # seconds of that, after which UDP is tried only with each heartbeat
-_UDP_SILENCE = 1.6  # seconds without an answer, after which TCP takes over
-_KEEP_OPEN = 30.0  # seconds between words on an idle TCP connection, so that routers remember it
+_UDP_TIMEOUT = 1.6  # seconds without an answer, after which TCP takes over
+_KEEPALIVE = 30.0  # seconds between words on an idle TCP connection, so that routers remember it
 
 
-class Heartbeat:
+class HeartbeatSender:
     """Lasts for one connection. The server only ever answers, so the two ends cannot disagree."""
 
     def __init__(self, session: Session, now: float, udp: bool) -> None:
@@ -22,7 +22,7 @@ class Heartbeat:
         self._udp = udp
         self._udp_sent_at = self._udp_heard_at = self._tcp_sent_at = -math.inf
         self._routed_at = -math.inf
-        self._hurry_until = now + 1.5
+        self._fast_until = now + 1.5
         self._probe_until = now + _PROBING_TIME
         # For each direction: the count of reliable messages delivered, and when that was last in order.
         self._progress = [(0, now), (0, now)]
@@ -30,47 +30,49 @@ class Heartbeat:
 
     def advance(self, now: float) -> None:
         session = self._session
-        udp_works = now - self._udp_heard_at < _UDP_SILENCE
-        if udp_works != session.on_udp or now - self._routed_at >= _KEEP_OPEN:
+        udp_works = now - self._udp_heard_at < _UDP_TIMEOUT
+        if udp_works != session.on_udp or now - self._routed_at >= _KEEPALIVE:
             session.route(udp_works)
             self._routed_at = now
             session.send_reliable(CONTROL.encode(Route(udp_works)), bounded=False)
-        overdue = now - self._udp_heard_at > HEARTBEAT + _HURRIED
-        if now < self._hurry_until or (udp_works and (overdue or session.loss)):
-            interval = _HURRIED
+        overdue = now - self._udp_heard_at > HEARTBEAT_INTERVAL + _FAST_INTERVAL
+        if now < self._fast_until or (udp_works and (overdue or session.loss)):
+            interval = _FAST_INTERVAL
         else:
-            interval = HEARTBEAT if udp_works or now > self._probe_until else _PROBING
+            interval = HEARTBEAT_INTERVAL if udp_works or now > self._probe_until else _PROBING
         if self._udp and now - self._udp_sent_at >= interval:
             self._udp_sent_at = now
-            session.send_beat(now, udp=True)
-        if not udp_works and now - self._tcp_sent_at >= (_HURRIED if now < self._hurry_until else HEARTBEAT):
+            session.send_heartbeat(now, udp=True)
+        if not udp_works and now - self._tcp_sent_at >= (
+            _FAST_INTERVAL if now < self._fast_until else HEARTBEAT_INTERVAL
+        ):
             self._tcp_sent_at = now
-            session.send_beat(now, udp=False)
+            session.send_heartbeat(now, udp=False)
 
-    def hear(self, beat: Beat, now: float, udp: bool) -> None:
+    def receive(self, heartbeat: Heartbeat, now: float, udp: bool) -> None:
         session, clock = self._session, self._session.clock
-        if len(beat.nonce) == 8:
-            session.send_control(CONTROL.encode(Probe(beat.nonce)), udp)
+        if len(heartbeat.nonce) == 8:
+            session.send_control(CONTROL.encode(Probe(heartbeat.nonce)), udp)
         if udp:
             self._udp_heard_at, self._probe_until = now, now + _PROBING_TIME
-            session.path_size.confirm(beat.echo)
+            session.path_mtu.confirm(heartbeat.echo)
             self.advance(now)
         if udp == session.on_udp:
-            clock.add(beat.echo, beat.time, now)
-        session.hear_beat(beat, now, udp)
+            clock.add(heartbeat.echo, heartbeat.time, now)
+        session.receive_heartbeat(heartbeat, now, udp)
         if abs(clock.latest - clock.rtt) > 0.05:  # the link may have changed: look closer
-            self._hurry_until = max(self._hurry_until, now + 0.3)
+            self._fast_until = max(self._fast_until, now + 0.3)
         for way, (sent, delivered) in enumerate(
-            [(session.sent, beat.received), (beat.sent, session.received)]
+            [(session.sent, heartbeat.received), (heartbeat.sent, session.received)]
         ):
             count, since = self._progress[way]
             if delivered >= sent or delivered != count:
                 self._progress[way] = delivered, now
-            elif now - since > SILENCE:
+            elif now - since > IDLE_TIMEOUT:
                 self.stuck = True
         if (
-            session.sealer
-            and session.opener
-            and max(session.sealer.counter, session.opener.newest) >= WORN_OUT
+            session.encryptor
+            and session.decryptor
+            and max(session.encryptor.counter, session.decryptor.newest) >= REKEY_AFTER
         ):
             self.stuck = True

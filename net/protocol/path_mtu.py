@@ -7,23 +7,23 @@ answered. On a path that is too narrow none is, so UDP seems silent and TCP take
 import math
 
 
-class PathSize:
+class PathMtu:
     """For one direction. Sizes are those of payloads."""
 
-    __slots__ = ("_doubted_at", "doubted", "largest_sent")
+    __slots__ = ("_probing_since", "largest_sent", "probe_size")
 
     def __init__(self) -> None:
         self.largest_sent = 0  # since the last doubt
-        self.doubted = 0  # the size that heartbeats must have
-        self._doubted_at = -math.inf
+        self.probe_size = 0  # the size that heartbeats must have
+        self._probing_since = -math.inf
 
     def doubt(self, now: float) -> None:
         """Something that was sent may have been too large."""
-        if self.largest_sent > self.doubted:
-            self.doubted, self._doubted_at = self.largest_sent, now
+        if self.largest_sent > self.probe_size:
+            self.probe_size, self._probing_since = self.largest_sent, now
         self.largest_sent = 0
 
     def confirm(self, sent_at: float) -> None:
         """The heartbeat that left at this time has arrived."""
-        if sent_at >= self._doubted_at - 1e-6:  # an echoed time has been rounded
-            self.doubted = 0
+        if sent_at >= self._probing_since - 1e-6:  # an echoed time has been rounded
+            self.probe_size = 0

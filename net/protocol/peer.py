@@ -8,12 +8,12 @@ from typing import Any
 from net.address import origin_of
 from net.errors import QueueFull, Reason
 from net.protocol.challenges import Challenges
-from net.protocol.control import CONTROL, Beat, Probe
+from net.protocol.control import CONTROL, Heartbeat, Probe
 from net.protocol.session import SendDatagram, Session, encode, is_reliable
 from net.security.rate_limits import TokenBucket
-from net.wires.wire import HEARTBEAT, Wire
+from net.wires.wire import HEARTBEAT_INTERVAL, Wire
 
-_SURPRISE = 0.03  # seconds between a client's round trip and ours, beyond which the link may have changed
+_RTT_CHANGE = 0.03  # seconds between a client's round trip and ours, beyond which the link may have changed
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Peer(Session):
         self.old_token = b""  # the one that the last resume gave
         self.old_token_works = False  # until the client shows that it has been told the new one
         self.label = b""
-        self.allowance = TokenBucket(limits.messages_per_second, limits.message_burst, now)
+        self.rate_limit = TokenBucket(limits.messages_per_second, limits.message_burst, now)
         self._end = end
         self._challenges = Challenges(self.clock)
         self._probe: tuple[Probe, Any] | None = None  # and the address that it went to
@@ -70,41 +70,41 @@ class Peer(Session):
 
     def is_silent(self, now: float) -> bool:
         """Whether its connection is gone or two heartbeats are missing, which is sooner than a time-out."""
-        return self.stream is None or now - self.heard_at > 2.5 * HEARTBEAT
+        return self.stream is None or now - self.heard_at > 2.5 * HEARTBEAT_INTERVAL
 
     def request_echo(self) -> None:
         """Have the client send something at once, to learn whether it is still there."""
         self.send_control(CONTROL.encode(Probe(bytes(8))), self.on_udp)
 
-    def answer_beat(self, beat: Beat, now: float, udp: bool) -> None:
-        self.hear_beat(beat, now, udp)
+    def answer_heartbeat(self, heartbeat: Heartbeat, now: float, udp: bool) -> None:
+        self.receive_heartbeat(heartbeat, now, udp)
         if udp and not self.udp_address:
             return
         # What the client says decides only how soon we measure again.
-        changed = abs(now - beat.echo - self.clock.rtt) > _SURPRISE
-        urgent = changed or self.loss > 0 or self.path_size.doubted > 0
-        self.send_beat(now, udp, self._challenges.ask(now, udp, urgent))
+        changed = abs(now - heartbeat.echo - self.clock.rtt) > _RTT_CHANGE
+        urgent = changed or self.loss > 0 or self.path_mtu.probe_size > 0
+        self.send_heartbeat(now, udp, self._challenges.ask(now, udp, urgent))
 
-    def hear_probe(self, probe: Probe, now: float, udp: bool) -> None:
+    def receive_probe(self, probe: Probe, now: float, udp: bool) -> None:
         if (sent_at := self._challenges.redeem(probe.nonce)) is not None:
             if udp:
-                self.path_size.confirm(sent_at)
+                self.path_mtu.confirm(sent_at)
             if udp == self.on_udp:
-                self.clock.add_trip(now - sent_at)
+                self.clock.add_sample(now - sent_at)
 
-    def follow(self, sender: Any, message: Any) -> None:
+    def migrate(self, sender: Any, message: Any) -> None:
         """An authentic datagram has come from a new address. Move there if the client really is there.
 
         Otherwise a client could forge its address, and aim all that it is sent at someone else.
         """
-        if not (self.opener and self.sealer and self.opener.was_newest):
+        if not (self.decryptor and self.encryptor and self.decryptor.was_newest):
             return
         if origin_of(sender[0]) == self.latest_origin or (message, sender) == self._probe:
             self.udp_address = sender
             return
         if not self._probe or self._probe[1] != sender:
             self._probe = Probe(secrets.token_bytes(8)), sender
-        self._send_datagram((self.sealer.seal(CONTROL.encode(self._probe[0])), sender))
+        self._send_datagram((self.encryptor.encrypt(CONTROL.encode(self._probe[0])), sender))
 
     def send(self, message: Any) -> None:
         """Raises MessageTooLarge. A client that has fallen too far behind is dropped."""

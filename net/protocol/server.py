@@ -18,17 +18,17 @@ from net.protocol import status
 from net.protocol.control import (
     CONTROL,
     LONGEST_SENTENCE,
-    Beat,
     Bye,
     Control,
     Fragment,
+    Heartbeat,
     Hello,
     Probe,
     Resume,
     Route,
     Welcome,
 )
-from net.protocol.datagrams import LABEL_BYTES, LARGEST_PAYLOAD, Opener, Sealer
+from net.protocol.datagrams import LABEL_BYTES, LARGEST_PAYLOAD, Decryptor, Encryptor
 from net.protocol.peer import Handler, Limits, Peer
 from net.protocol.session import encode, is_reliable
 from net.protocol.stream import Stream
@@ -36,7 +36,7 @@ from net.security.rate_limits import TokenBucket, TokenBuckets
 from net.wires.wire import CLOSING_TIME, Wire
 
 SWEEP = 0.25  # seconds between looks at the time-outs
-_OWN_STALL = 2.0  # seconds without a call, beyond which the silence was ours and not the clients'
+_SERVER_STALL = 2.0  # seconds without a call, beyond which the silence was ours and not the clients'
 _CONTROL = frozenset(Control.__args__)
 _REPLACED = "Your session was resumed from another connection; join again for a new one."
 
@@ -71,11 +71,13 @@ class ServerCore:
         self.datagrams: list[tuple[bytes, Any]] = []  # with their addresses
         self._by_token: dict[bytes, Peer] = {}
         self._by_label: dict[bytes, Peer] = {}
-        self._loose: dict[TcpConnection, float] = {}  # those without a session, and when they will be dropped
-        self._loose_from: Counter[str] = Counter()
+        self._sessionless: dict[
+            TcpConnection, float
+        ] = {}  # those without a session, and when they will be dropped
+        self._sessionless_from: Counter[str] = Counter()
         self._peers_from: Counter[str] = Counter()
         self._ended: list[Peer] = []
-        self._status_allowance = TokenBucket(limits.status_per_second, limits.status_per_second, now)
+        self._status_limit = TokenBucket(limits.status_per_second, limits.status_per_second, now)
         # So that one address cannot use up everyone's status replies, or handshakes.
         self._queries = TokenBuckets(limits.status_per_second / 10, max(limits.status_per_second / 5, 1))
         self._arrivals = TokenBuckets(max(limits.per_address / 2, 16), 4 * max(limits.per_address, 32))
@@ -95,15 +97,15 @@ class ServerCore:
         self._now = now
         connection = TcpConnection(self.wire, origin_of(ip), self.dirty)
         # A few over the limit are let in, so that they can be told about it.
-        crowded = self._loose_from[connection.origin] >= self.limits.per_address + 8
+        crowded = self._sessionless_from[connection.origin] >= self.limits.per_address + 8
         if crowded or not self._arrivals.of(connection.origin, now).take(now):
             self.connection_lost(connection)
             return connection
-        if len(self._loose) >= self.limits.handshakes:
-            self.connection_lost(next(iter(self._loose)))
-        self._loosen(connection, now + self.limits.handshake_time)
+        if len(self._sessionless) >= self.limits.handshakes:
+            self.connection_lost(next(iter(self._sessionless)))
+        self._add_sessionless(connection, now + self.limits.handshake_time)
         if self._tls and not self.wire.plain:
-            connection.stream.greet(self.wire.greeting)
+            connection.stream.write(self.wire.greeting)
             connection.stream.start_tls(self._tls)
         else:
             self._guarded(connection, self._open_session, connection, now)
@@ -111,9 +113,9 @@ class ServerCore:
 
     def connection_lost(self, connection: TcpConnection) -> None:
         connection.dead = True
-        connection.stream.disown()
+        connection.stream.drop_callback()
         self.dirty[connection] = None
-        self._tighten(connection)
+        self._remove_sessionless(connection)
         if peer := connection.peer:
             self._detach(peer)
             if self.wire.plain:
@@ -133,10 +135,10 @@ class ServerCore:
             message = peer.read_datagram(datagram[LABEL_BYTES:], now)
             if message is not None:
                 if sender != peer.udp_address:
-                    peer.follow(sender, message)
+                    peer.migrate(sender, message)
                 self._handle(peer, message, now, True)
         except Exception as error:
-            peer.close(*_explain(error))
+            peer.close(*_reason_for(error))
 
     def advance(self, now: float) -> None:
         self._now = now
@@ -151,7 +153,7 @@ class ServerCore:
     def _read_stream(self, connection: TcpConnection, data: bytes, now: float) -> None:
         payloads = connection.stream.receive(data)
         if connection.peer and not payloads:
-            _charge(connection.peer, now)  # or a trickle of bytes would cost its sender nothing
+            _check_rate(connection.peer, now)  # or a trickle of bytes would cost its sender nothing
         for payload in payloads:
             if connection.dead or connection.stream.finished:
                 break
@@ -178,7 +180,7 @@ class ServerCore:
             raise Failure(Reason.EXPIRED, _REPLACED)
         if old := self.peers[peer]:
             self._detach(peer)
-            self._dismiss(old, Reason.EXPIRED, _REPLACED)
+            self._send_bye(old, Reason.EXPIRED, _REPLACED)
         self._issue_token(peer, hello.token)
         self._attach(peer, connection, hello.received, now)
         self._tell(self._handler.resumed, peer)
@@ -217,7 +219,7 @@ class ServerCore:
             self._by_token.pop(token, None)
 
     def _attach(self, peer: Peer, connection: TcpConnection, received: int, now: float) -> None:
-        self._tighten(connection)
+        self._remove_sessionless(connection)
         self.peers[peer], connection.peer = connection, peer
         peer.heard_at, peer.stream, peer.latest_origin = now, connection.stream, connection.origin
         if self.wire.plain:
@@ -231,8 +233,8 @@ class ServerCore:
             self.wire.version, peer.token, peer.received, peer.label, client_key, server_key, now
         )
         connection.stream.send(CONTROL.encode(welcome))
-        peer.attach(connection.stream, Sealer(server_key), Opener(client_key), received)
-        peer.path_size.doubted = LARGEST_PAYLOAD  # so that a narrow path never gets to use UDP
+        peer.attach(connection.stream, Encryptor(server_key), Decryptor(client_key), received)
+        peer.path_mtu.probe_size = LARGEST_PAYLOAD  # so that a narrow path never gets to use UDP
 
     def _detach(self, peer: Peer) -> None:
         if connection := self.peers[peer]:
@@ -241,17 +243,17 @@ class ServerCore:
             peer.detach()
 
     def _handle(self, peer: Peer, message: Any, now: float, udp: bool) -> None:
-        _charge(peer, now)
+        _check_rate(peer, now)
         kind = type(message)
         if kind not in _CONTROL:
             if (plain := self.wire.plain) and plain.ping is not None and kind is type(plain.ping):
                 peer.send(plain.pong)
             else:
                 self._handler.received(peer, message)
-        elif kind is Beat:
-            peer.answer_beat(message, now, udp)
+        elif kind is Heartbeat:
+            peer.answer_heartbeat(message, now, udp)
         elif kind is Probe:
-            peer.hear_probe(message, now, udp)
+            peer.receive_probe(message, now, udp)
         elif kind is Route:
             peer.route(message.udp and peer.udp_address is not None)
         elif kind is Bye:
@@ -260,11 +262,11 @@ class ServerCore:
             raise ProtocolError("a hello came out of turn")
 
     def _answer_status(self, datagram: bytes, sender: Any, now: float) -> None:
-        # The shared allowance is asked first, so that forged senders cannot fill the table of addresses.
-        if not (status.is_query(self.wire, datagram) and self._status_allowance.take(now)):
+        # The shared rate_limit is asked first, so that forged senders cannot fill the table of addresses.
+        if not (status.is_query(self.wire, datagram) and self._status_limit.take(now)):
             return
         if not self._queries.of(origin_of(sender[0]), now).take(now):
-            self._status_allowance.give_back()
+            self._status_limit.give_back()
             return
         try:
             answer = self._handler.status()
@@ -274,22 +276,24 @@ class ServerCore:
             log.exception("the status handler failed")
 
     def _sweep(self, now: float) -> None:
-        stall = now - self._swept_at if now - self._swept_at > _OWN_STALL else 0
+        stall = now - self._swept_at if now - self._swept_at > _SERVER_STALL else 0
         self._swept_at = now
-        for connection in [connection for connection, deadline in self._loose.items() if now >= deadline]:
+        for connection in [
+            connection for connection, deadline in self._sessionless.items() if now >= deadline
+        ]:
             self.connection_lost(connection)
         silent_since = now - self.wire.silence
         for peer in self.peers:
             if stall:
                 peer.heard_at = min(peer.heard_at + stall, now)
             if peer.heard_at < silent_since and not peer.ended:
-                self._miss(peer, silent_since - peer.heard_at)
+                self._time_out(peer, silent_since - peer.heard_at)
         try:
             self._handler.sweep(now)
         except Exception:
             log.exception("the sweep handler failed")
 
-    def _miss(self, peer: Peer, overdue: float) -> None:
+    def _time_out(self, peer: Peer, overdue: float) -> None:
         if self.wire.plain or overdue > self.limits.keep_time:
             peer.close(Reason.TIMED_OUT)
         elif not peer.timed_out:
@@ -305,14 +309,14 @@ class ServerCore:
             self._revoke_tokens(peer)
             if connection := self.peers[peer]:
                 self._detach(peer)
-                self._dismiss(connection, reason, sentence)
+                self._send_bye(connection, reason, sentence)
 
-    def _dismiss(self, connection: TcpConnection, reason: Reason, sentence: str) -> None:
+    def _send_bye(self, connection: TcpConnection, reason: Reason, sentence: str) -> None:
         """Closing at once would reset the connection, and the client might never read the reason."""
         if connection.stream.open and not self.wire.plain:
             connection.stream.send(CONTROL.encode(Bye(reason, sentence[:LONGEST_SENTENCE])))
         connection.stream.finish()
-        self._loosen(connection, self._now + CLOSING_TIME)
+        self._add_sessionless(connection, self._now + CLOSING_TIME)
 
     def _guarded(self, connection: TcpConnection, action: Callable[..., None], *arguments: Any) -> None:
         try:
@@ -321,12 +325,12 @@ class ServerCore:
             self.connection_lost(connection)
         except Exception as error:
             if connection.peer:
-                connection.peer.close(*_explain(error))
+                connection.peer.close(*_reason_for(error))
             else:
-                self._refuse(connection, *_explain(error))
+                self._refuse(connection, *_reason_for(error))
 
     def _refuse(self, connection: TcpConnection, reason: Reason, sentence: str) -> None:
-        self._dismiss(connection, reason, sentence)
+        self._send_bye(connection, reason, sentence)
         try:
             self._handler.refused(connection.origin, reason)
         except Exception:
@@ -336,19 +340,19 @@ class ServerCore:
         try:
             call(peer)
         except Exception as error:
-            peer.close(*_explain(error))
+            peer.close(*_reason_for(error))
 
-    def _loosen(self, connection: TcpConnection, deadline: float) -> None:
-        self._loose_from[connection.origin] += connection not in self._loose
-        self._loose[connection] = deadline
+    def _add_sessionless(self, connection: TcpConnection, deadline: float) -> None:
+        self._sessionless_from[connection.origin] += connection not in self._sessionless
+        self._sessionless[connection] = deadline
 
-    def _tighten(self, connection: TcpConnection) -> None:
-        if self._loose.pop(connection, None) is not None:
-            _count_down(self._loose_from, connection.origin)
+    def _remove_sessionless(self, connection: TcpConnection) -> None:
+        if self._sessionless.pop(connection, None) is not None:
+            _count_down(self._sessionless_from, connection.origin)
 
 
-def _charge(peer: Peer, now: float) -> None:
-    if not peer.allowance.take(now):
+def _check_rate(peer: Peer, now: float) -> None:
+    if not peer.rate_limit.take(now):
         raise Failure(
             Reason.TOO_FAST, "You sent messages faster than the server allows; slow down and join again."
         )
@@ -360,7 +364,7 @@ def _count_down(counts: Counter[str], key: str) -> None:
         del counts[key]
 
 
-def _explain(error: Exception) -> tuple[Reason, str]:
+def _reason_for(error: Exception) -> tuple[Reason, str]:
     """What to tell the client whose message raised `error`."""
     if isinstance(error, Failure):
         return error.reason, str(error)

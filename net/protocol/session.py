@@ -11,15 +11,15 @@ from typing import Any
 
 from net.errors import MessageTooLarge, ProtocolError, QueueFull
 from net.protocol.clock_sync import PeerClock
-from net.protocol.control import CONTROL, FIRST_ID, Beat, Bye, Fragment
-from net.protocol.datagrams import LARGEST_PAYLOAD, Opener, Sealer
-from net.protocol.fragments import Cutter, Reassembler
-from net.protocol.path_mtu import PathSize
+from net.protocol.control import CONTROL, FIRST_ID, Bye, Fragment, Heartbeat
+from net.protocol.datagrams import LARGEST_PAYLOAD, Decryptor, Encryptor
+from net.protocol.fragments import Fragmenter, Reassembler
+from net.protocol.path_mtu import PathMtu
 from net.protocol.stream import Stream
 from net.wires.schema import Registry
 from net.wires.wire import Wire
 
-BOOKKEEPING = 64  # bytes that keeping a message costs beyond its payload
+MESSAGE_OVERHEAD = 64  # bytes that keeping a message costs beyond its payload
 
 SendDatagram = Callable[[tuple[bytes, Any]], object]  # takes the bytes and the address
 
@@ -50,40 +50,40 @@ class Session:
         self.stream: Stream | None = None
         self.on_udp = False
         self.udp_address: Any = None
-        self.sealer: Sealer | None = None
-        self.opener: Opener | None = None
+        self.encryptor: Encryptor | None = None
+        self.decryptor: Decryptor | None = None
         self.reassembler = Reassembler(largest_in)
         self.loss = 0.0  # of recent datagrams, in the worse direction; partly the peer's word
-        self.path_size = PathSize()
+        self.path_mtu = PathMtu()
         self.sent = 0  # reliable messages
         self.received = 0
         self._send_datagram = send_datagram
-        self._cutter = Cutter()
-        self._unconfirmed: deque[bytes] = deque()
-        self._unconfirmed_bytes = 0
-        self._peer_clock_ahead = 0.0  # as of the last beat, and so less that beat's time on the way
+        self._fragmenter = Fragmenter()
+        self._unacked: deque[bytes] = deque()
+        self._unacked_bytes = 0
+        self._peer_clock_ahead = 0.0  # as of the last heartbeat, and so less that heartbeat's time on the way
 
-    def attach(self, stream: Stream, sealer: Sealer, opener: Opener, peer_received: int) -> None:
+    def attach(self, stream: Stream, encryptor: Encryptor, decryptor: Decryptor, peer_received: int) -> None:
         """Carry on over a new connection, repeating what the peer missed."""
-        if not self.sent - len(self._unconfirmed) <= peer_received <= self.sent:
+        if not self.sent - len(self._unacked) <= peer_received <= self.sent:
             raise ProtocolError("the count of received messages is impossible")
-        self._confirm(peer_received)
-        self.stream, self.sealer, self.opener = stream, sealer, opener
-        self.path_size = PathSize()
-        for payload in self._unconfirmed:
+        self._acknowledge(peer_received)
+        self.stream, self.encryptor, self.decryptor = stream, encryptor, decryptor
+        self.path_mtu = PathMtu()
+        for payload in self._unacked:
             stream.send(payload)
 
     def attach_plain(self, stream: Stream) -> None:
         """Start on a plain wire, with what was sent while connecting."""
         self.stream = stream
-        for payload in self._unconfirmed:
+        for payload in self._unacked:
             stream.send(payload)
-        self._confirm(self.sent)
+        self._acknowledge(self.sent)
 
     def detach(self) -> None:
-        self.stream = self.sealer = self.opener = self.udp_address = None
+        self.stream = self.encryptor = self.decryptor = self.udp_address = None
         self.on_udp = False
-        self.reassembler.unfinished.clear()
+        self.reassembler.incomplete.clear()
 
     def route(self, udp: bool) -> None:
         """Choose the channel for unreliable messages."""
@@ -93,13 +93,13 @@ class Session:
 
     def send_reliable(self, payload: bytes, bounded: bool = True) -> None:
         """Raises QueueFull."""
-        waiting = max(self._unconfirmed_bytes, len(self.stream.outgoing) if self.stream else 0)
+        waiting = max(self._unacked_bytes, len(self.stream.outgoing) if self.stream else 0)
         if bounded and waiting + len(payload) > self.wire.queue_bytes:
             raise QueueFull(f"more than {self.wire.queue_bytes:,} bytes are waiting to be sent")
         if not (self.wire.plain and self.stream):
             self.sent += 1
-            self._unconfirmed.append(payload)
-            self._unconfirmed_bytes += len(payload) + BOOKKEEPING
+            self._unacked.append(payload)
+            self._unacked_bytes += len(payload) + MESSAGE_OVERHEAD
         if self.stream:
             self.stream.send(payload)
 
@@ -108,11 +108,11 @@ class Session:
             if self.stream:
                 self.stream.offer(payload)
         elif len(payload) <= LARGEST_PAYLOAD:
-            if len(payload) > self.path_size.largest_sent:
-                self.path_size.largest_sent = len(payload)
-            self.send_sealed(payload)
+            if len(payload) > self.path_mtu.largest_sent:
+                self.path_mtu.largest_sent = len(payload)
+            self.send_encrypted(payload)
         else:
-            for fragment in self._cutter.cut(payload):
+            for fragment in self._fragmenter.split(payload):
                 self.send_unreliable(CONTROL.encode(fragment))
 
     @staticmethod
@@ -120,41 +120,41 @@ class Session:
         """Most of a busy server's time is spent here, so the usual case skips two calls."""
         size = len(payload)
         for session in sessions:
-            if size <= session.path_size.largest_sent and session.on_udp and (sealer := session.sealer):
-                session._send_datagram((sealer.seal(payload), session.udp_address))
+            if size <= session.path_mtu.largest_sent and session.on_udp and (encryptor := session.encryptor):
+                session._send_datagram((encryptor.encrypt(payload), session.udp_address))
             else:
                 session.send_unreliable(payload)
 
-    def send_sealed(self, payload: bytes) -> None:
-        if self.sealer:
-            self._send_datagram((self.sealer.seal(payload), self.udp_address))
+    def send_encrypted(self, payload: bytes) -> None:
+        if self.encryptor:
+            self._send_datagram((self.encryptor.encrypt(payload), self.udp_address))
 
     def send_control(self, payload: bytes, udp: bool) -> None:
         """Send unreliably on this channel, whichever is in use."""
         if udp:
-            self.send_sealed(payload)
+            self.send_encrypted(payload)
         elif self.stream:
             self.stream.offer(payload)
 
-    def send_beat(self, now: float, udp: bool, nonce: bytes = b"") -> None:
-        loss = math.ceil(self.opener.loss * 1000) if self.opener else 0
-        beat = Beat(now, now + self._peer_clock_ahead, self.sent, self.received, loss, nonce)
-        payload = CONTROL.encode(beat)
-        if udp and (lacking := self.path_size.doubted - len(payload)) > 0:
-            beat.padding = bytes(lacking - (lacking > 256))  # so long a field's header takes a byte more
-            payload = CONTROL.encode(beat)
+    def send_heartbeat(self, now: float, udp: bool, nonce: bytes = b"") -> None:
+        loss = math.ceil(self.decryptor.loss * 1000) if self.decryptor else 0
+        heartbeat = Heartbeat(now, now + self._peer_clock_ahead, self.sent, self.received, loss, nonce)
+        payload = CONTROL.encode(heartbeat)
+        if udp and (lacking := self.path_mtu.probe_size - len(payload)) > 0:
+            heartbeat.padding = bytes(lacking - (lacking > 256))  # so long a field's header takes a byte more
+            payload = CONTROL.encode(heartbeat)
         self.send_control(payload, udp)
 
     def hear_time(self, peer_time: float, now: float) -> None:
         self._peer_clock_ahead = peer_time - now
 
-    def hear_beat(self, beat: Beat, now: float, udp: bool) -> None:
-        self.hear_time(beat.time, now)
-        if beat.loss:
-            self.path_size.doubt(now)
-        self.loss = max(beat.loss / 1000, self.opener.loss) if self.on_udp and self.opener else 0.0
-        if self._unconfirmed:
-            self._confirm(beat.received)
+    def receive_heartbeat(self, heartbeat: Heartbeat, now: float, udp: bool) -> None:
+        self.hear_time(heartbeat.time, now)
+        if heartbeat.loss:
+            self.path_mtu.doubt(now)
+        self.loss = max(heartbeat.loss / 1000, self.decryptor.loss) if self.on_udp and self.decryptor else 0.0
+        if self._unacked:
+            self._acknowledge(heartbeat.received)
 
     def read_frame(self, payload: bytes, now: float) -> Any:
         """The message in a frame. Raises ProtocolError."""
@@ -167,7 +167,7 @@ class Session:
 
     def read_datagram(self, datagram: bytes, now: float) -> Any:
         """The message that a fresh, authentic datagram holds or completes. Raises ProtocolError."""
-        payload = self.opener.open(datagram) if self.opener else None
+        payload = self.decryptor.decrypt(datagram) if self.decryptor else None
         if not payload:
             return None
         self.heard_at = now
@@ -180,6 +180,6 @@ class Session:
             raise ProtocolError("a reliable message came as a datagram")
         return message
 
-    def _confirm(self, peer_received: int) -> None:
-        while len(self._unconfirmed) > max(self.sent - peer_received, 0):
-            self._unconfirmed_bytes -= len(self._unconfirmed.popleft()) + BOOKKEEPING
+    def _acknowledge(self, peer_received: int) -> None:
+        while len(self._unacked) > max(self.sent - peer_received, 0):
+            self._unacked_bytes -= len(self._unacked.popleft()) + MESSAGE_OVERHEAD

@@ -31,9 +31,6 @@ class Stream:
         self._tls_in, self._tls_out = ssl.MemoryBIO(), ssl.MemoryBIO()
         self.open = True  # for frames
 
-    def greet(self, greeting: bytes) -> None:
-        self._write(greeting)
-
     def start_tls(self, context: ssl.SSLContext, host: str | None = None) -> None:
         """As a client if `host` is given."""
         self._tls = context.wrap_bio(
@@ -60,7 +57,7 @@ class Stream:
         except ssl.SSLWantReadError:
             pass
         if self._tls_out.pending:
-            self._write(self._tls_out.read())
+            self.write(self._tls_out.read())
         return self._framing.feed(bytes(plain))
 
     def send(self, payload: bytes) -> None:
@@ -73,7 +70,7 @@ class Stream:
             except ssl.SSLError:  # the peer has ended TLS; the read side finds the connection lost
                 self.finish()
             frame = self._tls_out.read()
-        self._write(frame)
+        self.write(frame)
 
     def offer(self, payload: bytes) -> None:
         """Send an unreliable message. While the peer is not reading, only the newest few are kept."""
@@ -92,10 +89,10 @@ class Stream:
         self.finished = True
         self._wake()
 
-    def disown(self) -> None:
+    def drop_callback(self) -> None:
         """Wake nobody any more. The owner and its TLS state are then freed at once, being in no cycle."""
         self._wake = lambda: None
 
-    def _write(self, data: bytes) -> None:
+    def write(self, data: bytes) -> None:
         self.outgoing += data
         self._wake()

@@ -101,5 +101,5 @@ class KnownHosts:
 
 
 def _lines_of(text: str) -> list[str]:
-    """The last is what follows the final line end, so it is empty unless that line is unfinished."""
+    """The last is what follows the final line end, so it is empty unless that line is incomplete."""
     return [" ".join(line.lower().split()) for line in re.split(r"\r\n?|\n", text)]

@@ -45,8 +45,8 @@ class TokenBuckets:
 
     def of(self, origin: str, now: float) -> TokenBucket:
         known = self._known
-        allowance = known.pop(origin, None) or TokenBucket(self._rate, self._burst, now)
+        bucket = known.pop(origin, None) or TokenBucket(self._rate, self._burst, now)
         while known and (len(known) >= MOST_REMEMBERED or next(iter(known.values())).is_full(now)):
             known.popitem(last=False)
-        known[origin] = allowance
-        return allowance
+        known[origin] = bucket
+        return bucket

@@ -58,12 +58,12 @@ class Trust:
         self._pin = re.sub(r"[\s:]", "", pin).lower() if pin else None  # as the game or OpenSSL shows it
         self._expected = expected
         self._accepted: str | None = None  # the fingerprint of the latest connection
-        self._vouched = False  # whether the system trusted that certificate
+        self._system_trusted = False  # whether the system trusted that certificate
 
     @property
     def credential(self) -> str:
         """What the server has proved: its name if an authority vouches for it, and else its fingerprint."""
-        return self._server if self._vouched else self._accepted or ""
+        return self._server if self._system_trusted else self._accepted or ""
 
     def accepts(self, certificate: bytes, check: SystemCheck) -> bool:
         """False means: connect again, and this time let the system check the certificate. Raises Failure."""
@@ -79,8 +79,8 @@ class Trust:
         if check.enforced:
             self._remember_authority()
         else:
-            self._require_familiar(offered, check.objection)
-        self._accepted, self._vouched = offered, check.enforced
+            self._require_known(offered, check.objection)
+        self._accepted, self._system_trusted = offered, check.enforced
         return True
 
     def _remember_authority(self) -> None:
@@ -89,10 +89,12 @@ class Trust:
             with contextlib.suppress(Failure) if remembered else contextlib.nullcontext():
                 self._known.remember(self._server, SYSTEM)
 
-    def _require_familiar(self, offered: str, objection: str) -> None:
+    def _require_known(self, offered: str, objection: str) -> None:
         known = self._known
         remembered = known.get(self._server) if known else None
-        wanted = (SYSTEM if self._vouched else self._accepted) or remembered or self._pin or self._expected
+        wanted = (
+            (SYSTEM if self._system_trusted else self._accepted) or remembered or self._pin or self._expected
+        )
         if known and not wanted:
             wanted = remembered = known.remember_if_new(self._server, offered)
         if wanted and wanted != offered:

@@ -13,10 +13,10 @@ from net.errors import Failure, Reason
 from net.events import State
 from net.protocol.client import ClientCore
 from net.protocol.clock_sync import Clock
-from net.shells.sockets import Pipe, open_udp, read_datagrams, write_datagrams
+from net.shells.sockets import TcpTransport, open_udp, read_datagrams, write_datagrams
 
 CONNECT_TIME = 4.0  # seconds, for each address that a name has
-_NAP = 0.025  # seconds between looks at the core's timers
+_POLL_INTERVAL = 0.025  # seconds between looks at the core's timers
 
 log = logging.getLogger("net")
 
@@ -45,7 +45,7 @@ class ClientSockets:
         self.core = core
         self._selector = selector
         self._clock = clock
-        self._pipe: Pipe | None = None
+        self._transport: TcpTransport | None = None
         self._tcp: socket.socket | None = None
         self._udp: socket.socket | None = None
 
@@ -54,7 +54,9 @@ class ClientSockets:
         core = self.core
         self._tcp = tcp
         core.local_address = Address(*tcp.getsockname()[:2])
-        self._pipe = Pipe(tcp, core.connection_made(self._clock()), self._selector, self._stream_ready)
+        self._transport = TcpTransport(
+            tcp, core.connection_made(self._clock()), self._selector, self._stream_ready
+        )
         with contextlib.suppress(OSError):  # without UDP, the session stays on TCP
             if core.udp:
                 # UDP goes where TCP went, but unconnected: a server may answer from another of its addresses.
@@ -65,24 +67,24 @@ class ClientSockets:
 
     def write(self) -> None:
         """Send what is waiting. Leaves the selector alone, so any thread may call it."""
-        if self._pipe:
-            self.core.traffic.bytes_out += self._pipe.write()
+        if self._transport:
+            self.core.traffic.bytes_out += self._transport.write()
 
-    def settle(self) -> None:
+    def sync(self) -> None:
         """Bring the sockets in line with what the core wants."""
-        if self._pipe and self._pipe.stream is self.core.stream:
+        if self._transport and self._transport.stream is self.core.stream:
             self.write()
-            self._pipe.watch()
+            self._transport.watch()
         else:
             self.close()
 
     def close(self) -> None:
-        if self._pipe:
-            self._pipe.close()
+        if self._transport:
+            self._transport.close()
         if self._udp:
             self._selector.unregister(self._udp)
             self._udp.close()
-        self._pipe = self._tcp = self._udp = None
+        self._transport = self._tcp = self._udp = None
 
     def release(self) -> socket.socket | None:
         """Send what is waiting and close, but hand the TCP connection over, so that it can end gently."""
@@ -94,13 +96,13 @@ class ClientSockets:
         return tcp
 
     def _stream_ready(self) -> None:
-        if self._pipe and self._pipe.stream is self.core.stream:
-            data = self._pipe.read()
+        if self._transport and self._transport.stream is self.core.stream:
+            data = self._transport.read()
             if data is None:
                 self.core.connection_lost(self._clock())
             elif data:
                 self.core.stream_received(data, self._clock())
-        self.settle()
+        self.sync()
 
     def _datagrams_ready(self) -> None:
         for datagram, _ in read_datagrams(self._udp) if self._udp else ():
@@ -144,25 +146,25 @@ class SocketThread:
             with self._selector, contextlib.closing(self._sockets):
                 try:
                     while self._core.state is not State.DISCONNECTED:
-                        self._turn()
+                        self._poll()
                 except BaseException as error:  # even SystemExit, which would end a thread without a word
                     self._abort(error)
         finally:
             atexit.unregister(self._close_at_exit)
 
-    def _turn(self) -> None:
+    def _poll(self) -> None:
         if self._core.wants_connection(self._clock()):
             self._connect()
         if self._selector.get_map():
-            ready = self._selector.select(_NAP)
+            ready = self._selector.select(_POLL_INTERVAL)
         else:  # Windows cannot select on nothing
             ready = []
-            time.sleep(_NAP)
+            time.sleep(_POLL_INTERVAL)
         with self._lock:
             for key, _ in ready:
                 key.data()
             self._core.advance(self._clock())
-            self._sockets.settle()
+            self._sockets.sync()
 
     def _abort(self, error: BaseException) -> None:
         log.error("the connection to %s ended on an unexpected error", self._core.address, exc_info=error)

@@ -6,16 +6,16 @@ from collections import ChainMap
 from typing import Any
 
 MOST_IN_SELECT = 500  # on Windows, `select` raises on more than 512
-_NAP = 0.001  # seconds between rounds while nothing is ready
+_POLL_INTERVAL = 0.001  # seconds between rounds while nothing is ready
 
 
-def roomy_selector() -> selectors.BaseSelector:
+def scalable_selector() -> selectors.BaseSelector:
     """A selector for any number of sockets, or none."""
     selector = selectors.DefaultSelector()
-    return _Shards(selector) if isinstance(selector, selectors.SelectSelector) else selector
+    return _ShardedSelector(selector) if isinstance(selector, selectors.SelectSelector) else selector
 
 
-class _Shards(selectors.BaseSelector):
+class _ShardedSelector(selectors.BaseSelector):
     """Several selectors as one. No call can wait on them all, so they are polled in turn."""
 
     def __init__(self, first: selectors.BaseSelector) -> None:
@@ -40,7 +40,7 @@ class _Shards(selectors.BaseSelector):
             return used[0].select(timeout)
         ready = [event for shard in used for event in shard.select(0)]
         if not ready and (timeout is None or timeout > 0):
-            time.sleep(_NAP)
+            time.sleep(_POLL_INTERVAL)
         return ready
 
     def get_map(self) -> ChainMap[Any, selectors.SelectorKey]:

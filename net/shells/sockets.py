@@ -18,7 +18,7 @@ _DATAGRAMS_AT_ONCE = 4096  # so that a flood cannot keep a loop from its other w
 _UDP_BUFFER = 4 << 20  # for a tick's worth of datagrams; the system may grant less
 
 
-class Pipe:
+class TcpTransport:
     """A TCP socket that carries a Stream. The selector's data is called when the socket is ready."""
 
     def __init__(

@@ -1,4 +1,4 @@
-"""A client's timers on somebody else's protocol: its pings, its pacing, and the lull that ends a message."""
+"""A client's timers on somebody else's protocol: its pings, its pacing, and the flush_after that ends a message."""
 
 import math
 from collections import deque
@@ -14,7 +14,7 @@ _PACING_OUT = 1.0  # seconds that a pacer gets, on closing, for what it still ho
 
 
 class PlainLink:
-    """Stands where `Heartbeat` does on our own protocol. A plain wire has only ever one connection."""
+    """Stands where `HeartbeatSender` does on our own protocol. A plain wire has only ever one connection."""
 
     def __init__(self, plain: Plain, session: Session) -> None:
         self._pacer = plain.pacer() if plain.pacer else None
@@ -26,17 +26,17 @@ class PlainLink:
         self._pinged_at = -math.inf
         self._first_ping_at = self._read_at = self._closing_since = math.inf
 
-    def overhear(self, data: bytes, now: float) -> None:
+    def data_received(self, data: bytes, now: float) -> None:
         """Every read. An empty one means that the server has hung up."""
         self._read_at = now
         if self._pacer:
-            self._pacer.overhear(data)
+            self._pacer.data_received(data)
 
-    def hear(self, message: Any, now: float) -> None:
+    def message_received(self, message: Any, now: float) -> None:
         """Time the round trip, if `message` is an answer."""
-        asked_at = self._pacer.hear(message, now) if self._pacer else None
+        asked_at = self._pacer.message_received(message, now) if self._pacer else None
         if self._window:
-            self._window.hear(message)
+            self._window.message_received(message)
         if type(message) is type(self._plain.pong) and self._pings:
             asked_at = self._pings.popleft()
             if self._window:  # the server is reading, so the rest is worth waiting for
@@ -45,8 +45,8 @@ class PlainLink:
             self._session.clock.add(asked_at, (asked_at + now) / 2, now)
 
     def take_lull(self, now: float) -> float | None:
-        """When the last read was, if a lull has followed it. Each is told once."""
-        if now - self._read_at < self._plain.lull:
+        """When the last read was, if a flush_after has followed it. Each is told once."""
+        if now - self._read_at < self._plain.flush_after:
             return None
         read_at, self._read_at = self._read_at, math.inf
         return read_at

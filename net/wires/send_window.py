@@ -76,7 +76,7 @@ class SendWindow:
             self._pinged.append(self._unpinged)
             self._unpinged = 0
 
-    def hear(self, message: Any) -> None:
+    def message_received(self, message: Any) -> None:
         if type(message) is not type(self._plain.pong):
             self._heard_other = True
         elif self._pinged:

@@ -6,8 +6,8 @@ from typing import Any, Protocol
 
 from net.protocol.framing import Framing, LengthPrefix
 
-HEARTBEAT = 1.0  # seconds between heartbeats
-SILENCE = 5.0  # seconds without a word, after which a link is lost
+HEARTBEAT_INTERVAL = 1.0  # seconds between heartbeats
+IDLE_TIMEOUT = 5.0  # seconds without a word, after which a link is lost
 CLOSING_TIME = 2.0  # seconds that a closing connection gets to send what is queued
 
 
@@ -39,10 +39,10 @@ class Pacer(Protocol):
     def release(self, now: float) -> Any:
         """The one message to write now, or None. Raises Failure to give the connection up."""
 
-    def hear(self, message: Any, now: float) -> float | None:
+    def message_received(self, message: Any, now: float) -> float | None:
         """If `message` is an answer, when its question left."""
 
-    def overhear(self, data: bytes) -> None:
+    def data_received(self, data: bytes) -> None:
         """Every read, even while closing. An empty one means that the server has hung up."""
 
 
@@ -56,9 +56,9 @@ class Plain:
 
     ping: Any = None
     pong: Any = None
-    interval: float = HEARTBEAT
+    interval: float = HEARTBEAT_INTERVAL
     silence: float = float("inf")
-    lull: float = float("inf")  # after a pause this long, a client feeds its framing an empty read
+    flush_after: float = float("inf")  # after a pause this long, a client feeds its framing an empty read
     pacer: Callable[[], Pacer] | None = None  # called for each connection
 
 
@@ -80,4 +80,4 @@ class Wire:
 
     @property
     def silence(self) -> float:
-        return self.plain.silence if self.plain else SILENCE
+        return self.plain.silence if self.plain else IDLE_TIMEOUT

@@ -48,21 +48,21 @@ class Soaker(LoadClient):
         """Reset the TCP connection, and say nothing for a while."""
         if self.core.state is State.CONNECTED:
             self.expects_cut, self.silent_until = True, time.perf_counter() + seconds
-            self._sockets._pipe._socket.setsockopt(
+            self._sockets._transport._socket.setsockopt(
                 socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)
             )
             self.core.connection_lost(time.perf_counter())
-            self._sockets.settle()
+            self._sockets.sync()
 
     def vanish(self):
         self.cut()
         self.leave()
 
-    def _do_chores(self):
+    def _run_timers(self):
         if time.perf_counter() < self.silent_until:
-            self._crowd.later(0.1, self._do_chores)
+            self._pool.later(0.1, self._run_timers)
         else:
-            super()._do_chores()
+            super()._run_timers()
 
 
 class Soak:
@@ -152,8 +152,8 @@ class Soak:
 
     def garbage_datagrams(self):
         label = (
-            member.core.session.sealer._label
-            if (member := self.anyone()) and member.core.session.sealer
+            member.core.session.encryptor._label
+            if (member := self.anyone()) and member.core.session.encryptor
             else b""
         )
         for _ in range(10):

@@ -53,11 +53,11 @@ def test_a_link_to_a_file_that_is_yet_to_be_made(path, tmp_path, overwrite):
 
 @posix_only
 def test_what_is_no_ordinary_file_is_never_replaced(path, tmp_path):
-    os.mkfifo(pipe := tmp_path / "pipe")
-    path.symlink_to(pipe)
-    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+    os.mkfifo(transport := tmp_path / "transport")
+    path.symlink_to(transport)
+    with os.fdopen(os.open(transport, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         save_atomically(path, b"new")
-        assert reader.read() == b"new" and pipe.is_fifo()
+        assert reader.read() == b"new" and transport.is_fifo()
     (loop := tmp_path / "loop").symlink_to("loop")
     with pytest.raises(OSError):
         save_atomically(loop, b"new")

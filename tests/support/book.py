@@ -116,7 +116,7 @@ class StandIn:
 
     def tell(self, text, clients=None):
         for client in self.clients if clients is None else clients:
-            client.stream.greet(framed(text.encode()) if self.prefixed else text.encode())
+            client.stream.write(framed(text.encode()) if self.prefixed else text.encode())
 
     def count(self, name):
         return sum(heard == name for heard, _ in self.heard)
@@ -212,9 +212,9 @@ class Framework(StandIn):
             name, fields = data[4 : 4 + name_length].decode(), json.loads(data[4 + name_length : 2 + length])
             if name != "MsgPing":
                 self.heard.append((name, fields))
-                client.stream.greet(data[: 2 + length] if name == "MsgMove" else b"")
+                client.stream.write(data[: 2 + length] if name == "MsgMove" else b"")
             elif self.pongs:
-                client.stream.greet(framed(framed(b"MsgPong") + b'{"protoName":"MsgPong"}'))
+                client.stream.write(framed(framed(b"MsgPong") + b'{"protoName":"MsgPong"}'))
             data = data[2 + length :]
 
 

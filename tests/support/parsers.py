@@ -23,9 +23,9 @@ from game.sim.orders import Attack, Dash, Respawn, Walk
 from game.sim.rules_file import parse_rules
 from net import Failure, LengthPrefix, ProtocolError, parse_address
 from net.protocol import status
-from net.protocol.control import CONTROL, Beat, Fragment, Hello, Route
-from net.protocol.datagrams import Opener, Sealer
-from net.protocol.fragments import MOST_UNFINISHED, Cutter, Reassembler
+from net.protocol.control import CONTROL, Fragment, Heartbeat, Hello, Route
+from net.protocol.datagrams import Decryptor, Encryptor
+from net.protocol.fragments import MAX_INCOMPLETE, Fragmenter, Reassembler
 from net.protocol.server import ServerCore
 from tests.support.network import identity
 
@@ -51,15 +51,15 @@ def frames(data):
 
 
 def datagrams(data):
-    opener, opened = Opener(KEY), []
+    decryptor, opened = Decryptor(KEY), []
     for piece in pieces(data):
-        sealer = Sealer(KEY)
-        sealer.counter = int.from_bytes(piece[:2])
+        encryptor = Encryptor(KEY)
+        encryptor.counter = int.from_bytes(piece[:2])
         status.read_reply(WIRE, piece)
-        for datagram in (piece, sealer.seal(piece)):
-            if opener.open(datagram) is not None:
+        for datagram in (piece, encryptor.encrypt(piece)):
+            if decryptor.decrypt(datagram) is not None:
                 opened.append(datagram[:5])
-    assert len(set(opened)) == len(opened) and 0 <= opener.loss <= 1
+    assert len(set(opened)) == len(opened) and 0 <= decryptor.loss <= 1
 
 
 def fragments(data):
@@ -70,7 +70,7 @@ def fragments(data):
         size = [len(piece), 1140, total % 1140][full % 3]
         whole = reassembler.add(Fragment(id, index, count, total, bytes(size)), now / 4)
         assert whole is None or len(whole) == total <= 4096
-        assert len(reassembler.unfinished) <= MOST_UNFINISHED
+        assert len(reassembler.incomplete) <= MAX_INCOMPLETE
 
 
 def messages(data):
@@ -89,10 +89,10 @@ def session(data):
     connection.stream._tls, connection.stream.open = None, True
     core.stream_received(connection, LengthPrefix(0).frame(CONTROL.encode(Hello(WIRE.version))), now)
     peer = connection.peer
-    peer.opener, sealer = Opener(KEY), Sealer(KEY, peer.label)
+    peer.decryptor, encryptor = Decryptor(KEY), Encryptor(KEY, peer.label)
     for piece in pieces(data):
         if piece[:1] == b"u":
-            core.datagram_received(sealer.seal(piece[1:]), ("10.0.0.1", 1), now)
+            core.datagram_received(encryptor.encrypt(piece[1:]), ("10.0.0.1", 1), now)
         else:
             core.stream_received(connection, LengthPrefix(0).frame(piece[1:]), now)
         now += 0.2
@@ -202,11 +202,15 @@ def samples():
     encode, (described, news) = WIRE.codec.encode, _played()
     orders = Orders(1, False, 0, (Walk(0, (9, 9)), Attack(300, 1, 1, 0), Dash(0, 5, 5), Respawn(0)))
     opening = [encode(Login("")), encode(Join("main", "Ann", 0, 0, False)), encode(Say("hi", True))]
-    control = list(map(CONTROL.encode, [Beat(1, 0, 2, 2, 0), Route(True), *Cutter().cut(encode(orders))]))
+    control = list(
+        map(CONTROL.encode, [Heartbeat(1, 0, 2, 2, 0), Route(True), *Fragmenter().split(encode(orders))])
+    )
     replay = [file.Header("m", "a", 0, 1), file.Span(0, 6000, (5,)), file.Chapter(described, news)]
     return {
         frames: [b"".join(map(LengthPrefix(0).frame, opening))],
-        datagrams: [joined(b"\0\1a", b"\0\3b", b"\0\2c", Sealer(KEY).seal(b"\0\0d"), bytes(12) + opening[0])],
+        datagrams: [
+            joined(b"\0\1a", b"\0\3b", b"\0\2c", Encryptor(KEY).encrypt(b"\0\0d"), bytes(12) + opening[0])
+        ],
         fragments: [joined(bytes([1, 0, 2, 5, 0, 1]), bytes([1, 1, 2, 5, 0, 2]))],
         messages: [*opening, *control, encode(orders), encode(Keyframe(0, 0, 1, described[1:]))],
         session: [joined(*(b"t" + p for p in opening + control), b"u" + control[0], b"u" + encode(orders))],

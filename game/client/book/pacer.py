@@ -59,7 +59,7 @@ class TurnTaker:
             return self._send(List(), now)
         return self._send(self._queue.popleft(), now) if self._queue else None
 
-    def hear(self, heard: Heard, now: float) -> float | None:
+    def message_received(self, heard: Heard, now: float) -> float | None:
         answer = heard.message
         if not any(_answers(answer, question) for question in self._unanswered):
             return None
@@ -73,7 +73,7 @@ class TurnTaker:
         self._rtt = min(now - self._sent_at, 1.0)
         return self._sent_at
 
-    def overhear(self, data: bytes) -> None:
+    def data_received(self, data: bytes) -> None:
         self.opening += data[: _OPENING - len(self.opening)]
         self.hung_up |= not data
 

@@ -15,7 +15,7 @@ from game.messages import WIRE
 from net import Closed, Failed, Failure, Framing, LengthPrefix, NetManager, Plain, Reason, State, Wire
 
 _FIRST_PATIENCE, _SECOND_PATIENCE = 1.0, 5.0  # seconds for the reply to List
-_LULL = 0.03  # seconds of silence that end a message with no other end
+_FLUSH_AFTER = 0.03  # seconds of silence that end a message with no other end
 _CLOSING_TIME = 5.0  # seconds; a server that is only slow would crash if it found the connection gone
 _FRAMED = re.compile(rb".[\x00-\x1f]" + NAME.pattern, re.DOTALL)
 
@@ -40,7 +40,7 @@ class Attempt:
             self.codec,
             "book",
             framing=self._framing,
-            plain=Plain(lull=_LULL, pacer=lambda: self.pacer),
+            plain=Plain(flush_after=_FLUSH_AFTER, pacer=lambda: self.pacer),
             largest_from_server=LONGEST_MESSAGE,
             closing_time=_CLOSING_TIME,
         )

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from net.protocol.control import CONTROL, Beat, Probe
+from net.protocol.control import CONTROL, Heartbeat, Probe
 from tests.support.chatter import Pair
 from tests.support.network import Weather
 
@@ -37,11 +37,11 @@ def test_backdated_echoes_change_nothing(udp, lies):
     pair, lies = Pair(Weather(rtt=0.002), udp=udp), itertools.cycle(lies)
     honest = worst_delay(pair, 3)
 
-    def backdate(beat, send):
-        beat.echo -= next(lies)
+    def backdate(heartbeat, send):
+        heartbeat.echo -= next(lies)
         send()
 
-    tamper(pair, Beat, backdate)
+    tamper(pair, Heartbeat, backdate)
     assert worst_delay(pair) < honest + 0.001 < 0.02
     assert pair.peer.clock.rtt + 2 * pair.peer.clock.jitter < honest + 0.001
 
@@ -50,14 +50,14 @@ def test_backdated_echoes_change_nothing(udp, lies):
 def test_loss_that_is_made_up_changes_nothing(how):
     pair = Pair(Weather(rtt=0.1))
 
-    def make_up(beat, send):
+    def make_up(heartbeat, send):
         if how == "claimed":
-            beat.loss = 300
+            heartbeat.loss = 300
         else:
-            pair.host.core.session.sealer.counter += 1
+            pair.host.core.session.encryptor.counter += 1
         send()
 
-    tamper(pair, Beat, make_up)
+    tamper(pair, Heartbeat, make_up)
     assert worst_delay(pair) == pytest.approx(0.1, abs=0.001)
     assert pair.peer.loss > 0.1
 
@@ -69,7 +69,7 @@ def test_an_answer_counts_once_and_an_invented_one_never():
         send()
         for _ in range(3):
             pair.network.at(pair.network.now + 0.4, send)
-        pair.host.core.session.send_sealed(CONTROL.encode(Probe(bytes(8))))
+        pair.host.core.session.send_encrypted(CONTROL.encode(Probe(bytes(8))))
 
     tamper(pair, Probe, repeat)
     assert worst_delay(pair) < 0.003
@@ -83,12 +83,12 @@ def test_holding_back_or_dropping_some_answers_gains_at_most_40_ms_and_a_round_t
         if (seconds := next(holds)) is not None:
             pair.network.at(pair.network.now + seconds, send)
 
-    def claim_loss(beat, send):
-        beat.loss = 300
+    def claim_loss(heartbeat, send):
+        heartbeat.loss = 300
         send()
 
     tamper(pair, Probe, hold)
-    tamper(pair, Beat, claim_loss)
+    tamper(pair, Heartbeat, claim_loss)
     assert worst_delay(pair) < 0.045
 
 

@@ -35,8 +35,8 @@ def test_messages_get_through_again_within_seconds_and_udp_returns_with_the_path
 def test_a_heartbeat_is_padded_to_the_size_in_doubt_and_never_past_the_largest():
     pair = Pair()
     for size in range(60, LARGEST_PAYLOAD + 1):
-        pair.peer.path_size.doubted = size
-        pair.peer.send_beat(pair.network.now, udp=True)
+        pair.peer.path_mtu.probe_size = size
+        pair.peer.send_heartbeat(pair.network.now, udp=True)
         assert len(pair.server.datagrams.pop()[0]) - 21 in (size, min(size + 1, LARGEST_PAYLOAD))
 
 

@@ -9,7 +9,7 @@ import pytest
 from net import Closed, Connected, Limits, MessageTooLarge, QueueFull, Reason, State, StateChanged
 from net.protocol import status
 from net.protocol.client import MOST_TRIES
-from net.protocol.datagrams import LARGEST_DATAGRAM, WORN_OUT
+from net.protocol.datagrams import LARGEST_DATAGRAM, REKEY_AFTER
 from tests.support.chatter import WIRE, Blip, Note, Pair, Recorder, numbers
 from tests.support.network import Weather
 
@@ -144,14 +144,14 @@ def test_a_forged_address_is_sent_no_more_than_it_sent():
 
 def test_worn_out_keys_are_replaced_without_a_stall_or_a_repeated_nonce():
     pair = Pair(Weather(rtt=0.05, jitter=0.02))
-    pair.host.core.session.sealer.counter = pair.peer.sealer.counter = WORN_OUT - 5
+    pair.host.core.session.encryptor.counter = pair.peer.encryptor.counter = REKEY_AFTER - 5
     pair.host.datagrams.clear()
     for number in range(10):
         pair.net.send(Blip(number))
     pair.run(3)
     assert sorted(numbers(pair.heard[Blip])) == list(range(10))
     assert pair.handler.calls == ["joined", "resumed"]
-    assert pair.peer.sealer.counter < 100
+    assert pair.peer.encryptor.counter < 100
     labels_and_counters = [datagram[:9] for way, datagram in pair.host.datagrams if way == "up"]
     assert len(set(labels_and_counters)) == len(labels_and_counters)
     assert pair.blip_comes_back()

@@ -9,7 +9,7 @@ import pytest
 
 from net.protocol.framing import LengthPrefix
 from net.protocol.stream import Stream
-from net.shells.sockets import Pipe, open_udp, read_datagrams
+from net.shells.sockets import TcpTransport, open_udp, read_datagrams
 from tests.support.live import wait_for
 
 MALLINFO = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None
@@ -44,5 +44,5 @@ def test_datagrams():
 def test_a_stream():
     near, far = socket.socketpair()
     with near, far, selectors.DefaultSelector() as selector:
-        pipe = Pipe(near, Stream(LengthPrefix(1000)), selector, lambda: None)
-        assert heap_bytes_for_each(lambda: far.send(PAYLOAD) and pipe.read()) < len(PAYLOAD) / 2
+        transport = TcpTransport(near, Stream(LengthPrefix(1000)), selector, lambda: None)
+        assert heap_bytes_for_each(lambda: far.send(PAYLOAD) and transport.read()) < len(PAYLOAD) / 2

@@ -11,7 +11,7 @@ import ifaddr
 import pytest
 
 from net import Failure, NetServer, Reason
-from net.shells.many_sockets import roomy_selector
+from net.shells.many_sockets import scalable_selector
 from net.shells.sockets import allow_many_sockets, read_datagrams, write_datagrams
 from tests.support.chatter import WIRE, Recorder
 from tests.support.live import PATIENCE, net_server
@@ -152,7 +152,7 @@ def test_any_free_port_is_found_when_the_systems_own_choices_are_reserved_for_ud
 def test_more_sockets_are_watched_than_windows_can_select_on(monkeypatch):
     allow_many_sockets()
     select_as_on_windows(monkeypatch)
-    with contextlib.ExitStack() as stack, roomy_selector() as selector:
+    with contextlib.ExitStack() as stack, scalable_selector() as selector:
         assert selector.select(0) == []
         socks = [stack.enter_context(sock) for _ in range(300) for sock in socket.socketpair()]
         for number, sock in enumerate(socks):

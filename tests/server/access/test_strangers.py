@@ -82,9 +82,9 @@ def test_nonsense_closes_only_its_connection_and_reserves_little_memory(server, 
 def test_a_closed_connection_is_freed_without_waiting_for_the_collector(server):
     gc.disable()
     try:
-        before = set(server._pipes)
+        before = set(server._transports)
         with connect(str(server.address), room="brief", fingerprint=identity().fingerprint):
-            (stream,) = (weakref.ref(connection.stream) for connection in set(server._pipes) - before)
+            (stream,) = (weakref.ref(connection.stream) for connection in set(server._transports) - before)
         assert wait_for(lambda: stream() is None)
     finally:
         gc.enable()
@@ -97,7 +97,7 @@ def test_one_stops_reading_and_one_sends_flat_out_and_the_rest_keep_their_ticks(
     deaf.host.weather.reading, deaf.host.weather.udp = False, set()
     table.each_frame.append(lambda: [loud.host.net.send(Orders(0, False, 0, ())) for _ in range(100)])
     # It goes on talking, so that it is the queue and not the heartbeat that runs out.
-    deaf.host.core.advance = lambda now: deaf.host.core.session.send_beat(now, udp=False)
+    deaf.host.core.advance = lambda now: deaf.host.core.session.send_heartbeat(now, udp=False)
     table.each_frame.append(lambda: deaf_peer.send_unreliable(bytes(2000)))
     ticks = []
     table.each_frame.append(lambda: ann.move_to(len(ticks) % 9, 0) or ticks.extend(bo.world.applied[:1]))

@@ -117,16 +117,16 @@ def test_an_attacker_cannot_pick_a_moment_that_it_never_saw():
 def test_lying_about_the_link_gains_no_rewind(lie):
     table, eve, _ = duel()
     session, honest = eve.player.host.core.session, allowed_rewind(eve.seat.peer.delay, 400)
-    send_beat = session.send_beat
+    send_heartbeat = session.send_heartbeat
 
     def lying(now, udp):
         if lie == "echo":
             session._peer_clock_ahead -= 0.4
         else:
-            session.sealer.counter += 1
-        send_beat(now, udp)
+            session.encryptor.counter += 1
+        send_heartbeat(now, udp)
 
-    session.send_beat = lying
+    session.send_heartbeat = lying
     table.run(30)
     assert allowed_rewind(eve.seat.peer.delay, 400) <= honest < 140
 
