@@ -15,7 +15,7 @@ from game.sim.units import RADIUS, Point
 from game.view import palette
 from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import POP, Effects, Streak
-from game.view.art.figures import Costume, Extra, Outfit, pose_outfit
+from game.view.art.figures import Figure, LowDetailFigure, Skin, pose_figure
 from game.view.art.poses import FRAMES, HEIGHT, KEY_FRAMES, MOODS, Mood, Move, layout
 from game.view.art.rig import facing_of
 from game.view.art.sheets import Blit, Sprite, compose
@@ -33,7 +33,7 @@ _STRIKE, _STRIKE_SHARE = 0.15, 0.4  # however long an attack lasts, this share o
 _REEL = 0.28
 _FLASH = 0.08
 _DRAIN_PAUSE, _DRAIN_RATE = 0.3, 24  # seconds, and bar steps a second
-_BAR_IN_CROWD = 1.0  # seconds
+_LOW_DETAIL_BAR_TIME = 1.0  # seconds
 _DROP = 0.18  # seconds in which a fighter falls into the arena
 
 
@@ -46,7 +46,7 @@ class DrawContext:
     effects: Effects
     art: ArenaArt
     flashes: bool = True
-    thronged: bool = False  # the room is so full that the view is zoomed out
+    zoomed_out: bool = False  # the room is so full that the view is zoomed out
 
 
 @dataclass(slots=True)
@@ -72,7 +72,7 @@ class BaseHuman(pygame.sprite.Sprite):
         self._context = context
         self._progress = 0.0
         self._facing, self._mood = facing_of(fighter.facing), Mood.CALM
-        self._costume = self._choose_costume()
+        self._skin = self._choose_skin()
         self._gesture = Move.IDLE
         self._gesture_start = self._gesture_end = 0.0
         self._aim = 0.0
@@ -81,9 +81,9 @@ class BaseHuman(pygame.sprite.Sprite):
         self._steps = 0.0
         self._bar_before = 0  # in steps, before the last hit
         self._streak: Streak | None = None
-        self._outfit: Outfit | None = None
-        self._extra: Extra | None = None
-        self._extra_pose: object = None
+        self._figure: Figure | None = None
+        self._low_detail: LowDetailFigure | None = None
+        self._low_detail_pose: object = None
         self._name: Sprite | None = None
         self._name_language = language()
         self._name_colour = palette.WHITE
@@ -93,14 +93,14 @@ class BaseHuman(pygame.sprite.Sprite):
         """The colour of its health bar."""
         raise NotImplementedError
 
-    def undress(self) -> None:
+    def clear_sprites(self) -> None:
         """Forgets pictures that were made for another scale."""
-        self._outfit = self._name = self._extra = self._extra_pose = None
+        self._figure = self._name = self._low_detail = self._low_detail_pose = None
 
     def react(self, event: events.Event) -> None:
         """Shows something that this fighter did, or that was done to it."""
         effects, rules = self._context.effects, self._context.world.rules
-        here, colour = (self.fighter.x, self.fighter.y), self._costume.colour
+        here, colour = (self.fighter.x, self.fighter.y), self._skin.colour
         match event:
             case events.WindUp():
                 self._start(Move.WIND_UP, rules.wind_up + _STRIKE, event.angle)
@@ -122,7 +122,7 @@ class BaseHuman(pygame.sprite.Sprite):
                 effects.knock_out(self._limp_figure(), here, self._blow)
             case events.Spawned():
                 self._spawned_at, self._gesture_end = effects.now, 0
-                self._costume = self._choose_costume()
+                self._skin = self._choose_skin()
                 effects.hoop(here, colour)
                 effects.dust(here, count=5, reach=1)
             case events.PickedUp():
@@ -133,8 +133,8 @@ class BaseHuman(pygame.sprite.Sprite):
     def update(self, dt: float) -> None:
         fighter, context = self.fighter, self._context
         now = context.effects.now
-        if fighter.team != self._costume.team:
-            self._costume = self._choose_costume()
+        if fighter.team != self._skin.team:
+            self._skin = self._choose_skin()
         if self._streak:
             self._streak.head, self._streak.fed = (fighter.x, fighter.y), now
             if not fighter.dashing:
@@ -156,15 +156,15 @@ class BaseHuman(pygame.sprite.Sprite):
         art, now = context.art, context.effects.now
         scale, facing, mood = art.sprites.scale, self._facing, self._mood
         # Until a new outfit is ready, the last one does for a frame or two.
-        self._outfit = art.outfits.outfit(self._costume, facing, mood) or self._outfit
-        if not self._outfit:
+        self._figure = art.figures.figure(self._skin, facing, mood) or self._figure
+        if not self._figure:
             return
         x, y = context.camera.to_screen(fighter.x, fighter.y)
         layers.ground.append(art.tags.shadow.at(x, y))
         self._paint_ring(layers, x, y)
         if (falling := 1 - (now - self._spawned_at) / _DROP) > 0:
             y -= round(falling * (2 - falling) * 1.6 * scale)
-        figure = pose_outfit(self._outfit, layout(move, int(self._progress * FRAMES), facing, scale), x, y)
+        figure = pose_figure(self._figure, layout(move, int(self._progress * FRAMES), facing, scale), x, y)
         powered = self._is_powered()
         if powered:
             self._paint_powers(figure, x, y)
@@ -172,25 +172,25 @@ class BaseHuman(pygame.sprite.Sprite):
         if labelled:
             self._paint_label(layers.labels, x, y, powered)
 
-    def paint_in_crowd(self, layers: Layers, labelled: bool) -> None:
+    def paint_low_detail(self, layers: Layers, labelled: bool) -> None:
         """Plainer, since a crowd's names and rings would hide it. Health shows only after a hit."""
         fighter, context = self.fighter, self._context
         art, frames = context.art, KEY_FRAMES[self.move]
-        pose = self._costume, self._facing, self._mood, self.move, frames[int(self._progress * len(frames))]
-        if pose != self._extra_pose and (extra := art.outfits.extra(*pose)):
-            self._extra, self._extra_pose = extra, pose
-        if not self._extra:
+        pose = self._skin, self._facing, self._mood, self.move, frames[int(self._progress * len(frames))]
+        if pose != self._low_detail_pose and (low_detail := art.figures.low_detail(*pose)):
+            self._low_detail, self._low_detail_pose = low_detail, pose
+        if not self._low_detail:
             return
         x, y = context.camera.to_screen(fighter.x, fighter.y)
-        figure = [(picture, (x + left, y + top)) for picture, left, top in self._extra]
+        figure = [(picture, (x + left, y + top)) for picture, left, top in self._low_detail]
         if self._is_powered():
             self._paint_powers(figure, x, y)
-        if not context.thronged:
+        if not context.zoomed_out:
             layers.ground.append(art.tags.shadow.at(x, y))
         layers.standing.append((fighter.y, figure))
-        if self._costume.team:
+        if self._skin.team:
             self._paint_ring(layers, x, y)
-        if labelled and context.effects.now < self._hit_at + _BAR_IN_CROWD:
+        if labelled and context.effects.now < self._hit_at + _LOW_DETAIL_BAR_TIME:
             layers.labels.append(self._bar().at(x, y))
 
     def _is_powered(self) -> bool:
@@ -203,12 +203,12 @@ class BaseHuman(pygame.sprite.Sprite):
         draining = (
             self._bar_before - max(0.0, context.effects.now - self._hit_at - _DRAIN_PAUSE) * _DRAIN_RATE
         )
-        shown = full if context.effects.crowded else int(max(full, draining))
+        shown = full if context.effects.low_detail else int(max(full, draining))
         return context.art.tags.bar(full, shown, self.allegiance)
 
-    def _choose_costume(self) -> Costume:
+    def _choose_skin(self) -> Skin:
         fighter = self.fighter
-        return Costume(fighter.look, palette.fighter_colour(fighter.colour, fighter.team), fighter.team)
+        return Skin(fighter.look, palette.fighter_colour(fighter.colour, fighter.team), fighter.team)
 
     def _start(self, gesture: Move, seconds: float, angle: float) -> None:
         self._gesture, self._aim = gesture, angle
@@ -231,7 +231,7 @@ class BaseHuman(pygame.sprite.Sprite):
         # A slow walk takes shorter steps, or it would look like slow motion.
         self._steps += dt * max(rules.walk_speed / _STRIDE, 1.9) * pace
         self.move, self._progress = Move.WALK, self._steps % 1
-        if self._context.effects.crowded:
+        if self._context.effects.low_detail:
             return
         if int(self._steps * 2) != int(before * 2):
             self._context.effects.dust((fighter.x, fighter.y))
@@ -260,18 +260,18 @@ class BaseHuman(pygame.sprite.Sprite):
         else:
             effects.scatter("puff", palette.VIOLET, here, count=3, reach=0.8, sizes=POP)
         tint = palette.RED if fighter is me else palette.GOLD if me and hit.by is me else palette.WHITE
-        if tint is not palette.WHITE or not effects.crowded:
+        if tint is not palette.WHITE or not effects.low_detail:
             effects.number(f"-{hit.damage}", tint, here, -math.cos(self._blow))
 
     def _limp_figure(self) -> Sprite | None:
         art = self._context.art
-        outfit = art.outfits.outfit(self._costume, 2, Mood.OUT) or self._outfit
+        outfit = art.figures.figure(self._skin, 2, Mood.OUT) or self._figure
         return (
-            compose(pose_outfit(outfit, layout(Move.HURT, 0, 2, art.sprites.scale), 0, 0)) if outfit else None
+            compose(pose_figure(outfit, layout(Move.HURT, 0, 2, art.sprites.scale), 0, 0)) if outfit else None
         )
 
     def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
-        ring = self._context.art.sprites.item(f"ring-{self._costume.team}", self.allegiance)
+        ring = self._context.art.sprites.item(f"ring-{self._skin.team}", self.allegiance)
         layers.ground.append(ring.at(x, y))
 
     def _paint_powers(self, figure: list[Blit], x: int, y: int) -> None:
@@ -298,12 +298,12 @@ class BaseHuman(pygame.sprite.Sprite):
             self._name_language = language()
         if self._name:
             labels.append(self._name.at(x, y))
-        if powered or self._costume.team:
+        if powered or self._skin.team:
             scale = art.sprites.scale
             y -= round(BAR_LIFT * scale)
-            if self._costume.team:
+            if self._skin.team:
                 labels.append(
-                    art.sprites.item(f"badge-{self._costume.team}").at(x - round(BAR_WIDTH * 0.6 * scale), y)
+                    art.sprites.item(f"badge-{self._skin.team}").at(x - round(BAR_WIDTH * 0.6 * scale), y)
                 )
             powers = [name for name in fighter.effects if EFFECTS[name].tile]
             for place, kind in enumerate(powers):
@@ -393,7 +393,7 @@ class CtrlHuman(BaseHuman):
         bob = abs(math.sin(self._context.effects.now * 4)) * 0.1
         above = self._name.top if self._name else -round(BAR_LIFT * sprites.scale)
         labels.append(
-            sprites.item("you", zoom=2.2 if self._context.effects.crowded else 1.3).at(
+            sprites.item("you", zoom=2.2 if self._context.effects.low_detail else 1.3).at(
                 x, y + above - round(bob * sprites.scale)
             )
         )

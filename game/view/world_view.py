@@ -20,9 +20,9 @@ from game.view.humans import BaseHuman, CtrlHuman, DrawContext, Layers, SyncHuma
 from game.view.input.bindings import Bindings
 
 # Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
-RATION, CROWD_RATION, URGENT_RATION = 0.0002, 0.0004, 0.004
-CROWD = 48  # fighters on the screen; more than this are drawn plainly
-THRONG = 96  # fighters in the room; more than this need a wider view
+BUDGET, CROWD_BUDGET, LOADING_BUDGET = 0.0002, 0.0004, 0.004
+LOW_DETAIL_ABOVE = 48  # fighters on the screen; more than this are drawn plainly
+WIDE_VIEW_ABOVE = 96  # fighters in the room; more than this need a wider view
 _LEAD = 0.26  # seconds of walking that the camera aims ahead
 _MARKER_LINGER = 0.3  # seconds
 _STEERING_GAP = 0.25  # seconds; orders closer than this move the marker without restarting it
@@ -36,7 +36,7 @@ class WorldView:
         self.shake = self.flashes = self.labels = True
         self.listening = True  # False while a menu or the chat has the input
         self.ready = False  # the first frames of an arena go on making its pictures
-        self._dressed = False
+        self._sprites_made = False
         self._effects = Effects(self.camera)
         self._context = DrawContext(world, self.camera, self._effects, ArenaArt(world.arena, self.camera))
         self._storm = Storm(self.camera)
@@ -62,7 +62,7 @@ class WorldView:
     def control(self, player: Player, bindings: Bindings) -> None:
         """Makes the player's own fighter a CtrlHuman."""
         self._controls = player, bindings
-        self._cast()
+        self._sync_humans()
 
     def handle(self, event: pygame.Event) -> None:
         if self.listening and self.local:
@@ -79,14 +79,16 @@ class WorldView:
 
     def resize(self, size: tuple[int, int]) -> None:
         arena, context = self.world.arena, self._context
-        context.thronged = len(self.world.fighters) > THRONG
-        self.camera.frame(size, (arena.width, arena.height), self.world.rules.attack_range, context.thronged)
+        context.zoomed_out = len(self.world.fighters) > WIDE_VIEW_ABOVE
+        self.camera.frame(
+            size, (arena.width, arena.height), self.world.rules.attack_range, context.zoomed_out
+        )
         self._storm = Storm(self.camera)
         if arena is not context.art.arena or self.camera.scale != context.art.sprites.scale:
             context.art = ArenaArt(arena, self.camera, context.art)
-            self.ready = self._dressed = False
+            self.ready = self._sprites_made = False
             for human in self.humans:
-                human.undress()
+                human.clear_sprites()
 
     def update(self, dt: float, camera_dt: float | None = None) -> None:
         """Call once after each advance of the world, whose events it shows.
@@ -94,17 +96,19 @@ class WorldView:
         `camera_dt` is the real time that has passed, where the world runs at another speed.
         """
         world, context = self.world, self._context
-        overrun = len(world.fighters) > THRONG and not context.thronged  # it zooms in again at the next match
+        overrun = (
+            len(world.fighters) > WIDE_VIEW_ABOVE and not context.zoomed_out
+        )  # it zooms in again at the next match
         if overrun or world.arena is not context.art.arena or world.rules is not self._rules:
             self._rules = world.rules
             self.resize(self.camera.size)
         # Turning ready a frame late leaves that frame free for the HUD, which then paints all its cards.
-        self.ready = self._dressed
-        usual = CROWD_RATION if self._effects.crowded else RATION
-        context.art.sprites.allow(usual if self.ready else URGENT_RATION)
+        self.ready = self._sprites_made
+        usual = CROWD_BUDGET if self._effects.low_detail else BUDGET
+        context.art.sprites.set_budget(usual if self.ready else LOADING_BUDGET)
         context.flashes = self.flashes
         self._effects.now += dt
-        self._cast()
+        self._sync_humans()
         for event in world.events:
             self._show(event)
         for human in [human for id, human in self._by_id.items() if id not in world.fighters]:
@@ -119,13 +123,13 @@ class WorldView:
         scenery, sprites = art.scenery, art.sprites
         started = time.perf_counter()
         if self.ready and not scenery.is_painted():
-            sprites.allow(URGENT_RATION)
-        loaded = scenery.load() and (self._dressed or scenery.prepare())
+            sprites.set_budget(LOADING_BUDGET)
+        loaded = scenery.load() and (self._sprites_made or scenery.prepare())
         if not (self.ready or loaded):
             surface.fill(palette.NIGHT)
             return
         layers = self._paint_layers()
-        self._dressed = self._dressed or sprites.has_time
+        self._sprites_made = self._sprites_made or sprites.has_time
 
         scenery.draw_ground(surface)
         surface.fblits(layers.ground)
@@ -142,11 +146,11 @@ class WorldView:
         # Work for later frames goes into those that were no heavier than usual.
         seconds = time.perf_counter() - started
         if self.ready and seconds <= self._usual_seconds:
-            art.outfits.prepare()
+            art.figures.prepare()
             scenery.prepare()
         self._usual_seconds += (seconds - self._usual_seconds) * 0.02
 
-    def _cast(self) -> None:
+    def _sync_humans(self) -> None:
         """Gives each fighter its human."""
         for id, fighter in self.world.fighters.items():
             human = self._by_id.get(id)
@@ -173,9 +177,9 @@ class WorldView:
             if human := self._by_id.get(event.fighter.id):
                 human.react(event)
             if self.shake:
-                self.camera.shake(self._jolt(event))
+                self.camera.shake(self._shake_strength(event))
 
-    def _jolt(self, event: events.Event) -> float:
+    def _shake_strength(self, event: events.Event) -> float:
         """Only what the fighter in view does or suffers shakes the camera."""
         subject = self.world.fighters.get(self.followed or self.world.my_id)
         match event:
@@ -210,14 +214,16 @@ class WorldView:
             for human in self._by_id.values()
             if left < (fighter := human.fighter).x < right and top < fighter.y < bottom and fighter.state.hp
         ]
-        self._effects.crowded = len(seen) > (CROWD * 3 // 4 if self._effects.crowded else CROWD)
-        paint = BaseHuman.paint_in_crowd if self._effects.crowded else BaseHuman.paint
+        self._effects.low_detail = len(seen) > (
+            LOW_DETAIL_ABOVE * 3 // 4 if self._effects.low_detail else LOW_DETAIL_ABOVE
+        )
+        paint = BaseHuman.paint_low_detail if self._effects.low_detail else BaseHuman.paint
         for human in seen:
             if human is not subject:
                 paint(human, layers, self.labels)
         if subject and subject in seen:
             # Its label goes over everyone else's. In a crowd all of it does, or it would be lost.
-            own = Layers() if self._effects.crowded else layers
+            own = Layers() if self._effects.low_detail else layers
             subject.paint(own, self.labels)
             if own is not layers:
                 layers.labels += [*own.ground, *own.upright(), *own.labels]

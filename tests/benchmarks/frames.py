@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.frames [SCENE ...] [--seconds N]
 
-Each scene runs in a fresh process against a real private server. A frame is input, network, world_view, HUD,
+Each scene runs in a fresh process against a real private server. A frame is input, network, view, HUD,
 sound and the recorder; on SDL's dummy driver it leaves out only the copy to the screen. Every frame from
 the match's first counts, so loading an arena and meeting new fighters are in the figures. "cpu" is the
 loop thread's own time, which other programs disturb far less than "wall".
@@ -22,9 +22,7 @@ import pygame
 from tests.benchmarks.puppet import Puppet, match_of, run_window
 
 # Small enough to lie wholly on the screen, and nobody stays down, so all 256 are drawn.
-CROWD_ARENA = "version: 1\nname: ClientPool\ntheme: temple\n\n" + "\n".join(
-    ["S" + "." * 29] + ["." * 30] * 17
-)
+CROWD_ARENA = "version: 1\nname: Crowd\ntheme: temple\n\n" + "\n".join(["S" + "." * 29] + ["." * 30] * 17)
 CROWD_RULES = "version = 1\nscore_limit = 10000\nrespawn_time = 0\nprotection = 0\nspawn_spread = 15\n"
 SCENES = {  # seconds, and options
     "fight": (60, "--bots=15 --bot-level=hard --mode=teams"),

@@ -6,22 +6,22 @@ import pytest
 from game.sim.orders import Attack, Walk
 from game.view.art.poses import Move
 from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
-from tests.support.staged import Staged
+from tests.support.view_harness import ViewHarness
 
 
 @pytest.fixture
 def duel():
-    staged = Staged(arenas=["field"], size=(640, 360))
-    staged.put(staged.world.my_id, 0, 0)
-    staged.foe = staged.enter("Foe", 5, 0)
-    staged.settle()
-    return staged
+    harness = ViewHarness(arenas=["field"], size=(640, 360))
+    harness.put(harness.world.my_id, 0, 0)
+    harness.foe = harness.enter("Foe", 5, 0)
+    harness.settle()
+    return harness
 
 
-def moves_during(staged, human, seconds):
+def moves_during(harness, human, seconds):
     seen = []
     for _ in range(round(seconds * 30)):
-        staged.frame(1 / 30)
+        harness.frame(1 / 30)
         if seen[-1:] != [human.move]:
             seen.append(human.move)
     return seen
@@ -86,7 +86,7 @@ def test_space_dashes_towards_the_cursor(duel):
 def test_a_wind_up_is_shown_before_the_blow(tmp_path):
     rules = tmp_path / "slow.toml"
     rules.write_text("version = 1\nwind_up = 0.3\n")
-    staged = Staged(str(rules), ["field"], (640, 360))
-    staged.settle()
-    staged.click((10, 10), pygame.BUTTON_RIGHT)
-    assert moves_during(staged, staged.world_view.local, 1) == [Move.WIND_UP, Move.ATTACK, Move.IDLE]
+    harness = ViewHarness(str(rules), ["field"], (640, 360))
+    harness.settle()
+    harness.click((10, 10), pygame.BUTTON_RIGHT)
+    assert moves_during(harness, harness.world_view.local, 1) == [Move.WIND_UP, Move.ATTACK, Move.IDLE]

@@ -1,7 +1,7 @@
 """Everything that is drawn for one arena at one scale. A new match or a new zoom gets a new art."""
 
 from game.sim.arena.grid import Arena
-from game.view.art.figures import OutfitCache
+from game.view.art.figures import FigureCache
 from game.view.art.scenery import Scenery
 from game.view.art.sprite_cache import SpriteCache
 from game.view.art.tags import Tags
@@ -14,10 +14,10 @@ class ArenaArt:
         self.arena = arena
         if old and old.sprites.scale == camera.scale:
             self.sprites: SpriteCache = old.sprites
-            self.outfits: OutfitCache = old.outfits
+            self.figures: FigureCache = old.figures
             self.tags: Tags = old.tags
         else:
             self.sprites = SpriteCache(camera.scale)
-            self.outfits = OutfitCache(self.sprites)
+            self.figures = FigureCache(self.sprites)
             self.tags = Tags(self.sprites)
         self.scenery = Scenery(arena, camera, self.sprites)

@@ -163,7 +163,7 @@ class Effects:
 
     def __init__(self, camera: Camera) -> None:
         self.now = 0.0
-        self.crowded = False  # then only the newest third of each kind is drawn
+        self.low_detail = False  # then only the newest third of each kind is drawn
         self._camera = camera
         self._random = random.Random(0)
         self._dust: deque[_Particle] = deque(maxlen=48)
@@ -231,7 +231,7 @@ class Effects:
     ) -> None:
         """Throws pieces of items.svg outwards at chest height."""
         if self._camera.sees(*at):
-            for dx, dy in self._directions(min(count, 2) if self.crowded else count, reach):
+            for dx, dy in self._directions(min(count, 2) if self.low_detail else count, reach):
                 born = self.now + delay
                 self._sparks.append(
                     _Particle(name, colour, sizes, born, life, at[0], at[1] - CHEST * 1.5, dx, dy)
@@ -257,7 +257,7 @@ class Effects:
         return [(math.cos(angle) * length, math.sin(angle) * length) for angle, length in throws]
 
     def _newest(self, queue: deque[Queued]) -> Iterable[Queued]:
-        return list(queue)[-((queue.maxlen or 0) // 3) :] if self.crowded else queue
+        return list(queue)[-((queue.maxlen or 0) // 3) :] if self.low_detail else queue
 
     def _draw_shapes(self, shapes: deque[Shape], surface: pygame.Surface, sprites: SpriteCache) -> None:
         for shape in self._newest(shapes):

@@ -2,7 +2,7 @@
 
 import pygame
 
-from game.view.art.figures import Costume, draw_part, pose_outfit
+from game.view.art.figures import Skin, draw_part, pose_figure
 from game.view.art.poses import Mood, Move, Part, layout
 from game.view.art.sheets import UNIT, sheet
 from game.view.palette import fighter_colour
@@ -13,11 +13,11 @@ _PORTRAIT_WIDTH, _ABOVE, _BELOW = 1.56, 1.62, 0.34  # world units around a fight
 def portrait(look: int, colour: int, team: int, height: int, facing: int = 2) -> pygame.Surface:
     """A whole fighter on guard. `facing` counts clockwise from east, so 2 faces the viewer."""
     scale = height / (_ABOVE + _BELOW)
-    costume = Costume(look, fighter_colour(colour, team), team)
-    outfit = tuple(draw_part(part, costume, facing, Mood.CALM, scale) for part in Part)
+    skin = Skin(look, fighter_colour(colour, team), team)
+    figure = tuple(draw_part(part, skin, facing, Mood.CALM, scale) for part in Part)
     picture = pygame.Surface((round(_PORTRAIT_WIDTH * scale), height), pygame.SRCALPHA)
     standing = layout(Move.IDLE, 0, facing, scale)
-    picture.fblits(pose_outfit(outfit, standing, picture.get_width() // 2, round(_ABOVE * scale)))
+    picture.fblits(pose_figure(figure, standing, picture.get_width() // 2, round(_ABOVE * scale)))
     return picture
 
 

@@ -39,8 +39,8 @@ class Scenery:
         self._loading = self.theme.jobs()
         self._chunks: dict[tuple[int, int], pygame.Surface] = {}
         self._standing: dict[int, list[tuple[pygame.Surface, int, int]]] = {}
-        self._planned_for: tuple[range, range] | None = None
-        self._plan: list[tuple[int, int]] = []
+        self._queued_for: tuple[range, range] | None = None
+        self._queue: list[tuple[int, int]] = []
         self._shadows = {
             tile: self._shadow(shape)
             for tile, shape in {
@@ -65,8 +65,8 @@ class Scenery:
     def prepare(self) -> bool:
         """Paints ground off the screen, nearest first, and forgets what is too far. True once it is done."""
         view = cols, rows = self._in_view()
-        if view != self._planned_for:
-            self._planned_for = view
+        if view != self._queued_for:
+            self._queued_for = view
             middle = (cols[0] + cols[-1]) / 2, (rows[0] + rows[-1]) / 2
             reachable = product(
                 range(-(-(self._width + 2 * _BESIDE) // self._chunk_cols)),
@@ -77,10 +77,10 @@ class Scenery:
                 key=lambda at: max(abs(at[0] - middle[0]) / len(cols), abs(at[1] - middle[1]) / len(rows)),
             )[: SCREENS_KEPT * len(cols) * len(rows)]
             self._chunks = {at: self._chunks[at] for at in nearest if at in self._chunks}
-            self._plan = [at for at in reversed(nearest) if at not in self._chunks]
-        while self._plan and self._provide(self._plan[-1]):
-            self._plan.pop()
-        return not self._plan
+            self._queue = [at for at in reversed(nearest) if at not in self._chunks]
+        while self._queue and self._provide(self._queue[-1]):
+            self._queue.pop()
+        return not self._queue
 
     def draw_ground(self, surface: pygame.Surface) -> None:
         left, top = self._corner()
@@ -92,7 +92,7 @@ class Scenery:
             if chunk := self._chunks.get((col, row)):
                 blits.append((chunk, corner))
             else:
-                surface.fill(self.theme.context("outside", "fill"), (corner, (across, down)))
+                surface.fill(self.theme.data("outside", "fill"), (corner, (across, down)))
         surface.fblits(blits)
 
     def standing(self) -> Iterator[tuple[float, list[Blit]]]:
@@ -175,7 +175,7 @@ class Scenery:
 
     def _paint(self, first_col: int, first_row: int) -> pygame.Surface:
         chunk = pygame.Surface((self._chunk_cols * self._across, CHUNK_ROWS * self._down))
-        chunk.fill(self.theme.context("outside", "fill"))
+        chunk.fill(self.theme.data("outside", "fill"))
 
         def place(sprite: Sprite, col: float, row: float) -> Blit:
             x, y = int(col * self._across // 1), int(row * self._down // 1)
@@ -245,7 +245,7 @@ class Scenery:
     def _details(
         self, kind: str, tiles: list[tuple[int, int]], surfaces: dict[tuple[int, int], str]
     ) -> Iterator[tuple[Sprite, float, float]]:
-        paved = kind == "path" and self.theme.context("path", "paved")
+        paved = kind == "path" and self.theme.data("path", "paved")
         for col, row in tiles:
             if surfaces[col, row] != kind or self._tile(col, row) == _OUTSIDE:
                 continue
@@ -257,7 +257,7 @@ class Scenery:
                 yield sprite, col + 0.35 + (luck >> 8) % 31 / 100, row + 0.45 + (luck >> 14) % 21 / 100
 
     def _surroundings(self, tiles: list[tuple[int, int]]) -> Iterator[tuple[Sprite, float, float]]:
-        spacing = int(self.theme.context("outside", "spacing", "2"))
+        spacing = int(self.theme.data("outside", "spacing", "2"))
         for col, row in tiles:
             # Further off at the bottom, where a tree's crown would reach up into the arena.
             clear = not (-3 < col < self._width + 2 and -2 < row < self._height + 3)

@@ -16,7 +16,7 @@ class SpriteCache:
         self._seconds_left = 0.0
         self._items: dict[tuple[str, Colour, float, int], Sprite] = {}
 
-    def allow(self, seconds: float) -> None:
+    def set_budget(self, seconds: float) -> None:
         """Starts a frame's ration."""
         self._seconds_left = seconds
 

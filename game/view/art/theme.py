@@ -65,7 +65,7 @@ class Theme:
         variants = self._variants[kind]
         return variants[scatter(col, row) % len(variants)]
 
-    def context(self, piece: str, name: str, default: str = "") -> str:
+    def data(self, piece: str, name: str, default: str = "") -> str:
         return self._pieces[piece].data(name, default)
 
     def glow(self, sprite: Sprite) -> Sprite | None:

@@ -15,7 +15,7 @@ from game.view.camera import Camera
 from game.view.hud import board, chat, minimap, score_bar
 from game.view.hud.arrivals import Arrivals
 from game.view.hud.board import Board
-from game.view.hud.cards import MARGIN, Deck
+from game.view.hud.cards import MARGIN, Gui
 from game.view.hud.chat import Chat
 from game.view.hud.controls import Controls
 from game.view.hud.cues import Cues, lay_banner
@@ -71,10 +71,10 @@ class Hud:
 
     @property
     def typing(self) -> bool:
-        return bool(self.chat and self.chat.draft)
+        return bool(self.chat and self.chat.editor)
 
     def resize(self, size: tuple[int, int]) -> None:
-        self._size, self._deck, self._language = size, Deck(size), language()
+        self._size, self._gui, self._language = size, Gui(size), language()
 
     def close(self) -> None:
         """Puts away the line being typed. The HUD can still be used."""
@@ -116,24 +116,24 @@ class Hud:
     def draw(self, surface: pygame.Surface) -> None:
         if self._language != language():
             self.resize(self._size)
-        deck, world, subject = self._deck, self._world, self._subject
+        gui, world, subject = self._gui, self._world, self._subject
         results = world.phase is Phase.RESULTS
         if self._board_is_up:
             self.knock_out_card.button = None
-            self._board.lay_out(deck, world)
+            self._board.lay_out(gui, world)
         else:
-            self._lay_fight(deck, subject)
+            self._lay_fight(gui, subject)
         if not results:
-            score_bar.lay_out(deck, world, subject)
+            score_bar.lay_out(gui, world, subject)
         if self.chat and self._player:
-            beside_board = (deck.width - board.WIDTH) / 2 - 2 * MARGIN
-            self.chat.lay_out(deck, min(chat.WIDTH, beside_board) if self._board_is_up else chat.WIDTH)
-            self._graphs.lay_out(deck, self._player.link)
-        self._lay_banner(deck)
-        area = None if results else minimap.lay_out(deck, world.arena)
-        deck.draw(surface)
+            beside_board = (gui.width - board.WIDTH) / 2 - 2 * MARGIN
+            self.chat.lay_out(gui, min(chat.WIDTH, beside_board) if self._board_is_up else chat.WIDTH)
+            self._graphs.lay_out(gui, self._player.link)
+        self._lay_banner(gui)
+        area = None if results else minimap.lay_out(gui, world.arena)
+        gui.draw(surface)
         if area:
-            minimap.draw_marks(surface, area, deck.scale, world, self._camera, subject)
+            minimap.draw_marks(surface, area, gui.scale, world, self._camera, subject)
 
     @property
     def _subject(self) -> DrawnFighter | None:
@@ -154,27 +154,27 @@ class Hud:
                 lines[index] = replace(line, text=translate_sentence(line.text))
         self._newest_line = lines[-1] if lines else None
 
-    def _lay_fight(self, deck: Deck, subject: DrawnFighter | None) -> None:
+    def _lay_fight(self, gui: Gui, subject: DrawnFighter | None) -> None:
         if subject and subject.alive:
-            self._vitals.lay_out(deck, subject, self._world.rules)
-            self._lag.lay_out(deck)
-            self._cues.lay_around(deck, self._camera, subject)
-        self._feed.lay_out(deck, self._world.time)
-        self._controls.lay_out(deck)
-        self._cues.lay_headline(deck)
-        self.knock_out_card.lay_out(deck)
+            self._vitals.lay_out(gui, subject, self._world.rules)
+            self._lag.lay_out(gui)
+            self._cues.lay_around(gui, self._camera, subject)
+        self._feed.lay_out(gui, self._world.time)
+        self._controls.lay_out(gui)
+        self._cues.lay_headline(gui)
+        self.knock_out_card.lay_out(gui)
 
-    def _lay_banner(self, deck: Deck) -> None:
+    def _lay_banner(self, gui: Gui) -> None:
         link, subject = self._player.link if self._player else None, self._subject
         if link and link.state is State.RECONNECTING:
             words = _("Connection lost. Reconnecting (try {number})").format(number=link.tries + 1)
-            lay_banner(deck, words, palette.ORANGE)
+            lay_banner(gui, words, palette.ORANGE)
         elif self._board_is_up:
             return
         elif subject and subject is not self._world.me:
-            lay_banner(deck, _("Watching {name}").format(name=fighter_name(subject)), palette.MUTED)
+            lay_banner(gui, _("Watching {name}").format(name=fighter_name(subject)), palette.MUTED)
         else:
-            self._cues.lay_banner(deck)
+            self._cues.lay_banner(gui)
 
     def _play_again(self) -> None:
         if self._player:

@@ -27,14 +27,14 @@ class Arrivals:
         if not quiet:
             return world.events
         quiet.update(fighter for fighter in moved if fighter.bot)  # they give way, and come back
-        return [event for event in world.events if _passer_by(event) not in quiet]
+        return [event for event in world.events if _arriving_fighter(event) not in quiet]
 
     def _allows(self, name: str) -> bool:
         """The name is asked first, so that one person's loop does not use up the room's allowance."""
         return self._names.of(name, self._now).take(self._now) and self._room.take(self._now)
 
 
-def _passer_by(event: events.Event) -> DrawnFighter | None:
+def _arriving_fighter(event: events.Event) -> DrawnFighter | None:
     """The fighter, if joining or leaving makes such an event. A knock-out that someone earned is not one."""
     match event:
         case events.Entered() | events.Left() | events.Spawned():

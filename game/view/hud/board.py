@@ -7,7 +7,7 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
 from game.view.hud import sides
-from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Deck, Looks, mark, panel
+from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Gui, Looks, mark, panel
 from game.view.palette import Colour
 from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _
@@ -29,7 +29,7 @@ class Board:
     def scroll(self, rows: int) -> None:
         self._first += rows
 
-    def lay_out(self, deck: Deck, world: ClientWorld) -> None:
+    def lay_out(self, gui: Gui, world: ClientWorld) -> None:
         ranked, results = sides.ranking(world), world.phase is Phase.RESULTS
         count = min(len(ranked), _ROWS_UNDER_PODIUM if results else _ROWS)
         self._first = max(0, min(self._first, len(ranked) - count))
@@ -40,19 +40,19 @@ class Board:
 
         head = _TITLE + _PODIUM + 14 if results else 8
         height = head + (len(shown) + 1) * _ROW + _FOOT
-        x, y = deck.width / 2, (deck.height - height) / 2 if results else 66
-        deck.lay(deck.card(panel, WIDTH, height, palette.PANEL_LIGHT), (x, y), "midtop")
+        x, y = gui.width / 2, (gui.height - height) / 2 if results else 66
+        gui.lay(gui.card(panel, WIDTH, height, palette.PANEL_LIGHT), (x, y), "midtop")
         if results:
-            deck.lay(deck.card(_paint_title, *sides.verdict(world)), (x, y + 8), "midtop")
-            _lay_podium(deck, world, ranked, y + head - 4)
+            gui.lay(gui.card(_paint_title, *sides.verdict(world)), (x, y + 8), "midtop")
+            _lay_podium(gui, world, ranked, y + head - 4)
         y += head
         scored = world.mode.score_heading
         headings = (_(scored) if scored else _("Streak"), _("Knock-outs"), _("Falls"), _("Ping"))
-        deck.lay(deck.card(_paint_headings, headings), (x, y), "midtop")
+        gui.lay(gui.card(_paint_headings, headings), (x, y), "midtop")
         for place, f in shown:
             y += _ROW
             cells = str(f.score if scored else f.streak), str(f.kills), str(f.deaths), _ping(f)
-            row = deck.card(
+            row = gui.card(
                 _paint_row,
                 place,
                 fighter_name(f),
@@ -61,8 +61,8 @@ class Board:
                 cells,
                 f is me,
             )
-            deck.lay(row, (x, y), "midtop")
-        deck.lay(deck.card(_paint_foot, *self._footer(world, count)), (x, y + _ROW), "midtop")
+            gui.lay(row, (x, y), "midtop")
+        gui.lay(gui.card(_paint_foot, *self._footer(world, count)), (x, y + _ROW), "midtop")
 
     def _footer(self, world: ClientWorld, count: int) -> tuple[str, str]:
         total = len(world.fighters)
@@ -82,17 +82,17 @@ def _ping(fighter: DrawnFighter) -> str:
     return _("Bot") if fighter.bot else str(fighter.ping)
 
 
-def _lay_podium(deck: Deck, world: ClientWorld, ranked: list[DrawnFighter], floor: float) -> None:
+def _lay_podium(gui: Gui, world: ClientWorld, ranked: list[DrawnFighter], floor: float) -> None:
     if world.rules.teams and world.winner:
         ranked = [fighter for fighter in ranked if fighter.team == world.winner]
     for place, (fighter, offset) in enumerate(zip(ranked, (0, -124, 124), strict=False)):
         if world.time - world.sim.phase_since >= (3 - place) * _STEP_TIME:
-            step = deck.card(_paint_step, place, fighter_name(fighter), sides.looks(fighter))
-            deck.lay(step, (deck.width / 2 + offset, floor), "midbottom")
+            step = gui.card(_paint_step, place, fighter_name(fighter), sides.looks(fighter))
+            gui.lay(step, (gui.width / 2 + offset, floor), "midbottom")
 
 
-def _paint_step(deck: Deck, place: int, name: str, looks: Looks) -> Card:
-    card, height = deck.blank(120, _PODIUM), (40, 31, 24)[place]
+def _paint_step(gui: Gui, place: int, name: str, looks: Looks) -> Card:
+    card, height = gui.blank(120, _PODIUM), (40, 31, 24)[place]
     top = _PODIUM - height
     card.plate((0, top, 120, height), palette.shaded(_MEDALS[place]), 6)
     card.plate((0, top, 120, height - 4), _MEDALS[place], 6)
@@ -101,9 +101,9 @@ def _paint_step(deck: Deck, place: int, name: str, looks: Looks) -> Card:
     return card
 
 
-def _paint_title(deck: Deck, words: str, colour: Colour) -> Card:
-    card = deck.blank(_INSIDE, _TITLE)
-    size = next((size for size in (HEADING, NUMBER) if deck.measure(words, size) <= _INSIDE), LEAD)
+def _paint_title(gui: Gui, words: str, colour: Colour) -> Card:
+    card = gui.blank(_INSIDE, _TITLE)
+    size = next((size for size in (HEADING, NUMBER) if gui.measure(words, size) <= _INSIDE), LEAD)
     card.write(words, (_INSIDE / 2, _TITLE / 2), size, colour, "center")
     return card
 
@@ -114,29 +114,29 @@ def _write_cells(card: Card, cells: tuple[str, ...], size: float, colours: tuple
         card.write(cell, (x, card.height / 2), size, colour, "center", room=_COLUMN)
 
 
-def _paint_headings(deck: Deck, headings: tuple[str, ...]) -> Card:
-    card = deck.blank(_INSIDE, _ROW)
+def _paint_headings(gui: Gui, headings: tuple[str, ...]) -> Card:
+    card = gui.blank(_INSIDE, _ROW)
     card.write(_("Name"), (54, _ROW / 2), SMALL, palette.MUTED)
     _write_cells(card, headings, SMALL, (palette.MUTED,) * 4)
     return card
 
 
 def _paint_row(
-    deck: Deck, place: int, name: str, ink: Colour, looks: Looks, cells: tuple[str, ...], mine: bool
+    gui: Gui, place: int, name: str, ink: Colour, looks: Looks, cells: tuple[str, ...], mine: bool
 ) -> Card:
-    card, middle = deck.blank(_INSIDE, _ROW - 2), _ROW / 2 - 1
+    card, middle = gui.blank(_INSIDE, _ROW - 2), _ROW / 2 - 1
     _look, colour, team = looks
     fill = palette.PANEL_LIGHT if mine else palette.PANEL
     card.back(palette.mix(fill, palette.TEAM_COLOURS[team], 0.16) if team else fill, 6)
     card.write(str(place), (30, middle), BODY, palette.MUTED, "midright")
-    card.place(mark(6 * deck.scale, palette.fighter_colour(colour, team), team == 2), (42, middle))
+    card.place(mark(6 * gui.scale, palette.fighter_colour(colour, team), team == 2), (42, middle))
     card.write(name, (54, middle), BODY, ink, room=_INSIDE - 54 - 4 * _COLUMN)
     _write_cells(card, cells, BODY, (palette.PAPER, palette.GOLD, palette.PAPER, palette.MUTED))
     return card
 
 
-def _paint_foot(deck: Deck, left: str, right: str) -> Card:
-    card = deck.blank(_INSIDE, _FOOT - 4)
+def _paint_foot(gui: Gui, left: str, right: str) -> Card:
+    card = gui.blank(_INSIDE, _FOOT - 4)
     taken = card.write(right, (_INSIDE - 4, card.height / 2), BODY, palette.GOLD, "midright")
     card.write(left, (4, card.height / 2), BODY, palette.MUTED, room=_INSIDE - taken - 16)
     return card

@@ -110,7 +110,7 @@ def shape(side: float, svg: str) -> pygame.Surface:
     return pygame.image.load_sized_svg(io.BytesIO(document.encode()), (max(1, round(side)),) * 2)
 
 
-class Deck:
+class Gui:
     """Lays cards on the window. It keeps those of the last frame, and no others."""
 
     def __init__(self, size: tuple[int, int]) -> None:
@@ -130,8 +130,8 @@ class Deck:
     def measure(self, words: str, size: float) -> float:
         return text.width(words, round(size * self.scale)) / self.scale
 
-    def card(self, paint: Callable[Concatenate["Deck", P], Card], *args: P.args, **named: P.kwargs) -> Card:
-        """What `paint(deck, ...)` gives, which must depend on nothing but its arguments."""
+    def card(self, paint: Callable[Concatenate["Gui", P], Card], *args: P.args, **named: P.kwargs) -> Card:
+        """What `paint(gui, ...)` gives, which must depend on nothing but its arguments."""
         key = paint, args, *named.items()
         card = self._used.get(key) or self._kept.get(key)
         if card is None:
@@ -155,21 +155,21 @@ class Deck:
         self._kept, self._used, self._laid = self._used, {}, []
 
 
-def caption(deck: Deck, words: str, size: float, colour: Colour = palette.PAPER) -> Card:
+def caption(gui: Gui, words: str, size: float, colour: Colour = palette.PAPER) -> Card:
     """Outlined words that stand straight on the fight."""
-    card = deck.blank(deck.measure(words, size) + size * 0.3 + 2, size * 1.5 + 2)
+    card = gui.blank(gui.measure(words, size) + size * 0.3 + 2, size * 1.5 + 2)
     card.write(words, (card.width / 2, card.height / 2), size, colour, "center", outline=palette.INK)
     return card
 
 
-def pill(deck: Deck, words: str, colour: Colour = palette.PAPER, border: Colour | None = None) -> Card:
-    card = deck.blank(deck.measure(words, BODY) + 28, 26)
+def pill(gui: Gui, words: str, colour: Colour = palette.PAPER, border: Colour | None = None) -> Card:
+    card = gui.blank(gui.measure(words, BODY) + 28, 26)
     card.back(radius=13, border=border)
     card.write(words, (card.width / 2, 13), BODY, colour, "center")
     return card
 
 
-def panel(deck: Deck, width: float, height: float, border: Colour | None = None) -> Card:
-    card = deck.blank(width, height)
+def panel(gui: Gui, width: float, height: float, border: Colour | None = None) -> Card:
+    card = gui.blank(width, height)
     card.back(radius=10, border=border)
     return card

@@ -13,8 +13,8 @@ from game.common.phrases import N_
 from game.common.text import CHAT_LIMIT, skeleton
 from game.view import palette, text
 from game.view.hud import draft
-from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
-from game.view.hud.draft import paint_draft
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui, panel
+from game.view.hud.editor import _paint_input
 from game.view.input.bindings import Action, Bindings
 from game.view.input.line_editor import KEY_REPEAT, LineEditor
 from game.view.sound import Sound
@@ -45,7 +45,7 @@ class _Row(NamedTuple):
 
 class Chat:
     def __init__(self, player: Player, bindings: Bindings, sound: Sound) -> None:
-        self.draft: LineEditor | None = None
+        self.editor: LineEditor | None = None
         self._player = player
         self._bindings = bindings
         self._sound = sound
@@ -63,15 +63,15 @@ class Chat:
             self._tell(_("Unavailable on this server: {features}.").format(features=_(", ").join(lacking)))
 
     def handle(self, event: pygame.Event) -> bool:
-        if self.draft:
-            return self._edit(self.draft, event)
+        if self.editor:
+            return self._edit(self.editor, event)
         action = self._bindings.pressed(event)
         if action not in (Action.CHAT, Action.TEAM_CHAT):
             return False
         if not self._player.connection.can_chat:
             self._tell(_("This server has no chat."))
             return True
-        self.draft, self._to_team = LineEditor(CHAT_LIMIT), action is Action.TEAM_CHAT and self._has_team
+        self.editor, self._to_team = LineEditor(CHAT_LIMIT), action is Action.TEAM_CHAT and self._has_team
         self._clicked = None
         self._repeat = pygame.key.get_repeat()
         pygame.key.set_repeat(*KEY_REPEAT)
@@ -80,15 +80,15 @@ class Chat:
 
     def close(self) -> None:
         """An input method that is left on would take the keys that the fight needs."""
-        if self.draft:
+        if self.editor:
             pygame.key.set_repeat(*self._repeat)
-        self.draft, self._scrolled = None, 0
+        self.editor, self._scrolled = None, 0
         pygame.key.stop_text_input()
 
     def update(self, dt: float) -> None:
         self._now += dt
-        if self.draft:
-            self.draft.composition.end_frame()
+        if self.editor:
+            self.editor.composition.end_frame()
         if self._muted_unheard:  # whoever takes the name of one who has left is someone else
             self._muted_unheard &= self._present()
         lines = self._player.connection.lines
@@ -103,19 +103,19 @@ class Chat:
         if heard:
             self._sound.play("chat")
 
-    def lay_out(self, deck: Deck, width: float) -> None:
-        bottom, rows = deck.height - MARGIN, self._rows(deck, width - 16)
-        if self.draft:
-            self._lay_draft(deck, self.draft, width)
+    def lay_out(self, gui: Gui, width: float) -> None:
+        bottom, rows = gui.height - MARGIN, self._rows(gui, width - 16)
+        if self.editor:
+            self._lay_input(gui, self.editor, width)
             bottom -= draft.HEIGHT + 3
-            back = deck.card(panel, width, len(rows) * _ROW + _HINT + 7)
-            deck.lay(back, (MARGIN, bottom), "bottomleft")
-            deck.lay(deck.card(_paint_hint, self._hint(), width), (MARGIN, bottom - 3), "bottomleft")
+            back = gui.card(panel, width, len(rows) * _ROW + _HINT + 7)
+            gui.lay(back, (MARGIN, bottom), "bottomleft")
+            gui.lay(gui.card(_paint_hint, self._hint(), width), (MARGIN, bottom - 3), "bottomleft")
             bottom -= _HINT + 3
         self._speakers = []
         for index, row in enumerate(rows):
-            card = deck.card(_paint_row, row, not self.draft)
-            rect = deck.lay(card, (MARGIN, bottom - index * _ROW), "bottomleft")
+            card = gui.card(_paint_row, row, not self.editor)
+            rect = gui.lay(card, (MARGIN, bottom - index * _ROW), "bottomleft")
             if row.line.name:
                 self._speakers.append((rect, row.line))
 
@@ -203,20 +203,20 @@ class Chat:
             return _("Newer lines below: {count}").format(count=self._scrolled)
         return _("Tab: room or team · Click a line to mute") if self._has_team else _("Click a line to mute")
 
-    def _rows(self, deck: Deck, room: float) -> list[_Row]:
+    def _rows(self, gui: Gui, room: float) -> list[_Row]:
         """From the bottom up."""
-        most = _ROWS_OPEN if self.draft else _ROWS_CLOSED
-        em, rows = round(BODY * deck.scale), list[_Row]()
+        most = _ROWS_OPEN if self.editor else _ROWS_CLOSED
+        em, rows = round(BODY * gui.scale), list[_Row]()
         for time, line in itertools.islice(reversed(self._log), self._scrolled, None):
-            if len(rows) >= most or (not self.draft and self._now - time > _LIFE):
+            if len(rows) >= most or (not self.editor and self._now - time > _LIFE):
                 break
-            rows += _wrap(line, _("Team"), em, round(room * deck.scale))[::-1]
+            rows += _wrap(line, _("Team"), em, round(room * gui.scale))[::-1]
         return rows[:most]
 
-    def _lay_draft(self, deck: Deck, line: LineEditor, width: float) -> None:
+    def _lay_input(self, gui: Gui, line: LineEditor, width: float) -> None:
         channel = (_("Team"), palette.FRIEND) if self._to_team else (_("Room"), palette.GOLD)
-        card = deck.card(paint_draft, width, *channel, line.shown)
-        pygame.key.set_text_input_rect(deck.lay(card, (MARGIN, deck.height - MARGIN), "bottomleft"))
+        card = gui.card(_paint_input, width, *channel, line.shown)
+        pygame.key.set_text_input_rect(gui.lay(card, (MARGIN, gui.height - MARGIN), "bottomleft"))
 
 
 def _identity(line: ChatLine) -> str:
@@ -237,9 +237,9 @@ def _wrap(line: ChatLine, team_tag: str, em: int, room: int) -> tuple[_Row, ...]
     return tuple(_Row("" if index else speaker, words, line) for index, words in enumerate(rows))
 
 
-def _paint_row(deck: Deck, row: _Row, backed: bool) -> Card:
-    indent = deck.measure(row.speaker, BODY) + BODY * 0.4 if row.speaker else 0
-    card = deck.blank(indent + deck.measure(row.words, BODY) + 16, _ROW)
+def _paint_row(gui: Gui, row: _Row, backed: bool) -> Card:
+    indent = gui.measure(row.speaker, BODY) + BODY * 0.4 if row.speaker else 0
+    card = gui.blank(indent + gui.measure(row.words, BODY) + 16, _ROW)
     if backed:
         card.back(radius=5)
     card.write(row.speaker, (8, _ROW / 2), BODY, palette.FRIEND if row.line.team else palette.GOLD)
@@ -247,7 +247,7 @@ def _paint_row(deck: Deck, row: _Row, backed: bool) -> Card:
     return card
 
 
-def _paint_hint(deck: Deck, words: str, width: float) -> Card:
-    card = deck.blank(width, _HINT)
+def _paint_hint(gui: Gui, words: str, width: float) -> Card:
+    card = gui.blank(width, _HINT)
     card.write(words, (8, _HINT / 2), SMALL, palette.MUTED, room=width - 16)
     return card

@@ -4,7 +4,7 @@ from game.client import events
 from game.client.world import ClientWorld
 from game.common.phrases import N_
 from game.view import palette
-from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, shape
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui, shape
 from game.view.input.bindings import Action
 from game.view.settings import Settings
 from game.view.text.language import _
@@ -45,23 +45,21 @@ class Controls:
         self._seconds_left -= dt
         self._settings.seen_controls = self._seconds_left <= 0
 
-    def lay_out(self, deck: Deck) -> None:
+    def lay_out(self, gui: Gui) -> None:
         if self._world.me and self._world.me.alive and not self._settings.seen_controls:
             label = self._settings.bindings.label
             rows = tuple(
                 (label(action), _(_CAPTIONS[action]), action in self._tried) for action in self._actions()
             )
-            deck.lay(
-                deck.card(_paint, rows), (deck.width - MARGIN, deck.height - _ABOVE_NOTICES), "bottomright"
-            )
+            gui.lay(gui.card(_paint, rows), (gui.width - MARGIN, gui.height - _ABOVE_NOTICES), "bottomright")
 
     def _actions(self) -> list[Action]:
         offered = {Action.DASH: self._world.rules.dash_distance, Action.CHAT: self._can_chat}
         return [action for action in _CAPTIONS if offered.get(action, True)]
 
 
-def _paint(deck: Deck, rows: tuple[tuple[str, str, bool], ...]) -> Card:
-    card = deck.blank(_WIDTH, len(rows) * _ROW + 14)
+def _paint(gui: Gui, rows: tuple[tuple[str, str, bool], ...]) -> Card:
+    card = gui.blank(_WIDTH, len(rows) * _ROW + 14)
     card.back(radius=10)
     for index, (key, words, tried) in enumerate(rows):
         y = 7 + (index + 0.5) * _ROW
@@ -70,5 +68,5 @@ def _paint(deck: Deck, rows: tuple[tuple[str, str, bool], ...]) -> Card:
         card.write(key, (9 + _KEY / 2, y - 1), SMALL, palette.INK, "center", room=_KEY - 6)
         card.write(words, (_KEY + 18, y), BODY, palette.GREEN if tried else palette.PAPER)
         if tried:
-            card.place(shape(15 * deck.scale, _TICK), (_WIDTH - 17, y))
+            card.place(shape(15 * gui.scale, _TICK), (_WIDTH - 17, y))
     return card

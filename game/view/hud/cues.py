@@ -12,7 +12,7 @@ from game.sim.moves import Refusal
 from game.view import palette, text
 from game.view.camera import Camera
 from game.view.hud import sides
-from game.view.hud.cards import BODY, HEADING, HUGE, LEAD, Card, Deck, caption, pill, shape
+from game.view.hud.cards import BODY, HEADING, HUGE, LEAD, Card, Gui, caption, pill, shape
 from game.view.palette import Colour
 from game.view.sound import STREAK
 from game.view.text.fighter_names import fighter_name
@@ -62,31 +62,29 @@ class Cues:
                 case events.Hit(fighter, by) if by and fighter is subject and not camera.sees(by.x, by.y):
                     self._arrows.append((now, by))
 
-    def lay_banner(self, deck: Deck) -> None:
+    def lay_banner(self, gui: Gui) -> None:
         me, radius = self._world.me, self._world.ring_radius
         if me and me.alive and radius is not None and math.hypot(me.x, me.y) > radius:
-            lay_banner(deck, _("Get inside the ring!"), palette.VIOLET)
+            lay_banner(gui, _("Get inside the ring!"), palette.VIOLET)
         elif me and me.alive and self._left(self._praise[0], _PRAISE_TIME):
-            lay_banner(deck, self._praise[1], palette.GOLD)
+            lay_banner(gui, self._praise[1], palette.GOLD)
 
-    def lay_headline(self, deck: Deck) -> None:
-        world, middle = self._world, deck.width / 2
+    def lay_headline(self, gui: Gui) -> None:
+        world, middle = self._world, gui.width / 2
         if world.phase is Phase.COUNTDOWN:
             seconds = world.time_left or 0
             count = max(1, math.ceil(seconds))
             drop = max(0, seconds - count + 0.15) * 120  # each number lands from a little above
-            deck.lay(deck.card(caption, str(count), HUGE), (middle, _HEADLINE - drop))
-            deck.lay(deck.card(pill, _goal(world), palette.GOLD), (middle, _HEADLINE + 62))
+            gui.lay(gui.card(caption, str(count), HUGE), (middle, _HEADLINE - drop))
+            gui.lay(gui.card(pill, _goal(world), palette.GOLD), (middle, _HEADLINE + 62))
         elif world.phase is Phase.ROUND_OVER:
-            deck.lay(deck.card(caption, _("Round over"), LEAD), (middle, _HEADLINE - 30))
+            gui.lay(gui.card(caption, _("Round over"), LEAD), (middle, _HEADLINE - 30))
             words, colour = sides.verdict(world)
-            deck.lay(deck.card(caption, words, HEADING, colour), (middle, _HEADLINE + 12))
+            gui.lay(gui.card(caption, words, HEADING, colour), (middle, _HEADLINE + 12))
         elif left := self._left(self._called, _CALL_TIME):
-            deck.lay(
-                deck.card(caption, _("Fight!"), HUGE, palette.GOLD), (middle, _HEADLINE), opacity=left * 5
-            )
+            gui.lay(gui.card(caption, _("Fight!"), HUGE, palette.GOLD), (middle, _HEADLINE), opacity=left * 5)
 
-    def lay_around(self, deck: Deck, camera: Camera, subject: DrawnFighter) -> None:
+    def lay_around(self, gui: Gui, camera: Camera, subject: DrawnFighter) -> None:
         """What belongs beside the fighter, where the player is looking."""
         x, y = camera.to_screen(subject.x, subject.y)
         for time, attacker in self._arrows:
@@ -94,13 +92,13 @@ class Cues:
                 from_x, from_y = camera.to_screen(attacker.x, attacker.y)
                 angle = math.atan2(from_y - y, from_x - x)
                 at = (
-                    x / deck.scale + _ARROW_DISTANCE * math.cos(angle),
-                    y / deck.scale + _ARROW_DISTANCE * math.sin(angle),
+                    x / gui.scale + _ARROW_DISTANCE * math.cos(angle),
+                    y / gui.scale + _ARROW_DISTANCE * math.sin(angle),
                 )
-                deck.lay(deck.card(_paint_arrow, round(math.degrees(angle) / 5) * 5), at, opacity=left * 3)
+                gui.lay(gui.card(_paint_arrow, round(math.degrees(angle) / 5) * 5), at, opacity=left * 3)
         if left := self._left(self._refusal[0], _REFUSAL_TIME):
-            words = deck.card(pill, self._refusal[1], palette.PAPER, palette.ORANGE)
-            deck.lay(words, (x / deck.scale, y / deck.scale + 34), opacity=left * 4)
+            words = gui.card(pill, self._refusal[1], palette.PAPER, palette.ORANGE)
+            gui.lay(words, (x / gui.scale, y / gui.scale + 34), opacity=left * 4)
 
     def _left(self, since: float, duration: float) -> float:
         """From 1 down to 0, and 0 at any other time."""
@@ -108,8 +106,8 @@ class Cues:
         return 1 - age / duration if 0 <= age < duration else 0
 
 
-def lay_banner(deck: Deck, words: str, colour: Colour) -> None:
-    deck.lay(deck.card(pill, words, palette.lit(colour), colour), (deck.width / 2, BANNER_TOP), "midtop")
+def lay_banner(gui: Gui, words: str, colour: Colour) -> None:
+    gui.lay(gui.card(pill, words, palette.lit(colour), colour), (gui.width / 2, BANNER_TOP), "midtop")
 
 
 def _goal(world: ClientWorld) -> str:
@@ -118,11 +116,11 @@ def _goal(world: ClientWorld) -> str:
     return phrase(world.mode.goal_line(world.sim))
 
 
-def _paint_arrow(deck: Deck, degrees: int) -> Card:
-    card = deck.blank(52, 52)
+def _paint_arrow(gui: Gui, degrees: int) -> Card:
+    card = gui.blank(52, 52)
     arrow = (
         f'<path d="M6 2Q10 6 12 7.5L17 10 12 12.5Q10 14 6 18Q10 10 6 2Z" transform="rotate({degrees} 10 10)"'
         f' fill="rgb{palette.RED}" stroke="rgb{palette.PAPER}" stroke-width=".8"/>'
     )
-    card.place(shape(52 * deck.scale, arrow), (26, 26))
+    card.place(shape(52 * gui.scale, arrow), (26, 26))
     return card

@@ -8,7 +8,7 @@ import pygame
 from game.common.phrases import N_
 from game.view import palette
 from game.view.hud import minimap
-from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck, panel
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui, panel
 from game.view.palette import Colour
 from game.view.text.language import _
 from net import Link
@@ -68,31 +68,29 @@ class Graphs:
         self._turn = (self._turn + 1) % len(_MEASURES)
         self._plots[self._turn] = tuple(self._histories[self._turn])
 
-    def lay_out(self, deck: Deck, link: Link) -> None:
+    def lay_out(self, gui: Gui, link: Link) -> None:
         if not self.shown:
             return
         top = minimap.HEIGHT + MARGIN + 6
-        deck.lay(
-            deck.card(panel, _WIDTH, _HEAD + len(_MEASURES) * _ROW + 6),
+        gui.lay(
+            gui.card(panel, _WIDTH, _HEAD + len(_MEASURES) * _ROW + 6),
             (MARGIN, top),
             "topleft",
         )
-        deck.lay(deck.card(_paint_head, link.transport.upper()), (MARGIN, top), "topleft")
+        gui.lay(gui.card(_paint_head, link.transport.upper()), (MARGIN, top), "topleft")
         for index, (measure, values) in enumerate(zip(_MEASURES, self._plots, strict=True)):
-            deck.lay(
-                deck.card(_paint_graph, measure, values), (MARGIN, top + _HEAD + index * _ROW), "topleft"
-            )
+            gui.lay(gui.card(_paint_graph, measure, values), (MARGIN, top + _HEAD + index * _ROW), "topleft")
 
 
-def _paint_head(deck: Deck, channel: str) -> Card:
-    card = deck.blank(_WIDTH, _HEAD)
+def _paint_head(gui: Gui, channel: str) -> Card:
+    card = gui.blank(_WIDTH, _HEAD)
     card.write(_("Channel"), (8, _HEAD / 2 + 1), SMALL, palette.MUTED)
     card.write(channel, (_WIDTH - 8, _HEAD / 2 + 1), BODY, palette.PAPER, "midright")
     return card
 
 
-def _paint_graph(deck: Deck, measure: _Measure, values: tuple[float, ...]) -> Card:
-    card = deck.blank(_WIDTH, _ROW)
+def _paint_graph(gui: Gui, measure: _Measure, values: tuple[float, ...]) -> Card:
+    card = gui.blank(_WIDTH, _ROW)
     card.write(_(measure.name), (8, 6), SMALL, palette.MUTED)
     plot = card.pixels((_PLOT_LEFT, 1, _WIDTH - _PLOT_LEFT - 8, _ROW - 3))
     card.picture.fill(palette.PANEL, plot)
@@ -107,5 +105,5 @@ def _paint_graph(deck: Deck, measure: _Measure, values: tuple[float, ...]) -> Ca
     if len(line) > 1:
         base = [(line[-1][0], plot.bottom - 1), (plot.right - 1, plot.bottom - 1)]
         pygame.draw.polygon(card.picture, palette.mix(palette.PANEL, measure.colour, 0.35), line + base)
-        pygame.draw.lines(card.picture, measure.colour, False, line, max(1, round(deck.scale)))
+        pygame.draw.lines(card.picture, measure.colour, False, line, max(1, round(gui.scale)))
     return card

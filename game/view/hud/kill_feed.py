@@ -8,7 +8,7 @@ from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view import palette
 from game.view.hud import score_bar, sides
-from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui
 from game.view.palette import Colour
 from game.view.sound import STREAK
 from game.view.text.fighter_names import fighter_name
@@ -41,12 +41,12 @@ class KillFeed:
             if entry := _entry(world, event):
                 self._entries.append((world.time, entry))
 
-    def lay_out(self, deck: Deck, now: float) -> None:
+    def lay_out(self, gui: Gui, now: float) -> None:
         recent = [(now - time, entry) for time, entry in self._entries if 0 <= now - time < _LIFE]
         for row, (age, entry) in enumerate(recent):
-            card, away = deck.card(_paint, entry), max(0, 1 - min(age, _LIFE - age) / _SLIDE)
-            x = deck.width - MARGIN + (card.width + MARGIN) * away**2
-            deck.lay(card, (x, MARGIN + row * (_HEIGHT + 3)), "topright")
+            card, away = gui.card(_paint, entry), max(0, 1 - min(age, _LIFE - age) / _SLIDE)
+            x = gui.width - MARGIN + (card.width + MARGIN) * away**2
+            gui.lay(card, (x, MARGIN + row * (_HEIGHT + 3)), "topright")
 
 
 def _entry(world: ClientWorld, event: events.Event) -> _Entry | None:
@@ -66,13 +66,13 @@ def _named(world: ClientWorld, fighter: DrawnFighter) -> tuple[str, Colour]:
     return fighter_name(fighter), sides.name_colour(world, fighter)
 
 
-def _paint(deck: Deck, entry: _Entry) -> Card:
+def _paint(gui: Gui, entry: _Entry) -> Card:
     streak = f"×{entry.streak}" if entry.streak >= STREAK else ""
-    badge = deck.measure(streak, SMALL) + 10 if streak else 0
-    widest = (deck.width - score_bar.WIDTH) / 2 - 2 * MARGIN
+    badge = gui.measure(streak, SMALL) + 10 if streak else 0
+    widest = (gui.width - score_bar.WIDTH) / 2 - 2 * MARGIN
     room = (widest - badge - 52) / 2 if entry.by else widest - 20
-    lead = min(deck.measure(entry.by[0], BODY), room) + 28 + (badge + 4 if badge else 0) if entry.by else 0
-    card = deck.blank(lead + min(deck.measure(entry.name, BODY), room) + 20, _HEIGHT)
+    lead = min(gui.measure(entry.by[0], BODY), room) + 28 + (badge + 4 if badge else 0) if entry.by else 0
+    card = gui.blank(lead + min(gui.measure(entry.name, BODY), room) + 20, _HEIGHT)
     card.back(border=palette.GOLD if entry.mine else None)
     middle = _HEIGHT / 2
     if entry.by:

@@ -10,7 +10,7 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
 from game.view.hud import sides
-from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, Card, Deck, Looks, panel, pill
+from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, Card, Gui, Looks, panel, pill
 from game.view.input.bindings import Action, Bindings
 from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _
@@ -25,7 +25,7 @@ class KnockOutCard:
         self._world = world
         self._bindings = bindings
         self._play_again = play_again
-        self._culprit: tuple[str, Looks | None] | None = None
+        self._killer: tuple[str, Looks | None] | None = None
         self._hovering = self._pressed = False
 
     def handle(self, event: pygame.Event) -> bool:
@@ -49,13 +49,13 @@ class KnockOutCard:
         for event in self._world.events:
             if isinstance(event, events.KnockOut) and event.fighter is me:
                 if event.by:
-                    self._culprit = fighter_name(event.by), sides.looks(event.by)
+                    self._killer = fighter_name(event.by), sides.looks(event.by)
                 elif self._world.ring_radius is not None:
-                    self._culprit = _("The ring"), None
+                    self._killer = _("The ring"), None
         if not me or me.alive:
-            self._culprit = self.button = None
+            self._killer = self.button = None
 
-    def lay_out(self, deck: Deck) -> None:
+    def lay_out(self, gui: Gui) -> None:
         world, me = self._world, self._world.me
         self.button = None
         if not me or me.alive or world.phase is not Phase.FIGHT:
@@ -66,35 +66,35 @@ class KnockOutCard:
         else:
             outlook = _("Back in {seconds}").format(seconds=max(1, math.ceil(wait)))
         if wait is not None and not world.rules.automatic_respawn:
-            self._lay_game_over(deck, outlook if wait else "")
-        elif self._culprit and (wait is not None or world.time - me.state.died_at < _SHOWN_FOR):
-            deck.lay(deck.card(_paint_culprit, *self._culprit), (deck.width / 2, 100), "midtop")
-            deck.lay(deck.card(pill, outlook, palette.GOLD), (deck.width / 2, 182), "midtop")
+            self._lay_game_over(gui, outlook if wait else "")
+        elif self._killer and (wait is not None or world.time - me.state.died_at < _SHOWN_FOR):
+            gui.lay(gui.card(_paint_killer, *self._killer), (gui.width / 2, 100), "midtop")
+            gui.lay(gui.card(pill, outlook, palette.GOLD), (gui.width / 2, 182), "midtop")
         else:
-            deck.lay(deck.card(pill, outlook, palette.GOLD), (deck.width / 2, 100), "midtop")
+            gui.lay(gui.card(pill, outlook, palette.GOLD), (gui.width / 2, 100), "midtop")
 
-    def _lay_game_over(self, deck: Deck, waiting: str) -> None:
-        height = 210 if self._culprit else 134
-        x, top = deck.width / 2, (deck.height - height) / 2 - 20
-        deck.lay(deck.card(panel, _WIDTH + 24, height, palette.PANEL_LIGHT), (x, top), "midtop")
-        deck.lay(deck.card(_paint_game_over), (x, top + 8), "midtop")
-        if self._culprit:
-            deck.lay(deck.card(_paint_culprit, *self._culprit), (x, top + 58), "midtop")
-        button = deck.card(_paint_button, waiting or _("Play again"), not waiting, self._hovering)
-        rect = deck.lay(button, (x, top + height - 16), "midbottom")
+    def _lay_game_over(self, gui: Gui, waiting: str) -> None:
+        height = 210 if self._killer else 134
+        x, top = gui.width / 2, (gui.height - height) / 2 - 20
+        gui.lay(gui.card(panel, _WIDTH + 24, height, palette.PANEL_LIGHT), (x, top), "midtop")
+        gui.lay(gui.card(_paint_game_over), (x, top + 8), "midtop")
+        if self._killer:
+            gui.lay(gui.card(_paint_killer, *self._killer), (x, top + 58), "midtop")
+        button = gui.card(_paint_button, waiting or _("Play again"), not waiting, self._hovering)
+        rect = gui.lay(button, (x, top + height - 16), "midbottom")
         self.button = None if waiting else rect
 
 
-def _paint_game_over(deck: Deck) -> Card:
-    card = deck.blank(_WIDTH, 50)
+def _paint_game_over(gui: Gui) -> Card:
+    card = gui.blank(_WIDTH, 50)
     card.write(_("Game over"), (_WIDTH / 2, 25), HEADING, palette.lit(palette.RED, 0.15), "center")
     return card
 
 
-def _paint_culprit(deck: Deck, name: str, looks: Looks | None) -> Card:
+def _paint_killer(gui: Gui, name: str, looks: Looks | None) -> Card:
     label, left = _("Knocked out by"), 78 if looks else 20
-    width = min(_WIDTH, left + max(deck.measure(name, NUMBER), deck.measure(label, BODY)) + 22)
-    card = deck.blank(width, 76)
+    width = min(_WIDTH, left + max(gui.measure(name, NUMBER), gui.measure(label, BODY)) + 22)
+    card = gui.blank(width, 76)
     card.plate((0, 10, width, 66), palette.PANEL, 14, palette.RED)
     if looks:
         card.portrait(looks, (40, 72), 72)
@@ -103,8 +103,8 @@ def _paint_culprit(deck: Deck, name: str, looks: Looks | None) -> Card:
     return card
 
 
-def _paint_button(deck: Deck, words: str, ready: bool, hovering: bool) -> Card:
-    card = deck.blank(200, 44)
+def _paint_button(gui: Gui, words: str, ready: bool, hovering: bool) -> Card:
+    card = gui.blank(200, 44)
     face = (palette.lit(palette.GOLD) if hovering else palette.GOLD) if ready else palette.MUTED
     card.back(palette.shaded(face, 0.35), 12)
     card.plate((0, 0, 200, 39), face, 12)

@@ -2,7 +2,7 @@
 
 from game.view import palette
 from game.view.hud import vitals
-from game.view.hud.cards import MARGIN, Deck, pill
+from game.view.hud.cards import MARGIN, Gui, pill
 from game.view.text.language import _
 
 _RAISE_TIME, _CLEAR_TIME = 2.0, 5.0  # seconds for which the link must stay slow, or stay well
@@ -26,8 +26,8 @@ class LagWarning:
         if self._contrary >= (_CLEAR_TIME if self.shown else _RAISE_TIME):
             self.shown, self._contrary = slow, 0
 
-    def lay_out(self, deck: Deck) -> None:
+    def lay_out(self, gui: Gui) -> None:
         if self.shown:
             words = _("Ping over {limit} ms: attacks may miss").format(limit=self._limit)
-            place = deck.above_bottom(MARGIN + vitals.HEIGHT + _ABOVE_VITALS)
-            deck.lay(deck.card(pill, words, palette.lit(palette.ORANGE)), place, "midbottom")
+            place = gui.above_bottom(MARGIN + vitals.HEIGHT + _ABOVE_VITALS)
+            gui.lay(gui.card(pill, words, palette.lit(palette.ORANGE)), place, "midbottom")

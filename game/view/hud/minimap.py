@@ -11,7 +11,7 @@ from game.sim.combat.effects import EFFECTS
 from game.view import palette
 from game.view.art.sheets import Sprite
 from game.view.camera import Camera
-from game.view.hud.cards import MARGIN, Card, Deck, mark
+from game.view.hud.cards import MARGIN, Card, Gui, mark
 
 HEIGHT = 104
 _WIDTH = 140
@@ -20,10 +20,10 @@ _WALL, _LOW = palette.MUTED, palette.shaded(palette.BLUE, 0.45)
 _FLOOR = palette.PANEL
 
 
-def lay_out(deck: Deck, arena: Arena) -> pygame.Rect:
+def lay_out(gui: Gui, arena: Arena) -> pygame.Rect:
     """Returns the pixels that the arena covers, for `draw_marks`."""
-    rim = round(_RIM * deck.scale)
-    return deck.lay(deck.card(_paint, arena), (MARGIN, MARGIN), "topleft").inflate(-2 * rim, -2 * rim)
+    rim = round(_RIM * gui.scale)
+    return gui.lay(gui.card(_paint, arena), (MARGIN, MARGIN), "topleft").inflate(-2 * rim, -2 * rim)
 
 
 def draw_marks(
@@ -64,9 +64,9 @@ def _dot(radius: float, colour: palette.Colour, pointed: bool, rim: palette.Colo
     return Sprite(picture, -picture.width // 2, -picture.height // 2).packed()
 
 
-def _paint(deck: Deck, arena: Arena) -> Card:
+def _paint(gui: Gui, arena: Arena) -> Card:
     unit = min((_WIDTH - 2 * _RIM) / arena.width, (HEIGHT - 2 * _RIM) / arena.height)
-    card = deck.blank(arena.width * unit + 2 * _RIM, arena.height * unit + 2 * _RIM)
+    card = gui.blank(arena.width * unit + 2 * _RIM, arena.height * unit + 2 * _RIM)
     card.back()
     tiles = pygame.Surface((arena.width, arena.height), pygame.SRCALPHA)
     for tile, sign in arena.tiles():

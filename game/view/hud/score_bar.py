@@ -8,7 +8,7 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
 from game.view.hud import sides
-from game.view.hud.cards import BODY, MARGIN, NUMBER, SMALL, Card, Deck, pill
+from game.view.hud.cards import BODY, MARGIN, NUMBER, SMALL, Card, Gui, pill
 from game.view.palette import Colour
 from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _, phrase
@@ -29,20 +29,20 @@ def clock_text(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(int(seconds), 60))
 
 
-def lay_out(deck: Deck, world: ClientWorld, subject: DrawnFighter | None) -> None:
-    rules, middle = world.rules, deck.width / 2
+def lay_out(gui: Gui, world: ClientWorld, subject: DrawnFighter | None) -> None:
+    rules, middle = world.rules, gui.width / 2
     if not world.mode.has_end:
         words = _("Fighters: {count}").format(count=len(world.fighters))
         if subject:
             words += "  ·  " + _("Knock-outs: {count}").format(count=subject.kills)
-        deck.lay(deck.card(pill, words), (middle, MARGIN), "midtop")
+        gui.lay(gui.card(pill, words), (middle, MARGIN), "midtop")
         return
     for side, outward in zip(_sides(world, subject), (-1, 1), strict=False):
-        wing = deck.card(_paint_wing, side, rules.score_limit, outward)
-        deck.lay(wing, (middle + outward * (WIDTH - _WING) / 2, MARGIN + HEIGHT / 2))
+        wing = gui.card(_paint_wing, side, rules.score_limit, outward)
+        gui.lay(wing, (middle + outward * (WIDTH - _WING) / 2, MARGIN + HEIGHT / 2))
     seconds = math.ceil(world.time_left or 0) if world.phase is Phase.FIGHT else None
     goal = phrase(world.mode.status_line(world.sim))
-    deck.lay(deck.card(_paint_clock, seconds, goal), (middle, MARGIN), "midtop")
+    gui.lay(gui.card(_paint_clock, seconds, goal), (middle, MARGIN), "midtop")
 
 
 def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
@@ -61,9 +61,9 @@ def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
     return [side(fighter) for fighter in pair[:2]]
 
 
-def _paint_wing(deck: Deck, side: _Side, limit: int, outward: int) -> Card:
+def _paint_wing(gui: Gui, side: _Side, limit: int, outward: int) -> Card:
     """The number stands next to the clock, and the bar grows towards it."""
-    card = deck.blank(_WING, 38)
+    card = gui.blank(_WING, 38)
     card.back(radius=10)
     inner, outer = ("midleft", "midright")[::outward]
 
@@ -81,8 +81,8 @@ def _paint_wing(deck: Deck, side: _Side, limit: int, outward: int) -> Card:
     return card
 
 
-def _paint_clock(deck: Deck, seconds: int | None, goal: str) -> Card:
-    card = deck.blank(_CLOCK, HEIGHT)
+def _paint_clock(gui: Gui, seconds: int | None, goal: str) -> Card:
+    card = gui.blank(_CLOCK, HEIGHT)
     hurry = seconds is not None and seconds <= _HURRY
     card.back(palette.NIGHT, 12, palette.ORANGE if hurry else palette.PANEL_LIGHT)
     time = "–:––" if seconds is None else clock_text(seconds)

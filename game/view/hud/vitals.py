@@ -8,7 +8,7 @@ from game.sim.combat.effects import EFFECTS
 from game.sim.rules import Rules
 from game.view import palette
 from game.view.hud import sides
-from game.view.hud.cards import BODY, LEAD, MARGIN, Card, Deck, Looks, shape
+from game.view.hud.cards import BODY, LEAD, MARGIN, Card, Gui, Looks, shape
 from game.view.palette import Colour
 from game.view.text.fighter_names import fighter_name
 
@@ -28,37 +28,37 @@ class Vitals:
     def update(self, dt: float, fighter: DrawnFighter | None, rules: Rules) -> None:
         self._trail = max(fighter.hp / rules.health, self._trail - _DRAIN * dt) if fighter else 0
 
-    def lay_out(self, deck: Deck, fighter: DrawnFighter, rules: Rules) -> None:
-        left, middle = (deck.width - WIDTH) / 2, deck.height - MARGIN - HEIGHT / 2
+    def lay_out(self, gui: Gui, fighter: DrawnFighter, rules: Rules) -> None:
+        left, middle = (gui.width - WIDTH) / 2, gui.height - MARGIN - HEIGHT / 2
         cooldowns = {"attack": fighter.attack_cooldown / rules.attack_time}
         if rules.dash_distance:
             cooldowns["dash"] = fighter.dash_cooldown / rules.dash_cooldown
         buttons_left = WIDTH - len(cooldowns) * (_BUTTON + 4) - 2
         bar_width = buttons_left - _BAR_LEFT - 6
-        back = deck.card(_paint_back, fighter_name(fighter), sides.looks(fighter), bar_width)
-        deck.lay(back, deck.above_bottom(MARGIN), "midbottom")
-        bar = deck.card(_paint_health, bar_width, fighter.hp, rules.health, round(self._trail * 40) / 40)
-        deck.lay(bar, (left + _BAR_LEFT, middle - 2), "topleft")
+        back = gui.card(_paint_back, fighter_name(fighter), sides.looks(fighter), bar_width)
+        gui.lay(back, gui.above_bottom(MARGIN), "midbottom")
+        bar = gui.card(_paint_health, bar_width, fighter.hp, rules.health, round(self._trail * 40) / 40)
+        gui.lay(bar, (left + _BAR_LEFT, middle - 2), "topleft")
         for index, (name, waiting) in enumerate(cooldowns.items()):
-            button = deck.card(_paint_button, name, math.ceil(min(waiting, 1) * _DIAL_STEPS))
-            deck.lay(button, (left + buttons_left + index * (_BUTTON + 4), middle), "midleft")
+            button = gui.card(_paint_button, name, math.ceil(min(waiting, 1) * _DIAL_STEPS))
+            gui.lay(button, (left + buttons_left + index * (_BUTTON + 4), middle), "midleft")
 
         active = [(name, math.ceil(left)) for name, left in fighter.effects.items() if EFFECTS[name].tile]
         for index, power in enumerate(active):
-            x = deck.width / 2 + (index - (len(active) - 1) / 2) * 62
-            deck.lay(deck.card(_paint_power, *power), (x, middle - HEIGHT / 2 - _HAT), "midbottom")
+            x = gui.width / 2 + (index - (len(active) - 1) / 2) * 62
+            gui.lay(gui.card(_paint_power, *power), (x, middle - HEIGHT / 2 - _HAT), "midbottom")
 
 
-def _paint_back(deck: Deck, name: str, looks: Looks, room: float) -> Card:
-    card = deck.blank(WIDTH, HEIGHT + _HAT)
+def _paint_back(gui: Gui, name: str, looks: Looks, room: float) -> Card:
+    card = gui.blank(WIDTH, HEIGHT + _HAT)
     card.plate((0, _HAT, WIDTH, HEIGHT), palette.NIGHT, 16)
     card.portrait(looks, (30, HEIGHT + _HAT - 2), 60)
     card.write(name, (_BAR_LEFT + 2, _HAT + 15), BODY, room=room)
     return card
 
 
-def _paint_health(deck: Deck, width: float, hp: int, full: int, trail: float) -> Card:
-    card = deck.blank(width, _BAR_HEIGHT)
+def _paint_health(gui: Gui, width: float, hp: int, full: int, trail: float) -> Card:
+    card = gui.blank(width, _BAR_HEIGHT)
     card.back(palette.PANEL, 8, palette.INK)
     share, inner, height = min(1, hp / full), width - 4, _BAR_HEIGHT - 4
     colour = palette.RED if share <= _LOW else palette.GOLD if share <= 2 * _LOW else palette.GREEN
@@ -72,9 +72,9 @@ def _paint_health(deck: Deck, width: float, hp: int, full: int, trail: float) ->
 
 
 @functools.lru_cache(maxsize=2 * (_DIAL_STEPS + 1))  # the same few come round again and again
-def _paint_button(deck: Deck, name: str, steps_left: int) -> Card:
+def _paint_button(gui: Gui, name: str, steps_left: int) -> Card:
     """A dial: the shade sweeps off it clockwise, and its rim lights when it is ready."""
-    card, centre = deck.blank(_BUTTON, _BUTTON), (_BUTTON / 2, _BUTTON / 2)
+    card, centre = gui.blank(_BUTTON, _BUTTON), (_BUTTON / 2, _BUTTON / 2)
     rim: Colour = palette.PANEL_LIGHT if steps_left else palette.GOLD
     card.plate((0, 0, _BUTTON, _BUTTON), palette.PANEL, _BUTTON / 2, rim, 2.5)
     card.icon(name, centre, 32)
@@ -83,13 +83,13 @@ def _paint_button(deck: Deck, name: str, steps_left: int) -> Card:
         end = f"{10 - 9 * math.sin(turn):.3f} {10 - 9 * math.cos(turn):.3f}"
         wedge = f"M10 10V1A9 9 0 {int(turn > math.pi)} 0 {end}Z"
         card.place(
-            shape(_BUTTON * deck.scale, f'<path d="{wedge}" fill="rgb{palette.NIGHT}" opacity=".8"/>'), centre
+            shape(_BUTTON * gui.scale, f'<path d="{wedge}" fill="rgb{palette.NIGHT}" opacity=".8"/>'), centre
         )
     return card
 
 
-def _paint_power(deck: Deck, name: str, seconds: int) -> Card:
-    card = deck.blank(58, 28)
+def _paint_power(gui: Gui, name: str, seconds: int) -> Card:
+    card = gui.blank(58, 28)
     card.back(radius=14, border=EFFECTS[name].colour)
     card.icon(name, (17, 14), 21)
     card.write(str(seconds), (40, 14), LEAD, palette.PAPER, "center")

@@ -21,9 +21,9 @@ class Backdrop(Scene):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self.world_view: WorldView | None = None
-        self._exhibition: DemoMatch | None = None
+        self._demo: DemoMatch | None = None
         self._playing = ("", "")
-        self._star = 0
+        self._followed = 0
         self._held_for = _HOLD
 
     @property
@@ -33,15 +33,15 @@ class Backdrop(Scene):
     def play(self, mode: str, arena: str) -> None:
         if (mode, arena) != self._playing:
             self._playing = mode, arena
-            self._exhibition = DemoMatch(mode, arena, _BOTS)
-            self.world_view = WorldView(self._exhibition.world, self.app.size)
+            self._demo = DemoMatch(mode, arena, _BOTS)
+            self.world_view = WorldView(self._demo.world, self.app.size)
             self.world_view.labels = self.world_view.shake = False
 
     def update(self, dt: float) -> None:
-        if not (self._exhibition and self.world_view):
+        if not (self._demo and self.world_view):
             return
-        self._exhibition.update(dt)
-        self._direct(self._exhibition.world, self.world_view, dt)
+        self._demo.update(dt)
+        self._steer_camera(self._demo.world, self.world_view, dt)
         self.world_view.flashes = self.app.settings.flashes
         self.world_view.update(dt)
 
@@ -55,7 +55,7 @@ class Backdrop(Scene):
         if self.world_view:
             self.world_view.resize(size)
 
-    def _direct(self, world: ClientWorld, world_view: WorldView, dt: float) -> None:
+    def _steer_camera(self, world: ClientWorld, world_view: WorldView, dt: float) -> None:
         """Drifts towards the latest attack that can be shown clear of the menus."""
         self._held_for += dt
         for event in world.events:
@@ -64,9 +64,9 @@ class Backdrop(Scene):
                 and self._held_for > _HOLD
                 and event.fighter.x > -world.arena.width / 6
             ):
-                self._star, self._held_for = event.fighter.id, 0
-        if star := world.fighters.get(self._star):
+                self._followed, self._held_for = event.fighter.id, 0
+        if fighter := world.fighters.get(self._followed):
             camera = world_view.camera
             aside = _OFF_CENTRE * camera.size[0] / camera.scale
             world_view.follow(None)  # so that the pan starts from where the camera is
-            world_view.pan((star.x - aside - camera.x) * _EASE, (star.y - camera.y) * _EASE)
+            world_view.pan((fighter.x - aside - camera.x) * _EASE, (fighter.y - camera.y) * _EASE)

@@ -27,13 +27,13 @@ Server = tuple[str, str]  # address and wire
 def join(app: App, destination: Destination) -> None:
     """Asks for a name first, if this is the first time that one is needed."""
 
-    def visit() -> None:
+    def connect() -> None:
         app.push(ClientScene(app, destination))
 
     if destination.name or destination.wire == "book":
-        visit()
+        connect()
     else:
-        with_name(app, visit)
+        with_name(app, connect)
 
 
 class Join(Menu):

@@ -46,7 +46,7 @@ class Preferences(Menu):
         x, y, width, height = centred_panel(page, 780, 450, _("Settings"))
         tabs = {
             _("Fighter"): self._fighter,
-            _("Sound and picture"): self._senses,
+            _("Sound and picture"): self._sound_and_picture,
             _("Controls"): self._controls,
         }
         for index, (caption, tab) in enumerate(tabs.items()):
@@ -94,7 +94,7 @@ class Preferences(Menu):
         note = _("Others see a new name or look from the next time you join. Teams wear their own colours.")
         Label(page, (x, y + 196, width - 214, 66), note, 14, palette.MUTED)
 
-    def _senses(self, page: Page, area: Box) -> None:
+    def _sound_and_picture(self, page: Page, area: Box) -> None:
         settings, row = self._settings, partial(form_row, page, area)
         Slider(*row(0, _("Effects volume")), settings.effects_volume, self._setter("effects_volume"))
         Slider(*row(1, _("Music volume")), settings.music_volume, self._setter("music_volume"))

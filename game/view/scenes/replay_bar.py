@@ -5,7 +5,7 @@ import pygame
 from game.client.replay import Playback
 from game.client.replay.playback import SPEEDS
 from game.view import palette
-from game.view.hud.cards import BODY, LEAD, SMALL, Card, Deck, shape
+from game.view.hud.cards import BODY, LEAD, SMALL, Card, Gui, shape
 from game.view.hud.score_bar import clock_text
 from game.view.input.keyboard import key_label
 from game.view.text.language import _
@@ -27,8 +27,8 @@ class ReplayBar:
     def __init__(self, playback: Playback, size: tuple[int, int]) -> None:
         self.parts: dict[str, pygame.Rect] = {}
         self._playback = playback
-        self._deck = Deck(size)
-        self.height = round(HEIGHT * self._deck.scale)
+        self._gui = Gui(size)
+        self.height = round(HEIGHT * self._gui.scale)
         # In thousandths, which bounds how many there can be.
         self._marks = frozenset(round(self._share(at), 3) for at in playback.replay.knock_outs)
 
@@ -43,25 +43,25 @@ class ReplayBar:
         return replay.start + (x - track.left) / track.width * (replay.end - replay.start)
 
     def draw(self, surface: pygame.Surface) -> None:
-        deck, playback, replay = self._deck, self._playback, self._playback.replay
-        y, length = deck.height - HEIGHT + _ROW, deck.width - _LEFT - _RIGHT
+        gui, playback, replay = self._gui, self._playback, self._playback.replay
+        y, length = gui.height - HEIGHT + _ROW, gui.width - _LEFT - _RIGHT
         hint = _(
             "Space: pause  ·  {j} / {l}: skip 5 s  ·  {q} / {e}: follow  ·  Arrow keys: camera  ·  Esc: leave"
         ).format_map({place: key_label(place) for place in "jlqe"})
-        parts = {"strip": deck.lay(deck.card(_paint_strip, hint), (0, deck.height), "bottomleft")}
+        parts = {"strip": gui.lay(gui.card(_paint_strip, hint), (0, gui.height), "bottomleft")}
         stopped = playback.paused or playback.finished
-        parts["pause"] = deck.lay(deck.card(_paint_button, "play" if stopped else "pause"), (28, y))
+        parts["pause"] = gui.lay(gui.card(_paint_button, "play" if stopped else "pause"), (28, y))
         times = " / ".join(clock_text((at - replay.start) / 1000) for at in (playback.world.time, replay.end))
-        deck.lay(deck.card(_paint_label, times, BODY), (94, y))
-        parts["track"] = deck.lay(deck.card(_paint_track, length, self._marks), (_LEFT, y), "midleft")
+        gui.lay(gui.card(_paint_label, times, BODY), (94, y))
+        parts["track"] = gui.lay(gui.card(_paint_track, length, self._marks), (_LEFT, y), "midleft")
         played = length * self._share(playback.world.time)
-        deck.lay(deck.card(_paint_played, round(played)), (_LEFT, y + 3), "midleft")
-        deck.lay(deck.card(_paint_knob), (_LEFT + played, y + 3))
-        deck.lay(deck.card(_paint_label, f"{playback.speed:g}×", LEAD), (deck.width - 68, y))
+        gui.lay(gui.card(_paint_played, round(played)), (_LEFT, y + 3), "midleft")
+        gui.lay(gui.card(_paint_knob), (_LEFT + played, y + 3))
+        gui.lay(gui.card(_paint_label, f"{playback.speed:g}×", LEAD), (gui.width - 68, y))
         for name, x, limit in (("slower", 108, SPEEDS[0]), ("faster", 28, SPEEDS[-1])):
-            button = deck.card(_paint_button, name, playback.speed != limit)
-            parts[name] = deck.lay(button, (deck.width - x, y))
-        deck.draw(surface)
+            button = gui.card(_paint_button, name, playback.speed != limit)
+            parts[name] = gui.lay(button, (gui.width - x, y))
+        gui.draw(surface)
         self.parts = parts
 
     def _share(self, time: float) -> float:
@@ -69,43 +69,43 @@ class ReplayBar:
         return (time - replay.start) / max(1, replay.end - replay.start)
 
 
-def _paint_strip(deck: Deck, hint: str) -> Card:
-    card = deck.blank(deck.width, HEIGHT)
+def _paint_strip(gui: Gui, hint: str) -> Card:
+    card = gui.blank(gui.width, HEIGHT)
     card.picture.fill(palette.NIGHT)
-    card.picture.fill(palette.PANEL_LIGHT, card.pixels((0, 0, deck.width, 2)))
-    card.write(hint, (deck.width / 2, HEIGHT - 10), SMALL, palette.MUTED, "center")
+    card.picture.fill(palette.PANEL_LIGHT, card.pixels((0, 0, gui.width, 2)))
+    card.write(hint, (gui.width / 2, HEIGHT - 10), SMALL, palette.MUTED, "center")
     return card
 
 
-def _paint_button(deck: Deck, sign: str, enabled: bool = True) -> Card:
-    card = deck.blank(30, 28)
+def _paint_button(gui: Gui, sign: str, enabled: bool = True) -> Card:
+    card = gui.blank(30, 28)
     card.back(palette.PANEL_LIGHT if enabled else palette.PANEL)
     ink = palette.GOLD if enabled else palette.PANEL_LIGHT
-    card.place(shape(18 * deck.scale, f'<path d="{_SIGNS[sign]}" fill="rgb{ink}"/>'), (15, 14))
+    card.place(shape(18 * gui.scale, f'<path d="{_SIGNS[sign]}" fill="rgb{ink}"/>'), (15, 14))
     return card
 
 
-def _paint_label(deck: Deck, words: str, size: float) -> Card:
-    card = deck.blank(deck.measure(words, size) + 4, 24)
+def _paint_label(gui: Gui, words: str, size: float) -> Card:
+    card = gui.blank(gui.measure(words, size) + 4, 24)
     card.write(words, (card.width / 2, 12), size, palette.PAPER, "center")
     return card
 
 
-def _paint_track(deck: Deck, length: float, marks: frozenset[float]) -> Card:
-    card = deck.blank(length, 28)
+def _paint_track(gui: Gui, length: float, marks: frozenset[float]) -> Card:
+    card = gui.blank(length, 28)
     card.plate((0, 14, length, 6), palette.PANEL_LIGHT, 3)
     for share in marks:
         card.picture.fill(palette.RED, card.pixels((share * (length - 2), 4, 2, 8)))
     return card
 
 
-def _paint_played(deck: Deck, length: int) -> Card:
-    card = deck.blank(length, 6)
+def _paint_played(gui: Gui, length: int) -> Card:
+    card = gui.blank(length, 6)
     card.plate((0, 0, length, 6), palette.GOLD, 3)
     return card
 
 
-def _paint_knob(deck: Deck) -> Card:
-    card = deck.blank(16, 16)
+def _paint_knob(gui: Gui) -> Card:
+    card = gui.blank(16, 16)
     card.back(palette.PAPER, 8, palette.INK)
     return card

@@ -45,13 +45,13 @@ class Watcher:
 
     def __init__(self, world: ClientWorld, world_view: WorldView) -> None:
         self._world = world
-        self._stage = world_view
+        self._view = world_view
         self._free = False
         self._held: dict[int, tuple[int, int]] = {}  # the direction of each key, by its place
 
     @property
     def following(self) -> int | None:
-        return self._stage.followed
+        return self._view.followed
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYUP:
@@ -65,7 +65,7 @@ class Watcher:
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._pick(event.pos)
         elif event.type == pygame.MOUSEMOTION and event.buttons[2]:
-            camera = self._stage.camera
+            camera = self._view.camera
             self._pan(-event.rel[0] / camera.scale, -event.rel[1] / camera.scale_y)
 
     def let_go(self) -> None:
@@ -97,7 +97,7 @@ class Watcher:
             self._follow(next((id for id in ids if (id - current) * step > 0), ids[0]))
 
     def _pick(self, position: tuple[int, int]) -> None:
-        spot = self._stage.camera.to_world(position)
+        spot = self._view.camera.to_world(position)
         reach, id = min(
             ((math.dist(spot, (f.x, f.y)), f.id) for f in self._standing()), default=(math.inf, 0)
         )
@@ -108,8 +108,8 @@ class Watcher:
 
     def _follow(self, id: int | None) -> None:
         self._free = False
-        self._stage.follow(id)
+        self._view.follow(id)
 
     def _pan(self, dx: float, dy: float) -> None:
         self._free = True
-        self._stage.pan(dx, dy)
+        self._view.pan(dx, dy)

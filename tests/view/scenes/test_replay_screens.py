@@ -145,7 +145,7 @@ def test_a_replay_that_is_not_whole_opens_with_a_notice(window, harm):
 
 
 def test_seeking_back_lists_a_knock_out_once():
-    class Deck:
+    class Gui:
         width = 960
 
         def card(self, _paint, entry):
@@ -162,5 +162,5 @@ def test_seeking_back_lists_a_knock_out_once():
             playback.update(dt)
             feed.update(playback.world)
         listed = []
-        feed.lay_out(Deck(), playback.world.time + 10)
+        feed.lay_out(Gui(), playback.world.time + 10)
         assert len(listed) == 1

@@ -10,7 +10,7 @@ from game.common.folders import ASSETS
 from game.sim.combat.effects import PICKUP_TILES
 from game.view.settings import Settings
 from game.view.sound import Sound
-from tests.support.seated import Seated
+from tests.support.hud_harness import HudHarness
 from tests.support.table import Table
 
 SOUNDS = ASSETS / "sounds"
@@ -25,10 +25,10 @@ def sound():
     return Sound(Settings())
 
 
-def listen(seat):
+def listen(harness):
     heard = []
-    seat.sound.play = lambda name, pan=0, loudness=1: heard.append((name, pan, loudness))
-    seat.table.each_frame.append(lambda: seat.sound.hear(seat.world, seat.camera))
+    harness.sound.play = lambda name, pan=0, loudness=1: heard.append((name, pan, loudness))
+    harness.table.each_frame.append(lambda: harness.sound.hear(harness.world, harness.camera))
     return heard
 
 
@@ -92,14 +92,14 @@ def test_effects_reach_the_speakers_on_their_side_and_at_their_volume(tmp_path):
 
 def test_others_are_heard_on_their_side_and_not_from_afar():
     table = Table()
-    seat, west, far = Seated(table), table.join("West"), table.join("Far")
-    table.place((seat.player, 0, 0), (west, -6, 0), (far, 19, 19))
-    heard = listen(seat)
+    harness, west, far = HudHarness(table), table.join("West"), table.join("Far")
+    table.place((harness.player, 0, 0), (west, -6, 0), (far, 19, 19))
+    heard = listen(harness)
     west.attack(-6, 9)
     table.run(0.5)
     far.attack(19, 0)
     table.run(0.5)
-    seat.player.attack(-6, 0)
+    harness.player.attack(-6, 0)
     table.run(0.5)
     theirs, mine = (played for played in heard if played[0] == "attack")
     assert theirs[1] < -0.5
@@ -110,10 +110,10 @@ def test_others_are_heard_on_their_side_and_not_from_afar():
 
 def test_a_countdown_ticks_each_second_and_ends_with_the_gong():
     table = Table("last-standing")
-    seat, bo = Seated(table), table.join("Bo")
+    harness, bo = HudHarness(table), table.join("Bo")
     table.run(4)
-    heard = listen(seat)
-    seat.hurt(bo.me.id, seat.world.my_id)
+    heard = listen(harness)
+    harness.hurt(bo.me.id, harness.world.my_id)
     table.run(6.5)
     names = [name for name, *_ in heard if name in ("victory", "defeat", "countdown", "fight")]
     assert names == ["victory", "countdown", "countdown", "countdown", "fight"]

@@ -17,10 +17,10 @@ from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _, set_language
 from game.view.text.sentences import SENTENCES, translate_sentence
 from net import FingerprintChanged
-from tests.support.seated import Seated
+from tests.support.hud_harness import HudHarness
 from tests.support.sentences import HOLE, is_covered, sentences_for_players, sentences_in
-from tests.support.staged import Staged
 from tests.support.table import Table
+from tests.support.view_harness import ViewHarness
 
 
 @pytest.fixture(autouse=True)
@@ -97,15 +97,15 @@ def test_the_reason_for_distrusting_a_certificate():
 
 def test_notices_are_translated_but_the_greeting_and_players_lines_are_not():
     table = Table(greeting="Be kind.")
-    seat, bo = Seated(table), table.join("Bo")
+    harness, bo = HudHarness(table), table.join("Bo")
     for _line in range(12):
-        seat.player.say("1")
+        harness.player.say("1")
     table.run(0.3)
-    assert "你发言太快，这句话没有发出。" in seat.words()
+    assert "你发言太快，这句话没有发出。" in harness.words()
     bo.say("The server has shut down.")
     table.run(0.3)
-    assert "The server has shut down." in seat.words()
-    assert seat.player.connection.lines[0].text == "Be kind."
+    assert "The server has shut down." in harness.words()
+    assert harness.player.connection.lines[0].text == "Be kind."
 
 
 def test_every_bot_has_a_chinese_name_of_its_own():
@@ -122,31 +122,31 @@ def test_every_bot_has_a_chinese_name_of_its_own():
 
 def test_a_bot_is_renamed_on_the_hud_and_a_person_with_a_bots_name_is_not():
     table = Table("deathmatch")
-    seat = Seated(table, "Jade Otter")
+    harness = HudHarness(table, "Jade Otter")
     bot = table.room.match.roster.enter("Iron Heron", bot=True)
     table.run(4.5)
-    assert {"Jade Otter", "2. 铁苍鹭"} <= set(seat.words())
-    seat.hurt(seat.world.my_id, bot.id)
+    assert {"Jade Otter", "2. 铁苍鹭"} <= set(harness.words())
+    harness.hurt(harness.world.my_id, bot.id)
     table.run(0.3)
-    shown = seat.words()
-    seat.hold(pygame.K_TAB)
-    shown += seat.words()
+    shown = harness.words()
+    harness.hold(pygame.K_TAB)
+    shown += harness.words()
     match = table.room.match
     match.record(facts.PhaseChanged(match.now, facts.Phase.RESULTS, match.now + 9000, bot.id, 1))
     table.run(3)
-    shown += seat.words()
+    shown += harness.words()
     assert shown.count("铁苍鹭") == 5  # the culprit, the feed, the scoreboard, the results and their podium
     assert not any("Heron" in words for words in shown)
-    assert seat.world.fighters[bot.id].name == "Iron Heron"
+    assert harness.world.fighters[bot.id].name == "Iron Heron"
 
 
 def test_a_bots_tag_follows_the_language(monkeypatch):
     tagged, make = [], Tags.name
     monkeypatch.setattr(Tags, "name", lambda tags, name, tint: tagged.append(name) or make(tags, name, tint))
-    staged = Staged("classic", ("field",))
-    staged.match.roster.enter("Iron Heron", bot=True)
-    staged.settle()
+    harness = ViewHarness("classic", ("field",))
+    harness.match.roster.enter("Iron Heron", bot=True)
+    harness.settle()
     assert "铁苍鹭" in tagged and "Iron Heron" not in tagged
     set_language("en")
-    staged.frame()
+    harness.frame()
     assert "Iron Heron" in tagged

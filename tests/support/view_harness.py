@@ -1,4 +1,4 @@
-"""A real match, player and world_view in one process, on a clock that is advanced by hand."""
+"""A real match, player and WorldView in one process, on a clock that is advanced by hand."""
 
 import pygame
 
@@ -46,7 +46,7 @@ class Direct(Connection):
     def pause(self, paused): ...
 
 
-class Staged:
+class ViewHarness:
     def __init__(self, mode="deathmatch", arenas=("temple",), size=(960, 540), seed=1):
         pygame.display.init()
         self.match = Match(Rotation([mode], arenas), seed, running=True)

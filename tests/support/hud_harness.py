@@ -5,12 +5,12 @@ import pygame
 from game.sim import facts
 from game.view.camera import Camera
 from game.view.hud import Hud
-from game.view.hud.cards import Card, Deck
+from game.view.hud.cards import Card, Gui
 from game.view.settings import Settings
 from game.view.sound import Sound
 
 
-class NotingCard(Card):
+class RecordingCard(Card):
     def __init__(self, *arguments):
         super().__init__(*arguments)
         self.words, self.clipped = [], []
@@ -27,13 +27,13 @@ class NotingCard(Card):
         return rect
 
 
-class NotingDeck(Deck):
+class RecordingGui(Gui):
     def __init__(self, size):
         super().__init__(size)
         self.coming, self.shown = [], []
 
     def blank(self, width, height):
-        return NotingCard(self.scale, width, height)
+        return RecordingCard(self.scale, width, height)
 
     def lay(self, card, *arguments, **options):
         rect = super().lay(card, *arguments, **options)
@@ -45,7 +45,7 @@ class NotingDeck(Deck):
         self.shown, self.coming = self.coming, []
 
 
-class Seated:
+class HudHarness:
     def __init__(self, table, name="Ann", size=(960, 540), **options):
         pygame.display.init()
         self.table = table
@@ -56,7 +56,7 @@ class Seated:
         self.surface = pygame.Surface(size)
         self.camera = Camera(size, (self.world.arena.width, self.world.arena.height), 8)
         self.hud = Hud(self.world, self.camera, self.settings, self.sound, size, self.player)
-        self.hud._deck = self.deck = NotingDeck(size)
+        self.hud._gui = self.gui = RecordingGui(size)
         table.each_frame.append(self.update)
 
     def update(self):
@@ -66,7 +66,7 @@ class Seated:
 
     def cards(self):
         self.hud.draw(self.surface)
-        return self.deck.shown
+        return self.gui.shown
 
     def words(self):
         return [words for card, _rect in self.cards() for words in card.words if words]
