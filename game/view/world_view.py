@@ -96,9 +96,7 @@ class WorldView:
         `camera_dt` is the real time that has passed, where the world runs at another speed.
         """
         world, context = self.world, self._context
-        overrun = (
-            len(world.fighters) > WIDE_VIEW_ABOVE and not context.zoomed_out
-        )  # it zooms in again at the next match
+        overrun = len(world.fighters) > WIDE_VIEW_ABOVE and not context.zoomed_out
         if overrun or world.arena is not context.art.arena or world.rules is not self._rules:
             self._rules = world.rules
             self.resize(self.camera.size)

@@ -12,17 +12,15 @@ from game.client.player import Player
 from game.common.phrases import N_
 from game.common.text import CHAT_LIMIT, skeleton
 from game.view import palette, text
-from game.view.hud import draft
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui, panel
-from game.view.hud.editor import _paint_input
 from game.view.input.bindings import Action, Bindings
-from game.view.input.line_editor import KEY_REPEAT, LineEditor
+from game.view.input.line_editor import KEY_REPEAT, LineEditor, Shown
 from game.view.sound import Sound
 from game.view.text import bidi
 from game.view.text.language import _
 
 WIDTH = 300
-_ROW, _HINT = 18, 16
+_ROW, _HINT, _INPUT = 18, 16, 26
 _ROWS_OPEN, _ROWS_CLOSED = 8, 5
 _PAGE = _ROWS_OPEN // 2
 _LIFE = 10.0  # seconds for which a line shows while the chat is closed
@@ -107,7 +105,7 @@ class Chat:
         bottom, rows = gui.height - MARGIN, self._rows(gui, width - 16)
         if self.editor:
             self._lay_input(gui, self.editor, width)
-            bottom -= draft.HEIGHT + 3
+            bottom -= _INPUT + 3
             back = gui.card(panel, width, len(rows) * _ROW + _HINT + 7)
             gui.lay(back, (MARGIN, bottom), "bottomleft")
             gui.lay(gui.card(_paint_hint, self._hint(), width), (MARGIN, bottom - 3), "bottomleft")
@@ -250,4 +248,13 @@ def _paint_row(gui: Gui, row: _Row, backed: bool) -> Card:
 def _paint_hint(gui: Gui, words: str, width: float) -> Card:
     card = gui.blank(width, _HINT)
     card.write(words, (8, _HINT / 2), SMALL, palette.MUTED, room=width - 16)
+    return card
+
+
+def _paint_input(gui: Gui, width: float, channel: str, colour: palette.Colour, shown: Shown) -> Card:
+    card = gui.blank(width, _INPUT)
+    card.back(palette.NIGHT, border=colour)
+    left = card.write(channel, (8, _INPUT / 2), BODY, colour) + 14
+    field = card.picture.subsurface(card.pixels((left, 3, width - left - 8, _INPUT - 6)))
+    shown.draw(field, round(BODY * gui.scale))
     return card
