@@ -1,19 +1,30 @@
-"""Reading the files that users write, with errors that name the file, the place and the cause."""
+"""Reading the files that users write, with errors that name the file, the place and the cause.
 
+A file's schema is a dataclass or a msgspec Struct, annotated as a message is. `msgspec` checks each value.
+The walk through the tables is ours, because it forgives letter case and suggests the key that was meant.
+"""
+
+import contextlib
 import dataclasses
 import difflib
 import enum
+import functools
+import inspect
 import re
 import tomllib
 import typing
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from types import NoneType
+from typing import Any, TypeVar
+
+import msgspec
 
 from game.common.typed import plain, plain_toml
-from net.wires.schema import Range, Size
+from net.wires.schema import Range, Size, alternatives, constrained, split_bounds
 
 T = TypeVar("T")
+KeyPath = tuple[str | int, ...]  # the keys, as written, and the indexes that lead to a value
 
 LONGEST_TOML_LINE = 1000  # tomllib takes time by the square of a dotted key's length
 _NOT_UTF_8 = "is not UTF-8 text; save it as UTF-8, not as GBK nor as the UTF-16 that PowerShell's > writes"
@@ -25,6 +36,12 @@ _TOML_HINTS = {
     "Invalid hex value": "put a path with \\ in 'single quotes'",
     "Invalid statement": "a line is key = value, or a comment after #",
     "Cannot overwrite": "a key is given twice",
+}
+_KIND_NAMES: dict[Any, str] = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
 }
 
 
@@ -71,19 +88,38 @@ def read_version(written: object, newest: int) -> int:
     return version
 
 
-def line_of(key: str, toml: str) -> int | None:
-    """tomllib keeps no positions, so this finds a line only where one alone sets the key."""
-    sets_key = re.compile(rf"""[\s\[]*["']?{re.escape(key)}["']?\s*[=\]]""", re.IGNORECASE)
-    numbered = enumerate(plain(toml).split("\n"), 1)
-    lines = {number: line for number, line in numbered if sets_key.match(line)}
-    found = [number for number, line in lines.items() if key in line] or list(lines)
-    return found[0] if len(found) == 1 else None
+def check_value(value: Any, hint: Any) -> Any:
+    """A bool, number or string as `hint` declares it; 3.0 counts as whole. Raises ValueError."""
+    if type(value) is float and value.is_integer():
+        value = int(value)
+    try:
+        return msgspec.convert(value, _constrained(hint))
+    except (msgspec.ValidationError, OverflowError) as error:
+        raise ValueError(error) from None
+
+
+_constrained = functools.cache(constrained)
+
+
+def line_of(key: str, toml: str, table: KeyPath = ()) -> int | None:
+    """Where `key` is set. tomllib keeps no positions, so this adds line numbers to keys and parses again."""
+    sets_key = re.compile(rf"""(?<![\w-]){re.escape(key)}(?=["']?\s*[=.\]])""", re.IGNORECASE)
+    lines = enumerate(plain_toml(toml).split("\n"), 1)
+    marked = "\n".join(sets_key.sub(rf"\g<0>--{number}", line) for number, line in lines)
+    with contextlib.suppress(ValueError, LookupError, RecursionError):
+        found: Any = tomllib.loads(marked)
+        for step in table:
+            found = found[step]
+        spellings = [name.rpartition("--") for name in found if name.lower().startswith(f"{key.lower()}--")]
+        return int(max(spellings, key=lambda spelling: spelling[0] == key)[2])
+    return None
 
 
 def parse_toml(kind: type[T], text: str, source: object) -> T:
-    """Fill the dataclass `kind` from TOML. Its fields' annotations say what is allowed.
+    """Fill the dataclass or Struct `kind` from TOML. Its fields' annotations say what is allowed.
 
-    A field is a bool, int, float, str, string enum, dataclass (a table) or `tuple[X, ...]`.
+    A field is a bool, int, float, str, string enum, dataclass or Struct (a table), union of tagged Structs,
+    `tuple[X, ...]`, `dict[str, X]` (tables by name, which becomes lower case) or `X | None`.
     The case of keys and enum values does not matter, nor whether punctuation is full-width.
     """
     for number, line in enumerate(text.split("\n"), 1):
@@ -98,81 +134,137 @@ def parse_toml(kind: type[T], text: str, source: object) -> T:
     except ValueError as error:
         hint = next((f"; {hint}" for start, hint in _TOML_HINTS.items() if str(error).startswith(start)), "")
         raise FileError(source, f"is not valid TOML: {error}{hint}") from error
-    return typing.cast(T, _TomlReader(text, source).table(kind, table))
+    return typing.cast(T, _TomlReader(text, source).record([kind], table, ()))
+
+
+@functools.cache
+def _schema_of(kind: Any) -> tuple[dict[str, Any], list[str]]:
+    """The type of each key that a file may set, and the keys that it must."""
+    hints = typing.get_type_hints(kind, include_extras=True) | getattr(kind, "HINTS", {})
+    fields = dict(inspect.signature(kind).parameters)
+    for field in dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ():
+        if not field.metadata.get("in_file", True):
+            del fields[field.name]
+    required = [key for key, field in fields.items() if field.default is field.empty]
+    return {key: hints[key] for key in fields}, required
+
+
+def _is_table(kind: Any) -> bool:
+    return dataclasses.is_dataclass(kind) or isinstance(kind, type(msgspec.Struct))
 
 
 @dataclasses.dataclass
 class _TomlReader:
     text: str
     source: object
-    within: str = ""  # which of several tables of one name
 
-    def table(self, kind: Any, table: dict[str, Any]) -> Any:
-        hints = typing.get_type_hints(kind, include_extras=True)
-        keys = [field.name for field in dataclasses.fields(kind) if field.metadata.get("in_file", True)]
-        values: dict[str, Any] = {}
-        # The version first: it explains the keys that are unknown.
-        for written, value in sorted(table.items(), key=lambda item: item[0].lower() != "version"):
-            key = written.lower()
-            if key not in keys:
-                raise self.error(written, f"unknown key {written!r}; {suggest(key, keys)}")
-            if key in values:
-                raise self.error(written, f"{key} is given twice")
-            values[key] = self.value(hints[key], written, value)
-        for field in dataclasses.fields(kind):
-            if field.default is field.default_factory is dataclasses.MISSING and field.name not in values:
-                raise FileError(self.source, f"{self.within}the key {field.name!r} is missing")
-        return kind(**values)
+    def value(self, hint: Any, value: Any, path: KeyPath) -> Any:
+        bare, bounds = split_bounds(hint)
+        options = [option for option in alternatives(bare) if option is not NoneType]
+        bare, bounds = split_bounds(options[0])[0], bounds or split_bounds(options[0])[1]
+        kind, parts, key = typing.get_origin(bare) or bare, typing.get_args(bare), _last_key(path)
+        if isinstance(kind, enum.EnumType):
+            return self.choice({member.value: member for member in typing.cast(Any, kind)}, value, path)
+        if kind is dict or _is_table(kind):
+            if type(value) is not dict:
+                raise self.error(path, f"{key} must be a [table]")
+            if kind is not dict:
+                return self.record(options, value, path)
+            value = {
+                self.value(parts[0], name, (*path, written)): self.value(
+                    parts[1], value[written], (*path, written)
+                )
+                for name, written in self.spellings(value, path).items()
+            }
+        elif kind is tuple:
+            if _is_table(alternatives(parts[0])[0]) and not (
+                type(value) is list and all(type(item) is dict for item in value)
+            ):
+                raise self.error(path, f"each of the {key} must be a table under a line [[{key}]]")
+            if type(value) is not list:
+                raise self.error(path, f"{key} must be a list in [brackets]")
+            value = tuple(self.value(parts[0], item, (*path, index)) for index, item in enumerate(value))
+        else:
+            return self.scalar(kind, bounds, value, path)
+        if isinstance(bounds, Size) and not bounds.least <= len(value) <= bounds.most:
+            raise self.error(path, f"the length of {key} must be from {bounds.least} to {bounds.most}")
+        return value
 
-    def value(self, hint: Any, key: str, value: Any) -> Any:
-        bounds = None
-        if typing.get_origin(hint) is Annotated:
-            hint, *_, bounds = typing.get_args(hint)
+    def scalar(self, kind: Any, bounds: Range | Size | None, value: Any, path: KeyPath) -> Any:
+        key = _last_key(path)
         if key.lower() == "version" and isinstance(bounds, Range):
             try:
-                value = read_version(value, int(bounds.high))
+                return read_version(value, int(bounds.high))
             except ValueError as error:
-                raise self.error(key, str(error)) from None
-        if hint is int and type(value) is float and value.is_integer():
-            value = int(value)
-        if isinstance(hint, enum.EnumType):
-            members: dict[str, Any] = {member.value: member for member in typing.cast(Any, hint)}
-            if not isinstance(value, str):
-                raise self.error(key, f"{key} must be text in quotes; {suggest('', members)}")
-            word = plain(value).strip().lower()
-            if word not in members:
-                raise self.error(key, f"{key} cannot be {value!r}; {suggest(word, members)}")
-            return members[word]
-        written_as = dict if dataclasses.is_dataclass(hint) else list if typing.get_origin(hint) else hint
-        allowed: set[object] = {float, int} if hint is float else {written_as}
-        item_hint = typing.get_args(hint)[0] if written_as is list else None
-        if dataclasses.is_dataclass(item_hint):
-            if type(value) is not list or any(type(item) is not dict for item in value):
-                raise self.error(key, f"each of the {key} must be a table under a line [[{key}]]")
-        elif type(value) not in allowed:
-            quoted = ", without quotes" if type(value) is str and hint in (bool, int, float) else ""
-            raise self.error(key, f"{key} must be {_KIND_NAMES[written_as]}{quoted}")
-        if isinstance(bounds, Range) and not bounds.low <= value <= bounds.high:
-            raise self.error(key, f"{key} must be from {bounds.low} to {bounds.high}, not {value}")
-        if isinstance(bounds, Size) and not bounds.least <= len(value) <= bounds.most:
-            raise self.error(key, f"the length of {key} must be from {bounds.least} to {bounds.most}")
-        if written_as is list:
-            return tuple(self.item(item_hint, key, number, item) for number, item in enumerate(value, 1))
-        return self.table(hint, value) if written_as is dict else value
+                raise self.error(path, str(error)) from None
+        with contextlib.suppress(ValueError):
+            checked = check_value(value, typing.Annotated[kind, bounds])
+            return value if kind is float else checked  # a whole number is shown as it was written
+        fits = type(value) in (kind, int if kind is float else kind)
+        fits |= kind is int and type(value) is float and value.is_integer()
+        if fits and isinstance(bounds, Range):
+            raise self.error(path, f"{key} must be from {bounds.low} to {bounds.high}, not {value}")
+        if fits and isinstance(bounds, Size):
+            raise self.error(path, f"the length of {key} must be from {bounds.least} to {bounds.most}")
+        quoted = ", without quotes" if type(value) is str else ""
+        raise self.error(path, f"{key} must be {_KIND_NAMES[kind]}{quoted}")
 
-    def item(self, hint: Any, key: str, number: int, value: Any) -> Any:
-        within = f"in [[{key}]] number {number}, " if type(value) is dict else self.within
-        return _TomlReader(self.text, self.source, within).value(hint, key, value)
+    def choice(self, choices: dict[str, T], value: Any, path: KeyPath) -> T:
+        if not isinstance(value, str):
+            raise self.error(path, f"{_last_key(path)} must be text in quotes; {suggest('', choices)}")
+        if (word := plain(value).strip().lower()) not in choices:
+            raise self.error(path, f"{_last_key(path)} cannot be {value!r}; {suggest(word, choices)}")
+        return choices[word]
 
-    def error(self, key: str, cause: str) -> FileError:
-        return FileError(self.source, self.within + cause, line_of(key, self.text))
+    def record(self, kinds: list[Any], table: dict[str, Any], path: KeyPath) -> Any:
+        """An instance of one of `kinds`. Of several, the table's tag says which."""
+        kind, spellings = kinds[0], self.spellings(table, path)
+        tag_key = getattr(getattr(kind, "__struct_config__", None), "tag_field", None)
+        if tag_key in spellings:
+            tags, written = {kind.__struct_config__.tag: kind for kind in kinds}, spellings.pop(tag_key)
+            kind = self.choice(tags, table[written], (*path, written))
+        elif len(kinds) > 1:
+            raise self.table_error(table, path, f"the key {tag_key!r} is missing")
+        (hints, required), values = _schema_of(kind), {}
+        # The version comes first, because it explains the keys that are unknown.
+        for key, written in sorted(spellings.items(), key=lambda item: item[0] != "version"):
+            if key not in hints:
+                raise self.error((*path, written), f"unknown key {written!r}; {suggest(key, hints)}")
+            values[key] = self.value(hints[key], table[written], (*path, written))
+        if missing := [key for key in required if key not in values]:
+            raise self.table_error(table, path, f"the key {missing[0]!r} is missing")
+        return kind(**values)
+
+    def spellings(self, table: dict[str, Any], path: KeyPath) -> dict[str, str]:
+        """Each key in lower case, and as it was written."""
+        found: dict[str, str] = {}
+        for written in table:
+            if found.setdefault(written.lower(), written) != written:
+                raise self.error((*path, written), f"{written.lower()} is given twice")
+        return found
+
+    def error(self, path: KeyPath, cause: str) -> FileError:
+        while isinstance(path[-1], int):
+            path = path[:-1]
+        return FileError(self.source, _place(path[:-1]) + cause, line_of(str(path[-1]), self.text, path[:-1]))
+
+    def table_error(self, table: Collection[str], path: KeyPath, cause: str) -> FileError:
+        """Gives the line of the table's name or, for one in an array, of its first key."""
+        *outer, key = (*path, next(iter(table), "")) if not path or isinstance(path[-1], int) else path
+        line = line_of(str(key), self.text, tuple(outer)) if path and key else None
+        return FileError(self.source, _place(path) + cause, line)
 
 
-_KIND_NAMES: dict[Any, str] = {
-    bool: "true or false",
-    int: "a whole number",
-    float: "a number",
-    str: "text in quotes",
-    list: "a list in [brackets]",
-    dict: "a [table]",
-}
+def _last_key(path: KeyPath) -> str:
+    return next(step for step in reversed(path) if isinstance(step, str))
+
+
+def _place(table: KeyPath) -> str:
+    """The start of a message, such as "in [[rooms]] number 2, "."""
+    place, keys = "", []
+    for step in table:
+        if isinstance(step, str):
+            keys.append(step)
+        else:
+            place, keys = f"{place}in [[{'.'.join(keys)}]] number {step + 1}, ", []
+    return f"{place}in [{'.'.join(keys)}], " if keys else place

@@ -1,4 +1,7 @@
-"""Typed messages on MessagePack, each declared once and checked on decode.
+"""Serialisation: typed messages, each declared once and validated when it is decoded.
+
+Nothing that a peer sends can be trusted, so each message declares the type and the bounds of its fields
+(its schema). `msgpack` turns bytes into arrays, and `msgspec` checks them and builds the message.
 
     payload   type id (1 byte), then an array of the fields in declared order
     nested    a message inside another is one array: its type id, then its fields
@@ -12,22 +15,22 @@ import dataclasses
 import enum
 import functools
 import operator
+import re
 import reprlib
 import sys
 import threading
 import types
 import typing
 from collections.abc import Callable
-from typing import Annotated, Any, ClassVar, TypeVar, dataclass_transform
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import msgpack
+import msgspec
 
 from net.errors import ProtocolError
 
 MOST_ITEMS = 8192  # in any one array
 _HARMLESS_BYTES = 256  # no header may claim more items than there are bytes, so these reserve under 200 kB
-
-Build = Callable[[tuple[Any, ...]], Any]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,28 +49,29 @@ class Size:
     least: int = 0
 
 
-class Message:
-    __slots__ = ()
+class Message(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
     TYPE_ID: ClassVar[int]
     RELIABLE: ClassVar[bool]
+    HINTS: ClassVar[dict[str, Any]]  # the fields' types as declared, once a Registry has resolved them
     flatten: ClassVar[Callable[[Any], tuple[Any, ...]]]
 
 
 M = TypeVar("M", bound=Message)
 
 
-@dataclass_transform()
 def message(type_id: int, *, reliable: bool = True) -> Callable[[type[M]], type[M]]:
     """Declare a message. Ids from 0 to 239 are the application's; `net` keeps the rest."""
     if type(type_id) is not int or not 0 <= type_id <= 255:
         raise ValueError(f"a message's id is a whole number from 0 to 239, not {type_id!r}")
 
     def declare(cls: type[M]) -> type[M]:
-        declared: Any = dataclasses.dataclass(slots=True)(cls)
-        names = [field.name for field in dataclasses.fields(declared)]
-        declared.TYPE_ID, declared.RELIABLE = type_id, reliable
+        # msgspec takes a tag only as a class is created, so the message is a subclass of its declaration.
+        names = {name: getattr(cls, name) for name in ("__module__", "__qualname__", "__doc__")}
+        metaclass: Any = type(cls)
+        declared = metaclass(cls.__name__, (cls,), names, tag=type_id, tag_field="TYPE_ID")
+        declared.TYPE_ID, declared.RELIABLE, fields = type_id, reliable, cls.__struct_fields__
         declared.flatten = staticmethod(
-            operator.attrgetter("TYPE_ID", *names) if names else lambda _: (type_id,)
+            operator.attrgetter("TYPE_ID", *fields) if fields else lambda _: (type_id,)
         )
         return typing.cast(type[M], declared)
 
@@ -95,8 +99,7 @@ class Registry:
     """The codec for a set of messages, given as classes or unions of them."""
 
     def __init__(self, *kinds: Any) -> None:
-        self._builders = _builders(kinds)
-        self._kinds = {cls for kind in kinds for cls in typing.get_args(kind) or (kind,)}
+        self._kinds = _by_type_id([cls for kind in kinds for cls in alternatives(kind)])
         self._packer = _Packer()
 
     def encode(self, message: Any) -> bytes:
@@ -112,7 +115,7 @@ class Registry:
 
     def check(self, message: Any, payload: bytes) -> None:
         """Raises ValueError if the other end would refuse this encoding of `message`."""
-        if type(message) not in self._kinds and self._kinds.isdisjoint(type(message).__mro__):
+        if not isinstance(message, self._kinds.get(payload[0], ())):
             raise ValueError(f"{type(message).__name__} is not one of this wire's messages")
         try:
             self.decode(payload)
@@ -120,13 +123,17 @@ class Registry:
             raise ValueError(f"{type(message).__name__} cannot be sent: {error}") from None
 
     def decode(self, payload: bytes) -> Any:
-        build = self._builders.get(payload[0]) if payload else None
-        if build is None:
+        cls = self._kinds.get(payload[0]) if payload else None
+        if cls is None:
             raise ProtocolError("unknown message type")
         fields = unpack(payload[1:])
-        if type(fields) is not tuple:
-            raise ProtocolError("a message's body is not an array")
-        return build(fields)
+        if type(fields) is not tuple or len(fields) != len(cls.__struct_fields__):
+            raise ProtocolError(f"{cls.__name__} must be an array of {len(cls.__struct_fields__)} fields")
+        array = (payload[0], *fields)
+        try:
+            return msgspec.convert(array, cls, builtin_types=(bytes,), dec_hook=_Custom.decode)
+        except msgspec.ValidationError as error:
+            raise ProtocolError(_explain(error, cls, array)) from None
 
 
 def unpack(body: bytes) -> Any:
@@ -134,7 +141,7 @@ def unpack(body: bytes) -> Any:
     try:
         if len(body) > _HARMLESS_BYTES:
             _require_whole(body)
-        return msgpack.unpackb(body, use_list=False)
+        return msgpack.unpackb(body, use_list=False, ext_hook=_refuse_extension)
     except (ValueError, msgpack.UnpackException) as error:
         raise ProtocolError("a message is not valid MessagePack") from error
 
@@ -146,115 +153,124 @@ def _require_whole(body: bytes) -> None:
     unpacker.skip()
 
 
-def _builders(kinds: tuple[Any, ...], around: tuple[type, ...] = ()) -> dict[int, Build]:
-    """`around` are the messages that these are nested in."""
-    builders: dict[int, Build] = {}
-    for kind in kinds:
-        for cls in typing.get_args(kind) or (kind,):
-            if not (isinstance(cls, type) and hasattr(cls, "TYPE_ID")):
-                raise TypeError(f"{cls} is not declared with @message")
-            if cls in around:
-                raise TypeError(f"{cls.__name__} cannot hold itself")
-            if cls.TYPE_ID in builders:
-                raise ValueError(f"{cls.__name__} has the type id of another message")
-            builders[cls.TYPE_ID] = _Builder(cls, around).build
-    return builders
+def _refuse_extension(code: int, data: bytes) -> None:
+    raise ValueError("an extension value is a named tuple, which would pass for an array")
 
 
-def _indented(lines: list[str]) -> list[str]:
-    return [f"    {line}" for line in lines]
+def alternatives(hint: Any) -> tuple[Any, ...]:
+    """The members of a union, or else the type alone."""
+    return typing.get_args(hint) if typing.get_origin(hint) in (types.UnionType, typing.Union) else (hint,)
 
 
-class _Builder:
-    """Writes the function that checks an array and makes one kind of message of it.
+def split_bounds(hint: Any) -> tuple[Any, Range | Size | None]:
+    """A type without its annotations, and the last bounds among them."""
+    bare, *notes = typing.get_args(hint) if typing.get_origin(hint) is Annotated else (hint,)
+    return bare, next((note for note in reversed(notes) if isinstance(note, Range | Size)), None)
 
-    It is written as source, as `dataclasses` writes `__init__`, because a call for each field would
-    double the cost of a message. Only declarations go into that source, and never what was received.
-    """
 
-    def __init__(self, cls: Any, around: tuple[type, ...]) -> None:
-        self._around = (*around, cls)
-        self._names: dict[str, Any] = {"cls": cls, "ProtocolError": ProtocolError}
-        hints = typing.get_type_hints(cls, include_extras=True)
-        fields = {f"field_{field.name}": field.name for field in dataclasses.fields(cls)}
-        lines = [
-            "try:",
-            f"    [{', '.join(['type_id'] * bool(around) + list(fields))}] = array",
-            "except ValueError:",
-            f"    raise ProtocolError('{cls.__name__} must have {len(fields)} fields') from None",
-        ]
-        for variable, name in fields.items():
+def _by_type_id(classes: list[Any], around: tuple[type, ...] = ()) -> dict[int, type[Message]]:
+    """Gives msgspec these messages' constraints. `around` are the messages that they are nested in."""
+    kinds: dict[int, type[Message]] = {}
+    for cls in classes:
+        if not (isinstance(cls, type) and issubclass(cls, Message) and hasattr(cls, "TYPE_ID")):
+            raise TypeError(f"{cls} is not declared with @message")
+        if cls in around:
+            raise TypeError(f"{cls.__name__} cannot hold itself")
+        if cls.TYPE_ID in kinds:
+            raise ValueError(f"{cls.__name__} has the type id of another message")
+        kinds[cls.TYPE_ID] = cls
+        if "HINTS" in vars(cls):
+            continue
+        hints, checked = typing.get_type_hints(cls, include_extras=True) | getattr(cls, "HINTS", {}), {}
+        for name in cls.__struct_fields__:
             try:
-                lines += self._check(variable, hints[name], f"{cls.__name__}.{name}")
+                checked[name] = constrained(hints[name], (*around, cls))
             except TypeError as error:
                 raise TypeError(f"{cls.__name__}.{name}: {error}") from None
-        lines.append(f"return cls({', '.join(fields)})")
-        exec("\n    ".join(["def build(array):", *lines]), self._names)
-        self.build: Build = self._names["build"]
+        cls.__annotations__, cls.HINTS = checked, hints
+        msgspec.msgpack.Decoder(cls)  # compiles the checks now, before several threads can need them
+    return kinds
 
-    def _check(self, value: str, hint: Any, field: str, bounds: Any = None) -> list[str]:
-        """Lines that leave the variable `value` as `hint` declares it, or else raise. Raises TypeError."""
-        kind, parts = typing.get_origin(hint) or hint, typing.get_args(hint)
-        if kind is Annotated:
-            given = [note for note in (*parts[1:], bounds) if isinstance(note, Range | Size)]
-            return self._check(value, parts[0], field, given[-1] if given else None)
-        is_union = kind in (types.UnionType, typing.Union)
-        if is_union and types.NoneType in parts:
-            rest = functools.reduce(operator.or_, [part for part in parts if part is not types.NoneType])
-            return [f"if {value} is not None:", *_indented(self._check(value, rest, field, bounds))]
-        if bounds and kind not in ((int, float) if isinstance(bounds, Range) else (str, bytes, tuple)):
-            raise TypeError(f"{bounds} does not apply to {hint}")
-        then, wanted = [], getattr(kind, "__name__", "") + (f" within {bounds}" if bounds else "")
-        if hint is bool:
-            fits = f"type({value}) is bool"
-        elif hint in (int, float):
-            bounds = bounds or Range(-sys.float_info.max, sys.float_info.max)
-            # NaN fails both comparisons. A whole number may stand for a float, as it may in Python.
-            test, wanted = ("is int", wanted) if hint is int else ("in (float, int)", f"finite {wanted}")
-            fits = (
-                f"type({value}) {test} and {self._name(bounds.low)} <= {value} <= {self._name(bounds.high)}"
-            )
-        elif kind in (str, bytes) or (kind is tuple and parts[1:] == (...,)):
-            bounds = bounds or Size(MOST_ITEMS if kind is tuple else sys.maxsize)
-            fits = f"type({value}) is {kind.__name__} and {bounds.least} <= len({value}) <= {bounds.most}"
-            if kind is tuple:
-                item, items = f"{value}_item", f"{value}_items"
-                each = [*self._check(item, parts[0], field), f"{items}.append({item})"]
-                then = [f"{items} = []", f"for {item} in {value}:", *_indented(each)]
-                then.append(f"{value} = tuple({items})")
-                wanted = f"tuple within {bounds}"
-        elif kind is tuple and parts and not bounds:
-            places = [f"{value}_at_{index}" for index in range(len(parts))]
-            fits, wanted = (
-                f"type({value}) is tuple and len({value}) == {len(parts)}",
-                f"tuple of {len(parts)}",
-            )
-            then = [f"{', '.join(places)}, = {value}"]
-            for place, part in zip(places, parts, strict=True):
-                then += self._check(place, part, field)
-            then.append(f"{value} = {', '.join(places)},")
-        elif isinstance(hint, enum.EnumType):
-            members = {member.value: member for member in typing.cast(Any, hint).__members__.values()}
-            if not all(type(key) in (int, str) for key in members):
-                raise TypeError(f"{hint} cannot be sent, since its values are not ints or strs")
-            if issubclass(hint, enum.Flag):
-                fits = f"type({value}) is int and not {value} & ~{functools.reduce(operator.or_, members, 0)}"
-                then = [f"{value} = {self._name(hint)}({value})"]
-            else:
-                fits = f"type({value}) in (int, str) and {value} in {self._name(members)}"
-                then = [f"{value} = {self._name(members)}[{value}]"]
-        elif all(hasattr(part, "TYPE_ID") for part in (parts if is_union else [hint])):
-            builders = self._name(_builders((hint,), self._around))
-            fits = (
-                f"type({value}) is tuple and {value} and type({value}[0]) is int and {value}[0] in {builders}"
-            )
-            then, wanted = [f"{value} = {builders}[{value}[0]]({value})"], "a declared message"
-        else:
-            raise TypeError(f"{hint} cannot be sent")
-        fault = f"{field} has the wrong type or is out of range; expected {wanted}"
-        return [f"if not ({fits}): raise ProtocolError({fault!r})", *then]
 
-    def _name(self, constant: object) -> str:
-        name = f"constant_{len(self._names)}"
-        self._names[name] = constant
-        return name
+def constrained(hint: Any, around: tuple[type, ...] = (), outer: Range | Size | None = None) -> Any:
+    """A declared type in msgspec's terms. Floats become finite and tuples bounded. Raises TypeError."""
+    hint, bounds = split_bounds(hint)
+    kind, parts, bounds = typing.get_origin(hint) or hint, typing.get_args(hint), outer or bounds
+    options = [option for option in alternatives(hint) if option is not types.NoneType]
+    if 0 < len(options) < len(alternatives(hint)):
+        return constrained(functools.reduce(operator.or_, options), around, bounds) | None
+    if kind in (int, float) and isinstance(bounds, Range):
+        low, high = bounds.low, bounds.high
+        if all(type(end) in (int, kind) and abs(end) < 2**63 for end in (low, high)):
+            return Annotated[kind, msgspec.Meta(ge=low, le=high)]
+        return _Custom.of(kind, lambda value: type(value) in (int, kind) and low <= value <= high)
+    if kind is tuple and parts[1:] == (...,):
+        hint, bounds = (
+            types.GenericAlias(tuple, (constrained(parts[0], around), ...)),
+            bounds or Size(MOST_ITEMS),
+        )
+    if isinstance(bounds, Size) and (kind in (str, bytes) or (kind is tuple and ... in parts)):
+        return Annotated[hint, msgspec.Meta(min_length=bounds.least, max_length=bounds.most)]
+    if bounds:
+        raise TypeError(f"{bounds} does not apply to {hint}")
+    if kind is float:
+        return Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+    if kind is tuple and parts:
+        return types.GenericAlias(tuple, tuple(constrained(part, around) for part in parts))
+    if isinstance(hint, enum.EnumType):
+        return _constrained_enum(hint)
+    if options and all(hasattr(option, "TYPE_ID") for option in options):
+        _by_type_id(options, around)
+    elif hint not in (bool, int, str, bytes):
+        raise TypeError(f"{hint} cannot be sent")
+    return hint
+
+
+def _constrained_enum(hint: Any) -> Any:
+    values = {member.value for member in hint.__members__.values()}
+    kinds = set(map(type, values))
+    if not kinds <= {int, str}:
+        raise TypeError(f"{hint} cannot be sent, since its values are not ints or strs")
+    if issubclass(hint, enum.Flag):
+        every_bit = functools.reduce(operator.or_, values, 0)
+        return _Custom.of(hint, lambda value: type(value) is int and not value & ~every_bit)
+    return (
+        hint if len(kinds) == 1 else _Custom.of(hint, lambda value: type(value) in kinds and value in values)
+    )
+
+
+class _Custom(type):
+    """Stands for a type that msgspec cannot check: flags, a mixed enum, or bounds beyond its 64 bits."""
+
+    make: Callable[[Any], Any]
+    fits: Callable[[Any], bool]
+
+    @staticmethod
+    def of(make: Callable[[Any], Any], fits: Callable[[Any], bool]) -> Any:
+        return _Custom("Custom", (), {"make": make, "fits": fits})
+
+    def decode(cls: Any, value: Any) -> Any:
+        if not cls.fits(value):
+            raise ValueError
+        return cls.make(value)
+
+    def __instancecheck__(cls, value: object) -> bool:
+        return True
+
+
+def _explain(error: msgspec.ValidationError, hint: Any, value: Any) -> str:
+    """Follows msgspec's path of indices to name the field. Its own words could quote the peer's text."""
+    field, path = hint.__name__, re.search(r"`\$[][\d]*`$", str(error))
+    for index in map(int, re.findall(r"\d+", path[0] if path else "")):
+        for option in alternatives(split_bounds(hint)[0]):
+            option = split_bounds(option)[0]
+            if parts := typing.get_args(option):
+                hint = parts[0 if parts[-1] is ... else index]
+            elif index and hasattr(option, "TYPE_ID") and value[0] == option.TYPE_ID:
+                name = option.__struct_fields__[index - 1]
+                field, hint = f"{option.__name__}.{name}", option.HINTS[name]
+        value = value[index]
+    kind, bounds = split_bounds(alternatives(hint)[0])
+    wanted = "a declared message" if hasattr(kind, "TYPE_ID") else getattr(kind, "__name__", kind)
+    within = f" within {bounds}" if bounds else ""
+    return f"{field} has the wrong type or is out of range; expected {wanted}{within}"

@@ -42,11 +42,11 @@ def test_tables_and_lists_fill_dataclasses_and_tuples():
         ("[[doors]]\nwidth = 4", "house, line 2: in [[doors]] number 1, width must be from 1 to 3, not 4"),
         (
             "[[doors]]\nwidth = 1\n[[doors]]\nwidth = 4",
-            "house: in [[doors]] number 2, width must be from 1 to 3, not 4",
+            "house, line 4: in [[doors]] number 2, width must be from 1 to 3, not 4",
         ),
     ],
 )
-def test_an_error_gives_the_line_only_where_it_is_certain(text, message):
+def test_an_error_gives_the_line_and_the_cause(text, message):
     with pytest.raises(FileError) as error:
         parse_toml(House, text, "house")
     assert str(error.value) == message

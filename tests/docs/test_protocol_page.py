@@ -1,6 +1,5 @@
 """docs/protocol.md is true, and enough to write a client from."""
 
-import dataclasses
 import hashlib
 import socket
 import ssl
@@ -22,7 +21,7 @@ PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="
 
 @pytest.mark.parametrize("kind", typing.get_args(Control | FromClient | FromServer | Order | Fact))
 def test_every_message_is_listed_with_its_id_and_fields(kind):
-    fields = ", ".join(field.name for field in dataclasses.fields(kind))
+    fields = ", ".join(kind.__struct_fields__)
     assert f"| {kind.TYPE_ID} | {kind.__name__}{'' if kind.RELIABLE else ' (U)'} | {fields} |" in PAGE
 
 

@@ -1,6 +1,5 @@
 """Messages that pass every declared check, and are otherwise as awkward as can be."""
 
-import dataclasses
 import enum
 import functools
 import types
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 from game.sim.catalogue import ARENAS, RULE_SETS, load_arena, load_rules
 from game.sim.facts import MatchStarted
 from game.sim.units import Instant
+from net import Registry
 
 NASTY = ["\0", "\u200b", "\u0301", "\n", "\x1b[2J", "\u202e", "<img src=x>", "{0}%s", "😀", "张三", " "]
 
@@ -47,8 +47,8 @@ def values_of(hint):
         rules = st.sampled_from([load_rules(name).text for name in RULE_SETS])
         arenas = st.sampled_from([load_arena(name).text for name in ARENAS])
         return st.builds(MatchStarted, values_of(Instant), rules, arenas)
-    hints = typing.get_type_hints(hint, include_extras=True)
-    return st.builds(hint, *(values_of(hints[field.name]) for field in dataclasses.fields(hint)))
+    Registry(hint)  # resolves the hints
+    return st.builds(hint, *(values_of(hint.HINTS[name]) for name in hint.__struct_fields__))
 
 
 @st.composite

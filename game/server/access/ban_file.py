@@ -7,8 +7,9 @@ import os
 import threading
 import time
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from game.common.files import FileError, read_text
 from game.server.access.ban_ledger import Ledger

@@ -24,7 +24,6 @@ _COMMENT = re.compile(r"\s*#(?!.*(\"{3}|'{3})).*")  # a line with triple quotes 
 _FIELDS = ("address", "identity", "name", "reason", "until", "changed", "lifted")
 
 
-@dataclass
 class _Table(Ban):
     checksum: str = ""
 

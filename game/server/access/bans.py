@@ -8,9 +8,10 @@ import ipaddress
 import math
 import time
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Annotated
+
+from msgspec.structs import replace
 
 from game.common.text import CHAT_LIMIT, NAME_LIMIT, clean
 from net import Message, Range, Size, message

@@ -20,12 +20,12 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Container, Iterable, Mapping
-from dataclasses import astuple
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 import redis
+from msgspec.structs import astuple
 from redis.backoff import NoBackoff
 from redis.exceptions import MasterDownError
 from redis.retry import Retry

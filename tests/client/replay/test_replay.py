@@ -1,10 +1,10 @@
 import contextlib
-import dataclasses
 import os
 import random
 import zlib
 from pathlib import Path
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -194,7 +194,8 @@ def test_well_formed_nonsense_plays_or_is_refused(tmp_path_factory, dice):
     chapter = load(VERSION_1).chapter(1)
     pool = [*chapter.keyframe[1:], *chapter.facts]
     nonsense = [
-        dataclasses.replace(fact, at=dice.choice([0, 1, 999, fact.at])) for fact in dice.choices(pool, k=150)
+        msgspec.structs.replace(fact, at=dice.choice([0, 1, 999, fact.at]))
+        for fact in dice.choices(pool, k=150)
     ]
     keyframe = chapter.keyframe[: dice.randint(1, len(chapter.keyframe))]
     path = tmp_path_factory.getbasetemp() / "nonsense.brawl"

@@ -1,6 +1,6 @@
-import dataclasses
 import random
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -91,7 +91,8 @@ def test_a_bad_piece_is_dropped_and_the_message_survives(damage):
     reassembler = Reassembler(1 << 20)
     reassembler.add(first, 0)
     assert (
-        reassembler.add(dataclasses.replace(second, **{"data": bytes(FRAGMENT_BYTES), **damage}), 0) is None
+        reassembler.add(msgspec.structs.replace(second, **{"data": bytes(FRAGMENT_BYTES), **damage}), 0)
+        is None
     )
     assert reassembler.add(second, 0) == payload
 

@@ -5,7 +5,8 @@ import logging
 import secrets
 import threading
 import time
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from game.common.files import FileError
 from game.common.text import clean
