@@ -41,6 +41,7 @@ class Reason(StrEnum):
     REFUSED = "refused"
     SHUTDOWN = "shutdown"
     CLOSED = "closed"
+    INTERNAL = "internal"  # an error in this program; it is never sent
 
 
 class Failure(ConnectionError):

@@ -14,15 +14,6 @@ class State(StrEnum):
     CLOSING = "closing"
 
 
-LEGAL_MOVES = {
-    State.DISCONNECTED: {State.CONNECTING},
-    State.CONNECTING: {State.CONNECTED, State.CLOSING, State.DISCONNECTED},
-    State.CONNECTED: {State.RECONNECTING, State.CLOSING, State.DISCONNECTED},
-    State.RECONNECTING: {State.CONNECTED, State.CLOSING, State.DISCONNECTED},
-    State.CLOSING: {State.DISCONNECTED},
-}
-
-
 @dataclass(frozen=True)
 class StateChanged:
     old: State

@@ -5,9 +5,8 @@ import logging
 import os
 import ssl
 import threading
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -43,9 +42,6 @@ class Identity:
         self._stamp = self._file_stamp()
         self._loaded = _load(self.certificate, self.key)
         self._last_error = ""
-        context = _Switch(ssl.PROTOCOL_TLS_SERVER)
-        context.choose = lambda: self._current().context
-        self.context: ssl.SSLContext = context
 
     @classmethod
     def load_or_create(cls, path: Path) -> "Identity":
@@ -54,10 +50,13 @@ class Identity:
             if not os.path.lexists(path):  # a link to a missing file may be to a disk that is not mounted
                 save_atomically(path, _HEADER + _self_signed(), overwrite=False)
         except OSError as error:
-            raise Failure(
-                Reason.STORAGE, f"{path} cannot be written ({error.strerror}); choose another folder."
-            ) from error
+            sentence = f"{path} cannot be written ({error.strerror}); choose another folder."
+            raise Failure(Reason.STORAGE, sentence) from error
         return cls(path, renews=False)
+
+    def context(self) -> ssl.SSLContext:
+        """A renewal makes a new one, because reloading in place would ruin the old one on a bad key."""
+        return self._current().context
 
     @property
     def fingerprint(self) -> str:
@@ -94,15 +93,6 @@ class Identity:
         return [(facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns) for facts in both]
 
 
-class _Switch(ssl.SSLContext):
-    """Passes each new connection to another context. Reloading one in place would ruin it on a bad key."""
-
-    choose: Callable[[], ssl.SSLContext]
-
-    def wrap_bio(self, *arguments: Any, **options: Any) -> ssl.SSLObject:
-        return self.choose().wrap_bio(*arguments, **options)
-
-
 def _load(certificate: Path, key: Path) -> _Loaded:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
@@ -121,10 +111,8 @@ def _load(certificate: Path, key: Path) -> _Loaded:
     except Failure:
         raise
     except (ssl.SSLError, ValueError, x509.InvalidVersion) as error:
-        raise Failure(
-            Reason.STORAGE,
-            f"{certificate} and its key cannot be loaded ({error}); restore or replace them.",
-        ) from error
+        sentence = f"{certificate} and its key cannot be loaded ({error}); restore or replace them."
+        raise Failure(Reason.STORAGE, sentence) from error
     except OSError as error:
         sentence = f"{error.filename or key} cannot be read ({error.strerror}); check its path and its owner."
         raise Failure(Reason.STORAGE, sentence) from error

@@ -9,15 +9,15 @@ or `list[X]`. Unknown keys are ignored, and a missing one takes its field's defa
 
 import dataclasses
 import json
-import sys
-import typing
+import math
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from net.errors import ProtocolError
 from net.protocol.framing import LengthPrefix
-from net.wires.send_window import WindowedPlain
-from net.wires.wire import Wire
+from net.wires.wire import Plain, Wire
 
 LARGEST_FRAME = 1024  # from a client; one byte more makes the book's server exit
 _PING_FRAME = 34  # bytes
@@ -49,7 +49,7 @@ def json_wire(*kinds: type, interval: float = 30.0) -> Wire:
         JsonCodec(MsgPing, MsgPong, *kinds),
         "json",
         framing=lambda limit: LengthPrefix(limit, 2, "little"),
-        plain=WindowedPlain(MsgPing(), MsgPong(), interval, _IDLE_TIMEOUT, window=LARGEST_FRAME),
+        plain=Plain(MsgPing(), MsgPong(), interval, _IDLE_TIMEOUT, window=LARGEST_FRAME),
         largest_from_server=_LARGEST_LENGTH,
         largest_from_client=LARGEST_FRAME - 2,
         closing_time=_CLOSING_TIME,
@@ -79,24 +79,18 @@ class JsonCodec:
         if name not in self._kinds:
             return Undeclared(name)
         try:
-            return _build(self._kinds[name], json.loads(payload[end:].decode() or "{}"), name)
-        except (ValueError, RecursionError) as error:
-            raise ProtocolError(f"{name} is not valid JSON") from error
+            text = payload[end:].decode() or "{}"
+            body = json.loads(text, object_hook=_drop_nulls, parse_float=_finite, parse_constant=_finite)
+            return msgspec.convert(body, self._kinds[name])
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
+            raise ProtocolError(f"{name} is not valid: {error}") from error
 
 
-def _build(hint: Any, value: Any, where: str) -> Any:
-    if isinstance(hint, type) and dataclasses.is_dataclass(hint) and type(value) is dict:
-        hints = typing.get_type_hints(hint)
-        # C# writes null for a string or an array that was never set.
-        given = [field.name for field in dataclasses.fields(hint) if value.get(field.name) is not None]
-        try:
-            return hint(**{key: _build(hints[key], value[key], f"{where}.{key}") for key in given})
-        except TypeError as error:
-            raise ProtocolError(f"{where} lacks a field") from error
-    if typing.get_origin(hint) is list and type(value) is list:
-        return [_build(typing.get_args(hint)[0], item, where) for item in value]
-    if hint is float and type(value) in (int, float) and abs(value) <= sys.float_info.max:
-        return float(value)
-    if hint in (bool, int, str) and type(value) is hint:
-        return value
-    raise ProtocolError(f"{where} has the wrong type")
+def _drop_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    """C# writes null for a string or an array that was never set, so null stands for the default."""
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _finite(number: str) -> object:
+    """NaN and the infinities become a value that no declared field accepts."""
+    return float(number) if math.isfinite(float(number)) else ...

@@ -11,6 +11,8 @@ from net.errors import Failure, Reason
 from net.events import Closed, Connected, Failed, State, StateChanged
 from net.protocol.client import ClientCore
 from net.protocol.clock_sync import Clock
+from net.protocol.native_client import NativeClient
+from net.protocol.plain_client import PlainClient
 from net.security.known_hosts import KnownHosts
 from net.security.trust import Trust
 from net.shells.client_sockets import SocketThread
@@ -72,6 +74,7 @@ class NetManager:
         self._inbox = Inbox(queue_limit)
         self._listeners: dict[type, tuple[Callable[[Any], object], ...]] = {}
         self._lock = threading.Lock()
+        self._trust: Trust | None = None
         self._running: tuple[ClientCore, Shell] | None = None
 
     def __enter__(self) -> Self:
@@ -107,9 +110,13 @@ class NetManager:
         known = self.known_hosts
         if not (known or fingerprint or self.wire.plain or is_loopback(server.host)):
             known = KnownHosts.default(self.wire.name)
-        trust = Trust(str(server), known, fingerprint, expected)
         with self._lock:
-            core = ClientCore(self.wire, server, trust, self._receive, self.clock(), self._udp)
+            self._trust = Trust(str(server), known, fingerprint, expected)
+            if self.wire.plain:
+                core: ClientCore = PlainClient(self.wire, server, self._receive, self.clock())
+            else:
+                core = NativeClient(self.wire, server, self._receive, self.clock(), self._trust)
+                core.udp = self._udp
             self._running = core, self._make_shell(core, self._lock, self.clock)
 
     def send(self, message: Any) -> bool:
@@ -176,25 +183,17 @@ class NetManager:
     @property
     def server_credential(self) -> str:
         """Text that only this server can have proved, and that outlasts a renewal. Empty until connected."""
-        return self._running[0].trust.credential if self._running else ""
+        return self._trust.credential if self._trust else ""
 
     @property
     def link(self) -> Link:
         if not self._running:
             return Link()
         core = self._running[0]
-        session, traffic = core.session, core.traffic
-        return Link(
-            core.state,
-            "udp" if session.on_udp else "tcp",
-            session.clock.rtt,
-            session.clock.jitter,
-            session.loss,
-            traffic.bytes_in,
-            traffic.bytes_out,
-            len(self._inbox),
-            core.tries,
-        )
+        transport: Literal["udp", "tcp"] = "udp" if core.session.on_udp else "tcp"
+        quality = core.session.clock.rtt, core.session.clock.jitter, core.session.loss
+        counts = core.bytes_in, core.bytes_out, len(self._inbox), core.tries
+        return Link(core.state, transport, *quality, *counts)
 
     @property
     def round_trips(self) -> list[float]:

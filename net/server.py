@@ -50,7 +50,7 @@ class NetServer:
         self.selector.register(self._udp, selectors.EVENT_READ, self._read_datagrams)
         self._transports: dict[TcpConnection, TcpTransport] = {}
         self._handshakes = TokenBucket(limits.handshakes_per_second, limits.handshakes_per_second, clock())
-        self._accept_paused_until: float | None = None
+        self._accept_at: float | None = None  # set while accepting is paused
 
     def __enter__(self) -> Self:
         return self
@@ -68,12 +68,10 @@ class NetServer:
     def poll(self, wait: float = 0.0) -> None:
         """Call the handler for what has come, waiting up to `wait` seconds for something."""
         self.flush()
-        if self._accept_paused_until is not None and self.clock() >= self._accept_paused_until:
-            self._accept_paused_until = None
+        if self._accept_at is not None and self.clock() >= self._accept_at:
+            self._accept_at = None
             self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
-        for key, _ in self.selector.select(
-            min(wait, SWEEP if self._accept_paused_until is None else _ACCEPT_PAUSE)
-        ):
+        for key, _ in self.selector.select(min(wait, SWEEP if self._accept_at is None else _ACCEPT_PAUSE)):
             key.data()
         self.core.advance(self.clock())
         self.flush()
@@ -98,9 +96,9 @@ class NetServer:
         """Tell every client, give that a moment to get out, and free the port."""
         if self._listener.fileno() < 0:
             return
-        if self._accept_paused_until is None:
+        if self._accept_at is None:
             self.selector.unregister(self._listener)
-        self._accept_paused_until = float("inf")
+        self._accept_at = float("inf")
         self._listener.close()
         deadline = time.monotonic() + CLOSING_TIME
         while (self._transports or self.core.peers) and time.monotonic() < deadline:
@@ -134,7 +132,7 @@ class NetServer:
                 adopted += 1
                 self._adopt(sock, connection)
         self.selector.unregister(self._listener)
-        self._accept_paused_until = now + _ACCEPT_PAUSE
+        self._accept_at = now + _ACCEPT_PAUSE
 
     def _adopt(self, sock: socket.socket, connection: TcpConnection) -> None:
         def ready() -> None:

@@ -186,6 +186,4 @@ class StandardLoad:
 
     def _traffic(self) -> Counter[str]:
         names = ("bytes_in", "packets_in", "bytes_out")
-        return Counter(
-            {name: sum(getattr(member.core.traffic, name) for member in self._players) for name in names}
-        )
+        return Counter({name: sum(getattr(member.core, name) for member in self._players) for name in names})

@@ -15,7 +15,7 @@ from game.sim.combat.lag_compensation import margins
 from game.sim.facts import Fact
 from game.sim.orders import Order
 from net import Address, Closed, Failed, Failure, State, StateChanged
-from net.protocol.client import ClientCore
+from net.protocol.native_client import NativeClient
 from net.security.trust import Trust
 from net.shells.client_sockets import ClientSockets, dial
 from net.shells.many_sockets import scalable_selector
@@ -78,7 +78,7 @@ class LoadClient:
         self._epoch = 0.0
         self._most_rewind: int | None = None  # None until joined
         now = time.perf_counter()
-        self.core = ClientCore(pool.wire, pool.address, pool.trust, self._receive, now)
+        self.core = NativeClient(pool.wire, pool.address, self._receive, now, pool.trust)
         self._sockets = ClientSockets(self.core, pool.selector, time.perf_counter)
         self.core.send(Login(pool.password), now)
         self.core.send(request, now)

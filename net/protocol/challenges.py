@@ -1,4 +1,4 @@
-"""A server's own measure of a client's link, which takes nothing on the client's word.
+"""Round-trip time by challenge and response, because a client could lie to win more lag compensation.
 
 The server puts a nonce in the answer to a heartbeat, and times how long the client takes to send it back.
 """

@@ -1,4 +1,8 @@
-"""Round-trip time, jitter and the peer's clock, from heartbeats."""
+"""Round-trip time, jitter and clock synchronisation.
+
+Two machines' clocks disagree, and a reading is old when it arrives. As in NTP, we assume that the peer read
+its clock halfway through a round trip, and believe the quickest recent trip, which has the least error.
+"""
 
 from array import array
 from collections.abc import Callable
@@ -13,7 +17,7 @@ class PeerClock:
     __slots__ = ("_offsets", "jitter", "latest", "offset", "rtt", "trips")
 
     def __init__(self) -> None:
-        # Oldest first. Packed, because a server wakes to a cold cache and pays for each place that it reads.
+        # Oldest first. Arrays keep the samples together in memory, which a busy server notices.
         self.trips = array("d")
         self._offsets = array("d")
         self.rtt = 0.0  # the median of recent round trips
@@ -51,4 +55,4 @@ class PeerClock:
         self.latest = trip
         self.rtt = ranked[last // 2]
         self.jitter = ranked[last * 9 // 10] - self.rtt
-        self.offset = offsets[trips.index(ranked[0])]  # the quickest trip had the least room to be lopsided
+        self.offset = offsets[trips.index(ranked[0])]

@@ -1,8 +1,8 @@
-"""Sealed datagrams.
+"""Encrypted datagrams. Each has a counter, and a sliding replay window (as in DTLS) accepts it only once.
 
 label       4 bytes, from clients only: tells the server whose key to try
 counter     5 bytes, big-endian, from 0 for each key
-sealed      the payload under AES-128-GCM, then its 16-byte tag; the nonce is the counter in 12 bytes
+ciphertext  the payload under AES-128-GCM, then its 16-byte tag; the nonce is the counter in 12 bytes
 """
 
 from cryptography.exceptions import InvalidTag
@@ -33,14 +33,14 @@ class Encryptor:
 
 
 class Decryptor:
-    """Opens each authentic datagram once, and notices which have not come."""
+    """Decrypts each authentic datagram once, and notices which have not come."""
 
     __slots__ = ("_decrypt", "_missing", "newest", "was_newest")
 
     def __init__(self, key: bytes) -> None:
         self._decrypt = AESGCM(key).decrypt
         self.newest = -1
-        self.was_newest = False  # of the datagram opened last
+        self.was_newest = False  # of the datagram decrypted last
         self._missing = 0  # bit n is set if the datagram n before the newest has not come
 
     def decrypt(self, datagram: bytes) -> bytes | None:

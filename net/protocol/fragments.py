@@ -1,4 +1,4 @@
-"""Carries an unreliable message that is too large for one datagram."""
+"""Fragmentation and reassembly of an unreliable message that is too large for one datagram."""
 
 import math
 from dataclasses import dataclass, field
@@ -46,7 +46,7 @@ class Reassembler:
             return None
         if len(fragment.data) != min(FRAGMENT_BYTES, total - index * FRAGMENT_BYTES):
             return None
-        self.expire(now)
+        self.incomplete = {id: each for id, each in self.incomplete.items() if each.expires > now}
         message = self.incomplete.setdefault(fragment.id, _Incomplete(total, now + LIFETIME))
         if len(self.incomplete) > MAX_INCOMPLETE:
             del self.incomplete[next(iter(self.incomplete))]
@@ -57,7 +57,3 @@ class Reassembler:
             return None
         del self.incomplete[fragment.id]
         return b"".join(message.pieces[i] for i in range(count))
-
-    def expire(self, now: float) -> None:
-        for id in [id for id, message in self.incomplete.items() if message.expires <= now]:
-            del self.incomplete[id]

@@ -1,4 +1,4 @@
-"""Cuts a byte stream into messages. By default a frame is a 4-byte big-endian length, then the payload."""
+"""Framing: TCP splits and joins writes freely, so by default a 4-byte big-endian length leads a payload."""
 
 from typing import Literal, Protocol
 

@@ -1,4 +1,8 @@
-"""A client's heartbeats, and what their answers tell: which channel works, and whether TCP is stuck."""
+"""A client's heartbeats, and what their answers tell.
+
+A dead link looks just like a quiet one, so the client sends a heartbeat every second and the server answers.
+The answers time the round trip, show whether UDP gets through, and reveal a TCP connection that is stuck.
+"""
 
 import math
 
@@ -11,7 +15,7 @@ _FAST_INTERVAL = 0.1  # seconds between heartbeats while the link is new, lossy 
 _PROBING = 0.25  # seconds between tries of UDP while on TCP
 _PROBING_TIME = 15.0  # seconds of that, after which UDP is tried only with each heartbeat
 _UDP_TIMEOUT = 1.6  # seconds without an answer, after which TCP takes over
-_KEEPALIVE = 30.0  # seconds between words on an idle TCP connection, so that routers remember it
+_KEEPALIVE = 30.0  # seconds between messages on an idle TCP connection, so that routers remember it
 
 
 class HeartbeatSender:
@@ -43,9 +47,8 @@ class HeartbeatSender:
         if self._udp and now - self._udp_sent_at >= interval:
             self._udp_sent_at = now
             session.send_heartbeat(now, udp=True)
-        if not udp_works and now - self._tcp_sent_at >= (
-            _FAST_INTERVAL if now < self._fast_until else HEARTBEAT_INTERVAL
-        ):
+        tcp_interval = _FAST_INTERVAL if now < self._fast_until else HEARTBEAT_INTERVAL
+        if not udp_works and now - self._tcp_sent_at >= tcp_interval:
             self._tcp_sent_at = now
             session.send_heartbeat(now, udp=False)
 
@@ -62,17 +65,12 @@ class HeartbeatSender:
         session.receive_heartbeat(heartbeat, now, udp)
         if abs(clock.latest - clock.rtt) > 0.05:  # the link may have changed: look closer
             self._fast_until = max(self._fast_until, now + 0.3)
-        for way, (sent, delivered) in enumerate(
-            [(session.sent, heartbeat.received), (heartbeat.sent, session.received)]
-        ):
+        directions = (session.sent, heartbeat.received), (heartbeat.sent, session.received)
+        for way, (sent, delivered) in enumerate(directions):
             count, since = self._progress[way]
             if delivered >= sent or delivered != count:
                 self._progress[way] = delivered, now
             elif now - since > IDLE_TIMEOUT:
                 self.stuck = True
-        if (
-            session.encryptor
-            and session.decryptor
-            and max(session.encryptor.counter, session.decryptor.newest) >= REKEY_AFTER
-        ):
-            self.stuck = True
+        if session.encryptor and session.decryptor:
+            self.stuck |= max(session.encryptor.counter, session.decryptor.newest) >= REKEY_AFTER

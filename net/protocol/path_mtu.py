@@ -1,4 +1,4 @@
-"""Finds out whether a path drops datagrams for their size, as some tunnels and firewalls do.
+"""Path MTU black hole detection: some tunnels and firewalls silently drop datagrams over a certain size.
 
 Once the peer reports loss, heartbeats are padded to the largest datagram that was sent, until one is
 answered. On a path that is too narrow none is, so UDP seems silent and TCP takes over.
@@ -13,11 +13,11 @@ class PathMtu:
     __slots__ = ("_probing_since", "largest_sent", "probe_size")
 
     def __init__(self) -> None:
-        self.largest_sent = 0  # since the last doubt
+        self.largest_sent = 0  # since probing last started
         self.probe_size = 0  # the size that heartbeats must have
         self._probing_since = -math.inf
 
-    def doubt(self, now: float) -> None:
+    def start_probing(self, now: float) -> None:
         """Something that was sent may have been too large."""
         if self.largest_sent > self.probe_size:
             self.probe_size, self._probing_since = self.largest_sent, now

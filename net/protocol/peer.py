@@ -48,9 +48,9 @@ class Peer(Session):
         super().__init__(wire, send_datagram, wire.largest_from_client, now)
         self.origin = origin  # see `origin_of`
         self.latest_origin = origin  # differs after a resume from elsewhere; limits stay with the first
-        self.data: Any = None  # the application's
+        self.data: Any = None  # for the application's own use
         self.timed_out = False
-        self.over_limit = False  # it may be a crashed client come back; if it is not, close it
+        self.over_limit = False  # admitted as a client that may have restarted; close it if it has not
         self.ended: Reason | None = None
         self.token = b""
         self.old_token = b""  # the one that the last resume gave
@@ -93,7 +93,7 @@ class Peer(Session):
                 self.clock.add_sample(now - sent_at)
 
     def migrate(self, sender: Any, message: Any) -> None:
-        """An authentic datagram has come from a new address. Move there if the client really is there.
+        """Connection migration: move to the new address of an authentic datagram, once it is validated.
 
         Otherwise a client could forge its address, and aim all that it is sent at someone else.
         """

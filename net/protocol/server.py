@@ -5,29 +5,18 @@ that sends and clears `datagrams`, and empties `dirty`: it writes each connectio
 its socket if it is `dead`.
 """
 
+import contextlib
 import logging
 import secrets
 import ssl
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from net.address import origin_of
 from net.errors import Failure, ProtocolError, Reason
-from net.protocol import status
-from net.protocol.control import (
-    CONTROL,
-    LONGEST_SENTENCE,
-    Bye,
-    Control,
-    Fragment,
-    Heartbeat,
-    Hello,
-    Probe,
-    Resume,
-    Route,
-    Welcome,
-)
+from net.protocol import control, status
+from net.protocol.control import CONTROL
 from net.protocol.datagrams import LABEL_BYTES, LARGEST_PAYLOAD, Decryptor, Encryptor
 from net.protocol.peer import Handler, Limits, Peer
 from net.protocol.session import encode, is_reliable
@@ -37,8 +26,10 @@ from net.wires.wire import CLOSING_TIME, Wire
 
 SWEEP = 0.25  # seconds between looks at the time-outs
 _SERVER_STALL = 2.0  # seconds without a call, beyond which the silence was ours and not the clients'
-_CONTROL = frozenset(Control.__args__)
+_CONTROL_KINDS = frozenset(control.Control.__args__)
 _REPLACED = "Your session was resumed from another connection; join again for a new one."
+
+GetContext = Callable[[], ssl.SSLContext]  # called for each connection, since a certificate may be renewed
 
 log = logging.getLogger("net")
 
@@ -52,14 +43,7 @@ class TcpConnection:
 
 
 class ServerCore:
-    def __init__(
-        self,
-        wire: Wire,
-        handler: Handler,
-        tls: ssl.SSLContext | None,
-        limits: Limits,
-        now: float,
-    ) -> None:
+    def __init__(self, wire: Wire, handler: Handler, tls: GetContext | None, limits: Limits, now: float):
         if not (tls or wire.plain):
             raise ValueError("a server needs an identity, unless its wire is plain")
         self.wire = wire
@@ -71,16 +55,16 @@ class ServerCore:
         self.datagrams: list[tuple[bytes, Any]] = []  # with their addresses
         self._by_token: dict[bytes, Peer] = {}
         self._by_label: dict[bytes, Peer] = {}
-        self._sessionless: dict[
-            TcpConnection, float
-        ] = {}  # those without a session, and when they will be dropped
+        self._sessionless: dict[TcpConnection, float] = {}  # with the time at which each is dropped
         self._sessionless_from: Counter[str] = Counter()
         self._peers_from: Counter[str] = Counter()
         self._ended: list[Peer] = []
-        self._status_limit = TokenBucket(limits.status_per_second, limits.status_per_second, now)
+        self._shared_status_limit = TokenBucket(limits.status_per_second, limits.status_per_second, now)
         # So that one address cannot use up everyone's status replies, or handshakes.
-        self._queries = TokenBuckets(limits.status_per_second / 10, max(limits.status_per_second / 5, 1))
-        self._arrivals = TokenBuckets(max(limits.per_address / 2, 16), 4 * max(limits.per_address, 32))
+        self._status_limits = TokenBuckets(
+            limits.status_per_second / 10, max(limits.status_per_second / 5, 1)
+        )
+        self._connect_limits = TokenBuckets(max(limits.per_address / 2, 16), 4 * max(limits.per_address, 32))
         self._now = self._swept_at = now
 
     def broadcast(self, message: Any, peers: Iterable[Peer] | None = None) -> None:
@@ -97,8 +81,8 @@ class ServerCore:
         self._now = now
         connection = TcpConnection(self.wire, origin_of(ip), self.dirty)
         # A few over the limit are let in, so that they can be told about it.
-        crowded = self._sessionless_from[connection.origin] >= self.limits.per_address + 8
-        if crowded or not self._arrivals.of(connection.origin, now).take(now):
+        too_many = self._sessionless_from[connection.origin] >= self.limits.per_address + 8
+        if too_many or not self._connect_limits.of(connection.origin, now).take(now):
             self.connection_lost(connection)
             return connection
         if len(self._sessionless) >= self.limits.handshakes:
@@ -106,7 +90,7 @@ class ServerCore:
         self._add_sessionless(connection, now + self.limits.handshake_time)
         if self._tls and not self.wire.plain:
             connection.stream.write(self.wire.greeting)
-            connection.stream.start_tls(self._tls)
+            connection.stream.start_tls(self._tls())
         else:
             self._guarded(connection, self._open_session, connection, now)
         return connection
@@ -148,7 +132,7 @@ class ServerCore:
             peer = self._ended.pop(0)
             del self.peers[peer]
             _count_down(self._peers_from, peer.origin)
-            self._tell(self._handler.left, peer)
+            self._notify(self._handler.left, peer)
 
     def _read_stream(self, connection: TcpConnection, data: bytes, now: float) -> None:
         payloads = connection.stream.receive(data)
@@ -164,13 +148,12 @@ class ServerCore:
                 self._read_hello(connection, CONTROL.decode(payload), now)
 
     def _read_hello(self, connection: TcpConnection, hello: Any, now: float) -> None:
-        if not isinstance(hello, Hello | Resume):
+        if not isinstance(hello, control.Hello | control.Resume):
             raise ProtocolError("a connection must begin with a hello")
         if hello.version != self.wire.version:
-            raise Failure(
-                Reason.OTHER_VERSION, f"The server speaks version {self.wire.version}; use the same."
-            )
-        if isinstance(hello, Hello):
+            sentence = f"The server speaks version {self.wire.version}; use the same."
+            raise Failure(Reason.OTHER_VERSION, sentence)
+        if isinstance(hello, control.Hello):
             self._open_session(connection, now)
             return
         peer = self._by_token.get(hello.token)
@@ -183,7 +166,7 @@ class ServerCore:
             self._send_bye(old, Reason.EXPIRED, _REPLACED)
         self._issue_token(peer, hello.token)
         self._attach(peer, connection, hello.received, now)
-        self._tell(self._handler.resumed, peer)
+        self._notify(self._handler.resumed, peer)
         peer.timed_out = False
 
     def _open_session(self, connection: TcpConnection, now: float) -> None:
@@ -229,11 +212,12 @@ class ServerCore:
             peer.label = secrets.token_bytes(LABEL_BYTES)
         self._by_label[peer.label] = peer
         client_key, server_key = secrets.token_bytes(16), secrets.token_bytes(16)
-        welcome = Welcome(
+        welcome = control.Welcome(
             self.wire.version, peer.token, peer.received, peer.label, client_key, server_key, now
         )
         connection.stream.send(CONTROL.encode(welcome))
-        peer.attach(connection.stream, Encryptor(server_key), Decryptor(client_key), received)
+        peer.attach(connection.stream, received)
+        peer.encryptor, peer.decryptor = Encryptor(server_key), Decryptor(client_key)
         peer.path_mtu.probe_size = LARGEST_PAYLOAD  # so that a narrow path never gets to use UDP
 
     def _detach(self, peer: Peer) -> None:
@@ -245,53 +229,47 @@ class ServerCore:
     def _handle(self, peer: Peer, message: Any, now: float, udp: bool) -> None:
         _check_rate(peer, now)
         kind = type(message)
-        if kind not in _CONTROL:
+        if kind not in _CONTROL_KINDS:
             if (plain := self.wire.plain) and plain.ping is not None and kind is type(plain.ping):
                 peer.send(plain.pong)
             else:
                 self._handler.received(peer, message)
-        elif kind is Heartbeat:
+        elif kind is control.Heartbeat:
             peer.answer_heartbeat(message, now, udp)
-        elif kind is Probe:
+        elif kind is control.Probe:
             peer.receive_probe(message, now, udp)
-        elif kind is Route:
+        elif kind is control.Route:
             peer.route(message.udp and peer.udp_address is not None)
-        elif kind is Bye:
+        elif kind is control.Bye:
             peer.close()
-        elif kind is not Fragment:
+        elif kind is not control.Fragment:
             raise ProtocolError("a hello came out of turn")
 
     def _answer_status(self, datagram: bytes, sender: Any, now: float) -> None:
-        # The shared rate_limit is asked first, so that forged senders cannot fill the table of addresses.
-        if not (status.is_query(self.wire, datagram) and self._status_limit.take(now)):
+        # The shared limit is asked first, so that forged senders cannot fill the table of addresses.
+        if not (status.is_query(self.wire, datagram) and self._shared_status_limit.take(now)):
             return
-        if not self._queries.of(origin_of(sender[0]), now).take(now):
-            self._status_limit.give_back()
+        if not self._status_limits.of(origin_of(sender[0]), now).take(now):
+            self._shared_status_limit.give_back()
             return
-        try:
+        with _log_errors("status"):
             answer = self._handler.status()
             if answer is not None and (reply := status.make_reply(self.wire, datagram, answer)):
                 self.datagrams.append((reply, sender))
-        except Exception:
-            log.exception("the status handler failed")
 
     def _sweep(self, now: float) -> None:
         stall = now - self._swept_at if now - self._swept_at > _SERVER_STALL else 0
         self._swept_at = now
-        for connection in [
-            connection for connection, deadline in self._sessionless.items() if now >= deadline
-        ]:
+        for connection in [each for each, deadline in self._sessionless.items() if now >= deadline]:
             self.connection_lost(connection)
-        silent_since = now - self.wire.silence
+        silent_since = now - self.wire.idle_timeout
         for peer in self.peers:
             if stall:
                 peer.heard_at = min(peer.heard_at + stall, now)
             if peer.heard_at < silent_since and not peer.ended:
                 self._time_out(peer, silent_since - peer.heard_at)
-        try:
+        with _log_errors("sweep"):
             self._handler.sweep(now)
-        except Exception:
-            log.exception("the sweep handler failed")
 
     def _time_out(self, peer: Peer, overdue: float) -> None:
         if self.wire.plain or overdue > self.limits.keep_time:
@@ -300,7 +278,7 @@ class ServerCore:
             peer.timed_out = True
             if connection := self.peers[peer]:
                 self.connection_lost(connection)
-            self._tell(self._handler.timed_out, peer)
+            self._notify(self._handler.timed_out, peer)
 
     def _end(self, peer: Peer, reason: Reason, sentence: str) -> None:
         if not peer.ended:
@@ -314,7 +292,7 @@ class ServerCore:
     def _send_bye(self, connection: TcpConnection, reason: Reason, sentence: str) -> None:
         """Closing at once would reset the connection, and the client might never read the reason."""
         if connection.stream.open and not self.wire.plain:
-            connection.stream.send(CONTROL.encode(Bye(reason, sentence[:LONGEST_SENTENCE])))
+            connection.stream.send(CONTROL.encode(control.Bye(reason, sentence[: control.LONGEST_SENTENCE])))
         connection.stream.finish()
         self._add_sessionless(connection, self._now + CLOSING_TIME)
 
@@ -324,19 +302,15 @@ class ServerCore:
         except ssl.SSLError:
             self.connection_lost(connection)
         except Exception as error:
+            reason, sentence = _reason_for(error)
             if connection.peer:
-                connection.peer.close(*_reason_for(error))
+                connection.peer.close(reason, sentence)
             else:
-                self._refuse(connection, *_reason_for(error))
+                self._send_bye(connection, reason, sentence)
+                with _log_errors("refusal"):
+                    self._handler.refused(connection.origin, reason)
 
-    def _refuse(self, connection: TcpConnection, reason: Reason, sentence: str) -> None:
-        self._send_bye(connection, reason, sentence)
-        try:
-            self._handler.refused(connection.origin, reason)
-        except Exception:
-            log.exception("the refusal handler failed")
-
-    def _tell(self, call: Callable[[Peer], None], peer: Peer) -> None:
+    def _notify(self, call: Callable[[Peer], None], peer: Peer) -> None:
         try:
             call(peer)
         except Exception as error:
@@ -351,11 +325,19 @@ class ServerCore:
             _count_down(self._sessionless_from, connection.origin)
 
 
+@contextlib.contextmanager
+def _log_errors(handler: str) -> Iterator[None]:
+    """For a call of the handler that concerns no session, so that there is none to end."""
+    try:
+        yield
+    except Exception:
+        log.exception("the %s handler failed", handler)
+
+
 def _check_rate(peer: Peer, now: float) -> None:
     if not peer.rate_limit.take(now):
-        raise Failure(
-            Reason.TOO_FAST, "You sent messages faster than the server allows; slow down and join again."
-        )
+        sentence = "You sent messages faster than the server allows; slow down and join again."
+        raise Failure(Reason.TOO_FAST, sentence)
 
 
 def _count_down(counts: Counter[str], key: str) -> None:

@@ -1,7 +1,8 @@
 """The conversation between one client and a server, which outlives any one connection.
 
-It routes each message by its declared reliability, and keeps reliable ones until the peer has
-counted them, so that after a resume each is delivered exactly once.
+TCP forgets what was in flight when it breaks. So both ends count reliable messages, and keep each until the
+peer's count acknowledges it. On a new connection they repeat the rest, and each message is delivered exactly
+once; this is session resumption. Unreliable messages go by UDP if that works, and are never repeated.
 """
 
 import math
@@ -53,7 +54,7 @@ class Session:
         self.encryptor: Encryptor | None = None
         self.decryptor: Decryptor | None = None
         self.reassembler = Reassembler(largest_in)
-        self.loss = 0.0  # of recent datagrams, in the worse direction; partly the peer's word
+        self.loss = 0.0  # of recent datagrams, in the worse direction; partly as the peer reports it
         self.path_mtu = PathMtu()
         self.sent = 0  # reliable messages
         self.received = 0
@@ -61,24 +62,18 @@ class Session:
         self._fragmenter = Fragmenter()
         self._unacked: deque[bytes] = deque()
         self._unacked_bytes = 0
-        self._peer_clock_ahead = 0.0  # as of the last heartbeat, and so less that heartbeat's time on the way
+        self.echo_offset = 0.0  # the time in the peer's last heartbeat, minus ours when it came
 
-    def attach(self, stream: Stream, encryptor: Encryptor, decryptor: Decryptor, peer_received: int) -> None:
+    def attach(self, stream: Stream, peer_received: int) -> None:
         """Carry on over a new connection, repeating what the peer missed."""
         if not self.sent - len(self._unacked) <= peer_received <= self.sent:
             raise ProtocolError("the count of received messages is impossible")
         self._acknowledge(peer_received)
-        self.stream, self.encryptor, self.decryptor = stream, encryptor, decryptor
-        self.path_mtu = PathMtu()
+        self.stream, self.path_mtu = stream, PathMtu()
         for payload in self._unacked:
             stream.send(payload)
-
-    def attach_plain(self, stream: Stream) -> None:
-        """Start on a plain wire, with what was sent while connecting."""
-        self.stream = stream
-        for payload in self._unacked:
-            stream.send(payload)
-        self._acknowledge(self.sent)
+        if self.wire.plain:  # which cannot resume, and so keeps nothing
+            self._acknowledge(self.sent)
 
     def detach(self) -> None:
         self.stream = self.encryptor = self.decryptor = self.udp_address = None
@@ -108,8 +103,7 @@ class Session:
             if self.stream:
                 self.stream.offer(payload)
         elif len(payload) <= LARGEST_PAYLOAD:
-            if len(payload) > self.path_mtu.largest_sent:
-                self.path_mtu.largest_sent = len(payload)
+            self.path_mtu.largest_sent = max(self.path_mtu.largest_sent, len(payload))
             self.send_encrypted(payload)
         else:
             for fragment in self._fragmenter.split(payload):
@@ -138,23 +132,21 @@ class Session:
 
     def send_heartbeat(self, now: float, udp: bool, nonce: bytes = b"") -> None:
         loss = math.ceil(self.decryptor.loss * 1000) if self.decryptor else 0
-        heartbeat = Heartbeat(now, now + self._peer_clock_ahead, self.sent, self.received, loss, nonce)
+        heartbeat = Heartbeat(now, now + self.echo_offset, self.sent, self.received, loss, nonce)
         payload = CONTROL.encode(heartbeat)
         if udp and (lacking := self.path_mtu.probe_size - len(payload)) > 0:
-            heartbeat.padding = bytes(lacking - (lacking > 256))  # so long a field's header takes a byte more
+            heartbeat.padding = bytes(
+                lacking - (lacking > 256)
+            )  # past 256, the field's header grows by a byte
             payload = CONTROL.encode(heartbeat)
         self.send_control(payload, udp)
 
-    def hear_time(self, peer_time: float, now: float) -> None:
-        self._peer_clock_ahead = peer_time - now
-
     def receive_heartbeat(self, heartbeat: Heartbeat, now: float, udp: bool) -> None:
-        self.hear_time(heartbeat.time, now)
+        self.echo_offset = heartbeat.time - now
         if heartbeat.loss:
-            self.path_mtu.doubt(now)
+            self.path_mtu.start_probing(now)
         self.loss = max(heartbeat.loss / 1000, self.decryptor.loss) if self.on_udp and self.decryptor else 0.0
-        if self._unacked:
-            self._acknowledge(heartbeat.received)
+        self._acknowledge(heartbeat.received)
 
     def read_frame(self, payload: bytes, now: float) -> Any:
         """The message in a frame. Raises ProtocolError."""

@@ -15,7 +15,7 @@ from net.protocol.framing import Framing
 
 _BACKLOG = 32 << 10  # bytes waiting for the socket, beyond which unreliable messages are held back
 _MOST_HELD = 8
-_RECORD = 16384  # the most bytes in one of TLS's
+_RECORD = 16384  # the most bytes in one TLS record
 
 
 class Stream:
@@ -29,7 +29,7 @@ class Stream:
         self._held: deque[bytes] = deque(maxlen=_MOST_HELD)
         self._tls: ssl.SSLObject | None = None
         self._tls_in, self._tls_out = ssl.MemoryBIO(), ssl.MemoryBIO()
-        self.open = True  # for frames
+        self.open = True  # whether frames can pass; false during the TLS handshake
 
     def start_tls(self, context: ssl.SSLContext, host: str | None = None) -> None:
         """As a client if `host` is given."""
@@ -90,7 +90,7 @@ class Stream:
         self._wake()
 
     def drop_callback(self) -> None:
-        """Wake nobody any more. The owner and its TLS state are then freed at once, being in no cycle."""
+        """Stop calling `wake`. The owner and its TLS state are then freed at once, being in no cycle."""
         self._wake = lambda: None
 
     def write(self, data: bytes) -> None:

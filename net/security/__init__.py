@@ -1,1 +1,1 @@
-"""Whom to believe, and how often to listen: trust in certificates, and rate limits."""
+"""Certificate verification and rate limits."""

@@ -1,9 +1,7 @@
 """The file in which a client remembers servers."""
 
-import contextlib
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
@@ -51,17 +49,19 @@ class KnownHosts:
             raise self._damaged(damaged)
         return found
 
-    def remember(self, server: str, fingerprint: str) -> None:
-        with self._locked():
-            self._add(server, fingerprint)
-
-    def remember_if_new(self, server: str, fingerprint: str) -> str:
-        """Returns what is remembered afterwards, which another process may have just written."""
-        with self._locked():
-            if remembered := self.get(server):
-                return remembered
-            self._add(server, fingerprint)
-            return fingerprint
+    def remember(self, server: str, fingerprint: str, replace: bool = True) -> str:
+        """Returns what is remembered afterwards. Without `replace`, that may be another process's entry."""
+        try:
+            with locked(self.path):
+                if not replace and (remembered := self.get(server)):
+                    return remembered
+                self._add(server, fingerprint)
+                return fingerprint
+        except Failure:
+            raise
+        except OSError as error:
+            sentence = f"{self.path} cannot be written ({error.strerror}); mend that and try again."
+            raise Failure(Reason.STORAGE, sentence) from error
 
     def _add(self, server: str, fingerprint: str) -> None:
         text = self._read()
@@ -72,17 +72,6 @@ class KnownHosts:
             text += newline
         text = text or _VERSION + newline
         save_atomically(self.path, f"{text}{server} {fingerprint}{newline}".encode())
-
-    @contextlib.contextmanager
-    def _locked(self) -> Iterator[None]:
-        try:
-            with locked(self.path):
-                yield
-        except Failure:
-            raise
-        except OSError as error:
-            sentence = f"{self.path} cannot be written ({error.strerror}); mend that and try again."
-            raise Failure(Reason.STORAGE, sentence) from error
 
     def _read(self) -> str:
         try:

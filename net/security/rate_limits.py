@@ -1,4 +1,4 @@
-"""A limit on how often something may happen."""
+"""Rate limiting by token bucket: tokens refill at a steady rate up to a cap, and each action takes one."""
 
 from collections import OrderedDict
 
@@ -6,7 +6,7 @@ MOST_REMEMBERED = 10_000  # addresses
 
 
 class TokenBucket:
-    """A token bucket: `rate` a second on average, and `burst` at once."""
+    """Allows `rate` a second on average, and `burst` at once."""
 
     __slots__ = ("_burst", "_filled_at", "_left", "_rate")
 

@@ -1,14 +1,18 @@
-"""Whether to believe a server's certificate: by a pin, by an authority, or from first use, as SSH does."""
+"""Whether to believe a server's certificate.
+
+Most game servers have no certificate from an authority. So a client remembers the fingerprint that it first
+saw and refuses any other, as SSH does; this is trust on first use. A pin or an authority takes precedence.
+"""
 
 import contextlib
 import os
 import re
 import ssl
-from dataclasses import dataclass
 
 from cryptography.hazmat.primitives import hashes
 
 from net.errors import Failure, FingerprintChanged
+from net.protocol.native_client import SystemCheck
 from net.security.known_hosts import KnownHosts
 
 # Stored in place of a fingerprint: such a certificate can be renewed, but not swapped for a self-made one.
@@ -22,31 +26,8 @@ def fingerprint_of(certificate: bytes) -> str:
     return digest.finalize().hex()
 
 
-@dataclass(frozen=True)
-class SystemCheck:
-    """The system's part in one handshake. With neither field set, the system has not been asked."""
-
-    enforced: bool = False  # the handshake completes only if the system trusts the certificate for this name
-    objection: str = ""  # why the system refused the handshake before this one
-
-    def context(self) -> ssl.SSLContext:
-        context: ssl.SSLContext
-        if self.enforced:
-            import truststore  # only a certificate from an authority needs it
-
-            # On macOS and Windows it checks at the end of `do_handshake`, and raises as OpenSSL would.
-            context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            if os.environ.keys() & {"SSL_CERT_FILE", "SSL_CERT_DIR"}:  # which it would ignore on those two
-                context.set_default_verify_paths()
-        else:
-            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # `Trust` checks instead
-        context.minimum_version = ssl.TLSVersion.TLSv1_3
-        return context
-
-
 class Trust:
-    """The checks for one server, over all the connections of one session or of several at once."""
+    """The `Verifier` for one server, over all the connections of one session or of several at once."""
 
     def __init__(
         self, server: str, known: KnownHosts | None, pin: str | None = None, expected: str | None = None
@@ -65,8 +46,22 @@ class Trust:
         """What the server has proved: its name if an authority vouches for it, and else its fingerprint."""
         return self._server if self._system_trusted else self._accepted or ""
 
+    def context(self, check: SystemCheck) -> ssl.SSLContext:
+        context: ssl.SSLContext
+        if check.enforced:
+            import truststore  # only a certificate from an authority needs it
+
+            # On macOS and Windows it checks at the end of `do_handshake`, and raises as OpenSSL would.
+            context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            if os.environ.keys() & {"SSL_CERT_FILE", "SSL_CERT_DIR"}:  # which it would ignore on those two
+                context.set_default_verify_paths()
+        else:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            context.check_hostname, context.verify_mode = False, ssl.CERT_NONE  # `accepts` checks instead
+        context.minimum_version = ssl.TLSVersion.TLSv1_3
+        return context
+
     def accepts(self, certificate: bytes, check: SystemCheck) -> bool:
-        """False means: connect again, and this time let the system check the certificate. Raises Failure."""
         offered = fingerprint_of(certificate)
         if offered == self._accepted:
             return True
@@ -92,11 +87,10 @@ class Trust:
     def _require_known(self, offered: str, objection: str) -> None:
         known = self._known
         remembered = known.get(self._server) if known else None
-        wanted = (
-            (SYSTEM if self._system_trusted else self._accepted) or remembered or self._pin or self._expected
-        )
+        earlier = SYSTEM if self._system_trusted else self._accepted
+        wanted = earlier or remembered or self._pin or self._expected
         if known and not wanted:
-            wanted = remembered = known.remember_if_new(self._server, offered)
+            wanted = remembered = known.remember(self._server, offered, replace=False)
         if wanted and wanted != offered:
             remedy = f"remove its lines from {known.path}" if known and remembered else "connect anew"
             advice = f"if its host confirms that, {remedy}"

@@ -46,17 +46,14 @@ class ClientSockets:
         self._selector = selector
         self._clock = clock
         self._transport: TcpTransport | None = None
-        self._tcp: socket.socket | None = None
         self._udp: socket.socket | None = None
 
     def adopt(self, tcp: socket.socket) -> None:
         """Carry the core's next connection over a socket from `dial`."""
         core = self.core
-        self._tcp = tcp
         core.local_address = Address(*tcp.getsockname()[:2])
-        self._transport = TcpTransport(
-            tcp, core.connection_made(self._clock()), self._selector, self._stream_ready
-        )
+        stream = core.connection_made(self._clock())
+        self._transport = TcpTransport(tcp, stream, self._selector, self._stream_ready)
         with contextlib.suppress(OSError):  # without UDP, the session stays on TCP
             if core.udp:
                 # UDP goes where TCP went, but unconnected: a server may answer from another of its addresses.
@@ -68,7 +65,7 @@ class ClientSockets:
     def write(self) -> None:
         """Send what is waiting. Leaves the selector alone, so any thread may call it."""
         if self._transport:
-            self.core.traffic.bytes_out += self._transport.write()
+            self.core.bytes_out += self._transport.write()
 
     def sync(self) -> None:
         """Bring the sockets in line with what the core wants."""
@@ -84,14 +81,14 @@ class ClientSockets:
         if self._udp:
             self._selector.unregister(self._udp)
             self._udp.close()
-        self._transport = self._tcp = self._udp = None
+        self._transport = self._udp = None
 
     def release(self) -> socket.socket | None:
         """Send what is waiting and close, but hand the TCP connection over, so that it can end gently."""
         tcp = None
         with contextlib.suppress(Exception):  # these sockets may be what broke
             self.write()
-            tcp = self._tcp and self._tcp.dup()
+            tcp = self._transport.socket.dup() if self._transport else None
             self.close()
         return tcp
 
@@ -124,12 +121,12 @@ class SocketThread:
         self._thread.start()
 
     def flush(self) -> None:
-        """Called with the lock held. What the socket does not take now, the thread sends after its nap."""
+        """Called with the lock held. What the socket does not take now, the thread sends at its next poll."""
         self._sockets.write()
 
     def wait(self, seconds: float) -> None:
         # A name may take long to look up, but a plain server must not be left with half a connection.
-        if not self._dialling or self._core.session.wire.plain:
+        if not self._dialling or self._core.wire.plain:
             self._thread.join(seconds)
 
     def _close_at_exit(self) -> None:
@@ -139,7 +136,7 @@ class SocketThread:
         with self._lock:
             self._core.close(self._clock())
             self.flush()
-        self.wait(self._core.session.wire.closing_time)
+        self.wait(self._core.wire.closing_time)
 
     def _run(self) -> None:
         try:
@@ -169,10 +166,10 @@ class SocketThread:
     def _abort(self, error: BaseException) -> None:
         log.error("the connection to %s ended on an unexpected error", self._core.address, exc_info=error)
         with self._lock:
-            self._core.abort(error)
+            self._core.abort(error, self._clock())
             tcp = self._sockets.release()
         if tcp:
-            _hang_up(tcp, self._core.session.wire.closing_time)
+            _close_gracefully(tcp, self._core.wire.closing_time)
 
     def _connect(self) -> None:
         core = self._core
@@ -189,10 +186,10 @@ class SocketThread:
             if core.state is not State.DISCONNECTED:
                 self._sockets.adopt(tcp)
                 return
-        _hang_up(tcp, core.session.wire.closing_time)  # it was closed while dialling
+        _close_gracefully(tcp, core.wire.closing_time)  # it was closed while dialling
 
 
-def _hang_up(tcp: socket.socket, seconds: float) -> None:
+def _close_gracefully(tcp: socket.socket, seconds: float) -> None:
     """Half-close and read to the end. Blocks."""
     deadline = time.monotonic() + seconds
     with tcp, contextlib.suppress(OSError):

@@ -28,7 +28,7 @@ class TcpTransport:
         with contextlib.suppress(OSError):  # some systems refuse once the peer has reset
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.stream = stream
-        self._socket = sock
+        self.socket = sock
         self._selector = selector
         self._events = selector.register(sock, selectors.EVENT_READ, ready).events
         self._shut = False
@@ -37,7 +37,7 @@ class TcpTransport:
         """What has come; None once the connection has ended."""
         buffer = memoryview(bytearray(_READ_BYTES))
         try:
-            return buffer[: self._socket.recv_into(buffer)].tobytes() or None
+            return buffer[: self.socket.recv_into(buffer)].tobytes() or None
         except BlockingIOError:
             return b""
         except OSError:
@@ -48,12 +48,12 @@ class TcpTransport:
         stream, total = self.stream, 0
         with contextlib.suppress(OSError):
             while stream.outgoing:
-                count = self._socket.send(stream.outgoing)
+                count = self.socket.send(stream.outgoing)
                 stream.written(count)
                 total += count
             if stream.finished and not self._shut:
                 self._shut = True
-                self._socket.shutdown(socket.SHUT_WR)
+                self.socket.shutdown(socket.SHUT_WR)
         return total
 
     def watch(self) -> None:
@@ -61,11 +61,11 @@ class TcpTransport:
         events = selectors.EVENT_READ | (selectors.EVENT_WRITE if self.stream.outgoing else 0)
         if events != self._events:
             self._events = events
-            self._selector.modify(self._socket, events, self._selector.get_key(self._socket).data)
+            self._selector.modify(self.socket, events, self._selector.get_key(self.socket).data)
 
     def close(self) -> None:
-        self._selector.unregister(self._socket)
-        self._socket.close()
+        self._selector.unregister(self.socket)
+        self.socket.close()
 
 
 def open_udp(family: int, address: Any, dual_stack: bool = False) -> socket.socket:

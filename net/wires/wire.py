@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from net.protocol.framing import Framing, LengthPrefix
 
 HEARTBEAT_INTERVAL = 1.0  # seconds between heartbeats
-IDLE_TIMEOUT = 5.0  # seconds without a word, after which a link is lost
+IDLE_TIMEOUT = 5.0  # seconds with nothing received, after which a link is lost
 CLOSING_TIME = 2.0  # seconds that a closing connection gets to send what is queued
 
 
@@ -58,8 +58,9 @@ class Plain:
     pong: Any = None
     interval: float = HEARTBEAT_INTERVAL
     silence: float = float("inf")
-    flush_after: float = float("inf")  # after a pause this long, a client feeds its framing an empty read
+    flush_after: float = float("inf")  # seconds of quiet, after which a client feeds its framing b""
     pacer: Callable[[], Pacer] | None = None  # called for each connection
+    window: int = 0  # if set, the most bytes that a client sends beyond the last answered ping
 
 
 @dataclass(frozen=True)
@@ -79,5 +80,5 @@ class Wire:
         return f"{self.name} {self.version}\n".encode("ascii")
 
     @property
-    def silence(self) -> float:
+    def idle_timeout(self) -> float:
         return self.plain.silence if self.plain else IDLE_TIMEOUT

@@ -14,7 +14,7 @@ _WHOLE = re.compile(rb"(?:Enter|Move)\|(?:[^,]*,){4}|Attack\|(?:[^,]*,){2}|Leave
 class Splitter:
     """A message ends at `=`, at the next name, or once it has its fields.
 
-    After a lull, which is fed as an empty read, an unfinished message is passed on as it is. It is
+    After a pause, which is fed as an empty read, an unfinished message is passed on as it is. It is
     kept too, and passed on again if more of it comes.
     """
 

@@ -46,7 +46,7 @@ def test_a_line_that_was_cut_short_costs_no_other_server(known, server):
 def test_a_line_that_could_be_for_any_server_stops_them_all(known, text):
     known.path.write_text(text)
     with pytest.raises(Failure, match="Line 1"):
-        known.remember_if_new("host:1", B)
+        known.remember("host:1", B, replace=False)
     assert known.path.read_text() == text
 
 
@@ -55,7 +55,7 @@ def test_processes_that_remember_at_once_lose_nothing_and_agree(known):
 import pathlib, sys, net
 known = net.KnownHosts(pathlib.Path(sys.argv[1]))
 print(flush=True), input()
-print(known.remember_if_new("shared:1", sys.argv[2] * 64))
+print(known.remember("shared:1", sys.argv[2] * 64, replace=False))
 for port in range(15):
     known.remember(f"{sys.argv[2]}:{port}", sys.argv[2] * 64)
 """

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from net import Closed, Failed, Failure, NetManager, Plain, State
+from net import Closed, Failed, Failure, NetManager, Plain, Reason, State
 from net.protocol.client import ClientCore
 from net.shells.client_sockets import ClientSockets
 from tests.support.chatter import WIRE, Blip, Note, Recorder, listen
@@ -35,6 +35,7 @@ def test_a_codec_that_raises_ends_the_connection_and_frees_the_seat(kind, error)
         net.send(kind(13))
         failure = wait_for(lambda: heard[Closed], net)[0].failure
         assert type(error).__name__ in str(failure) and "odd" in str(failure) and failure.__cause__ is error
+        assert failure.reason is Reason.INTERNAL
         assert net.state is State.DISCONNECTED and not net.send(Note(1))
         wait_for(lambda: handler.peers[0].ended)
         net.connect(str(server.address))

@@ -118,7 +118,7 @@ def test_status_queries_amplify_nothing_are_rate_limited_and_leave_no_state():
     core, now = table.server, table.network.now
 
     def sizes():
-        owners = core, core._arrivals, table.game, table.game.admission
+        owners = core, core._connect_limits, table.game, table.game.admission
         return [len(value) for owner in owners for value in vars(owner).values() if hasattr(value, "__len__")]
 
     before, query = sizes(), status.make_query(WIRE, b"12345678")
