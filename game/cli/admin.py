@@ -48,20 +48,19 @@ def _admin(options: argparse.Namespace) -> None:
     from game.server.operations.admin.protocol import Command, Verb, admin_secret
     from game.server.operations.admin.remote import running_servers, send
 
-    cards, verb = running_servers(options.server), Verb(options.verb)
+    servers, verb = running_servers(options.server), Verb(options.verb)
     if verb is Verb.BAN and not options.seconds and _LOOKS_LIKE_TIME.search("\n".join(options.words)):
         sentence = "Nobody was banned; give a time as --for 7d, or quote the whole reason to ban for good."
         raise Failure(Reason.REFUSED, sentence)
-    if len(cards) > 1 and verb is not Verb.STATUS:
-        addresses = ", ".join(card.address for card in cards)
+    if len(servers) > 1 and verb is not Verb.STATUS:
+        addresses = ", ".join(server.address for server in servers)
         raise Failure(Reason.REFUSED, f"Several servers are running ({addresses}); choose one with --server.")
-    command = Command(
-        admin_secret(), verb, clean(options.target), clean(" ".join(options.words)), options.seconds
-    )
+    text = clean(" ".join(options.words))
+    command = Command(admin_secret(), verb, clean(options.target), text, options.seconds)
     answers, failures = [], []
-    for card in cards:
+    for server in servers:
         try:
-            answers.append(send(card, command))
+            answers.append(send(server, command))
         except Failure as failure:
             failures.append(failure)
     if answers:

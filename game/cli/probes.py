@@ -12,28 +12,18 @@ from game.sim.units import MOST_FIGHTERS
 def add_commands(commands: Commands) -> None:
     ping = commands.add_parser("ping", help="time round trips to a server on both channels")
     ping.add_argument("address", metavar="HOST[:PORT]")
-    ping.add_argument(
-        "--wire",
-        type=str.lower,
-        choices=["brawl", "json"],
-        default="brawl",
-        help="json: the book's framework",
-    )
+    add, wires = ping.add_argument, ["brawl", "json"]
+    add("--wire", type=str.lower, choices=wires, default="brawl", help="json: the book's framework")
     ping.set_defaults(run=_ping)
 
     load = commands.add_parser("load", help="put the standard load on a server of your own")
-    load.add_argument("address", metavar="HOST[:PORT]")
-    load.add_argument("--rooms", metavar="N", type=whole_number(1, 1000), default=16)
-    load.add_argument(
-        "--players", metavar="N", type=whole_number(1, MOST_FIGHTERS), default=16, help="in each room"
-    )
-    load.add_argument(
-        "--seconds", metavar="N", type=whole_number(1, 86_400), default=15, help="to measure for"
-    )
-    load.add_argument(
-        "--warmup", metavar="N", type=whole_number(0, 600), default=15, help="seconds before that"
-    )
-    load.add_argument("--seed", metavar="N", type=int, default=1)
+    add = load.add_argument
+    add("address", metavar="HOST[:PORT]")
+    add("--rooms", metavar="N", type=whole_number(1, 1000), default=16)
+    add("--players", metavar="N", type=whole_number(1, MOST_FIGHTERS), default=16, help="in each room")
+    add("--seconds", metavar="N", type=whole_number(1, 86_400), default=15, help="to measure for")
+    add("--warmup", metavar="N", type=whole_number(0, 600), default=15, help="seconds before that")
+    add("--seed", metavar="N", type=int, default=1)
     load.set_defaults(run=_load)
 
 
@@ -52,14 +42,12 @@ def _ping(options: argparse.Namespace) -> None:
             print(f"{channel}: no echo; a firewall may be blocking it")
 
 
+@exiting_on_endings()
 def _load(options: argparse.Namespace) -> int:
     from game.tools.load import StandardLoad
 
     password = os.environ.get("BRAWL_PASSWORD", "")
-    with (
-        exiting_on_endings(),
-        StandardLoad(options.address, options.rooms, options.players, options.seed, password) as load,
-    ):
+    with StandardLoad(options.address, options.rooms, options.players, options.seed, password) as load:
         load.play(options.warmup)
         result = load.measure(options.seconds, announce=lambda line: print(line, flush=True))
     print(json.dumps(result))

@@ -39,16 +39,12 @@ def add_commands(commands: Commands) -> None:
     add("--host", help="the address to listen on (default: all)")
     add("--port", type=port, help="for TCP and UDP (default: 8888)")
     add("--name", help="what players see in their list of servers")
-    add(
-        "--room-size",
-        metavar="N",
-        type=whole_number(1, MOST_FIGHTERS),
-        help="players in a room (default: 16)",
-    )
-    add(
-        "--max-per-address", metavar="N", type=whole_number(1, MOST_CLIENTS), help="connections (default: 32)"
-    )
-    add("--max-rooms", metavar="N", type=whole_number(0, MOST_ROOMS), help="that players open (default: 256)")
+    for option, least, most, meaning in (
+        ("--room-size", 1, MOST_FIGHTERS, "players in a room (default: 16)"),
+        ("--max-per-address", 1, MOST_CLIENTS, "connections (default: 32)"),
+        ("--max-rooms", 0, MOST_ROOMS, "that players open (default: 256)"),
+    ):
+        add(option, metavar="N", type=whole_number(least, most), help=meaning)
     add_match_options(parser)
     password = parser.add_mutually_exclusive_group()
     password.add_argument(

@@ -19,9 +19,8 @@ Seconds = Annotated[float, Range(-1e12, 1e12)]
 
 def check_password(password: str) -> None:
     if len(password) > LONGEST_PASSWORD or not password.isprintable():
-        raise Failure(
-            Reason.PASSWORD, f"A password is up to {LONGEST_PASSWORD} characters that can be typed."
-        )
+        sentence = f"A password is up to {LONGEST_PASSWORD} characters that can be typed."
+        raise Failure(Reason.PASSWORD, sentence)
 
 
 # From a client.
@@ -51,7 +50,7 @@ class Join(Message):
 
 @message(3, reliable=False)
 class Orders(Message):
-    """Repeated until answered. The server takes each number once, in order."""
+    """The client repeats each order until it is answered. The server takes each number once, in order."""
 
     confirmed: Count  # the number of the next fact that the client needs; 0 before its first keyframe
     missing: bool  # the client has seen a gap
@@ -67,7 +66,7 @@ class Say(Message):
 
 @message(5)
 class Pause(Message):
-    """Heeded only from someone alone on a private server."""
+    """The server obeys this only from someone alone on a private server."""
 
     paused: bool
 
@@ -107,7 +106,7 @@ class Timing(Message):
 
 @message(19, reliable=False)
 class Snapshot(Message):
-    """A room's facts are numbered from 1. These are all from `first` on, as of the tick that sent them."""
+    """A room's facts are numbered from 1. A snapshot holds all from `first`, its baseline, to the latest."""
 
     first: Count
     facts: tuple[Fact, ...]
@@ -134,7 +133,7 @@ class Said(Message):
 
 @message(22)
 class Notice(Message):
-    """From the server itself: its greeting, or its operator's word."""
+    """From the server itself: its greeting, or a line from its operator."""
 
     text: Line
 

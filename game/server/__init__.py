@@ -1,1 +1,5 @@
 """The authoritative server."""
+
+import logging
+
+log = logging.getLogger("brawl")

@@ -1,45 +1,26 @@
-"""Lets clients in, and hands each to its room."""
+"""The game's end of each session: it passes a client's messages to admission, joining or its room."""
 
 import functools
-import logging
 import secrets
 from collections import Counter
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean, skeleton
-from game.messages import (
-    VERSION,
-    WIRE,
-    Join,
-    ListRooms,
-    Login,
-    Notice,
-    Orders,
-    Pause,
-    Redirect,
-    Rooms,
-    Say,
-    Siblings,
-    Status,
-)
-from game.server.access.admission import Admission, Standing
+from game import messages
+from game.common.text import ROOM_LIMIT, clean
+from game.messages import Join, ListRooms, Login, Orders, Pause, Say
+from game.server import log
+from game.server.access.admission import Admission, ClientState
 from game.server.access.ban_file import BanFile
+from game.server.joining import Joining
 from game.server.operations.config import Config
 from game.server.operations.drain import Drain
-from game.server.rooms.departures import Person
-from game.server.rooms.registry import RoomRegistry, log_leaving
-from game.server.rooms.room import Seat
+from game.server.rooms.chat import ADDRESS_CHAT_BURST, ADDRESS_CHAT_PER_SECOND, say
+from game.server.rooms.registry import RoomRegistry
+from game.server.rooms.seat import Seat
 from net import Failure, Handler, Peer, ProtocolError, Reason
 from net.security.rate_limits import TokenBuckets
 
-if TYPE_CHECKING:
-    from game.server.operations.directory import Directory
-
 MOST_LISTED = 256  # rooms in the list, the fullest first; the rest can still be joined by name
-ADDRESS_CHAT_PER_SECOND, ADDRESS_CHAT_BURST = 3, 24  # so that rejoining earns no more lines
-
-log = logging.getLogger("brawl")
 
 
 class GameServer(Handler):
@@ -52,33 +33,28 @@ class GameServer(Handler):
         self.admission = Admission(config.password, bans)
         self.registry = RoomRegistry(config)
         self.rooms = self.registry.rooms
-        self.directory: Directory | None = None
-        self.draining: Drain | None = None
         self.joins = 0
         self.endings: Counter[Reason] = Counter()
         self.refusals: Counter[Reason] = Counter()
         self._clock = clock
+        self._drain: Drain | None = None
         self._instance = secrets.randbits(32)
-        self._siblings = Siblings(())
-        # However often they are asked for, these are made once between sweeps or changes of seats.
+        self._siblings = messages.Siblings(())
+        self._joining = Joining(self.registry, clock, self._welcome)
+        self._chat_limits = TokenBuckets(ADDRESS_CHAT_PER_SECOND, ADDRESS_CHAT_BURST)
+        # However often clients ask, these are computed once between sweeps or changes of seats.
         self._listing = functools.cache(self._encode_listing)
         self._players = functools.cache(lambda: sum(room.players for room in self.rooms.values()))
-        self._listed: dict[Peer, bool] = {}  # who has had the list since the last sweep: asking again?
-        self._chat = TokenBuckets(ADDRESS_CHAT_PER_SECOND, ADDRESS_CHAT_BURST)
-        self._claims: dict[Peer, tuple[Join, float]] = {}  # see `_seat`
+        self._listed: dict[Peer, bool] = {}  # who has had the list since the last sweep, and if they ask anew
 
     def tick(self, now: float) -> None:
-        for peer, (request, _) in list(self._claims.items()):
-            self._placed(peer, request, None)
+        self._joining.retry_waiting()
         for room in list(self.rooms.values()):
-            try:
-                room.tick(now)
-            except Exception:
-                self.registry.abandon(room)
+            self.registry.guard(room, room.tick, now)
 
     def drain(self, done: Callable[[], object]) -> None:
         """Seat nobody new, and call `done` once the matches are over."""
-        self.draining = self.draining or Drain(self.registry, self.config.drain_time, done, self._clock())
+        self._drain = self._drain or Drain(self.registry, self.config.drain_time, done, self._clock())
 
     def refused(self, origin: str, reason: Reason) -> None:
         self.refusals[reason] += 1
@@ -90,89 +66,91 @@ class GameServer(Handler):
     def received(self, peer: Peer, message: object) -> None:
         seat: Seat | None = peer.data
         if seat and type(message) is Orders:
-            try:
+            try:  # not through `guard`, to save a call on nearly every datagram
                 seat.room.take_orders(seat, message, peer.heard_at)
             except Exception:
-                self.registry.abandon(seat.room)
+                self.registry.fail(seat.room)
             return
-        visitor, now = self.admission.visitors[peer], self._clock()
+        client, now = self.admission.clients[peer], self._clock()
         match message:
-            case Login(password, identity) if visitor.standing is Standing.STRANGER:
+            case Login(password, identity) if client.state is ClientState.CONNECTED:
                 self.admission.log_in(peer, password, identity, now)
-            case ListRooms() if visitor.standing is not Standing.STRANGER:
+            case ListRooms() if client.state is not ClientState.CONNECTED:
                 self._list_rooms(peer)
-            case Join() if visitor.standing is Standing.ADMITTED:
-                visitor.standing = Standing.JOINING
-                self._join(peer, message)
-            case Say() | Pause() if not visitor.requests.take(now):
+            case Join() if client.state is ClientState.LOGGED_IN:
+                client.state = ClientState.JOINING
+                self._joining.join(peer, client.identity, message)
+            case Say() | Pause() if not client.requests.take(now):
                 raise Failure(Reason.TOO_FAST, "You kept chatting too fast; slow down and join again.")
             case Say() if seat:
-                self._in_room(seat, lambda: self._say(seat, message, now))
+                address_limit = self._chat_limits.of(peer.origin, now)
+                self.registry.guard(seat.room, say, seat, message, address_limit, now)
             case Pause(paused) if seat:
-                self._in_room(seat, lambda: seat.room.pause(paused, now))
-            case Say() | Pause() if visitor.standing is Standing.JOINING:
-                pass  # the directory has yet to answer
+                self.registry.guard(seat.room, seat.room.pause, paused, now)
+            case Say() | Pause() if client.state is ClientState.JOINING:
+                pass  # it has no room yet
             case _:
                 raise ProtocolError(f"{type(message).__name__} came out of turn")
 
     def timed_out(self, peer: Peer) -> None:
         if seat := peer.data:
             log.info("%r timed out in room %r", seat.name, seat.room.name)
-            self._in_room(seat, lambda: seat.room.step_away(seat, self._clock()))
+            self.registry.guard(seat.room, seat.room.step_away, seat, self._clock())
 
     def resumed(self, peer: Peer) -> None:
         self.admission.turn_away_if_banned(peer)
         if (seat := peer.data) and seat.away and not peer.ended:
             log.info("%r is back in room %r from %s", seat.name, seat.room.name, peer.latest_origin)
-            self._in_room(seat, lambda: seat.room.come_back(seat))
+            self.registry.guard(seat.room, seat.room.come_back, seat)
 
     def left(self, peer: Peer) -> None:
-        was_seated = self.admission.visitors[peer].standing is Standing.SEATED
-        self.admission.leave(peer)
-        self._claims.pop(peer, None)
+        client = self.admission.leave(peer)
         self.endings[peer.ended or Reason.CLOSED] += 1
         if seat := peer.data:
-            peer.data = None
-            log_leaving(seat)
-            self._in_room(seat, lambda: self._unseat(seat))
-            self._forget_answers()
-        elif not was_seated and peer.ended is not Reason.CLOSED:
+            seat.release()
+            self.registry.guard(seat.room, self._unseat, seat)
+            self._clear_caches()
+        elif client.state is not ClientState.SEATED and peer.ended is not Reason.CLOSED:
             log.info("%s was sent away (%s)", peer.latest_origin, peer.ended)
 
-    def status(self) -> Status | None:
-        if self.draining:
+    def status(self) -> messages.Status | None:
+        if self._drain:
             return None
-        return Status(VERSION, self._instance, self.name, self._players(), bool(self.config.password))
+        locked = bool(self.config.password)
+        return messages.Status(messages.VERSION, self._instance, self.name, self._players(), locked)
 
     def sweep(self, now: float) -> None:
-        self._forget_answers()
+        self._clear_caches()
         self.admission.sweep(now)
         listed, self._listed = self._listed, {}
         for peer, asking in listed.items():
             if asking:
                 self._list_rooms(peer)
-        if self.draining:
-            self.draining.sweep(now)
-        if self.directory:
-            self._keep_in_touch(self.directory)
+        if self._drain:
+            self._drain.sweep(now)
+        if directory := self.registry.directory:
+            directory.publish(self.registry, len(self.admission.clients) >= self.config.limits.sessions)
+            if (siblings := directory.siblings) != self._siblings:
+                self._siblings = siblings
+                self.broadcast(siblings)
 
-    def tell_everyone(self, message: Notice | Siblings) -> int:
-        """Returns how many that was."""
-        payload = WIRE.codec.encode(message)
-        seats = [seat for room in self.rooms.values() for seat in room.seats]
+    def broadcast(self, message: messages.Notice | messages.Siblings) -> int:
+        """Send a message to every seated client. Returns how many there are."""
+        payload, seats = messages.WIRE.codec.encode(message), self.registry.seats
         for seat in seats:
             seat.peer.send_encoded(payload, reliable=True)
         return len(seats)
 
-    def _in_room(self, seat: Seat, action: Callable[[], object]) -> None:
-        try:
-            action()
-        except Exception:
-            self.registry.abandon(seat.room)
-
-    def _say(self, seat: Seat, message: Say, now: float) -> None:
-        if text := seat.room.say(seat, message, self._chat.of(seat.peer.origin, now), now):
-            log.info("%r in room %r said %r", seat.name, seat.room.name, text)
+    def _welcome(self, seat: Seat) -> None:
+        client = self.admission.clients[seat.peer]
+        client.state, client.name = ClientState.SEATED, seat.name
+        self.joins += 1
+        self._clear_caches()
+        log.info("%r joined room %r from %s", seat.name, seat.room.name, seat.peer.latest_origin)
+        if greeting := clean(self.config.greeting):
+            seat.peer.send(messages.Notice(greeting))
+        if self._siblings.servers:
+            seat.peer.send(self._siblings)
 
     def _unseat(self, seat: Seat) -> None:
         seat.room.unseat(seat, self._clock())
@@ -180,97 +158,19 @@ class GameServer(Handler):
             self.registry.close(seat.room)
 
     def _list_rooms(self, peer: Peer) -> None:
-        """Whoever asks again before the next sweep is answered then."""
+        """A client gets one list between sweeps. A further request is answered at the next sweep."""
         again = self._listed[peer] = peer in self._listed
         if not again:
             peer.send_encoded(self._listing(), reliable=True)
 
     def _encode_listing(self) -> bytes:
-        rooms = {} if self.draining else self.registry.listing()
-        for key, info in self.directory.rooms.items() if self.directory else ():
+        rooms = {} if self._drain else self.registry.listing()
+        for key, info in self.registry.elsewhere.items():
             if key not in rooms or info.players > rooms[key].players:
                 rooms[key] = info
         fullest = sorted(rooms.values(), key=lambda info: -info.players)[:MOST_LISTED]
-        return WIRE.codec.encode(Rooms(self.name, tuple(fullest)))
+        return messages.WIRE.codec.encode(messages.Rooms(self.name, tuple(fullest)))
 
-    def _forget_answers(self) -> None:
+    def _clear_caches(self) -> None:
         self._listing.cache_clear()
         self._players.cache_clear()
-
-    def _keep_in_touch(self, directory: "Directory") -> None:
-        if self.draining:
-            directory.withdraw()
-        else:
-            clients = len(self.admission.visitors)
-            full = clients >= self.config.limits.sessions or not self.registry.has_space
-            directory.publish(self.registry.listing(), self.rooms, full)
-        if directory.siblings != self._siblings:
-            self._siblings = directory.siblings
-            self.tell_everyone(self._siblings)
-
-    def _join(self, peer: Peer, request: Join) -> None:
-        request.name = clean(request.name, NAME_LIMIT)
-        if not request.name:
-            raise Failure(Reason.REFUSED, "Your name has no visible characters; choose another.")
-        elsewhere = self.directory.rooms if self.directory else {}
-        request.room = clean(request.room, ROOM_LIMIT) or self.registry.choose(
-            self._person(peer, request), request.watch, elsewhere, self._clock()
-        )
-        key = skeleton(request.room)
-        if self.directory and (self.draining or key not in self.rooms):
-            self.directory.place(key, lambda holder: self._placed(peer, request, holder))
-        else:
-            self._seat(peer, request)
-
-    def _person(self, peer: Peer, request: Join) -> Person:
-        return Person(self.admission.visitors[peer].identity, request.name, peer.origin)
-
-    def _placed(self, peer: Peer, request: Join, holder: Redirect | None) -> None:
-        if peer.ended or peer.timed_out:
-            peer.close(Reason.TIMED_OUT)
-        elif holder:
-            log.info("%r was sent to %s for room %r", request.name, holder.address, request.room)
-            peer.send(holder)
-            peer.close(Reason.CLOSED, f"That room is on {holder.address}; connect there.")
-        else:
-            try:
-                self._seat(peer, request)
-            except Failure as failure:
-                peer.close(failure.reason, str(failure))
-
-    def _seat(self, peer: Peer, request: Join) -> None:
-        """If the same person seems to be in the room, wait until that link has spoken or is silent."""
-        now, person = self._clock(), self._person(peer, request)
-        _, asked_at = self._claims.pop(peer, (request, now))
-        room = self.rooms.get(skeleton(request.room))
-        twins = room.seats_of(person) if room else []
-        old = next((seat for seat in twins if seat.peer.is_silent(now)), None)
-        if not old and any(seat.peer.heard_at <= asked_at for seat in twins):
-            for seat in twins if asked_at == now else ():
-                seat.peer.request_echo()
-            self._claims[peer] = request, asked_at
-            return
-        if self.draining and not old:
-            raise Failure(Reason.SHUTDOWN, "The server is closing; join another, or come back later.")
-        if peer.over_limit and not old:
-            raise Failure(Reason.FULL, "The server is full; try again later.")
-        if not (room and old and request.watch == (old.fighter is None)):
-            room = self.registry.find_or_open(request.room, request.watch, peer.origin, now)
-        if old:
-            old.peer.data, peer.over_limit = None, False
-            old.peer.close(
-                Reason.KICKED, "You have joined again from another window, which has your seat now."
-            )
-            log_leaving(old)
-        try:
-            peer.data = seat = room.seat(peer, person, request, now, old)
-        except Exception as error:
-            raise self.registry.abandon(room) from error
-        self.admission.seated(peer)
-        self.joins += 1
-        self._forget_answers()
-        log.info("%r joined room %r from %s", seat.name, room.name, peer.latest_origin)
-        if greeting := clean(self.config.greeting):
-            peer.send(Notice(greeting))
-        if self._siblings.servers:
-            peer.send(self._siblings)

@@ -4,13 +4,14 @@ import time
 from collections import deque
 
 from game.server.game_server import GameServer
+from game.server.operations.main_thread import MainThreadQueue
 from game.sim.units import TICK_RATE
 from net import NetServer
 
 TICK = 1 / TICK_RATE
-# Waking up costs more than reading a datagram does. With this many clients, the sockets are read once
-# a tick. Orders lose nothing by it, since they wait for the tick anyway.
-_CROWD = 24
+# Waking up costs more CPU than reading a datagram does, so from this many clients on, the sockets are read
+# once a tick. The price is latency: on loopback, a click takes about twice as long to reach another screen.
+_BATCH_FROM = 24
 
 clock = time.perf_counter
 
@@ -21,8 +22,9 @@ class Loop:
         self.total_work = 0.0  # seconds
         self._work: deque[float] = deque(maxlen=60 * TICK_RATE)
         self._stopping = False
-        self._server = server
-        self._game = game
+        self.server = server
+        self.game = game
+        self.main_thread = MainThreadQueue(server.selector)
         self._due = clock()
 
     def run(self) -> None:
@@ -30,7 +32,7 @@ class Loop:
             self.step()
 
     def work_at(self, quantile: float) -> float:
-        """Seconds that recent ticks took."""
+        """A quantile of the seconds that recent ticks took."""
         ranked = sorted(self._work) or [0.0]
         return ranked[round(quantile * (len(ranked) - 1))]
 
@@ -40,12 +42,12 @@ class Loop:
 
     def step(self) -> None:
         """Wait for the next tick and run it."""
-        server = self._server
-        if not self._game.rooms:
+        server = self.server
+        if not self.game.rooms:
             server.poll(1)
             self._due = clock()
             return
-        if len(server.core.peers) >= _CROWD:
+        if len(server.core.peers) >= _BATCH_FROM:
             time.sleep(max(self._due - clock(), 0))
             start = clock()
             server.poll()
@@ -54,7 +56,7 @@ class Loop:
             if (start := clock()) < self._due:
                 return
         now = clock()
-        self._game.tick(now)
+        self.game.tick(now)
         server.flush()
         self._work.append(clock() - start)
         self.ticks += 1

@@ -19,6 +19,6 @@ def test_a_parser_takes_its_input_or_refuses_it_in_its_own_way(parse, data):
 
 @settings(max_examples=40)
 @given(st.lists(st.tuples(st.sampled_from([b"t", b"u"]), values_of(FromClient)), max_size=6))
-def test_no_order_of_messages_makes_a_lobby_raise(script):
+def test_no_order_of_messages_makes_the_server_raise(script):
     payloads = [channel + WIRE.codec.encode(message)[:254] for channel, message in script]
     parsers.session(parsers.samples()[parsers.session][0] + parsers.joined(*payloads))

@@ -1,4 +1,4 @@
-"""One list of rooms for many servers, kept in Redis or Valkey.
+"""Service discovery: one list of rooms for many servers, kept in Redis or Valkey under leases.
 
     brawl:V:loads            sorted set of the servers' addresses, by their players
     brawl:V:server:ADDRESS   an Entry; it expires unless its server renews it
@@ -13,13 +13,12 @@ is on one thread, and the tick only reads what that thread has left for it.
 """
 
 import contextlib
-import logging
 import queue
 import secrets
 import socket
 import threading
 import time
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Annotated, Any, NamedTuple, TypeVar
 from urllib.parse import urlsplit
@@ -33,11 +32,13 @@ from redis.retry import Retry
 from game.common.files import FileError
 from game.common.text import CHAT_LIMIT, skeleton
 from game.messages import MOST_SIBLINGS, VERSION, Redirect, RoomInfo, Siblings
+from game.server import log
 from game.server.access.ban_file import BanFile
 from game.server.access.bans import Ban, BanTable, Moment
+from game.server.loop import Loop
 from game.server.operations.config import BAD_DIRECTORY, Config, check_directory
 from game.server.operations.directory_scripts import PLACE, RENEW, SURVEY
-from game.server.operations.main_thread import MainThreadQueue
+from game.server.rooms.registry import RoomRegistry
 from net import Address, Failure, Message, ProtocolError, Reason, Registry, Size, message, parse_address
 from net.address import EVERY_ADDRESS
 from net.identity import Identity
@@ -48,11 +49,9 @@ LEASE = 5  # seconds; shorter than a killed server's players take to give it up 
 _INTERVAL = 1.0  # seconds between renewals
 _TIMEOUT = 1.0
 _FULL = 1_000_000  # added to the load of a server that can open no room
-_PASSING_TROUBLES = ("MISCONF", "BUSY")  # Redis cannot save, or is running a slow script
+_TRANSIENT_ERRORS = ("MISCONF", "BUSY")  # Redis cannot save, or is running a slow script
 _PREFIX = f"brawl:{VERSION}:"  # servers of other versions are no use to our clients
 _BANS, _BANS_REVISION = "brawl:1:bans", "brawl:1:bans-revision"
-
-log = logging.getLogger("brawl")
 
 
 @message(1)
@@ -75,8 +74,8 @@ class _AddressBan(Message):
 _CODEC = Registry(Entry, Ban, _AddressBan)
 
 
-class _Offer(NamedTuple):
-    """What a server has, with rooms by the skeletons of their names."""
+class _LocalRooms(NamedTuple):
+    """This server's rooms, by the skeletons of their names."""
 
     listed: dict[str, RoomInfo]
     open: frozenset[str]  # an empty permanent room is listed, but is held by nobody
@@ -84,24 +83,17 @@ class _Offer(NamedTuple):
 
 
 class Directory:
-    def __init__(
-        self,
-        config: Config,
-        listening: Address,
-        identity: Identity,
-        bans: BanFile,
-        main_thread: MainThreadQueue,
-    ) -> None:
+    def __init__(self, loop: Loop, identity: Identity, bans: BanFile) -> None:
         """Raises Failure if the settings are wrong. A Redis that is merely away is waited for."""
         self.rooms: dict[str, RoomInfo] = {}  # on other servers, by the skeletons of their names
         self.siblings = Siblings(())
         self.is_up = True
-        self._redis = _open(config)
-        self._address = str(_public_address(config, listening))
+        self._redis = _open(loop.game.config)
+        self._address = str(_public_address(loop.game.config, loop.server.address))
         self._identity = identity
         self._bans = bans
-        self._main_thread = main_thread
-        self._own: _Offer | None = None
+        self._main_thread = loop.main_thread
+        self._own: _LocalRooms | None = None
         self._listed_by: Mapping[str, Container[str]] = {}  # the keys of `rooms`, for each server
         self._written: bytes | None = None  # our entry, if the last renewal went through
         self._overwritten = 0  # renewals in a row
@@ -113,8 +105,8 @@ class Directory:
             self._redis.ping()
         except redis.RedisError as error:
             refused = isinstance(error, redis.AuthenticationError | redis.ResponseError)
-            passing = isinstance(error, MasterDownError) or str(error).startswith(_PASSING_TROUBLES)
-            if refused and not passing:
+            transient = isinstance(error, MasterDownError) or str(error).startswith(_TRANSIENT_ERRORS)
+            if refused and not transient:
                 sentence = f"The directory refused this server ({error}); check its URL and its password."
                 raise Failure(Reason.PASSWORD, sentence) from error
             self._went_down(error)
@@ -122,13 +114,14 @@ class Directory:
         self._thread = threading.Thread(target=self._work, name="directory", daemon=True)
         self._thread.start()
 
-    def publish(self, listed: dict[str, RoomInfo], running: Iterable[str], full: bool) -> None:
-        """The main thread calls this often, so that a server that is stuck drops out as a dead one does."""
-        self._renew_soon(_Offer(listed, frozenset(running), full))
-
-    def withdraw(self) -> None:
-        """In place of `publish`: hold no rooms and be given none, but go on reading."""
-        self._renew_soon(None)
+    def publish(self, registry: RoomRegistry, no_more_clients: bool) -> None:
+        """The main thread calls this often, so that a server that is stuck drops out as a dead one does.
+        A draining server holds no rooms and is given none, but goes on reading."""
+        full, now = no_more_clients or not registry.has_space, time.monotonic()
+        own = None if registry.draining else _LocalRooms(registry.listing(), frozenset(registry.rooms), full)
+        if not self._busy and (own != self._own or now >= self._renewed_at + _INTERVAL):
+            self._busy, self._own, self._renewed_at = True, own, now
+            self._jobs.put(partial(self._renew, own))
 
     def place(self, key: str, then: Callable[[Redirect | None], object]) -> None:
         """Find a room's holder, or appoint one. `then` runs on the main thread, with None for this server."""
@@ -157,12 +150,6 @@ class Directory:
         servers = [self._address] if (own := self._own) and key in own.listed else []
         return servers + [address for address, keys in self._listed_by.items() if key in keys]
 
-    def _renew_soon(self, own: _Offer | None) -> None:
-        now = time.monotonic()
-        if not self._busy and (own != self._own or now >= self._renewed_at + _INTERVAL):
-            self._busy, self._own, self._renewed_at = True, own, now
-            self._jobs.put(partial(self._renew, own))
-
     def _work(self) -> None:
         with self._redis:
             while job := self._jobs.get():
@@ -176,13 +163,13 @@ class Directory:
     def _run(self, script: str, *arguments: object) -> Any:
         return self._redis.eval(script, 0, _PREFIX, *arguments)
 
-    def _renew(self, own: _Offer | None) -> None:
+    def _renew(self, own: _LocalRooms | None) -> None:
         try:
             if own:
                 self._write(own)
             else:
                 self._redis.delete(f"{_PREFIX}server:{self._address}")
-            self._survey()
+            self._read_servers()
             if not self.is_up:
                 log.info("the directory is back")
                 self.is_up = True
@@ -190,22 +177,19 @@ class Directory:
         finally:
             self._busy = False
 
-    def _write(self, own: _Offer) -> None:
-        entry = _CODEC.encode(
-            Entry(Redirect(self._address, self._identity.fingerprint), tuple(own.listed.values()))
-        )
+    def _write(self, own: _LocalRooms) -> None:
+        server = Redirect(self._address, self._identity.fingerprint)
+        entry = _CODEC.encode(Entry(server, tuple(own.listed.values())))
         load = sum(info.players for info in own.listed.values()) + own.full * _FULL
         expected, self._written = self._written, None
         replaced = self._run(RENEW, self._address, LEASE, entry, load, *own.open)
         self._written = entry
         self._overwritten = self._overwritten + 1 if expected and replaced not in (None, expected) else 0
         if self._overwritten == 2:  # once may be a Redis that has gone back to a snapshot
-            log.error(
-                "another server is in the directory as %s; give each its own --public-address",
-                self._address,
-            )
+            advice = "give each its own --public-address"
+            log.error("another server is in the directory as %s; %s", self._address, advice)
 
-    def _survey(self) -> None:
+    def _read_servers(self) -> None:
         others = [e for e in _decode(Entry, self._run(SURVEY)) if e.server.address != self._address]
         # A name can be open twice after an outage. The fuller room stands for both.
         listed = {e.server.address: {skeleton(info.name): info for info in e.rooms} for e in others}
@@ -219,7 +203,9 @@ class Directory:
         revision = self._redis.get(_BANS_REVISION)
         if (revision, self._bans.table) == self._shared:
             return
-        theirs = {ban.key: ban for ban in _decode_bans(self._redis.hvals(_BANS))}
+        stored = self._redis.hvals(_BANS)
+        by_address = (Ban(*astuple(short)) for short in _decode(_AddressBan, stored))
+        theirs = {ban.key: ban for ban in [*_decode(Ban, stored), *by_address]}
         try:
             self._bans.merge(theirs.values())
         except FileError as error:
@@ -251,17 +237,12 @@ def _encode_ban(ban: Ban) -> bytes:
     return _CODEC.encode(ban if ban.identity else short)
 
 
-def _decode_bans(payloads: list[bytes]) -> list[Ban]:
-    return [*_decode(Ban, payloads), *(Ban(*astuple(short)) for short in _decode(_AddressBan, payloads))]
-
-
-def _decode(kind: type[T], payloads: Iterable[bytes]) -> list[T]:
-    """Those that are sound."""
-    found = []
+def _decode(kind: type[T], payloads: Iterable[bytes]) -> Iterator[T]:
+    """The payloads that decode as `kind`. The rest are skipped."""
     for payload in payloads:
         with contextlib.suppress(ProtocolError):
-            found.append(_CODEC.decode(payload))
-    return [item for item in found if isinstance(item, kind)]
+            if isinstance(item := _CODEC.decode(payload), kind):
+                yield item
 
 
 def _open(config: Config) -> Any:

@@ -37,7 +37,7 @@ for index = 6, #ARGV do
 end
 return replaced
 """
-# The entries of the living, the least loaded first. ARGV: prefix.
+# The entries of the running servers, the least loaded first. ARGV: prefix.
 SURVEY = """
 local entries = {}
 for _, server in ipairs(redis.call('ZRANGE', ARGV[1] .. 'loads', 0, -1)) do

@@ -1,4 +1,4 @@
-"""Emptying a server without cutting a match short."""
+"""Draining, or graceful shutdown: a server empties without cutting a match short."""
 
 import math
 from collections.abc import Callable
@@ -18,16 +18,15 @@ class Drain:
     def __init__(self, registry: RoomRegistry, grace: float, done: Callable[[], object], now: float) -> None:
         self._registry = registry
         self._done = done
+        registry.draining = True
         self._endings: dict[Room, tuple[int, float]] = {}  # when its match began, and its deadline
         for room in registry.rooms.values():
             world = room.match.world
             endless = not world.mode.has_end
             self._endings[room] = world.started_at, now + grace if endless else math.inf
-            notice = Notice(
-                f"The server closes {f'in {grace:g} seconds' if endless else 'after this match'}."
-            )
+            notice = f"The server closes {f'in {grace:g} seconds' if endless else 'after this match'}."
             for seat in room.seats:
-                seat.peer.send(notice)
+                seat.peer.send(Notice(notice))
 
     def sweep(self, now: float) -> None:
         for room in list(self._registry.rooms.values()):
@@ -35,8 +34,7 @@ class Drain:
             began, deadline = self._endings[room]
             shown = world.phase is Phase.RESULTS and room.match.now >= world.phase_until - _LAST_MOMENT
             if shown or world.started_at != began or now >= deadline or not room.players:
-                self._registry.close(
-                    room, Reason.SHUTDOWN, "The server has closed; join another, or come back later."
-                )
+                sentence = "The server has closed; join another, or come back later."
+                self._registry.close(room, Reason.SHUTDOWN, sentence)
         if not self._registry.rooms:
             self._done()

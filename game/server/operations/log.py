@@ -7,7 +7,7 @@ import threading
 from datetime import datetime
 
 _MOST_WAITING = 10_000  # lines
-_LAST_WORDS = 1.0  # seconds that what is waiting gets when the server ends
+_FLUSH_TIME = 1.0  # seconds for writing the waiting lines when the server ends
 
 
 class OneLine(logging.Formatter):
@@ -28,7 +28,7 @@ class LogWriter(logging.Handler):
         self._descriptor = descriptor
         self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._lost = 0
-        self._writer = threading.Thread(target=self._write, name="journal", daemon=True)
+        self._writer = threading.Thread(target=self._write, name="log", daemon=True)
         self._writer.start()
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -36,16 +36,14 @@ class LogWriter(logging.Handler):
             self._lost += 1
             return
         if self._lost:
-            gap = logging.LogRecord(
-                "brawl", logging.WARNING, "", 0, f"{self._lost} lines were lost", (), None
-            )
+            gap = logging.makeLogRecord({"levelname": "WARNING", "msg": f"{self._lost} lines were lost"})
             self._lines.put(self.format(gap))
             self._lost = 0
         self._lines.put(self.format(record))
 
     def close(self) -> None:
         self._lines.put("")
-        self._writer.join(_LAST_WORDS)
+        self._writer.join(_FLUSH_TIME)
         super().close()
 
     def _write(self) -> None:

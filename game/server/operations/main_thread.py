@@ -1,7 +1,6 @@
-"""The game belongs to the main thread. Other threads send it main_thread, which it runs between ticks."""
+"""Game state belongs to the main thread. Other threads queue calls, and wake it through a socket pair."""
 
 import contextlib
-import logging
 import selectors
 import socket
 from collections import deque
@@ -9,42 +8,42 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+from game.server import log
+
 T = TypeVar("T")
 
-PATIENCE = 3.0  # seconds
-
-log = logging.getLogger("brawl")
+TIMEOUT = 3.0  # seconds
 
 
 class MainThreadQueue:
     def __init__(self, selector: selectors.BaseSelector) -> None:
         self._waiting: deque[Callable[[], object]] = deque()
-        self._bell, self._ear = socket.socketpair()
-        self._bell.setblocking(False)
-        selector.register(self._ear, selectors.EVENT_READ, self._run)
+        self._wake_writer, self._wake_reader = socket.socketpair()
+        self._wake_writer.setblocking(False)
+        selector.register(self._wake_reader, selectors.EVENT_READ, self._run)
 
-    def post(self, errand: Callable[[], object]) -> None:
-        self._waiting.append(errand)
-        with contextlib.suppress(OSError):  # it is ringing already
-            self._bell.send(b"!")
+    def post(self, task: Callable[[], object]) -> None:
+        self._waiting.append(task)
+        with contextlib.suppress(OSError):  # the buffer is full, so a wake-up is pending
+            self._wake_writer.send(b"!")
 
-    def call(self, errand: Callable[[], T]) -> T:
+    def call(self, task: Callable[[], T]) -> T:
         """Wait for the result. Raises TimeoutError if the main thread is stuck."""
         future: Future[T] = Future()
 
         def run() -> None:
             try:
-                future.set_result(errand())
+                future.set_result(task())
             except Exception as error:
                 future.set_exception(error)
 
         self.post(run)
-        return future.result(PATIENCE)
+        return future.result(TIMEOUT)
 
     def _run(self) -> None:
-        self._ear.recv(4096)
+        self._wake_reader.recv(4096)
         for _ in range(len(self._waiting)):
             try:
                 self._waiting.popleft()()
             except Exception:
-                log.exception("an errand failed")
+                log.exception("a task on the main thread failed")

@@ -12,6 +12,7 @@ from pathlib import Path
 from game.common.folders import user_folder
 from game.common.signals import heeded_endings
 from game.messages import WIRE
+from game.server import log
 from game.server.access.ban_file import BanFile
 from game.server.game_server import GameServer
 from game.server.loop import Loop, clock
@@ -22,15 +23,13 @@ from net import Address, Failure, NetServer, Reason
 from net.identity import Identity
 from net.shells.sockets import allow_many_sockets
 
-log = logging.getLogger("brawl")
-
 
 def serve(config: Config) -> None:
     """Run until told to stop. Raises Failure or FileError if the server cannot start."""
     allow_many_sockets()
     with ExitStack() as stack:
-        journal = stack.enter_context(closing(LogWriter()))
-        logging.basicConfig(level=logging.WARNING if config.private else logging.INFO, handlers=[journal])
+        writer = stack.enter_context(closing(LogWriter()))
+        logging.basicConfig(level=logging.WARNING if config.private else logging.INFO, handlers=[writer])
         bans = None if config.private else BanFile(user_folder() / "bans.toml")
         game = GameServer(config, clock, bans)
         identity = _identity(config)
@@ -41,7 +40,7 @@ def serve(config: Config) -> None:
             signal.signal(number, lambda *_: loop.stop())
         lines = [f"listening on {server.address}", f"fingerprint {identity.fingerprint}"]
         if bans:
-            lines += _start_services(stack, server, identity, game, loop, bans)
+            lines += _start_services(stack, loop, identity, bans)
         else:
             threading.Thread(target=_stop_with_parent, args=(loop,), daemon=True).start()
         print("\n".join(lines), flush=True)
@@ -50,9 +49,9 @@ def serve(config: Config) -> None:
         gc.set_threshold(20_000, 1, 1)  # fewer small collections, and full ones about as often as usual
         loop.run()
         log.info("stopping")
-        if game.directory:
-            game.directory.close()  # first, so that players who move on are not sent back here
-            game.directory = None
+        if game.registry.directory:
+            game.registry.directory.close()  # first, so that players who move on are not sent back here
+            game.registry.directory = None
         server.close()
 
 
@@ -68,41 +67,34 @@ def _identity(config: Config) -> Identity:
     return identity
 
 
-def _start_services(
-    stack: ExitStack, server: NetServer, identity: Identity, game: GameServer, loop: Loop, bans: BanFile
-) -> list[str]:
+def _start_services(stack: ExitStack, loop: Loop, identity: Identity, bans: BanFile) -> list[str]:
     """Returns what to announce. The imports are here so that only a server that needs them waits for them."""
     from game.server.operations.admin.server import AdminServer
-    from game.server.operations.main_thread import MainThreadQueue
-    from game.server.operations.maintenance import start_upkeep
+    from game.server.operations.maintenance import maintain
 
-    start_upkeep(identity)
-    config, lines = game.config, []
-    main_thread = MainThreadQueue(server.selector)
+    threading.Thread(target=maintain, args=(identity,), name="maintenance", daemon=True).start()
+    config, lines = loop.game.config, []
     if config.has_metrics:
         _require_extra("metrics", "prometheus_client")
         from game.server.operations.metrics import Metrics
 
-        metrics = Metrics(Address(config.metrics_host, config.metrics_port), game, loop, main_thread)
-        stack.callback(metrics.close)
+        metrics = stack.enter_context(Metrics(Address(config.metrics_host, config.metrics_port), loop))
+        stack.callback(metrics.shutdown)
         lines.append(f"metrics on {metrics.address}")
-    # The desk keeps the certificate of the start, so that the fingerprint on its card stays right.
-    desk_identity = Identity(identity.certificate, identity.key, renews=False)
-    stack.enter_context(closing(AdminServer(server.address, desk_identity, game, loop, bans, main_thread)))
+    stack.callback(AdminServer(loop, identity, bans).close)
     if config.directory:
         _require_extra("directory", "redis")
         from game.server.operations.directory import Directory
 
-        game.directory = Directory(config, server.address, identity, bans, main_thread)
-        game.sweep(clock())  # so that its entry is written before any player asks
+        loop.game.registry.directory = Directory(loop, identity, bans)
+        loop.game.sweep(clock())  # so that its entry is written before any player asks
     return lines
 
 
 def _require_extra(extra: str, module: str) -> None:
     if not importlib.util.find_spec(module):
-        raise Failure(
-            Reason.REFUSED, f"The package {module} is missing; install Brawl with its [{extra}] extra."
-        )
+        sentence = f"The package {module} is missing; install Brawl with its [{extra}] extra."
+        raise Failure(Reason.REFUSED, sentence)
 
 
 def _stop_with_parent(loop: Loop) -> None:

@@ -1,17 +1,15 @@
 """Files that hold a secret."""
 
 import contextlib
-import logging
 import os
 import sys
 import tempfile
 from pathlib import Path
 
 from game.common.files import FileError, read_text
+from game.server import log
 
 _MOST_CHARACTERS = 4096
-
-log = logging.getLogger("brawl")
 
 
 def require_owner_only(path: Path) -> None:

@@ -1,32 +1,17 @@
 """Who has left a room lately, so that coming back neither costs nor gains anything.
 
-An identity is free, so it is trusted only to give things back. What a cheat would like to shed also goes
-by name and address.
+Anyone can make a new identity, so an identity is trusted only to give a player their own fighter back.
+Damage and the wait to respawn, which a cheat would like to lose, also follow the name and the address.
 """
 
 from dataclasses import dataclass, replace
 
-from game.common.text import skeleton
+from game.server.rooms.seat import Person
 from game.sim.fighter import Fighter
 from game.sim.match import Match
 
 MOST_REMEMBERED = 256
 REMEMBERED_TIME = 600_000  # ms
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    """All that a server can tell players apart by."""
-
-    identity: str  # empty if the client sent none
-    name: str  # as it was asked for, without the number that makes it distinct
-    origin: str
-
-    def shares_name(self, other: "Person") -> bool:
-        return skeleton(self.name) == skeleton(other.name)
-
-    def shares_identity(self, other: "Person") -> bool:
-        return bool(self.identity) and self.identity == other.identity
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,7 +27,7 @@ class Departures:
         self._recent: list[_Departure] = []  # the latest first
 
     def add(self, person: Person, fighter: Fighter) -> None:
-        """`fighter` is among the match's absent."""
+        """`fighter` must be in the roster's `absent`."""
         self._recent.insert(0, _Departure(person, fighter, self._match.now))
         self._forget_old()
 
@@ -54,19 +39,19 @@ class Departures:
         self._forget_old()
         own = [left for left in self._recent if person.shares_identity(left.person)]
         if not own:
-            return self._match.roster.enter(name, look, colour, like=self._burden_for(person))
+            return self._match.roster.enter(name, look, colour, like=self._inherited_state(person))
         left = max(own, key=lambda left: person.shares_name(left.person))
         self._recent.remove(left)
         fighter = left.fighter
         fighter.name, fighter.look, fighter.colour, fighter.orders = name, look, colour, 0
         return self._match.roster.come_back(fighter)
 
-    def _burden_for(self, stranger: Person) -> Fighter | None:
-        """The same name from the same address takes up the wounds. Another name from there may be
-        a housemate, so it only waits as long as a knock-out of the wounded one would have cost."""
-        neighbours = [left for left in self._recent if left.person.origin == stranger.origin]
+    def _inherited_state(self, person: Person) -> Fighter | None:
+        """The state that a new fighter inherits. The same name from the same address keeps its damage.
+        Another name from there may be a housemate, so it only waits as if that fighter were knocked out."""
+        neighbours = [left for left in self._recent if left.person.origin == person.origin]
         for left in neighbours:
-            if stranger.shares_name(left.person):
+            if person.shares_name(left.person):
                 return left.fighter
         for left in neighbours:
             if left.fighter.hp < self._match.world.rules.health:

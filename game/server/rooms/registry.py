@@ -1,35 +1,32 @@
-"""A server's rooms: which are open, which may be opened, and the list that clients see."""
+"""A server's rooms: which are open, which may be opened, and which suits a newcomer."""
 
 import itertools
-import logging
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVarTuple
 
 from game.common.text import ROOM_LIMIT, clean, skeleton
 from game.messages import RoomInfo
+from game.server import log
 from game.server.operations.config import Config
-from game.server.rooms.departures import Person
-from game.server.rooms.room import Room, Seat
+from game.server.rooms.room import Room
+from game.server.rooms.seat import Person, Seat
 from game.sim.catalogue import Rotation
 from net import Failure, Reason
 from net.security.rate_limits import TokenBuckets
 
+if TYPE_CHECKING:
+    from game.server.operations.directory import Directory
+
+Args = TypeVarTuple("Args")
+
 _REFILL_TIME = 30  # seconds in which an address earns back all the rooms that it may open at once
 
-log = logging.getLogger("brawl")
 
-
-@dataclass(frozen=True)
-class _Plan:
-    """How a room is played."""
-
-    name: str  # empty for those that players name
-    config: Config
-    rotation: Rotation
-
-    @classmethod
-    def load(cls, name: str, config: Config) -> "_Plan":
-        return cls(clean(name, ROOM_LIMIT), config, Rotation(config.modes, config.arenas))
+class _RoomSettings:
+    def __init__(self, name: str, config: Config) -> None:
+        self.name = clean(name, ROOM_LIMIT)  # empty for the rooms that players name
+        self.config = config
+        self.rotation = Rotation(config.modes, config.arenas)
 
     @property
     def info(self) -> RoomInfo:
@@ -43,11 +40,13 @@ class RoomRegistry:
     def __init__(self, config: Config) -> None:
         """Raises FileError if a rule set or arena is wrong."""
         self.rooms: dict[str, Room] = {}
+        self.directory: Directory | None = None
+        self.draining = False
         self.failures = 0
         self._config = config
-        self._usual = _Plan.load("", config)
-        plans = (_Plan.load(room.name, config.for_room(room)) for room in config.rooms)
-        self._permanent = {skeleton(plan.name): plan for plan in plans}
+        self._default = _RoomSettings("", config)
+        permanent = (_RoomSettings(room.name, config.for_room(room)) for room in config.rooms)
+        self._permanent = {skeleton(settings.name): settings for settings in permanent}
         self._openings = TokenBuckets(config.max_per_address / _REFILL_TIME, config.max_per_address)
         self._opened = 0
 
@@ -55,19 +54,27 @@ class RoomRegistry:
     def has_space(self) -> bool:
         return len(self.rooms.keys() - self._permanent.keys()) < self._config.max_rooms
 
-    def listing(self) -> dict[str, RoomInfo]:
-        idle = {key: plan.info for key, plan in self._permanent.items()}
-        return idle | {key: room.info for key, room in self.rooms.items()}
+    @property
+    def seats(self) -> list[Seat]:
+        return [seat for room in self.rooms.values() for seat in room.seats]
 
-    def choose(self, person: Person, watch: bool, elsewhere: Mapping[str, RoomInfo], now: float) -> str:
-        """A room for someone who names none: the one that they were in, or else one with company."""
+    @property
+    def elsewhere(self) -> dict[str, RoomInfo]:
+        """The rooms of the other servers in the directory."""
+        return self.directory.rooms if self.directory else {}
+
+    def listing(self) -> dict[str, RoomInfo]:
+        empty = {key: settings.info for key, settings in self._permanent.items()}
+        return empty | {key: room.info for key, room in self.rooms.items()}
+
+    def choose(self, person: Person, watch: bool, now: float) -> str:
+        """Matchmaking, for someone who names no room: the one that they were in, or else the fullest."""
         for room in self.rooms.values():
             if any(seat.peer.is_silent(now) for seat in room.seats_of(person)):
                 return room.name
         here = self.listing()
-        usable = {
-            key: info for key, info in {**elsewhere, **here}.items() if watch or info.players < info.size
-        }
+        known = self.elsewhere | here
+        usable = {key: info for key, info in known.items() if watch or info.players < info.size}
         for key, room in self.rooms.items():
             if key in usable and room.departures.knows(person):
                 return room.name
@@ -77,26 +84,26 @@ class RoomRegistry:
         if idle := next((room for room in self.rooms.values() if room.idlest), None):
             return idle.name
         names = (f"main {number}" if number > 1 else "main" for number in itertools.count(1))
-        return next(name for name in names if skeleton(name) not in here and skeleton(name) not in elsewhere)
+        return next(name for name in names if skeleton(name) not in known)
 
     def find_or_open(self, name: str, watch: bool, origin: str, now: float) -> Room:
         """A room with a place for one more. Raises Failure."""
         key = skeleton(name)
-        room, plan = self.rooms.get(key), self._permanent.get(key, self._usual)
+        room, settings = self.rooms.get(key), self._permanent.get(key, self._default)
         players, everyone = (room.players, len(room.seats)) if room else (0, 0)
-        if watch and everyone - players >= plan.config.max_watchers:
+        if watch and everyone - players >= settings.config.max_watchers:
             raise Failure(Reason.FULL, f"The room {name} takes no more watchers; try another.")
-        if not watch and players >= plan.config.room_size and not (room and room.idlest):
+        if not watch and players >= settings.config.room_size and not (room and room.idlest):
             raise Failure(Reason.FULL, f"The room {name} is full; join another, or watch.")
         if room:
             return room
-        if not (plan.name or self.has_space):
+        if not (settings.name or self.has_space):
             raise Failure(Reason.FULL, "The server cannot open another room; join one that is open.")
         if not self._openings.of(origin, now).take(now):
             raise Failure(Reason.TOO_FAST, "Your address is opening rooms too fast; wait a moment.")
         seed = None if self._config.seed is None else self._config.seed + self._opened
         self._opened += 1
-        room = self.rooms[key] = Room(plan.name or name, plan.config, plan.rotation, seed, now)
+        room = self.rooms[key] = Room(settings.name or name, settings.config, settings.rotation, seed, now)
         log.info("room %r opened", room.name)
         return room
 
@@ -104,19 +111,21 @@ class RoomRegistry:
         del self.rooms[skeleton(room.name)]
         room.match.abandon()
         for seat in room.seats:
-            seat.peer.data = None
             seat.peer.close(reason, sentence)
-            log_leaving(seat)
+            seat.release()
         log.info("room %r closed", room.name)
 
-    def abandon(self, room: Room) -> Failure:
+    def guard(self, room: Room, action: Callable[[*Args], object], *arguments: *Args) -> None:
+        """Run a room's code, so that an error in it ends only that room."""
+        try:
+            action(*arguments)
+        except Exception:
+            self.fail(room)
+
+    def fail(self, room: Room) -> Failure:
         """End a room whose code has just raised, since its state can no longer be trusted."""
         log.exception("room %r failed", room.name)
         self.failures += 1
         failure = Failure(Reason.REFUSED, "The room ran into an error; join again.")
         self.close(room, failure.reason, str(failure))
         return failure
-
-
-def log_leaving(seat: Seat) -> None:
-    log.info("%r left room %r (%s)", seat.name, seat.room.name, seat.peer.ended)

@@ -1,8 +1,13 @@
-"""Gets a room's facts to everyone in it.
+"""Snapshot delivery, by delta compression.
 
-A client whose link loses anything is sent all that it has not confirmed, tick after tick. One whose
-link loses nothing is sent each fact once, and speaks up if it sees a gap. Whoever shares a baseline
-shares one encoding.
+Datagrams get lost, and the whole world is too large to send each tick. So a room's facts are numbered, and a
+snapshot holds those from one number on: its baseline. Clients on one baseline share one encoding.
+
+- On a lossy link, the baseline is what the client last acknowledged, as in Quake 3. Each snapshot then
+  covers for those before it, and a lost one needs no resend.
+- On a clean link, repeats are wasted bytes, so the client is streamed each fact once. If it reports a gap, it
+  goes back to its acknowledged baseline for a while.
+- A newcomer, or a client whose baseline has left the history, gets a keyframe: the whole world.
 """
 
 from dataclasses import dataclass
@@ -13,133 +18,127 @@ from game.sim.units import TICK_RATE
 from game.sim.world import World
 from net import Peer
 
-_LARGEST_DELTA = 256  # facts; more are sent as one parcel, repeated unchanged so that its fragments add up
-_PARCEL_BYTES_PER_TICK = 4000
-_WARY_TICKS = 2 * TICK_RATE  # for which a client stays on confirmed baselines after a sign of loss
-_FRESH_TICKS = 6  # for which newcomers share a keyframe
-# A lost snapshot looks like a quiet tick, so a lull is announced: after this many ticks, then each second.
-_LULL = 6
+_LARGEST_DELTA = 256  # facts; more go in a catch-up snapshot, repeated unchanged so that its fragments add up
+_CATCH_UP_BYTES_PER_TICK = 4000
+_RECOVERY_TICKS = 2 * TICK_RATE  # for which a client stays on its acknowledged baseline after a sign of loss
+_KEYFRAME_TICKS = 6  # for which newcomers share a keyframe
+# A lost snapshot looks like a quiet tick, so an empty one follows after this many ticks, then each second.
+_KEEPALIVE_TICK = 6
 _BOOKKEEPING = frozenset({Acknowledged, PingMeasured})
 
 
 @dataclass(slots=True)
-class _Parcel:
+class _EncodedSnapshot:
     payload: bytes
     next: int  # what the client confirms once it has this
     made: int  # tick
 
 
 @dataclass(slots=True)
-class _Follower:
+class _Recipient:
     confirmed: int
-    wary_until: int = 0
-    parcel: _Parcel | None = None
-    parcel_due: int = 0
+    stream_from: int = 0  # tick
+    catch_up: _EncodedSnapshot | None = None
+    resend_at: int = 0  # tick
 
 
 class SnapshotSender:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._log: list[Fact] = []
-        self._oldest = 1  # the number of the log's first fact
+        self._history: list[Fact] = []
+        self._oldest = 1  # the number of the history's first fact
         self._next = 1
-        self._streamed = 1  # the first fact that the trusting have not been sent
+        self._streamed = 1  # the first fact that streaming clients have not been sent
         self._tick = 0
-        self._quiet = 0  # ticks since the last fact
-        self._keyframe: _Parcel | None = None
-        self._trusting: dict[Peer, None] = {}
-        self._wary: dict[Peer, _Follower] = {}
+        self._quiet_ticks = 0  # ticks since the last fact
+        self._keyframe: _EncodedSnapshot | None = None
+        self._streaming: dict[Peer, None] = {}
+        self._on_acked_baseline: dict[Peer, _Recipient] = {}
 
     def add(self, peer: Peer) -> None:
-        self._wary[peer] = _Follower(confirmed=0)
+        self._on_acked_baseline[peer] = _Recipient(confirmed=0)
 
     def forget_keyframe(self) -> None:
         self._keyframe = None
 
     def remove(self, peer: Peer) -> None:
-        self._trusting.pop(peer, None)
-        self._wary.pop(peer, None)
+        self._streaming.pop(peer, None)
+        self._on_acked_baseline.pop(peer, None)
 
     def confirm(self, peer: Peer, confirmed: int, missing: bool) -> None:
-        follower = self._wary.get(peer)
+        client = self._on_acked_baseline.get(peer)
         if missing or peer.loss:
-            if follower is None:
-                del self._trusting[peer]
-                follower = self._wary[peer] = _Follower(confirmed=0)
-            follower.wary_until = self._tick + _WARY_TICKS
-        if follower and follower.confirmed < confirmed <= self._next:
-            follower.confirmed = confirmed
+            if client is None:
+                del self._streaming[peer]
+                client = self._on_acked_baseline[peer] = _Recipient(confirmed=0)
+            client.stream_from = self._tick + _RECOVERY_TICKS
+        if client and client.confirmed < confirmed <= self._next:
+            client.confirmed = confirmed
 
     def publish(self, time: int, facts: list[Fact]) -> None:
         """Called once a tick, with the world as these facts have left it."""
         self._tick += 1
-        if facts:
-            self._quiet = 0
-            self._next += len(facts)
-            self._log += facts
-        else:
-            self._quiet += 1
+        self._quiet_ticks = 0 if facts else self._quiet_ticks + 1
+        self._next += len(facts)
+        self._history += facts
         if self._worth_streaming(facts):
             payload, self._streamed = self._delta(self._streamed), self._next
-            Peer.send_unreliable_to_all(self._trusting, payload)
-        if self._wary:
+            Peer.send_unreliable_to_all(self._streaming, payload)
+        if self._on_acked_baseline:
             deltas: dict[int, bytes] = {}
-            for peer, follower in list(self._wary.items()):
-                self._serve(peer, follower, time, deltas)
+            for peer, client in list(self._on_acked_baseline.items()):
+                self._send_delta(peer, client, time, deltas)
         keep = _LARGEST_DELTA + 8 * len(self._world.fighters)  # a few seconds of busy play
-        if len(self._log) > keep * 3 // 2:
-            del self._log[:-keep]
+        if len(self._history) > keep * 3 // 2:
+            del self._history[:-keep]
             self._oldest = self._next - keep
             self._streamed = max(self._streamed, self._oldest)
 
     def _worth_streaming(self, facts: list[Fact]) -> bool:
-        """A change leaves in the tick that made it. Mere bookkeeping waits a little for one to ride with."""
+        """A change is sent in the tick that made it. Bookkeeping waits a little, to share a datagram."""
         for fact in facts:
             if type(fact) not in _BOOKKEEPING:
                 return True
         if self._streamed < self._next:
-            return self._quiet >= 2 or self._tick % 4 == 0
-        return self._quiet % TICK_RATE == _LULL
+            return self._quiet_ticks >= 2 or self._tick % 4 == 0
+        return self._quiet_ticks % TICK_RATE == _KEEPALIVE_TICK
 
-    def _serve(self, peer: Peer, follower: _Follower, time: int, deltas: dict[int, bytes]) -> None:
-        baseline = self._send_parcel(peer, follower, time)
+    def _send_delta(self, peer: Peer, client: _Recipient, time: int, deltas: dict[int, bytes]) -> None:
+        baseline = self._send_catch_up(peer, client, time)
         behind = self._next - baseline
         # The more a link loses, the more ticks in a row a fact is repeated in.
-        eager = self._quiet <= peer.loss * 30 or self._quiet % 4 == 0
-        if 0 < behind <= _LARGEST_DELTA and eager:
+        due = self._quiet_ticks <= peer.loss * 30 or self._quiet_ticks % 4 == 0
+        if 0 < behind <= _LARGEST_DELTA and due:
             if baseline not in deltas:
                 deltas[baseline] = self._delta(baseline)
             peer.send_unreliable(deltas[baseline])
-        if not (follower.parcel or peer.loss) and self._tick >= follower.wary_until and (eager or not behind):
-            del self._wary[peer]
-            self._trusting[peer] = None
+        if not (client.catch_up or peer.loss) and self._tick >= client.stream_from and (due or not behind):
+            del self._on_acked_baseline[peer]
+            self._streaming[peer] = None
 
-    def _send_parcel(self, peer: Peer, follower: _Follower, time: int) -> int:
-        """Help a client that is far behind. Returns the baseline for its delta."""
-        parcel = follower.parcel
-        if parcel is None or follower.confirmed >= parcel.next or parcel.next < self._oldest:
-            parcel = follower.parcel = self._parcel_from(follower.confirmed, time)
-            follower.parcel_due = self._tick
-        if parcel is None:
-            return follower.confirmed
-        if self._tick >= follower.parcel_due:
-            peer.send_unreliable(parcel.payload)
+    def _send_catch_up(self, peer: Peer, client: _Recipient, time: int) -> int:
+        """Send a keyframe or one large delta, if the client needs it. Returns the baseline after that."""
+        catch_up = client.catch_up
+        if catch_up is None or client.confirmed >= catch_up.next or catch_up.next < self._oldest:
+            catch_up = client.catch_up = self._catch_up_from(client.confirmed, time)
+            client.resend_at = self._tick
+        if catch_up is None:
+            return client.confirmed
+        if self._tick >= client.resend_at:
+            peer.send_unreliable(catch_up.payload)
             pause = 3 if peer.on_udp else TICK_RATE
-            follower.parcel_due = self._tick + pause + len(parcel.payload) // _PARCEL_BYTES_PER_TICK
-        return parcel.next
+            client.resend_at = self._tick + pause + len(catch_up.payload) // _CATCH_UP_BYTES_PER_TICK
+        return catch_up.next
 
-    def _parcel_from(self, confirmed: int, time: int) -> _Parcel | None:
+    def _catch_up_from(self, confirmed: int, time: int) -> _EncodedSnapshot | None:
         if confirmed >= self._oldest:
             far_behind = self._next - confirmed > _LARGEST_DELTA
-            return _Parcel(self._delta(confirmed), self._next, self._tick) if far_behind else None
-        if (
-            not self._keyframe
-            or self._keyframe.made < self._tick - _FRESH_TICKS
-            or self._keyframe.next < self._oldest
-        ):
+            return _EncodedSnapshot(self._delta(confirmed), self._next, self._tick) if far_behind else None
+        cached = self._keyframe
+        if not cached or cached.made < self._tick - _KEYFRAME_TICKS or cached.next < self._oldest:
             keyframe = Keyframe(time, self._tick, self._next, tuple(self._world.describe(time)))
-            self._keyframe = _Parcel(WIRE.codec.encode(keyframe), self._next, self._tick)
+            self._keyframe = _EncodedSnapshot(WIRE.codec.encode(keyframe), self._next, self._tick)
         return self._keyframe
 
     def _delta(self, baseline: int) -> bytes:
-        return WIRE.codec.encode(Snapshot(baseline, tuple(self._log[baseline - self._oldest :])))
+        return WIRE.codec.encode(Snapshot(baseline, tuple(self._history[baseline - self._oldest :])))

@@ -7,7 +7,7 @@ import pytest
 from game import connect
 from game.messages import WIRE, Join, Login
 from game.server.access import admission as admission
-from game.server.access.admission import Sighting
+from game.server.access.admission import ClientRecord
 from game.server.access.ban_file import BanFile
 from game.server.access.bans import Ban, BanTable
 from game.server.operations.admin.targets import find_bans, find_player
@@ -36,7 +36,7 @@ def test_a_ban_follows_the_identity_to_another_name_and_address(tmp_path):
     table.game.admission._bans = bans = BanFile(tmp_path / "bans.toml")
     first = enter(table, "Eve", "10.0.0.1", b"e" * 32)
     second = enter(table, "Eva", "10.0.0.2", b"e" * 32)
-    identity = find_player("Eve", table.game.admission.sightings()).identity
+    identity = find_player("Eve", table.game.admission.records()).identity
     bans.decree(Ban("10.0.0.1", identity=identity))
     table.game.admission._bans = BanFile(tmp_path / "bans.toml")
     third = enter(table, "Ava", "10.0.0.3", b"e" * 32)
@@ -45,23 +45,23 @@ def test_a_ban_follows_the_identity_to_another_name_and_address(tmp_path):
 
 
 def test_those_who_left_are_remembered_within_limits(monkeypatch):
-    monkeypatch.setattr(admission, "MOST_DEPARTURES", 2)
-    monkeypatch.setattr(admission, "DEPARTURE_TIME", 5)
+    monkeypatch.setattr(admission, "MOST_RECORDS", 2)
+    monkeypatch.setattr(admission, "RECORD_TIME", 5)
     table = Table()
     for name in "ABC":
         table.join(name).close()
         table.run(0.5)
-    assert [(seen.name, seen.has_left) for seen in table.game.admission.sightings()] == [
+    assert [(seen.name, seen.has_left) for seen in table.game.admission.records()] == [
         ("B", True),
         ("C", True),
     ]
     table.run(6)
-    assert not table.game.admission.sightings()
+    assert not table.game.admission.records()
 
 
 def test_a_name_means_one_player_or_is_refused():
     def seen(number, identity, address, has_left=True):
-        return Sighting(number, "Eve", identity, frozenset({address}), has_left)
+        return ClientRecord(number, "Eve", identity, frozenset({address}), has_left)
 
     returning = [seen(1, EVE, "10.0.0.1"), seen(2, "", "10.0.0.2"), seen(3, EVE, "10.0.0.2")]
     assert find_player("eve", returning).number == 3

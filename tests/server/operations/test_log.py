@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from game import connect
-from game.server.operations import log as journal
+from game.server.operations import log as server_log
 from net import Reason
 from tests.support.live import PATIENCE, wait_for
 
@@ -39,8 +39,8 @@ def test_a_windows_console_is_given_characters_and_not_raw_bytes(monkeypatch):
             return len(data)
 
     reading, writing = os.pipe()
-    monkeypatch.setattr(journal, "open", lambda *_, **__: Console(), raising=False)
-    handler = journal.LogWriter(writing)
+    monkeypatch.setattr(server_log, "open", lambda *_, **__: Console(), raising=False)
+    handler = server_log.LogWriter(writing)
     handler.emit(logging.makeLogRecord({"msg": "大乱斗"}))
     handler.close()
     os.close(writing)

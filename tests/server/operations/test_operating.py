@@ -16,7 +16,7 @@ import pytest
 from game import connect
 from game.cli import main
 from game.server.access.ban_file import BanFile
-from game.server.operations import log as journal
+from game.server.operations import log as server_log
 from game.server.operations.admin.protocol import Command, Verb
 from game.server.operations.admin.remote import running_servers, send
 from game.server.operations.config import load_config
@@ -151,11 +151,11 @@ def test_servers_that_share_a_folder_are_told_apart_and_share_their_bans():
 
 def test_commands_need_the_secret_and_it_goes_only_to_the_right_server(home):
     with brawl_server() as server:
-        (card,) = running_servers(None)
+        (run_file,) = running_servers(None)
         with pytest.raises(Failure, match="secret is wrong"):
-            send(card, Command("guess", Verb.DRAIN))
+            send(run_file, Command("guess", Verb.DRAIN))
         assert "draining" not in admin("status")[1] and server.poll() is None
-        dataclasses.replace(card, fingerprint="0" * 64).save()
+        dataclasses.replace(run_file, fingerprint="0" * 64).save()
         assert "No server is running" in admin("status")[1]
         if sys.platform != "win32":
             assert {
@@ -230,10 +230,10 @@ def test_a_metrics_port_in_use_is_one_sentence():
 
 
 def test_a_traceback_is_one_line_and_a_stuck_reader_holds_nothing_up(monkeypatch):
-    monkeypatch.setattr(journal, "_MOST_WAITING", 20)
+    monkeypatch.setattr(server_log, "_MOST_WAITING", 20)
     reading, writing = os.pipe()
     log = logging.Logger("test")
-    log.addHandler(handler := journal.LogWriter(writing))
+    log.addHandler(handler := server_log.LogWriter(writing))
     log.error("it\nfailed", exc_info=ValueError("\x1b[2J\n"))
     for _ in range(200):
         log.info("x" * 10_000)

@@ -3,8 +3,8 @@
 import pytest
 
 from game.messages import WIRE, Join, ListRooms, Login, Rooms, Say
-from game.server import game_server as game
-from game.server.access import admission as admission
+from game.server import game_server
+from game.server.access import admission
 from game.server.operations.config import Config, PermanentRoom
 from game.server.rooms.room import Room
 from net import Closed, Failure, Reason, State
@@ -54,7 +54,7 @@ def test_rooms_are_limited_and_an_empty_one_is_freed():
     assert refusal(table, "Bo", room="two").reason is Reason.FULL
     ann.close()
     table.run(0.1)
-    assert not table.game.rooms and not table.game.admission.visitors
+    assert not table.game.rooms and not table.game.admission.clients
     assert table.join("Bo", room="two").in_match
 
 
@@ -89,7 +89,7 @@ def test_a_permanent_room_is_always_listed_and_has_its_own_rules():
 
 
 def test_the_list_keeps_to_its_size_with_the_fullest_first(monkeypatch):
-    monkeypatch.setattr(game, "MOST_LISTED", 2)
+    monkeypatch.setattr(game_server, "MOST_LISTED", 2)
     table = Table()
     *_, last = [table.join("Ann", room=room) for room in "abcc"]
     assert list(listed(table, last)) == ["c", "a"]
@@ -159,9 +159,9 @@ def test_a_crowd_of_addresses_takes_bounded_memory_and_frees_no_active_guesser()
     assert len(tries._known) == MOST_REMEMBERED
 
 
-def test_an_address_is_remembered_only_until_its_allowance_is_back():
+def test_an_address_is_remembered_only_until_its_token_bucket_is_full():
     tries = TokenBuckets(1, 2)
-    assert tries.of("guesser", 0).take(0, 2) and tries.of("visitor", 0).take(0)
+    assert tries.of("guesser", 0).take(0, 2) and tries.of("other", 0).take(0)
     tries.of("newcomer", 1.9).take(1.9)
     assert not tries.of("guesser", 1.9).take(1.9, 2)
     for second in range(10, 1000):
@@ -206,12 +206,14 @@ def test_fast_chat_is_held_back_and_a_flood_is_dropped():
 def test_an_exception_ends_at_most_its_room(method, monkeypatch, caplog):
     table = Table()
     mover, bystander, outsider = (table.join("Ann", room=room) for room in ("bad", "bad", "good"))
-    working = getattr(Room, method)
+    owner = game_server if method == "say" else Room
+    working = getattr(owner, method)
 
-    def broken(room, *arguments):
-        return 1 / 0 if room.name == "bad" else working(room, *arguments)
+    def broken(room_or_seat, *arguments):
+        room = getattr(room_or_seat, "room", room_or_seat)
+        return 1 / 0 if room.name == "bad" else working(room_or_seat, *arguments)
 
-    monkeypatch.setattr(Room, method, broken)
+    monkeypatch.setattr(owner, method, broken)
     mover.move_to(1, 1)
     mover.say("hi")
     if method == "seat":
@@ -235,6 +237,6 @@ def test_an_exception_ends_at_most_its_room(method, monkeypatch, caplog):
 def test_a_room_that_cannot_be_made_harms_no_other(monkeypatch):
     table = Table()
     ann = table.join("Ann")
-    monkeypatch.setattr(Room, "_fill", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(Room, "_fill_with_bots", lambda *_, **__: 1 / 0)
     assert "ran into an error" in str(refusal(table, "Bo", room="new"))
     assert len(table.game.rooms) == 1 and not ann.failure

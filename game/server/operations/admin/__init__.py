@@ -1,1 +1,1 @@
-"""The operator's commands: `desk` is the server's end, and `remote` is `brawl admin`'s."""
+"""The operator's commands: `server` is the server's end, and `remote` is `brawl admin`'s."""

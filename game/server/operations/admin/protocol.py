@@ -64,15 +64,14 @@ class RunFile:
 
     @property
     def path(self) -> Path:
-        return cards_folder() / f"{re.sub(r'[^0-9a-zA-Z.]', '_', self.address)}.toml"
+        return run_folder() / f"{re.sub(r'[^0-9a-zA-Z.]', '_', self.address)}.toml"
 
     def save(self) -> None:
-        save_atomically(
-            self.path, "".join(f"{key} = {value!r}\n" for key, value in vars(self).items()).encode()
-        )
+        text = "".join(f"{key} = {value!r}\n" for key, value in vars(self).items())
+        save_atomically(self.path, text.encode())
 
 
-def cards_folder() -> Path:
+def run_folder() -> Path:
     return user_folder() / "running"
 
 

@@ -4,60 +4,50 @@ import time
 
 from game.common.files import parse_toml, read_text
 from game.common.folders import user_folder
-from game.server.operations.admin.protocol import LOOPBACK, WIRE, Command, Reply, RunFile, cards_folder
+from game.server.operations.admin.protocol import LOOPBACK, WIRE, Command, Reply, RunFile, run_folder
 from net import Closed, Connected, Failed, Failure, NetManager, Reason
 
-_PATIENCE = 20  # seconds
+_TIMEOUT = 20  # seconds
 # What a killed server's port answers, if it answers at all.
 _GONE = (Reason.NOT_LISTENING, Reason.OTHER_PROTOCOL, Reason.FINGERPRINT_CHANGED)
 
 
 def running_servers(wanted: str | None) -> list[RunFile]:
-    """Stuck ones too. `wanted` is an address or a port. Raises Failure if there is none."""
-    cards = [
-        parse_toml(RunFile, read_text(path, 1000), path) for path in sorted(cards_folder().glob("*.toml"))
-    ]
-    cards = [card for card in cards if wanted in (None, card.address, card.address.rpartition(":")[2])]
-    if alive := list(filter(_is_there, cards)):
+    """Includes stuck servers. `wanted` is an address or a port. Raises Failure if there is none."""
+    found = [parse_toml(RunFile, read_text(path, 1000), path) for path in sorted(run_folder().glob("*.toml"))]
+    servers = [server for server in found if wanted in (None, server.address, server.address.split(":")[-1])]
+    if alive := list(filter(_is_there, servers)):
         return alive
     which = f"No server on {wanted}" if wanted else "No server"
-    raise Failure(
-        Reason.NOT_LISTENING,
-        f"{which} is running from {user_folder()}; run this as the server's user, with its BRAWL_HOME.",
-    )
+    advice = "run this as the server's user, with its BRAWL_HOME"
+    raise Failure(Reason.NOT_LISTENING, f"{which} is running from {user_folder()}; {advice}.")
 
 
-def send(card: RunFile, command: Command) -> str:
-    """The server's answer. Raises Failure."""
-    reply = _talk(card, command, Reply)
-    assert isinstance(reply, Reply)
-    return reply.text
-
-
-def _is_there(card: RunFile) -> bool:
+def _is_there(server: RunFile) -> bool:
     try:
-        _talk(card, None, Connected)
+        send(server, None)
     except Failure as failure:
         return failure.reason not in _GONE
     return True
 
 
-def _talk(card: RunFile, command: Command | None, awaited: type) -> object:
+def send(server: RunFile, command: Command | None) -> str:
+    """Returns the answer. Without a command, this only connects. Raises Failure."""
     net = NetManager(WIRE, udp=False)
     heard: list[object] = []
-    for kind in (awaited, Failed, Closed):
+    for kind in (Reply if command else Connected, Failed, Closed):
         net.add_listener(kind, heard.append)
-    net.connect(f"{LOOPBACK}:{card.admin_port}", card.fingerprint)
+    net.connect(f"{LOOPBACK}:{server.admin_port}", server.fingerprint)
     if command:
         net.send(command)
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _TIMEOUT
     while not heard and time.monotonic() < deadline:
         net.update(wait=0.1)
     net.close()
     failure = heard[0].failure if heard and isinstance(heard[0], Failed | Closed) else None
     if not heard or (failure and failure.reason is Reason.NO_GREETING):
-        advice = f"restart it or, if it no longer runs, remove {card.path}"
-        raise Failure(Reason.TIMED_OUT, f"The server on {card.address} does not answer; {advice}.")
+        advice = f"restart it or, if it no longer runs, remove {server.path}"
+        raise Failure(Reason.TIMED_OUT, f"The server on {server.address} does not answer; {advice}.")
     if failure:
         raise failure
-    return heard[0]
+    return heard[0].text if isinstance(heard[0], Reply) else ""

@@ -3,28 +3,27 @@
 import datetime
 
 from game.server.access.bans import Ban, BanTable
-from game.server.game_server import GameServer
 from game.server.loop import Loop
-from game.server.rooms.room import Seat
-from net import Address
+from game.server.rooms.seat import Seat
 
 
-def describe(address: Address, uptime: float, game: GameServer, loop: Loop, bans: BanTable) -> str:
+def describe(loop: Loop, uptime: float, bans: BanTable) -> str:
+    game = loop.game
     players = sum(room.players for room in game.rooms.values())
     lines = [
-        f"{game.name!r} on {address}, up {datetime.timedelta(seconds=int(uptime))}"
+        f"{game.name!r} on {loop.server.address}, up {datetime.timedelta(seconds=int(uptime))}"
         + (", with a password" if game.config.password else ", with no password")
-        + (", draining" if game.draining else ""),
-        f"clients {len(game.admission.visitors)}, players {players}, rooms {len(game.rooms)}, "
+        + (", draining" if game.registry.draining else ""),
+        f"clients {len(game.admission.clients)}, players {players}, rooms {len(game.rooms)}, "
         f"slowest recent tick {loop.work_at(1) * 1000:.1f} ms",
     ]
-    if directory := game.directory:
+    if directory := game.registry.directory:
         state = "up" if directory.is_up else "away"
         lines.append(f"directory {state}, rooms on other servers {len(directory.rooms)}")
     for room in game.rooms.values():
         info = room.info
         lines += ["", f"room {info.name!r}: {info.mode!r} in {info.arena!r}, {info.players} of {info.size}"]
-        lines += [_seat(game.admission.visitors[seat.peer].number, seat) for seat in room.seats]
+        lines += [_seat(game.admission.clients[seat.peer].number, seat) for seat in room.seats]
     if in_force := bans.in_force():
         lines += ["", "bans", *map(_ban, in_force)]
     return "\n".join(lines)

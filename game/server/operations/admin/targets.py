@@ -1,18 +1,18 @@
 """Whom an operator's command means. Each function raises Failure rather than guess."""
 
-from game.server.access.admission import Sighting
+from game.server.access.admission import ClientRecord
 from game.server.access.bans import Ban, BanTable, network_of, spelled
 from net import Failure, Reason
 
 _MOST_NAMED = 20  # in one answer
 
 
-def label(player: Sighting) -> str:
+def label(player: ClientRecord) -> str:
     number = f"number {player.number}{', who has left' if player.has_left else ''}"
     return f"{player.name!r} ({number})" if player.name else number
 
 
-def require_one_reading(target: str, reason: str, seen: list[Sighting], bans: BanTable | None = None) -> None:
+def check_target(target: str, reason: str, seen: list[ClientRecord], bans: BanTable | None = None) -> None:
     """`kick Bob 2` must not hit Bob while there is a Bob 2, nor a name like 0.0.0.0/0 hit everyone."""
     words, is_address = f"{target} {reason} ".casefold(), bool(network_of(target))
     shortest = len(target) if is_address else len(target) + 1
@@ -26,15 +26,15 @@ def require_one_reading(target: str, reason: str, seen: list[Sighting], bans: Ba
             raise Failure(Reason.REFUSED, f"That could mean {label(player)}; {advice}.")
 
 
-def find_at(address: str, seen: list[Sighting]) -> list[Sighting]:
+def find_at(address: str, seen: list[ClientRecord]) -> list[ClientRecord]:
     there = BanTable([Ban(address)])
     if found := [player for player in seen if there.find(*player.addresses)]:
         return found
     raise _nobody(address)
 
 
-def find_player(target: str, seen: list[Sighting]) -> Sighting:
-    """A number is never taken for a name, so no choice of name is a hiding place."""
+def find_player(target: str, seen: list[ClientRecord]) -> ClientRecord:
+    """A number is never taken for a name, so a player cannot escape a command by being called 7."""
     if target.isascii() and target.isdecimal():
         found = [player for player in seen if player.number == int(target)]
     else:
@@ -44,7 +44,9 @@ def find_player(target: str, seen: list[Sighting]) -> Sighting:
         raise _nobody(target)
     here = [player for player in found if not player.has_left]
     latest = (here or found)[-1]
-    if len(here) > 1 or not all(_is_same_player(player, latest) for player in found):
+    # Anyone can make a new identity, so visits from one address under one name count as one player's.
+    same = all(p.addresses & latest.addresses or p.identity == latest.identity != "" for p in found)
+    if len(here) > 1 or not same:
         choices = ", ".join(
             f"{player.number} (left, from {min(player.addresses)})" if player.has_left else str(player.number)
             for player in found[-_MOST_NAMED:]
@@ -70,11 +72,6 @@ def find_bans(target: str, table: BanTable) -> list[Ban]:
             raise Failure(Reason.REFUSED, f"Several bans have the name {target!r}; give one of {choices}.")
     keys, identities = {ban.key for ban in found}, {ban.identity for ban in found if ban.identity}
     return [ban for ban in bans if ban.key in keys or ban.identity in identities]
-
-
-def _is_same_player(one: Sighting, other: Sighting) -> bool:
-    """A new identity is free, so visits from one address under one name count as one player's."""
-    return bool(one.addresses & other.addresses) or one.identity == other.identity != ""
 
 
 def _nobody(target: str) -> Failure:

@@ -1,0 +1,50 @@
+"""What a room knows of each client in it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from game.common.text import skeleton
+from game.server import log
+from game.sim.fighter import Fighter
+from net import Peer
+from net.security.rate_limits import TokenBucket
+
+if TYPE_CHECKING:
+    from game.server.rooms.room import Room
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """All that a server can tell players apart by."""
+
+    identity: str  # empty if the client sent none
+    name: str  # as it was asked for, without the number that makes it distinct
+    origin: str
+
+    def shares_name(self, other: "Person") -> bool:
+        return skeleton(self.name) == skeleton(other.name)
+
+    def shares_identity(self, other: "Person") -> bool:
+        return bool(self.identity) and self.identity == other.identity
+
+
+@dataclass(slots=True, eq=False)
+class Seat:
+    room: "Room"
+    peer: Peer
+    person: Person
+    name: str
+    speaker: str  # see `Said`
+    fighter: Fighter | None  # None for a watcher
+    order_limit: TokenBucket
+    chat_limit: TokenBucket
+    active_at: int  # the instant of the last order or chat line
+    warned: bool = False  # of being idle
+    team: int = 0  # as the player last knew it
+    next_order: int = 0
+    away: bool = False  # timed out, but may come back
+
+    def release(self) -> None:
+        """Take the seat from its peer, whose session has ended."""
+        self.peer.data = None
+        log.info("%r left room %r (%s)", self.name, self.room.name, self.peer.ended)
