@@ -130,7 +130,9 @@ class Directory:
             holder = None
             try:
                 if self.is_up:
-                    found = self._run(PLACE, key, self._address, LEASE, *self._servers_listing(key))
+                    listed_by = {**self._listed_by, self._address: own.listed if (own := self._own) else ()}
+                    servers = [address for address, keys in listed_by.items() if key in keys]
+                    found = self._run(PLACE, key, self._address, LEASE, *servers)
                     holder = next((e.server for e in _decode(Entry, [found or b""])), None)
             finally:
                 elsewhere = holder and holder.address != self._address
@@ -145,10 +147,6 @@ class Directory:
         self._jobs.put(partial(self._renew, None))
         self._jobs.put(None)
         self._thread.join(_TIMEOUT)
-
-    def _servers_listing(self, key: str) -> list[str]:
-        servers = [self._address] if (own := self._own) and key in own.listed else []
-        return servers + [address for address, keys in self._listed_by.items() if key in keys]
 
     def _work(self) -> None:
         with self._redis:

@@ -81,8 +81,7 @@ class AdminServer(Handler):
         game, call = self._loop.game, self._loop.main_thread.call
         match command.verb:
             case Verb.STATUS:
-                uptime = time.monotonic() - self._started
-                return call(lambda: describe(self._loop, uptime, self._bans.table))
+                return call(lambda: describe(self._loop, time.monotonic() - self._started, self._bans.table))
             case Verb.KICK:
                 return call(lambda: self._kick(command.target, command.text))
             case Verb.BAN:
