@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.bots import Level
+from game.cli.lesson import add_lesson_options, lesson_from
 from game.cli.options import Commands, add_match_options, match_arguments, whole_number
 from game.common.choices import LANGUAGES, LARGEST_WINDOW, SMALLEST_WINDOW, WIRES
 from game.common.files import FileError
@@ -61,6 +62,7 @@ def add_commands(parser: argparse.ArgumentParser, commands: Commands) -> None:
 
     for command in (play, join):
         command.add_argument("--name", type=_visible(NAME_LIMIT), help="instead of the one in your settings")
+        add_lesson_options(command)
     for command in (play, join, replay):
         _add_window_options(command)
 
@@ -113,7 +115,9 @@ def _play(options: argparse.Namespace) -> None:
 
     seats = min(max(Config.room_size, options.bots + 1), MOST_FIGHTERS)
     destination = Destination(
-        own=OwnServer((*match_arguments(options), f"--room-size={seats}")), name=options.name or ""
+        own=OwnServer((*match_arguments(options), f"--room-size={seats}")),
+        name=options.name or "",
+        lesson=lesson_from(options),
     )
     _run(options, lambda app: app.push(ClientScene(app, destination)))
 
@@ -128,7 +132,14 @@ def _join(options: argparse.Namespace) -> None:
     from game.view.scenes.join import join
 
     destination = Destination(
-        address, None, options.wire, password, options.name or "", options.room or "", options.watch
+        address,
+        None,
+        options.wire,
+        password,
+        options.name or "",
+        options.room or "",
+        options.watch,
+        lesson_from(options),
     )
     # With --frames, nobody is there to be asked for a name.
     _run(

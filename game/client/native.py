@@ -2,6 +2,7 @@
 
 import math
 import random
+from typing import Self
 
 from game.client.connection import ChatLine, Connection
 from game.client.identity import identity_for
@@ -17,6 +18,7 @@ from game.messages import (
     ListRooms,
     Login,
     Notice,
+    Orders,
     Pause,
     Redirect,
     RoomInfo,
@@ -101,10 +103,10 @@ class NativeConnection(Connection):
         lost = self.failure and self.failure.reason in (Reason.LOST, Reason.SHUTDOWN)
         return self._sibling.address if lost and self._sibling else None
 
-    def open_alternative(self, net: NetManager) -> "NativeConnection":
+    def open_alternative(self, net: NetManager) -> Self:
         assert self._sibling
         address, fingerprint = self._sibling.address, self._sibling.fingerprint
-        return NativeConnection(net, address, self._password, None, self._secret, expected=fingerprint)
+        return type(self)(net, address, self._password, None, self._secret, expected=fingerprint)
 
     def say(self, text: str, team: bool) -> None:
         self._ask(Say(text, team))
@@ -198,11 +200,17 @@ class NativeConnection(Connection):
             timeline.hold(local)
         else:
             timeline.advance(local, (self.net.server_time - self._epoch) * 1000, link, self.most_rewind)
-        self.world.advance(timeline.shown, timeline.own)
+        self.world.advance(self._shown_instant(), timeline.own)
+
+    def _shown_instant(self) -> float:
+        return self._timeline.shown
 
     def _send(self, link: Link) -> None:
         if message := self._orders.outgoing(self.net.clock(), link.rtt, link.loss > 0):
-            self.net.send(message)
+            self._send_orders(message)
+
+    def _send_orders(self, message: Orders) -> None:
+        self.net.send(message)
 
     def _on_rooms(self, message: Rooms) -> None:
         self.server_name = clean(message.server, ROOM_LIMIT)

@@ -31,6 +31,7 @@ class ClientWorld:
         self.my_id = NOBODY
         self.time = 0.0  # the shown instant, in ms
         self.own_time = 0.0
+        self.predicting = True  # only the netcode lesson turns this off
         self.ready = False  # has had a keyframe
         self.corrected = 0.0  # units by which the prediction has been wrong, in all
         # Of the last `advance`:
@@ -133,7 +134,7 @@ class ClientWorld:
                 fighter.move(time, rules)
         if me:
             error = me.error
-            me.move(self.own_time, rules)
+            me.move(self.own_time if self.predicting else time, rules)
             self.corrected += max(me.error - error, 0)
             if self._wound_up and self._wound_up[0] <= self.own_time:
                 self.events += self._own_wave(me, *self._wound_up, time)
@@ -143,6 +144,8 @@ class ClientWorld:
         """Show at once an order that is on its way to the server."""
         me = self.fighters[self.my_id]
         fact = self.prediction.predict(self.sim, order)
+        if not self.predicting:
+            return
         if isinstance(fact, facts.Walked) and fact.path:
             self.announce(events.Ordered(*waypoints(fact.path)[-1]))
         elif isinstance(fact, facts.Dashed):
@@ -154,6 +157,10 @@ class ClientWorld:
                 self.announce(events.WindUp(me, radians(fact.angle)))
             else:
                 self._coming_events += self._own_wave(me, fact.at, way, order.seen)
+
+    def set_predicting(self, predicting: bool) -> None:
+        self.predicting = predicting
+        self._reconcile(int(self.time))
 
     def give_up_fighter(self) -> None:
         """Become a watcher."""
@@ -187,10 +194,10 @@ class ClientWorld:
     def _reconcile(self, at: int) -> None:
         self.prediction.reconcile(self.sim, self.sim.fighters.get(self.my_id), at)
         if (me := self.me) and self.prediction.fighter:
-            me.state = self.prediction.fighter
+            me.state = self.prediction.fighter if self.predicting else self.sim.fighters[me.id]
 
     def _events_of(self, fact: Fact, fighter: DrawnFighter, hp_before: int) -> list[events.Event]:
-        predicted = fighter.id == self.my_id
+        predicted = self.predicting and fighter.id == self.my_id
         match fact:
             case facts.Attacked() if self.rules.wind_up and not predicted:
                 return [events.WindUp(fighter, radians(fact.angle))]

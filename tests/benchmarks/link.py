@@ -8,50 +8,29 @@ import contextlib
 import json
 import math
 import os
-import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from game import connect
+from tests.benchmarks.relay import LINKS
 from tests.support.live import brawl_server, wait_for
 from tests.support.trial import Trial, summary
 
-RELAY = Path(__file__).with_name("relay.py")
-LINKS = {  # round trip, jitter, loss
-    "clean": (0, 0, 0),
-    "hotel": (150, 20, 10),
-    "awful": (250, 20, 20),
-    "tcp-only": (150, 20, 10),
-}
 PAIRS = 10  # of which three aim to miss
 
 
 @contextlib.contextmanager
 def bad_link(server, name, seed):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    weather = [f"--{key}={value}" for key, value in zip(("rtt", "jitter", "loss"), LINKS[name], strict=True)]
-    command = [
-        sys.executable,
-        RELAY,
-        str(port),
-        server.address.rpartition(":")[2],
-        *weather,
-        f"--seed={seed}",
-    ]
+    command = [sys.executable, "-m", "tests.benchmarks.relay", server.address, name, str(seed)]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
     ) as relay:
-        relay.stdout.readline()
-        if name == "tcp-only":
-            print("udp off", file=relay.stdin)
         try:
-            yield f"127.0.0.1:{port}", relay.stdin
+            yield relay.stdout.readline().strip(), relay.stdin
         finally:
             relay.terminate()
 
@@ -79,7 +58,7 @@ def disagreement(trial, server):
 
 
 def recovery(trials, relay):
-    """Seconds from a reset of TCP until every runner's next order has shown on the other screen."""
+    """Seconds from a cut of TCP until every runner's next order has shown on the other screen."""
     players = [player for trial in trials for player in (trial.shooter, trial.runner)]
     start = time.perf_counter()
     print("cut", file=relay)

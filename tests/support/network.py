@@ -1,4 +1,4 @@
-"""An in-memory network with a hand-advanced clock. It loses, repeats, reorders and cuts, from a seed."""
+"""An in-memory network with a hand-advanced clock. The link simulator decides each packet's fate."""
 
 import functools
 import heapq
@@ -8,6 +8,7 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from game.tools.link_simulator import LinkConditions, LinkSimulator
 from net import Failure, Limits, NetManager, Reason
 from net.identity import Identity
 from net.protocol.server import ServerCore
@@ -22,14 +23,7 @@ def identity(name="server"):
 
 
 @dataclass
-class Weather:
-    rtt: float = 0.0
-    jitter: float = 0.0
-    loss: float = 0.0
-    repeats: float = 0.0
-    udp: set = field(default_factory=lambda: {"up", "down"})
-    largest: dict = field(default_factory=dict)  # for a way, the size above which datagrams are dropped
-    dark: bool = False  # datagrams are lost, and TCP's bytes wait
+class Weather(LinkConditions):
     reading: bool = True  # whether the client takes what TCP has for it
 
 
@@ -115,6 +109,7 @@ class Host:
     def __init__(self, network, weather, ip):
         self.network = network
         self.weather = weather
+        self._link = LinkSimulator(weather, network.dice)
         self.address = ip, 50000 + 100 * len(network.hosts)
         self.net = self.core = None
         self.lines = []
@@ -164,12 +159,8 @@ class Host:
         self.flush()
 
     def carry_datagram(self, way, datagram):
-        network, weather, sender = self.network, self.weather, self.address
+        network, sender = self.network, self.address
         self.datagrams.append((way, datagram))
-        if weather.dark or way not in weather.udp or network.dice.random() < weather.loss:
-            return
-        if len(datagram) > weather.largest.get(way, len(datagram)):
-            return
 
         def arrive():
             if way == "down":
@@ -178,8 +169,8 @@ class Host:
                 network.server.datagram_received(datagram, sender, network.now)
                 network.send_from_server()
 
-        for _ in range(1 + (network.dice.random() < weather.repeats)):
-            network.at(network.now + self._delay(), arrive)
+        for due in self._link.datagram_arrivals(network.now, way, len(datagram)):
+            network.at(due, arrive)
 
     def _dial(self):
         network = self.network
@@ -214,8 +205,7 @@ class Host:
             self.lines.remove(line)
 
     def _carry(self, line, way, arrive):
-        repair = self.weather.rtt + 0.2 if self.network.dice.random() < self.weather.loss else 0
-        line.due[way] = max(line.due[way], self.network.now + self._delay() + repair)
+        line.due[way] = self._link.stream_arrival(self.network.now, line.due[way])
         self.network.at(line.due[way], arrive)
 
     def _bytes_arrive(self, server, line, way, data):
@@ -236,7 +226,3 @@ class Host:
             self._backlog.append(action)
         else:
             action()
-
-    def _delay(self):
-        jitter = self.weather.jitter
-        return max(self.weather.rtt / 2 + self.network.dice.uniform(-jitter, jitter), 0.0001)

@@ -19,6 +19,7 @@ class Prediction:
     def __init__(self) -> None:
         self.fighter: Fighter | None = None
         self.pending = PendingOrders()
+        self.reconciling = True  # only the netcode lesson turns this off
         self._at = 0
 
     def predict(self, world: World, order: Order) -> Answer:
@@ -31,7 +32,7 @@ class Prediction:
         self.fighter, self._at = confirmed.copy() if confirmed else None, at
         if confirmed:
             self.pending.forget_before(confirmed.orders)
-            for order in self.pending:
+            for order in self.pending if self.reconciling else ():
                 self._replay(world, order)
 
     def _replay(self, world: World, order: Order) -> Answer:

@@ -37,9 +37,7 @@ class ClientScene(Menu):
             host = bind_address() if own.hosted else "127.0.0.1"
             self.server = LocalServer(own.arguments, host, own.ports, destination.password)
         elif not player:
-            self.player = open_player(
-                destination.address, password=destination.password, wire=destination.wire
-            )
+            self.player = self._open_player(destination.address)
 
     @property
     def waiting(self) -> bool:
@@ -64,8 +62,7 @@ class ClientScene(Menu):
         super().update(dt)
         if not self.player and self.server and self.server.address:
             self._tell_of_port(self.server.address.port)
-            address, fingerprint = str(self.server.address), self.server.fingerprint
-            self.player = open_player(address, password=self.destination.password, fingerprint=fingerprint)
+            self.player = self._open_player(str(self.server.address), self.server.fingerprint)
         if self.player:
             self._advance(self.player)
         elif self.server and self.server.failure:
@@ -96,6 +93,11 @@ class ClientScene(Menu):
         if self in self.app.scenes:
             self.app.pop_to(self)
         self.app.replace(ClientScene(self.app, destination, player))
+
+    def _open_player(self, address: str, fingerprint: str | None = None) -> Player:
+        lesson, wire = self.destination.lesson, self.destination.wire
+        opener = lesson.open_player if lesson else partial(open_player, wire=wire)
+        return opener(address, password=self.destination.password, fingerprint=fingerprint)
 
     def _tell_of_port(self, port: int) -> None:
         """A port that the host typed may be the one that their router forwards."""
@@ -128,6 +130,10 @@ class ClientScene(Menu):
         def open_menu() -> None:
             app.push(MatchMenu(app, player, hosting, self.leave, change_room))
 
+        if destination.lesson:
+            from game.view.scenes.lesson import LessonScene
+
+            return LessonScene(app, player, hosting, open_menu, self.fail)
         return MatchScene(app, player, hosting, open_menu, self.fail)
 
     def _arrive(self, scene: MatchScene | Rooms) -> None:

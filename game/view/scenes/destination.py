@@ -1,8 +1,12 @@
 """Where the player wants to play. A failed try is repeated from its destination, with something changed."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from game.client import discovery
+
+if TYPE_CHECKING:
+    from game.tools.lesson import Lesson
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Destination:
     name: str = ""  # goes before the one in the settings
     room: str | None = ""  # empty for any with a free seat; None shows the list
     watch: bool = False
+    lesson: "Lesson | None" = None  # a made-up bad link to play over
 
     @property
     def hosted(self) -> bool:
