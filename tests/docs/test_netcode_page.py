@@ -24,7 +24,9 @@ def test_no_example_or_command_is_overlooked():
 @pytest.mark.parametrize(("code", "output"), EXAMPLES, ids=[code.split()[1] for code, _ in EXAMPLES])
 def test_an_example_prints_what_the_page_says(code, output):
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    run = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, timeout=60)
+    run = subprocess.run(
+        [sys.executable, "-c", code], env=environment, capture_output=True, text=True, timeout=60
+    )
     assert (run.stdout, run.stderr) == (output, "")
 
 

@@ -8,7 +8,7 @@ from game.tools.lesson import LessonConnection
 from game.tools.switches import Switch
 from game.view import palette
 from game.view.app import Size
-from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Deck
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui
 from game.view.scenes.match import MatchScene
 from game.view.text.language import _, language
 
@@ -30,7 +30,7 @@ _Row = tuple[str, str, palette.Colour]  # a name, its state, and the colour of t
 
 
 class LessonScene(MatchScene):
-    _deck: Deck | None = None
+    _gui: Gui | None = None
 
     @property
     def _connection(self) -> LessonConnection:
@@ -50,7 +50,7 @@ class LessonScene(MatchScene):
 
     def resize(self, size: Size) -> None:
         super().resize(size)
-        self._deck = None
+        self._gui = None
 
     def draw(self, surface: pygame.Surface) -> None:
         super().draw(surface)
@@ -69,7 +69,7 @@ class LessonScene(MatchScene):
             pygame.draw.rect(surface, colour, body, 2, across // 2)
 
     def _draw_panel(self, surface: pygame.Surface) -> None:
-        deck = self._deck = self._deck or Deck(self.app.size)
+        gui = self._gui = self._gui or Gui(self.app.size)
         connection, link = self._connection, self.player.link
         made_up = connection.lesson.conditions
         added = _("Added: {lag} ± {jitter} ms, {loss}% loss").format(
@@ -79,9 +79,9 @@ class LessonScene(MatchScene):
             lag=round(link.rtt * 100) * 10, channel=link.transport.upper()
         )
         cut = _("Cut TCP"), "" if connection.only_bots else _("bots only"), palette.MUTED
-        card = deck.card(_paint, added, measured, (*map(self._row, _NAMES), cut), language())
-        deck.lay(card, (deck.width - MARGIN, deck.height / 2), "midright")
-        deck.draw(surface)
+        card = gui.card(_paint, added, measured, (*map(self._row, _NAMES), cut), language())
+        gui.lay(card, (gui.width - MARGIN, gui.height / 2), "midright")
+        gui.draw(surface)
 
     def _row(self, switch: Switch) -> _Row:
         name = _(_NAMES[switch])
@@ -94,8 +94,8 @@ class LessonScene(MatchScene):
         )
 
 
-def _paint(deck: Deck, added: str, measured: str, rows: tuple[_Row, ...], _language: str) -> Card:
-    card = deck.blank(_WIDTH, _HEAD + len(rows) * _ROW + _FOOT)
+def _paint(gui: Gui, added: str, measured: str, rows: tuple[_Row, ...], _language: str) -> Card:
+    card = gui.blank(_WIDTH, _HEAD + len(rows) * _ROW + _FOOT)
     card.back()
     card.write(added, (8, 13), SMALL)
     card.write(measured, (8, 28), SMALL)

@@ -12,7 +12,12 @@ def buffer_of(instants):
 
 def test_facts_that_came_in_a_burst_leave_once_each_at_its_own_instant():
     buffer = buffer_of([100, 133, 166])
-    assert [[fact.at for fact in buffer.due(time)] for time in (99, 100, 100, 170)] == [[], [100], [], [133, 166]]
+    assert [[fact.at for fact in buffer.due(time)] for time in (99, 100, 100, 170)] == [
+        [],
+        [100],
+        [],
+        [133, 166],
+    ]
 
 
 def test_a_late_fact_leaves_at_once():
