@@ -24,6 +24,7 @@ _NAMES = {
 _KEYS = {pygame.K_1 + index: switch for index, switch in enumerate(_NAMES)}
 _CUT_KEY = pygame.K_1 + len(_NAMES)
 _WIDTH, _HEAD, _ROW, _FOOT = 214, 42, 18, 36
+_ABOVE_CONTROLS = 205
 _GHOST_HEIGHT = 1.5  # units
 
 _Row = tuple[str, str, palette.Colour]  # a name, its state, and the colour of that
@@ -55,8 +56,12 @@ class LessonScene(MatchScene):
     def draw(self, surface: pygame.Surface) -> None:
         super().draw(surface)
         if self.app.top is self and self.world_view.ready:
-            self._draw_ghosts(surface)
             self._draw_panel(surface)
+
+    def _draw_world(self, surface: pygame.Surface) -> None:
+        super()._draw_world(surface)
+        if self.world_view.ready:
+            self._draw_ghosts(surface)
 
     def _draw_ghosts(self, surface: pygame.Surface) -> None:
         camera = self.world_view.camera
@@ -80,7 +85,7 @@ class LessonScene(MatchScene):
         )
         cut = _("Cut TCP"), "" if connection.only_bots else _("bots only"), palette.MUTED
         card = gui.card(_paint, added, measured, (*map(self._row, _NAMES), cut), language())
-        gui.lay(card, (gui.width - MARGIN, gui.height / 2), "midright")
+        gui.lay(card, (gui.width - MARGIN, gui.height - _ABOVE_CONTROLS), "bottomright")
         gui.draw(surface)
 
     def _row(self, switch: Switch) -> _Row:

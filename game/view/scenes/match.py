@@ -94,7 +94,7 @@ class MatchScene(Scene):
             self.hud.draw(surface)
             surface.fill(palette.NIGHT)
             return
-        self.world_view.draw(surface)
+        self._draw_world(surface)
         if self.app.top is self and self.world_view.ready:
             self.hud.draw(surface)
 
@@ -111,6 +111,9 @@ class MatchScene(Scene):
 
     def close(self) -> None:
         self._recorder.close()
+
+    def _draw_world(self, surface: pygame.Surface) -> None:
+        self.world_view.draw(surface)
 
     def _record(self) -> None:
         self._recorder.update()
