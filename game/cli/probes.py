@@ -5,7 +5,7 @@ import json
 import os
 
 from game.cli.options import Commands, whole_number
-from game.common.signals import exiting_on_endings
+from game.common.signals import exit_on_termination
 from game.sim.units import MOST_FIGHTERS
 
 
@@ -27,7 +27,7 @@ def add_commands(commands: Commands) -> None:
     load.set_defaults(run=_load)
 
 
-@exiting_on_endings()
+@exit_on_termination()
 def _ping(options: argparse.Namespace) -> None:
     from game.messages import WIRE
     from game.tools.ping import ping, ping_json
@@ -42,7 +42,7 @@ def _ping(options: argparse.Namespace) -> None:
             print(f"{channel}: no echo; a firewall may be blocking it")
 
 
-@exiting_on_endings()
+@exit_on_termination()
 def _load(options: argparse.Namespace) -> int:
     from game.tools.load import StandardLoad
 

@@ -19,7 +19,7 @@ from game.cli.lesson import add_lesson_options, lesson_from
 from game.cli.options import Commands, add_match_options, match_arguments, whole_number
 from game.common.choices import LANGUAGES, LARGEST_WINDOW, SMALLEST_WINDOW, WIRES
 from game.common.files import FileError
-from game.common.signals import heeded_endings
+from game.common.signals import termination_signals
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import check_password
 from game.server.operations.config import Config
@@ -190,7 +190,8 @@ def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
 def _quitting_on_signals(app: "App") -> Iterator[None]:
     """The loop ends between two frames, so that nothing is left half sent or half saved."""
     before = {
-        number: signal.signal(number, lambda *_: app.quit()) for number in (signal.SIGINT, *heeded_endings())
+        number: signal.signal(number, lambda *_: app.quit())
+        for number in (signal.SIGINT, *termination_signals())
     }
     try:
         yield

@@ -1,1 +1,1 @@
-"""What both sides need."""
+"""Code that both the client and the server use."""

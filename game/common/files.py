@@ -90,7 +90,7 @@ def read_version(written: object, newest: int) -> int:
 
 def check_value(value: Any, hint: Any) -> Any:
     """A bool, number or string as `hint` declares it; 3.0 counts as whole. Raises ValueError."""
-    if type(value) is float and value.is_integer():
+    if type(value) is float and value.is_integer() and split_bounds(hint)[0] is int:
         value = int(value)
     try:
         return msgspec.convert(value, _constrained(hint))
@@ -186,9 +186,14 @@ class _TomlReader:
             value = tuple(self.value(parts[0], item, (*path, index)) for index, item in enumerate(value))
         else:
             return self.scalar(kind, bounds, value, path)
-        if isinstance(bounds, Size) and not bounds.least <= len(value) <= bounds.most:
-            raise self.error(path, f"the length of {key} must be from {bounds.least} to {bounds.most}")
+        self.check_length(bounds, value, path)
         return value
+
+    def check_length(self, size: Range | Size | None, value: Any, path: KeyPath) -> None:
+        if isinstance(size, Size) and not size.least <= len(value) <= size.most:
+            raise self.error(
+                path, f"the length of {_last_key(path)} must be from {size.least} to {size.most}"
+            )
 
     def scalar(self, kind: Any, bounds: Range | Size | None, value: Any, path: KeyPath) -> Any:
         key = _last_key(path)
@@ -204,8 +209,8 @@ class _TomlReader:
         fits |= kind is int and type(value) is float and value.is_integer()
         if fits and isinstance(bounds, Range):
             raise self.error(path, f"{key} must be from {bounds.low} to {bounds.high}, not {value}")
-        if fits and isinstance(bounds, Size):
-            raise self.error(path, f"the length of {key} must be from {bounds.least} to {bounds.most}")
+        if fits:
+            self.check_length(bounds, value, path)
         quoted = ", without quotes" if type(value) is str else ""
         raise self.error(path, f"{key} must be {_KIND_NAMES[kind]}{quoted}")
 

@@ -6,18 +6,20 @@ import sys
 import threading
 from collections.abc import Iterator
 
-ENDINGS = tuple(getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name))
+TERMINATION_SIGNALS = tuple(
+    getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
+)
 
 
-def heeded_endings() -> list[signal.Signals]:
-    """Without those that this process was started to ignore, as under nohup."""
-    return [number for number in ENDINGS if signal.getsignal(number) is not signal.SIG_IGN]
+def termination_signals() -> list[signal.Signals]:
+    """The termination signals, less those that this process was started to ignore, as under nohup."""
+    return [number for number in TERMINATION_SIGNALS if signal.getsignal(number) is not signal.SIG_IGN]
 
 
 @contextlib.contextmanager
-def exiting_on_endings() -> Iterator[None]:
-    """An ending unwinds the program as Ctrl-C does, so that its connections say goodbye."""
-    numbers = heeded_endings() if threading.current_thread() is threading.main_thread() else []
+def exit_on_termination() -> Iterator[None]:
+    """A termination signal unwinds the program as Ctrl-C does, so that its connections say goodbye."""
+    numbers = termination_signals() if threading.current_thread() is threading.main_thread() else []
     before = {number: signal.signal(number, lambda caught, _: sys.exit(128 + caught)) for number in numbers}
     try:
         yield

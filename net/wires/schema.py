@@ -111,7 +111,7 @@ class Registry:
             raise ValueError(f"{type(message).__name__} is not one of this wire's messages") from None
         except (ValueError, OverflowError) as error:
             raise ValueError(f"{type(message).__name__} cannot be sent: {error}") from None
-        return bytes(flat[:1]) + packed
+        return int.to_bytes(flat[0]) + packed
 
     def check(self, message: Any, payload: bytes) -> None:
         """Raises ValueError if the other end would refuse this encoding of `message`."""
@@ -127,13 +127,18 @@ class Registry:
         if cls is None:
             raise ProtocolError("unknown message type")
         fields = unpack(payload[1:])
-        if type(fields) is not tuple or len(fields) != len(cls.__struct_fields__):
-            raise ProtocolError(f"{cls.__name__} must be an array of {len(cls.__struct_fields__)} fields")
-        array = (payload[0], *fields)
-        try:
-            return msgspec.convert(array, cls, builtin_types=(bytes,), dec_hook=_Custom.decode)
-        except msgspec.ValidationError as error:
-            raise ProtocolError(_explain(error, cls, array)) from None
+        if type(fields) is not tuple:
+            raise ProtocolError("a message's body is not an array")
+        return _build(cls, (payload[0], *fields))
+
+
+def _build(cls: type[Message], array: tuple[Any, ...]) -> Message:
+    if len(array) != 1 + len(cls.__struct_fields__):  # msgspec would fill in defaults
+        raise ProtocolError(f"{cls.__name__} must have {len(cls.__struct_fields__)} fields")
+    try:
+        return msgspec.convert(array, cls, builtin_types=(bytes,), dec_hook=_Custom.decode)
+    except msgspec.ValidationError as error:
+        raise ProtocolError(_explain(error, cls, array)) from None
 
 
 def unpack(body: bytes) -> Any:
@@ -220,7 +225,14 @@ def constrained(hint: Any, around: tuple[type, ...] = (), outer: Range | Size | 
     if isinstance(hint, enum.EnumType):
         return _constrained_enum(hint)
     if options and all(hasattr(option, "TYPE_ID") for option in options):
-        _by_type_id(options, around)
+        kinds = _by_type_id(options, around)
+        if any(option.__struct_defaults__ for option in options):
+            return _Custom.of(
+                lambda array: _build(kinds[array[0]], array),
+                lambda array: (
+                    type(array) is tuple and array != () and type(array[0]) is int and array[0] in kinds
+                ),
+            )
     elif hint not in (bool, int, str, bytes):
         raise TypeError(f"{hint} cannot be sent")
     return hint
@@ -240,7 +252,7 @@ def _constrained_enum(hint: Any) -> Any:
 
 
 class _Custom(type):
-    """Stands for a type that msgspec cannot check: flags, a mixed enum, or bounds beyond its 64 bits."""
+    """Stands for a type that msgspec cannot check exactly, such as flags or bounds beyond its 64 bits."""
 
     make: Callable[[Any], Any]
     fits: Callable[[Any], bool]

@@ -1,9 +1,10 @@
-"""Tables, lists and required keys, which rule sets do not have."""
+"""Tables, lists, unions and required keys in TOML files."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
+import msgspec
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -77,3 +78,92 @@ def test_valid_toml_is_left_as_it_is(quote, inside, comment):
         assert plain_toml(text).count("\n") == text.count("\n")
     else:
         assert tomllib.loads(plain_toml(text)) == table
+
+
+class Part(msgspec.Struct, frozen=True, tag_field="kind"):
+    delay: Annotated[float, Range(0, 2)] = 0
+
+
+class Projectile(Part, frozen=True, tag="projectile", kw_only=True):
+    speed: Annotated[int, Range(1, 50)]
+
+
+class Blast(Part, frozen=True, tag="blast"):
+    radius: float = 1
+
+
+class Attack(msgspec.Struct, frozen=True):
+    parts: Annotated[tuple[Projectile | Blast, ...], Size(3, 1)]
+    damage: Annotated[int, Range(0, 100)] | None = None
+
+
+class Character(msgspec.Struct, frozen=True):
+    attack: Attack
+    skill: Attack | None = None
+
+
+@dataclass(frozen=True)
+class Cast:
+    character: Annotated[dict[Annotated[str, Size(8, 1)], Character], Size(2)] = field(default_factory=dict)
+
+
+CAST = """\
+[character.monk.attack]
+damage = 10
+parts = [{kind = "blast"}]
+
+[character.archer.attack]
+damage = 20
+parts = [
+    {kind = "projectile", speed = 9},
+    {kind = "projectile", speed = 8, delay = 0.5},
+]
+
+[character.archer.skill]
+parts = [{kind = "blast", radius = 2}]
+"""
+ARCHERS_PART = "in [[character.archer.attack.parts]] number 2, "
+
+
+@pytest.mark.parametrize("text", [CAST, CAST.upper(), CAST.replace("=", "＝").replace(",", "，")])
+def test_named_tables_tagged_unions_and_optional_tables_fill_structs(text):
+    arrows = Projectile(speed=9), Projectile(speed=8, delay=0.5)
+    assert parse_toml(Cast, text, "cast").character == {
+        "monk": Character(Attack((Blast(),), 10)),
+        "archer": Character(Attack(arrows, 20), Attack((Blast(radius=2),))),
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("20", "200", 6, "in [character.archer.attack], damage must be from 0 to 100, not 200"),
+        ("10", "true", 2, "in [character.monk.attack], damage must be a whole number"),
+        ("r.skill", "r.skil", 12, "in [character.archer], unknown key 'skil'; did you mean 'skill'?"),
+        ("speed = 8", "speed = 80", 9, ARCHERS_PART + "speed must be from 1 to 50, not 80"),
+        ("speed = 8", "sped = 8", 9, ARCHERS_PART + "unknown key 'sped'; did you mean 'speed'?"),
+        ("speed = 8, ", "", 9, ARCHERS_PART + "the key 'speed' is missing"),
+        ('kind = "projectile", speed = 8', "speed = 8", 9, ARCHERS_PART + "the key 'kind' is missing"),
+        (
+            'ile", speed = 8',
+            'il"',
+            9,
+            ARCHERS_PART + "kind cannot be 'projectil'; did you mean 'projectile'?",
+        ),
+        ("= 2}", "= nan}", 13, "in [[character.archer.skill.parts]] number 1, radius must be a number"),
+        ('parts = [{kind = "blast"}]', "", 1, "in [character.monk.attack], the key 'parts' is missing"),
+        ('{kind = "blast"}', "", 3, "in [character.monk.attack], the length of parts must be from 1 to 3"),
+        ("archer.skill", "Archer.skill", 12, "in [character], archer is given twice"),
+        ("monk", "abbot_of_all", 1, "in [character], the length of abbot_of_all must be from 1 to 8"),
+        (
+            "[character.archer.skill]\nparts",
+            "[character.archer]\nskill",
+            13,
+            "in [character.archer], skill must be a [table]",
+        ),
+    ],
+)
+def test_an_error_in_a_nested_table_gives_the_path_the_line_and_the_cause(old, new, line, cause):
+    with pytest.raises(FileError) as error:
+        parse_toml(Cast, CAST.replace(old, new), "cast")
+    assert str(error.value) == f"cast, line {line}: {cause}"

@@ -6,12 +6,12 @@ import threading
 import weakref
 
 from game.client.connection import Connection
-from game.common.signals import ENDINGS
+from game.common.signals import TERMINATION_SIGNALS
 
 
 def close_before_signals(connection: Connection) -> None:
     """Leaves alone any signal that the program handles itself. Only the main thread can set one up."""
-    for number in ENDINGS:
+    for number in TERMINATION_SIGNALS:
         if (
             signal.getsignal(number) is signal.SIG_DFL
             and threading.current_thread() is threading.main_thread()

@@ -1,4 +1,4 @@
-"""How the parts of a replay lie in its file. This module knows nothing of what they hold.
+"""The container format of a replay: checksummed blocks, whatever they hold.
 
     signature   "BRAWL REPLAY ", the version in decimal, a line feed
 
@@ -48,7 +48,7 @@ def ending() -> bytes:
     return _block(b"")
 
 
-def unpack(packed: bytes) -> bytes:
+def decompress(packed: bytes) -> bytes:
     """Raises zlib.error."""
     unpacker = zlib.decompressobj()
     payload = unpacker.decompress(packed, LARGEST_PART)
@@ -67,7 +67,7 @@ def _block(payload: bytes) -> bytes:
 
 
 def record_at(data: bytes, start: int) -> tuple[bytes | None, int]:
-    """Its payload, or None if it is not whole; and where it ends."""
+    """The record's payload, or None if it is cut short, and the offset at which it ends."""
     end = start + _NUMBER + int.from_bytes(data[start : start + _NUMBER])
     return data[start + _NUMBER : end] if end <= len(data) else None, end
 

@@ -99,7 +99,7 @@ class Replay:
         if self.packed[index] == _LOST:
             raise ReplayError(self.path, Fault.DAMAGED, "a chapter is lost")
         try:
-            span, payload = self.spans[index], container.unpack(self.packed[index])
+            span, payload = self.spans[index], container.decompress(self.packed[index])
             if self.version == 1:
                 chapter = Chapter(*format_1.read_chapter(payload, span.start, span.end, _MOST_PHASES))
             else:

@@ -14,7 +14,7 @@ _CHAPTER_FACTS = 1500  # a crowd's chapters are shorter, so that packing or unpa
 
 
 class Recorder:
-    """Call `update` after each advance of the world. That leaves the disk to a thread of its own."""
+    """Call `update` after each advance of the world. The disk is written on another thread."""
 
     def __init__(self, world: ClientWorld) -> None:
         self._world = world

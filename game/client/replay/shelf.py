@@ -1,4 +1,4 @@
-"""Where replays are kept, and which of them give way to new ones.
+"""Where replays are stored, and which old ones are removed (the retention policy).
 
 A file's name cannot show whose it is, because a friend's Brawl names its recordings as ours does. So
 each of our own gets a receipt: an empty file of the same name in another folder. Only a replay with a

@@ -1,4 +1,4 @@
-"""Puts recordings on the disk, so that a disk that refuses costs nothing that was already there."""
+"""Writes recordings to the disk. A failed write, as on a full disk, costs no earlier recording."""
 
 import contextlib
 import os
@@ -36,7 +36,7 @@ class Writer:
             shelf.claim(path)
 
     def finish(self) -> None:
-        """Old recordings give way only now, when the new one is known to be whole on the disk."""
+        """Old recordings are removed only now, when the new one is known to be whole on the disk."""
         if not self._open:
             return
         path, file = self._open

@@ -1,4 +1,8 @@
-"""Keeps a server's bans and bans.toml in step, while other servers write the file and its host edits it."""
+"""Keeps a server's bans and bans.toml in step, while other servers write the file and its host edits it.
+
+Servers save under a file lock, and merge what they find before they write (read, modify, write). An editor
+takes no lock, so the file is also polled for changes, and `ban_ledger` says what a missing entry means.
+"""
 
 import contextlib
 import logging
@@ -53,7 +57,7 @@ class BanFile:
     def refresh(self) -> None:
         """Take up what an editor or another server has written. A damaged file changes nothing."""
         with self._lock:
-            self._catch_up()
+            self._reload_if_changed()
             if not self._is_damaged and time.monotonic() >= self._failed_at + _RETRY_TIME:
                 with contextlib.suppress(FileError):
                     self._save()
@@ -61,37 +65,34 @@ class BanFile:
     def decree(self, *bans: Ban) -> None:
         """Add entries that outrank any before them. Raises Failure, or FileError if they are not saved."""
         with self._lock:
-            self._catch_up()
+            self._reload_if_changed()
             given, in_force = [*filter(None, map(Ban.normalised, bans))], self.table.in_force()
             new = {ban.key for ban in given if ban.in_force()} - {ban.key for ban in in_force}
             if new and len(in_force) >= MOST_BANS:
                 raise Failure(
                     Reason.FULL, f"There are {MOST_BANS:,} bans; lift some, and use ranges instead."
                 )
-            self._overrule(given)
+            self._override(given)
             self._save()
 
     def merge(self, bans: Iterable[Ban]) -> None:
         """Add another server's entries. Raises FileError if they are not saved."""
         with self._lock:
-            self._catch_up()
-            self._adopt(bans)
+            self._reload_if_changed()
+            self._merge_in(bans)
             self._save()
 
-    def _adopt(self, bans: Iterable[Ban]) -> None:
+    def _merge_in(self, bans: Iterable[Ban]) -> None:
         if (table := BanTable(bans, self.table)).entries != self.table.entries:
             self.table, self._is_saved = table, False
 
-    def _overrule(self, bans: Iterable[Ban]) -> None:
-        self._adopt(ban.outranking(self.table.entries.get(ban.key)) for ban in bans)
+    def _override(self, bans: Iterable[Ban]) -> None:
+        self._merge_in(ban.outranking(self.table.entries.get(ban.key)) for ban in bans)
 
     def _has_changed(self) -> bool:
-        return (_stamp_of(self._path), _stamp_of(self._beside(".ledger"))) != (
-            self._stamp,
-            self._ledger_stamp,
-        )
+        return _stamp(self._path) != self._stamp or _stamp(self._beside(".ledger")) != self._ledger_stamp
 
-    def _catch_up(self) -> None:
+    def _reload_if_changed(self) -> None:
         if self._has_changed():
             before = self.table
             try:
@@ -104,32 +105,28 @@ class BanFile:
     def _read(self) -> None:
         self._is_damaged = True  # until the file has been read to its end
         # The ledger is written last and read first, so that it never lists an entry before the file has it.
-        if (stamp := _stamp_of(self._beside(".ledger"))) != self._ledger_stamp:
+        if (stamp := _stamp(self._beside(".ledger"))) != self._ledger_stamp:
             self._ledger_stamp = stamp
-            if loaded := Ledger.load(self._beside(".ledger")):
-                self._ledger = loaded[0]
-                self._adopt(loaded[1].values())
+            self._ledger = Ledger.load(self._beside(".ledger")) or self._ledger
+            self._merge_in(self._ledger.bans)
         if (text := self._read_text()) != self._file.text:
             self._file = BanText.parse(text, self._path)
         self._is_damaged, self._is_saved = False, not text and self._is_saved
 
-        known, signed, typed = self.table.entries, [], {}
-        for key, (ban, is_typed) in self._file.counted().items():
-            if is_typed or key in self._ledger.deleted:  # the latter is a deletion that was undone
-                typed[key] = ban
-            else:
-                signed.append(ban)
-        deleted = [known[key] for key in self._ledger.note(self._file) if key in known]
+        known, counted, were_deleted = self.table.entries, self._file.counted(), set(self._ledger.deleted)
+        # An entry that the host deleted and has now put back counts as typed.
+        typed = {key: ban for key, (ban, is_typed) in counted.items() if is_typed or key in were_deleted}
         edits = [ban for key, ban in typed.items() if ban != self._edits.get(key)]
+        deleted = [known[key] for key in self._ledger.record(self._file) if key in known]
         lifted = [replace(ban, lifted=True) for ban in deleted if ban.in_force()]
-        self._ledger.deleted |= {ban.key for ban in lifted}
+        self._ledger.deleted += tuple(ban.key for ban in lifted)
         self._edits = typed
-        self._adopt(signed)
-        self._overrule([*edits, *lifted])
+        self._merge_in(ban for key, (ban, _) in counted.items() if key not in typed)
+        self._override([*edits, *lifted])
 
     def _read_text(self) -> str:
         """The ledger's copy stands in for a file that is gone or was cut short."""
-        self._stamp = _stamp_of(self._path)
+        self._stamp = _stamp(self._path)
         if self._path.is_symlink() and not self._beside(".lock").parent.is_dir():
             raise FileError(self._path, "is a link into a folder that is not there")
         text = read_text(self._path, _MOST_CHARACTERS) if self._stamp else ""
@@ -169,23 +166,23 @@ class BanFile:
         if file is not self._file or self._is_lost:
             save_atomically(self._path, file.text.encode())
             self._stamp, self._is_lost = (), False  # so it is read again, in case an editor was quick
-            self._ledger.note(file, file.changed_from(self._file))
+            self._ledger.record(file, file.changed_from(self._file))
             self._file = file
         self._edits = {}
         self._ledger.save(self._beside(".ledger"), self.table.entries)
-        self._ledger_stamp = _stamp_of(self._beside(".ledger"))
+        self._ledger_stamp = _stamp(self._beside(".ledger"))
 
     def _beside(self, suffix: str) -> Path:
         """Servers that reach one file by different links must share its lock and its ledger."""
         return Path(os.path.realpath(self._path)).with_suffix(suffix)
 
 
-def _stamp_of(path: Path) -> Stamp:
+def _stamp(path: Path) -> Stamp:
     """Changes whenever the file does; None if there is none."""
     try:
-        facts = path.stat()
+        status = path.stat()
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError:
         return (0,)  # reading it will say what is wrong
-    return facts.st_ino, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size
+    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size

@@ -15,7 +15,7 @@ from typing import Annotated, Any, NamedTuple
 import tomlkit
 
 from game.common.files import FileError, parse_toml
-from game.server.access.bans import Ban, Moment
+from game.server.access.bans import Ban, Revision
 from net import Range
 
 _VERSION = 2
@@ -31,7 +31,7 @@ class _Table(Ban):
 @dataclass(frozen=True)
 class _File:
     version: Annotated[int, Range(1, _VERSION)] = 1
-    revision: Moment = 0
+    revision: Revision = 0
     bans: tuple[_Table, ...] = ()
 
 

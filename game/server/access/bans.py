@@ -1,7 +1,7 @@
 """The addresses and identities that may not connect.
 
 Several servers can share the file, and several machines a directory. So a lifted ban is kept for a while,
-and of two entries with one key the later counts.
+and of two entries with one key the later counts (last writer wins, with tombstones).
 """
 
 import ipaddress
@@ -20,7 +20,8 @@ from net.address import origin_of
 _REMEMBERED = 30 * 86_400  # seconds for which a ban that is over is kept, so that no other server revives it
 
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
-Moment = Annotated[int, Range(0, 2**36)]  # seconds since 1970
+UnixTime = Annotated[int, Range(0, 2**36)]  # seconds since 1970
+Revision = Annotated[int, Range(0, 2**36)]  # counts the saves of bans.toml
 
 
 @message(2)
@@ -29,8 +30,8 @@ class Ban(Message):
 
     address: Annotated[str, Size(64)] = ""
     reason: Annotated[str, Size(CHAT_LIMIT)] = ""
-    until: Moment = 0  # 0 for no end
-    changed: Moment = 0
+    until: UnixTime = 0  # 0 for no end
+    changed: UnixTime = 0
     lifted: bool = False
     identity: Annotated[str, Size(32)] = ""
     name: Annotated[str, Size(CHAT_LIMIT)] = ""  # only so that the operator can tell whose ban it is

@@ -34,7 +34,7 @@ from game.common.text import CHAT_LIMIT, skeleton
 from game.messages import MOST_SIBLINGS, VERSION, Redirect, RoomInfo, Siblings
 from game.server import log
 from game.server.access.ban_file import BanFile
-from game.server.access.bans import Ban, BanTable, Moment
+from game.server.access.bans import Ban, BanTable, UnixTime
 from game.server.loop import Loop
 from game.server.operations.config import BAD_DIRECTORY, Config, check_directory
 from game.server.operations.directory_scripts import PLACE, RENEW, SURVEY
@@ -66,8 +66,8 @@ class _AddressBan(Message):
 
     address: Annotated[str, Size(64)]
     reason: Annotated[str, Size(CHAT_LIMIT)]
-    until: Moment
-    changed: Moment
+    until: UnixTime
+    changed: UnixTime
     lifted: bool
 
 

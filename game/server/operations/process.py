@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from game.common.folders import user_folder
-from game.common.signals import heeded_endings
+from game.common.signals import termination_signals
 from game.messages import WIRE
 from game.server import log
 from game.server.access.ban_file import BanFile
@@ -36,7 +36,7 @@ def serve(config: Config) -> None:
         server = NetServer(WIRE, game, identity, config.host, config.port, config.limits, clock)
         stack.enter_context(server)
         loop = Loop(server, game)
-        for number in (signal.SIGINT, *heeded_endings()):
+        for number in (signal.SIGINT, *termination_signals()):
             signal.signal(number, lambda *_: loop.stop())
         lines = [f"listening on {server.address}", f"fingerprint {identity.fingerprint}"]
         if bans:

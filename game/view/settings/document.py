@@ -1,4 +1,8 @@
-"""What `settings.json` means, and how a change is made to it while all else in it stays."""
+"""Reads `settings.json`, and makes a change to it that leaves all else in it as it was.
+
+A wrong value must not keep the game from starting. So each setting is checked alone, and a wrong one keeps
+its default and gives the player a notice.
+"""
 
 import json
 import typing
@@ -8,14 +12,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Annotated, Any
 
+from game.common.files import check_value
 from game.common.phrases import N_
 from game.common.text import clean
+from game.common.typed import plain
 from game.view.input.bindings import DEFAULTS, Action, Bindings, parse_input
 from game.view.input.keyboard import place_typing
-from game.view.settings.model import RECENT_LIMIT, RecentServer, Settings
-from game.view.settings.values import convert, expected
+from game.view.settings.model import RECENT_LIMIT, OneOf, RecentServer, Settings
 from game.view.text.language import _
-from net.wires.schema import Range
+from net.wires.schema import Range, Size, alternatives
 
 VERSION = 2  # version 1 named a key by the character that it types, and version 2 names it by its place
 
@@ -29,8 +34,8 @@ _IN_USE = N_("In your settings, {key} cannot be {value}, which another action ha
 
 
 @dataclass(frozen=True)
-class Fault:
-    """It is put into words only when it is shown, since the language is itself a setting."""
+class Problem:
+    """It is translated only when shown, since the language is itself a setting."""
 
     message: str
     key: str
@@ -47,12 +52,12 @@ class Document:
 
     def __init__(self, data: bytes = b"{}") -> None:
         self.data = data
-        self.faults: list[Fault] = []
+        self.problems: list[Problem] = []
         self._table = json.loads(data, object_pairs_hook=self._pairs)
         if not isinstance(self._table, dict):
             raise ValueError("expected a JSON object")
         written = self._table.setdefault(_spelling(self._table, "version"), VERSION)
-        self.version = self._convert("version", written, _VERSION_HINT) or VERSION
+        self.version = self._check("version", written, _VERSION_HINT) or VERSION
         if self.version == 1:
             self._upgrade()
         self.settings = Settings()
@@ -76,8 +81,8 @@ class Document:
 
     def _pairs(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         last = {_fold(key): index for index, (key, _value) in enumerate(pairs)}
-        self.faults += [
-            Fault(_TWICE, key) for at, (key, _value) in enumerate(pairs) if last[_fold(key)] != at
+        self.problems += [
+            Problem(_TWICE, key) for at, (key, _value) in enumerate(pairs) if last[_fold(key)] != at
         ]
         return dict(pairs[index] for index in last.values())
 
@@ -92,13 +97,13 @@ class Document:
         if key == "bindings":
             self._read_bindings(value)
         elif key == "recent" and isinstance(value, list):
-            servers = (self._convert(key, server, RecentServer) for server in value)
+            servers = (self._check(key, server, RecentServer) for server in value)
             self.settings.recent = [server for server in servers if server][:RECENT_LIMIT]
         elif key in _HINTS:
-            if (setting := self._convert(key, value, _HINTS[key])) is not None:
+            if (setting := self._check(key, value, _HINTS[key])) is not None:
                 setattr(self.settings, key, setting)
         elif key != "version":
-            self.faults.append(Fault(_UNKNOWN, key))
+            self.problems.append(Problem(_UNKNOWN, key))
 
     def _read_bindings(self, table: Any) -> None:
         if not isinstance(table, dict):
@@ -106,7 +111,7 @@ class Document:
             return
         chosen: dict[Action, str] = {}
         written = {_fold(key): value for key, value in table.items()}
-        self.faults += [Fault(_UNKNOWN, f"bindings.{key}") for key in written if key not in DEFAULTS]
+        self.problems += [Problem(_UNKNOWN, f"bindings.{key}") for key in written if key not in DEFAULTS]
         names = {action: parse_input(written[action]) for action in DEFAULTS if action in written}
         # Of two actions with one input, the one that the player moved there keeps it.
         for action in sorted(names, key=lambda action: names[action] == DEFAULTS[action]):
@@ -114,21 +119,52 @@ class Document:
             if not name:
                 self._refuse(key, written[action], lambda: _("a key or a mouse button, but not Esc or F11"))
             elif name in chosen.values():
-                self.faults.append(Fault(_IN_USE, key, _quote(written[action])))
+                self.problems.append(Problem(_IN_USE, key, _quote(written[action])))
             else:
                 chosen[action] = name
         self.settings.bindings = bindings = Bindings(chosen)
         moved = (action for action, name in bindings.inputs.items() if name != DEFAULTS[action])
         self.displaced = [action for action in moved if action not in written]
 
-    def _convert(self, key: str, value: Any, hint: Any) -> Any:
-        with suppress(ValueError):
-            return convert(value, hint)
-        self._refuse(key, value, partial(expected, hint))
+    def _check(self, key: str, value: Any, hint: Any) -> Any:
+        with suppress(ValueError, RecursionError):
+            return _convert(value, hint)
+        self._refuse(key, value, partial(_expected, hint))
         return None
 
     def _refuse(self, key: str, value: Any, expected: Callable[[], str]) -> None:
-        self.faults.append(Fault(_UNUSABLE, key, _quote(value), expected))
+        self.problems.append(Problem(_UNUSABLE, key, _quote(value), expected))
+
+
+def _convert(value: Any, hint: Any) -> Any:
+    """`value` as `hint` declares it, or ValueError. A number or a switch may stand in quotes."""
+    word = clean(plain(value)).lower() if isinstance(value, str) else None
+    match typing.get_args(alternatives(hint)[0]):
+        case (_, Size(most)) if word is not None:
+            return clean(value, most)
+        case (_, OneOf(words)) if word in words:
+            return word
+        case () | (_, Range()):
+            return check_value(value if word is None else json.loads(word), hint)
+        case parts if isinstance(value, list) and typing.get_origin(alternatives(hint)[0]) is tuple:
+            return tuple(_convert(*pair) for pair in zip(value, parts, strict=True))
+    raise ValueError(value)
+
+
+def _expected(hint: Any) -> str:
+    """What `_convert` takes, in the player's language."""
+    match parts := typing.get_args(alternatives(hint)[0]):
+        case ():
+            return "true / false"
+        case (kind, Range(low, high)) if kind is int:
+            return _("a whole number from {low} to {high}").format(low=low, high=high)
+        case (_, Range(low, high)):
+            return _("a number from {low} to {high}").format(low=low, high=high)
+        case (_, Size()):
+            return _("text in quotes")
+        case (_, OneOf(words)):
+            return " / ".join(map(json.dumps, words))
+    return f"[{', '.join(map(_expected, parts))}{', …' * (len(parts) == 1)}]"
 
 
 def _merge_bindings(stored: Any, changed: dict[str, str]) -> dict[str, Any]:

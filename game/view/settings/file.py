@@ -1,4 +1,7 @@
-"""Keeps the settings in `settings.json`, which other windows and editors may be writing too."""
+"""Keeps the settings in `settings.json`, which other windows and editors may be writing too.
+
+A save takes a file lock, reads the file again, and applies only this window's changes (a three-way merge).
+"""
 
 import copy
 import itertools
@@ -19,7 +22,7 @@ from net.files import save_atomically
 
 _FILE_LIMIT = 64 * 1024
 _LOCK_WAIT = 1.0  # seconds; a save that fails is tried again with the next one
-_MOST_FAULTS_SHOWN = 6
+_MOST_PROBLEMS_SHOWN = 6
 
 
 class SettingsFile:
@@ -33,23 +36,23 @@ class SettingsFile:
             self._last_good = self._read()[0]
         except OSError as error:
             message = N_("Your settings file {path} cannot be read: {cause}")
-            self._tell(message, path=self.path, cause=error.strerror or error)
+            self._notify(message, path=self.path, cause=error.strerror or error)
         document = self._last_good
         self.settings = copy.deepcopy(document.settings)
         self._saved = self._values()
         self._failed: dict[str, Any] = {}
         if document.version > VERSION:
-            self._tell(
+            self._notify(
                 N_("Your settings are from a later Brawl. What this one does not know is left as it is.")
             )
         else:
-            self._notices += [fault.__str__ for fault in document.faults[:_MOST_FAULTS_SHOWN]]
+            self._notices += [problem.__str__ for problem in document.problems[:_MOST_PROBLEMS_SHOWN]]
         for action in document.displaced:
             del self._saved["bindings"][action]  # so that it is written, and told of only once
-            self._tell_displaced(action)
+            self._notify_displaced(action)
 
     def take_notices(self) -> list[str]:
-        """What the player has not yet been told."""
+        """The notices that have not been shown yet, in the player's language."""
         notices, self._notices = self._notices, []
         return [notice() for notice in notices]
 
@@ -91,7 +94,7 @@ class SettingsFile:
             kept = self._keep_copy()
         except OSError as error:
             raise OSError(f"{cause}; no copy can be made ({error.strerror})") from error
-        self._tell(
+        self._notify(
             N_("Your settings file was damaged ({cause}). It is kept as {path}."), cause=cause, path=kept
         )
         return self._last_good, False
@@ -100,8 +103,8 @@ class SettingsFile:
         before, whole = self._read()
         data = before.with_changes(changes, self._saved["recent"])
         after = Document(data)
-        if whole and set(before.faults) - set(after.faults):
-            self._tell(
+        if whole and set(before.problems) - set(after.problems):
+            self._notify(
                 N_("An unusable setting was replaced. The old file is kept as {path}."),
                 path=self._keep_copy(),
             )
@@ -116,10 +119,10 @@ class SettingsFile:
         save_atomically(kept, data)
         return kept
 
-    def _tell(self, message: str, **details: object) -> None:
+    def _notify(self, message: str, **details: object) -> None:
         self._notices.append(lambda: _(message).format(**details))
 
-    def _tell_displaced(self, action: Action) -> None:
+    def _notify_displaced(self, action: Action) -> None:
         message = N_("{action} is now on {input}, because you use its usual key for something else.")
         label = self.settings.bindings.label
         self._notices.append(lambda: _(message).format(action=_(ACTION_NAMES[action]), input=label(action)))

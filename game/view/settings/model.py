@@ -9,12 +9,19 @@ from game.common.text import NAME_LIMIT
 from game.sim.catalogue import ARENAS, RULE_SETS
 from game.sim.units import Colour, Look
 from game.view.input.bindings import Bindings
-from game.view.settings.values import OneOf
 from net.wires.schema import Range, Size
 
 MOST_BOTS = 15
 RECENT_LIMIT = 8
 ADDRESS_LIMIT = 260  # the longest host name and a port
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """Annotates a string with the words that it may be, in any letter case."""
+
+    words: tuple[str, ...]
+
 
 Volume = Annotated[float, Range(0, 1)]
 Width = Annotated[int, Range(SMALLEST_WINDOW[0], LARGEST_WINDOW[0])]

@@ -54,6 +54,10 @@ TYPES = [
     (Annotated[str, Size(2, 1)], ["张三"], ["", "abc"]),
     (Annotated[bytes, Size(2)], [b"ab"], [b"abc", "ab"]),
     (tuple[int, ...], [(), (1, 2, 3)], [(1, "a"), 1, "12"]),
+    (bytes, [b""], ["YWI="]),
+    (Annotated[int, Range(0, 2**63)], [2**63], [2**63 + 1, True]),
+    (Annotated[int, Range(0, 1e3)], [1000], [1001, 1.0]),
+    (Annotated[float, Range(0, math.inf)], [1e300], [-1, math.nan]),
     (tuple[int], [(1,)], [(), (1, 2)]),
     (tuple[int, str], [(1, "a")], [(1, 2), ("a", 1), (1,), (1, "a", "b")]),
     (tuple[float, float], [(0.5, 1.5)], [(0.5,), (0.5, 1.5, 2.5), (0.5, math.nan)]),
@@ -142,3 +146,39 @@ def test_only_the_wires_own_messages_are_sent(stranger):
 def test_an_id_that_is_no_byte_is_refused(type_id):
     with pytest.raises(ValueError, match="0 to 239"):
         message(type_id)
+
+
+@message(4)
+class Greeting(Message):
+    type: int
+    text: str = ""
+
+
+def test_a_message_is_a_mutable_record_with_defaults():
+    greeting = Greeting(1)
+    greeting.type = 2
+    match greeting:
+        case Greeting(number, text):
+            assert (number, text) == (2, "")
+    assert greeting == Greeting(type=2, text="") != Greeting(3)
+
+
+@pytest.mark.parametrize("fields", [[1], [1, "", 0]])
+def test_a_message_needs_exactly_its_fields_whatever_their_defaults(fields):
+    with pytest.raises(ProtocolError, match="2 fields"):
+        Registry(Greeting).decode(b"\4" + msgpack.packb(fields))
+    with pytest.raises(ProtocolError, match="2 fields"):
+        wire_of(Greeting | Spot)[1].codec.decode(b"\0" + msgpack.packb([[4, *fields]]))
+
+
+def test_a_nested_message_with_defaults_is_checked_like_any_other():
+    box, wire = wire_of(Greeting | None)
+    assert wire.codec.decode(send(wire, box(Greeting(1)))) == box(Greeting(1))
+    for wrong in (Greeting(True), Spot(1), (), ((),), (4.0, 1, ""), 4):
+        with pytest.raises(ValueError, match=r"Greeting\.type |Box\.content "):
+            send(wire, box(wrong))
+
+
+def test_an_extension_value_does_not_pass_for_an_array():
+    with pytest.raises(ProtocolError):
+        wire_of(tuple[int, bytes])[1].codec.decode(b"\0" + msgpack.packb([msgpack.ExtType(1, b"a")]))

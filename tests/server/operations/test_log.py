@@ -66,9 +66,9 @@ def test_ctrl_break_tells_the_players():
 def test_an_ending_unwinds_a_program_unless_it_was_started_to_ignore_it():
     script = """
 import signal
-from game.common.signals import exiting_on_endings
+from game.common.signals import exit_on_termination
 signal.signal(signal.SIGHUP, signal.SIG_IGN)
-with exiting_on_endings():
+with exit_on_termination():
     try:
         signal.raise_signal(signal.SIGHUP)
         signal.raise_signal(signal.SIGTERM)
