@@ -68,6 +68,23 @@ def test_leaving_after_the_fight_heals_nothing(secret, ip):
     assert not table.disagreements()
 
 
+@pytest.mark.parametrize(("name", "secret"), [("Bo", b"spare"), ("Spare", b"bo")])
+def test_a_spare_fighter_that_was_parked_earlier_heals_nothing(name, secret):
+    table, _, bo = fight()
+    quit_(table, table.join(name, secret=secret, ip="10.0.0.2"))
+    table.run(10)
+    quit_(table, bo)
+    assert table.join(name, secret=secret, ip="10.0.0.2").me.hp == 25
+
+
+def test_a_second_window_does_not_cost_the_score():
+    table, _, bo = fight(hits=0)
+    second = table.join("Bo", secret=b"bo", ip="10.0.0.2")
+    quit_(table, bo)
+    quit_(table, second)
+    assert table.join("Bo", secret=b"bo", ip="10.0.0.2").me.kills == 1
+
+
 def test_a_stranger_from_elsewhere_inherits_nothing():
     table, _, bo = fight()
     quit_(table, bo)

@@ -20,6 +20,10 @@ class _Departure:
     fighter: Fighter
     at: int
 
+    def is_related_to(self, person: Person) -> bool:
+        same_player = self.person.origin == person.origin and self.person.shares_name(person)
+        return same_player or self.person.shares_identity(person)
+
 
 class Departures:
     def __init__(self, match: Match) -> None:
@@ -37,24 +41,25 @@ class Departures:
     def enter(self, person: Person, name: str, look: int, colour: int) -> Fighter:
         """Bring back the person's fighter, or enter a new one."""
         self._forget_old()
-        own = [left for left in self._recent if person.shares_identity(left.person)]
+        related = [left for left in self._recent if left.is_related_to(person)]
+        own = [left for left in related if person.shares_identity(left.person)]
         if not own:
-            return self._match.roster.enter(name, look, colour, like=self._inherited_state(person))
-        left = max(own, key=lambda left: person.shares_name(left.person))
+            like = related[0].fighter if related else self._housemates_wait(person)
+            return self._match.roster.enter(name, look, colour, like=like)
+        left = max(own, key=lambda left: (person.shares_name(left.person), left.fighter.score))
         self._recent.remove(left)
-        fighter = left.fighter
+        # A spare fighter that was parked earlier must be no way round the damage of one that left later.
+        later = [other.fighter for other in related if other.at >= left.at and other.fighter.track]
+        fighter, worst = left.fighter, min(later, key=lambda fighter: fighter.hp, default=left.fighter)
+        fighter.hp, fighter.died_at, fighter.track = worst.hp, worst.died_at, worst.track
         fighter.name, fighter.look, fighter.colour, fighter.orders = name, look, colour, 0
         return self._match.roster.come_back(fighter)
 
-    def _inherited_state(self, person: Person) -> Fighter | None:
-        """The state that a new fighter inherits. The same name from the same address keeps its damage.
-        Another name from there may be a housemate, so it only waits as if that fighter were knocked out."""
-        neighbours = [left for left in self._recent if left.person.origin == person.origin]
-        for left in neighbours:
-            if person.shares_name(left.person):
-                return left.fighter
-        for left in neighbours:
-            if left.fighter.hp < self._match.world.rules.health:
+    def _housemates_wait(self, person: Person) -> Fighter | None:
+        """Another name from a damaged fighter's address may be a housemate, so it inherits no damage.
+        It only waits as if that fighter had been knocked out on leaving."""
+        for left in self._recent:
+            if left.person.origin == person.origin and left.fighter.hp < self._match.world.rules.health:
                 died_at = left.at if left.fighter.hp else left.fighter.died_at
                 return replace(left.fighter, hp=0, team=0, died_at=died_at)
         return None
