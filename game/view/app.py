@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from typing import Self
 
 import pygame
@@ -35,14 +36,13 @@ class NoDisplay(Exception):
     """There is no screen to open a window on."""
 
 
+@dataclass(eq=False)
 class Scene:
     """One screen. It is made for `app.size`, and hears of later changes through `resize`."""
 
+    app: "App"
+    failure: Failure | None = field(default=None, init=False)  # the one that this screen tells of
     overlay = False  # whether the nearest full scene beneath goes on running and shows through
-    failure: Failure | None = None  # the one that this screen tells of
-
-    def __init__(self, app: "App") -> None:
-        self.app = app
 
     @property
     def waiting(self) -> bool:

@@ -1,4 +1,8 @@
-"""Draws a ClientWorld: the arena, the fighters and all that happens to them."""
+"""Draws a ClientWorld: the arena, the fighters and all that happens to them.
+
+Drawing is in software, so the time per frame is bounded in two ways. New sprites are made within a frame
+budget, and a crowd is drawn at a lower level of detail.
+"""
 
 import math
 import time
@@ -16,13 +20,14 @@ from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
 from game.view.art.weather import Storm, draw_motes
 from game.view.camera import Camera
-from game.view.humans import BaseHuman, CtrlHuman, DrawContext, Layers, SyncHuman
+from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
+from game.view.humans.context import DrawContext, Layers
 from game.view.input.bindings import Bindings
 
 # Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
 BUDGET, CROWD_BUDGET, LOADING_BUDGET = 0.0002, 0.0004, 0.004
-LOW_DETAIL_ABOVE = 48  # fighters on the screen; more than this are drawn plainly
-WIDE_VIEW_ABOVE = 96  # fighters in the room; more than this need a wider view
+CROWD = 48  # fighters on the screen; more than this are drawn at low detail
+FULL_ROOM = 96  # fighters in the room; more than this need a wider view
 _LEAD = 0.26  # seconds of walking that the camera aims ahead
 _MARKER_LINGER = 0.3  # seconds
 _STEERING_GAP = 0.25  # seconds; orders closer than this move the marker without restarting it
@@ -44,7 +49,7 @@ class WorldView:
         self._by_id: dict[int, BaseHuman] = {}
         self._controls: tuple[Player, Bindings] | None = None
         self._followed: int | None = None
-        self._free: Point | None = None
+        self.free: Point | None = None  # where the camera was panned to, if it follows nobody
         self._usual_seconds = 0.002  # that `draw` takes
         self._goal: Point | None = None
         self._clicked_at = self._ordered_at = -math.inf
@@ -70,19 +75,18 @@ class WorldView:
 
     def follow(self, fighter_id: int | None) -> None:
         """None goes back to the player's own fighter, or else to the middle of the arena."""
-        self._followed, self._free = fighter_id, None
+        self._followed, self.free = fighter_id, None
 
     def pan(self, dx: float, dy: float) -> None:
         """Frees the camera, and moves it by so many units."""
-        x, y = self._free or (self.camera.x, self.camera.y)
-        self._followed, self._free = None, self.camera.within_bounds(x + dx, y + dy)
+        x, y = self.free or (self.camera.x, self.camera.y)
+        self._followed, self.free = None, self.camera.within_bounds(x + dx, y + dy)
 
     def resize(self, size: tuple[int, int]) -> None:
         arena, context = self.world.arena, self._context
-        context.zoomed_out = len(self.world.fighters) > WIDE_VIEW_ABOVE
-        self.camera.frame(
-            size, (arena.width, arena.height), self.world.rules.attack_range, context.zoomed_out
-        )
+        self._rules = self.world.rules
+        context.zoomed_out = len(self.world.fighters) > FULL_ROOM
+        self.camera.frame(size, (arena.width, arena.height), self._rules.attack_range, context.zoomed_out)
         self._storm = Storm(self.camera)
         if arena is not context.art.arena or self.camera.scale != context.art.sprites.scale:
             context.art = ArenaArt(arena, self.camera, context.art)
@@ -96,9 +100,8 @@ class WorldView:
         `camera_dt` is the real time that has passed, where the world runs at another speed.
         """
         world, context = self.world, self._context
-        overrun = len(world.fighters) > WIDE_VIEW_ABOVE and not context.zoomed_out
+        overrun = len(world.fighters) > FULL_ROOM and not context.zoomed_out  # until the next match
         if overrun or world.arena is not context.art.arena or world.rules is not self._rules:
-            self._rules = world.rules
             self.resize(self.camera.size)
         # Turning ready a frame late leaves that frame free for the HUD, which then paints all its cards.
         self.ready = self._sprites_made
@@ -152,16 +155,12 @@ class WorldView:
         """Gives each fighter its human."""
         for id, fighter in self.world.fighters.items():
             human = self._by_id.get(id)
-            controls = self._controls if id == self.world.my_id else None
-            if human and human.fighter is fighter and (type(human) is CtrlHuman) == bool(controls):
+            own = self._controls if id == self.world.my_id else None
+            if human and human.fighter is fighter and (type(human) is CtrlHuman) == bool(own):
                 continue
             if human:
                 human.kill()
-            human = (
-                CtrlHuman(fighter, self._context, *controls)
-                if controls
-                else SyncHuman(fighter, self._context)
-            )
+            human = CtrlHuman(fighter, self._context, *own) if own else SyncHuman(fighter, self._context)
             self._by_id[id] = human
             self.humans.add(human)
 
@@ -188,8 +187,8 @@ class WorldView:
         return 0
 
     def _move_camera(self, dt: float) -> None:
-        subject = None if self._free else self.world.fighters.get(self.followed or self.world.my_id)
-        x, y = (subject.x, subject.y) if subject else self._free or (0, 0)
+        subject = None if self.free else self.world.fighters.get(self.followed or self.world.my_id)
+        x, y = (subject.x, subject.y) if subject else self.free or (0, 0)
         lead = (0.0, 0.0)
         if subject and subject.alive and subject.walking:
             ahead = self.world.rules.walk_speed * _LEAD
@@ -212,9 +211,7 @@ class WorldView:
             for human in self._by_id.values()
             if left < (fighter := human.fighter).x < right and top < fighter.y < bottom and fighter.state.hp
         ]
-        self._effects.low_detail = len(seen) > (
-            LOW_DETAIL_ABOVE * 3 // 4 if self._effects.low_detail else LOW_DETAIL_ABOVE
-        )
+        self._effects.low_detail = len(seen) > (CROWD * 3 // 4 if self._effects.low_detail else CROWD)
         paint = BaseHuman.paint_low_detail if self._effects.low_detail else BaseHuman.paint
         for human in seen:
             if human is not subject:
@@ -227,9 +224,8 @@ class WorldView:
                 layers.labels += [*own.ground, *own.upright(), *own.labels]
         if local and local.fighter.alive:
             if self._goal and (local.fighter.walking or now < self._ordered_at + _MARKER_LINGER):
-                layers.ground.append(
-                    markers.click_marker(self._goal, now - self._clicked_at, camera, art.sprites)
-                )
+                age = now - self._clicked_at
+                layers.ground.append(markers.click_marker(self._goal, age, camera, art.sprites))
             if self.listening and world.phase in (Phase.COUNTDOWN, Phase.FIGHT):
                 layers.ground += markers.aim_line(world, *local.aim(), camera, art.sprites)
         return layers

@@ -22,8 +22,8 @@ def moves_during(harness, human, seconds):
     seen = []
     for _ in range(round(seconds * 30)):
         harness.frame(1 / 30)
-        if seen[-1:] != [human.move]:
-            seen.append(human.move)
+        if seen[-1:] != [human.animator.move]:
+            seen.append(human.animator.move)
     return seen
 
 
@@ -65,7 +65,10 @@ def test_an_attack_on_a_figure_s_head_hits_and_both_show_it(duel):
     x, y = duel.world_view.camera.to_screen(5, 0)
     duel.click((x, y - duel.world_view.camera.scale), pygame.BUTTON_RIGHT)
     duel.frame()
-    assert {h.fighter.name: h.move for h in duel.world_view.humans} == {"Hero": Move.ATTACK, "Foe": Move.HURT}
+    assert {h.fighter.name: h.animator.move for h in duel.world_view.humans} == {
+        "Hero": Move.ATTACK,
+        "Foe": Move.HURT,
+    }
     assert duel.foe.hp == 75
 
 

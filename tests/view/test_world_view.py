@@ -8,7 +8,7 @@ from game.sim.combat.effects import PICKUP_TILES
 from game.sim.units import to_steps
 from game.view import palette
 from game.view.art.scenery import SCREENS_KEPT
-from game.view.world_view import LOW_DETAIL_ABOVE, WIDE_VIEW_ABOVE
+from game.view.world_view import CROWD, FULL_ROOM
 from tests.support.view_harness import ViewHarness
 
 SMALL = (640, 360)
@@ -156,7 +156,7 @@ def test_crossing_the_largest_arena_keeps_only_a_few_screens_of_ground(tmp_path)
 def test_in_a_crowd_everyone_is_drawn_and_the_player_is_still_marked():
     harness = ViewHarness(arenas=["field"])
     harness.put(harness.world.my_id, 0, 0)
-    places = [(col * 2 - 9, row * 2.5 - 5) for col in range(10) for row in range(LOW_DETAIL_ABOVE // 10 + 1)]
+    places = [(col * 2 - 9, row * 2.5 - 5) for col in range(10) for row in range(CROWD // 10 + 1)]
     for x, y in places:
         harness.enter("Extra", x, y)
     harness.settle()
@@ -169,7 +169,7 @@ def test_a_very_full_room_widens_the_view():
     harness = ViewHarness(arenas=["field"])
     harness.settle()
     usual = harness.world_view.camera.scale
-    for _ in range(WIDE_VIEW_ABOVE):
+    for _ in range(FULL_ROOM):
         harness.match.roster.enter("Extra")
     harness.settle()
     assert harness.world_view.camera.scale < usual

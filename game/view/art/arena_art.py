@@ -1,4 +1,4 @@
-"""Everything that is drawn for one arena at one scale. A new match or a new zoom gets a new art."""
+"""The sprite caches and scenery for one arena at one scale. A new arena or zoom replaces them."""
 
 from game.sim.arena.grid import Arena
 from game.view.art.figures import FigureCache

@@ -9,7 +9,7 @@ import random
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import ClassVar, TypeVar
 
 import pygame
 
@@ -22,10 +22,6 @@ from game.view.palette import GOLD, INK, PAPER, WHITE, Colour, lit, shaded
 
 CHEST = 0.36  # units above the ground, where waves fly and blows land
 WAVE_FLIGHT = 0.08  # seconds
-_WAVE_LIFE = 0.3
-_STREAK_LIFE = 0.2
-_TUMBLE_LIFE = 0.5
-_NUMBER_LIFE = 0.75
 _CRESCENT_STEP = 10  # degrees between the directions that are rasterised
 _CRESCENT_GAP = 1.5  # units
 
@@ -38,11 +34,13 @@ _POOF = (1.8, 1.8, 1.4, 1, 0.6, 0.4)
 Queued = TypeVar("Queued")
 
 
-class Shape(Protocol):
-    @property
-    def ends(self) -> float: ...
+@dataclass(slots=True)
+class Shape:
+    life: ClassVar[float]  # seconds
+    born: float
 
-    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None: ...
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
+        raise NotImplementedError
 
 
 @dataclass(slots=True)
@@ -59,21 +57,16 @@ class _Particle:
 
 
 @dataclass(slots=True)
-class _Wave:
+class _Wave(Shape):
+    life = 0.3
     start: Point
     angle: float
     reach: float
     colour: Colour
     width: float
-    born: float
 
-    @property
-    def ends(self) -> float:
-        return self.born + _WAVE_LIFE
-
-    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
-        age = now - self.born
-        fade = max(0.0, age - WAVE_FLIGHT) / (_WAVE_LIFE - WAVE_FLIGHT)
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
+        fade = max(0.0, age - WAVE_FLIGHT) / (self.life - WAVE_FLIGHT)
         head = self.reach * min(1, 0.25 + 0.75 * age / WAVE_FLIGHT)
         # Thrown away from the viewer, it must clear the thrower's head before it shows.
         fist = 0.7 + 0.6 * max(0.0, -math.sin(self.angle))
@@ -91,20 +84,16 @@ class _Wave:
 
 
 @dataclass(slots=True)
-class Streak:
-    """The trail behind a dash. Whoever dashes keeps `head` and `fed` up to date."""
+class Streak(Shape):
+    """The trail behind a dash. Whoever dashes keeps `head` and `born` up to date."""
 
+    life = 0.2
     tail: Point
     head: Point
     colour: Colour
-    fed: float
 
-    @property
-    def ends(self) -> float:
-        return self.fed + _STREAK_LIFE
-
-    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
-        fade = (now - self.fed) / _STREAK_LIFE
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
+        fade = age / self.life
         head = _raised(camera, *self.head)
         tail = _raised(camera, *self.tail).lerp(head, min(fade, 1))
         aside = (head - tail).rotate(90)
@@ -116,18 +105,14 @@ class Streak:
 
 
 @dataclass(slots=True)
-class _Tumble:
+class _Tumble(Shape):
+    life = 0.5
     figure: pygame.Surface
     start: Point
     angle: float
-    born: float
 
-    @property
-    def ends(self) -> float:
-        return self.born + _TUMBLE_LIFE
-
-    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
-        progress = (now - self.born) / _TUMBLE_LIFE
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
+        progress = age / self.life
         x, y = camera.to_screen(*_thrown(self.start, self.angle, progress))
         height = 0.55 + 4.4 * progress * (1 - progress)
         spin = -math.copysign(460, math.cos(self.angle)) * progress
@@ -136,23 +121,18 @@ class _Tumble:
 
 
 @dataclass(slots=True)
-class _Number:
+class _Number(Shape):
+    life = 0.75
     label: str
     colour: Colour
     start: Point
     drift: float
-    born: float
 
-    @property
-    def ends(self) -> float:
-        return self.born + _NUMBER_LIFE
-
-    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
-        progress = (now - self.born) / _NUMBER_LIFE
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
+        progress = age / self.life
         size = 0.62 if progress < 0.14 else 0.48 if progress < 0.88 else 0.3
-        picture = sprites.make(
-            lambda: text.render(self.label, round(size * camera.scale), self.colour, outline=INK)
-        )
+        em = round(size * camera.scale)
+        picture = sprites.make(lambda: text.render(self.label, em, self.colour, outline=INK))
         eased = 1 - (1 - progress) ** 3
         x, y = camera.to_screen(self.start[0] + self.drift * (0.5 + 0.5 * eased), self.start[1])
         surface.blit(picture, picture.get_rect(center=(x, y - (1.45 + 0.8 * eased) * camera.scale)))
@@ -174,17 +154,15 @@ class Effects:
         self._tumbles: deque[Shape] = deque(maxlen=4)
         self._numbers: deque[Shape] = deque(maxlen=10)
 
-    def wave(
-        self, start: Point, angle: float, reach: float, colour: Colour, piercing: bool, own: bool
-    ) -> None:
-        end = start[0] + math.cos(angle) * reach, start[1] + math.sin(angle) * reach
-        if self._camera.sees(*start) or self._camera.sees(*end) or reach > self._camera.reach:
-            wave = _Wave(start, angle, reach, colour, 0.4 if piercing else 0.3, self.now)
+    def wave(self, at: Point, angle: float, reach: float, colour: Colour, piercing: bool, own: bool) -> None:
+        end = at[0] + math.cos(angle) * reach, at[1] + math.sin(angle) * reach
+        if self._camera.sees(*at) or self._camera.sees(*end) or reach > self._camera.reach:
+            wave = _Wave(self.now, at, angle, reach, colour, 0.4 if piercing else 0.3)
             (self._top_waves if own or piercing else self._waves).append(wave)
             self.scatter("spark", GOLD, end, count=3, reach=0.6, delay=WAVE_FLIGHT)
 
     def streak(self, start: Point, colour: Colour) -> Streak:
-        streak = Streak(start, start, colour, self.now)
+        streak = Streak(self.now, start, start, colour)
         if self._camera.sees(*start):
             self._streaks.append(streak)
             self.dust(start, count=3, reach=0.6)
@@ -196,14 +174,14 @@ class Effects:
 
     def number(self, label: str, colour: Colour, at: Point, side: float) -> None:
         if self._camera.sees(*at):
-            self._numbers.append(_Number(label, colour, at, math.copysign(1, side), self.now))
+            self._numbers.append(_Number(self.now, label, colour, at, math.copysign(1, side)))
 
     def knock_out(self, figure: Sprite | None, at: Point, angle: float) -> None:
         if figure and self._camera.sees(*at):
-            self._tumbles.append(_Tumble(figure.surface, at, angle, self.now))
+            self._tumbles.append(_Tumble(self.now, figure.surface, at, angle))
         self.hoop(at, GOLD)
         landing = _thrown(at, angle, 1)
-        delay = _TUMBLE_LIFE - 0.04
+        delay = _Tumble.life - 0.04
         self.scatter("puff", WHITE, landing, count=6, reach=1, life=0.45, delay=delay, sizes=_POOF)
         self.scatter("star", GOLD, landing, count=5, reach=1.5, life=0.55, delay=delay)
 
@@ -231,11 +209,9 @@ class Effects:
     ) -> None:
         """Throws pieces of items.svg outwards at chest height."""
         if self._camera.sees(*at):
+            x, y = at[0], at[1] - CHEST * 1.5
             for dx, dy in self._directions(min(count, 2) if self.low_detail else count, reach):
-                born = self.now + delay
-                self._sparks.append(
-                    _Particle(name, colour, sizes, born, life, at[0], at[1] - CHEST * 1.5, dx, dy)
-                )
+                self._sparks.append(_Particle(name, colour, sizes, self.now + delay, life, x, y, dx, dy))
 
     def draw_below(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
         """What goes under the fighters, so that a near miss hides nobody."""
@@ -261,8 +237,8 @@ class Effects:
 
     def _draw_shapes(self, shapes: deque[Shape], surface: pygame.Surface, sprites: SpriteCache) -> None:
         for shape in self._newest(shapes):
-            if self.now < shape.ends:
-                shape.draw(surface, self._camera, sprites, self.now)
+            if self.now < shape.born + shape.life:
+                shape.draw(surface, self._camera, sprites, self.now - shape.born)
 
     def _placed(self, particles: deque[_Particle], sprites: SpriteCache) -> list[Blit]:
         while particles and self.now >= particles[0].born + particles[0].life:
@@ -272,7 +248,7 @@ class Effects:
             progress = (self.now - particle.born) / particle.life
             if 0 <= progress < 1:
                 size = particle.sizes[int(progress * len(particle.sizes))]
-                if sprite := sprites.spare_item(particle.name, particle.colour, size):
+                if sprite := sprites.optional_item(particle.name, particle.colour, size):
                     eased = 1 - (1 - progress) ** 2
                     x, y = particle.x + particle.dx * eased, particle.y + particle.dy * eased
                     blits.append(sprite.at(*self._camera.to_screen(x, y)))
@@ -304,12 +280,8 @@ def _comet(
     shoulder = head - forward * min(width * 1.6, length / 2)
     aside = forward.rotate(90) * width
     for share, fill in ((1, lit(colour, 0.15)), (0.45, WHITE)):
-        corners = (
-            shoulder.lerp(tail, 0.5 + share / 2),
-            shoulder + aside * share,
-            head,
-            shoulder - aside * share,
-        )
+        tip = shoulder.lerp(tail, 0.5 + share / 2)
+        corners = tip, shoulder + aside * share, head, shoulder - aside * share
         pygame.draw.polygon(surface, fill, corners)
         if smooth and share == 1:
             pygame.draw.aalines(surface, shaded(colour, 0.45), True, corners)

@@ -1,6 +1,7 @@
-"""Dresses fighters: the parts of one look and colour, ready to be placed by a pose."""
+"""A fighter's figure: the sprites of its parts in one skin, which a pose then places (cut-out animation)."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from itertools import product
 from string import Template
@@ -10,18 +11,21 @@ from game.view.art.poses import STATURE, Mood, Move, Part, layout
 from game.view.art.rig import FACINGS, turned
 from game.view.art.sheets import Blit, Sprite, compose, sheet
 from game.view.art.sprite_cache import SpriteCache
-from game.view.palette import WHITE, Colour
+from game.view.palette import WHITE, Colour, fighter_colour
 
 _PAINT = re.compile(r'fill="[#$]\w+"')
 _ABOVE_NECK = (Part.HEAD, Part.FACE)
-Figure = tuple[Sprite, ...]  # indexed by Part
-LowDetailFigure = tuple[Sprite, ...]  # all below the neck as one picture, then the head and any face
+Figure = tuple[Sprite, ...]  # indexed by Part, except at low detail
 
 
 class Skin(NamedTuple):
     look: int
     colour: Colour
     team: int
+
+    @staticmethod
+    def of(look: int, colour: int, team: int) -> "Skin":
+        return Skin(look, fighter_colour(colour, team), team)
 
 
 def draw_part(part: Part, skin: Skin, facing: int, mood: Mood, scale: float) -> Sprite:
@@ -40,7 +44,7 @@ def draw_part(part: Part, skin: Skin, facing: int, mood: Mood, scale: float) -> 
     return piece.draw(scale * STATURE, skin.colour, markup)
 
 
-def pose_figure(figure: Figure, pose: tuple[tuple[int, int, int], ...], x: int, y: int) -> list[Blit]:
+def pose_figure(figure: Figure, pose: Sequence[tuple[int, int, int]], x: int, y: int) -> list[Blit]:
     blits = []
     for part, right, down in pose:
         surface, left, top = figure[part]
@@ -49,13 +53,13 @@ def pose_figure(figure: Figure, pose: tuple[tuple[int, int, int], ...], x: int, 
 
 
 class FigureCache:
-    """Makes figures a part at a time, as the sprites's ration allows."""
+    """Makes figures a part at a time, within the frame budget."""
 
     def __init__(self, sprites: SpriteCache) -> None:
         self._sprites = sprites
         self._figures: dict[tuple[Skin, int, Mood], Figure] = {}
         self._parts: dict[tuple[object, ...], Sprite] = {}
-        self._low_detail: dict[tuple[Skin, int, Mood, Move, int], LowDetailFigure] = {}
+        self._low_detail: dict[tuple[Skin, int, Mood, Move, int], Figure] = {}
         self._bodies: dict[tuple[object, ...], Sprite] = {}
         self._known: set[Skin] = set()
         self._wanted: list[tuple[Skin, int, Mood]] = []
@@ -65,29 +69,22 @@ class FigureCache:
         key = skin, facing, mood
         return self._figures.get(key) or self._build(*key)
 
-    def low_detail(
-        self, skin: Skin, facing: int, mood: Mood, move: Move, frame: int
-    ) -> LowDetailFigure | None:
-        """A figure for a crowd, in a third as many pictures. None while it is still being made."""
+    def low_detail(self, skin: Skin, facing: int, mood: Mood, move: Move, frame: int) -> Figure | None:
+        """All below the neck as one sprite, then the head and face. None while it is still being made."""
         key = skin, facing, mood, move, frame
         if key not in self._low_detail:
             if not (self._sprites.has_time and (figure := self.figure(skin, facing, mood))):
                 return None
             pose = layout(move, frame, facing, self._sprites.scale)
-            # All looks share a trunk, and with it the colour of their fists.
+            # All looks share a body, and with it the colour of their fists.
             shared = *_part_key(Part.BODY, skin, facing, mood), move, frame
             if shared not in self._bodies:
                 if not (plain := self.figure(skin._replace(look=0), facing, mood)):
                     return None
-                headless = pose_figure(
-                    plain, tuple(place for place in pose if place[0] not in _ABOVE_NECK), 0, 0
-                )
+                headless = pose_figure(plain, [at for at in pose if at[0] not in _ABOVE_NECK], 0, 0)
                 self._bodies[shared] = self._sprites.make(lambda: compose(headless).packed())
-            head = pose_figure(figure, tuple(place for place in pose if place[0] in _ABOVE_NECK), 0, 0)
-            self._low_detail[key] = (
-                self._bodies[shared],
-                *(Sprite(picture, *corner) for picture, corner in head),
-            )
+            head = pose_figure(figure, [at for at in pose if at[0] in _ABOVE_NECK], 0, 0)
+            self._low_detail[key] = self._bodies[shared], *(Sprite(part, *corner) for part, corner in head)
         return self._low_detail[key]
 
     def prepare(self) -> None:
@@ -108,12 +105,12 @@ class FigureCache:
             if key not in self._parts:
                 if not self._sprites.has_time:
                     return None
-                self._parts[key] = self._sprites.make(partial(self._cut, part, skin, facing, mood))
+                self._parts[key] = self._sprites.make(partial(self._draw_part, part, skin, facing, mood))
             parts.append(self._parts[key])
         figure = self._figures[skin, facing, mood] = tuple(parts)
         return figure
 
-    def _cut(self, part: Part, skin: Skin, facing: int, mood: Mood) -> Sprite:
+    def _draw_part(self, part: Part, skin: Skin, facing: int, mood: Mood) -> Sprite:
         return draw_part(part, skin, facing, mood, self._sprites.scale).packed()
 
 

@@ -1,9 +1,10 @@
-"""What lies on the ground to guide the player: pickups, the click marker and the aim line."""
+"""What guides the player: pickups, the auras of their effects, the click marker and the aim line."""
 
 import math
 
+from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
-from game.sim.combat.effects import EFFECTS
+from game.sim.combat.effects import EFFECTS, Effect
 from game.sim.units import Point
 from game.view.art.sheets import Blit
 from game.view.art.sprite_cache import SpriteCache
@@ -39,6 +40,26 @@ def floating_pickups(
     return floating
 
 
+def active_effects(fighter: DrawnFighter) -> list[Effect]:
+    return [EFFECTS[name] for name, (_, end) in fighter.state.effects.items() if fighter.time < end]
+
+
+def add_aura(
+    blits: list[Blit], fighter: DrawnFighter, sprites: SpriteCache, x: int, y: int, now: float
+) -> None:
+    """An effect that wards off hits is a bubble, and one that pierces is a ring of sparks, in its colour."""
+    if not (effects := active_effects(fighter)):
+        return
+    y -= round(0.6 * sprites.scale)
+    if wards := [e for e in effects if e.intangible] or [e for e in effects if e.absorbs_hit]:
+        blits.append(sprites.item("bubble", wards[0].colour, 1.08 if now * 3 % 1 < 0.5 else 1.12).at(x, y))
+    if colour := next((effect.colour for effect in effects if effect.piercing), None):
+        for angle in (now * 5 + third * math.tau / 3 for third in range(3)):
+            across, near = math.cos(angle) * 0.66 * sprites.scale, math.sin(angle) * 0.3 * sprites.scale
+            spark = sprites.item("spark", colour).at(x + round(across), y + round(near * 1.2))
+            blits.insert(len(blits) if near > 0 else 0, spark)
+
+
 def click_marker(goal: Point, age: float, camera: Camera, sprites: SpriteCache) -> Blit:
     size = _MARKER_SIZES[min(int(age / _MARKER_STEP), len(_MARKER_SIZES) - 1)]
     return sprites.item("target", GREEN, size).at(*camera.to_screen(*goal))
@@ -53,18 +74,17 @@ def aim_line(
         return []
     across, down = (target[0] - me.x) / distance, (target[1] - me.y) / distance
     reach = world.rules.attack_range
-    if not me.pierce:
+    piercing = any(effect.piercing for effect in active_effects(me))
+    if not piercing:
         reach *= world.arena.sight(me.x, me.y, across * reach, down * reach)
     if me.attack_cooldown:
         colour = MUTED
     elif on_enemy and distance <= reach:
         colour = RED
     else:
-        colour = VIOLET if me.pierce else WHITE
-    dot = sprites.item("dot", colour)
-    stops = [step * _DOT_GAP for step in range(2, int(reach / _DOT_GAP))]
-    blits = [dot.at(*camera.to_screen(me.x + across * along, me.y + down * along)) for along in stops]
+        colour = VIOLET if piercing else WHITE
+    marks = [("dot", step * _DOT_GAP) for step in range(2, int(reach / _DOT_GAP))] + [("sight", reach)]
     return [
-        *blits,
-        sprites.item("sight", colour).at(*camera.to_screen(me.x + across * reach, me.y + down * reach)),
+        sprites.item(name, colour).at(*camera.to_screen(me.x + across * along, me.y + down * along))
+        for name, along in marks
     ]

@@ -89,22 +89,21 @@ def _cheer(progress: float) -> Pose:
     return Pose(0, hop, ((8, -52, 64 + hop * 1.9), (8, 52, 64 + hop * 1.9)), ((0, -18, hop), (0, 18, hop)))
 
 
+def _lerp(a: Point, b: Point, share: float) -> Point:
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
+
+
 def _keyed(*keys: tuple[float, Pose]) -> Callable[[float], Pose]:
     def pose_at(progress: float) -> Pose:
         after = next(index for index, (when, _) in enumerate(keys) if when > progress)
         (start, first), (end, second) = keys[after - 1], keys[after]
         share = (progress - start) / (end - start)
         share *= share * (3 - 2 * share)
-
-        def between(a: Point, b: Point) -> Point:
-            forward, right, up = (p + (q - p) * share for p, q in zip(a, b, strict=True))
-            return forward, right, up
-
         return Pose(
             first.lean + (second.lean - first.lean) * share,
             first.rise + (second.rise - first.rise) * share,
-            (between(first.fists[0], second.fists[0]), between(first.fists[1], second.fists[1])),
-            (between(first.feet[0], second.feet[0]), between(first.feet[1], second.feet[1])),
+            (_lerp(first.fists[0], second.fists[0], share), _lerp(first.fists[1], second.fists[1], share)),
+            (_lerp(first.feet[0], second.feet[0], share), _lerp(first.feet[1], second.feet[1], share)),
             (second if share > 0.5 else first).striking,
         )
 
@@ -123,17 +122,14 @@ _ANIMATIONS: dict[Move, Callable[[float], Pose]] = {
     Move.HURT: _keyed((0, _REEL), (0.45, _REEL), (1, _GUARD)),
     Move.CHEER: _cheer,
 }
-MOODS = {
-    Move.IDLE: Mood.CALM,
-    Move.WALK: Mood.CALM,
+MOODS = {  # any other move is calm
     Move.WIND_UP: Mood.FIERCE,
     Move.ATTACK: Mood.FIERCE,
     Move.DASH: Mood.FIERCE,
     Move.HURT: Mood.HURT,
-    Move.CHEER: Mood.CALM,
 }
 
-# The few frames, evenly spread over each animation, that a crowd makes do with.
+# The few frames, evenly spread over each animation, that are drawn at low detail.
 KEY_FRAMES = dict.fromkeys(Move, (8,)) | {Move.IDLE: (0,), Move.WALK: (0, 6, 12, 18), Move.CHEER: (0, 12)}
 
 
@@ -153,10 +149,8 @@ def layout(move: Move, frame: int, facing: int, scale: float) -> tuple[tuple[int
         depth = (near - pose.lean * sin * 0.5 if order is None else order) + nudge
         placed.append((depth, int(part), round(x * zoom), round(y * zoom)))
 
-    for foot in pose.feet:
-        place(
-            Part.FOOT, (foot[0], foot[1], foot[2] + 3), order=-1, nudge=(foot[0] * sin + foot[1] * cos) / UNIT
-        )
+    for forward, right, up in pose.feet:
+        place(Part.FOOT, (forward, right, up + 3), order=-1, nudge=(forward * sin + right * cos) / UNIT)
     place(Part.BODY, (pose.lean * 0.5, 0, 34 + pose.rise), order=0)
     head = (pose.lean, 0, 90 + pose.rise * 1.25)
     place(Part.HEAD, head, order=4)
@@ -167,7 +161,6 @@ def layout(move: Move, frame: int, facing: int, scale: float) -> tuple[tuple[int
         striking = pose.striking and side == 1
         # A stretched arm needs more links to stay joined to its shoulder.
         for reach in (0.2, 0.42, 0.64) if striking else (0.4,):
-            forward, right, up = (a + (b - a) * reach for a, b in zip(shoulder, fist, strict=True))
-            place(Part.SLEEVE, (forward, right, up))
+            place(Part.SLEEVE, _lerp(shoulder, fist, reach))
         place(Part.STRIKE if striking else Part.FIST, fist, nudge=5)
     return tuple((part, x, y) for _, part, x, y in sorted(placed))

@@ -1,4 +1,8 @@
-"""An arena as the eye sees it: flat ground, painted once in chunks, and the things that stand on it."""
+"""An arena's ground, walls and props.
+
+Painting every tile in every frame would be too slow, so the ground is painted once into cached chunks,
+those on the screen first. Walls and props stay separate sprites, to be sorted by depth with the fighters.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -20,10 +24,16 @@ SCREENS_KEPT = 3  # bounds the memory, and is enough for the whole of a built-in
 _OUTSIDE, _BORDER = " ", "="  # tiles beyond the grid
 _MARKERS = "".join([*SPAWN_TEAMS, *PICKUP_TILES])
 _SHADOW = "#b2aed0"  # multiplies the ground
-_BLOCK_SHADOW = f'<path d="M-46 -36 H50 L78 -20 V60 H-22 L-46 40Z" fill="{_SHADOW}"/>'
-_ROUND_SHADOW = f'<ellipse cx="16" cy="22" rx="56" ry="32" fill="{_SHADOW}"/>'
-_LOW_SHADOW = f'<rect x="-44" y="-30" width="108" height="78" rx="10" fill="{_SHADOW}"/>'
+_SHADOWS = {
+    "#": f'<path d="M-46 -36 H50 L78 -20 V60 H-22 L-46 40Z" fill="{_SHADOW}"/>',
+    "O": f'<ellipse cx="16" cy="22" rx="56" ry="32" fill="{_SHADOW}"/>',
+    "~": f'<rect x="-44" y="-30" width="108" height="78" rx="10" fill="{_SHADOW}"/>',
+}
+# Shadows are drawn on white, so that those that overlap can be merged without growing darker.
+_WHITE = '<rect x="-99" y="-99" width="300" height="300" fill="#ffffff"/>'
 _SHADOW_BOX = (-50, -40, 130, 102)
+Tile = tuple[int, int]  # column and row
+Mark = tuple[Sprite, float, float]  # a sprite on the ground, at a column and row
 _REACH = 3  # tiles; no tree or pool of light spreads further from its own tile
 
 
@@ -38,24 +48,17 @@ class Scenery:
         self._chunk_cols = span if span <= _WIDEST_CHUNK else -(-span // 2)
         self._loading = self.theme.jobs()
         self._chunks: dict[tuple[int, int], pygame.Surface] = {}
-        self._standing: dict[int, list[tuple[pygame.Surface, int, int]]] = {}
+        self._standing: dict[int, list[Blit]] = {}
         self._queued_for: tuple[range, range] | None = None
         self._queue: list[tuple[int, int]] = []
-        self._shadows = {
-            tile: self._shadow(shape)
-            for tile, shape in {
-                "#": _BLOCK_SHADOW,
-                _BORDER: _BLOCK_SHADOW,
-                "O": _ROUND_SHADOW,
-                "~": _LOW_SHADOW,
-            }.items()
-        }
+        self._shadows = {t: rasterise(_WHITE + svg, _SHADOW_BOX, camera.scale) for t, svg in _SHADOWS.items()}
+        self._shadows[_BORDER] = self._shadows["#"]
 
     def is_painted(self) -> bool:
         return all(at in self._chunks for at in product(*self._in_view()))
 
     def load(self) -> bool:
-        """Works on the ground that is in view for as long as the ration lasts. True once it is all there."""
+        """Paints the ground that is in view, within the frame budget. True once it is all there."""
         for job in self._loading:
             self._sprites.make(job)
             if not self._sprites.has_time:
@@ -100,32 +103,25 @@ class Scenery:
         left, top = self._corner()
         width, height = self._camera.size
         first, last = -left - 2 * self._across, width - left
-        for row in range(
-            max(-1, -top // self._down - 1), min(self._height, (height - top) // self._down + 2) + 1
-        ):
+        last_row = min(self._height, (height - top) // self._down + 2)
+        for row in range(max(-1, -top // self._down - 1), last_row + 1):
             if row not in self._standing:
                 self._standing[row] = self._line_up(row)
-            blits = [
-                (picture, (left + x, top + y)) for picture, x, y in self._standing[row] if first < x < last
-            ]
+            blits = [(each, (left + x, top + y)) for each, (x, y) in self._standing[row] if first < x < last]
             yield self._base(row) - self._height / 2, blits
 
     def _corner(self) -> tuple[int, int]:
         """Where the first tile's upper left corner is on the screen."""
-        return (
-            self._camera.left - self._width * self._across // 2,
-            self._camera.top - self._height * self._down // 2,
-        )
+        width, height = self._width * self._across, self._height * self._down
+        return self._camera.left - width // 2, self._camera.top - height // 2
 
     def _in_view(self) -> tuple[range, range]:
         left, top = self._corner()
         width, height = self._camera.size
         across, down = self._chunk_cols * self._across, CHUNK_ROWS * self._down
         left -= _BESIDE * self._across
-        return (
-            range(-left // across, (width - 1 - left) // across + 1),
-            range(-top // down, (height - 1 - top) // down + 1),
-        )
+        cols = range(-left // across, (width - 1 - left) // across + 1)
+        return cols, range(-top // down, (height - 1 - top) // down + 1)
 
     def _tile(self, col: int, row: int) -> str:
         if 0 <= col < self._width and 0 <= row < self._height:
@@ -153,24 +149,17 @@ class Scenery:
         """The near border stands back, or it would hide a fighter at the arena's edge up to the neck."""
         return row + (1 if row == self._height else 0.5)
 
-    def _line_up(self, row: int) -> list[tuple[pygame.Surface, int, int]]:
-        placed = [
+    def _line_up(self, row: int) -> list[Blit]:
+        return [
             sprite.at(col * self._across + self._across // 2, int(self._base(row) * self._down))
             for col in range(-1, self._width + 1)
             if (sprite := self._upright(col, row))
         ]
-        return [(picture, x, y) for picture, (x, y) in placed]
-
-    def _shadow(self, shape: str) -> Sprite:
-        """On white, so that shadows that overlap can be merged without growing darker."""
-        paper = '<rect x="-99" y="-99" width="300" height="300" fill="#ffffff"/>'
-        return rasterise(paper + shape, _SHADOW_BOX, self._across)
 
     def _provide(self, at: tuple[int, int]) -> bool:
         if at not in self._chunks and self._sprites.has_time:
-            self._chunks[at] = self._sprites.make(
-                partial(self._paint, at[0] * self._chunk_cols - _BESIDE, at[1] * CHUNK_ROWS)
-            )
+            first = at[0] * self._chunk_cols - _BESIDE, at[1] * CHUNK_ROWS
+            self._chunks[at] = self._sprites.make(partial(self._paint, *first))
         return at in self._chunks
 
     def _paint(self, first_col: int, first_row: int) -> pygame.Surface:
@@ -181,13 +170,10 @@ class Scenery:
             x, y = int(col * self._across // 1), int(row * self._down // 1)
             return sprite.at(x - first_col * self._across, y - first_row * self._down)
 
-        def tiles(margin: int) -> list[tuple[int, int]]:
+        def tiles(margin: int) -> list[Tile]:
             cols = range(first_col - margin, first_col + self._chunk_cols + margin)
-            return [
-                (col, row)
-                for row in range(first_row - margin, first_row + CHUNK_ROWS + margin)
-                for col in cols
-            ]
+            rows = range(first_row - margin, first_row + CHUNK_ROWS + margin)
+            return [(col, row) for row in rows for col in cols]
 
         surfaces = {at: self._surface_of(*at) for at in tiles(1)}
         chunk.fblits([place(*mark) for mark in self._ground(tiles(0), surfaces)])
@@ -195,23 +181,18 @@ class Scenery:
         shade = pygame.Surface(chunk.get_size())
         shade.fill("white")
         standing = [(sprite, col, row) for col, row in tiles(_REACH) if (sprite := self._upright(col, row))]
-        shadows = [
-            place(self._shadows[self._tile(col, row)], col + 0.5, self._base(row)) for _, col, row in standing
-        ]
-        shade.fblits(shadows, pygame.BLEND_RGB_MIN)
+        glows = []
+        for sprite, col, row in standing:
+            shadow = place(self._shadows[self._tile(col, row)], col + 0.5, self._base(row))
+            shade.blit(*shadow, special_flags=pygame.BLEND_RGB_MIN)
+            if glow := self.theme.glow(sprite):
+                glows.append(place(glow, col + 0.5, row + 0.5))
         chunk.blit(shade, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
-        glows = [
-            place(glow, col + 0.5, row + 0.5)
-            for sprite, col, row in standing
-            if (glow := self.theme.glow(sprite))
-        ]
         chunk.fblits(glows, pygame.BLEND_RGB_ADD)
         chunk.fblits([place(*mark) for mark in self._surroundings(tiles(_REACH + 1))])
         return chunk
 
-    def _ground(
-        self, tiles: list[tuple[int, int]], surfaces: dict[tuple[int, int], str]
-    ) -> Iterator[tuple[Sprite, float, float]]:
+    def _ground(self, tiles: list[Tile], surfaces: dict[Tile, str]) -> Iterator[Mark]:
         floors = self.theme.variants("floor")
         for col, row in tiles:
             if self._tile(col, row) != _OUTSIDE:
@@ -229,22 +210,16 @@ class Scenery:
             if kind in ("floor", "path") and (emblems := self.theme.variants("emblem")):
                 yield emblems[0], self._width / 2, self._height / 2
 
-    def _shores(
-        self, kind: str, surfaces: dict[tuple[int, int], str]
-    ) -> Iterator[tuple[Sprite, float, float]]:
+    def _shores(self, kind: str, surfaces: dict[Tile, str]) -> Iterator[Mark]:
         # Ice runs on under open water, so that a hole in it has no ring of land.
         counted = ("ice", "water") if kind == "ice" else (kind,)
         for col, row in surfaces:
-            around = [
-                surfaces.get(at) for at in ((col, row), (col + 1, row), (col + 1, row + 1), (col, row + 1))
-            ]
+            around = [surfaces.get((col + x, row + y)) for x, y in ((0, 0), (1, 0), (1, 1), (0, 1))]
             if kind in around and None not in around:
                 corners = "".join("1" if surface in counted else "0" for surface in around)
                 yield self.theme.shore(kind, corners), col + 0.5, row + 0.5
 
-    def _details(
-        self, kind: str, tiles: list[tuple[int, int]], surfaces: dict[tuple[int, int], str]
-    ) -> Iterator[tuple[Sprite, float, float]]:
+    def _details(self, kind: str, tiles: list[Tile], surfaces: dict[Tile, str]) -> Iterator[Mark]:
         paved = kind == "path" and self.theme.data("path", "paved")
         for col, row in tiles:
             if surfaces[col, row] != kind or self._tile(col, row) == _OUTSIDE:
@@ -256,15 +231,11 @@ class Scenery:
                 sprite = self.theme.pick("litter" if kind == "floor" else kind, col, row)
                 yield sprite, col + 0.35 + (luck >> 8) % 31 / 100, row + 0.45 + (luck >> 14) % 21 / 100
 
-    def _surroundings(self, tiles: list[tuple[int, int]]) -> Iterator[tuple[Sprite, float, float]]:
+    def _surroundings(self, tiles: list[Tile]) -> Iterator[Mark]:
         spacing = int(self.theme.data("outside", "spacing", "2"))
         for col, row in tiles:
             # Further off at the bottom, where a tree's crown would reach up into the arena.
             clear = not (-3 < col < self._width + 2 and -2 < row < self._height + 3)
             if clear and row % spacing == 0 and (col + row // spacing) % spacing == 0:
-                luck = scatter(col, row, 2)
-                yield (
-                    self.theme.pick("outside", col, row),
-                    col + 0.2 + luck % 61 / 100,
-                    row + (luck >> 8) % 61 / 100,
-                )
+                luck, sprite = scatter(col, row, 2), self.theme.pick("outside", col, row)
+                yield sprite, col + 0.2 + luck % 61 / 100, row + (luck >> 8) % 61 / 100

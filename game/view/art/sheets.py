@@ -7,7 +7,7 @@ stand for a colour that is chosen when the piece is drawn.
 
 import io
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from string import Template
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from xml.etree import ElementTree
 import pygame
 
 from game.common.folders import ASSETS
+from game.sim.combat.effects import EFFECTS
 from game.view.palette import INK, WHITE, Colour, lit, shaded
 from game.view.plates import unpacked
 
@@ -53,9 +54,8 @@ class Piece:
 
     def draw(self, scale: float, colour: Colour = WHITE, markup: str | None = None) -> Sprite:
         """At `scale` pixels to a world unit. `markup` replaces the piece's own."""
-        return rasterise(
-            coloured(self.markup if markup is None else markup, colour), self.box, scale, self.style
-        )
+        markup = self.markup if markup is None else markup
+        return rasterise(coloured(markup, colour), self.box, scale, self.style)
 
 
 @cache
@@ -64,15 +64,20 @@ def sheet(name: str) -> dict[str, Piece]:
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]  # the rasteriser knows no namespace prefixes
     style = root.findtext("style", "")
-    return {
-        group.attrib["id"]: Piece(
-            group,
-            markup_of(group),
-            tuple(map(float, group.get("data-box", root.attrib["viewBox"]).split())),
-            style,
-        )
-        for group in root.findall("g")
-    }
+    pieces = {}
+    for group in root.findall("g"):
+        box = tuple(map(float, group.get("data-box", root.attrib["viewBox"]).split()))
+        pieces[group.attrib["id"]] = Piece(group, markup_of(group), box, style)
+    return pieces
+
+
+def item_piece(name: str) -> Piece:
+    """A piece of items.svg. A pickup that has none there is drawn as a star in its colour."""
+    pieces = sheet("items")
+    if name in pieces:
+        return pieces[name]
+    star = coloured(pieces["star"].markup, EFFECTS[name].colour)
+    return replace(pieces["health"], markup=f'<g transform="scale(2)">{star}</g>')
 
 
 def markup_of(element: ElementTree.Element) -> str:

@@ -59,9 +59,8 @@ class Tags:
             + strip(full, "$lit", 6)
             + f'<path d="{quarters}" stroke="$ink" stroke-width="2.5"/>'
         )
-        return rasterise(
-            coloured(markup, colour), (left - 4, top - 4, inner + 8, 23), self._sprites.scale
-        ).packed()
+        box = left - 4, top - 4, inner + 8, 23
+        return rasterise(coloured(markup, colour), box, self._sprites.scale).packed()
 
 
 def _shadow(scale: int) -> Sprite:

@@ -1,11 +1,7 @@
-"""Everything that is drawn over the stage."""
-
-from collections import deque
-from dataclasses import replace
+"""Everything that is drawn over the WorldView."""
 
 import pygame
 
-from game.client.connection import ChatLine
 from game.client.drawn import DrawnFighter
 from game.client.player import Player
 from game.client.world import ClientWorld
@@ -27,9 +23,8 @@ from game.view.hud.vitals import Vitals
 from game.view.input.bindings import Action
 from game.view.settings import Settings
 from game.view.sound import Sound
-from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _, language
-from game.view.text.sentences import translate_sentence
+from game.view.text.names import fighter_name
 from net import State
 
 _SCROLL_ROWS = 3
@@ -64,10 +59,8 @@ class Hud:
         self._graphs = Graphs()
         self._arrivals = Arrivals()
         self._lag = LagWarning()
-        self._newest_line: ChatLine | None = None
         self._scores_held = False
         self.resize(size)
-        self.close()
 
     @property
     def typing(self) -> bool:
@@ -97,7 +90,7 @@ class Hud:
         return True
 
     def update(self, dt: float) -> None:
-        """Call after the stage's update and before the sound: it takes out events that go unannounced."""
+        """Call after the view's update and before the sound's, since it drops events that go unannounced."""
         world, subject = self._world, self._subject
         world.events = self._arrivals.limit(world, dt)
         self._scores_held = self._scores_held and self._settings.bindings.held(Action.SCORES)
@@ -108,7 +101,6 @@ class Hud:
         self.knock_out_card.update()
         if self.chat and self._player:
             connection, link = self._player.connection, self._player.link
-            self._translate_notices(connection.lines)
             self.chat.update(dt)
             self._lag.update(dt, link.rtt, connection.most_rewind)
             self._graphs.update(dt, link, world.corrected, self.frame_seconds)
@@ -144,15 +136,6 @@ class Hud:
     @property
     def _board_is_up(self) -> bool:
         return self._scores_held or self._world.phase is Phase.RESULTS
-
-    def _translate_notices(self, lines: deque[ChatLine]) -> None:
-        """In place, and before the chat reads them."""
-        for index in reversed(range(len(lines))):
-            if (line := lines[index]) is self._newest_line:
-                break
-            if not line.name:
-                lines[index] = replace(line, text=translate_sentence(line.text))
-        self._newest_line = lines[-1] if lines else None
 
     def _lay_fight(self, gui: Gui, subject: DrawnFighter | None) -> None:
         if subject and subject.alive:

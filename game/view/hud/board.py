@@ -7,10 +7,10 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
 from game.view.hud import sides
-from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Gui, Looks, mark, panel
+from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Gui, Looks, mark
 from game.view.palette import Colour
-from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _
+from game.view.text.names import fighter_name
 
 WIDTH = 480
 _INSIDE = WIDTH - 24
@@ -23,8 +23,7 @@ _STEP_TIME = 120  # ms between one figure's arrival on the podium and the next
 
 
 class Board:
-    def __init__(self) -> None:
-        self._first = 0
+    _first = 0  # the top row that is shown
 
     def scroll(self, rows: int) -> None:
         self._first += rows
@@ -41,7 +40,7 @@ class Board:
         head = _TITLE + _PODIUM + 14 if results else 8
         height = head + (len(shown) + 1) * _ROW + _FOOT
         x, y = gui.width / 2, (gui.height - height) / 2 if results else 66
-        gui.lay(gui.card(panel, WIDTH, height, palette.PANEL_LIGHT), (x, y), "midtop")
+        gui.lay(gui.card(Gui.panel, WIDTH, height, rim=palette.PANEL_LIGHT), (x, y), "midtop")
         if results:
             gui.lay(gui.card(_paint_title, *sides.verdict(world)), (x, y + 8), "midtop")
             _lay_podium(gui, world, ranked, y + head - 4)
@@ -51,17 +50,10 @@ class Board:
         gui.lay(gui.card(_paint_headings, headings), (x, y), "midtop")
         for place, f in shown:
             y += _ROW
-            cells = str(f.score if scored else f.streak), str(f.kills), str(f.deaths), _ping(f)
-            row = gui.card(
-                _paint_row,
-                place,
-                fighter_name(f),
-                sides.name_colour(world, f),
-                sides.looks(f),
-                cells,
-                f is me,
-            )
-            gui.lay(row, (x, y), "midtop")
+            ping = _("Bot") if f.bot else str(f.ping)
+            cells = str(f.score if scored else f.streak), str(f.kills), str(f.deaths), ping
+            name, ink = fighter_name(f), sides.name_colour(world, f)
+            gui.lay(gui.card(_paint_row, place, name, ink, sides.looks(f), cells, f is me), (x, y), "midtop")
         gui.lay(gui.card(_paint_foot, *self._footer(world, count)), (x, y + _ROW), "midtop")
 
     def _footer(self, world: ClientWorld, count: int) -> tuple[str, str]:
@@ -73,13 +65,9 @@ class Board:
         if world.phase is not Phase.RESULTS:
             return left, ""
         if world.rules.teams:
-            scores = enumerate(world.team_scores, 1)
+            scores = world.mode.scores(world.sim).items()
             left = "  ·  ".join(f"{sides.team_name(team)} {score}" for team, score in scores)
         return left, _("Next match in {seconds}").format(seconds=math.ceil(world.time_left or 0))
-
-
-def _ping(fighter: DrawnFighter) -> str:
-    return _("Bot") if fighter.bot else str(fighter.ping)
 
 
 def _lay_podium(gui: Gui, world: ClientWorld, ranked: list[DrawnFighter], floor: float) -> None:
@@ -102,10 +90,8 @@ def _paint_step(gui: Gui, place: int, name: str, looks: Looks) -> Card:
 
 
 def _paint_title(gui: Gui, words: str, colour: Colour) -> Card:
-    card = gui.blank(_INSIDE, _TITLE)
     size = next((size for size in (HEADING, NUMBER) if gui.measure(words, size) <= _INSIDE), LEAD)
-    card.write(words, (_INSIDE / 2, _TITLE / 2), size, colour, "center")
-    return card
+    return gui.label(_INSIDE, _TITLE, words, size, colour)
 
 
 def _write_cells(card: Card, cells: tuple[str, ...], size: float, colours: tuple[Colour, ...]) -> None:
@@ -124,10 +110,10 @@ def _paint_headings(gui: Gui, headings: tuple[str, ...]) -> Card:
 def _paint_row(
     gui: Gui, place: int, name: str, ink: Colour, looks: Looks, cells: tuple[str, ...], mine: bool
 ) -> Card:
-    card, middle = gui.blank(_INSIDE, _ROW - 2), _ROW / 2 - 1
     _look, colour, team = looks
-    fill = palette.PANEL_LIGHT if mine else palette.PANEL
-    card.back(palette.mix(fill, palette.TEAM_COLOURS[team], 0.16) if team else fill, 6)
+    fill, middle = palette.PANEL_LIGHT if mine else palette.PANEL, _ROW / 2 - 1
+    tinted = palette.mix(fill, palette.TEAM_COLOURS[team], 0.16) if team else fill
+    card = gui.panel(_INSIDE, _ROW - 2, tinted, 6)
     card.write(str(place), (30, middle), BODY, palette.MUTED, "midright")
     card.place(mark(6 * gui.scale, palette.fighter_colour(colour, team), team == 2), (42, middle))
     card.write(name, (54, middle), BODY, ink, room=_INSIDE - 54 - 4 * _COLUMN)

@@ -1,4 +1,7 @@
-"""The HUD is a few cards, each painted only when what it says has changed.
+"""The HUD's immediate-mode GUI.
+
+Each frame says anew what goes where, but painting text in every frame would be slow. So each element is
+a card, a picture that is cached by its painter's arguments and painted again only when they change.
 
 Cards are opaque, because blending a pixel costs six times as much as copying it.
 Lengths here are design units: the window is at least 960 by 540 of them, whatever its size in pixels.
@@ -12,8 +15,9 @@ from typing import Concatenate, ParamSpec
 
 import pygame
 
-from game.view import art, palette, text
-from game.view.palette import Colour
+from game.view import palette, text
+from game.view.art import pictures
+from game.view.palette import NIGHT, Colour
 from game.view.plates import plate, unpacked
 
 Box = tuple[float, float, float, float]
@@ -26,8 +30,8 @@ MARGIN = 10
 _DESIGN_SIZE = 960, 540
 _ROOMY = 0.85  # a large window gives some of its room back to the fight
 
-_icon = lru_cache(maxsize=32)(art.icon)
-_portrait = lru_cache(maxsize=16)(art.portrait)
+_icon = lru_cache(maxsize=32)(pictures.icon)
+_portrait = lru_cache(maxsize=16)(pictures.portrait)
 
 
 class Card:
@@ -43,20 +47,12 @@ class Card:
         return pygame.Rect(x, y, width, height)
 
     def plate(
-        self,
-        box: Box,
-        fill: Colour,
-        radius: float = 8,
-        border: Colour | None = None,
-        edge: float = 2,
+        self, box: Box, fill: Colour, radius: float = 8, border: Colour | None = None, edge: float = 2
     ) -> None:
-        rect = self.pixels(box)
+        rect, thickness = self.pixels(box), max(1, round(edge * self.scale)) if border else 0
         if rect.width > 0 and rect.height > 0:
-            self.picture.blit(self._plate(rect.size, fill, radius, border, edge), rect)
-
-    def back(self, fill: Colour = palette.NIGHT, radius: float = 8, border: Colour | None = None) -> None:
-        """Replaces all that is on the card."""
-        self.picture = self._plate(self.picture.size, fill, radius, border, 2)
+            picture = plate(rect.size, round(radius * self.scale), fill, border, thickness)
+            self.picture.blit(unpacked(picture), rect)
 
     def place(self, picture: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
         rect = picture.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
@@ -90,12 +86,6 @@ class Card:
         """Teams differ by shape as well as colour: a circle and a diamond."""
         self.place(mark(radius * self.scale, palette.TEAM_COLOURS[team], pointed=team == 2), centre)
 
-    def _plate(
-        self, size: tuple[int, int], fill: Colour, radius: float, border: Colour | None, edge: float
-    ) -> pygame.Surface:
-        thickness = max(1, round(edge * self.scale)) if border else 0
-        return unpacked(plate(size, round(radius * self.scale), fill, border, thickness))
-
 
 @lru_cache(maxsize=64)
 def mark(radius: float, colour: Colour, pointed: bool = False, rim: Colour = palette.INK) -> pygame.Surface:
@@ -124,6 +114,20 @@ class Gui:
     def blank(self, width: float, height: float) -> Card:
         return Card(self.scale, width, height)
 
+    def panel(
+        self, width: float, height: float, fill: Colour = NIGHT, radius: float = 10, rim: Colour | None = None
+    ) -> Card:
+        card = self.blank(width, height)
+        card.plate((0, 0, width, height), fill, radius, rim)
+        return card
+
+    def label(
+        self, width: float, height: float, words: str, size: float, ink: Colour, outline: Colour | None = None
+    ) -> Card:
+        card = self.blank(width, height)
+        card.write(words, (width / 2, height / 2), size, ink, "center", outline=outline)
+        return card
+
     def above_bottom(self, height: float) -> Point:
         return self.width / 2, self.height - height
 
@@ -133,20 +137,14 @@ class Gui:
     def card(self, paint: Callable[Concatenate["Gui", P], Card], *args: P.args, **named: P.kwargs) -> Card:
         """What `paint(gui, ...)` gives, which must depend on nothing but its arguments."""
         key = paint, args, *named.items()
-        card = self._used.get(key) or self._kept.get(key)
-        if card is None:
-            card = paint(self, *args, **named)
-        self._used[key] = card
+        card = self._used[key] = self._used.get(key) or self._kept.get(key) or paint(self, *args, **named)
         return card
 
     def lay(self, card: Card, at: Point, anchor: str = "center", opacity: float = 1) -> pygame.Rect:
-        """Returns where the card lies, in pixels. Fading is five times as dear, so keep it small."""
+        """Returns where the card lies, in pixels. Fading is five times as slow, so keep it small."""
         card.picture.set_alpha(round(255 * max(0, min(1, opacity))), pygame.RLEACCEL * (opacity >= 1))
-        return self.lay_picture(card.picture, at, anchor)
-
-    def lay_picture(self, picture: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
-        rect = picture.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
-        self._laid.append((picture, rect))
+        rect = card.picture.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
+        self._laid.append((card.picture, rect))
         return rect
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -157,19 +155,11 @@ class Gui:
 
 def caption(gui: Gui, words: str, size: float, colour: Colour = palette.PAPER) -> Card:
     """Outlined words that stand straight on the fight."""
-    card = gui.blank(gui.measure(words, size) + size * 0.3 + 2, size * 1.5 + 2)
-    card.write(words, (card.width / 2, card.height / 2), size, colour, "center", outline=palette.INK)
-    return card
+    width = gui.measure(words, size) + size * 0.3 + 2
+    return gui.label(width, size * 1.5 + 2, words, size, colour, palette.INK)
 
 
 def pill(gui: Gui, words: str, colour: Colour = palette.PAPER, border: Colour | None = None) -> Card:
-    card = gui.blank(gui.measure(words, BODY) + 28, 26)
-    card.back(radius=13, border=border)
+    card = gui.panel(gui.measure(words, BODY) + 28, 26, radius=13, rim=border)
     card.write(words, (card.width / 2, 13), BODY, colour, "center")
-    return card
-
-
-def panel(gui: Gui, width: float, height: float, border: Colour | None = None) -> Card:
-    card = gui.blank(width, height)
-    card.back(radius=10, border=border)
     return card

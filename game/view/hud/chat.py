@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections import deque
+from dataclasses import replace
 from typing import NamedTuple
 
 import pygame
@@ -12,17 +13,18 @@ from game.client.player import Player
 from game.common.phrases import N_
 from game.common.text import CHAT_LIMIT, skeleton
 from game.view import palette, text
-from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui, panel
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui
 from game.view.input.bindings import Action, Bindings
-from game.view.input.line_editor import KEY_REPEAT, LineEditor, Shown
+from game.view.input.line_editor import LineEditor, Shown
 from game.view.sound import Sound
 from game.view.text import bidi
 from game.view.text.language import _
+from game.view.text.sentences import translate_sentence
 
 WIDTH = 300
 _ROW, _HINT, _INPUT = 18, 16, 26
 _ROWS_OPEN, _ROWS_CLOSED = 8, 5
-_PAGE = _ROWS_OPEN // 2
+_SCROLLS = {pygame.K_PAGEUP: 4, pygame.K_UP: 1, pygame.K_DOWN: -1, pygame.K_PAGEDOWN: -4}  # lines
 _LIFE = 10.0  # seconds for which a line shows while the chat is closed
 _FEATURES = {
     "chat": N_("chat"),
@@ -56,7 +58,6 @@ class Chat:
         self._now = 0.0
         self._scrolled = 0  # lines back from the newest
         self._speakers: list[tuple[pygame.Rect, ChatLine]] = []
-        self._repeat = pygame.key.get_repeat()
         if lacking := [_(_FEATURES[name]) for name in player.connection.unavailable]:
             self._tell(_("Unavailable on this server: {features}.").format(features=_(", ").join(lacking)))
 
@@ -71,22 +72,18 @@ class Chat:
             return True
         self.editor, self._to_team = LineEditor(CHAT_LIMIT), action is Action.TEAM_CHAT and self._has_team
         self._clicked = None
-        self._repeat = pygame.key.get_repeat()
-        pygame.key.set_repeat(*KEY_REPEAT)
-        pygame.key.start_text_input()
+        self.editor.focus()
         return True
 
     def close(self) -> None:
-        """An input method that is left on would take the keys that the fight needs."""
         if self.editor:
-            pygame.key.set_repeat(*self._repeat)
+            self.editor.blur()
         self.editor, self._scrolled = None, 0
-        pygame.key.stop_text_input()
 
     def update(self, dt: float) -> None:
         self._now += dt
         if self.editor:
-            self.editor.composition.end_frame()
+            self.editor.end_frame()
         if self._muted_unheard:  # whoever takes the name of one who has left is someone else
             self._muted_unheard &= self._present()
         lines = self._player.connection.lines
@@ -94,7 +91,7 @@ class Chat:
             return
         start = lines.index(self._newest) + 1 if self._newest and self._newest in lines else 0
         self._newest = lines[-1]
-        heard = [line for line in list(lines)[start:] if self._hears(line)]
+        heard = [_translated(line) for line in list(lines)[start:] if self._hears(line)]
         self._log.extend((self._now, line) for line in heard)
         if self._scrolled:  # what is being read stays where it is
             self._scroll(len(heard))
@@ -106,7 +103,7 @@ class Chat:
         if self.editor:
             self._lay_input(gui, self.editor, width)
             bottom -= _INPUT + 3
-            back = gui.card(panel, width, len(rows) * _ROW + _HINT + 7)
+            back = gui.card(Gui.panel, width, len(rows) * _ROW + _HINT + 7)
             gui.lay(back, (MARGIN, bottom), "bottomleft")
             gui.lay(gui.card(_paint_hint, self._hint(), width), (MARGIN, bottom - 3), "bottomleft")
             bottom -= _HINT + 3
@@ -122,11 +119,9 @@ class Chat:
         return bool(self._player.me and self._player.me.team)
 
     def _edit(self, line: LineEditor, event: pygame.Event) -> bool:
-        if line.composition.takes(event):
+        if line.takes(event):
             return True
-        if event.type == pygame.TEXTINPUT:
-            line.insert(event.text)
-        elif event.type == pygame.MOUSEWHEEL:
+        if event.type == pygame.MOUSEWHEEL:
             self._scroll(event.y)
         elif event.type == pygame.MOUSEBUTTONDOWN:
             lines = [said for rect, said in self._speakers if rect.collidepoint(event.pos)]
@@ -148,10 +143,8 @@ class Chat:
                 self.close()
             case pygame.K_TAB:
                 self._to_team = not self._to_team and self._has_team
-            case pygame.K_PAGEUP | pygame.K_UP:
-                self._scroll(_PAGE if event.key == pygame.K_PAGEUP else 1)
-            case pygame.K_PAGEDOWN | pygame.K_DOWN:
-                self._scroll(-_PAGE if event.key == pygame.K_PAGEDOWN else -1)
+            case key if key in _SCROLLS:
+                self._scroll(_SCROLLS[key])
             case _:
                 line.press(event)
 
@@ -217,6 +210,11 @@ class Chat:
         pygame.key.set_text_input_rect(gui.lay(card, (MARGIN, gui.height - MARGIN), "bottomleft"))
 
 
+def _translated(line: ChatLine) -> ChatLine:
+    """A line with no speaker is the server's own notice."""
+    return line if line.name else replace(line, text=translate_sentence(line.text))
+
+
 def _identity(line: ChatLine) -> str:
     """What a mute goes by. Without the server's tag it is the name, look-alikes included."""
     return f"tag {line.speaker}" if line.speaker else f"name {skeleton(line.name)}"
@@ -226,10 +224,8 @@ def _identity(line: ChatLine) -> str:
 def _wrap(line: ChatLine, team_tag: str, em: int, room: int) -> tuple[_Row, ...]:
     name = f"[{team_tag}] {line.name}" if line.team else line.name
     name = text.fit(name, em, room * 6 // 10)
-    signed = (
-        f":{name}" if bidi.is_right_to_left(name) else f"{name}:"
-    )  # either way, the colon is on the right
-    speaker = signed if line.name else ""
+    label = f":{name}" if bidi.is_right_to_left(name) else f"{name}:"  # either way, the colon is on the right
+    speaker = label if line.name else ""
     indent = text.width(speaker, em) + em // 2 if speaker else 0
     rows = text.wrap(line.text, em, room, indent=indent)
     return tuple(_Row("" if index else speaker, words, line) for index, words in enumerate(rows))
@@ -237,9 +233,8 @@ def _wrap(line: ChatLine, team_tag: str, em: int, room: int) -> tuple[_Row, ...]
 
 def _paint_row(gui: Gui, row: _Row, backed: bool) -> Card:
     indent = gui.measure(row.speaker, BODY) + BODY * 0.4 if row.speaker else 0
-    card = gui.blank(indent + gui.measure(row.words, BODY) + 16, _ROW)
-    if backed:
-        card.back(radius=5)
+    width = indent + gui.measure(row.words, BODY) + 16
+    card = gui.panel(width, _ROW, radius=5) if backed else gui.blank(width, _ROW)
     card.write(row.speaker, (8, _ROW / 2), BODY, palette.FRIEND if row.line.team else palette.GOLD)
     card.write(row.words, (8 + indent, _ROW / 2), BODY, palette.PAPER if row.line.name else palette.MUTED)
     return card
@@ -252,8 +247,7 @@ def _paint_hint(gui: Gui, words: str, width: float) -> Card:
 
 
 def _paint_input(gui: Gui, width: float, channel: str, colour: palette.Colour, shown: Shown) -> Card:
-    card = gui.blank(width, _INPUT)
-    card.back(palette.NIGHT, border=colour)
+    card = gui.panel(width, _INPUT, palette.NIGHT, rim=colour, radius=8)
     left = card.write(channel, (8, _INPUT / 2), BODY, colour) + 14
     field = card.picture.subsurface(card.pixels((left, 3, width - left - 8, _INPUT - 6)))
     shown.draw(field, round(BODY * gui.scale))

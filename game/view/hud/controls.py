@@ -5,7 +5,7 @@ from game.client.world import ClientWorld
 from game.common.phrases import N_
 from game.view import palette
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui, shape
-from game.view.input.bindings import Action
+from game.view.input.bindings import ACTION_NAMES, Action
 from game.view.settings import Settings
 from game.view.text.language import _
 
@@ -13,13 +13,8 @@ _WIDTH, _ROW, _KEY = 170, 23, 74
 _ABOVE_NOTICES = 66
 _LINGER = 6.0  # seconds after the last move was tried
 _LONGEST = 90.0
-_CAPTIONS = {
-    Action.WALK: N_("Walk"),
-    Action.ATTACK: N_("Attack"),
-    Action.DASH: N_("Dash"),
-    Action.SCORES: N_("Scores"),
-    Action.CHAT: N_("Chat"),
-}
+_CAPTIONS = ACTION_NAMES | {Action.SCORES: N_("Scores")}
+_SHOWN = Action.WALK, Action.ATTACK, Action.DASH, Action.SCORES, Action.CHAT
 _TICK = f'<path d="M4 11 8 15 16 5" fill="none" stroke="rgb{palette.GREEN}" stroke-width="3.5"/>'
 
 
@@ -47,20 +42,17 @@ class Controls:
 
     def lay_out(self, gui: Gui) -> None:
         if self._world.me and self._world.me.alive and not self._settings.seen_controls:
-            label = self._settings.bindings.label
-            rows = tuple(
-                (label(action), _(_CAPTIONS[action]), action in self._tried) for action in self._actions()
-            )
-            gui.lay(gui.card(_paint, rows), (gui.width - MARGIN, gui.height - _ABOVE_NOTICES), "bottomright")
+            label, corner = self._settings.bindings.label, (gui.width - MARGIN, gui.height - _ABOVE_NOTICES)
+            rows = tuple((label(each), _(_CAPTIONS[each]), each in self._tried) for each in self._actions())
+            gui.lay(gui.card(_paint, rows), corner, "bottomright")
 
     def _actions(self) -> list[Action]:
         offered = {Action.DASH: self._world.rules.dash_distance, Action.CHAT: self._can_chat}
-        return [action for action in _CAPTIONS if offered.get(action, True)]
+        return [action for action in _SHOWN if offered.get(action, True)]
 
 
 def _paint(gui: Gui, rows: tuple[tuple[str, str, bool], ...]) -> Card:
-    card = gui.blank(_WIDTH, len(rows) * _ROW + 14)
-    card.back(radius=10)
+    card = gui.panel(_WIDTH, len(rows) * _ROW + 14)
     for index, (key, words, tried) in enumerate(rows):
         y = 7 + (index + 0.5) * _ROW
         card.plate((9, y - 9, _KEY, 19), palette.MUTED, 5)

@@ -13,10 +13,9 @@ from game.view import palette, text
 from game.view.camera import Camera
 from game.view.hud import sides
 from game.view.hud.cards import BODY, HEADING, HUGE, LEAD, Card, Gui, caption, pill, shape
-from game.view.palette import Colour
 from game.view.sound import STREAK
-from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _, phrase
+from game.view.text.names import fighter_name
 
 BANNER_TOP = 64
 _HEADLINE = 150
@@ -91,11 +90,9 @@ class Cues:
             if left := self._left(time, _ARROW_TIME):
                 from_x, from_y = camera.to_screen(attacker.x, attacker.y)
                 angle = math.atan2(from_y - y, from_x - x)
-                at = (
-                    x / gui.scale + _ARROW_DISTANCE * math.cos(angle),
-                    y / gui.scale + _ARROW_DISTANCE * math.sin(angle),
-                )
-                gui.lay(gui.card(_paint_arrow, round(math.degrees(angle) / 5) * 5), at, opacity=left * 3)
+                across, down = _ARROW_DISTANCE * math.cos(angle), _ARROW_DISTANCE * math.sin(angle)
+                arrow = gui.card(_paint_arrow, round(math.degrees(angle) / 5) * 5)
+                gui.lay(arrow, (x / gui.scale + across, y / gui.scale + down), opacity=left * 3)
         if left := self._left(self._refusal[0], _REFUSAL_TIME):
             words = gui.card(pill, self._refusal[1], palette.PAPER, palette.ORANGE)
             gui.lay(words, (x / gui.scale, y / gui.scale + 34), opacity=left * 4)
@@ -106,7 +103,7 @@ class Cues:
         return 1 - age / duration if 0 <= age < duration else 0
 
 
-def lay_banner(gui: Gui, words: str, colour: Colour) -> None:
+def lay_banner(gui: Gui, words: str, colour: palette.Colour) -> None:
     gui.lay(gui.card(pill, words, palette.lit(colour), colour), (gui.width / 2, BANNER_TOP), "midtop")
 
 

@@ -8,8 +8,7 @@ import pygame
 from game.common.phrases import N_
 from game.view import palette
 from game.view.hud import minimap
-from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui, panel
-from game.view.palette import Colour
+from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui
 from game.view.text.language import _
 from net import Link
 
@@ -23,7 +22,7 @@ class _Measure(NamedTuple):
     name: str
     form: str
     full: float  # the top of the graph, unless a sample is higher
-    colour: Colour
+    colour: palette.Colour
 
 
 _MEASURES = (
@@ -56,15 +55,13 @@ class Graphs:
         self._worst_frame = max(self._worst_frame, frame_seconds)
         self._deepest = max(self._deepest, link.queued)
         if self._elapsed >= INTERVAL:
-            received, sent, wrong = (
-                max(0, now - then) for now, then in zip(totals, self._totals, strict=True)
-            )
+            received, sent, wrong = (max(0, a - b) for a, b in zip(totals, self._totals, strict=True))
             rates = received / self._elapsed, sent / self._elapsed
             sample = link.rtt * 1000, link.loss, *rates, self._deepest, wrong, self._worst_frame * 1000
             for history, value in zip(self._histories, sample, strict=True):
                 history.append(value)
             self._totals, self._elapsed, self._worst_frame, self._deepest = totals, 0, 0, 0
-        # One graph is repainted in a frame, or they would be the worst thing on the last of them.
+        # One graph is repainted in a frame, or painting them would itself cause the worst frame.
         self._turn = (self._turn + 1) % len(_MEASURES)
         self._plots[self._turn] = tuple(self._histories[self._turn])
 
@@ -72,11 +69,7 @@ class Graphs:
         if not self.shown:
             return
         top = minimap.HEIGHT + MARGIN + 6
-        gui.lay(
-            gui.card(panel, _WIDTH, _HEAD + len(_MEASURES) * _ROW + 6),
-            (MARGIN, top),
-            "topleft",
-        )
+        gui.lay(gui.card(Gui.panel, _WIDTH, _HEAD + len(_MEASURES) * _ROW + 6), (MARGIN, top), "topleft")
         gui.lay(gui.card(_paint_head, link.transport.upper()), (MARGIN, top), "topleft")
         for index, (measure, values) in enumerate(zip(_MEASURES, self._plots, strict=True)):
             gui.lay(gui.card(_paint_graph, measure, values), (MARGIN, top + _HEAD + index * _ROW), "topleft")
@@ -98,12 +91,10 @@ def _paint_graph(gui: Gui, measure: _Measure, values: tuple[float, ...]) -> Card
         return card
     card.write(measure.form.format(values[-1]), (8, 17), SMALL, measure.colour)
     step, rise = (plot.width - 1) / (_SAMPLES - 1), (plot.height - 2) / max(measure.full, *values)
-    line = [
-        (plot.right - 1 - age * step, plot.bottom - 1 - value * rise)
-        for age, value in enumerate(values[::-1])
-    ]
+    right, floor = plot.right - 1, plot.bottom - 1
+    line = [(right - age * step, floor - value * rise) for age, value in enumerate(values[::-1])]
     if len(line) > 1:
-        base = [(line[-1][0], plot.bottom - 1), (plot.right - 1, plot.bottom - 1)]
+        base = [(line[-1][0], floor), (right, floor)]
         pygame.draw.polygon(card.picture, palette.mix(palette.PANEL, measure.colour, 0.35), line + base)
         pygame.draw.lines(card.picture, measure.colour, False, line, max(1, round(gui.scale)))
     return card

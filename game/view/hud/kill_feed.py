@@ -11,8 +11,8 @@ from game.view.hud import score_bar, sides
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui
 from game.view.palette import Colour
 from game.view.sound import STREAK
-from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _
+from game.view.text.names import fighter_name
 
 _ROWS = 5
 _HEIGHT = 24
@@ -72,8 +72,8 @@ def _paint(gui: Gui, entry: _Entry) -> Card:
     widest = (gui.width - score_bar.WIDTH) / 2 - 2 * MARGIN
     room = (widest - badge - 52) / 2 if entry.by else widest - 20
     lead = min(gui.measure(entry.by[0], BODY), room) + 28 + (badge + 4 if badge else 0) if entry.by else 0
-    card = gui.blank(lead + min(gui.measure(entry.name, BODY), room) + 20, _HEIGHT)
-    card.back(border=palette.GOLD if entry.mine else None)
+    width = lead + min(gui.measure(entry.name, BODY), room) + 20
+    card = gui.panel(width, _HEIGHT, radius=8, rim=palette.GOLD if entry.mine else None)
     middle = _HEIGHT / 2
     if entry.by:
         card.write(entry.by[0], (10, middle), BODY, entry.by[1], room=room)

@@ -10,10 +10,10 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
 from game.view.hud import sides
-from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, Card, Gui, Looks, panel, pill
+from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, Card, Gui, Looks, pill
 from game.view.input.bindings import Action, Bindings
-from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _
+from game.view.text.names import fighter_name
 
 _WIDTH = 320
 _SHOWN_FOR = 3500  # ms, when there is no coming back in this round
@@ -76,19 +76,14 @@ class KnockOutCard:
     def _lay_game_over(self, gui: Gui, waiting: str) -> None:
         height = 210 if self._killer else 134
         x, top = gui.width / 2, (gui.height - height) / 2 - 20
-        gui.lay(gui.card(panel, _WIDTH + 24, height, palette.PANEL_LIGHT), (x, top), "midtop")
-        gui.lay(gui.card(_paint_game_over), (x, top + 8), "midtop")
+        gui.lay(gui.card(Gui.panel, _WIDTH + 24, height, rim=palette.PANEL_LIGHT), (x, top), "midtop")
+        heading = gui.card(Gui.label, _WIDTH, 50, _("Game over"), HEADING, palette.lit(palette.RED, 0.15))
+        gui.lay(heading, (x, top + 8), "midtop")
         if self._killer:
             gui.lay(gui.card(_paint_killer, *self._killer), (x, top + 58), "midtop")
         button = gui.card(_paint_button, waiting or _("Play again"), not waiting, self._hovering)
         rect = gui.lay(button, (x, top + height - 16), "midbottom")
         self.button = None if waiting else rect
-
-
-def _paint_game_over(gui: Gui) -> Card:
-    card = gui.blank(_WIDTH, 50)
-    card.write(_("Game over"), (_WIDTH / 2, 25), HEADING, palette.lit(palette.RED, 0.15), "center")
-    return card
 
 
 def _paint_killer(gui: Gui, name: str, looks: Looks | None) -> Card:
@@ -104,9 +99,8 @@ def _paint_killer(gui: Gui, name: str, looks: Looks | None) -> Card:
 
 
 def _paint_button(gui: Gui, words: str, ready: bool, hovering: bool) -> Card:
-    card = gui.blank(200, 44)
     face = (palette.lit(palette.GOLD) if hovering else palette.GOLD) if ready else palette.MUTED
-    card.back(palette.shaded(face, 0.35), 12)
+    card = gui.panel(200, 44, palette.shaded(face, 0.35), 12)
     card.plate((0, 0, 200, 39), face, 12)
     card.write(words, (100, 20), LEAD, palette.INK, "center")
     return card

@@ -66,8 +66,7 @@ def _dot(radius: float, colour: palette.Colour, pointed: bool, rim: palette.Colo
 
 def _paint(gui: Gui, arena: Arena) -> Card:
     unit = min((_WIDTH - 2 * _RIM) / arena.width, (HEIGHT - 2 * _RIM) / arena.height)
-    card = gui.blank(arena.width * unit + 2 * _RIM, arena.height * unit + 2 * _RIM)
-    card.back()
+    card = gui.panel(arena.width * unit + 2 * _RIM, arena.height * unit + 2 * _RIM, radius=8)
     tiles = pygame.Surface((arena.width, arena.height), pygame.SRCALPHA)
     for tile, sign in arena.tiles():
         tiles.set_at(tile, _WALL if sign in STOPS_ATTACKS else _LOW if sign in STOPS_FIGHTERS else _FLOOR)

@@ -9,9 +9,8 @@ from game.sim.facts import Phase
 from game.view import palette
 from game.view.hud import sides
 from game.view.hud.cards import BODY, MARGIN, NUMBER, SMALL, Card, Gui, pill
-from game.view.palette import Colour
-from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _, phrase
+from game.view.text.names import fighter_name
 
 _CLOCK, _WING, _GAP = 96, 144, 3
 WIDTH, HEIGHT = _CLOCK + 2 * (_WING + _GAP), 46
@@ -21,7 +20,7 @@ _HURRY = 15  # seconds
 class _Side(NamedTuple):
     name: str
     score: int
-    colour: Colour
+    colour: palette.Colour
     team: int = 0
 
 
@@ -48,7 +47,7 @@ def lay_out(gui: Gui, world: ClientWorld, subject: DrawnFighter | None) -> None:
 def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
     """The two teams, or else the subject and the best of the rest."""
     if world.rules.teams:
-        scores = enumerate(world.team_scores, 1)
+        scores = world.mode.scores(world.sim).items()
         return [_Side(sides.team_name(team), score, sides.team_ink(team), team) for team, score in scores]
     ranked = sides.ranking(world)
     best = ranked[:2]
@@ -63,8 +62,7 @@ def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
 
 def _paint_wing(gui: Gui, side: _Side, limit: int, outward: int) -> Card:
     """The number stands next to the clock, and the bar grows towards it."""
-    card = gui.blank(_WING, 38)
-    card.back(radius=10)
+    card = gui.panel(_WING, 38)
     inner, outer = ("midleft", "midright")[::outward]
 
     def from_edge(distance: float) -> float:
@@ -82,9 +80,8 @@ def _paint_wing(gui: Gui, side: _Side, limit: int, outward: int) -> Card:
 
 
 def _paint_clock(gui: Gui, seconds: int | None, goal: str) -> Card:
-    card = gui.blank(_CLOCK, HEIGHT)
     hurry = seconds is not None and seconds <= _HURRY
-    card.back(palette.NIGHT, 12, palette.ORANGE if hurry else palette.PANEL_LIGHT)
+    card = gui.panel(_CLOCK, HEIGHT, palette.NIGHT, 12, palette.ORANGE if hurry else palette.PANEL_LIGHT)
     time = "–:––" if seconds is None else clock_text(seconds)
     card.write(time, (_CLOCK / 2, 17), NUMBER, palette.ORANGE if hurry else palette.PAPER, "center")
     card.write(goal, (_CLOCK / 2, 35), SMALL, palette.MUTED, "center", room=_CLOCK - 8)

@@ -4,22 +4,21 @@ from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view import palette
 from game.view.hud.cards import Looks
-from game.view.palette import Colour
-from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _
+from game.view.text.names import fighter_name
 
 
 def looks(fighter: DrawnFighter) -> Looks:
     return fighter.look, fighter.colour, fighter.team
 
 
-def name_colour(world: ClientWorld, fighter: DrawnFighter) -> Colour:
+def name_colour(world: ClientWorld, fighter: DrawnFighter) -> palette.Colour:
     if fighter is world.me:
         return palette.YOU
     return team_ink(fighter.team) if fighter.team else palette.PAPER
 
 
-def team_ink(team: int) -> Colour:
+def team_ink(team: int) -> palette.Colour:
     """Light enough to read on a dark card."""
     return palette.lit(palette.TEAM_COLOURS[team], 0.35)
 
@@ -28,7 +27,7 @@ def team_name(team: int) -> str:
     return _("Blue team") if team == 1 else _("Red team")
 
 
-def verdict(world: ClientWorld) -> tuple[str, Colour]:
+def verdict(world: ClientWorld) -> tuple[str, palette.Colour]:
     """Who won the round or match that has just ended."""
     winner = world.winner
     if world.rules.teams and winner in palette.TEAM_COLOURS:
@@ -43,9 +42,4 @@ def verdict(world: ClientWorld) -> tuple[str, Colour]:
 
 def ranking(world: ClientWorld) -> list[DrawnFighter]:
     """Best first."""
-
-    def merit(fighter: DrawnFighter) -> tuple[int, int, int]:
-        state = fighter.state
-        return -state.score, -state.kills, state.deaths
-
-    return sorted(world.fighters.values(), key=merit)
+    return sorted(world.fighters.values(), key=lambda f: (-f.state.score, -f.state.kills, f.state.deaths))

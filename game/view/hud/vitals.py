@@ -9,8 +9,7 @@ from game.sim.rules import Rules
 from game.view import palette
 from game.view.hud import sides
 from game.view.hud.cards import BODY, LEAD, MARGIN, Card, Gui, Looks, shape
-from game.view.palette import Colour
-from game.view.text.fighter_names import fighter_name
+from game.view.text.names import fighter_name
 
 WIDTH, HEIGHT = 320, 56
 _HAT = 6  # the figure stands this far out of its plate
@@ -22,8 +21,7 @@ _LOW = 0.25
 
 
 class Vitals:
-    def __init__(self) -> None:
-        self._trail = 0.0
+    _trail = 0.0  # the share of the health bar that a recent hit still lights
 
     def update(self, dt: float, fighter: DrawnFighter | None, rules: Rules) -> None:
         self._trail = max(fighter.hp / rules.health, self._trail - _DRAIN * dt) if fighter else 0
@@ -44,9 +42,9 @@ class Vitals:
             gui.lay(button, (left + buttons_left + index * (_BUTTON + 4), middle), "midleft")
 
         active = [(name, math.ceil(left)) for name, left in fighter.effects.items() if EFFECTS[name].tile]
-        for index, power in enumerate(active):
+        for index, effect in enumerate(active):
             x = gui.width / 2 + (index - (len(active) - 1) / 2) * 62
-            gui.lay(gui.card(_paint_power, *power), (x, middle - HEIGHT / 2 - _HAT), "midbottom")
+            gui.lay(gui.card(_paint_effect, *effect), (x, middle - HEIGHT / 2 - _HAT), "midbottom")
 
 
 def _paint_back(gui: Gui, name: str, looks: Looks, room: float) -> Card:
@@ -58,8 +56,7 @@ def _paint_back(gui: Gui, name: str, looks: Looks, room: float) -> Card:
 
 
 def _paint_health(gui: Gui, width: float, hp: int, full: int, trail: float) -> Card:
-    card = gui.blank(width, _BAR_HEIGHT)
-    card.back(palette.PANEL, 8, palette.INK)
+    card = gui.panel(width, _BAR_HEIGHT, palette.PANEL, 8, palette.INK)
     share, inner, height = min(1, hp / full), width - 4, _BAR_HEIGHT - 4
     colour = palette.RED if share <= _LOW else palette.GOLD if share <= 2 * _LOW else palette.GREEN
     card.plate((2, 2, inner * min(1, trail), height), palette.PAPER, 6)
@@ -75,22 +72,20 @@ def _paint_health(gui: Gui, width: float, hp: int, full: int, trail: float) -> C
 def _paint_button(gui: Gui, name: str, steps_left: int) -> Card:
     """A dial: the shade sweeps off it clockwise, and its rim lights when it is ready."""
     card, centre = gui.blank(_BUTTON, _BUTTON), (_BUTTON / 2, _BUTTON / 2)
-    rim: Colour = palette.PANEL_LIGHT if steps_left else palette.GOLD
+    rim: palette.Colour = palette.PANEL_LIGHT if steps_left else palette.GOLD
     card.plate((0, 0, _BUTTON, _BUTTON), palette.PANEL, _BUTTON / 2, rim, 2.5)
     card.icon(name, centre, 32)
     if steps_left:
         turn = min(steps_left / _DIAL_STEPS, 0.999) * math.tau
         end = f"{10 - 9 * math.sin(turn):.3f} {10 - 9 * math.cos(turn):.3f}"
         wedge = f"M10 10V1A9 9 0 {int(turn > math.pi)} 0 {end}Z"
-        card.place(
-            shape(_BUTTON * gui.scale, f'<path d="{wedge}" fill="rgb{palette.NIGHT}" opacity=".8"/>'), centre
-        )
+        shade = f'<path d="{wedge}" fill="rgb{palette.NIGHT}" opacity=".8"/>'
+        card.place(shape(_BUTTON * gui.scale, shade), centre)
     return card
 
 
-def _paint_power(gui: Gui, name: str, seconds: int) -> Card:
-    card = gui.blank(58, 28)
-    card.back(radius=14, border=EFFECTS[name].colour)
+def _paint_effect(gui: Gui, name: str, seconds: int) -> Card:
+    card = gui.panel(58, 28, radius=14, rim=EFFECTS[name].colour)
     card.icon(name, (17, 14), 21)
     card.write(str(seconds), (40, 14), LEAD, palette.PAPER, "center")
     return card

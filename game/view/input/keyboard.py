@@ -18,6 +18,7 @@ _PLACES = {
 }
 _SCANCODES = {character: scancode for scancode, character in reversed(_PLACES.items())}
 _LATIN = range(0x21, 0x250)
+ENTER = pygame.K_RETURN, pygame.K_KP_ENTER
 _COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
 # Each keypad key's twin with Num Lock on, then its twin with Num Lock off, if that differs.
@@ -58,6 +59,14 @@ class ShortcutFilter:
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP, pygame.WINDOWFOCUSLOST):
             self._shortcut_down = False
         return not (self._shortcut_down and event.type == pygame.TEXTINPUT)
+
+
+def is_key(event: pygame.Event, *keys: int) -> bool:
+    return event.type == pygame.KEYDOWN and event.key in keys
+
+
+def is_click(event: pygame.Event) -> bool:
+    return event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
 
 
 def by_place(event: pygame.Event) -> pygame.Event:

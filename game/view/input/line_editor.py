@@ -9,10 +9,9 @@ import pygame
 from game.common.text import clean
 from game.view import palette, text
 from game.view.input import clipboard
-from game.view.input.composition import Composition
 from game.view.text import bidi
 
-KEY_REPEAT = 400, 35  # ms
+_KEY_REPEAT = 400, 35  # ms
 
 
 class Shown(NamedTuple):
@@ -49,18 +48,46 @@ class LineEditor:
         """A secret is shown as stars, and is never copied."""
         self.text = value
         self.caret = self.anchor = len(value)
-        self.composition = Composition()
+        self.composition = ""  # what an input method has typed but not yet committed
+        self._composing = False
         self._limit = limit
         self._secret = secret
 
     @property
     def shown(self) -> Shown:
-        line, composed = self.text, self.composition.text
+        line, composed = self.text, self.composition
         anchor, caret = self.anchor, self.caret
         if composed:
             anchor, end = self._selection
             line, caret = line[:anchor] + composed + line[end:], anchor + len(composed)
         return Shown("*" * len(line) if self._secret else line, anchor, caret, bool(composed))
+
+    def focus(self) -> None:
+        self.move(len(self.text))
+        pygame.key.set_repeat(*_KEY_REPEAT)
+        pygame.key.start_text_input()
+
+    def blur(self) -> None:
+        """An input method that is left on would take the keys that the fight needs."""
+        pygame.key.set_repeat()
+        pygame.key.stop_text_input()
+        self.composition, self._composing = "", False
+
+    def takes(self, event: pygame.Event) -> bool:
+        """Handles typed text and the input method, which owns every key while it composes."""
+        if event.type == pygame.TEXTEDITING:
+            self.composition = clean(event.text)
+            self._composing = self._composing or bool(self.composition)
+        elif event.type == pygame.TEXTINPUT:
+            self.composition = ""
+            self.insert(event.text)
+        else:
+            return event.type == pygame.KEYDOWN and self._composing
+        return True
+
+    def end_frame(self) -> None:
+        """Some systems report the Enter that commits just after the text, so keys return only now."""
+        self._composing = bool(self.composition)
 
     def insert(self, words: str) -> None:
         """In place of the selection. What is invisible or past the limit is left out."""
@@ -82,11 +109,9 @@ class LineEditor:
 
     def point(self, x: int, size: int, select: bool = False) -> None:
         """Moves the caret to `x` pixels along the line."""
-        if not self.composition.text:
-            shown = self.shown
-            self.move(
-                min(self._stops(), key=lambda i: abs(shown._replace(caret=i).caret_x(size) - x)), select
-            )
+        if not self.composition:
+            nearest = min(self._stops(), key=lambda i: abs(self.shown._replace(caret=i).caret_x(size) - x))
+            self.move(nearest, select)
 
     def press(self, event: pygame.Event) -> None:
         # Windows reports AltGr, which types Polish letters, as Ctrl and Alt.

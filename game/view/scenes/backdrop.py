@@ -6,7 +6,7 @@ from game.client.demo_match import DemoMatch
 from game.client.events import Attack
 from game.client.world import ClientWorld
 from game.view import palette
-from game.view.app import App, Scene, Size
+from game.view.app import Scene, Size
 from game.view.world_view import WorldView
 
 _OFF_CENTRE = 0.17  # of the window's width; the menus stand on the left
@@ -18,13 +18,9 @@ _EASE = 0.2  # slows the camera, so that it does not draw the eye from the menus
 class Backdrop(Scene):
     """Blank until it is told what to play, so that `brawl play` spends nothing on it."""
 
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self.world_view: WorldView | None = None
-        self._demo: DemoMatch | None = None
-        self._playing = ("", "")
-        self._followed = 0
-        self._held_for = _HOLD
+    world_view: WorldView | None = None
+    _playing = ("", "")
+    _followed, _held_for = 0, _HOLD
 
     @property
     def waiting(self) -> bool:
@@ -38,7 +34,7 @@ class Backdrop(Scene):
             self.world_view.labels = self.world_view.shake = False
 
     def update(self, dt: float) -> None:
-        if not (self._demo and self.world_view):
+        if not self.world_view:
             return
         self._demo.update(dt)
         self._steer_camera(self._demo.world, self.world_view, dt)
@@ -58,12 +54,9 @@ class Backdrop(Scene):
     def _steer_camera(self, world: ClientWorld, world_view: WorldView, dt: float) -> None:
         """Drifts towards the latest attack that can be shown clear of the menus."""
         self._held_for += dt
+        clear = -world.arena.width / 6
         for event in world.events:
-            if (
-                isinstance(event, Attack)
-                and self._held_for > _HOLD
-                and event.fighter.x > -world.arena.width / 6
-            ):
+            if isinstance(event, Attack) and self._held_for > _HOLD and event.fighter.x > clear:
                 self._followed, self._held_for = event.fighter.id, 0
         if fighter := world.fighters.get(self._followed):
             camera = world_view.camera

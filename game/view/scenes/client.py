@@ -12,7 +12,7 @@ from game.client.local_server import LocalServer
 from game.client.player import Player, open_player
 from game.view import palette
 from game.view.app import App
-from game.view.art import portrait
+from game.view.art.pictures import portrait
 from game.view.scenes.destination import Destination
 from game.view.scenes.hosting import Hosting
 from game.view.scenes.match import MatchScene

@@ -71,9 +71,8 @@ class Invitation(Menu):
         self._guests = hosting.guests
         self._port = server.address.port
         self._fingerprint = server.fingerprint
-        self._addresses = [str(Address(host, self._port)) for host in lan_addresses()] or [
-            str(server.address)
-        ]
+        addresses = [Address(host, self._port) for host in lan_addresses()] or [server.address]
+        self._addresses = list(map(str, addresses))
 
     def build(self, page: Page) -> None:
         inside = x, y, width, _height = centred_panel(page, 680, 450, _("Invite friends"))
@@ -95,13 +94,8 @@ class Invitation(Menu):
             "(TCP and UDP) on your router to this computer, and give them your public address instead."
         )
         Label(page, (x, y + 142, width, 92), far.format(port=self._port), 16)
-        Label(
-            page,
-            (x, y + 246, width, 22),
-            _("Your fingerprint, should a friend's game ask:"),
-            13,
-            palette.MUTED,
-        )
+        caption = _("Your fingerprint, should a friend's game ask:")
+        Label(page, (x, y + 246, width, 22), caption, 13, palette.MUTED)
         Label(page, (x, y + 268, width, 22), grouped(self._fingerprint), 13, palette.MUTED)
         button_row(page, inside, [Choice(_("Fight"), self.back, "primary")])
         page.focus(page.controls[-1])

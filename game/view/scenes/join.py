@@ -8,6 +8,7 @@ from game.client.discovery import Discovery, Found, search_targets
 from game.messages import VERSION
 from game.view import palette
 from game.view.app import App
+from game.view.input.keyboard import is_key
 from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination
 from game.view.scenes.menu import Choice, Menu, button_row, captioned, centred_panel
@@ -15,7 +16,8 @@ from game.view.scenes.outcomes import advice
 from game.view.scenes.preferences import with_name
 from game.view.settings import ADDRESS_LIMIT
 from game.view.text.language import _
-from game.view.widgets.controls import Button, Chooser, is_key
+from game.view.text.names import wire_name
+from game.view.widgets.controls import Button, Chooser
 from game.view.widgets.entry import Entry
 from game.view.widgets.listing import Listing
 from game.view.widgets.page import Label, Page
@@ -26,23 +28,16 @@ Server = tuple[str, str]  # address and wire
 
 def join(app: App, destination: Destination) -> None:
     """Asks for a name first, if this is the first time that one is needed."""
-
-    def connect() -> None:
-        app.push(ClientScene(app, destination))
-
     if destination.name or destination.wire == "book":
-        connect()
+        app.push(ClientScene(app, destination))
     else:
-        with_name(app, connect)
+        with_name(app, lambda: app.push(ClientScene(app, destination)))
 
 
 class Join(Menu):
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._typed = ""
-        self._wire = "brawl"
-        self._discovery: Discovery | None = None  # only while this screen is on top
-        self._listed: tuple[Found, ...] = ()
+    _typed, _wire = "", "brawl"
+    _discovery: Discovery | None = None  # only while this screen is on top
+    _listed: tuple[Found, ...] = ()
 
     def show(self) -> None:
         self._listed = ()
@@ -67,7 +62,7 @@ class Join(Menu):
         keep, hint = partial(setattr, self, "_typed"), _("Type or paste one, such as 192.168.1.20:8888")
         self._entry = Entry(*address, self._typed, ADDRESS_LIMIT, keep, self._connect_typed, hint=hint)
         Button(page, (x + width - 148, y + 240, 148, 40), _("Connect"), self._connect_typed)
-        wires = {"brawl": _("Brawl server"), "book": _("The book's server")}
+        wires = {wire: wire_name(wire) for wire in ("brawl", "book")}
         kind = captioned(page, (x, y + 292, 370, 36), _("Protocol"), 0.288)
         Chooser(*kind, wires, self._wire, self._choose_wire)
         self._note = Label(page, (x + 384, y + 288, width - 384, 44), "", 14, palette.MUTED)
@@ -96,8 +91,7 @@ class Join(Menu):
             ping = _("{count} ms").format(count=max(1, round(server.ping * 1000)))
             rows[address, "brawl"] = status.name, address, str(status.players), ping, note
         for address, wire in self.app.settings.recent:
-            name = _("The book's server") if wire == "book" else _("Brawl server")
-            rows.setdefault((address, wire), (name, address, "", "", _("Recent")))
+            rows.setdefault((address, wire), (wire_name(wire), address, "", "", _("Recent")))
         self._list.set_rows(rows)
 
     def _choose_wire(self, wire: str) -> None:

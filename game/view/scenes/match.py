@@ -1,37 +1,32 @@
 """A match being played or watched. It feeds the player's world to the view, HUD, sound and recorder."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import pygame
 
 from game.client.player import Player
 from game.client.replay import Recorder
 from game.view import palette
-from game.view.app import App, Scene, Size
+from game.view.app import Scene, Size
 from game.view.hud import Hud
+from game.view.input.keyboard import is_key
 from game.view.scenes.hosting import Hosting, QuitOnGuests
 from game.view.scenes.watching import Watcher, watching_help
 from game.view.text.language import _
-from game.view.widgets.controls import is_key
 from game.view.world_view import WorldView
 from net import Failure
 
 
+@dataclass(eq=False)
 class MatchScene(Scene):
-    def __init__(
-        self,
-        app: App,
-        player: Player,
-        hosting: Hosting | None,
-        open_menu: Callable[[], None],
-        on_failure: Callable[[Failure], None],
-    ) -> None:
-        super().__init__(app)
-        self.hosting = hosting
-        self._open_menu = open_menu
-        self._on_failure = on_failure
-        self.player = player
-        world = player.world
+    player: Player
+    hosting: Hosting | None
+    open_menu: Callable[[], None]
+    on_failure: Callable[[Failure], None]
+
+    def __post_init__(self) -> None:
+        app, player, world = self.app, self.player, self.player.world
         self.world_view = WorldView(world, app.size)
         self.world_view.control(player, app.settings.bindings)
         self.hud = Hud(world, self.world_view.camera, app.settings, app.sound, app.size, player)
@@ -61,7 +56,7 @@ class MatchScene(Scene):
         if self.hud.handle(event):
             self._watcher.let_go()
         elif is_key(event, pygame.K_ESCAPE):
-            self._open_menu()
+            self.open_menu()
         else:
             self.world_view.listening = not self.hud.typing
             self.world_view.handle(event)
@@ -71,7 +66,7 @@ class MatchScene(Scene):
         app, player, world_view, hud = self.app, self.player, self.world_view, self.hud
         player.update()
         if player.failure:
-            self._on_failure(player.failure)
+            self.on_failure(player.failure)
             return
         self._record()
         if not (self._watching or player.world.my_id):  # the seat has gone to a newcomer
@@ -83,7 +78,7 @@ class MatchScene(Scene):
         world_view.listening = app.top is self and not hud.typing
         self._watcher.update(dt)
         world_view.update(0 if player.connection.paused else dt)
-        hud.following, hud.frame_seconds = self._watcher.following, app.frame_seconds
+        hud.following, hud.frame_seconds = world_view.followed, app.frame_seconds
         hud.update(dt)
         app.sound.hear(player.world, world_view.camera)
 

@@ -1,10 +1,10 @@
 """The menu that Escape opens over a match."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from game.client.player import Player
-from game.view.app import App
 from game.view.scenes.hosting import Hosting
 from game.view.scenes.menu import Choice, Menu, centred_panel
 from game.view.scenes.preferences import Preferences
@@ -15,32 +15,24 @@ from game.view.widgets.page import Page
 _PITCH = 54
 
 
+@dataclass(eq=False)
 class MatchMenu(Menu):
     """The match stands still behind it only for someone alone on their own server."""
 
-    def __init__(
-        self,
-        app: App,
-        player: Player,
-        hosting: Hosting | None,
-        leave: Callable[[], None],
-        change_room: Callable[[], None] | None,
-    ) -> None:
-        super().__init__(app)
-        self._player = player
-        self._hosting = hosting
-        self._leave = leave
-        self._change_room = change_room
-        self._paused = False
+    player: Player
+    hosting: Hosting | None
+    leave: Callable[[], None]
+    change_room: Callable[[], None] | None
+    _paused = False
 
     def build(self, page: Page) -> None:
-        app, leave, quit_game = self.app, self._leave, self.app.quit
+        app, leave, quit_game = self.app, self.leave, self.app.quit
         choices = [Choice(_("Resume"), self.back, "primary")]
-        if hosting := self._hosting:
+        if hosting := self.hosting:
             choices.append(Choice(_("Invite friends"), hosting.invite))
             leave, quit_game = partial(hosting.confirm, leave), partial(hosting.confirm, quit_game)
-        if self._change_room:
-            choices.append(Choice(_("Change room"), self._change_room))
+        if self.change_room:
+            choices.append(Choice(_("Change room"), self.change_room))
         choices += [
             Choice(_("Settings"), lambda: app.push(Preferences(app))),
             Choice(_("Leave match"), leave),
@@ -52,7 +44,7 @@ class MatchMenu(Menu):
             Button(page, (x, y + index * _PITCH, width, 44), *choice)
 
     def update(self, dt: float) -> None:
-        if self._paused != self._player.connection.paused:
+        if self._paused != self.player.connection.paused:
             self._paused = not self._paused
             self.rebuild()
         super().update(dt)

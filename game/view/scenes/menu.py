@@ -1,6 +1,7 @@
 """What all menus share, and the two plainest: a question with buttons, and one with a line to type."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -8,9 +9,10 @@ import pygame
 
 from game.common.text import clean
 from game.view import palette
-from game.view.app import App, Scene, Size
+from game.view.app import Scene, Size
+from game.view.input.keyboard import is_key
 from game.view.text.language import _
-from game.view.widgets.controls import Button, Style, is_key
+from game.view.widgets.controls import Button, Style
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import HEIGHT, WIDTH, Box, Label, Page
 
@@ -22,11 +24,8 @@ class Menu(Scene):
 
     overlay = True
     page: Page
-
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._showing = False
-        self._focus_index: int | None = None
+    _showing = False
+    _focus_index: int | None = None
 
     def build(self, page: Page) -> None:
         """The first control has the focus, unless this gives it to another."""
@@ -119,72 +118,47 @@ def form_row(
     return captioned(page, (x, y + index * pitch, width, 36), caption, share)
 
 
+@dataclass(eq=False)
 class Dialog(Menu):
     """The first choice is the one that Enter takes, so it should be a harmless one."""
 
-    def __init__(
-        self, app: App, heading: str, message: str, choices: Sequence[Choice], detail: str = ""
-    ) -> None:
-        super().__init__(app)
-        self.heading = heading
-        self._message = message
-        self._detail = detail
-        self._choices = choices
+    heading: str
+    message: str
+    choices: Sequence[Choice]
+    detail: str = ""
 
     def build(self, page: Page) -> None:
-        inside = x, y, width, _height = centred_panel(page, 600, 330 if self._detail else 250, self.heading)
-        Label(page, (x, y - 4, width, 106), self._message, 18)
-        if self._detail:
+        inside = x, y, width, _height = centred_panel(page, 600, 330 if self.detail else 250, self.heading)
+        Label(page, (x, y - 4, width, 106), self.message, 18)
+        if self.detail:
             page.well((x, y + 104, width, 78))
-            Label(page, (x + 12, y + 108, width - 24, 70), self._detail, 14, palette.MUTED)
-        button_row(page, inside, self._choices)
+            Label(page, (x + 12, y + 108, width - 24, 70), self.detail, 14, palette.MUTED)
+        button_row(page, inside, self.choices)
 
 
+@dataclass(eq=False)
 class Prompt(Menu):
     """`accept` gets text that is not blank, and is the one to close this screen."""
 
-    def __init__(
-        self,
-        app: App,
-        heading: str,
-        message: str,
-        field: str,
-        limit: int,
-        accept: Callable[[str], object],
-        *,
-        secret: bool = False,
-    ) -> None:
-        super().__init__(app)
-        self.heading = heading
-        self._message = message
-        self._field = field
-        self._limit = limit
-        self._accept = accept
-        self._secret = secret
-        self._typed = ""
+    heading: str
+    message: str
+    hint: str
+    limit: int
+    accept: Callable[[str], object]
+    secret: bool = False
+    _typed = ""
 
     def build(self, page: Page) -> None:
         inside = x, y, width, _height = centred_panel(page, 520, 250, self.heading)
-        Label(page, (x, y - 4, width, 46), self._message, 16)
+        Label(page, (x, y - 4, width, 46), self.message, 16)
         box, keep = (x, y + 52, width, 42), partial(setattr, self, "_typed")
-        Entry(
-            page,
-            box,
-            self._field,
-            self._typed,
-            self._limit,
-            keep,
-            self._submit,
-            hint=self._field,
-            secret=self._secret,
-        )
-        button_row(
-            page, inside, [Choice(_("Continue"), self._submit, "primary"), Choice(_("Back"), self.back)]
-        )
+        name, submit = self.hint, self._submit
+        Entry(page, box, name, self._typed, self.limit, keep, submit, hint=name, secret=self.secret)
+        button_row(page, inside, [Choice(_("Continue"), submit, "primary"), Choice(_("Back"), self.back)])
 
     def _submit(self) -> None:
-        if answer := self._typed if self._secret else clean(self._typed, self._limit):
-            self._accept(answer)
+        if answer := self._typed if self.secret else clean(self._typed, self.limit):
+            self.accept(answer)
         else:
             self.page.focus(self.page.controls[0])
             self.app.sound.play("refused")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from game.client.native import DeadEnd
@@ -14,6 +14,7 @@ from game.view.app import App
 from game.view.scenes.destination import Destination
 from game.view.scenes.menu import Choice, Dialog, Menu, Prompt, button_row, centred_panel
 from game.view.text.language import _
+from game.view.text.names import wire_name
 from game.view.text.sentences import REJOINED, RESUMED, SEATLESS, translate_sentence
 from game.view.widgets.page import Label, Page
 from net import Failure, FingerprintChanged, Reason
@@ -217,12 +218,9 @@ class Outcome(Dialog):
         if reason is Reason.FULL:
             steps.append(Choice(_("Rooms"), partial(self._retry, replace(destination, room=None))))
         elif reason in (Reason.NO_GREETING, Reason.OTHER_PROTOCOL):
-            wire, caption = (
-                ("brawl", _("Brawl server"))
-                if destination.wire == "book"
-                else ("book", _("The book's server"))
-            )
-            steps.append(Choice(caption, partial(self._retry, replace(destination, wire=wire, room=""))))
+            wire = "brawl" if destination.wire == "book" else "book"
+            other = replace(destination, wire=wire, room="")
+            steps.append(Choice(wire_name(wire), partial(self._retry, other)))
         elif player and (address := player.alternative):
             elsewhere = replace(destination, address=address)
             steps.append(
@@ -234,43 +232,36 @@ class Outcome(Dialog):
         self._start_over(destination or self._destination, None)
 
 
+@dataclass(eq=False)
 class Review(Menu):
     """Both fingerprints, and the only way to accept the new one."""
 
-    def __init__(self, app: App, change: FingerprintChanged, retry: Callable[[], None]) -> None:
-        super().__init__(app)
-        self._change = change
-        self._retry = retry
+    change: FingerprintChanged
+    retry: Callable[[], None]
 
     def build(self, page: Page) -> None:
         inside = x, y, width, _height = centred_panel(page, 720, 390, _("Compare the fingerprints"))
         words = _("Ask the host of {address} for its fingerprint. Trust the new one only if it is the same.")
-        Label(page, (x, y - 4, width, 56), words.format(address=self._change.server), 16)
-        prints = {_("Remembered"): self._change.remembered, _("Offered now"): self._change.offered}
-        for index, (caption, fingerprint) in enumerate(prints.items()):
+        Label(page, (x, y - 4, width, 56), words.format(address=self.change.server), 16)
+        prints = {_("Remembered"): self.change.remembered, _("Offered now"): self.change.offered}
+        for index, (caption, digest) in enumerate(prints.items()):
             top = y + 60 + index * 88
             page.well((x, top, width, 76))
             Label(page, (x + 14, top + 6, width - 28, 26), caption, 14, palette.MUTED)
-            shown = (
-                _("A certificate that this system trusts") if fingerprint == SYSTEM else grouped(fingerprint)
-            )
-            Label(
-                page, (x + 14, top + 34, width - 28, 30), shown, 16, palette.GOLD if index else palette.PAPER
-            )
-        button_row(
-            page,
-            inside,
-            [Choice(_("Back"), self.back), Choice(_("Trust the new one"), self._trust, "danger")],
-        )
+            shown = _("A certificate that this system trusts") if digest == SYSTEM else grouped(digest)
+            ink = palette.GOLD if index else palette.PAPER
+            Label(page, (x + 14, top + 34, width - 28, 30), shown, 16, ink)
+        trust = Choice(_("Trust the new one"), self._trust, "danger")
+        button_row(page, inside, [Choice(_("Back"), self.back), trust])
 
     def _trust(self) -> None:
         try:
-            known_hosts().remember(self._change.server, self._change.offered)
+            known_hosts().remember(self.change.server, self.change.offered)
         except Failure as failure:
             self.app.notices.add(translate_sentence(str(failure)))
         else:
             self.app.pop()
-            self._retry()
+            self.retry()
 
 
 def grouped(fingerprint: str) -> str:

@@ -13,11 +13,12 @@ from game.common.text import NAME_LIMIT, clean
 from game.sim.units import COLOURS, LOOKS
 from game.view import palette
 from game.view.app import App
-from game.view.art import portrait
+from game.view.art.pictures import portrait
 from game.view.input.bindings import ACTION_NAMES, DEFAULTS, RESERVED, Action, input_of
+from game.view.input.keyboard import is_key
 from game.view.scenes.menu import Menu, Prompt, centred_panel, form_row
 from game.view.text.language import _, language, set_language
-from game.view.widgets.controls import Button, Chooser, Slider, is_key, on_off
+from game.view.widgets.controls import Button, Chooser, Slider, on_off
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import Box, Label, Page
 
@@ -107,18 +108,14 @@ class Preferences(Menu):
 
     def _controls(self, page: Page, area: Box) -> None:
         for index, (action, name) in enumerate(ACTION_NAMES.items()):
-            waiting = action == self._binding
-            caption = (
-                _("Press a key or button (Esc cancels)") if waiting else self._settings.bindings.label(action)
-            )
-            box = form_row(page, area, index, _(name), pitch=44)[1]
-            Button(
-                page, box, caption, partial(self._await_input, action), "primary" if waiting else "plain", 16
-            )
+            box, bind = form_row(page, area, index, _(name), pitch=44)[1], partial(self._await_input, action)
+            if action == self._binding:
+                Button(page, box, _("Press a key or button (Esc cancels)"), bind, "primary", 16)
+            else:
+                Button(page, box, self._settings.bindings.label(action), bind, size=16)
         x, y, width, height = area
-        Button(
-            page, (x + width - 200, y + height - 42, 200, 42), _("Restore defaults"), self._restore, size=17
-        )
+        corner = x + width - 200, y + height - 42, 200, 42
+        Button(page, corner, _("Restore defaults"), self._restore, size=17)
 
     def _rename(self, name: str) -> None:
         self._settings.name = clean(name, NAME_LIMIT)

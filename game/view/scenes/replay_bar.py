@@ -34,9 +34,7 @@ class ReplayBar:
 
     def part_at(self, position: tuple[int, int]) -> str | None:
         """A control's name, or "strip" between them."""
-        return next(
-            (name for name, rect in reversed(self.parts.items()) if rect.collidepoint(position)), None
-        )
+        return next((name for name in reversed(self.parts) if self.parts[name].collidepoint(position)), None)
 
     def time_at(self, x: int) -> float:
         replay, track = self._playback.replay, self.parts["track"]
@@ -55,8 +53,8 @@ class ReplayBar:
         gui.lay(gui.card(_paint_label, times, BODY), (94, y))
         parts["track"] = gui.lay(gui.card(_paint_track, length, self._marks), (_LEFT, y), "midleft")
         played = length * self._share(playback.world.time)
-        gui.lay(gui.card(_paint_played, round(played)), (_LEFT, y + 3), "midleft")
-        gui.lay(gui.card(_paint_knob), (_LEFT + played, y + 3))
+        gui.lay(gui.card(Gui.panel, round(played), 6, palette.GOLD, 3), (_LEFT, y + 3), "midleft")
+        gui.lay(gui.card(Gui.panel, 16, 16, palette.PAPER, 8, palette.INK), (_LEFT + played, y + 3))
         gui.lay(gui.card(_paint_label, f"{playback.speed:g}×", LEAD), (gui.width - 68, y))
         for name, x, limit in (("slower", 108, SPEEDS[0]), ("faster", 28, SPEEDS[-1])):
             button = gui.card(_paint_button, name, playback.speed != limit)
@@ -78,17 +76,14 @@ def _paint_strip(gui: Gui, hint: str) -> Card:
 
 
 def _paint_button(gui: Gui, sign: str, enabled: bool = True) -> Card:
-    card = gui.blank(30, 28)
-    card.back(palette.PANEL_LIGHT if enabled else palette.PANEL)
+    card = gui.panel(30, 28, palette.PANEL_LIGHT if enabled else palette.PANEL, radius=8)
     ink = palette.GOLD if enabled else palette.PANEL_LIGHT
     card.place(shape(18 * gui.scale, f'<path d="{_SIGNS[sign]}" fill="rgb{ink}"/>'), (15, 14))
     return card
 
 
 def _paint_label(gui: Gui, words: str, size: float) -> Card:
-    card = gui.blank(gui.measure(words, size) + 4, 24)
-    card.write(words, (card.width / 2, 12), size, palette.PAPER, "center")
-    return card
+    return gui.label(gui.measure(words, size) + 4, 24, words, size, palette.PAPER)
 
 
 def _paint_track(gui: Gui, length: float, marks: frozenset[float]) -> Card:
@@ -96,16 +91,4 @@ def _paint_track(gui: Gui, length: float, marks: frozenset[float]) -> Card:
     card.plate((0, 14, length, 6), palette.PANEL_LIGHT, 3)
     for share in marks:
         card.picture.fill(palette.RED, card.pixels((share * (length - 2), 4, 2, 8)))
-    return card
-
-
-def _paint_played(gui: Gui, length: int) -> Card:
-    card = gui.blank(length, 6)
-    card.plate((0, 0, length, 6), palette.GOLD, 3)
-    return card
-
-
-def _paint_knob(gui: Gui) -> Card:
-    card = gui.blank(16, 16)
-    card.back(palette.PAPER, 8, palette.INK)
     return card

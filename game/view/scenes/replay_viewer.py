@@ -13,7 +13,7 @@ from game.view.text.language import _
 from game.view.world_view import WorldView
 
 _SKIP = 5000  # ms
-_SETTLE = 5.0  # seconds that pass on the world_view at a seek, so that no effect of the old moment is left
+_SETTLE = 5.0  # seconds that pass in the view at a seek, so that no effect of the old moment is left
 _FASTEST_HEARD = 2  # at higher speeds the effects would only be a din
 _KEYS = {
     pygame.K_SPACE: "pause",
@@ -91,7 +91,7 @@ class ReplayViewer(Scene):
         self.world_view.shake, self.world_view.flashes = settings.shake, settings.flashes
         self._watcher.update(dt)
         self.world_view.update((world.time - before) / 1000 if sought is None else _SETTLE, dt)
-        self._hud.following = self._watcher.following
+        self._hud.following = self.world_view.followed
         self._hud.update(dt)
         if playback.speed <= _FASTEST_HEARD and sought is None:
             self.app.sound.hear(world, self.world_view.camera)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from game.client.replay import Playback, ReplayError, load, shelf
 from game.view import palette
-from game.view.app import App
 from game.view.hud.score_bar import clock_text
 from game.view.scenes.menu import Choice, Dialog, Menu, button_row, centred_panel
 from game.view.scenes.replay_viewer import ReplayViewer, explain
@@ -17,10 +16,7 @@ from game.view.widgets.page import Label, Page
 
 class ReplayList(Menu):
     listing: Listing[Path]
-
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self._selected: Path | None = None
+    _selected: Path | None = None
 
     def build(self, page: Page) -> None:
         inside = x, y, width, height = centred_panel(page, 800, 490, _("Replays"))
@@ -33,7 +29,7 @@ class ReplayList(Menu):
         }
         empty = _("Every match that you play or watch will be here.")
         self.listing = Listing(page, (x, y, width, height - 108), _("Replays"), columns, self._watch, empty)
-        self.listing.selected = self._selected
+        self.listing.pick = self._selected
         self._fill()
         note = _("The newest {count} are kept, and all that you mark.").format(count=shelf.KEPT)
         Label(page, (x, y + height - 100, width, 24), note, 14, palette.MUTED, "centre")
@@ -48,9 +44,8 @@ class ReplayList(Menu):
 
     def _fill(self) -> None:
         described = sorted(((*_describe(path), path) for path in shelf.paths()), reverse=True)
-        self.listing.set_rows(
-            {path: (*cells, "★" * shelf.is_marked(path)) for _when, cells, path in described}
-        )
+        rows = {path: (*cells, "★" * shelf.is_marked(path)) for _when, cells, path in described}
+        self.listing.set_rows(rows)
 
     def _watch(self, path: Path) -> None:
         self._selected = path
@@ -63,7 +58,7 @@ class ReplayList(Menu):
     def _mark(self) -> None:
         if path := self.listing.selected:
             try:
-                self._selected = self.listing.selected = shelf.set_marked(path, not shelf.is_marked(path))
+                self._selected = self.listing.pick = shelf.set_marked(path, not shelf.is_marked(path))
             except OSError as error:
                 message = _("{file} could not be moved: {cause}")
                 self.app.notices.add(message.format(file=path.name, cause=error.strerror))

@@ -1,6 +1,7 @@
 """Choosing a match, for Play and for Host."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -35,12 +36,11 @@ def _match_arguments(settings: Settings) -> tuple[str, ...]:
     return (f"--mode={settings.mode}", f"--bots={settings.bots}", f"--bot-level={settings.bot_level}", *arena)
 
 
+@dataclass(eq=False)
 class _Setup(Menu):
     """The match behind the panel shows the mode and arena that are chosen."""
 
-    def __init__(self, app: App, backdrop: Backdrop) -> None:
-        super().__init__(app)
-        self._backdrop = backdrop
+    backdrop: Backdrop
 
     def draw_veil(self, surface: object) -> None: ...
 
@@ -51,20 +51,19 @@ class _Setup(Menu):
 
     def _match_rows(self, row: Callable[[int, str], tuple[Page, Box, str]]) -> None:
         settings = self.app.settings
-        for index, (caption, name, options) in enumerate(
-            [
-                (_("Mode"), "mode", {mode: mode_name(mode) for mode in RULE_SETS}),
-                (_("Arena"), "arena", {arena: arena_name(arena) for arena in ("", *ARENAS)}),
-                (_("Bots"), "bots", {count: str(count) for count in range(MOST_BOTS + 1)}),
-                (_("Bot level"), "bot_level", {level.value: level_name(level) for level in Level}),
-            ]
-        ):
-            Chooser(*row(index, caption), options, getattr(settings, name), partial(self._choose, name))  # type: ignore[arg-type]
+        rows: list[tuple[str, str, dict[Any, str]]] = [
+            (_("Mode"), "mode", {mode: mode_name(mode) for mode in RULE_SETS}),
+            (_("Arena"), "arena", {arena: arena_name(arena) for arena in ("", *ARENAS)}),
+            (_("Bots"), "bots", {count: str(count) for count in range(MOST_BOTS + 1)}),
+            (_("Bot level"), "bot_level", {level.value: level_name(level) for level in Level}),
+        ]
+        for index, (caption, name, options) in enumerate(rows):
+            Chooser(*row(index, caption), options, getattr(settings, name), partial(self._choose, name))
 
     def _choose(self, name: str, value: Any) -> None:
         settings = self.app.settings
         setattr(settings, name, value)
-        self._backdrop.play(settings.mode, settings.arena)
+        self.backdrop.play(settings.mode, settings.arena)
 
 
 class PlaySetup(_Setup):
@@ -85,11 +84,7 @@ class PlaySetup(_Setup):
 
 
 class HostSetup(_Setup):
-    def __init__(self, app: App, backdrop: Backdrop) -> None:
-        super().__init__(app, backdrop)
-        self._size = 8
-        self._password = ""
-        self._port = ""
+    _size, _password, _port = 8, "", ""
 
     def build(self, page: Page) -> None:
         inside = x, y, width, _height = self._panel(page, 490, _("Host a game"))
@@ -98,17 +93,9 @@ class HostSetup(_Setup):
         sizes = {size: _("Up to {count} players").format(count=size) for size in _SIZES}
         Chooser(*row(4, _("Size")), sizes, self._size, partial(setattr, self, "_size"))
         keep_password, keep_port = partial(setattr, self, "_password"), partial(setattr, self, "_port")
-        password = row(5, _("Password"))
-        Entry(
-            *password,
-            self._password,
-            LONGEST_PASSWORD,
-            keep_password,
-            self._start,
-            hint=_("None"),
-            secret=True,
-        )
-        Entry(*row(6, _("Port")), self._port, 5, keep_port, self._start, hint=_("Automatic"))
+        password, start = row(5, _("Password")), self._start
+        Entry(*password, self._password, LONGEST_PASSWORD, keep_password, start, hint=_("None"), secret=True)
+        Entry(*row(6, _("Port")), self._port, 5, keep_port, start, hint=_("Automatic"))
         note = _(
             "Anyone who can reach this computer can join, unless you set a password. Bots give way to people."
         )

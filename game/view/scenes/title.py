@@ -1,5 +1,7 @@
 """The title screen."""
 
+from dataclasses import dataclass
+
 import pygame
 
 from game.common.folders import ASSETS
@@ -20,14 +22,12 @@ _LEFT, _WIDTH = 72, 300
 _SHADE = 225  # the alpha at the left edge
 
 
+@dataclass(eq=False)
 class Title(Menu):
-    def __init__(self, app: App, backdrop: Backdrop) -> None:
-        super().__init__(app)
-        self._backdrop = backdrop
-        self._shade = pygame.Surface((0, 0))
+    backdrop: Backdrop
 
     def show(self) -> None:
-        self._backdrop.play(self.app.settings.mode, self.app.settings.arena)
+        self.backdrop.play(self.app.settings.mode, self.app.settings.arena)
         super().show()
 
     def back(self) -> None:
@@ -35,7 +35,7 @@ class Title(Menu):
         self.page.focus(self.page.controls[-1])
 
     def build(self, page: Page) -> None:
-        app, settings = self.app, self.app.settings
+        app, settings, backdrop = self.app, self.app.settings, self.backdrop
         self._shade = _shade((page.rect((520, 0, 1, 1)).left, page.size[1]))
         logo = (_LEFT - 60, 14, _WIDTH + 120, 204)
         page.picture(pygame.image.load_sized_svg(ASSETS / "theme" / "logo.svg", page.rect(logo).size), logo)
@@ -43,11 +43,9 @@ class Title(Menu):
         Button(page, (_LEFT, 232, _WIDTH, 66), _("Play"), lambda: play(app), "primary", 32)
         choices = mode_name(settings.mode), arena_name(settings.arena), level_name(settings.bot_level)
         caption = " · ".join(choices) + "  ▶"
-        Button(
-            page, (_LEFT, 305, _WIDTH, 32), caption, lambda: app.push(PlaySetup(app, self._backdrop)), size=14
-        )
+        Button(page, (_LEFT, 305, _WIDTH, 32), caption, lambda: app.push(PlaySetup(app, backdrop)), size=14)
         screens = {
-            _("Host"): lambda: HostSetup(app, self._backdrop),
+            _("Host"): lambda: HostSetup(app, backdrop),
             _("Join"): lambda: Join(app),
             _("Replays"): lambda: ReplayList(app),
             _("Settings"): lambda: Preferences(app),

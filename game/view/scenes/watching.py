@@ -6,7 +6,7 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
-from game.view.input.keyboard import key_label, place_of
+from game.view.input.keyboard import is_click, key_label, place_of
 from game.view.text.language import _
 from game.view.world_view import WorldView
 
@@ -46,12 +46,7 @@ class Watcher:
     def __init__(self, world: ClientWorld, world_view: WorldView) -> None:
         self._world = world
         self._view = world_view
-        self._free = False
         self._held: dict[int, tuple[int, int]] = {}  # the direction of each key, by its place
-
-    @property
-    def following(self) -> int | None:
-        return self._view.followed
 
     def handle(self, event: pygame.Event) -> None:
         if event.type == pygame.KEYUP:
@@ -62,11 +57,11 @@ class Watcher:
             self._held[place_of(event)] = _PANS[event.key]
         elif event.type == pygame.KEYDOWN and event.key in _TURNS:
             self._turn(_TURNS[event.key])
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+        elif is_click(event):
             self._pick(event.pos)
         elif event.type == pygame.MOUSEMOTION and event.buttons[2]:
             camera = self._view.camera
-            self._pan(-event.rel[0] / camera.scale, -event.rel[1] / camera.scale_y)
+            self._view.pan(-event.rel[0] / camera.scale, -event.rel[1] / camera.scale_y)
 
     def let_go(self) -> None:
         """For when the keys' releases will go elsewhere."""
@@ -74,12 +69,12 @@ class Watcher:
 
     def update(self, dt: float) -> None:
         if not self._active:
-            self._follow(None)
+            self._view.follow(None)
         elif self._held:
             dx, dy = (sum(axis) * _PAN_SPEED * dt for axis in zip(*self._held.values(), strict=True))
-            self._pan(dx, dy)
-        elif not self._free:
-            subject = self._world.fighters.get(self.following or 0)
+            self._view.pan(dx, dy)
+        elif not self._view.free:
+            subject = self._world.fighters.get(self._view.followed or 0)
             if not subject or is_out(subject, self._world):
                 self._turn(1)
 
@@ -93,23 +88,14 @@ class Watcher:
 
     def _turn(self, step: int) -> None:
         if ids := sorted((fighter.id for fighter in self._standing()), reverse=step < 0):
-            current = self.following or 0
-            self._follow(next((id for id in ids if (id - current) * step > 0), ids[0]))
+            current = self._view.followed or 0
+            self._view.follow(next((id for id in ids if (id - current) * step > 0), ids[0]))
 
     def _pick(self, position: tuple[int, int]) -> None:
         spot = self._view.camera.to_world(position)
-        reach, id = min(
-            ((math.dist(spot, (f.x, f.y)), f.id) for f in self._standing()), default=(math.inf, 0)
-        )
+        distances = ((math.dist(spot, (fighter.x, fighter.y)), fighter.id) for fighter in self._standing())
+        reach, id = min(distances, default=(math.inf, 0))
         if reach < _PICK_RADIUS:
-            self._follow(id)
+            self._view.follow(id)
         else:
             self._turn(1)
-
-    def _follow(self, id: int | None) -> None:
-        self._free = False
-        self._view.follow(id)
-
-    def _pan(self, dx: float, dy: float) -> None:
-        self._free = True
-        self._view.pan(dx, dy)

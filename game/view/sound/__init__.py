@@ -7,7 +7,6 @@ from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view.camera import Camera
-from game.view.settings import Settings
 from game.view.sound.mixer import Mixer
 
 STREAK = 3  # knock-outs in a row that are worth announcing
@@ -17,9 +16,7 @@ _AT_ONCE = 4  # sounds started in one frame; a crowd would only be noise
 
 
 class Sound(Mixer):
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        self._count = 0
+    _count = 0  # the countdown's last number
 
     def hear(self, world: ClientWorld, camera: Camera) -> None:
         """Plays what happened in this frame, the loudest first and each effect once."""

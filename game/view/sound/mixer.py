@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import pygame
 
 from game.common.folders import ASSETS
+from game.sim.combat.effects import EFFECTS
 from game.view.settings import Settings
 
 _FOLDER = ASSETS / "sounds"
@@ -36,7 +37,8 @@ class Mixer:
         for path in sorted(_FOLDER.glob("*.ogg")):
             if path.stem != _MUSIC:
                 takes[path.name.partition(".")[0]].append(pygame.Sound(path))
-        self._takes = {name: itertools.cycle(sounds) for name, sounds in takes.items()}
+        # A pickup with no sound of its own sounds like health.
+        self._takes = {name: itertools.cycle(takes[name] or takes["health"]) for name in [*takes, *EFFECTS]}
         pygame.mixer.music.load(_FOLDER / f"{_MUSIC}.ogg")
         self.update()
         pygame.mixer.music.play(loops=-1)

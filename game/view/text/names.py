@@ -1,5 +1,7 @@
-"""The built-in modes, arenas and bot levels, as the menus call them."""
+"""What fighters, modes, arenas, bot levels and protocols are called on screen."""
 
+from game.bots.names import MANNERS, SCHOOLS, SPARE_NAME
+from game.client.drawn import DrawnFighter
 from game.common.phrases import N_
 from game.view.text.language import _
 
@@ -20,7 +22,7 @@ _LEVELS = {"easy": N_("Easy"), "normal": N_("Normal"), "hard": N_("Hard")}
 
 
 def mode_name(mode: str) -> str:
-    """A rule set of someone's own keeps its name."""
+    """Any other rule set is shown under its own name."""
     return _(_MODES[mode][0]) if mode in _MODES else mode
 
 
@@ -38,3 +40,18 @@ def arena_name(arena: str) -> str:
 
 def level_name(level: str) -> str:
     return _(_LEVELS[level])
+
+
+def wire_name(wire: str) -> str:
+    return _("The book's server") if wire == "book" else _("Brawl server")
+
+
+def fighter_name(fighter: DrawnFighter) -> str:
+    """A bot's name is in the player's language. A person's stays as they typed it, whatever it is."""
+    if fighter.bot:
+        match fighter.name.split(" "):  # a number follows a name that was taken
+            case [manner, school, *number] if manner in MANNERS.split() and school in SCHOOLS.split():
+                return " ".join([_("{manner} {school}").format(manner=_(manner), school=_(school)), *number])
+            case [name, *number] if name == SPARE_NAME:
+                return " ".join([_(name), *number])
+    return fighter.name

@@ -5,44 +5,36 @@ would look a caption up in its own translations and fails on text of no width.
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Generic, Literal, TypeVar
 
 import pygame
 
 from game.view import palette
+from game.view.input.keyboard import ENTER, is_click, is_key
 from game.view.plates import plate
 from game.view.text.language import _
-from game.view.widgets.page import Box, Control, Label, Page
+from game.view.widgets.page import Control, Label
 from game.view.widgets.theme import ThemedButton
 
 T = TypeVar("T")
 Style = Literal["plain", "primary", "danger"]
 
-ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _ARROWS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
 
-def is_key(event: pygame.Event, *keys: int) -> bool:
-    return event.type == pygame.KEYDOWN and event.key in keys
-
-
+@dataclass(eq=False)
 class Button(Control):
-    def __init__(
-        self,
-        page: Page,
-        box: Box,
-        caption: str,
-        action: Callable[[], object],
-        style: Style = "plain",
-        size: float = 18,
-    ) -> None:
-        super().__init__(page, box, caption)
-        self._action = action
-        ThemedButton(page.manager, self.rect, style, self._press)
-        x, y, width, height = box
-        inside = (x + 8, y, width - 16, height)
-        self.label = Label(page, inside, caption, size, palette.WHITE, "centre", outline=True)
+    action: Callable[[], object]
+    style: Style = "plain"
+    size: float = 18
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        ThemedButton(self.page.manager, self.rect, self.style, self._press)
+        x, y, width, height = self.box
+        Label(self.page, (x + 8, y, width - 16, height), self.name, self.size, palette.WHITE, "centre", True)
 
     def handle(self, event: pygame.Event) -> bool:
         if pressed := is_key(event, *ENTER, pygame.K_SPACE):
@@ -51,15 +43,15 @@ class Button(Control):
 
     def _press(self) -> None:
         self.page.sound.play("click")
-        self._action()
+        self.action()
 
 
 class _Stepper(Control):
     """A value between two arrows. Left and Right press them."""
 
-    def __init__(self, page: Page, box: Box, name: str) -> None:
-        super().__init__(page, box, name)
-        x, y, width, height = box
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        page, (x, y, width, height) = self.page, self.box
         self._between = (x + height + 4, y, width - 2 * height - 8, height)
         for left, arrow, step in ((x, "◀", -1), (x + width - height, "▶", 1)):
             square = (left, y, height, height)
@@ -82,59 +74,52 @@ class _Stepper(Control):
         raise NotImplementedError
 
 
+@dataclass(eq=False)
 class Chooser(_Stepper, Generic[T]):
     """One of `options`, which maps each value to its caption."""
 
-    def __init__(
-        self,
-        page: Page,
-        box: Box,
-        name: str,
-        options: Mapping[T, str],
-        value: T,
-        changed: Callable[[T], object],
-    ) -> None:
-        super().__init__(page, box, name)
-        self._options = options
-        self._changed = changed
-        self.value = value if value in options else next(iter(options))
-        self._label = Label(page, self._between, options[self.value], 16, align="centre")
+    options: Mapping[T, str]
+    value: T
+    changed: Callable[[T], object]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.value = self.value if self.value in self.options else next(iter(self.options))
+        self._label = Label(self.page, self._between, self.options[self.value], 16, align="centre")
 
     def handle(self, event: pygame.Event) -> bool:
-        clicked = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
-        if is_key(event, *ENTER, pygame.K_SPACE) or (
-            clicked and self.page.rect(self._between).collidepoint(event.pos)
-        ):
+        clicked = is_click(event) and self.page.rect(self._between).collidepoint(event.pos)
+        if clicked or is_key(event, *ENTER, pygame.K_SPACE):
             self._press(1)
             return True
         return super().handle(event)
 
     def _step(self, step: int) -> None:
-        values = list(self._options)
+        values = list(self.options)
         self.value = values[(values.index(self.value) + step) % len(values)]
-        self._label.set(self._options[self.value])
-        self._changed(self.value)
+        self._label.set(self.options[self.value])
+        self.changed(self.value)
 
 
 def on_off() -> dict[bool, str]:
     return {True: _("On"), False: _("Off")}
 
 
+@dataclass(eq=False)
 class Slider(_Stepper):
     """A share from 0 to 1, which can also be clicked or dragged."""
 
-    def __init__(
-        self, page: Page, box: Box, name: str, value: float, changed: Callable[[float], object]
-    ) -> None:
-        super().__init__(page, box, name)
-        self.value = value
-        self._changed = changed
-        self._dragging = False
+    value: float
+    changed: Callable[[float], object]
+    _dragging = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         x, y, width, height = self._between
-        self._track = page.rect((x + 8, y + height / 2 - 4, width - 16, 8))
+        self._track = self.page.rect((x + 8, y + height / 2 - 4, width - 16, 8))
 
     def point(self, event: pygame.Event) -> None:
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+        if is_click(event):
             self._dragging = self.page.rect(self._between).collidepoint(event.pos)
         elif event.type == pygame.MOUSEBUTTONUP and self._dragging:
             self._dragging = False
@@ -147,9 +132,8 @@ class Slider(_Stepper):
         track, side = self._track, self.page.px(16)
         filled = round(track.width * self.value)
         surface.blit(plate(track.size, track.height // 2, palette.PANEL_LIGHT), track)
-        surface.blit(
-            plate(track.size, track.height // 2, palette.ORANGE), track, (0, 0, filled, track.height)
-        )
+        bar = plate(track.size, track.height // 2, palette.ORANGE)
+        surface.blit(bar, track, (0, 0, filled, track.height))
         knob = plate((side, side), side // 2, palette.GOLD)
         surface.blit(knob, knob.get_rect(center=(track.left + filled, track.centery)))
 
@@ -158,4 +142,4 @@ class Slider(_Stepper):
 
     def _set(self, value: float) -> None:
         self.value = round(min(1.0, max(0.0, value)), 2)
-        self._changed(self.value)
+        self.changed(self.value)

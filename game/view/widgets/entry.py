@@ -5,10 +5,9 @@ from collections.abc import Callable
 import pygame
 
 from game.view import palette
-from game.view.input.composition import Composition
-from game.view.input.line_editor import KEY_REPEAT, LineEditor, Shown
+from game.view.input.keyboard import ENTER, is_click, is_key
+from game.view.input.line_editor import LineEditor, Shown
 from game.view.plates import plate, unpacked
-from game.view.widgets.controls import ENTER, is_key
 from game.view.widgets.page import Box, Control, Label, Page
 
 _FOCUS_KEYS = (pygame.K_TAB, pygame.K_UP, pygame.K_DOWN, pygame.K_ESCAPE)
@@ -49,26 +48,20 @@ class Entry(Control):
         return self._editor.text
 
     def focus(self) -> None:
-        self._editor.move(len(self.value))
-        pygame.key.set_repeat(*KEY_REPEAT)
-        pygame.key.start_text_input()
+        self._editor.focus()
         pygame.key.set_text_input_rect(self.rect)
 
     def blur(self) -> None:
-        pygame.key.set_repeat()
-        pygame.key.stop_text_input()
-        self._editor.composition = Composition()
+        self._editor.blur()
         self._show_hint()
 
     def handle(self, event: pygame.Event) -> bool:
         before = self.value
-        if self._editor.composition.takes(event):
+        if self._editor.takes(event):
             pass
         elif is_key(event, *ENTER):
             if self._submit:
                 self._submit()
-        elif event.type == pygame.TEXTINPUT:
-            self._editor.insert(event.text)
         elif event.type == pygame.KEYDOWN and event.key not in _FOCUS_KEYS:
             self._editor.press(event)
         else:
@@ -80,14 +73,14 @@ class Entry(Control):
 
     def point(self, event: pygame.Event) -> None:
         moved = event.type == pygame.MOUSEMOTION
-        pressed = event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT
+        pressed = is_click(event)
         if pressed or event.type == pygame.MOUSEBUTTONUP:
             self._dragging = pressed and self.rect.collidepoint(event.pos)
         if self._dragging and (pressed or moved):
             self._editor.point(event.pos[0] - self._field.left + self._scroll, self._size, select=moved)
 
     def update(self) -> None:
-        self._editor.composition.end_frame()
+        self._editor.end_frame()
 
     def draw_under(self, surface: pygame.Surface) -> None:
         shown, focused, px = self._editor.shown, self.page.focused is self, self.page.px

@@ -1,14 +1,15 @@
 """A table to pick a row from, whose rows may change while it is shown."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import pygame
 
 from game.view import palette, text
+from game.view.input.keyboard import ENTER, is_click, is_key
 from game.view.plates import plate
-from game.view.widgets.controls import ENTER, is_key
-from game.view.widgets.page import Box, Control, Label, Page
+from game.view.widgets.page import Control, Label
 
 T = TypeVar("T")
 
@@ -17,63 +18,53 @@ _ROW = 32
 _MARGIN = 14
 
 
+@dataclass(eq=False)
 class Listing(Control, Generic[T]):
     """`columns` maps headings to shares of the width. Enter or a second click on a row calls `chosen`."""
 
-    def __init__(
-        self,
-        page: Page,
-        box: Box,
-        name: str,
-        columns: Mapping[str, float],
-        chosen: Callable[[T], object],
-        empty: str = "",
-    ) -> None:
-        super().__init__(page, box, name)
-        self._box = box
-        self._chosen = chosen
-        self._empty_text = empty
+    columns: Mapping[str, float]
+    chosen: Callable[[T], object]
+    empty: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self.rows: Mapping[T, Sequence[str]] = {}
-        self._pick: T | None = None
+        self.pick: T | None = None  # the row that the player selected
         self._first = 0
-        x, y, width, height = box
+        page, (x, y, width, height) = self.page, self.box
         self._room = int((height - _HEAD - 4) // _ROW)
-        self._columns: list[tuple[float, float]] = []
+        self._spans: list[tuple[float, float]] = []
         left = x + _MARGIN
-        for heading, share in columns.items():
+        for heading, share in self.columns.items():
             span = (width - 2 * _MARGIN) * share
-            self._columns.append((left, span - 8))
+            self._spans.append((left, span - 8))
             Label(page, (left, y + 2, span - 8, _HEAD - 2), heading, 12, palette.MUTED)
             left += span
         middle = (x + 40, y + _HEAD, width - 80, height - _HEAD - 8)
-        self._empty = Label(page, middle, empty, 15, palette.MUTED, "centre")
+        self._empty = Label(page, middle, self.empty, 15, palette.MUTED, "centre")
 
     @property
     def picked(self) -> bool:
         """Whether the selection is the player's, and not just the first row."""
-        return self._pick in self.rows
+        return self.pick in self.rows
 
     @property
     def selected(self) -> T | None:
-        return self._pick if self.picked else next(iter(self.rows), None)
-
-    @selected.setter
-    def selected(self, key: T | None) -> None:
-        self._pick = key
+        return self.pick if self.picked else next(iter(self.rows), None)
 
     def set_rows(self, rows: Mapping[T, Sequence[str]]) -> None:
         """The selection stays with its key."""
         self.rows = rows
         self._scroll(0)
-        self._empty.set("" if rows else self._empty_text)
+        self._empty.set("" if rows else self.empty)
 
     def choose(self) -> None:
         if self.selected is not None:
             self.page.sound.play("click")
-            self._chosen(self.selected)
+            self.chosen(self.selected)
 
     def row_rect(self, index: int) -> pygame.Rect:
-        x, y, width, _height = self._box
+        x, y, width, _height = self.box
         return self.page.rect((x + 4, y + _HEAD + (index - self._first) * _ROW, width - 8, _ROW))
 
     def handle(self, event: pygame.Event) -> bool:
@@ -87,19 +78,19 @@ class Listing(Control, Generic[T]):
         keys = list(self.rows)
         index = keys.index(self.selected) + (1 if event.key == pygame.K_DOWN else -1)
         if inside := 0 <= index < len(keys):  # past either end, the focus moves on
-            self._pick = keys[index]
+            self.pick = keys[index]
             self._first = min(index, max(self._first, index - self._room + 1))
         return inside
 
     def point(self, event: pygame.Event) -> None:
         if event.type == pygame.MOUSEWHEEL:
             self._scroll(-event.y)
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+        elif is_click(event):
             for index, key in self._visible():
                 if self.row_rect(index).collidepoint(event.pos):
-                    if key == self._pick:
+                    if key == self.pick:
                         self.choose()
-                    self._pick = key
+                    self.pick = key
 
     def draw_under(self, surface: pygame.Surface) -> None:
         page, size = self.page, self.page.px(15)
@@ -108,14 +99,13 @@ class Listing(Control, Generic[T]):
             row = self.row_rect(index)
             if key == self.selected:
                 surface.blit(plate(row.size, page.px(7), palette.PANEL_LIGHT), row)
-            for (left, span), cell in zip(self._columns, self.rows[key], strict=True):
+            for (left, span), cell in zip(self._spans, self.rows[key], strict=True):
                 colour = palette.GOLD if key == self.selected else palette.PAPER
                 picture = text.render(text.fit(cell, size, page.px(span)), size, colour)
-                surface.blit(
-                    picture, picture.get_rect(left=page.rect((left, 0, 1, 1)).left, centery=row.centery)
-                )
+                place = picture.get_rect(left=page.rect((left, 0, 1, 1)).left, centery=row.centery)
+                surface.blit(picture, place)
         if len(self.rows) > self._room:
-            x, y, width, _height = self._box
+            x, y, width, _height = self.box
             unit = self._room * _ROW / len(self.rows)
             thumb = page.rect((x + width - 9, y + _HEAD + self._first * unit, 4, max(4, self._room * unit)))
             surface.blit(plate(thumb.size, page.px(2), palette.MUTED), thumb)

@@ -3,11 +3,13 @@
 Layouts are written in boxes (x, y, width, height) on a 960 x 540 sheet, which is scaled and centred.
 """
 
+from dataclasses import dataclass
 from typing import Literal
 
 import pygame
 
 from game.view import palette, text
+from game.view.input.keyboard import is_click
 from game.view.palette import Colour
 from game.view.plates import plate
 from game.view.sound import Sound
@@ -52,9 +54,8 @@ class Page:
         x, y, width, height = box
         outline = (x - 3, y - 3, width + 8, height + 12)
         self.picture(plate(self.rect(outline).size, self.px(19), palette.INK), outline)
-        self.picture(
-            plate(self.rect(box).size, self.px(16), palette.PANEL, palette.PANEL_LIGHT, self.px(2)), box
-        )
+        face = plate(self.rect(box).size, self.px(16), palette.PANEL, palette.PANEL_LIGHT, self.px(2))
+        self.picture(face, box)
         Label(self, (x + 24, y + 10, width - 48, 42), heading, 27, palette.GOLD, outline=True)
         rule = (x + 24, y + 55, width - 48, 2)
         self.picture(plate(self.rect(rule).size, 0, palette.PANEL_LIGHT), rule)
@@ -72,7 +73,7 @@ class Page:
 
     def handle(self, event: pygame.Event) -> bool:
         """Whether a control or the focus had a use for `event`."""
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+        if is_click(event):
             for control in self.controls:
                 if control.rect.collidepoint(event.pos):
                     self.focus(control)
@@ -98,9 +99,7 @@ class Page:
             control.draw_under(surface)
         self.manager.draw_ui(surface)
         for label in self.labels:
-            label.draw(surface)
-        if self.focused:
-            self.focused.draw_over(surface)
+            surface.fblits(label.lines)
 
     def _move_focus(self, event: pygame.Event) -> bool:
         backwards = event.mod & pygame.KMOD_SHIFT
@@ -112,14 +111,17 @@ class Page:
         return True
 
 
+@dataclass(eq=False)
 class Control:
     """Something that can hold the focus. The order of creation is the order of the Tab key."""
 
-    def __init__(self, page: Page, box: Box, name: str) -> None:
-        self.page = page
-        self.rect = page.rect(box)
-        self.name = name
-        page.controls.append(self)
+    page: Page
+    box: Box
+    name: str
+
+    def __post_init__(self) -> None:
+        self.rect = self.page.rect(self.box)
+        self.page.controls.append(self)
 
     def handle(self, event: pygame.Event) -> bool:
         """Sees each event first while it has the focus, and says whether it used it."""
@@ -136,35 +138,27 @@ class Control:
 
     def draw_under(self, surface: pygame.Surface) -> None: ...
 
-    def draw_over(self, surface: pygame.Surface) -> None: ...
 
-
+@dataclass(eq=False)
 class Label:
     """Any text, a player's included. It wraps if its box has room for more lines."""
 
-    def __init__(
-        self,
-        page: Page,
-        box: Box,
-        content: str,
-        size: float = 17,
-        colour: Colour = palette.PAPER,
-        align: Align = "left",
-        *,
-        outline: bool = False,
-    ) -> None:
-        self._box = page.rect(box)
-        self._size = page.px(size)
-        self._colour = colour
-        self._align = align
-        self._outline = palette.INK if outline else None
-        self.set(content)
-        page.labels.append(self)
+    page: Page
+    box: Box
+    text: str
+    size: float = 17
+    colour: Colour = palette.PAPER
+    align: Align = "left"
+    outline: bool = False
+
+    def __post_init__(self) -> None:
+        self.set(self.text)
+        self.page.labels.append(self)
 
     def set(self, content: str) -> None:
         self.text = content
-        box = self._box
-        for size in range(self._size, round(self._size * _SHRINK) - 1, -1):
+        box, largest = self.page.rect(self.box), self.page.px(self.size)
+        for size in range(largest, round(largest * _SHRINK) - 1, -1):
             lines = text.wrap(content, size, box.width)
             room = max(1, box.height // text.line_height(size))
             if len(lines) <= room:
@@ -172,16 +166,11 @@ class Label:
         self.cut = len(lines) > room
         if self.cut:
             lines = (*lines[: room - 1], text.fit(" ".join(lines[room - 1 :]), size, box.width))
-        height = text.line_height(size)
         self.lines = []
         for index, line in enumerate(lines):
-            picture = text.render(line, size, self._colour, outline=self._outline)
-            place = picture.get_rect(
-                center=(box.centerx, box.centery + (index - (len(lines) - 1) / 2) * height)
-            )
-            if self._align == "left":
+            picture = text.render(line, size, self.colour, outline=palette.INK if self.outline else None)
+            down = (index - (len(lines) - 1) / 2) * text.line_height(size)
+            place = picture.get_rect(center=(box.centerx, box.centery + down))
+            if self.align == "left":
                 place.left = box.left
             self.lines.append((picture, place))
-
-    def draw(self, surface: pygame.Surface) -> None:
-        surface.blits(self.lines, doreturn=False)

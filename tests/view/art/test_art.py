@@ -7,7 +7,7 @@ import pytest
 
 from game.common.folders import ASSETS
 from game.sim.units import COLOURS, LOOKS
-from game.view.art import icon, portrait
+from game.view.art.pictures import icon, portrait
 from game.view.art.poses import FRAMES, Move, Part, layout
 from game.view.art.rig import FACINGS
 

@@ -13,8 +13,8 @@ from game.bots.names import invent_name
 from game.server.access.bans import Ban
 from game.sim import facts
 from game.view.art.tags import Tags
-from game.view.text.fighter_names import fighter_name
 from game.view.text.language import _, set_language
+from game.view.text.names import fighter_name
 from game.view.text.sentences import SENTENCES, translate_sentence
 from net import FingerprintChanged
 from tests.support.hud_harness import HudHarness

@@ -1,0 +1,173 @@
+"""A fighter's sprite, which shows its state and reacts to its events."""
+
+import math
+
+import pygame
+
+from game.client import events
+from game.client.drawn import DrawnFighter
+from game.sim.combat.effects import EFFECTS
+from game.view import palette
+from game.view.art import markers
+from game.view.art.effects import POP, Streak
+from game.view.art.figures import Figure, Skin, pose_figure
+from game.view.art.poses import FRAMES, KEY_FRAMES, MOODS, Mood, Move, layout
+from game.view.art.sheets import compose
+from game.view.humans.animation import STRIKE, Animator
+from game.view.humans.context import DrawContext, Layers
+from game.view.humans.nameplate import Nameplate
+
+_REEL, _FLASH, _LOW_DETAIL_BAR_TIME = 0.28, 0.08, 1.0  # seconds after a hit
+_DROP = 0.18  # seconds in which a fighter falls into the arena
+
+
+class BaseHuman(pygame.sprite.Sprite):
+    """It is drawn in parts, sorted by depth among the walls, so it has no single `image`."""
+
+    def __init__(self, fighter: DrawnFighter, context: DrawContext) -> None:
+        super().__init__()
+        self.fighter, self._context = fighter, context
+        self.animator, self._nameplate = Animator(), Nameplate(fighter, context)
+        self._skin, self._mood = self._choose_skin(), Mood.CALM
+        self._spawned_at = -math.inf
+        self._blow = math.pi / 2  # the direction of the last hit taken
+        self._streak: Streak | None = None
+        self.clear_sprites()
+
+    @property
+    def allegiance(self) -> palette.Colour:
+        """The colour of its health bar."""
+        return palette.TEAM_COLOURS.get(self.fighter.team, palette.ENEMY)
+
+    def clear_sprites(self) -> None:
+        """Forgets pictures that were made for another scale."""
+        self._figure: Figure = ()
+        self._low_detail: Figure = ()
+        self._low_detail_pose: object = None
+
+    def react(self, event: events.Event) -> None:
+        """Shows something that this fighter did, or that was done to it."""
+        effects, world, play = self._context.effects, self._context.world, self.animator.play
+        here, colour = (self.fighter.x, self.fighter.y), self._skin.colour
+        rules, now = world.rules, effects.now
+        match event:
+            case events.WindUp():
+                play(Move.WIND_UP, now, rules.wind_up + STRIKE, event.angle)
+            case events.Attack():
+                play(Move.ATTACK, now, max(0.7 * min(rules.attack_time, 1.5), 2 * STRIKE), event.angle)
+                tint = palette.VIOLET if event.piercing else colour
+                reach = min(event.reach, rules.attack_range)
+                effects.wave(here, event.angle, reach, tint, event.piercing, own=self.fighter is world.me)
+            case events.Dash():
+                play(Move.DASH, now, rules.dash_time + 0.06, math.atan2(event.y - here[1], event.x - here[0]))
+                self._streak = effects.streak(here, colour)
+            case events.Hit():
+                self._show_hit(event)
+            case events.KnockOut():
+                art = self._context.art
+                figure = art.figures.figure(self._skin, 2, Mood.OUT) or self._figure
+                limp = figure and pose_figure(figure, layout(Move.HURT, 0, 2, art.sprites.scale), 0, 0)
+                effects.knock_out(compose(limp) if limp else None, here, self._blow)
+            case events.Spawned():
+                self._spawned_at, self._skin = now, self._choose_skin()
+                play(Move.IDLE, now, 0, 0)
+                effects.hoop(here, colour)
+                effects.dust(here, count=5, reach=1)
+            case events.PickedUp():
+                tint = EFFECTS[event.pickup.kind].colour
+                effects.hoop(here, tint)
+                effects.scatter("spark", tint, here, count=7, reach=1.4, life=0.5)
+
+    def update(self, dt: float) -> None:
+        fighter, context, animator = self.fighter, self._context, self.animator
+        effects, before = context.effects, animator.strides
+        if fighter.team != self._skin.team:
+            self._skin = self._choose_skin()
+        if self._streak:
+            self._streak.head, self._streak.born = (fighter.x, fighter.y), effects.now
+            if not fighter.dashing:
+                self._streak = None
+        animator.update(fighter, context.world, effects.now, dt)
+        flashing = context.flashes and effects.now < self._nameplate.hit_at + _FLASH
+        self._mood = Mood.FLASH if flashing else MOODS.get(animator.move, Mood.CALM)
+        if effects.low_detail:
+            return
+        if int(animator.strides * 2) != int(before * 2):
+            effects.dust((fighter.x, fighter.y))
+        if animator.pace > 1 and int(animator.strides * 5) != int(before * 5):
+            for effect in markers.active_effects(fighter):
+                if effect.speed:
+                    effects.scatter("spark", effect.colour, (fighter.x, fighter.y + 0.3), reach=0.4)
+
+    def paint(self, layers: Layers, labelled: bool) -> None:
+        fighter, animator, context = self.fighter, self.animator, self._context
+        art, now, scale = context.art, context.effects.now, context.art.sprites.scale
+        # Until a new figure is ready, the last one is drawn for a frame or two.
+        self._figure = art.figures.figure(self._skin, animator.facing, self._mood) or self._figure
+        if not self._figure:
+            return
+        x, y = context.camera.to_screen(fighter.x, fighter.y)
+        layers.ground.append(art.tags.shadow.at(x, y))
+        self._paint_ring(layers, x, y)
+        if (falling := 1 - (now - self._spawned_at) / _DROP) > 0:
+            y -= round(falling * (2 - falling) * 1.6 * scale)
+        pose = layout(animator.move, int(animator.progress * FRAMES), animator.facing, scale)
+        blits = pose_figure(self._figure, pose, x, y)
+        markers.add_aura(blits, fighter, art.sprites, x, y, now)
+        layers.standing.append((fighter.y, blits))
+        if labelled:
+            self._paint_labels(layers, x, y)
+
+    def paint_low_detail(self, layers: Layers, labelled: bool) -> None:
+        """For a crowd, which names and rings would hide. Health shows only after a hit."""
+        fighter, animator, context = self.fighter, self.animator, self._context
+        art, now, frames = context.art, context.effects.now, KEY_FRAMES[animator.move]
+        frame = frames[int(animator.progress * len(frames))]
+        pose = self._skin, animator.facing, self._mood, animator.move, frame
+        if pose != self._low_detail_pose and (figure := art.figures.low_detail(*pose)):
+            self._low_detail, self._low_detail_pose = figure, pose
+        if not self._low_detail:
+            return
+        x, y = context.camera.to_screen(fighter.x, fighter.y)
+        blits = [(picture, (x + left, y + top)) for picture, left, top in self._low_detail]
+        markers.add_aura(blits, fighter, art.sprites, x, y, now)
+        if not context.zoomed_out:
+            layers.ground.append(art.tags.shadow.at(x, y))
+        layers.standing.append((fighter.y, blits))
+        if self._skin.team:
+            self._paint_ring(layers, x, y)
+        if labelled and now < self._nameplate.hit_at + _LOW_DETAIL_BAR_TIME:
+            layers.labels.append(self._nameplate.bar(self.allegiance).at(x, y))
+
+    def _choose_skin(self) -> Skin:
+        return Skin.of(self.fighter.look, self.fighter.colour, self.fighter.team)
+
+    def _show_hit(self, hit: events.Hit) -> None:
+        fighter, effects, me = self.fighter, self._context.effects, self._context.world.me
+        here = x, y = fighter.x, fighter.y
+        if hit.by:
+            self._blow = math.atan2(y - hit.by.y, x - hit.by.x)
+        if not hit.damage:
+            effects.impact(here, palette.CYAN)
+            effects.hoop(here, palette.CYAN)
+            return
+        self._nameplate.show_damage(hit.damage)
+        if hit.by:
+            self.animator.play(Move.HURT, effects.now, _REEL, self._blow + math.pi)
+            effects.impact((x - math.cos(self._blow) * 0.45, y - math.sin(self._blow) * 0.45), palette.ORANGE)
+        else:
+            effects.scatter("puff", palette.VIOLET, here, count=3, reach=0.8, sizes=POP)
+        tint = palette.RED if fighter is me else palette.GOLD if me and hit.by is me else palette.WHITE
+        if tint is not palette.WHITE or not effects.low_detail:
+            effects.number(f"-{hit.damage}", tint, here, -math.cos(self._blow))
+
+    def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
+        ring = self._context.art.sprites.item(f"ring-{self._skin.team}", self.allegiance)
+        layers.ground.append(ring.at(x, y))
+
+    def _paint_labels(self, layers: Layers, x: int, y: int) -> None:
+        self._nameplate.paint(layers.labels, x, y, self.allegiance)
+
+
+class SyncHuman(BaseHuman):
+    """Another player's fighter, interpolated in the server's recent past."""

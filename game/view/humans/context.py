@@ -1,0 +1,33 @@
+"""What all the fighters in one WorldView draw with, and draw into."""
+
+from dataclasses import dataclass, field
+from operator import itemgetter
+
+from game.client.world import ClientWorld
+from game.view.art.arena_art import ArenaArt
+from game.view.art.effects import Effects
+from game.view.art.sheets import Blit
+from game.view.camera import Camera
+
+
+@dataclass(slots=True)
+class DrawContext:
+    world: ClientWorld
+    camera: Camera
+    effects: Effects
+    art: ArenaArt
+    flashes: bool = True
+    zoomed_out: bool = False  # because the room is very full
+
+
+@dataclass(slots=True)
+class Layers:
+    """One frame's pictures, from the ground upwards."""
+
+    ground: list[Blit] = field(default_factory=list)
+    standing: list[tuple[float, list[Blit]]] = field(default_factory=list)  # each with its world y
+    labels: list[Blit] = field(default_factory=list)
+
+    def upright(self) -> list[Blit]:
+        """All that stands, from the back to the front."""
+        return [blit for _, blits in sorted(self.standing, key=itemgetter(0)) for blit in blits]
