@@ -38,7 +38,7 @@ class NoDisplay(Exception):
 
 @dataclass(eq=False)
 class Scene:
-    """One screen. It is made for `app.size`, and hears of later changes through `resize`."""
+    """One screen. It is made for `app.size`, and `resize` is called when that changes."""
 
     app: "App"
     failure: Failure | None = field(default=None, init=False)  # the one that this screen tells of
@@ -75,7 +75,7 @@ class App:
     def __init__(
         self, size: Size | None = None, language: str | None = None, *, unseen: bool = False
     ) -> None:
-        """`size` and `language` go before the saved settings. With `unseen`, no screen is needed."""
+        """`size` and `language` override the saved settings. With `unseen`, no screen is needed."""
         for name, value in _SDL_HINTS.items():
             os.environ.setdefault(name, value)
         try:

@@ -1,4 +1,4 @@
-"""Which part of the world is on the screen, and where."""
+"""The camera, which converts between world and screen, follows a fighter smoothly, and shakes."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Short messages that stand over any scene for a while."""
+"""Short messages (toasts) that are shown over any scene for a while."""
 
 import pygame
 

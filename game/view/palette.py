@@ -57,5 +57,5 @@ def shaded(colour: Colour, share: float = 0.3) -> Colour:
 
 
 def fighter_colour(colour: int, team: int) -> Colour:
-    """A team's colour goes before the player's own choice."""
+    """A team's colour overrides the player's own choice."""
     return TEAM_COLOURS.get(team) or FIGHTER_COLOURS[colour % len(FIGHTER_COLOURS)]

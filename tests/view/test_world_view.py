@@ -22,7 +22,7 @@ def count(harness, colour, x, y, reach=1.0):
     return pygame.mask.from_threshold(patch, colour, (6, 6, 6)).count()
 
 
-def dress(harness):
+def finish_sprites(harness):
     """Lets the rationed pictures catch up, however slow the machine."""
     for _ in range(40):
         harness.frame(0)
@@ -76,7 +76,7 @@ def test_a_wall_hides_the_feet_of_whoever_is_behind_it_and_not_in_front(tmp_path
     for y in (-0.95, 0.95, 3):
         harness.put(harness.world.my_id, 0, y)
         harness.settle()
-        dress(harness)
+        finish_sprites(harness)
         showing.append(count(harness, palette.INK, 0, y + 0.1, reach=0.3))
     behind, in_front, clear = showing
     assert behind < 0.8 * min(in_front, clear)
@@ -106,7 +106,7 @@ def test_shake_and_flashes_can_be_switched_off(on):
     harness.match.record(facts.Hurt(harness.match.now, harness.world.my_id, foe.id, 75))
     harness.frame()
     assert (harness.world_view.camera.to_screen(0, 0) != before) == on
-    dress(harness)
+    finish_sprites(harness)
     assert (count(harness, palette.WHITE, 0.3, -1.1, reach=0.3) > 120) == on
 
 
@@ -160,7 +160,7 @@ def test_in_a_crowd_everyone_is_drawn_and_the_player_is_still_marked():
     for x, y in places:
         harness.enter("Extra", x, y)
     harness.settle()
-    dress(harness)
+    finish_sprites(harness)
     assert all(count(harness, palette.FIGHTER_COLOURS[5], x, y - 0.4, reach=0.5) for x, y in places)
     assert count(harness, palette.YOU, 0, -2)
 

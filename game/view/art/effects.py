@@ -1,4 +1,4 @@
-"""Short-lived pictures: shock waves, trails, sparks, numbers and knock-outs.
+"""Particles and other short visual effects: shock waves, trails, sparks, numbers and knock-outs.
 
 They are solid and shrink away instead of fading, because software blends translucent pixels slowly
 and a solid shape reads on any ground.

@@ -68,7 +68,7 @@ def click_marker(goal: Point, age: float, camera: Camera, sprites: SpriteCache) 
 def aim_line(
     world: ClientWorld, target: Point, on_enemy: bool, camera: Camera, sprites: SpriteCache
 ) -> list[Blit]:
-    """Dots as far as an attack would reach, grey until it is ready and red if it would find its enemy."""
+    """A dotted line as far as an attack would reach, grey until it is ready and red if it would hit."""
     me = world.me
     if not me or not (distance := math.dist(target, (me.x, me.y))):
         return []

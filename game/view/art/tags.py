@@ -1,4 +1,4 @@
-"""What marks a fighter: the shadow under it, and the name and health bar over it."""
+"""The sprites of a fighter's shadow, name tag and health bar."""
 
 import pygame
 

@@ -1,4 +1,4 @@
-"""What hangs in the air over the whole view: drifting motes, and the storm outside the closing ring."""
+"""Effects that cover the whole view: drifting motes, and the storm outside the closing ring."""
 
 import math
 

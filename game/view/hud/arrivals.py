@@ -1,4 +1,4 @@
-"""A limit on how often people's joining and leaving is announced."""
+"""A rate limit on announcing joins and leaves, so that nobody can flood the kill feed with them."""
 
 from game.client import events
 from game.client.drawn import DrawnFighter

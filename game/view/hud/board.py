@@ -1,4 +1,4 @@
-"""The table of scores: held open during a fight, and under the podium when a match ends."""
+"""The scoreboard. It is held open during a fight, and shown under the podium when a match ends."""
 
 import math
 

@@ -28,7 +28,7 @@ P = ParamSpec("P")
 SMALL, BODY, LEAD, NUMBER, HEADING, HUGE = 10, 13, 16, 22, 34, 64
 MARGIN = 10
 _DESIGN_SIZE = 960, 540
-_ROOMY = 0.85  # a large window gives some of its room back to the fight
+_ROOMY = 0.85  # in a large window, the HUD grows less than the view
 
 _icon = lru_cache(maxsize=32)(pictures.icon)
 _portrait = lru_cache(maxsize=16)(pictures.portrait)
@@ -154,7 +154,7 @@ class Gui:
 
 
 def caption(gui: Gui, words: str, size: float, colour: Colour = palette.PAPER) -> Card:
-    """Outlined words that stand straight on the fight."""
+    """Outlined text with no background."""
     width = gui.measure(words, size) + size * 0.3 + 2
     return gui.label(width, size * 1.5 + 2, words, size, colour, palette.INK)
 

@@ -1,4 +1,4 @@
-"""Bottom left: what was said, and the line being typed."""
+"""The chat log and its input line, at the bottom left."""
 
 import functools
 import itertools

@@ -1,4 +1,4 @@
-"""Bottom right: the controls, ticked off as a new player tries them."""
+"""The card of controls, at the bottom right. Each is ticked off as a new player tries them."""
 
 from game.client import events
 from game.client.world import ClientWorld

@@ -84,7 +84,7 @@ class Cues:
             gui.lay(gui.card(caption, _("Fight!"), HUGE, palette.GOLD), (middle, _HEADLINE), opacity=left * 5)
 
     def lay_around(self, gui: Gui, camera: Camera, subject: DrawnFighter) -> None:
-        """What belongs beside the fighter, where the player is looking."""
+        """Damage arrows and refused orders go beside the fighter, where the player is looking."""
         x, y = camera.to_screen(subject.x, subject.y)
         for time, attacker in self._arrows:
             if left := self._left(time, _ARROW_TIME):

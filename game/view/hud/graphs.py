@@ -1,4 +1,4 @@
-"""Left edge, on request: how the link and the frames have done over the last seconds."""
+"""The net graph: round trip, loss, traffic, corrections and frame time over the last seconds."""
 
 from collections import deque
 from typing import NamedTuple

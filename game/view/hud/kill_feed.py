@@ -1,4 +1,4 @@
-"""Top right: who knocked out whom, and who came and went."""
+"""The kill feed, at the top right: who knocked out whom, and who came and went."""
 
 from collections import deque
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Top left: the whole arena, with everyone in it."""
+"""The minimap, at the top left. It shows the whole arena, with everyone in it."""
 
 from functools import lru_cache
 

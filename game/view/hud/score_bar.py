@@ -1,4 +1,4 @@
-"""Top centre: the clock between the two scores that matter."""
+"""The score bar, at the top: the clock between the two teams, or between the player and the best rival."""
 
 import math
 from typing import NamedTuple

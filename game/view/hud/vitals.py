@@ -1,4 +1,4 @@
-"""Bottom centre: one fighter's health, cooldowns and pickups."""
+"""The panel of one fighter's health, cooldowns and timed effects, at the bottom."""
 
 import functools
 import math
@@ -16,7 +16,7 @@ _HAT = 6  # the figure stands this far out of its plate
 _BUTTON = 46
 _BAR_LEFT, _BAR_HEIGHT = 58, 22
 _DIAL_STEPS = 32
-_DRAIN = 0.7  # of full health a second: how fast the pale remains of a wound shrink
+_DRAIN = 0.7  # of full health a second: how fast the white trail of a hit shrinks
 _LOW = 0.25
 
 

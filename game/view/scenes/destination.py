@@ -1,4 +1,4 @@
-"""Where the player wants to play. A failed try is repeated from its destination, with something changed."""
+"""Where the player wants to play. A retry copies it with one field changed, such as the password."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 class OwnServer:
     arguments: tuple[str, ...]  # for `brawl serve`
     hosted: bool = False  # open to others; otherwise it listens on loopback only
-    port: int = 0  # the one that the host would like; 0 for no wish
+    port: int = 0  # the one that the host asked for, or 0
 
     @property
     def ports(self) -> tuple[int, ...]:
-        """In the order to try them: the wish, those on which Join looks for games, and any free one."""
-        wish = [self.port] if self.port else []
-        return tuple(dict.fromkeys([*wish, *(discovery.PORTS if self.hosted else ()), 0]))
+        """In the order to try them: the one asked for, those on which Join looks for games, and any free one."""
+        asked = [self.port] if self.port else []
+        return tuple(dict.fromkeys([*asked, *(discovery.PORTS if self.hosted else ()), 0]))
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Destination:
     own: OwnServer | None = None  # to start, in place of an address
     wire: str = "brawl"
     password: str = field(default="", repr=False)
-    name: str = ""  # goes before the one in the settings
+    name: str = ""  # overrides the one in the settings
     room: str | None = ""  # empty for any with a free seat; None shows the list
     watch: bool = False
     lesson: "Lesson | None" = None  # a made-up bad link to play over

@@ -100,7 +100,7 @@ class Join(Menu):
         self._note.set(limits if wire == "book" else "")
 
     def _join(self) -> None:
-        """A typed address goes before a row that was selected only by default."""
+        """A typed address takes priority over a row that was selected only by default."""
         if self._list.selected and (self._list.picked or not self._typed.strip()):
             self._connect(self._list.selected)
         else:

@@ -1,4 +1,4 @@
-"""What all menus share, and the two plainest: a question with buttons, and one with a line to type."""
+"""What all menus share, and two general ones: a dialog with buttons, and a prompt for text."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from game.view.widgets.controls import Button, Style
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import HEIGHT, WIDTH, Box, Label, Page
 
-_VEIL = (120, 112, 150)  # multiplies what lies behind a menu
+_DIM = (120, 112, 150)  # multiplies what lies behind a menu
 
 
 class Menu(Scene):
@@ -68,11 +68,11 @@ class Menu(Scene):
             self.page.update(dt)
 
     def draw(self, surface: pygame.Surface) -> None:
-        self.draw_veil(surface)
+        self.dim_background(surface)
         self.page.draw(surface)
 
-    def draw_veil(self, surface: pygame.Surface) -> None:
-        surface.fill(_VEIL, special_flags=pygame.BLEND_RGB_MULT)
+    def dim_background(self, surface: pygame.Surface) -> None:
+        surface.fill(_DIM, special_flags=pygame.BLEND_RGB_MULT)
 
     def _leave_page(self) -> None:
         if hasattr(self, "page") and self.page.focused:

@@ -62,6 +62,7 @@ _WORDS: Mapping[Reason, tuple[str, str]] = {
         N_("The server made no sense"),
         N_("{address} sent something that Brawl cannot read. Try again, or join another game."),
     ),
+    Reason.INTERNAL: (N_("Brawl ran into an error"), N_("The server is not at fault. Try again.")),
     Reason.TIMED_OUT: (
         N_("No answer"),
         N_("{address} has stopped answering. Check your network and try again."),
@@ -144,6 +145,7 @@ _WITH_DETAIL = (
     Reason.FULL,
     Reason.TOO_FAST,
     Reason.PROTOCOL,
+    Reason.INTERNAL,
     Reason.SHUTDOWN,
     Reason.CLOSED,
 )
@@ -189,7 +191,7 @@ class Outcome(Dialog):
         reason = failure.reason
         heading, message = _WORDS[reason]
         detail = str(failure) if reason in _WITH_DETAIL else ""
-        if destination.own and reason not in (Reason.PORT_IN_USE, Reason.STORAGE):
+        if destination.own and reason not in (Reason.PORT_IN_USE, Reason.STORAGE, Reason.INTERNAL):
             (heading, message), detail = _OWN_SERVER, str(failure)
         elif reason is Reason.OTHER_VERSION and (theirs := re.search(r"speaks version (\d+)", str(failure))):
             heading, message = _UPDATE_YOURS if int(theirs[1]) > VERSION else _UPDATE_THEIRS

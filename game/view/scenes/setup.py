@@ -42,7 +42,7 @@ class _Setup(Menu):
 
     backdrop: Backdrop
 
-    def draw_veil(self, surface: object) -> None: ...
+    def dim_background(self, surface: object) -> None: ...
 
     def _panel(self, page: Page, height: float, heading: str) -> Box:
         top = (HEIGHT - height) / 2

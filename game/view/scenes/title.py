@@ -56,7 +56,7 @@ class Title(Menu):
             Button(page, box, caption, lambda screen=screen: app.push(screen()), size=20)  # type: ignore[misc]
         Button(page, (_LEFT + 90, 470, _WIDTH - 180, 36), _("Quit"), app.quit, size=16)
 
-    def draw_veil(self, surface: pygame.Surface) -> None:
+    def dim_background(self, surface: pygame.Surface) -> None:
         surface.blit(self._shade)
 
 

@@ -1,4 +1,4 @@
-"""The camera of someone who is not fighting: a spectator, a replay's viewer, or a player out of the round."""
+"""The spectator camera, for a watcher, a replay's viewer, or a player who is out of the round."""
 
 import math
 
@@ -64,7 +64,7 @@ class Watcher:
             self._view.pan(-event.rel[0] / camera.scale, -event.rel[1] / camera.scale_y)
 
     def let_go(self) -> None:
-        """For when the keys' releases will go elsewhere."""
+        """Forgets the held keys, whose release another scene will get."""
         self._held.clear()
 
     def update(self, dt: float) -> None:

@@ -1,4 +1,4 @@
-"""What the player hears."""
+"""Turns the world's events into sound effects, with volume and pan from their place."""
 
 import math
 
@@ -11,7 +11,7 @@ from game.view.sound.mixer import Mixer
 
 STREAK = 3  # knock-outs in a row that are worth announcing
 _NEAR, _EARSHOT = 6.0, 24.0  # units from the middle of the view: full volume, and silence
-_OTHERS = 0.7  # the player's own doings stand out
+_OTHERS = 0.7  # so that the player's own sounds stand out
 _AT_ONCE = 4  # sounds started in one frame; a crowd would only be noise
 
 

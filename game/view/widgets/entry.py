@@ -27,7 +27,7 @@ class Entry(Control):
         hint: str = "",
         secret: bool = False,
     ) -> None:
-        """`changed` hears of every edit. Enter calls `submit`."""
+        """`changed` is called after every edit. Enter calls `submit`."""
         super().__init__(page, box, name)
         self._changed = changed
         self._submit = submit

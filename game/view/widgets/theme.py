@@ -32,7 +32,7 @@ class ThemedManager(UIManager):
 
 
 class ThemedButton(UIButton):
-    """Wears pictures in the theme's colours, since the library's rounded shapes take 7 ms each at 1080p."""
+    """Draws pictures in the theme's colours, since the library's rounded shapes take 7 ms each at 1080p."""
 
     def __init__(
         self, manager: UIManager, rect: pygame.Rect, style: str, action: Callable[[], object]

@@ -43,7 +43,7 @@ def test_game_over_and_play_again():
     assert "Game over" not in harness.words()
 
 
-def test_health_culprit_and_the_wait_to_respawn():
+def test_health_killer_and_the_wait_to_respawn():
     table, harness, _match = fight()
     harness.hurt(harness.world.my_id, harness.bo.me.id, 75)
     table.run(0.2)

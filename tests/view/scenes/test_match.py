@@ -189,6 +189,6 @@ def test_a_player_who_is_out_watches_on_until_the_next_round(window):
     play_until(lambda: all(fighter.alive for fighter in world.fighters.values()))
     (world.my_id, *_others) = play_until(lambda: [f.id for f in world.fighters.values() if not f.alive])
     play_until(lambda: world.time > world.me.state.died_at + 2000)
-    assert world.fighters[harness.world_view.followed].alive
+    assert world.fighters[world_view.followed].alive
     play_until(lambda: world.fighters[world.my_id].alive)
-    assert harness.world_view.followed is None
+    assert world_view.followed is None
