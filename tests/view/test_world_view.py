@@ -23,7 +23,7 @@ def count(harness, colour, x, y, reach=1.0):
 
 
 def finish_sprites(harness):
-    """Lets the rationed pictures catch up, however slow the machine."""
+    """Lets the sprite cache catch up within its frame budget, however slow the machine."""
     for _ in range(40):
         harness.frame(0)
 

@@ -17,7 +17,7 @@ class OwnServer:
 
     @property
     def ports(self) -> tuple[int, ...]:
-        """In the order to try them: the one asked for, those on which Join looks for games, and any free one."""
+        """In the order to try them: the one asked for, those that Join searches, and any free one."""
         asked = [self.port] if self.port else []
         return tuple(dict.fromkeys([*asked, *(discovery.PORTS if self.hosted else ()), 0]))
 

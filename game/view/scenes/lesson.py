@@ -100,8 +100,7 @@ class LessonScene(MatchScene):
 
 
 def _paint(gui: Gui, added: str, measured: str, rows: tuple[_Row, ...], _language: str) -> Card:
-    card = gui.blank(_WIDTH, _HEAD + len(rows) * _ROW + _FOOT)
-    card.back()
+    card = gui.panel(_WIDTH, _HEAD + len(rows) * _ROW + _FOOT, radius=8)
     card.write(added, (8, 13), SMALL)
     card.write(measured, (8, 28), SMALL)
     for index, (name, state, colour) in enumerate(rows):
