@@ -13,4 +13,5 @@ class Switch(StrEnum):
     CABLE = auto()  # off is an outage, of which neither end is told
 
 
-AGAINST_BOTS_ONLY = frozenset({Switch.INTERPOLATION, Switch.GHOSTS, Switch.CABLE})
+# Dropping UDP is an outage too, until TCP takes over.
+AGAINST_BOTS_ONLY = frozenset({Switch.INTERPOLATION, Switch.GHOSTS, Switch.UDP, Switch.CABLE})

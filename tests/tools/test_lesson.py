@@ -83,11 +83,12 @@ def test_a_ghost_is_where_the_server_has_the_fighter():
 
 def test_a_person_in_the_fight_locks_all_that_could_help():
     table = Table()
-    player = student(table, Switch.INTERPOLATION)
+    player = student(table, Switch.INTERPOLATION, Switch.UDP)
     assert player.connection.ghosts()
     table.join("Rival")
     table.run(1)
     player.connection.toggle(Switch.CABLE)
     table.run(0.1)
     assert not player.connection.ghosts() and not player.host.weather.dark
+    assert player.host.weather.udp
     assert player.world.time < table.room.match.now - 125
