@@ -50,7 +50,11 @@ class Departures:
         self._recent.remove(left)
         # A spare fighter that was parked earlier must be no way round the damage of one that left later.
         later = [other.fighter for other in related if other.at >= left.at and other.fighter.track]
-        fighter, worst = left.fighter, min(later, key=lambda fighter: fighter.hp, default=left.fighter)
+        fighter = left.fighter
+        is_unhurt = fighter.hp == self._match.world.rules.health  # or a knock-out would be a way to heal
+        worst = min(
+            (f for f in later if f.hp or is_unhurt or f is fighter), key=lambda f: f.hp, default=fighter
+        )
         fighter.hp, fighter.died_at, fighter.track = worst.hp, worst.died_at, worst.track
         fighter.name, fighter.look, fighter.colour, fighter.orders = name, look, colour, 0
         return self._match.roster.come_back(fighter)
