@@ -20,12 +20,10 @@ def save_atomically(path: Path, data: bytes, overwrite: bool = True) -> None:
     A symbolic link stays, and the file that it names is written. That file keeps its owner and mode; only
     the owner may read a new one. Without `overwrite`, a file that exists by now is left as it is.
     """
-    if overwrite:
-        _write(_target_of(path), data)
-    else:
-        with locked(path):  # a hard link would need no lock, but exFAT has none
-            if not path.exists():
-                _write(_target_of(path), data)
+    # A hard link would need no lock, but exFAT has none.
+    with contextlib.nullcontext() if overwrite else locked(path):
+        if overwrite or not path.exists():
+            _write(_target_of(path), data)
 
 
 @contextlib.contextmanager

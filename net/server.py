@@ -43,8 +43,7 @@ class NetServer:
         self.clock = clock
         self._listener, self._udp = listen(host, port)
         self.address = Address(*self._listener.getsockname()[:2])
-        tls = identity.context if identity else None
-        self.core = ServerCore(wire, handler, tls, limits, clock())
+        self.core = ServerCore(wire, handler, identity.context if identity else None, limits, clock())
         self.selector = selectors.DefaultSelector()  # others may register sockets, with a callable as data
         self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
         self.selector.register(self._udp, selectors.EVENT_READ, self._read_datagrams)

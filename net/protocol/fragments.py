@@ -1,7 +1,7 @@
 """Fragmentation and reassembly of an unreliable message that is too large for one datagram."""
 
 import math
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from net.protocol.control import Fragment
 
@@ -20,18 +20,14 @@ class Fragmenter:
     def split(self, payload: bytes) -> list[Fragment]:
         if payload != self._last:
             self._id, self._last = self._id + 1, payload
-        count = math.ceil(len(payload) / FRAGMENT_BYTES)
-        return [
-            Fragment(self._id, i, count, len(payload), payload[i * FRAGMENT_BYTES : (i + 1) * FRAGMENT_BYTES])
-            for i in range(count)
-        ]
+        pieces = [payload[i : i + FRAGMENT_BYTES] for i in range(0, len(payload), FRAGMENT_BYTES)]
+        return [Fragment(self._id, i, len(pieces), len(payload), piece) for i, piece in enumerate(pieces)]
 
 
-@dataclass(slots=True)
-class _Incomplete:
+class _Incomplete(NamedTuple):
     total: int
     expires: float
-    pieces: dict[int, bytes] = field(default_factory=dict)
+    pieces: dict[int, bytes]
 
 
 class Reassembler:
@@ -47,7 +43,7 @@ class Reassembler:
         if len(fragment.data) != min(FRAGMENT_BYTES, total - index * FRAGMENT_BYTES):
             return None
         self.incomplete = {id: each for id, each in self.incomplete.items() if each.expires > now}
-        message = self.incomplete.setdefault(fragment.id, _Incomplete(total, now + LIFETIME))
+        message = self.incomplete.setdefault(fragment.id, _Incomplete(total, now + LIFETIME, {}))
         if len(self.incomplete) > MAX_INCOMPLETE:
             del self.incomplete[next(iter(self.incomplete))]
         if message.total != total:

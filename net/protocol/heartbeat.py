@@ -55,7 +55,7 @@ class HeartbeatSender:
     def receive(self, heartbeat: Heartbeat, now: float, udp: bool) -> None:
         session, clock = self._session, self._session.clock
         if len(heartbeat.nonce) == 8:
-            session.send_control(CONTROL.encode(Probe(heartbeat.nonce)), udp)
+            session.send_on(CONTROL.encode(Probe(heartbeat.nonce)), udp)
         if udp:
             self._udp_heard_at, self._probe_until = now, now + _PROBING_TIME
             session.path_mtu.confirm(heartbeat.echo)

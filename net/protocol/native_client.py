@@ -157,7 +157,7 @@ class NativeClient(ClientCore):
         if kind is Heartbeat:
             self._heartbeats.receive(message, now, udp)
         elif kind is Probe:
-            self.session.send_encrypted(CONTROL.encode(message))
+            self.session.send_on(CONTROL.encode(message), udp=True)
         elif kind is Bye:
             self._drop_connection()
             sentence = "".join(filter(str.isprintable, message.sentence))

@@ -74,7 +74,7 @@ class Peer(Session):
 
     def request_echo(self) -> None:
         """Have the client send something at once, to learn whether it is still there."""
-        self.send_control(CONTROL.encode(Probe(bytes(8))), self.on_udp)
+        self.send_on(CONTROL.encode(Probe(bytes(8))), self.on_udp)
 
     def answer_heartbeat(self, heartbeat: Heartbeat, now: float, udp: bool) -> None:
         self.receive_heartbeat(heartbeat, now, udp)

@@ -59,11 +59,10 @@ class ServerCore:
         self._sessionless_from: Counter[str] = Counter()
         self._peers_from: Counter[str] = Counter()
         self._ended: list[Peer] = []
-        self._shared_status_limit = TokenBucket(limits.status_per_second, limits.status_per_second, now)
+        rate = limits.status_per_second
+        self._shared_status_limit = TokenBucket(rate, rate, now)
         # So that one address cannot use up everyone's status replies, or handshakes.
-        self._status_limits = TokenBuckets(
-            limits.status_per_second / 10, max(limits.status_per_second / 5, 1)
-        )
+        self._status_limits = TokenBuckets(rate / 10, max(rate / 5, 1))
         self._connect_limits = TokenBuckets(max(limits.per_address / 2, 16), 4 * max(limits.per_address, 32))
         self._now = self._swept_at = now
 
@@ -164,44 +163,36 @@ class ServerCore:
         if old := self.peers[peer]:
             self._detach(peer)
             self._send_bye(old, Reason.EXPIRED, _REPLACED)
-        self._issue_token(peer, hello.token)
-        self._attach(peer, connection, hello.received, now)
+        self._attach(peer, connection, now, hello.received, hello.token)
         self._notify(self._handler.resumed, peer)
         peer.timed_out = False
 
     def _open_session(self, connection: TcpConnection, now: float) -> None:
-        limits, refusal = self.limits, None
+        limits, origin, refusal = self.limits, connection.origin, ""
         if len(self.peers) >= limits.sessions:
-            refusal = Failure(Reason.FULL, "The server is full; try again later.")
-        elif self._peers_from[connection.origin] >= limits.per_address:
-            sentence = f"The server takes {limits.per_address} connections from one address; close one first."
-            refusal = Failure(Reason.FULL, sentence)
-        if refusal and not (limits.admit_restarted and self._may_be_restarted(connection.origin, now)):
-            raise refusal
-        peer = Peer(self.wire, self.datagrams.append, self.limits, connection.origin, self._end, now)
-        peer.over_limit = refusal is not None
-        self._issue_token(peer)
+            refusal = "The server is full; try again later."
+        elif self._peers_from[origin] >= limits.per_address:
+            refusal = f"The server takes {limits.per_address} connections from one address; close one first."
+        if refusal and not (limits.admit_restarted and self._may_be_restarted(origin, now)):
+            raise Failure(Reason.FULL, refusal)
+        peer = Peer(self.wire, self.datagrams.append, limits, origin, self._end, now)
+        peer.over_limit = bool(refusal)
         self._peers_from[peer.origin] += 1
-        self._attach(peer, connection, 0, now)
+        self._attach(peer, connection, now, 0, b"")
         self._handler.joined(peer)
 
     def _may_be_restarted(self, origin: str, now: float) -> bool:
         neighbours = [peer for peer in self.peers if peer.origin == origin]
-        spare = sum(-1 if peer.over_limit else peer.is_silent(now) for peer in neighbours)
-        return spare > 0
-
-    def _issue_token(self, peer: Peer, used: bytes = b"") -> None:
-        """Each resume gets a new one, so that whoever held the session before cannot take it back."""
-        self._revoke_tokens(peer)
-        peer.token, peer.old_token, peer.old_token_works = secrets.token_bytes(32), used, True
-        for token in filter(None, (peer.token, used)):
-            self._by_token[token] = peer
+        return sum(-1 if peer.over_limit else peer.is_silent(now) for peer in neighbours) > 0
 
     def _revoke_tokens(self, peer: Peer) -> None:
         for token in (peer.token, peer.old_token):
             self._by_token.pop(token, None)
 
-    def _attach(self, peer: Peer, connection: TcpConnection, received: int, now: float) -> None:
+    def _attach(self, peer: Peer, connection: TcpConnection, now: float, received: int, used: bytes) -> None:
+        self._revoke_tokens(peer)  # so that whoever held the session before cannot take it back
+        peer.token, peer.old_token, peer.old_token_works = secrets.token_bytes(32), used, True
+        self._by_token.update({token: peer for token in (peer.token, used) if token})
         self._remove_sessionless(connection)
         self.peers[peer], connection.peer = connection, peer
         peer.heard_at, peer.stream, peer.latest_origin = now, connection.stream, connection.origin
@@ -211,13 +202,11 @@ class ServerCore:
         while peer.label == status.LABEL or peer.label in self._by_label:
             peer.label = secrets.token_bytes(LABEL_BYTES)
         self._by_label[peer.label] = peer
-        client_key, server_key = secrets.token_bytes(16), secrets.token_bytes(16)
-        welcome = control.Welcome(
-            self.wire.version, peer.token, peer.received, peer.label, client_key, server_key, now
-        )
+        up, down = secrets.token_bytes(16), secrets.token_bytes(16)  # a key for each direction
+        welcome = control.Welcome(self.wire.version, peer.token, peer.received, peer.label, up, down, now)
         connection.stream.send(CONTROL.encode(welcome))
         peer.attach(connection.stream, received)
-        peer.encryptor, peer.decryptor = Encryptor(server_key), Decryptor(client_key)
+        peer.encryptor, peer.decryptor = Encryptor(down), Decryptor(up)
         peer.path_mtu.probe_size = LARGEST_PAYLOAD  # so that a narrow path never gets to use UDP
 
     def _detach(self, peer: Peer) -> None:

@@ -100,11 +100,11 @@ class Session:
 
     def send_unreliable(self, payload: bytes) -> None:
         if not self.on_udp:
-            if self.stream:
-                self.stream.offer(payload)
+            self.send_on(payload, udp=False)
         elif len(payload) <= LARGEST_PAYLOAD:
-            self.path_mtu.largest_sent = max(self.path_mtu.largest_sent, len(payload))
-            self.send_encrypted(payload)
+            if len(payload) > self.path_mtu.largest_sent:
+                self.path_mtu.largest_sent = len(payload)
+            self.send_on(payload, udp=True)
         else:
             for fragment in self._fragmenter.split(payload):
                 self.send_unreliable(CONTROL.encode(fragment))
@@ -119,27 +119,21 @@ class Session:
             else:
                 session.send_unreliable(payload)
 
-    def send_encrypted(self, payload: bytes) -> None:
-        if self.encryptor:
+    def send_on(self, payload: bytes, udp: bool) -> None:
+        """Send unreliably on this channel, whether or not it is the one in use."""
+        if udp and self.encryptor:
             self._send_datagram((self.encryptor.encrypt(payload), self.udp_address))
-
-    def send_control(self, payload: bytes, udp: bool) -> None:
-        """Send unreliably on this channel, whichever is in use."""
-        if udp:
-            self.send_encrypted(payload)
-        elif self.stream:
+        elif not udp and self.stream:
             self.stream.offer(payload)
 
     def send_heartbeat(self, now: float, udp: bool, nonce: bytes = b"") -> None:
         loss = math.ceil(self.decryptor.loss * 1000) if self.decryptor else 0
         heartbeat = Heartbeat(now, now + self.echo_offset, self.sent, self.received, loss, nonce)
         payload = CONTROL.encode(heartbeat)
-        if udp and (lacking := self.path_mtu.probe_size - len(payload)) > 0:
-            heartbeat.padding = bytes(
-                lacking - (lacking > 256)
-            )  # past 256, the field's header grows by a byte
+        if udp and (short := self.path_mtu.probe_size - len(payload)) > 0:
+            heartbeat.padding = bytes(short - (short > 256))  # past 256, the field's header grows by a byte
             payload = CONTROL.encode(heartbeat)
-        self.send_control(payload, udp)
+        self.send_on(payload, udp)
 
     def receive_heartbeat(self, heartbeat: Heartbeat, now: float, udp: bool) -> None:
         self.echo_offset = heartbeat.time - now

@@ -13,6 +13,7 @@ from net.errors import Failure, Reason
 from net.events import State
 from net.protocol.client import ClientCore
 from net.protocol.clock_sync import Clock
+from net.shells.many_sockets import scalable_selector
 from net.shells.sockets import TcpTransport, open_udp, read_datagrams, write_datagrams
 
 CONNECT_TIME = 4.0  # seconds, for each address that a name has
@@ -45,7 +46,7 @@ class ClientSockets:
         self.core = core
         self._selector = selector
         self._clock = clock
-        self._transport: TcpTransport | None = None
+        self.transport: TcpTransport | None = None
         self._udp: socket.socket | None = None
 
     def adopt(self, tcp: socket.socket) -> None:
@@ -53,7 +54,7 @@ class ClientSockets:
         core = self.core
         core.local_address = Address(*tcp.getsockname()[:2])
         stream = core.connection_made(self._clock())
-        self._transport = TcpTransport(tcp, stream, self._selector, self._stream_ready)
+        self.transport = TcpTransport(tcp, stream, self._selector, self._stream_ready)
         with contextlib.suppress(OSError):  # without UDP, the session stays on TCP
             if core.udp:
                 # UDP goes where TCP went, but unconnected: a server may answer from another of its addresses.
@@ -64,37 +65,28 @@ class ClientSockets:
 
     def write(self) -> None:
         """Send what is waiting. Leaves the selector alone, so any thread may call it."""
-        if self._transport:
-            self.core.bytes_out += self._transport.write()
+        if self.transport:
+            self.core.bytes_out += self.transport.write()
 
     def sync(self) -> None:
         """Bring the sockets in line with what the core wants."""
-        if self._transport and self._transport.stream is self.core.stream:
+        if self.transport and self.transport.stream is self.core.stream:
             self.write()
-            self._transport.watch()
+            self.transport.watch()
         else:
             self.close()
 
     def close(self) -> None:
-        if self._transport:
-            self._transport.close()
+        if self.transport:
+            self.transport.close()
         if self._udp:
             self._selector.unregister(self._udp)
             self._udp.close()
-        self._transport = self._udp = None
-
-    def release(self) -> socket.socket | None:
-        """Send what is waiting and close, but hand the TCP connection over, so that it can end gently."""
-        tcp = None
-        with contextlib.suppress(Exception):  # these sockets may be what broke
-            self.write()
-            tcp = self._transport.socket.dup() if self._transport else None
-            self.close()
-        return tcp
+        self.transport = self._udp = None
 
     def _stream_ready(self) -> None:
-        if self._transport and self._transport.stream is self.core.stream:
-            data = self._transport.read()
+        if self.transport and self.transport.stream is self.core.stream:
+            data = self.transport.read()
             if data is None:
                 self.core.connection_lost(self._clock())
             elif data:
@@ -113,7 +105,7 @@ class SocketThread:
         self._core = core
         self._lock = lock
         self._clock = clock
-        self._selector = selectors.DefaultSelector()
+        self._selector = scalable_selector()
         self._sockets = ClientSockets(core, self._selector, clock)
         self._thread = threading.Thread(target=self._run, name=f"net {core.address}", daemon=True)
         self._dialling = False
@@ -139,24 +131,19 @@ class SocketThread:
         self.wait(self._core.wire.closing_time)
 
     def _run(self) -> None:
-        try:
-            with self._selector, contextlib.closing(self._sockets):
-                try:
-                    while self._core.state is not State.DISCONNECTED:
-                        self._poll()
-                except BaseException as error:  # even SystemExit, which would end a thread without a word
-                    self._abort(error)
-        finally:
-            atexit.unregister(self._close_at_exit)
+        with self._selector, contextlib.closing(self._sockets):
+            try:
+                while self._core.state is not State.DISCONNECTED:
+                    self._poll()
+            except BaseException as error:  # even SystemExit, which would end a thread silently
+                self._abort(error)
+            finally:
+                atexit.unregister(self._close_at_exit)
 
     def _poll(self) -> None:
         if self._core.wants_connection(self._clock()):
             self._connect()
-        if self._selector.get_map():
-            ready = self._selector.select(_POLL_INTERVAL)
-        else:  # Windows cannot select on nothing
-            ready = []
-            time.sleep(_POLL_INTERVAL)
+        ready = self._selector.select(_POLL_INTERVAL)
         with self._lock:
             for key, _ in ready:
                 key.data()
@@ -167,9 +154,10 @@ class SocketThread:
         log.error("the connection to %s ended on an unexpected error", self._core.address, exc_info=error)
         with self._lock:
             self._core.abort(error, self._clock())
-            tcp = self._sockets.release()
-        if tcp:
-            _close_gracefully(tcp, self._core.wire.closing_time)
+            with contextlib.suppress(Exception):  # the sockets may be what broke
+                self.flush()
+        if transport := self._sockets.transport:
+            _close_gracefully(transport.socket, self._core.wire.closing_time)
 
     def _connect(self) -> None:
         core = self._core

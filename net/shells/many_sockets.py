@@ -40,7 +40,7 @@ class _ShardedSelector(selectors.BaseSelector):
             return used[0].select(timeout)
         ready = [event for shard in used for event in shard.select(0)]
         if not ready and (timeout is None or timeout > 0):
-            time.sleep(_POLL_INTERVAL)
+            time.sleep(timeout if timeout and not used else _POLL_INTERVAL)
         return ready
 
     def get_map(self) -> ChainMap[Any, selectors.SelectorKey]:

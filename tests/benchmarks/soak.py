@@ -48,7 +48,7 @@ class Soaker(LoadClient):
         """Reset the TCP connection, and say nothing for a while."""
         if self.core.state is State.CONNECTED:
             self.expects_cut, self.silent_until = True, time.perf_counter() + seconds
-            self._sockets._transport.socket.setsockopt(
+            self._sockets.transport.socket.setsockopt(
                 socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0)
             )
             self.core.connection_lost(time.perf_counter())

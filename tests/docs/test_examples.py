@@ -1,6 +1,7 @@
 """Runs the examples in docs/ as they are printed."""
 
 import contextlib
+import inspect
 import os
 import re
 import socket
@@ -12,7 +13,7 @@ import pytest
 
 from game import connect
 from game.client.drawn import DrawnFighter
-from net import parse_address
+from net import Handler, Reason, parse_address
 from tests.support.book import StandIn, framed, listening
 from tests.support.live import brawl_server, wait_for
 
@@ -59,7 +60,7 @@ def output_of(process):
 
 
 def test_every_example_has_a_test():
-    assert set(EXAMPLES) == {"echo.py", "chat.py", "proto.py", "unity.py", "hunter.py"}
+    assert set(EXAMPLES) == {"echo.py", "chat.py", "dots.py", "proto.py", "unity.py", "hunter.py"}
 
 
 def test_the_echo(start):
@@ -76,6 +77,19 @@ def test_the_chat_room(start):
     assert ann.stdout.readline() == bob.stdout.readline() == "Bob: hi\n"
     assert output_of(bob) == ""
     assert ann.stdout.readline() == "Bob: (left)\n"
+
+
+def test_the_game_with_a_fixed_tick(start):
+    address = address_of(start("dots.py", "serve", "0"))
+    for id in (1, 2):
+        assert output_of(start("dots.py", address)) == f"player {id} has arrived\n"
+
+
+def test_every_reason_and_handler_call_is_listed():
+    reasons = PAGES["net.md"].partition("### Reasons")[2]
+    assert set(re.findall(r"`([A-Z_]+)`", reasons)) == set(Reason.__members__)
+    for name, call in inspect.getmembers(Handler(), inspect.ismethod):
+        assert f"| `{name}({', '.join(inspect.signature(call).parameters)})` |" in PAGES["net.md"]
 
 
 def test_protocol_buffers(start):

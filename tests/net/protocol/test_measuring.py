@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from net.protocol.control import CONTROL, Heartbeat, Probe
+from net.protocol.session import Session
 from tests.support.chatter import Pair
 from tests.support.network import Weather
 
@@ -15,7 +16,7 @@ both_channels = pytest.mark.parametrize("udp", [True, False])
 def tamper(pair, kind, meddle):
     """`meddle(message, send)` gets each of the client's heartbeats, or each answer to a challenge."""
     session = pair.host.core.session
-    send = session.send_control
+    send = session.send_on
 
     def through(payload, udp):
         message = CONTROL.decode(payload)
@@ -24,7 +25,7 @@ def tamper(pair, kind, meddle):
         else:
             send(payload, udp)
 
-    session.send_control = through
+    session.send_on = through
 
 
 def worst_delay(pair, seconds=40):
@@ -69,7 +70,7 @@ def test_an_answer_counts_once_and_an_invented_one_never():
         send()
         for _ in range(3):
             pair.network.at(pair.network.now + 0.4, send)
-        pair.host.core.session.send_encrypted(CONTROL.encode(Probe(bytes(8))))
+        Session.send_on(pair.host.core.session, CONTROL.encode(Probe(bytes(8))), udp=True)  # untampered
 
     tamper(pair, Probe, repeat)
     assert worst_delay(pair) < 0.003
