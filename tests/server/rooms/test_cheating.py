@@ -121,7 +121,7 @@ def test_lying_about_the_link_gains_no_rewind(lie):
 
     def lying(now, udp):
         if lie == "echo":
-            session._peer_clock_ahead -= 0.4
+            session.echo_offset -= 0.4
         else:
             session.encryptor.counter += 1
         send_heartbeat(now, udp)
