@@ -130,7 +130,8 @@ class BaseHuman(pygame.sprite.Sprite):
             return
         x, y = context.camera.to_screen(fighter.x, fighter.y)
         blits = [(picture, (x + left, y + top)) for picture, left, top in self._low_detail]
-        markers.add_aura(blits, fighter, art.sprites, x, y, now)
+        if fighter.state.effects:
+            markers.add_aura(blits, fighter, art.sprites, x, y, now)
         if not context.zoomed_out:
             layers.ground.append(art.tags.shadow.at(x, y))
         layers.standing.append((fighter.y, blits))
