@@ -1,7 +1,7 @@
 """Every pickup and timed effect, one entry each.
 
 An entry with a `tile` is a pickup. The rules, the wire, the bots and the window all read this table, so a new
-one needs only its entry, a picture of the same name in assets/art/items.svg, and a sound in assets/sounds.
+one needs only its entry. It may have a picture of its name in assets/art/items.svg, and a sound.
 """
 
 from dataclasses import dataclass

@@ -43,7 +43,7 @@ def issue(tmp_path, monkeypatch):
 
 
 @dataclass
-class ConnectingScene:
+class Attempt:
     keys: Identity
     known: KnownHosts | None = None
     pin: str | None = None
@@ -71,8 +71,8 @@ class ConnectingScene:
 
 
 def test_by_default_a_server_is_remembered_and_an_impostor_refused():
-    assert not ConnectingScene(identity()).failure and not ConnectingScene(identity()).failure
-    impostor = ConnectingScene(identity("other"))
+    assert not Attempt(identity()).failure and not Attempt(identity()).failure
+    impostor = Attempt(identity("other"))
     assert impostor.reason is CHANGED and os.environ["NET_KNOWN_HOSTS"] in str(impostor.failure)
 
 
@@ -92,25 +92,25 @@ def test_the_default_file_is_in_the_users_data_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("address", ["localhost:1", "127.0.0.1:1", "[::1]:1"])
 def test_by_default_loopback_is_not_remembered(address):
-    assert not any(ConnectingScene(identity(name), address=address).failure for name in ("server", "other"))
+    assert not any(Attempt(identity(name), address=address).failure for name in ("server", "other"))
     assert not KnownHosts.default(WIRE.name).path.exists()
 
 
 def test_a_wrong_pin_is_refused_whoever_vouches_for_the_server(known, issue):
     for keys in (identity(), issue()):
-        assert not ConnectingScene(keys, known).failure
+        assert not Attempt(keys, known).failure
         for pin in (identity("other").fingerprint, "system", " "):
             assert (
-                ConnectingScene(keys, known, pin).reason is ConnectingScene(keys, None, pin).reason is CHANGED
+                Attempt(keys, known, pin).reason is Attempt(keys, None, pin).reason is CHANGED
             )
-        assert not ConnectingScene(keys, known, keys.fingerprint).failure
+        assert not Attempt(keys, known, keys.fingerprint).failure
 
 
 def test_a_pin_can_be_typed_as_it_is_shown_and_outranks_the_default_file():
-    ConnectingScene(identity("other"))
+    Attempt(identity("other"))
     digest = bytes.fromhex(identity().fingerprint)
     for pin in (digest.hex(":").upper(), digest.hex(" ", 4) + "\n"):
-        assert not ConnectingScene(identity(), pin=pin).failure
+        assert not Attempt(identity(), pin=pin).failure
     assert KnownHosts.default(WIRE.name).get(FAR) == identity("other").fingerprint
 
 
@@ -124,46 +124,46 @@ def test_a_pin_is_never_ignored_on_a_wire_without_certificates():
 
 def test_an_expected_fingerprint_yields_to_memory_and_to_an_authority(known, issue):
     right, stale = identity().fingerprint, identity("other").fingerprint
-    assert ConnectingScene(identity(), known, expected=stale).reason is CHANGED
-    assert not ConnectingScene(identity(), known, expected=right).failure and not known.get(FAR)
+    assert Attempt(identity(), known, expected=stale).reason is CHANGED
+    assert not Attempt(identity(), known, expected=right).failure and not known.get(FAR)
     known.remember(FAR, right)
-    assert not ConnectingScene(identity(), known, expected=stale).failure
-    assert ConnectingScene(identity("other"), known, expected=stale).reason is CHANGED
-    assert not ConnectingScene(issue(), known, expected=stale).failure
+    assert not Attempt(identity(), known, expected=stale).failure
+    assert Attempt(identity("other"), known, expected=stale).reason is CHANGED
+    assert not Attempt(issue(), known, expected=stale).failure
 
 
 def test_a_self_made_key_is_refused_once_the_server_has_moved_to_an_authority(known, issue):
-    assert not ConnectingScene(identity(), known).failure
-    assert not ConnectingScene(issue(), known).failure
-    assert ConnectingScene(identity(), known).reason is CHANGED
-    assert not ConnectingScene(issue(), known).failure and known.path.read_text().count("system") == 1
+    assert not Attempt(identity(), known).failure
+    assert not Attempt(issue(), known).failure
+    assert Attempt(identity(), known).reason is CHANGED
+    assert not Attempt(issue(), known).failure and known.path.read_text().count("system") == 1
 
 
 def test_a_full_disk_stops_a_first_visit_but_not_a_move_to_an_authority(known, issue):
     self_made, issued = identity(), issue()
     with room_for(20):
-        assert ConnectingScene(self_made, known).reason is Reason.STORAGE
-    assert not ConnectingScene(self_made, known).failure
+        assert Attempt(self_made, known).reason is Reason.STORAGE
+    assert not Attempt(self_made, known).failure
     with room_for(20):
-        assert not ConnectingScene(issued, known).failure
+        assert not Attempt(issued, known).failure
 
 
 def test_the_credential_is_the_same_by_every_route_and_outlasts_a_renewal(known, issue):
     keys = issue()
     known.remember(FAR, keys.fingerprint)  # as on a system that had no roots then
     routes = [{"known": known}, {"pin": keys.fingerprint}, {"expected": keys.fingerprint}]
-    assert [ConnectingScene(keys, **route).net.server_credential for route in routes] == [FAR] * 3
-    assert ConnectingScene(issue(), known).net.server_credential == FAR
+    assert [Attempt(keys, **route).net.server_credential for route in routes] == [FAR] * 3
+    assert Attempt(issue(), known).net.server_credential == FAR
 
 
 def test_a_certificate_for_another_name_proves_only_its_fingerprint(known, issue):
     keys = issue("elsewhere.example")
-    assert ConnectingScene(keys, known).net.server_credential == known.get(FAR) == keys.fingerprint
+    assert Attempt(keys, known).net.server_credential == known.get(FAR) == keys.fingerprint
 
 
 def test_a_session_resumes_across_a_renewal_unless_it_is_pinned(known, issue):
     keys = issue()
-    free, pinned = ConnectingScene(keys, known), ConnectingScene(keys, pin=keys.fingerprint)
+    free, pinned = Attempt(keys, known), Attempt(keys, pin=keys.fingerprint)
     issue()
     assert free.reconnects() and not pinned.reconnects()
     certify(keys.certificate, "far.example")  # self-made
@@ -199,6 +199,6 @@ def test_where_python_has_no_roots_the_system_itself_is_asked(known, issue, monk
     monkeypatch.setattr(_api, "_configure_context", without_openssl)
     monkeypatch.setattr(_api, "_verify_peercerts_impl", judge)
     revoked = False
-    assert not ConnectingScene(issue(), known).failure and not ConnectingScene(issue(), known).failure
+    assert not Attempt(issue(), known).failure and not Attempt(issue(), known).failure
     revoked = True
-    assert "(revoked)" in ConnectingScene(issue(), known).failure.objection
+    assert "(revoked)" in Attempt(issue(), known).failure.objection
