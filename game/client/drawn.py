@@ -1,15 +1,27 @@
 """A fighter as it is drawn."""
 
 import math
+from typing import NamedTuple
 
 from game.client.netcode.smoothing import chase
 from game.sim import motion
+from game.sim.combat import guard
+from game.sim.combat.characters import Ability, Slot
 from game.sim.fighter import Fighter
 from game.sim.motion import Gait, Leg
 from game.sim.rules import Rules
 from game.sim.units import radians
 
 _AIM_TIME = 200  # ms for which a fighter faces its attack, even if it walks on
+
+
+class Action(NamedTuple):
+    """An ability that is under way."""
+
+    ability: Ability
+    slot: Slot
+    angle: float
+    elapsed: float  # seconds since the click
 
 
 class DrawnFighter:
@@ -19,12 +31,15 @@ class DrawnFighter:
         "_burst",
         "_burst_until",
         "_life",
+        "action",
         "error",
         "facing",
+        "guard_stamina",
         "id",
         "state",
         "time",
         "walking",
+        "winding_up",
         "x",
         "y",
     )
@@ -36,6 +51,9 @@ class DrawnFighter:
         self.x, self.y = state.position(time)
         self.facing = math.pi / 2
         self.walking = False
+        self.action: Action | None = None
+        self.winding_up = False
+        self.guard_stamina = 1.0
         self.error = 0.0  # how far it still is from its true place
         self._life = state.spawned_at
         self._burst: Leg | None = None
@@ -51,6 +69,24 @@ class DrawnFighter:
     @property
     def hp(self) -> int:
         return self.state.hp
+
+    @property
+    def max_hp(self) -> int:
+        return self.state.character.health
+
+    @property
+    def character(self) -> str:
+        return self.state.character.name
+
+    @property
+    def attack_range(self) -> float:
+        return self.state.character.attack.range
+
+    @property
+    def charge(self) -> float:
+        """Of the special, which is ready at 1."""
+        special = self.state.character.special
+        return 0 if not special else min(self.state.charge / special.charge, 1) if special.charge else 1
 
     @property
     def kills(self) -> int:
@@ -100,6 +136,21 @@ class DrawnFighter:
     def knocked(self) -> bool:
         return self._in_burst(Gait.KNOCKED)
 
+    @property
+    def charging(self) -> bool:
+        return self._in_burst(Gait.CHARGE)
+
+    @property
+    def leap(self) -> float | None:
+        """How far through a leap it is, from 0 to 1."""
+        if not ((leg := self._burst) and self._in_burst(Gait.LEAP)):
+            return None
+        return 1 - (self._burst_until - self.time) / max(leg.end - leg.start, 1)
+
+    @property
+    def guarding(self) -> bool:
+        return self.alive and self.state.is_under("guard", self.time)
+
     # How long each of these has left; 0 if it is not in force.
 
     @property
@@ -127,12 +178,29 @@ class DrawnFighter:
         return self._left(self.state.attack_ready)
 
     @property
+    def stunned(self) -> float:
+        return self.effects.get("stun", 0)
+
+    @property
+    def skill_cooldown(self) -> float:
+        return self._left(self.state.skill_ready)
+
+    @property
     def dash_cooldown(self) -> float:
         return self._left(self.state.dash_ready)
 
     def start_burst(self, leg: Leg) -> None:
         """A dash or knock-back is shown whole from when it becomes known, however late that is."""
         self._burst, self._burst_until = leg, max(self.time, leg.start) + leg.end - leg.start
+
+    def show_action(self, state: Fighter, time: float) -> None:
+        """From the newest state that is known, which for an enemy is ahead of the one that is drawn."""
+        self.action = None
+        if state.used_at and time < state.busy_until and (ability := state.character.ability(state.slot)):
+            self.action = Action(ability, state.slot, radians(state.aim), max(time - state.used_at, 0) / 1000)
+            self.facing = self.action.angle
+        elif self.guarding:
+            self.facing = radians(self.state.guard_angle)
 
     def move(self, time: float, rules: Rules) -> None:
         state, before = self.state, self.time
@@ -141,18 +209,23 @@ class DrawnFighter:
         if self._life != state.spawned_at:
             self.x, self.y, self.error = x, y, 0.0
         elif x != self.x or y != self.y:
-            speed = rules.walk_speed
-            for _, end, factor in state.paces(rules):
-                speed *= max(factor, 1) if before < end else 1
+            speed = state.character.walk_speed
+            for _, _, factor in state.paces(rules, before):
+                speed *= max(factor, 1)
             if (leg := self._burst) and before < self._burst_until:
                 speed += math.hypot(leg.x1 - leg.x0, leg.y1 - leg.y0) * 1000 / max(leg.end - leg.start, 1)
             seconds = max(time - before, 0) / 1000
             self.x, self.y, self.error = chase((self.x, self.y), (x, y), self.error, speed, seconds)
         self._life = state.spawned_at
         leg = motion.leg_at(state.track, time)
-        moving = leg.start <= time < leg.end and leg.gait is not Gait.KNOCKED
+        moving = (
+            leg.start <= time < leg.end
+            and leg.gait is not Gait.KNOCKED
+            and (leg.x0 != leg.x1 or leg.y0 != leg.y1)
+        )
         self.walking = moving and leg.gait is Gait.WALK
-        attacked_at = state.attack_ready - rules.attack_time * 1000
+        self.guard_stamina = guard.stamina(state, time, rules) if time < state.guard_full_at else 1.0
+        attacked_at = state.used_at or state.attack_ready - rules.attack_time * 1000
         if (
             state.attack_ready
             and leg.start < attacked_at + 1
@@ -166,4 +239,8 @@ class DrawnFighter:
         return max(until - self.time, 0) / 1000
 
     def _in_burst(self, gait: Gait) -> bool:
-        return self._burst is not None and self._burst.gait is gait and self.time < self._burst_until
+        return (
+            (leg := self._burst) is not None
+            and leg.gait is gait
+            and leg.start - 1 <= self.time < self._burst_until
+        )

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from game.client.drawn import DrawnFighter
+from game.client.drawn_hazards import DrawnHazard, DrawnProjectile
 from game.sim.arena.grid import Pickup
-from game.sim.facts import Phase
+from game.sim.combat.characters import Ability, Slot
+from game.sim.facts import Cause, Phase
 from game.sim.moves import Refusal
 
 
@@ -25,20 +27,83 @@ class Spawned:
 
 @dataclass(frozen=True, slots=True)
 class WindUp:
-    """Only under rules with a wind-up. `Attack` follows."""
+    """The click. `Attack` follows, unless the fighter is interrupted."""
 
     fighter: DrawnFighter
     angle: float
+    ability: Ability | None = None  # None for the ray of a version 1 rule set
+    slot: Slot = Slot.ATTACK
 
 
 @dataclass(frozen=True, slots=True)
 class Attack:
-    """A shock wave leaves a fighter."""
+    """An attack, skill or special leaves a fighter."""
 
     fighter: DrawnFighter
     angle: float
     reach: float
     piercing: bool
+    ability: Ability | None = None
+    slot: Slot = Slot.ATTACK
+
+
+@dataclass(frozen=True, slots=True)
+class Struck:
+    """A blow or an area strikes, whether or not it finds anyone."""
+
+    hazard: DrawnHazard
+
+
+@dataclass(frozen=True, slots=True)
+class Landed:
+    """A projectile has hit something, or flown its range."""
+
+    hazard: DrawnProjectile
+
+
+@dataclass(frozen=True, slots=True)
+class Guard:
+    fighter: DrawnFighter
+
+
+@dataclass(frozen=True, slots=True)
+class Blocked:
+    fighter: DrawnFighter
+    by: DrawnFighter | None  # the attacker, as in the next two
+
+
+@dataclass(frozen=True, slots=True)
+class Parried:
+    fighter: DrawnFighter
+    by: DrawnFighter | None
+
+
+@dataclass(frozen=True, slots=True)
+class Dodged:
+    fighter: DrawnFighter
+    by: DrawnFighter | None
+
+
+@dataclass(frozen=True, slots=True)
+class Stunned:
+    fighter: DrawnFighter
+
+
+@dataclass(frozen=True, slots=True)
+class Slammed:
+    """Thrown into a wall, which it reaches at (x, y) in so many seconds."""
+
+    fighter: DrawnFighter
+    x: float
+    y: float
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Healed:
+    fighter: DrawnFighter
+    by: DrawnFighter | None  # None for resting
+    amount: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +118,7 @@ class Hit:
     fighter: DrawnFighter
     by: DrawnFighter | None  # None for the ring
     damage: int  # 0 on a shield
+    cause: Cause = Cause.OTHER
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +127,7 @@ class KnockOut:
 
     fighter: DrawnFighter
     by: DrawnFighter | None
+    cause: Cause = Cause.OTHER
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +162,15 @@ Event = (
     | Spawned
     | WindUp
     | Attack
+    | Struck
+    | Landed
+    | Guard
+    | Blocked
+    | Parried
+    | Dodged
+    | Stunned
+    | Slammed
+    | Healed
     | Dash
     | Hit
     | KnockOut

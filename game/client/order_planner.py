@@ -1,21 +1,44 @@
-"""Turns what a player wants into orders: finds the way, keeps early clicks, and does not flood the server."""
+"""Turns what a player wants into orders. It finds paths, buffers early input, and does not flood the server."""
 
 import math
+from enum import IntEnum
 
 from game.client import events
 from game.client.connection import Connection
 from game.sim import motion, moves
 from game.sim.arena.pathfinding import find_path
-from game.sim.facts import KnockedBack
+from game.sim.combat.characters import Slot
+from game.sim.combat.guard import HOLD_TIME
+from game.sim.facts import Diverted, KnockedBack
 from game.sim.fighter import Fighter
 from game.sim.moves import Refusal
-from game.sim.orders import Attack, Dash, Order, Respawn, Walk
-from game.sim.rules import OnTheMove
-from game.sim.units import MOST_WAYPOINTS, Point, milliseconds, to_path, to_steps, within_reach
+from game.sim.orders import Attack, Choose, Dash, Guard, Order, Respawn, Walk
+from game.sim.rules import OnTheMove, Rules
+from game.sim.units import (
+    MOST_WAYPOINTS,
+    TURN,
+    Point,
+    milliseconds,
+    to_angle,
+    to_path,
+    to_steps,
+    within_reach,
+)
 from net.security.rate_limits import TokenBucket
 
 WALKS_PER_SECOND, WALK_BURST = 20, 4  # of more, only the newest is kept for when there is room
 MOST_UNANSWERED = 60  # orders; beyond that more would only be stale, so just the newest walk is kept
+_GUARD_INTERVAL, _GUARD_TURN_INTERVAL = 200, 80  # ms
+
+
+class Move(IntEnum):
+    """What is aimed at a point. The first three are the slots."""
+
+    ATTACK = 0
+    SKILL = 1
+    SPECIAL = 2
+    DASH = 3
+    GUARD = 4
 
 
 class OrderPlanner:
@@ -25,40 +48,52 @@ class OrderPlanner:
         self._walks = TokenBucket(WALKS_PER_SECOND, WALK_BURST, connection.net.clock())
         self._goal: Point | None = None
         self._walk_due: float = math.inf  # the instant from which the way to `_goal` must be ordered (again)
-        self._kept: dict[type[Attack | Dash], tuple[Point, float]] = {}  # early clicks, and when they expire
+        self._buffered: dict[Move, tuple[Point, float]] = {}  # early input, and when it expires
 
     def move_to(self, x: float, y: float) -> None:
         if (me := self._me) and (goal := within_reach(me.position(self._world.own_time), x, y)):
             self._goal, self._walk_due = goal, 0
             self._walk(me)
 
-    def strike(self, kind: type[Attack | Dash], x: float, y: float) -> None:
+    def strike(self, move: Move, x: float, y: float) -> None:
         if (me := self._me) and (target := within_reach(me.position(self._world.own_time), x, y)):
-            self._kept[kind] = (
-                target,
-                self._connection.instant_for_order() + milliseconds(self._world.rules.early_click),
-            )
-            self._strike(me, kind)
+            if move is not Move.ATTACK:  # a held attack must not keep the fighter too busy for anything else
+                self._buffered.pop(Move.ATTACK, None)
+            elif self._buffered.keys() - {move} and self._world.rules.has_characters:
+                return
+            patience = milliseconds(self._world.rules.early_click)
+            self._buffered[move] = target, self._connection.instant_for_order() + patience
+            self._strike(me, move)
+
+    def lower_guard(self) -> None:
+        self._buffered.pop(Move.GUARD, None)
+        at = self._connection.instant_for_order()
+        if (me := self._me) and me.hp and me.is_under("guard", at) and self._answered:
+            self._give(Guard(at, 0, 0, lower=True))
+
+    def choose(self, character: str) -> None:
+        if self._world.prediction.fighter and self._answered and self._world.rules.has_characters:
+            self._give(Choose(self._connection.instant_for_order(), character))
 
     def respawn(self) -> None:
         if (me := self._me) and not any(
             isinstance(order, Respawn) for order in self._world.prediction.pending
         ):
             order = Respawn(self._connection.instant_for_order())
-            if not moves.obstacle(self._world.sim, me, order, order.at):
+            if not moves.obstacle(self._world.latest, me, order, order.at):
                 self._give(order)
 
     def update(self) -> None:
         me = self._me
         if not me or not me.hp:
             self._goal = None
-            self._kept.clear()
+            self._buffered.clear()
             return
-        for kind in list(self._kept):
-            self._strike(me, kind)
-        for fact in self._world.applied:
-            # A knock-back can put a wall between the fighter and its next waypoint.
-            if self._goal and isinstance(fact, KnockedBack) and fact.id == me.id and fact.path:
+        for move in list(self._buffered):
+            self._strike(me, move)
+        for fact in self._world.about_me:
+            # Either can put a wall between the fighter and its next waypoint.
+            if self._goal and isinstance(fact, KnockedBack | Diverted) and fact.path:
                 self._walk_due = 0 if math.dist(me.position(math.inf), self._goal) > 1 else self._walk_due
         if self._world.own_time >= self._walk_due:
             self._walk(me)
@@ -73,7 +108,7 @@ class OrderPlanner:
 
     def _walk(self, me: Fighter) -> None:
         at = self._connection.instant_for_order()
-        if obstacle := moves.obstacle(self._world.sim, me, Walk(at, ()), at):
+        if obstacle := moves.obstacle(self._world.latest, me, Walk(at, ()), at):
             self._walk_due = obstacle[1]  # a click during the countdown is kept for its end
         elif self._goal and self._answered and self._walks.take(self._connection.net.clock()):
             _, x, y = motion.free_from(me.track, at)
@@ -81,19 +116,27 @@ class OrderPlanner:
             self._give(Walk(at, to_path(points[:MOST_WAYPOINTS])))
             self._walk_due = me.track[-1].start if len(points) > MOST_WAYPOINTS else math.inf
 
-    def _strike(self, me: Fighter, kind: type[Attack | Dash]) -> None:
+    def _strike(self, me: Fighter, move: Move) -> None:
         world, at = self._world, self._connection.instant_for_order()
-        target, expires = self._kept[kind]
+        target, expires = self._buffered[move]
         x, y = to_steps(*target)
-        order = Attack(at, x, y, max(round(world.time), 0)) if kind is Attack else Dash(at, x, y)
-        obstacle = moves.obstacle(world.sim, me, order, at)
-        if obstacle and obstacle[1] <= expires:
+        order: Order
+        if move is Move.DASH:
+            order = Dash(at, x, y)
+        elif move is Move.GUARD:
+            order = Guard(at, x, y)
+        else:
+            order = Attack(at, x, y, max(round(world.time), 0), Slot(move))
+        obstacle = moves.obstacle(world.latest, me, order, at)
+        if obstacle and (obstacle[1] <= expires or _waits_for_own_move(obstacle[0], move, world.rules)):
             return
-        del self._kept[kind]
-        if not self._answered:
+        del self._buffered[move]
+        if not self._answered or (isinstance(order, Guard) and _adds_nothing(order, me)):
             return
         if not obstacle:
-            if kind is Dash or world.rules.attack_on_the_move is not OnTheMove.CONTINUE:
+            ability = me.character.ability(move) if isinstance(order, Attack) else None
+            stops = ability and (ability.movement or world.rules.attack_on_the_move is not OnTheMove.CONTINUE)
+            if move is Move.DASH or stops:
                 self._goal, self._walk_due = None, math.inf
             self._give(order)
         elif obstacle[0] is not Refusal.DOWN:
@@ -102,3 +145,15 @@ class OrderPlanner:
     def _give(self, order: Order) -> None:
         self._world.predict(order)
         self._connection.give(order)
+
+
+def _waits_for_own_move(reason: Refusal, move: Move, rules: Rules) -> bool:
+    """A key that is pressed during an attack counts when that ends, however long it takes."""
+    return rules.has_characters and reason is Refusal.ATTACKING and move is not Move.ATTACK
+
+
+def _adds_nothing(order: Guard, me: Fighter) -> bool:
+    """A guard that is held is ordered again only when it is about to drop, or has turned."""
+    left = me.ends("guard") - order.at
+    turn = (to_angle(*moves.heading(me, order, order.at)) - me.guard_angle + TURN // 2) % TURN - TURN // 2
+    return left > HOLD_TIME - (_GUARD_TURN_INTERVAL if abs(turn) > TURN // 24 else _GUARD_INTERVAL)

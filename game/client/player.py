@@ -7,11 +7,13 @@ from game.client.connection import ChatLine, Connection
 from game.client.drawn import DrawnFighter
 from game.client.identity import player_secret
 from game.client.native import NativeConnection
-from game.client.order_planner import OrderPlanner
+from game.client.order_planner import Move, OrderPlanner
+from game.common.files import suggest
 from game.common.folders import user_folder
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import WIRE, Join, RoomInfo, check_password
-from game.sim.orders import Attack, Dash
+from game.sim.combat.characters import BUILT_IN
+from game.sim.rules_file import character_key
 from game.sim.units import style_of
 from net import Failure, KnownHosts, Link, NetManager, Reason
 
@@ -84,13 +86,21 @@ class Player:
         watch: bool = False,
         look: int | None = None,
         colour: int | None = None,
+        character: str | None = None,
     ) -> None:
-        """Take a seat in `room`, or in any room with one free. `in_match` or `failure` follows."""
+        """Take a seat in `room`, or in any room with one free. `in_match` or `failure` follows.
+
+        Without a `character`, the `look` picks one, and without that it is the monk.
+        """
         usual_look, usual_colour = style_of(clean(name))
+        wanted = character_key(character or BUILT_IN[look or 0])
+        look = BUILT_IN.index(wanted) if character and wanted in BUILT_IN else look
         look = usual_look if look is None else look
         colour = usual_colour if colour is None else colour
         self._join_deadline = self.connection.net.clock() + JOIN_TIME
-        self.connection.join(Join(clean(room, ROOM_LIMIT), clean(name, NAME_LIMIT), look, colour, watch))
+        self.connection.join(
+            Join(clean(room, ROOM_LIMIT), clean(name, NAME_LIMIT), look, colour, watch, wanted)
+        )
 
     def update(self) -> None:
         """One frame: drain the queue and advance to now."""
@@ -108,10 +118,30 @@ class Player:
         self._planner.move_to(x, y)
 
     def attack(self, x: float, y: float) -> None:
-        self._planner.strike(Attack, x, y)
+        self._planner.strike(Move.ATTACK, x, y)
 
     def dash(self, x: float, y: float) -> None:
-        self._planner.strike(Dash, x, y)
+        self._planner.strike(Move.DASH, x, y)
+
+    def skill(self, x: float, y: float) -> None:
+        self._planner.strike(Move.SKILL, x, y)
+
+    def special(self, x: float, y: float) -> None:
+        self._planner.strike(Move.SPECIAL, x, y)
+
+    def guard(self, x: float, y: float) -> None:
+        """For half a second. Call it again, as often as you like, to keep it up or to turn it."""
+        self._planner.strike(Move.GUARD, x, y)
+
+    def lower_guard(self) -> None:
+        self._planner.lower_guard()
+
+    def choose(self, character: str) -> None:
+        """From the next spawn on, or at once during a countdown. Raises ValueError if this match has no such one."""
+        names = [known.name for known in self.world.rules.playable]
+        if (name := character_key(character)) not in (*names, *BUILT_IN):
+            raise ValueError(f"there is no character {character!r}; {suggest(name, names)}")
+        self._planner.choose(name)
 
     def respawn(self) -> None:
         self._planner.respawn()
@@ -160,12 +190,13 @@ def connect(
     watch: bool = False,
     wire: str = "brawl",
     fingerprint: str | None = None,
+    character: str | None = None,
 ) -> Player:
     """Return once in the match. A refusal raises a ConnectionError that says why."""
     check_password(password or "")
     player = open_player(address, password=password, fingerprint=fingerprint, wire=wire)
     try:
-        player.join(name, room, watch)
+        player.join(name, room, watch, character=character)
         while not player.in_match:
             time.sleep(0.002)
             player.update()

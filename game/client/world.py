@@ -2,30 +2,38 @@
 
 This is where the netcode meets: everyone else is interpolated in the recent past, at `time`, while the
 player's own fighter is predicted at `own_time`, ahead of the server.
+
+With characters there is a second copy of the world, `latest`, to which facts are applied as they arrive. It
+tells the player sooner of what threatens it, and of what has been done to it.
 """
 
 from collections.abc import Iterable
+from itertools import chain
 
 from game.client import events
 from game.client.drawn import DrawnFighter
+from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazards, DrawnProjectile
+from game.client.fact_events import events_of, release, wind_up
 from game.client.netcode.interpolation import InterpolationBuffer
 from game.client.netcode.prediction import Prediction
-from game.sim import facts, motion, moves
+from game.sim import facts, moves
 from game.sim.arena.grid import Arena, Pickup
 from game.sim.combat import ray
 from game.sim.facts import Fact, Phase
 from game.sim.modes.base import Mode
 from game.sim.orders import Attack, Order
 from game.sim.rules import Rules
-from game.sim.units import NOBODY, STEPS, Point, milliseconds, radians, to_angle, waypoints
+from game.sim.units import NOBODY, Point, milliseconds, radians, to_angle, waypoints
 from game.sim.world import World
 
 _OLD_NEWS = 1000  # ms; an older fact makes no event, so that a stall does not end in a fast-forward
+_PREDICTED = facts.Answer | facts.Released  # the player has seen its own already
 
 
 class ClientWorld:
     def __init__(self) -> None:
-        self.sim = World()
+        self.sim = self.latest = World()
+        self.hazards = DrawnHazards()
         self.prediction = Prediction()
         self.fighters: dict[int, DrawnFighter] = {}
         self.my_id = NOBODY
@@ -37,6 +45,7 @@ class ClientWorld:
         # Of the last `advance`:
         self.events: list[events.Event] = []
         self.applied: list[Fact] = []
+        self.about_me: list[Fact] = []  # as they became known
         self.restarted = False  # the world was replaced, so `applied` does not follow on
         self._buffer = InterpolationBuffer()
         self._coming_events: list[events.Event] = []
@@ -49,7 +58,7 @@ class ClientWorld:
 
     @property
     def arena(self) -> Arena:
-        return self.sim.arena
+        return self.latest.arena
 
     @property
     def rules(self) -> Rules:
@@ -93,6 +102,18 @@ class ClientWorld:
         ]
 
     @property
+    def projectiles(self) -> list[DrawnProjectile]:
+        return self.hazards.projectiles
+
+    @property
+    def areas(self) -> list[DrawnArea]:
+        return self.hazards.areas
+
+    @property
+    def blows(self) -> list[DrawnBlow]:
+        return self.hazards.blows
+
+    @property
     def respawn_in(self) -> float | None:
         """Seconds until the player is back, or may ask to be; None if alive or out for the round."""
         if not (me := self.me) or me.alive or not self.mode.respawns:
@@ -113,21 +134,24 @@ class ClientWorld:
         world = World.from_facts(description)
         self.sim, self.ready, self._was_replaced = world, True, True
         self._buffer = InterpolationBuffer()
+        if not (self.fighters and world.rules.has_characters):
+            self.hazards = DrawnHazards()
         drawn, self.fighters = self.fighters, {}
         for id, state in world.fighters.items():
             same = id in drawn and drawn[id].name == state.name
             self.fighters[id] = drawn[id] if same else DrawnFighter(state, time)
             self.fighters[id].state = state
-        self._reconcile(int(time))
+        self._fork(int(time))
 
     def advance(self, time: float, own_time: float | None = None) -> None:
         """Show the instant `time`. Raises FileError if a new match's rules or arena are wrong."""
         self.time, self.own_time = time, time if own_time is None else own_time
         self.events, self._coming_events = self._coming_events, []
         self.restarted, self._was_replaced = self._was_replaced, False
-        self.applied = []
+        self.applied, self.about_me = [], []
+        self._preview()
         for fact in self._buffer.due(time):
-            self._apply(fact)
+            self._show(fact)
         rules, me = self.rules, self.me
         for fighter in self.fighters.values():
             if fighter is not me:
@@ -139,17 +163,17 @@ class ClientWorld:
             if self._wound_up and self._wound_up[0] <= self.own_time:
                 self.events += self._own_wave(me, *self._wound_up, time)
                 self._wound_up = None
+        if rules.has_characters:
+            self._show_abilities()
 
     def predict(self, order: Order) -> None:
         """Show at once an order that is on its way to the server."""
         me = self.fighters[self.my_id]
-        fact = self.prediction.predict(self.sim, order)
+        fact = self.prediction.predict(self.latest, order)
         if not self.predicting:
             return
         if isinstance(fact, facts.Walked) and fact.path:
             self.announce(events.Ordered(*waypoints(fact.path)[-1]))
-        elif isinstance(fact, facts.Dashed):
-            self.announce(self._dash(me, fact))
         elif isinstance(fact, facts.Attacked) and isinstance(order, Attack):
             way = moves.heading(me.state, order, fact.at)
             if self.rules.wind_up:
@@ -157,6 +181,9 @@ class ClientWorld:
                 self.announce(events.WindUp(me, radians(fact.angle)))
             else:
                 self._coming_events += self._own_wave(me, fact.at, way, order.seen)
+        else:
+            self._coming_events += events_of(fact, me, me.state, me.hp, self.latest, self.fighters)
+            self._coming_events += wind_up(fact, me, me.state) if isinstance(fact, facts.Used) else []
 
     def set_predicting(self, predicting: bool) -> None:
         self.predicting = predicting
@@ -166,65 +193,100 @@ class ClientWorld:
         """Become a watcher."""
         if me := self.me:
             me.state = self.sim.fighters[me.id]
-        self.my_id, self.prediction.fighter = NOBODY, None
+        self.my_id, self.prediction.fighter, self.prediction.hazards = NOBODY, None, []
         self.prediction.pending.forget_before(self.prediction.pending.given)
 
     def announce(self, event: events.Event) -> None:
         """Add to the next frame's events."""
         self._coming_events.append(event)
 
-    def _apply(self, fact: Fact) -> None:
+    def _fork(self, at: int) -> None:
+        """At the start of a match or a keyframe. The barrier in `preview` keeps both worlds in one match."""
+        looks_ahead = self.my_id and self.rules.has_characters
+        self.latest = World.from_facts(self.sim.describe(at)) if looks_ahead else self.sim
+        self._reconcile(at)
+
+    def _preview(self) -> None:
+        for fact in self._buffer.preview() if self.latest is not self.sim else ():
+            self._learn(fact, self._apply(fact, self.latest))
+
+    def _show(self, fact: Fact) -> None:
         id: int = getattr(fact, "id", NOBODY)
-        fighter = self.fighters.get(id)
-        hp_before = fighter.hp if fighter else 0
-        self.sim.apply(fact)
+        hp_before = self._apply(fact, self.sim)
         self.applied.append(fact)
+        shown: list[events.Event] = []
         if isinstance(fact, facts.Entered):
-            fighter = self.fighters[id] = DrawnFighter(self.sim.fighters[id], self.time)
-        elif isinstance(fact, facts.Left):
-            self.fighters.pop(id, None)
-        if fact.at > self.time - _OLD_NEWS:
-            if fighter:
-                self.events += self._events_of(fact, fighter, hp_before)
-            elif isinstance(fact, facts.PhaseChanged):
-                self.events.append(events.PhaseChanged(fact.phase))
-        if self.my_id and (id in (self.my_id, NOBODY) or getattr(fact, "by", None) == self.my_id):
+            self.fighters[id] = DrawnFighter(self.sim.fighters[id], self.time)
+            shown = [events.Entered(self.fighters[id])]
+        elif isinstance(fact, facts.Left) and id in self.fighters:
+            shown = [events.Left(self.fighters.pop(id))]
+        elif isinstance(fact, facts.PhaseChanged):
+            shown = [events.PhaseChanged(fact.phase)]
+        elif (
+            not self._predicts(id) and (fighter := self.fighters.get(id)) and fact.at > self.time - _OLD_NEWS
+        ):
+            shown = events_of(fact, fighter, fighter.state, hp_before, self.sim, self.fighters)
+            if isinstance(fact, facts.Used) and not self._is_threat(fighter):
+                shown += wind_up(fact, fighter, fighter.state)
+        self.events += shown if fact.at > self.time - _OLD_NEWS else []
+        if isinstance(fact, facts.MatchStarted):
+            self.hazards = DrawnHazards()
+            self._fork(fact.at)
+            self._preview()
+        elif self.latest is self.sim:
+            self._learn(fact, hp_before)
+        elif id == self.my_id and isinstance(fact, facts.Entered):
             self._reconcile(fact.at)
 
+    def _learn(self, fact: Fact, hp_before: int) -> None:
+        """Take note of a fact that `latest` has just applied."""
+        if not self.my_id:
+            return
+        id: int = getattr(fact, "id", NOBODY)
+        fighter, state = self.fighters.get(id), self.latest.fighters.get(id)
+        if fighter and state and fact.at > self.time - _OLD_NEWS:
+            if self._predicts(id) and not isinstance(fact, _PREDICTED):
+                self.about_me.append(fact)
+                self.events += events_of(fact, fighter, state, hp_before, self.latest, self.fighters)
+            elif isinstance(fact, facts.Used) and self._is_threat(fighter):
+                self.events += wind_up(fact, fighter, state)
+        concerns_all = id == NOBODY and not isinstance(fact, facts.HazardEnded | facts.HazardSet)
+        if id == self.my_id or concerns_all or getattr(fact, "by", None) == self.my_id:
+            self._reconcile(fact.at)
+
+    def _apply(self, fact: Fact, world: World) -> int:
+        """Returns the health that the fact's fighter had before."""
+        state = world.fighters.get(getattr(fact, "id", NOBODY))
+        hp_before = state.hp if state else 0
+        world.apply(fact)
+        return hp_before
+
     def _reconcile(self, at: int) -> None:
-        self.prediction.reconcile(self.sim, self.sim.fighters.get(self.my_id), at)
-        if (me := self.me) and self.prediction.fighter:
-            me.state = self.prediction.fighter if self.predicting else self.sim.fighters[me.id]
+        self.prediction.reconcile(self.latest, self.latest.fighters.get(self.my_id), at)
+        if me := self.me:
+            predicted = self.prediction.fighter if self.predicting else None
+            me.state = predicted or self.sim.fighters.get(me.id) or me.state
 
-    def _events_of(self, fact: Fact, fighter: DrawnFighter, hp_before: int) -> list[events.Event]:
-        predicted = self.predicting and fighter.id == self.my_id
-        match fact:
-            case facts.Attacked() if self.rules.wind_up and not predicted:
-                return [events.WindUp(fighter, radians(fact.angle))]
-            case facts.Attacked() | facts.Released() if not predicted:
-                piercing = bool(fighter.state.effect_that_is("piercing", fact.at))
-                return [events.Attack(fighter, radians(fact.angle), fact.reach / STEPS, piercing)]
-            case facts.Dashed() if not predicted:
-                return [self._dash(fighter, fact)]
-            case facts.KnockedBack():
-                fighter.start_burst(motion.leg_at(self.sim.fighters[fighter.id].track, fact.at))
-            case facts.Hurt() | facts.Absorbed() | facts.KnockedOut():
-                by = self.fighters.get(fact.by)
-                hit = events.Hit(fighter, by, hp_before - self.sim.fighters[fighter.id].hp)
-                return [hit, events.KnockOut(fighter, by)] if type(fact) is facts.KnockedOut else [hit]
-            case facts.Spawned():
-                return [events.Spawned(fighter)]
-            case facts.PickedUp() if fact.spot < len(self.arena.pickups):
-                return [events.PickedUp(fighter, self.arena.pickups[fact.spot])]
-            case facts.Entered():
-                return [events.Entered(fighter)]
-            case facts.Left():
-                return [events.Left(fighter)]
-        return []
+    def _predicts(self, id: int) -> bool:
+        return self.predicting and id == self.my_id
 
-    def _dash(self, fighter: DrawnFighter, fact: facts.Dashed) -> events.Dash:
-        fighter.start_burst(motion.leg_at(fighter.state.track, fact.at))
-        return events.Dash(fighter, fact.x / STEPS, fact.y / STEPS)
+    def _is_threat(self, fighter: DrawnFighter) -> bool:
+        me = self.me
+        return me is not None and fighter.state.side != me.state.side
+
+    def _show_abilities(self) -> None:
+        me, latest = self.me, self.latest
+        for fighter in self.fighters.values():
+            if self._is_threat(fighter) and fighter.id in latest.fighters:
+                fighter.show_action(latest.fighters[fighter.id], self.own_time)
+            else:
+                fighter.show_action(fighter.state, fighter.time)
+            if fighter.winding_up:
+                self.events += release(fighter)
+        drawn = self.hazards
+        known = chain(latest.hazards.values(), self.prediction.hazards if self.predicting else ())
+        drawn.update(known, self.fighters, me, latest.arena, self.time, self.own_time)
+        self.events += [*map(events.Struck, drawn.struck), *map(events.Landed, drawn.landed)]
 
     def _own_wave(self, me: DrawnFighter, at: int, way: Point, seen: float) -> list[events.Event]:
         if not me.alive:

@@ -46,6 +46,7 @@ class Join(Message):
     look: Look
     colour: Colour
     watch: bool
+    character: Name = ""  # empty to go by `look`
 
 
 @message(3, reliable=False)

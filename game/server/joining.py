@@ -12,6 +12,7 @@ from game.messages import Join, Redirect
 from game.server import log
 from game.server.rooms.registry import RoomRegistry
 from game.server.rooms.seat import Person, Seat
+from game.sim.rules_file import character_key
 from net import Failure, Peer, Reason
 
 
@@ -27,6 +28,9 @@ class Joining:
         registry, person = self._registry, Person(identity, clean(request.name, NAME_LIMIT), peer.origin)
         if not person.name:
             raise Failure(Reason.REFUSED, "Your name has no visible characters; choose another.")
+        if (character := character_key(request.character)) and character not in registry.characters:
+            known = ", ".join(sorted(registry.characters))
+            raise Failure(Reason.REFUSED, f"This server has no character called {character}; it has {known}.")
         named = clean(request.room, ROOM_LIMIT)
         request.room = named or registry.choose(person, request.watch, self._clock())
         key = skeleton(request.room)

@@ -24,7 +24,7 @@ MatchSetup = tuple[Rules, Arena]
 
 def load_rules(name: str) -> Rules:
     path = _find(name, RULE_SETS, "rules/{}.toml", "mode")
-    loaded = parse_rules(read_text(path, rules.MOST_CHARACTERS), str(path))
+    loaded = parse_rules(read_text(path, rules.LONGEST_TEXT), str(path))
     if not loaded.text.strip():
         raise FileError(path, "is empty; a rule set needs a line such as version = 1")
     if loaded.arena and not built_in_name(loaded.arena, ARENAS):
@@ -35,7 +35,7 @@ def load_rules(name: str) -> Rules:
 
 def load_arena(name: str) -> Arena:
     path = _find(name, ARENAS, "arenas/{}.txt", "arena")
-    return arena_file.parse_arena(read_text(path, arena_file.MOST_CHARACTERS), str(path))
+    return arena_file.parse_arena(read_text(path, arena_file.LONGEST_TEXT), str(path))
 
 
 class Rotation:
@@ -46,6 +46,12 @@ class Rotation:
         for mode in map(load_rules, modes):
             names = arenas or ([mode.arena] if mode.arena else ARENAS_WITH_COVER)
             self._modes.append((mode, [load_arena(name) for name in names]))
+
+    @property
+    def characters(self) -> set[str]:
+        return {
+            character.name for rules, _ in self._modes for character in rules.playable if rules.has_characters
+        }
 
     def __iter__(self) -> Iterator[MatchSetup]:
         for number in itertools.count():

@@ -6,11 +6,12 @@ hold the same world once they have applied the same facts. Facts may change from
 older replays are read through a converter.
 """
 
-from enum import StrEnum, auto
+from enum import IntEnum, StrEnum, auto
 from typing import Annotated
 
 from game.sim import rules
 from game.sim.arena import file as arena_file
+from game.sim.combat.characters import MOST_PARTS, Slot
 from game.sim.motion import Gait
 from game.sim.units import Angle, Colour, Count, FighterId, Instant, Look, Path, Steps, Team
 from net.wires.schema import Message, Range, Size, message
@@ -18,6 +19,9 @@ from net.wires.schema import Message, Range, Size, message
 Health = Annotated[int, Range(0, 1000)]
 Ping = Annotated[int, Range(0, 9999)]
 EffectName = Annotated[str, Size(24)]
+CharacterIndex = Annotated[int, Range(0, rules.MOST_PLAYABLE - 1)]  # into `Rules.playable`
+KNOCK_TIME = 160  # ms that a short knock-back takes
+MOST_WALL_TILES = 256
 
 
 class Phase(StrEnum):
@@ -27,7 +31,17 @@ class Phase(StrEnum):
     RESULTS = auto()
 
 
-# Each order is answered by exactly one of the first four facts, so counting them acknowledges orders.
+class Cause(IntEnum):
+    """What did the harm. The first three are the attacker's slots."""
+
+    ATTACK = 0
+    SKILL = 1
+    SPECIAL = 2
+    DEFLECTION = 3  # a projectile that the attacker sent back
+    OTHER = 4
+
+
+# Each order is answered by exactly one `Answer`, so counting those acknowledges orders.
 
 
 @message(0)
@@ -39,10 +53,34 @@ class Walked(Message):
 
 @message(1)
 class Attacked(Message):
+    """With the ray of a version 1 rule set."""
+
     at: Instant
     id: FighterId
     angle: Angle
     reach: Steps  # how far the wave went; 0 if there is a wind-up, and `Released` follows
+
+
+@message(20)
+class Used(Message):
+    """An ability begins. Every projectile, blow and area of it follows from this, as a function of time."""
+
+    at: Instant
+    id: FighterId
+    slot: Slot
+    x: Steps  # where the user expects to be when the wind-up ends
+    y: Steps
+    angle: Angle
+    reach: Steps  # to the cursor
+    landing: Annotated[tuple[Steps, ...], Size(2)] = ()  # where its movement ends
+
+
+@message(21)
+class Guarded(Message):
+    at: Instant
+    id: FighterId
+    angle: Angle
+    until: Instant
 
 
 @message(2)
@@ -79,6 +117,7 @@ class Hurt(Message):
     id: FighterId
     by: FighterId  # NOBODY for the ring
     hp: Annotated[int, Range(1, 1000)]  # what is left
+    cause: Cause = Cause.OTHER
 
 
 @message(17)
@@ -86,6 +125,7 @@ class KnockedOut(Message):
     at: Instant
     id: FighterId
     by: FighterId  # NOBODY for the ring, or for leaving
+    cause: Cause = Cause.OTHER
 
 
 @message(18)
@@ -98,6 +138,105 @@ class Absorbed(Message):
     effect: EffectName
 
 
+@message(22)
+class Blocked(Message):
+    at: Instant
+    id: FighterId
+    by: FighterId
+    damage: Health  # which wears the guard down
+
+
+@message(23)
+class Parried(Message):
+    at: Instant
+    id: FighterId
+    by: FighterId
+
+
+@message(24)
+class Dodged(Message):
+    at: Instant
+    id: FighterId
+    by: FighterId
+
+
+@message(25)
+class Healed(Message):
+    at: Instant
+    id: FighterId
+    by: FighterId  # NOBODY for resting
+    hp: Annotated[int, Range(1, 1000)]
+
+
+@message(26)
+class Affected(Message):
+    """A stun or a slow."""
+
+    at: Instant
+    id: FighterId
+    effect: EffectName
+    until: Instant
+
+
+@message(27)
+class Diverted(Message):
+    """A wall has risen across a fighter's way."""
+
+    at: Instant
+    id: FighterId
+    path: Path  # what is left of the walk
+
+
+@message(28)
+class HazardEnded(Message):
+    """A projectile has hit something. One that flies its whole range needs no fact."""
+
+    at: Instant
+    hazard: Count
+
+
+@message(29)
+class HazardSet(Message):
+    """A projectile that has been deflected, or any hazard in a keyframe. See `Hazard` for the fields."""
+
+    at: Instant
+    hazard: Count
+    owner: FighterId
+    character: CharacterIndex
+    slot: Slot
+    part: Annotated[int, Range(0, MOST_PARTS - 1)]
+    times: tuple[Instant, Instant, Instant, Instant]  # cast, released, start, end
+    x: Steps
+    y: Steps
+    angle: Angle
+    length: Steps
+    piercing: bool
+    deflected: bool
+
+
+@message(30)
+class WallsSet(Message):
+    """All the walls that abilities have raised and that stand now."""
+
+    at: Instant
+    tiles: Annotated[tuple[tuple[Count, Count], ...], Size(MOST_WALL_TILES)]
+
+
+@message(31)
+class Tallied(Message):
+    """How a fighter fought, for the results."""
+
+    at: Instant
+    id: FighterId
+    damage: Count = 0
+    taken: Count = 0
+    attacks: Count = 0  # abilities used that can do harm
+    hits: Count = 0  # those of them that did
+    parries: Count = 0
+    dodges: Count = 0
+    healed: Count = 0
+
+
 @message(6)
 class KnockedBack(Message):
     at: Instant
@@ -105,6 +244,8 @@ class KnockedBack(Message):
     x: Steps
     y: Steps
     path: Path  # the walk that goes on afterwards
+    duration: Annotated[int, Range(1, 1000)] = KNOCK_TIME
+    into_wall: bool = False
 
 
 @message(7)
@@ -113,6 +254,7 @@ class Spawned(Message):
     id: FighterId
     x: Steps
     y: Steps
+    character: CharacterIndex = 0
 
 
 @message(8)
@@ -162,8 +304,9 @@ class MatchStarted(Message):
     """Fighters stay in the room, but are down and have no score."""
 
     at: Instant
-    rules: Annotated[str, Size(rules.MOST_CHARACTERS)]
-    arena: Annotated[str, Size(arena_file.MOST_CHARACTERS)]
+    rules: Annotated[str, Size(rules.LONGEST_TEXT)]
+    arena: Annotated[str, Size(arena_file.LONGEST_TEXT)]
+    characters: Annotated[str, Size(rules.LONGEST_TEXT)] = ""  # the server's built-in ones
 
 
 @message(14)
@@ -196,6 +339,7 @@ class TrackLeg(Message):
     duration: Count
     ends: Annotated[tuple[Steps, ...], Size(4, 4)]
     gait: Gait
+    at_waypoint: bool = True
 
 
 @message(0)
@@ -214,14 +358,27 @@ class BodySet(Message):
     hp: Health
     aim: Angle
     ping: Ping
-    timers: Annotated[tuple[Instant, ...], Size(4, 4)]  # in the order of `fighter.TIMERS`
+    timers: Annotated[tuple[Instant, ...], Size(8, 8)]  # in the order of `fighter.TIMERS`
     effects: Annotated[tuple[EffectSpan, ...], Size(32)]
-    track: Annotated[tuple[TrackLeg, ...], Size(128, 1)]
+    track: Annotated[tuple[TrackLeg, ...], Size(160, 1)]
+    character: CharacterIndex = 0
+    slot: Slot = Slot.ATTACK
+    guard_angle: Angle = 0
+    charge: Count = 0
 
 
-Answer = Walked | Attacked | Dashed | Acknowledged
-Hit = Hurt | KnockedOut | Absorbed
-FighterFact = (
-    Answer | Hit | Released | KnockedBack | Spawned | PickedUp | Left | StatsSet | PingMeasured | BodySet
+Answer = Walked | Attacked | Used | Guarded | Dashed | Acknowledged
+Hit = Hurt | KnockedOut | Absorbed | Blocked
+CombatFact = Hit | Released | Parried | Dodged | Healed | Affected | KnockedBack | Diverted
+FighterFact = Answer | CombatFact | Spawned | PickedUp | Left | StatsSet | Tallied | PingMeasured | BodySet
+Fact = (
+    FighterFact
+    | Entered
+    | MatchStarted
+    | PhaseChanged
+    | PickupsSet
+    | ModeSet
+    | HazardEnded
+    | HazardSet
+    | WallsSet
 )
-Fact = FighterFact | Entered | MatchStarted | PhaseChanged | PickupsSet | ModeSet

@@ -5,13 +5,30 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from game.sim import motion
+from game.sim.combat import guard
+from game.sim.combat.characters import BUILT_IN, Ability, Character, Slot
 from game.sim.combat.effects import EFFECTS
-from game.sim.facts import Answer, Attacked, BodySet, Dashed, EffectSpan, StatsSet, TrackLeg, Walked
+from game.sim.facts import (
+    Answer,
+    Attacked,
+    BodySet,
+    Dashed,
+    EffectSpan,
+    Guarded,
+    StatsSet,
+    Tallied,
+    TrackLeg,
+    Used,
+    Walked,
+)
 from game.sim.motion import Gait, Leg, Pace, Track
 from game.sim.rules import OnTheMove, Rules
-from game.sim.units import STEPS, Point, milliseconds, to_path, waypoints
+from game.sim.units import MOST_WAYPOINTS, STEPS, Point, milliseconds, to_path, waypoints
 
-TIMERS = ("spawned_at", "died_at", "attack_ready", "dash_ready")
+TIMERS = (
+    *("spawned_at", "died_at", "attack_ready", "dash_ready"),
+    *("skill_ready", "used_at", "busy_until", "guard_full_at"),
+)
 _SHOWN_PAST = 300  # ms of the track that a description includes, for clients that draw the past
 
 
@@ -23,6 +40,8 @@ class Fighter:
     colour: int
     bot: bool
     track: Track
+    character: Character
+    choice: str = ""  # the character that its player wants; only the server knows
     hp: int = 0
     aim: int = 0  # the angle of the last attack
     team: int = 0
@@ -37,6 +56,14 @@ class Fighter:
     died_at: int = 0
     attack_ready: int = 0
     dash_ready: int = 0
+    skill_ready: int = 0
+    charge: int = 0  # toward the special
+    slot: Slot = Slot.ATTACK  # of the last ability used
+    used_at: int = 0
+    busy_until: int = 0  # when it has recovered from that
+    guard_angle: int = 0
+    guard_full_at: int = 0  # see `guard`
+    tally: Tallied | None = None  # during the results
     effects: dict[str, tuple[int, int]] = field(default_factory=dict)  # when each starts and ends
 
     @property
@@ -59,10 +86,30 @@ class Fighter:
                 return name
         return None
 
-    def paces(self, rules: Rules) -> list[Pace]:
-        return [
-            (*span, speed.of(rules)) for name, span in self.effects.items() if (speed := EFFECTS[name].speed)
-        ]
+    def ends(self, effect: str) -> int:
+        return self.effects.get(effect, (0, 0))[1]
+
+    def is_under(self, effect: str, time: float) -> bool:
+        start, end = self.effects.get(effect, (0, 0))
+        return start <= time < end
+
+    def cut_short(self, effect: str, at: int) -> None:
+        """It stays on record, since a hit may be judged a moment in the past."""
+        if self.ends(effect) > at:
+            self.effects[effect] = self.effects[effect][0], at
+
+    def gain_charge(self, points: int) -> None:
+        if special := self.character.special:
+            self.charge = min(self.charge + points, special.charge)
+
+    def paces(self, rules: Rules, at: float) -> list[Pace]:
+        paces = []
+        for name, (start, end) in self.effects.items():
+            if end > at and ((effect := EFFECTS[name]).speed or effect.disabling):
+                paces.append((start, end, effect.speed.of(rules) if effect.speed else 0))
+        if at < self.busy_until and (ability := self.character.ability(self.slot)):
+            paces.append((self.used_at, self.busy_until, ability.pace))
+        return paces
 
     def act(self, fact: Answer, rules: Rules) -> None:
         """Carry out the answer to an order. The server and a predicting client both come through here."""
@@ -70,20 +117,59 @@ class Fighter:
         if type(fact) is Walked:
             self.walk(fact.at, waypoints(fact.path), rules)
         elif type(fact) is Attacked:
-            self.aim = fact.angle
-            self.attack_ready = fact.at + milliseconds(rules.attack_time)
-            for name, (start, end) in self.effects.items():
-                if EFFECTS[name].ends_on_attack:
-                    self.effects[name] = start, min(end, fact.at)
+            self._start_attack(fact.at, fact.angle, Slot.ATTACK, self.character.attack)
             if rules.attack_on_the_move is OnTheMove.STOP:
                 self.walk(fact.at, (), rules)
+        elif type(fact) is Used:
+            if ability := self.character.ability(fact.slot):
+                self._use(fact, ability, rules)
+        elif type(fact) is Guarded:
+            self.guard_full_at = guard.full_at_after(self, fact.at, fact.until, rules)
+            start = self.effects["guard"][0] if self.is_under("guard", fact.at) else fact.at
+            self.effects["guard"], self.guard_angle = (start, fact.until), fact.angle
+            self.walk_on(fact.at, rules)
         elif type(fact) is Dashed:
             self.dash_ready = fact.at + milliseconds(rules.dash_cooldown)
             landing = fact.x / STEPS, fact.y / STEPS
             motion.burst(self.track, fact.at, milliseconds(rules.dash_time), landing, Gait.DASH)
+            if rules.has_characters:
+                self.busy_until = fact.at + milliseconds(rules.dash_time)
+                self.used_at = 0
+                self.effects["dodge"] = fact.at, fact.at + milliseconds(rules.dodge_time)
+                self.cut_short("guard", fact.at)
 
     def walk(self, at: int, points: Iterable[Point], rules: Rules) -> None:
-        motion.walk(self.track, at, points, rules.walk_speed, self.paces(rules) if self.effects else ())
+        motion.walk(self.track, at, points, self.character.walk_speed, self.paces(rules, at))
+
+    def walk_on(self, at: int, rules: Rules) -> None:
+        """Keep to the same way after a change of pace."""
+        self.walk(at, motion.waypoints_left(self.track, at)[: 2 * MOST_WAYPOINTS], rules)
+
+    def _start_attack(self, at: int, angle: int, slot: Slot, ability: Ability) -> None:
+        self.aim, self.slot, self.used_at = angle, slot, at
+        if slot is Slot.ATTACK:
+            self.attack_ready = at + milliseconds(ability.cooldown)
+        elif slot is Slot.SKILL:
+            self.skill_ready = at + milliseconds(ability.cooldown)
+        else:
+            self.charge = 0
+        for name in self.effects:
+            if EFFECTS[name].ends_on_attack:
+                self.cut_short(name, at)
+
+    def _use(self, fact: Used, ability: Ability, rules: Rules) -> None:
+        at = fact.at
+        self._start_attack(at, fact.angle, fact.slot, ability)
+        self.busy_until = at + milliseconds(ability.commitment + ability.recovery)
+        if not ((movement := ability.movement) and len(fact.landing) == 2):
+            self.walk_on(at, rules)
+            return
+        release, duration = at + milliseconds(ability.wind_up), milliseconds(movement.time)
+        motion.burst(self.track, at, release - at, (fact.x / STEPS, fact.y / STEPS), Gait.BRACED)
+        gait = Gait.LEAP if movement.leap else Gait.CHARGE
+        motion.burst(self.track, release, duration, waypoints(fact.landing)[0], gait)
+        if movement.leap:
+            self.effects["dodge"] = release, release + duration
 
     def describe_stats(self, at: int) -> StatsSet:
         return StatsSet(at, self.id, self.team, self.kills, self.deaths, self.streak, self.score, self.orders)
@@ -92,24 +178,40 @@ class Fighter:
         self.team, self.kills, self.deaths = fact.team, fact.kills, fact.deaths
         self.streak, self.score, self.orders = fact.streak, fact.score, fact.orders
 
-    def describe_body(self, at: int) -> BodySet:
+    def describe_body(self, at: int, rules: Rules) -> BodySet:
         since = motion.leg_at(self.track, at - _SHOWN_PAST).start
         track = tuple(
-            TrackLeg(leg.start, leg.end - leg.start, to_path([(leg.x0, leg.y0), (leg.x1, leg.y1)]), leg.gait)
+            TrackLeg(
+                leg.start,
+                leg.end - leg.start,
+                to_path([(leg.x0, leg.y0), (leg.x1, leg.y1)]),
+                leg.gait,
+                leg.at_waypoint,
+            )
             for leg in self.track
             if leg.start >= since
         )
         timers = tuple(getattr(self, name) for name in TIMERS)
         effects = tuple(EffectSpan(name, *span) for name, span in self.effects.items())
-        return BodySet(at, self.id, self.hp, self.aim, self.ping, timers, effects, track)
+        rest = rules.playable.index(self.character), self.slot, self.guard_angle, self.charge
+        return BodySet(at, self.id, self.hp, self.aim, self.ping, timers, effects, track, *rest)
 
-    def set_body(self, fact: BodySet) -> None:
+    def become(self, index: int, rules: Rules) -> None:
+        character = rules.playable[index % len(rules.playable)]
+        if character is not self.character:
+            self.character, self.charge = character, 0
+        if rules.has_characters:
+            self.look = BUILT_IN.index(character.look)
+
+    def set_body(self, fact: BodySet, rules: Rules) -> None:
+        self.become(fact.character, rules)
+        self.slot, self.guard_angle, self.charge = fact.slot, fact.guard_angle, fact.charge
         self.hp, self.aim, self.ping = fact.hp, fact.aim, fact.ping
         for name, instant in zip(TIMERS, fact.timers, strict=True):
             setattr(self, name, instant)
         self.effects = {span.name: (span.start, span.end) for span in fact.effects if span.name in EFFECTS}
         self.track = [
-            Leg(leg.start, leg.start + leg.duration, *start, *end, leg.gait)
+            Leg(leg.start, leg.start + leg.duration, *start, *end, leg.gait, leg.at_waypoint)
             for leg in fact.track
             for start, end in [waypoints(leg.ends)]
         ]

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 
 from game.sim import facts
 from game.sim.catalogue import MatchSetup
+from game.sim.combat.regeneration import regenerate
 from game.sim.facts import Phase
 from game.sim.fighter import Fighter
 from game.sim.pickups import PickupTracker
@@ -25,7 +26,7 @@ class Match(Referee):
     def __init__(self, setups: Iterable[MatchSetup], seed: int | None, running: bool = False) -> None:
         super().__init__()
         self.dice = random.Random(seed)
-        # The parts refer back weakly, so that a closed room's memory is freed at once.
+        self.last_in_combat: dict[int, int] = {}  # by the fighter's id
         self.roster = Roster(weakref.proxy(self))
         self._pickups = PickupTracker(weakref.proxy(self))
         self._setups = iter(setups)
@@ -38,13 +39,19 @@ class Match(Referee):
         super().record(fact)
         if isinstance(fact, facts.Hit):
             world.mode.observe(fact)
+            self.last_in_combat[fact.id] = fact.at
             if fact.by:
                 self.roster.last_hits[fact.id] = fact
+        elif type(fact) is facts.Used:
+            self.last_in_combat[fact.id] = fact.at
         if world.pickups_back and (fighter := world.fighters.get(getattr(fact, "id", NOBODY))):
             self._pickups.look_ahead(fighter)
 
     def respawn(self, fighter: Fighter) -> None:
         self.roster.spawn(fighter)
+
+    def choose(self, fighter: Fighter, character: str) -> None:
+        self.roster.choose(fighter, character)
 
     def knocked_out(self, fighter: Fighter) -> None:
         self.roster.plan_respawn(fighter, self.roster.spawn)
@@ -67,6 +74,8 @@ class Match(Referee):
     def end_match(self) -> None:
         world = self.world
         until = self.now + milliseconds(world.rules.results_time)
+        for id in world.fighters:
+            self.record(facts.Tallied(self.now, id, **self.impacts.tallies[id]))
         self._begin(Phase.RESULTS, until, world.mode.winner(world) or NOBODY)
 
     def _run_in_phase(self, timer: tuple[int, Callable[["Match"], None]]) -> None:
@@ -89,7 +98,8 @@ class Match(Referee):
 
     def _next_match(self, running: bool = False) -> None:
         rules, arena = next(self._setups)
-        self.record(facts.MatchStarted(self.now, rules.text, arena.text))
+        self.record(facts.MatchStarted(self.now, rules.text, arena.text, rules.built_in_text))
+        self.impacts.tallies.clear()
         self.roster.start_match()
         has_end = self.world.mode.has_end
         countdown = rules.countdown if has_end and not running else 0
@@ -112,4 +122,6 @@ class Match(Referee):
             self.schedule_in_phase(until, Match._end_phase)
         if phase is Phase.FIGHT:
             self.world.mode.start_fight(self)
+            if self.world.rules.regeneration:
+                regenerate(self)
         self._pickups.start_afresh()

@@ -22,6 +22,9 @@ class Gait(IntEnum):
     WALK = 0
     DASH = 1
     KNOCKED = 2
+    BRACED = 3  # standing, in the wind-up of a movement
+    CHARGE = 4
+    LEAP = 5
 
 
 @dataclass(slots=True)
@@ -33,6 +36,7 @@ class Leg:
     x1: float
     y1: float
     gait: Gait = Gait.WALK
+    at_waypoint: bool = True  # False if it ends only because the pace changes
 
 
 Track = list[Leg]
@@ -72,16 +76,28 @@ def rounded_position(leg: Leg, at: int) -> Point:
 
 def free_from(track: Track, at: int) -> tuple[int, float, float]:
     """When and where a walk ordered at `at` begins: a dash or knock-back runs to its end first."""
-    leg = leg_at(track, at)
-    if leg.gait and leg.end > at:
-        return leg.end, leg.x1, leg.y1
+    for leg in reversed(track):
+        if leg.gait and leg.end > at:
+            return leg.end, leg.x1, leg.y1
+        if leg.start <= at:
+            break
     x, y = rounded_position(leg, at)
     return at, x, y
 
 
 def waypoints_left(track: Track, at: int) -> list[Point]:
     current = leg_at(track, at)
-    return [(leg.x1, leg.y1) for leg in track if leg.start >= current.start and leg.end > at and not leg.gait]
+    ahead = (leg for leg in track if leg.start >= current.start and leg.end > at)
+    return [(leg.x1, leg.y1) for leg in ahead if leg.at_waypoint and not leg.gait]
+
+
+def time_to_circle(x: float, y: float, vx: float, vy: float, radius: float) -> float:
+    """How long a point at (x, y) with that velocity takes to come within `radius` of (0, 0); infinity if never."""
+    if (outside := x * x + y * y - radius * radius) <= 0:
+        return 0
+    closing, speed_squared = -(x * vx + y * vy), vx * vx + vy * vy
+    room = closing * closing - speed_squared * outside
+    return (closing - math.sqrt(room)) / speed_squared if closing > 0 and room >= 0 else math.inf
 
 
 def first_within(track: Track, centre: Point, radius: float, since: int) -> int | None:
@@ -91,17 +107,10 @@ def first_within(track: Track, centre: Point, radius: float, since: int) -> int 
         if following and following.start <= start:
             continue
         x, y = position(track, start)
-        dx, dy = x - centre[0], y - centre[1]
-        outside = dx * dx + dy * dy - radius * radius
-        if outside <= 0:
-            return start
-        if start < leg.end:
-            vx, vy = (leg.x1 - x) / (leg.end - start), (leg.y1 - y) / (leg.end - start)
-            closing, speed_squared = -(dx * vx + dy * vy), vx * vx + vy * vy
-            if closing > 0 and (room := closing * closing - speed_squared * outside) >= 0:
-                contact = start + math.ceil((closing - math.sqrt(room)) / speed_squared)
-                if contact <= (min(leg.end, following.start) if following else leg.end):
-                    return contact
+        left = max(leg.end - start, 1)
+        wait = time_to_circle(x - centre[0], y - centre[1], (leg.x1 - x) / left, (leg.y1 - y) / left, radius)
+        if wait <= max((min(leg.end, following.start) if following else leg.end) - start, 0):
+            return start + math.ceil(wait)
     return None
 
 
@@ -119,9 +128,10 @@ def walk(track: Track, at: int, waypoints: Iterable[Point], speed: float, paces:
                     pace, change = pace * factor, min(change, end)
             # sqrt, unlike hypot, gives the same bits on every machine.
             length = math.sqrt((x1 - x) * (x1 - x) + (y1 - y) * (y1 - y))
-            leg = Leg(start, start + math.ceil(length * 1000 / pace), x, y, x1, y1)
+            leg = Leg(start, start + math.ceil(length * 1000 / pace) if pace else _NEVER, x, y, x1, y1)
             if leg.end > change:
                 leg = Leg(start, change, x, y, *rounded_position(leg, change))
+                leg.at_waypoint = leg.x1 == x1 and leg.y1 == y1
             track.append(leg)
             start, x, y = leg.end, leg.x1, leg.y1
     if not track or track[-1].end != start:
@@ -129,7 +139,7 @@ def walk(track: Track, at: int, waypoints: Iterable[Point], speed: float, paces:
 
 
 def burst(track: Track, at: int, duration: int, to: Point, gait: Gait) -> None:
-    """Start a dash or knock-back, which cuts any other movement short."""
+    """Start a dash, a knock-back or the like, which cuts any other movement short."""
     x, y = rounded_position(leg_at(track, at), at)
     _forget(track, at)
     track.append(Leg(at, at + duration, x, y, *to, gait))

@@ -1,15 +1,18 @@
 """Whether an order may be carried out, and how. The referee and a predicting client both ask here."""
 
 import math
+from collections.abc import Iterator
 from enum import StrEnum
 
 from game.sim import motion
 from game.sim.arena.grid import Arena
-from game.sim.facts import Acknowledged, Answer, Attacked, Dashed, Phase, Walked
+from game.sim.combat import guard
+from game.sim.combat.characters import Ability, Slot
+from game.sim.facts import Acknowledged, Answer, Attacked, Dashed, Guarded, Phase, Used, Walked
 from game.sim.fighter import Fighter
-from game.sim.orders import Attack, Dash, Order, Respawn, Walk
-from game.sim.rules import OnTheMove
-from game.sim.units import STEPS, Point, milliseconds, radians, to_angle, to_path, to_steps, waypoints
+from game.sim.orders import Attack, Choose, Dash, Guard, Order, Respawn, Walk
+from game.sim.rules import OnTheMove, Rules
+from game.sim.units import FAR, STEPS, Point, milliseconds, radians, to_angle, to_path, to_steps, waypoints
 from game.sim.world import World
 
 SLIDE = 1.6  # how much further a dash or knock-back carries from slippery floor
@@ -23,7 +26,14 @@ class Refusal(StrEnum):
     WALKING = "walking"
     ATTACKING = "attacking"
     DASH_COOLING = "dash-cooling"
+    SKILL_COOLING = "skill-cooling"
+    NOT_CHARGED = "not-charged"
+    GUARD_WORN = "guard-worn"
+    STUNNED = "stunned"
     NOT_IN_THIS_MODE = "not-in-this-mode"
+
+
+_NEVER = Refusal.NOT_IN_THIS_MODE, math.inf
 
 
 def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Refusal, float] | None:
@@ -34,6 +44,8 @@ def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Ref
             return Refusal.NOT_IN_THIS_MODE, math.inf
         ready = fighter.died_at + milliseconds(rules.respawn_time)
         return (Refusal.DOWN, ready) if at < ready else None
+    if type(order) is Choose:
+        return None
     if not fighter.hp:
         return Refusal.DOWN, math.inf
     if world.phase is not Phase.FIGHT:
@@ -41,17 +53,35 @@ def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Ref
             return Refusal.NOT_FIGHTING, math.inf
         if at < world.phase_until:
             return Refusal.NOT_FIGHTING, world.phase_until
-    if type(order) is Attack:
-        if at < fighter.attack_ready:
-            return Refusal.ATTACKING, fighter.attack_ready
-        if rules.attack_on_the_move is OnTheMove.REFUSE and at < fighter.track[-1].end:
-            return Refusal.WALKING, fighter.track[-1].end
-    elif type(order) is Dash:
-        if not rules.dash_distance:
-            return Refusal.NOT_IN_THIS_MODE, math.inf
-        if at < fighter.dash_ready:
-            return Refusal.DASH_COOLING, fighter.dash_ready
-    return None
+    if type(order) is Walk:
+        return None  # one that is given during a stun or a dash starts when that is over
+    latest = max(_waits(fighter, order, at, rules), key=lambda wait: wait[1])
+    return latest if at < latest[1] else None
+
+
+def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tuple[Refusal, float]]:
+    yield Refusal.STUNNED, fighter.ends("stun")
+    if type(order) is Dash:
+        yield (Refusal.DASH_COOLING, fighter.dash_ready) if rules.dash_distance else _NEVER
+        # A dash cuts the recovery short, but not the wind-up or the blow.
+        if at < fighter.busy_until and (ability := fighter.character.ability(fighter.slot)):
+            yield Refusal.ATTACKING, fighter.used_at + milliseconds(ability.commitment)
+    elif type(order) is Guard:
+        if not order.lower:
+            yield (Refusal.GUARD_WORN, guard.ready_at(fighter, at, rules)) if rules.guard_time else _NEVER
+            yield Refusal.ATTACKING, fighter.busy_until
+    elif type(order) is Attack:
+        yield Refusal.ATTACKING, fighter.busy_until
+        if not (ability := fighter.character.ability(order.slot)):
+            yield _NEVER
+        elif order.slot is Slot.SPECIAL:
+            yield Refusal.NOT_CHARGED, math.inf if fighter.charge < ability.charge else 0
+        elif order.slot is Slot.SKILL:
+            yield Refusal.SKILL_COOLING, fighter.skill_ready
+        elif at < fighter.attack_ready or rules.attack_on_the_move is not OnTheMove.REFUSE:
+            yield Refusal.ATTACKING, fighter.attack_ready
+        else:
+            yield Refusal.WALKING, fighter.track[-1].end
 
 
 def earliest(world: World, fighter: Fighter, order: Order, at: int) -> int | None:
@@ -71,14 +101,53 @@ def answer(world: World, fighter: Fighter, order: Order, at: int) -> Answer:
         wanted = waypoints(path)
         allowed = walkable(arena, (x, y), wanted)
         return Walked(at, fighter.id, path if allowed is wanted else to_path(allowed))
-    if type(order) is Attack:
-        return Attacked(at, fighter.id, to_angle(*heading(fighter, order, at)), 0)
+    if type(order) is Attack and (ability := fighter.character.ability(order.slot)):
+        if ability.ray:
+            return Attacked(at, fighter.id, to_angle(*heading(fighter, order, at)), 0)
+        return _use(world, fighter, order, ability, at)
+    if type(order) is Guard and not order.lower:
+        return Guarded(at, fighter.id, to_angle(*heading(fighter, order, at)), at + guard.HOLD_TIME)
+    if type(order) is Guard and fighter.is_under("guard", at):
+        # A quick tap still gets the whole time for a parry.
+        until = max(at, fighter.effects["guard"][0] + milliseconds(world.rules.parry_time))
+        return Guarded(at, fighter.id, fighter.guard_angle, min(until, fighter.ends("guard")))
     if type(order) is Dash:
         way = heading(fighter, order, at)
         return Dashed(
             at, fighter.id, *to_steps(*landing(world.arena, fighter, at, way, world.rules.dash_distance))
         )
     return Acknowledged(at, fighter.id)
+
+
+def _use(world: World, fighter: Fighter, order: Attack, ability: Ability, at: int) -> Used:
+    """Where an ability starts is settled at the click, so that its target can be told at once."""
+    movement, user, start = ability.movement, fighter, at
+    if not movement:
+        user, start = fighter.copy(), at + milliseconds(ability.wind_up)
+        user.act(Used(at, fighter.id, order.slot, 0, 0, fighter.aim, 0), world.rules)
+    x, y = motion.rounded_position(motion.leg_at(user.track, start), start)
+    reach = math.hypot(order.x / STEPS - x, order.y / STEPS - y)
+    way = heading(user, order, start) if reach > 1 else heading(fighter, order, at)
+    end: list[Point] = []
+    if movement and movement.leap:
+        end = [_open_ground(world.arena, (x, y), way, min(reach, movement.range))]
+    elif movement:
+        far_x, far_y = to_steps(x + way[0] * movement.range, y + way[1] * movement.range)
+        end = [world.arena.walk(x, y, far_x / STEPS, far_y / STEPS)]
+    aim = to_angle(*way), round(min(reach, FAR) * STEPS)
+    return Used(at, fighter.id, order.slot, *to_steps(x, y), *aim, to_path(end))
+
+
+def _open_ground(arena: Arena, start: Point, way: Point, distance: float) -> Point:
+    """The furthest place within `distance` along `way` where a fighter can stand."""
+    while distance > 0:
+        x, y = (
+            steps / STEPS for steps in to_steps(start[0] + way[0] * distance, start[1] + way[1] * distance)
+        )
+        if arena.has_room_at(x, y) and arena.tile_at(x, y) in arena.main_floor:
+            return x, y
+        distance -= 0.25
+    return start
 
 
 def walkable(arena: Arena, start: Point, points: list[Point]) -> list[Point]:
@@ -90,7 +159,7 @@ def walkable(arena: Arena, start: Point, points: list[Point]) -> list[Point]:
     return points
 
 
-def heading(fighter: Fighter, order: Attack | Dash, at: int) -> Point:
+def heading(fighter: Fighter, order: Attack | Dash | Guard, at: int) -> Point:
     """A unit vector toward the order's point, or the last aim if the fighter stands on that point."""
     x, y = motion.position(fighter.track, at)
     dx, dy = order.x / STEPS - x, order.y / STEPS - y

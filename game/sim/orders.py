@@ -1,5 +1,6 @@
 """All that a player or a bot can tell its fighter. `at` is the instant that an order is meant for."""
 
+from game.sim.combat.characters import Label, Slot
 from game.sim.units import Instant, Path, Steps
 from net.wires.schema import Message, message
 
@@ -16,6 +17,7 @@ class Attack(Message):
     x: Steps
     y: Steps
     seen: Instant  # the instant at which the attacker saw the others
+    slot: Slot = Slot.ATTACK
 
 
 @message(2)
@@ -30,4 +32,22 @@ class Respawn(Message):
     at: Instant
 
 
-Order = Walk | Attack | Dash | Respawn
+@message(4)
+class Guard(Message):
+    """Raises the guard toward a point for a moment, or keeps it up."""
+
+    at: Instant
+    x: Steps
+    y: Steps
+    lower: bool = False
+
+
+@message(5)
+class Choose(Message):
+    """The character to be from the next spawn on, or at once during a countdown."""
+
+    at: Instant
+    character: Label
+
+
+Order = Walk | Attack | Dash | Respawn | Guard | Choose

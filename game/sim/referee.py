@@ -7,15 +7,19 @@ on an agenda, and each is carried out at its own millisecond. The result does no
 
 import heapq
 import itertools
+import weakref
 from collections.abc import Callable
 from typing import Any
 
 from game.sim import moves
 from game.sim.combat import ray
+from game.sim.combat.collisions import Collisions
+from game.sim.combat.hazards import ids_of
+from game.sim.combat.impacts import Impacts
 from game.sim.combat.lag_compensation import rewind_for
-from game.sim.facts import Acknowledged, Attacked, Fact, Phase, Released
+from game.sim.facts import Acknowledged, Attacked, Cause, Fact, Phase, Released
 from game.sim.fighter import Fighter
-from game.sim.orders import Attack, Order, Respawn, Walk
+from game.sim.orders import Attack, Choose, Order, Respawn, Walk
 from game.sim.units import STEPS, Point, milliseconds, to_angle
 from game.sim.world import World
 
@@ -29,6 +33,9 @@ class Referee:
     def __init__(self) -> None:
         self.world = World()
         self.now = 0
+        # The parts refer back weakly, so that a closed room's memory is freed at once.
+        self.impacts = Impacts(weakref.proxy(self))
+        self._collisions = Collisions(weakref.proxy(self), self.impacts)
         self._facts: list[Fact] = []
         self._agenda: list[tuple[int, int, Callable[[Any], None], Any]] = []
         self._tickets = itertools.count()  # keeps things that are due at one instant in their order
@@ -82,6 +89,9 @@ class Referee:
     def respawn(self, fighter: Fighter) -> None:
         raise NotImplementedError
 
+    def choose(self, fighter: Fighter, character: str) -> None:
+        raise NotImplementedError
+
     def _schedule_next(self, fighter: Fighter, order: Order) -> None:
         self.schedule(min(order.at, self.now + FURTHEST_AHEAD), self._carry_out, fighter)
 
@@ -103,16 +113,29 @@ class Referee:
         elif type(order) is Respawn:
             self.record(Acknowledged(at, fighter.id))
             self.respawn(fighter)
+        elif type(order) is Choose:
+            self.record(Acknowledged(at, fighter.id))
+            self.choose(fighter, order.character)
         elif order.at < at - STALE:
             self.record(Acknowledged(at, fighter.id))
         elif type(order) is Attack:
-            self._attack(fighter, moves.heading(fighter, order, at), rewind_for(at, order.seen, rewind))
+            self._attack(fighter, order, rewind_for(at, order.seen, rewind))
         else:
             self.record(moves.answer(world, fighter, order, at))
         if waiting:
             self._schedule_next(fighter, waiting[0][0])
 
-    def _attack(self, fighter: Fighter, way: Point, rewind: int) -> None:
+    def _attack(self, fighter: Fighter, order: Attack, rewind: int) -> None:
+        world = self.world
+        if fighter.character.attack.ray:
+            self._fire_ray(fighter, moves.heading(fighter, order, self.now), rewind)
+            return
+        ids = ids_of(fighter)
+        self.record(moves.answer(world, fighter, order, self.now))
+        made = [hazard for id in ids if (hazard := world.hazards.get(id)) and hazard.cast == self.now]
+        self._collisions.watch(made, rewind)
+
+    def _fire_ray(self, fighter: Fighter, way: Point, rewind: int) -> None:
         wind_up = self.world.rules.wind_up
         if not wind_up:
             self._release(fighter, way, rewind, Attacked)
@@ -130,9 +153,11 @@ class Referee:
         world, at = self.world, self.now
         reach, victims = ray.cast(world, fighter, at, way, at - rewind)
         self.record(kind(at, fighter.id, to_angle(*way), round(reach * STEPS)))
+        tally = self.impacts.tallies[fighter.id]
+        tally["attacks"] += 1
+        tally["hits"] += bool(victims)
         for victim in victims:
-            for fact in ray.strike(world, fighter, victim, at, way):
-                self.record(fact)
+            self.impacts.land(victim, fighter.id, fighter.character.attack.parts[0], Cause.ATTACK, way)
         for victim in victims:
             if not victim.hp:
                 self.knocked_out(victim)

@@ -11,11 +11,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from game.common.text import distinct
-from game.sim import facts
+from game.sim import facts, motion
 from game.sim.facts import Phase
 from game.sim.fighter import Fighter
+from game.sim.rules_file import character_key
 from game.sim.spawns import choose_spawn
-from game.sim.units import HIGHEST_ID, NOBODY, milliseconds, to_steps
+from game.sim.units import HIGHEST_ID, NOBODY, Point, milliseconds, to_steps
 
 if TYPE_CHECKING:
     from game.sim.match import Match
@@ -37,7 +38,13 @@ class Roster:
         self._balance_due = False
 
     def enter(
-        self, name: str, look: int = 0, colour: int = 0, bot: bool = False, like: Fighter | None = None
+        self,
+        name: str,
+        look: int = 0,
+        colour: int = 0,
+        bot: bool = False,
+        like: Fighter | None = None,
+        character: str = "",
     ) -> Fighter:
         """With `like`, the newcomer takes up that absent fighter's team and wounds, but not its score."""
         everyone = self._world.fighters | self.absent
@@ -46,9 +53,14 @@ class Roster:
             self._last_id = self._last_id % HIGHEST_ID + 1
         self._on_team_since[self._last_id] = next(self._tickets)
         who: dict[str, Any] = {"id": self._last_id, "name": name, "look": look, "colour": colour, "bot": bot}
+        self._match.impacts.tallies.pop(self._last_id, None)
         if like:
-            return self._admit(replace(like, kills=0, deaths=0, streak=0, score=0, orders=0, **who))
-        return self._admit(Fighter(track=[], **who))
+            return self._admit(
+                replace(like, choice=character, kills=0, deaths=0, streak=0, score=0, orders=0, **who)
+            )
+        return self._admit(
+            Fighter(track=[], character=self._world.rules.playable[0], choice=character, **who)
+        )
 
     def leave(self, fighter: Fighter, may_return: bool = False, silent_for: int = 0) -> None:
         """Orders still waiting are dropped, but count as answered. `silent_for` is the ms of a time-out."""
@@ -61,6 +73,7 @@ class Roster:
         fighter.orders += match.drop_orders(fighter)
         if body.hp and not fled_from and world.mode.respawns:
             fighter.hp, fighter.died_at = body.hp, body.died_at
+            fighter.track = [motion.standing(match.now, *motion.free_from(body.track, match.now)[1:])]
             if not world.mode.leaving_is_death:
                 fighter.deaths, fighter.streak = body.deaths, body.streak
         if may_return:
@@ -74,6 +87,11 @@ class Roster:
         """A new client has taken the fighter over, and counts its orders from 0."""
         self._match.drop_orders(fighter)
         self._match.record(replace(fighter, orders=0).describe_stats(self._match.now))
+
+    def choose(self, fighter: Fighter, character: str) -> None:
+        fighter.choice = character_key(character)
+        if fighter.hp and self._world.phase is Phase.COUNTDOWN:
+            self._place(fighter, fighter.position(self._match.now))
 
     def start_match(self) -> None:
         for fighter in self.absent.values():
@@ -115,6 +133,7 @@ class Roster:
         match.record(facts.Entered(now, past.id, name, past.look, past.colour, past.bot))
         match.record(past.describe_stats(now))
         fighter = world.fighters[past.id]
+        fighter.choice = past.choice
         if not (past.team and world.rules.teams):
             self._change_team(fighter, self._team_for(fighter))
         if not world.mode.respawns:
@@ -122,20 +141,21 @@ class Roster:
                 self._place(fighter)
         elif past.track and past.hp:
             self._place(fighter)
-            match.record(replace(past, spawned_at=now).describe_body(now))
+            match.record(replace(past, spawned_at=now).describe_body(now, self._world.rules))
         elif past.track and now < past.died_at + milliseconds(world.rules.respawn_time):
-            match.record(past.describe_body(now))
+            match.record(past.describe_body(now, self._world.rules))
             self.plan_respawn(fighter, self._place)
         else:
             self._place(fighter)
         self._watch_teams()
         return fighter
 
-    def _place(self, fighter: Fighter) -> None:
-        match = self._match
+    def _place(self, fighter: Fighter, spot: Point | None = None) -> None:
+        match, rules = self._match, self._world.rules
         self.last_hits.pop(fighter.id, None)
-        spot = choose_spawn(self._world, fighter, match.now, match.dice)
-        match.record(facts.Spawned(match.now, fighter.id, *to_steps(*spot)))
+        spot = spot or choose_spawn(self._world, fighter, match.now, match.dice)
+        character = rules.index_of(fighter.choice, fighter.look)
+        match.record(facts.Spawned(match.now, fighter.id, *to_steps(*spot), character))
 
     def _change_team(self, fighter: Fighter, team: int) -> None:
         if team != fighter.team:
@@ -173,5 +193,7 @@ class Roster:
             if fighter.hp:
                 body = fighter.copy()
                 self._place(fighter)
-                self._match.record(replace(body, track=fighter.track, spawned_at=now).describe_body(now))
+                self._match.record(
+                    replace(body, track=fighter.track, spawned_at=now).describe_body(now, self._world.rules)
+                )
         self._match.judge()

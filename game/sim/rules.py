@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
+from game.sim.combat.characters import BUILT_IN, Character, Label
 from net.wires.schema import Range, Size
 
-MOST_CHARACTERS = 16_000
+LONGEST_TEXT = 16_000
+MOST_PLAYABLE = 16
 
 
 class OnTheMove(StrEnum):
@@ -23,9 +25,9 @@ class OnTheMove(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """The defaults are deathmatch. They are part of version 1, since users' files rely on them."""
+    """The defaults are part of the format, since users' files rely on them."""
 
-    version: Annotated[int, Range(1, 1)] = 1
+    version: Annotated[int, Range(1, 2)] = 1
     name: Annotated[str, Size(24, 1)] = "custom"
     arena: Annotated[str, Size(24)] = ""  # the built-in arena to play in unless told otherwise
 
@@ -36,17 +38,28 @@ class Rules:
     countdown: Annotated[float, Range(0, 30)] = 3
     results_time: Annotated[float, Range(0.5, 60)] = 8
 
+    # Version 2 only.
+    characters: Annotated[tuple[Label, ...], Size(MOST_PLAYABLE)] = ()  # those allowed; empty for all
+    character: dict[str, Character] = field(default_factory=dict, hash=False)  # the rule set's own
+    dodge_time: Annotated[float, Range(0, 1)] = 0.25
+    guard_time: Annotated[float, Range(0, 10)] = 2.5
+    guard_strength: Annotated[int, Range(1, 1000)] = 70
+    parry_time: Annotated[float, Range(0, 0.5)] = 0.18
+    wall_stun: Annotated[float, Range(0, 1.5)] = 0.6
+    regeneration: Annotated[float, Range(0, 1)] = 0.12
+    regeneration_delay: Annotated[float, Range(0, 60)] = 4
+
+    # Version 1 only. In version 2 the first five describe the default character.
     health: Annotated[int, Range(1, 1000)] = 100
     walk_speed: Annotated[float, Range(0.5, 20)] = 5.5
-
     damage: Annotated[int, Range(0, 1000)] = 25
     attack_range: Annotated[float, Range(1, 100)] = 8
     attack_time: Annotated[float, Range(0.1, 10)] = 0.6
     wind_up: Annotated[float, Range(0, 2)] = 0
     attack_on_the_move: OnTheMove = OnTheMove.STOP
-    early_click: Annotated[float, Range(0, 1)] = 0.25
     knock_back: Annotated[float, Range(0, 5)] = 1.2
 
+    early_click: Annotated[float, Range(0, 1)] = 0.25
     dash_distance: Annotated[float, Range(0, 10)] = 3.5
     dash_time: Annotated[float, Range(0.1, 1)] = 0.2
     dash_cooldown: Annotated[float, Range(0.2, 60)] = 2.5
@@ -61,6 +74,19 @@ class Rules:
 
     # What was parsed. Clients are sent this, and check it as they would a file.
     text: str = field(default="", compare=False, repr=False, metadata={"in_file": False})
+    built_in_text: str = field(default="", compare=False, repr=False, metadata={"in_file": False})
+    playable: tuple[Character, ...] = field(
+        default=(), compare=False, repr=False, metadata={"in_file": False}
+    )
+
+    @property
+    def has_characters(self) -> bool:
+        return self.version > 1
+
+    def index_of(self, name: str, look: int) -> int:
+        """Which of `playable` someone gets who asks for `name`. If it is not there, their look decides."""
+        names = [character.name for character in self.playable]
+        return next((names.index(n) for n in (name, BUILT_IN[look]) if n in names), look % len(names))
 
 
 class Setting(NamedTuple):

@@ -2,14 +2,20 @@
 
 import dataclasses
 import functools
+from collections.abc import Callable
 from enum import StrEnum
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, NoReturn, cast
 
-from game.common.files import FileError, line_of, parse_toml
+from msgspec.structs import replace
+
+from game.common.files import FileError, line_of, parse_toml, suggest
+from game.common.folders import ASSETS
 from game.common.text import clean
+from game.common.typed import plain
+from game.sim.combat.characters import BUILT_IN, Ability, Area, Character, Movement, Ray, Slot, Wall
 from game.sim.combat.effects import EFFECTS
 from game.sim.modes import MODES
-from game.sim.rules import Rules
+from game.sim.rules import MOST_PLAYABLE, OnTheMove, Rules
 from net.wires.schema import Range
 
 
@@ -23,13 +29,104 @@ def _with_all_settings() -> type[Rules]:
 
 
 RuleSet = _with_all_settings()
+_DEFAULTS = RuleSet()
+_VERSION_1_KEYS = (
+    *("health", "walk_speed", "damage", "attack_range", "attack_time"),
+    *("wind_up", "attack_on_the_move", "knock_back"),
+)
+_VERSION_2_KEYS = (
+    *("characters", "character", "dodge_time", "guard_time", "guard_strength", "parry_time"),
+    *("wall_stun", "regeneration", "regeneration_delay", "guard_pace", "slow_pace"),
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class _BuiltIn:
+    character: dict[str, Character]
+
+
+@functools.cache
+def built_in_characters() -> str:
+    """Their TOML, made short, since it goes to every client and into every replay."""
+    lines = (ASSETS / "characters.toml").read_text(encoding="utf-8").splitlines()
+    return "\n".join(line.strip().replace(" = ", "=") for line in lines if line and not line.startswith("#"))
 
 
 @functools.lru_cache(maxsize=16)
-def parse_rules(text: str, source: str = "the rule set") -> Rules:
+def parse_rules(text: str, source: str = "the rule set", built_in: str | None = None) -> Rules:
+    """`built_in` is the server's own `built_in_characters`, which may be of another release than ours."""
     rules = parse_toml(RuleSet, text, source)
+
+    def refuse(key: str, cause: str) -> NoReturn:
+        raise FileError(source, cause, line_of(key, text))
+
+    for key in _VERSION_1_KEYS if rules.has_characters else _VERSION_2_KEYS:
+        if getattr(rules, key) != getattr(_DEFAULTS, key):
+            advice = "belongs to a character in version 2" if rules.has_characters else "needs version = 2"
+            refuse(key, f"{key} {advice}")
     if rules.wind_up >= rules.attack_time:
-        raise FileError(source, "wind_up must be shorter than attack_time", line_of("wind_up", text))
+        refuse("wind_up", "wind_up must be shorter than attack_time")
     if rules.dash_time > rules.dash_cooldown:
-        raise FileError(source, "dash_time must not be longer than dash_cooldown", line_of("dash_time", text))
-    return dataclasses.replace(rules, name=clean(rules.name) or "custom", text=text)
+        refuse("dash_time", "dash_time must not be longer than dash_cooldown")
+    rules = dataclasses.replace(rules, name=clean(rules.name) or "custom", text=text)
+    if not rules.has_characters:
+        return _with_the_ray(rules)
+    return _with_characters(rules, built_in_characters() if built_in is None else built_in, refuse)
+
+
+def _with_the_ray(rules: Rules) -> Rules:
+    """Version 1 is one character, who has an instant ray and no defence but to step aside."""
+    ray: Any = Ray(range=rules.attack_range, damage=rules.damage, push=rules.knock_back)
+    attack = Ability(
+        name="Shock wave", wind_up=rules.wind_up, cooldown=rules.attack_time, pace=1, parts=(ray,)
+    )
+    only = Character(name="fighter", health=rules.health, walk_speed=rules.walk_speed, attack=attack)
+    return dataclasses.replace(
+        rules, playable=(only,), dodge_time=0, guard_time=0, wall_stun=0, regeneration=0
+    )
+
+
+def _with_characters(rules: Rules, built_in: str, refuse: Callable[[str, str], NoReturn]) -> Rules:
+    known = parse_toml(_BuiltIn, built_in, "the built-in characters").character | rules.character
+    known = {character_key(name): character for name, character in known.items()}
+    names = dict.fromkeys(map(character_key, rules.characters)) or known
+    if unknown := [name for name in names if name not in known]:
+        refuse("characters", f"there is no character {unknown[0]!r}; {suggest(unknown[0], known)}")
+    if not 0 < len(names) <= MOST_PLAYABLE or "" in names:
+        refuse("characters", f"a rule set needs 1 to {MOST_PLAYABLE} characters, each with a visible name")
+    playable = tuple(_checked(name, known[name], refuse) for name in names)
+    usual = playable[0] if BUILT_IN[0] not in names else playable[list(names).index(BUILT_IN[0])]
+    return dataclasses.replace(
+        rules,
+        playable=playable,
+        built_in_text=built_in,
+        health=usual.health,
+        walk_speed=usual.walk_speed,
+        damage=usual.attack.parts[0].damage,
+        attack_range=usual.attack.range,
+        attack_time=usual.attack.cooldown,
+        attack_on_the_move=OnTheMove.CONTINUE,
+    )
+
+
+def character_key(name: str) -> str:
+    """A character's name as it is compared and sent."""
+    return clean(plain(name).lower(), 24)
+
+
+def _checked(name: str, character: Character, refuse: Callable[[str, str], NoReturn]) -> Character:
+    abilities: dict[str, Any] = {}
+    for slot in Slot:
+        key = slot.name.lower()
+        if ability := character.ability(slot):
+            kinds = [type(part) for part in ability.parts]
+            if kinds.count(Movement) > 1:
+                refuse(f"character.{name}.{key}", f"the {key} of {name} has more than one movement")
+            for part in ability.parts:
+                if (part.heal and type(part) is not Area) or (part.is_harmful and type(part) is Wall):
+                    cause = "only an area can heal" if part.heal else "a wall has no impact"
+                    refuse(f"character.{name}.{key}", f"in the {key} of {name}, {cause}")
+            abilities[key] = replace(
+                ability, name=clean(ability.name) or key.title(), about=clean(ability.about)
+            )
+    return replace(character, name=name, about=clean(character.about), **abilities)

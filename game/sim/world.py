@@ -6,15 +6,20 @@ from game.common.text import NAME_LIMIT, clean
 from game.sim import facts, motion
 from game.sim.arena.file import parse_arena
 from game.sim.arena.grid import Arena
+from game.sim.combat import guard
+from game.sim.combat.characters import Movement
 from game.sim.combat.effects import EFFECTS
+from game.sim.combat.hazards import MOST_HAZARDS, Hazard, launch, restore
 from game.sim.facts import Fact, Phase
-from game.sim.fighter import Fighter
+from game.sim.fighter import TIMERS, Fighter
 from game.sim.modes import MODES
 from game.sim.motion import Gait
 from game.sim.rules_file import parse_rules
-from game.sim.units import MOST_WAYPOINTS, NOBODY, STEPS, milliseconds, waypoints
+from game.sim.units import NOBODY, STEPS, milliseconds, waypoints
 
-KNOCK_TIME = 160  # ms
+STEADY_TIME = 1500  # ms after a stun in which no other takes hold
+_PARRY_CHARGE = 15
+_HAZARD_HISTORY = 1000  # ms for which a hazard that is over is kept, for clients that draw the past
 _ANSWERS = frozenset(facts.Answer.__args__)
 
 
@@ -31,6 +36,8 @@ class World:
         self.winner = NOBODY
         self.round = 1
         self.pickups_back: list[int] = []  # when each of the arena's pickups is there again
+        self.hazards: dict[int, Hazard] = {}
+        self._pruned_at = 0
 
     @classmethod
     def from_facts(cls, description: Iterable[Fact]) -> "World":
@@ -43,12 +50,15 @@ class World:
         """Facts about unknown fighters or pickups are ignored. A bad `MatchStarted` raises FileError."""
         if type(fact) in _ANSWERS:  # nearly all facts are, so they skip the slower match below
             if fighter := self.fighters.get(fact.id):  # type: ignore[union-attr]
+                if type(fact) is facts.Used:
+                    self._add_hazards(launch(fighter, fact, self.arena, self.rules), fact.at)
                 fighter.act(fact, self.rules)  # type: ignore[arg-type]
             return
         match fact:
             case facts.Entered(at, id, name, look, colour, bot):
-                track = [motion.standing(at, 0, 0)]
-                self.fighters[id] = Fighter(id, clean(name, NAME_LIMIT) or "?", look, colour, bot, track)
+                name, track = clean(name, NAME_LIMIT) or "?", [motion.standing(at, 0, 0)]
+                character = self.rules.playable[self.rules.index_of("", look)]
+                self.fighters[id] = Fighter(id, name, look, colour, bot, track, character)
             case facts.MatchStarted():
                 self._start_match(fact)
             case facts.PhaseChanged():
@@ -58,52 +68,82 @@ class World:
                     self.pickups_back = list(back)
             case facts.ModeSet():
                 self.mode.restore(fact)
+            case facts.HazardEnded(at, id):
+                if hazard := self.hazards.get(id):
+                    hazard.end = min(hazard.end, at)
+            case facts.HazardSet():
+                if (owner := self.fighters.get(fact.owner)) and (hazard := restore(fact, owner, self.rules)):
+                    self._add_hazards([hazard], fact.at)
+            case facts.WallsSet():
+                self.arena = self.arena.with_walls(fact.tiles)
             case _ if fighter := self.fighters.get(fact.id):
                 self._apply_to(fighter, fact)
 
     def describe(self, at: int) -> list[Fact]:
         """The facts of a keyframe: they turn a new world into this one."""
         described: list[Fact] = [
-            facts.MatchStarted(self.started_at, self.rules.text, self.arena.text),
+            facts.MatchStarted(self.started_at, self.rules.text, self.arena.text, self.rules.built_in_text),
             facts.PhaseChanged(self.phase_since, self.phase, self.phase_until, self.winner, self.round),
             facts.PickupsSet(at, tuple(self.pickups_back)),
             self.mode.describe(at),
         ]
         for f in self.fighters.values():
             entered = facts.Entered(0, f.id, f.name, f.look, f.colour, f.bot)
-            described += [entered, f.describe_stats(0), f.describe_body(at)]
-        return described
+            described += [entered, f.describe_stats(0), f.describe_body(at, self.rules)]
+            described += [f.tally] if f.tally else []
+        if self.arena.raised:
+            described.append(facts.WallsSet(at, tuple(sorted(self.arena.raised))))
+        live = (
+            hazard for hazard in self.hazards.values() if hazard.end >= at and hazard.owner in self.fighters
+        )
+        return described + [hazard.describe(at) for hazard in live]
 
     def _start_match(self, fact: facts.MatchStarted) -> None:
-        self.rules, self.arena = parse_rules(fact.rules), parse_arena(fact.arena)
+        self.rules, self.arena = parse_rules(fact.rules, built_in=fact.characters), parse_arena(fact.arena)
         self.mode = MODES[self.rules.goal]()
-        self.started_at = fact.at
+        self.started_at, self.hazards = fact.at, {}
         self.pickups_back = [0] * len(self.arena.pickups) if self.rules.pickups else []
         for fighter in self.fighters.values():
-            fighter.hp = fighter.kills = fighter.deaths = fighter.streak = fighter.score = 0
+            fighter.hp = fighter.kills = fighter.deaths = fighter.streak = fighter.score = fighter.charge = 0
+            fighter.character, fighter.tally = (
+                self.rules.playable[self.rules.index_of("", fighter.look)],
+                None,
+            )
 
     def _change_phase(self, fact: facts.PhaseChanged) -> None:
         self.phase, self.phase_since, self.phase_until = fact.phase, fact.at, fact.until
         self.winner, self.round = fact.winner, fact.round
-        for fighter in self.fighters.values() if fact.phase is not Phase.FIGHT else ():
-            fighter.walk(fact.at, (), self.rules)
+        if fact.phase is not Phase.FIGHT:
+            self.arena = self.arena.base
+            for hazard in self.hazards.values():
+                hazard.end = min(hazard.end, fact.at - 1)
+            for fighter in self.fighters.values():
+                fighter.walk(fact.at, (), self.rules)
 
     def _apply_to(self, fighter: Fighter, fact: facts.FighterFact) -> None:
         match fact:
-            case facts.Hurt():
-                fighter.hp = fact.hp
-            case facts.KnockedOut(at, _, by) if fighter.hp:
-                motion.halt(fighter.track, at)
-                fighter.hp, fighter.died_at = 0, at
-                self.mode.count_knock_out(fighter, self.fighters.get(by))
+            case facts.Hurt() | facts.KnockedOut() if fighter.hp:
+                self._hurt(fighter, fact)
             case facts.Absorbed():
                 fighter.effects.pop(fact.effect, None)
-            case facts.KnockedBack(at, _, x, y, path):
-                motion.burst(fighter.track, at, KNOCK_TIME, (x / STEPS, y / STEPS), Gait.KNOCKED)
+            case facts.Blocked(at, _, _, damage):
+                fighter.guard_full_at = max(fighter.guard_full_at, at) + guard.wear(damage, self.rules)
+            case facts.Parried():
+                fighter.gain_charge(_PARRY_CHARGE)
+            case facts.Healed() if fighter.hp:
+                fighter.hp = fact.hp
+            case facts.Affected() if fact.effect in EFFECTS:
+                self._affect(fighter, fact)
+            case facts.KnockedBack(at, _, x, y, path, duration):
+                motion.burst(fighter.track, at, duration, (x / STEPS, y / STEPS), Gait.KNOCKED)
                 fighter.walk(at, waypoints(path), self.rules)
-            case facts.Spawned(at, _, x, y):
-                fighter.hp, fighter.spawned_at = self.rules.health, at
-                fighter.died_at = fighter.attack_ready = fighter.dash_ready = 0
+            case facts.Diverted(at, _, path):
+                fighter.walk(at, waypoints(path), self.rules)
+            case facts.Spawned(at, _, x, y, character):
+                fighter.become(character, self.rules)
+                for timer in TIMERS:
+                    setattr(fighter, timer, 0)
+                fighter.hp, fighter.spawned_at = fighter.character.health, at
                 # From instant 0, because an attack may be rewound to before the spawn.
                 fighter.effects = {"protection": (0, at + milliseconds(self.rules.protection))}
                 fighter.track = [motion.standing(at, x / STEPS, y / STEPS)]
@@ -112,21 +152,62 @@ class World:
                 self._give_effect(fighter, self.arena.pickups[spot].kind, at)
             case facts.Left():
                 del self.fighters[fighter.id]
+                self._cancel_hazards(fighter, fact.at, all_of_them=True)
+            case facts.Tallied():
+                fighter.tally = fact
             case facts.StatsSet():
                 fighter.set_stats(fact)
             case facts.PingMeasured():
                 fighter.ping = fact.ping
             case facts.BodySet():
-                fighter.set_body(fact)
+                fighter.set_body(fact, self.rules)
 
     def _give_effect(self, fighter: Fighter, name: str, at: int) -> None:
         rules, effect = self.rules, EFFECTS[name]
         if effect.heal:
-            fighter.hp = min(rules.health, fighter.hp + round(effect.heal.of(rules)))
+            fighter.hp = min(fighter.character.health, fighter.hp + round(effect.heal.of(rules)))
         if effect.duration:
             start, end = fighter.effects.get(name, (0, 0))
             start = start if end > at else at + effect.delay  # one that is in force is only extended
             fighter.effects[name] = start, at + effect.delay + milliseconds(effect.duration.of(rules))
         if effect.speed:
-            # Each change of pace adds a waypoint, and a track must stay short enough to send.
-            fighter.walk(at, motion.waypoints_left(fighter.track, at)[: 2 * MOST_WAYPOINTS], rules)
+            fighter.walk_on(at, rules)
+
+    def _hurt(self, fighter: Fighter, fact: facts.Hurt | facts.KnockedOut) -> None:
+        attacker, hp = self.fighters.get(fact.by), fact.hp if type(fact) is facts.Hurt else 0
+        if attacker and (lost := fighter.hp - hp) > 0:
+            fighter.gain_charge(lost // 2)
+            attacker.gain_charge(0 if fact.cause is facts.Cause.SPECIAL else lost)
+        fighter.hp = hp
+        if not hp:
+            motion.halt(fighter.track, fact.at)
+            fighter.died_at, fighter.busy_until = fact.at, 0
+            self._cancel_hazards(fighter, fact.at)
+            self.mode.count_knock_out(fighter, attacker)
+
+    def _affect(self, fighter: Fighter, fact: facts.Affected) -> None:
+        at = fact.at
+        fighter.effects[fact.effect] = at, max(fact.until, fighter.ends(fact.effect))
+        if EFFECTS[fact.effect].disabling:
+            fighter.effects["steady"], fighter.busy_until = (at, fact.until + STEADY_TIME), 0
+            fighter.cut_short("guard", at)
+            self._cancel_hazards(fighter, at)
+            if motion.leg_at(fighter.track, at).gait in (Gait.BRACED, Gait.CHARGE):
+                motion.halt(fighter.track, at)
+                fighter.cut_short("dodge", at)
+        fighter.walk_on(at, self.rules)
+
+    def _add_hazards(self, hazards: list[Hazard], at: int) -> None:
+        if at > self._pruned_at + _HAZARD_HISTORY // 4:
+            self._pruned_at = at
+            self.hazards = {id: old for id, old in self.hazards.items() if old.end > at - _HAZARD_HISTORY}
+        if len(self.hazards) < MOST_HAZARDS:
+            self.hazards.update((hazard.id, hazard) for hazard in hazards)
+
+    def _cancel_hazards(self, fighter: Fighter, at: int, all_of_them: bool = False) -> None:
+        """An interrupted fighter loses what has not left its hands, and its charge stops."""
+        for hazard in self.hazards.values():
+            if hazard.owner == fighter.id and (
+                all_of_them or at < hazard.released or type(hazard.part) is Movement
+            ):
+                hazard.end = min(hazard.end, at - 1)

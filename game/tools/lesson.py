@@ -125,7 +125,9 @@ class LessonConnection(NativeConnection):
     def _send_orders(self, message: Orders) -> None:
         if not self.is_on(Switch.LAG_COMPENSATION):
             # An attacker who claims to have seen the very instant of the attack asks for no rewind.
-            orders = (Attack(o.at, o.x, o.y, o.at) if isinstance(o, Attack) else o for o in message.orders)
+            orders = (
+                Attack(o.at, o.x, o.y, o.at, o.slot) if isinstance(o, Attack) else o for o in message.orders
+            )
             message = Orders(message.confirmed, message.missing, message.first, tuple(orders))
         super()._send_orders(message)
 

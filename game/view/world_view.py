@@ -171,7 +171,7 @@ class WorldView:
                 self._clicked_at = now
             self._goal, self._ordered_at = (event.x, event.y), now
         elif not isinstance(event, events.PhaseChanged | events.Refused):
-            if human := self._by_id.get(event.fighter.id):
+            if (fighter := getattr(event, "fighter", None)) and (human := self._by_id.get(fighter.id)):
                 human.react(event)
             if self.shake:
                 self.camera.shake(self._shake_strength(event))

@@ -136,7 +136,7 @@ def stored(path, text):
 
 def holds(loaded, written):
     """Keys that a later Brawl has added do not count."""
-    plain = json.loads(json.dumps(loaded))
+    plain = json.loads(json.dumps(loaded, default=repr))
     return {key: plain[key] for key in written} == written
 
 

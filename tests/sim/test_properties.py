@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 from game.sim import facts
 from game.sim.arena.grid import CLEARANCE
 from game.sim.catalogue import ARENAS_WITH_COVER
+from game.sim.facts import KNOCK_TIME
 from game.sim.motion import Gait, leg_at
 from game.sim.moves import SLIDE
 from game.sim.orders import Attack, Dash, Respawn, Walk
 from game.sim.units import FAR, MOST_WAYPOINTS, RADIUS, STEPS, milliseconds, to_steps
-from game.sim.world import KNOCK_TIME, World
+from game.sim.world import World
 from net.wires.schema import Registry
 from tests.support.dojo import Dojo, arena_with, state
 

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from game.sim import facts, orders
 from game.sim.arena.file import parse_arena
 from game.sim.catalogue import RULE_SETS, load_arena, load_rules
+from game.sim.combat.characters import Slot
 from game.sim.match import Match
 from game.sim.rules_file import parse_rules
 from game.sim.units import to_path, to_steps
@@ -48,8 +49,17 @@ class Dojo:
                 self.put(fighter, *place)
         return fighters
 
+    def enter_as(self, **places):
+        """A fighter of each named character, at its place. `monk_2` is a second monk."""
+        fighters = [self.match.roster.enter(name, character=name.partition("_")[0]) for name in places]
+        for fighter, place in zip(fighters, places.values(), strict=True):
+            self.put(fighter, *place)
+        return fighters
+
     def put(self, fighter, x, y):
-        self.match.record(facts.Spawned(self.now, fighter.id, *to_steps(x, y)))
+        self.match.record(
+            facts.Spawned(self.now, fighter.id, *to_steps(x, y), self.rules.playable.index(fighter.character))
+        )
 
     def wait(self, time):
         end = self.now + time
@@ -70,8 +80,22 @@ class Dojo:
     def walk(self, fighter, *points):
         self.give(fighter, orders.Walk(self.now, to_path(points)))
 
-    def attack(self, fighter, x, y):
-        self.give(fighter, orders.Attack(self.now, *to_steps(x, y), self.now))
+    def attack(self, fighter, x, y, slot=Slot.ATTACK):
+        self.give(fighter, orders.Attack(self.now, *to_steps(x, y), self.now, slot))
+
+    def skill(self, fighter, x, y):
+        self.attack(fighter, x, y, Slot.SKILL)
+
+    def special(self, fighter, x, y):
+        fighter.gain_charge(9999)
+        self.attack(fighter, x, y, Slot.SPECIAL)
+
+    def guard(self, fighter, x, y, time=0):
+        """Keep it up for `time` ms, as a held key does."""
+        self.give(fighter, orders.Guard(self.now, *to_steps(x, y)))
+        for _ in range(time // 200):
+            self.wait(200)
+            self.give(fighter, orders.Guard(self.now, *to_steps(x, y)))
 
     def dash(self, fighter, x, y):
         self.give(fighter, orders.Dash(self.now, *to_steps(x, y)))
@@ -86,6 +110,7 @@ class Dojo:
         self.match.record(facts.Hurt(self.now, victim.id, 0, 1))
         self.wait(round(self.rules.protection * 1000))
         self.attack(attacker, 1, 0)
+        self.wait(300 * self.rules.has_characters)
         assert not victim.hp
 
 
@@ -93,7 +118,18 @@ def state(world, now):
     """All that a world says about the present and the future, for comparing with another."""
     instants = [now + later for later in (0, 50, 150, 400, 2000, 10**9)]
     fighters = {
-        id: asdict(fighter) | {"track": [fighter.position(at) for at in instants]}
+        id: asdict(fighter) | {"choice": "", "track": [fighter.position(at) for at in instants]}
         for id, fighter in world.fighters.items()
     }
-    return vars(world) | {"arena": world.arena.text, "mode": world.mode.describe(0), "fighters": fighters}
+    return vars(world) | {
+        "arena": world.arena.text,
+        "mode": world.mode.describe(0),
+        "walls": world.arena.raised,
+        "_pruned_at": 0,
+        "hazards": {
+            h.describe(0).hazard: h.describe(0)
+            for h in world.hazards.values()
+            if h.end >= now and h.owner in fighters
+        },
+        "fighters": fighters,
+    }

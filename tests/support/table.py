@@ -46,10 +46,10 @@ class Table:
         self.players.append(player)
         return player
 
-    def approach(self, name, weather=None, room="main", watch=False, **options):
+    def approach(self, name, weather=None, room="main", watch=False, character=None, **options):
         """A player who has asked for a seat."""
         player = self.visit(weather, **options)
-        player.join(name, room, watch)
+        player.join(name, room, watch, character=character)
         return player
 
     def join(self, name, weather=None, **options):
@@ -63,7 +63,8 @@ class Table:
         """Put fighters at (player, x, y), and let everyone see them there."""
         match = self.room.match
         for player, x, y in placings:
-            match.record(Spawned(match.now, player.me.id, *to_steps(x, y)))
+            character = self.world.rules.playable.index(self.world.fighters[player.me.id].character)
+            match.record(Spawned(match.now, player.me.id, *to_steps(x, y), character))
         self.run(1)
 
     def disagreements(self):

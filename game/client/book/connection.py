@@ -165,7 +165,7 @@ class BookConnection(Connection):
 
     def _enter(self) -> None:
         mirror = self._mirror
-        newcomer = Fighter(0, "", 0, 0, False, [])
+        newcomer = Fighter(0, "", 0, 0, False, [], mirror.world.rules.playable[0])
         self._entering = Enter(mirror.my_desc, choose_spawn(mirror.world, newcomer, self._now, self._dice))
         self.net.send(self._entering)
         self.net.send(List())

@@ -187,7 +187,7 @@ class Mirror:
             # The player's own orders may have been given since this came.
             self.record(damage(fighter, by, fighter.hp - hp, max(at, fighter.track[-1].start)))
         elif hp > fighter.hp > 0:
-            self.record(replace(fighter, hp=hp).describe_body(at))
+            self.record(replace(fighter, hp=hp).describe_body(at, self.world.rules))
 
     def _compare(self, entries: tuple[Entry, ...], at: int) -> None:
         for guest in self._guests.values():

@@ -7,8 +7,9 @@ instant (`motion.position`). If a fact is late, the old track is extrapolated, a
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 
-from game.sim.facts import Fact
+from game.sim.facts import Fact, MatchStarted
 
 _MOST_WAITING = 20_000  # facts; a source that runs further ahead is shown early, not stored
 
@@ -16,11 +17,20 @@ _MOST_WAITING = 20_000  # facts; a source that runs further ahead is shown early
 class InterpolationBuffer:
     def __init__(self) -> None:
         self._waiting: deque[Fact] = deque()
+        self._previewed = 0
 
     def add(self, facts: Iterable[Fact]) -> None:
         self._waiting.extend(facts)
 
+    def preview(self) -> list[Fact]:
+        """The waiting facts that have not been previewed, up to the start of the next match."""
+        unseen = islice(self._waiting, self._previewed, None)
+        facts = list(takewhile(lambda fact: type(fact) is not MatchStarted, unseen))
+        self._previewed += len(facts)
+        return facts
+
     def due(self, time: float) -> Iterator[Fact]:
         waiting = self._waiting
         while waiting and (waiting[0].at <= time or len(waiting) > _MOST_WAITING):
+            self._previewed = max(self._previewed - 1, 0)
             yield waiting.popleft()

@@ -9,7 +9,8 @@ reconciliation. `smoothing` hides the difference.
 
 from game.client.netcode.order_delivery import PendingOrders
 from game.sim import moves
-from game.sim.facts import Acknowledged, Answer
+from game.sim.combat.hazards import Hazard, launch
+from game.sim.facts import Acknowledged, Answer, Used
 from game.sim.fighter import Fighter
 from game.sim.orders import Order
 from game.sim.world import World
@@ -20,6 +21,7 @@ class Prediction:
         self.fighter: Fighter | None = None
         self.pending = PendingOrders()
         self.reconciling = True  # only the netcode lesson turns this off
+        self.hazards: list[Hazard] = []  # of the pending orders
         self._at = 0
 
     def predict(self, world: World, order: Order) -> Answer:
@@ -30,6 +32,7 @@ class Prediction:
     def reconcile(self, world: World, confirmed: Fighter | None, at: int) -> None:
         """Start again from the server's word, which is good up to `at`."""
         self.fighter, self._at = confirmed.copy() if confirmed else None, at
+        self.hazards = []
         if confirmed:
             self.pending.forget_before(confirmed.orders)
             for order in self.pending if self.reconciling else ():
@@ -41,6 +44,8 @@ class Prediction:
         self._at = max(order.at, self._at)
         due = moves.earliest(world, fighter, order, self._at)
         fact = Acknowledged(self._at, fighter.id) if due is None else moves.answer(world, fighter, order, due)
+        if type(fact) is Used:
+            self.hazards += launch(fighter, fact, world.arena, world.rules)
         fighter.act(fact, world.rules)
         self._at = fact.at
         return fact

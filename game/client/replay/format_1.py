@@ -103,7 +103,7 @@ def _convert(old: Any, world: World) -> list[Fact]:
         spans = ("protection", 0, protected), ("shield", 0, shield), ("pierce", 0, pierce)
         effects = tuple(facts.EffectSpan(*span) for span in (*spans, ("haste", haste_from, haste_until)))
         track = tuple(facts.TrackLeg(*leg[1:]) for leg in legs)
-        return [facts.BodySet(at, id, hp, aim, ping, tuple(timers), effects, track)]
+        return [facts.BodySet(at, id, hp, aim, ping, (*timers, 0, 0, 0, 0), effects, track)]
     return [_UNCHANGED[kind](at, *fields)]
 
 

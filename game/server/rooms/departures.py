@@ -6,9 +6,11 @@ Damage and the wait to respawn, which a cheat would like to lose, also follow th
 
 from dataclasses import dataclass, replace
 
+from game.messages import Join
 from game.server.rooms.seat import Person
 from game.sim.fighter import Fighter
 from game.sim.match import Match
+from game.sim.rules_file import character_key
 
 MOST_REMEMBERED = 256
 REMEMBERED_TIME = 600_000  # ms
@@ -38,32 +40,34 @@ class Departures:
     def knows(self, person: Person) -> bool:
         return any(person.shares_identity(left.person) for left in self._recent)
 
-    def enter(self, person: Person, name: str, look: int, colour: int) -> Fighter:
+    def enter(self, person: Person, name: str, request: Join) -> Fighter:
         """Bring back the person's fighter, or enter a new one."""
         self._forget_old()
+        look, colour, character = request.look, request.colour, character_key(request.character)
         related = [left for left in self._recent if left.is_related_to(person)]
         own = [left for left in related if person.shares_identity(left.person)]
         if not own:
             like = related[0].fighter if related else self._housemates_wait(person)
-            return self._match.roster.enter(name, look, colour, like=like)
+            return self._match.roster.enter(name, look, colour, like=like, character=character)
         left = max(own, key=lambda left: (person.shares_name(left.person), left.fighter.score))
         self._recent.remove(left)
         # A spare fighter that was parked earlier must be no way round the damage of one that left later.
         later = [other.fighter for other in related if other.at >= left.at and other.fighter.track]
         fighter = left.fighter
-        is_unhurt = fighter.hp == self._match.world.rules.health  # or a knock-out would be a way to heal
+        is_unhurt = fighter.hp == fighter.character.health  # or a knock-out would be a way to heal
         worst = min(
             (f for f in later if f.hp or is_unhurt or f is fighter), key=lambda f: f.hp, default=fighter
         )
-        fighter.hp, fighter.died_at, fighter.track = worst.hp, worst.died_at, worst.track
+        fighter.hp, fighter.died_at, fighter.track = min(worst.hp, fighter.hp), worst.died_at, worst.track
         fighter.name, fighter.look, fighter.colour, fighter.orders = name, look, colour, 0
+        fighter.choice = character
         return self._match.roster.come_back(fighter)
 
     def _housemates_wait(self, person: Person) -> Fighter | None:
         """Another name from a damaged fighter's address may be a housemate, so it inherits no damage.
         It only waits as if that fighter had been knocked out on leaving."""
         for left in self._recent:
-            if left.person.origin == person.origin and left.fighter.hp < self._match.world.rules.health:
+            if left.person.origin == person.origin and left.fighter.hp < left.fighter.character.health:
                 died_at = left.at if left.fighter.hp else left.fighter.died_at
                 return replace(left.fighter, hp=0, team=0, died_at=died_at)
         return None

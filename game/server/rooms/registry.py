@@ -11,6 +11,7 @@ from game.server.operations.config import Config
 from game.server.rooms.room import Room
 from game.server.rooms.seat import Person, Seat
 from game.sim.catalogue import Rotation
+from game.sim.combat.characters import BUILT_IN
 from net import Failure, Reason
 from net.security.rate_limits import TokenBuckets
 
@@ -47,6 +48,8 @@ class RoomRegistry:
         self._default = _RoomSettings("", config)
         permanent = (_RoomSettings(room.name, config.for_room(room)) for room in config.rooms)
         self._permanent = {skeleton(settings.name): settings for settings in permanent}
+        rotations = (settings.rotation for settings in (self._default, *self._permanent.values()))
+        self.characters = set(BUILT_IN).union(*(rotation.characters for rotation in rotations))
         self._openings = TokenBuckets(config.max_per_address / _REFILL_TIME, config.max_per_address)
         self._opened = 0
 

@@ -71,7 +71,7 @@ class Room:
             if self.players >= self._config.room_size and (idle := self.idlest):
                 self._make_watcher(idle)
             self._fill_with_bots(arriving=1)
-            fighter = self.departures.enter(person, name, request.look, request.colour)
+            fighter = self.departures.enter(person, name, request)
         orders = TokenBucket(ORDERS_PER_SECOND, 2 * ORDERS_PER_SECOND, now)
         chat = TokenBucket(CHAT_PER_SECOND, CHAT_BURST, now)
         speaker = speaker_tag(person, self.seats)

@@ -9,7 +9,7 @@ from game.common.typed import plain
 from game.sim.arena.grid import SPAWN_TEAMS, TILES, Arena, Tile
 from game.sim.combat.effects import PICKUP_TILES
 
-MOST_CHARACTERS = 16_000
+LONGEST_TEXT = 16_000
 SMALLEST, LARGEST = 8, 64  # tiles along a side
 MOST_PICKUPS = 64
 THEMES = ("field", "temple", "bamboo", "market", "lake")

@@ -1,9 +1,10 @@
 """An arena's tiles, and what they stop. The grid is centred on (0, 0), and all outside it is solid."""
 
+import copy
 import functools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from game.sim.combat.effects import PICKUP_TILES
@@ -35,6 +36,8 @@ class Arena:
         self.name = name
         self.theme = theme
         self.rows = rows
+        self.raised: frozenset[Tile] = frozenset()  # walls that abilities have added
+        self._base: Arena | None = None
         self.width = len(rows[0])
         self.height = len(rows)
         # A fighter's centre may reach the very edge of an open field.
@@ -54,6 +57,28 @@ class Arena:
     @property
     def text(self) -> str:
         return "\n".join(["version: 1", f"name: {self.name}", f"theme: {self.theme}", "", *self.rows])
+
+    @property
+    def base(self) -> "Arena":
+        """As its file has it. That one is shared between rooms, so it never changes."""
+        return self._base or self
+
+    def with_walls(self, tiles: Iterable[Tile]) -> "Arena":
+        base = self.base
+        if not (raised := base.floor.intersection(tiles)):
+            return base
+        arena = copy.copy(base)
+        arena._base, arena.raised, arena.is_open = base, raised, False
+        arena.floor, arena.main_floor = base.floor - raised, (base.main_floor - raised) or base.main_floor
+        arena.floor_bits -= sum(1 << column + row * base.stride for column, row in raised)
+        centres = [base.centre(tile) for tile in sorted(raised)]
+        for boxes, half in (("_obstacles", 0.5 + CLEARANCE), ("_cover", 0.5 + _SEAL)):
+            setattr(
+                arena,
+                boxes,
+                getattr(base, boxes) + [(x - half, y - half, x + half, y + half) for x, y in centres],
+            )
+        return arena
 
     @functools.cached_property
     def main_floor(self) -> frozenset[Tile]:

@@ -1,1 +1,1 @@
-"""Attacks, lag compensation, and the effects that a fighter can be under."""
+"""Fighting: characters and their abilities, what those put into the world, and whom that hits."""

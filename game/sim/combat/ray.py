@@ -1,13 +1,10 @@
-"""The shock wave: a hitscan ray, and what it does to those whom it hits."""
+"""The shock wave of version 1 rule sets: a hitscan ray."""
 
 import math
 
 from game.sim import motion
-from game.sim.combat.damage import damage
-from game.sim.facts import Absorbed, Fact, KnockedBack, KnockedOut
 from game.sim.fighter import Fighter
-from game.sim.moves import landing, walkable
-from game.sim.units import MOST_WAYPOINTS, RADIUS, Point, to_path, to_steps
+from game.sim.units import RADIUS, Point
 from game.sim.world import World
 
 
@@ -48,19 +45,3 @@ def cast(world: World, attacker: Fighter, at: int, way: Point, seen: float) -> t
         else:
             victims, reach = [other], contact
     return max(reach, 0), victims
-
-
-def strike(world: World, attacker: Fighter, victim: Fighter, at: int, way: Point) -> list[Fact]:
-    rules = world.rules
-    shield = victim.effect_that_is("absorbs_hit", at)
-    hit = (
-        Absorbed(at, victim.id, attacker.id, shield)
-        if shield
-        else damage(victim, attacker.id, rules.damage, at)
-    )
-    outcome: list[Fact] = [hit]
-    if rules.knock_back and type(hit) is not KnockedOut:
-        end = landing(world.arena, victim, at, way, rules.knock_back)
-        onward = walkable(world.arena, end, motion.waypoints_left(victim.track, at)[:MOST_WAYPOINTS])
-        outcome.append(KnockedBack(at, victim.id, *to_steps(*end), to_path(onward)))
-    return outcome

@@ -29,7 +29,7 @@ class Animator:
         if now < self._end and not (fighter.walking and now > self._start + 1.5 * STRIKE):
             self.move, self.progress, angle = self._one_shot, self._one_shot_progress(now), self._aim
         elif fighter.walking:
-            self.pace = math.prod(by for _, end, by in fighter.state.paces(rules) if fighter.time < end)
+            self.pace = math.prod([by for _, _, by in fighter.state.paces(rules, fighter.time)])
             # A slow walk takes shorter steps, or it would look like slow motion.
             self.strides += dt * max(rules.walk_speed / _STRIDE, 1.9) * self.pace
             self.move, self.progress = Move.WALK, self.strides % 1

@@ -3,6 +3,7 @@
 from game.bots.names import MANNERS, SCHOOLS, SPARE_NAME
 from game.client.drawn import DrawnFighter
 from game.common.phrases import N_
+from game.sim.combat.characters import BUILT_IN
 from game.view.text.language import _
 
 _MODES = {
@@ -55,3 +56,13 @@ def fighter_name(fighter: DrawnFighter) -> str:
             case [name, *number] if name == SPARE_NAME:
                 return " ".join([_(name), *number])
     return fighter.name
+
+
+def character_name(name: str) -> str:
+    """By its key. One that a rule set has defined keeps its own name."""
+    return _(name.title()) if name in BUILT_IN else name[:1].upper() + name[1:]
+
+
+def described(text: str) -> str:
+    """The `name` of an ability, or the `about` of an ability, a character or a pickup."""
+    return _(text) if text else ""

@@ -35,6 +35,7 @@ SENTENCES = (
     N_("The password is wrong; ask the server's host for it."),
     N_("Too many wrong passwords came from your address; wait {count} seconds."),
     N_("Your name has no visible characters; choose another."),
+    N_("This server has no character called {name}; it has {names}."),
     N_("You are banned from this server for good."),
     N_("You are banned from this server for good ({reason})."),
     N_("You are banned from this server until {time} UTC."),

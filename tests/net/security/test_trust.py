@@ -100,9 +100,7 @@ def test_a_wrong_pin_is_refused_whoever_vouches_for_the_server(known, issue):
     for keys in (identity(), issue()):
         assert not Attempt(keys, known).failure
         for pin in (identity("other").fingerprint, "system", " "):
-            assert (
-                Attempt(keys, known, pin).reason is Attempt(keys, None, pin).reason is CHANGED
-            )
+            assert Attempt(keys, known, pin).reason is Attempt(keys, None, pin).reason is CHANGED
         assert not Attempt(keys, known, keys.fingerprint).failure
 
 

@@ -1,0 +1,81 @@
+"""Turns a fact about a fighter into the events that show it."""
+
+from collections.abc import Callable
+
+from game.client import events
+from game.client.drawn import DrawnFighter
+from game.sim import facts, motion
+from game.sim.facts import Cause, Fact
+from game.sim.fighter import Fighter
+from game.sim.units import NOBODY, STEPS, milliseconds, radians
+from game.sim.world import World
+
+_DEFENCES: dict[type, Callable[..., events.Event]] = {
+    facts.Blocked: events.Blocked,
+    facts.Parried: events.Parried,
+    facts.Dodged: events.Dodged,
+}
+
+
+def events_of(
+    fact: Fact,
+    fighter: DrawnFighter,
+    state: Fighter,
+    hp_before: int,
+    world: World,
+    drawn: dict[int, DrawnFighter],
+) -> list[events.Event]:
+    """`state` is the fighter in `world`, just after the fact. A burst of movement is started here too."""
+    by = drawn.get(getattr(fact, "by", NOBODY))
+    match fact:
+        case facts.Attacked() if world.rules.wind_up:
+            return [events.WindUp(fighter, radians(fact.angle))]
+        case facts.Attacked() | facts.Released():
+            piercing = bool(state.effect_that_is("piercing", fact.at))
+            return [events.Attack(fighter, radians(fact.angle), fact.reach / STEPS, piercing)]
+        case facts.Used() if fact.landing and (ability := state.character.ability(fact.slot)):
+            fighter.start_burst(motion.leg_at(state.track, fact.at + milliseconds(ability.wind_up)))
+        case facts.Guarded() if state.effects["guard"][0] == fact.at:
+            return [events.Guard(fighter)]
+        case facts.Dashed():
+            fighter.start_burst(motion.leg_at(state.track, fact.at))
+            return [events.Dash(fighter, fact.x / STEPS, fact.y / STEPS)]
+        case facts.KnockedBack():
+            fighter.start_burst(motion.leg_at(state.track, fact.at))
+            if fact.into_wall:
+                return [events.Slammed(fighter, fact.x / STEPS, fact.y / STEPS, fact.duration / 1000)]
+        case facts.Hurt() | facts.Absorbed() | facts.KnockedOut():
+            hit = events.Hit(fighter, by, hp_before - state.hp, getattr(fact, "cause", Cause.OTHER))
+            return [hit, events.KnockOut(fighter, by, hit.cause)] if type(fact) is facts.KnockedOut else [hit]
+        case facts.Blocked() | facts.Parried() | facts.Dodged():
+            return [_DEFENCES[type(fact)](fighter, by)]
+        case facts.Affected(effect="stun"):
+            return [events.Stunned(fighter)]
+        case facts.Healed():
+            return [events.Healed(fighter, by, state.hp - hp_before)]
+        case facts.Spawned():
+            return [events.Spawned(fighter)]
+        case facts.PickedUp() if fact.spot < len(world.arena.pickups):
+            return [events.PickedUp(fighter, world.arena.pickups[fact.spot])]
+    return []
+
+
+def wind_up(fact: facts.Used, fighter: DrawnFighter, state: Fighter) -> list[events.Event]:
+    """Apart from the rest, because an enemy's is shown sooner than its movement."""
+    fighter.winding_up = True
+    ability = state.character.ability(fact.slot)
+    return [events.WindUp(fighter, radians(fact.angle), ability, fact.slot)] if ability else []
+
+
+def release(fighter: DrawnFighter) -> list[events.Event]:
+    """Called in each frame while the fighter is winding up."""
+    if (action := fighter.action) and action.elapsed < action.ability.wind_up:
+        return []
+    fighter.winding_up = False
+    if not action:
+        return []
+    return [
+        events.Attack(
+            fighter, action.angle, action.ability.range, bool(fighter.pierce), action.ability, action.slot
+        )
+    ]

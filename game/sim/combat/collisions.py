@@ -1,0 +1,202 @@
+"""Judges whom each hazard hits. Only the server does.
+
+On a slow link the attacker and the target see different things, so one of them must be favoured. A blow lands
+at once, and is judged by what the attacker saw: the targets are rewound (`lag_compensation`). A projectile or
+a marked area can be dodged, and is judged by what the target saw: nothing is rewound, and the target's client
+draws it at the instant at which it predicts its own fighter.
+"""
+
+import bisect
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from game.sim import facts
+from game.sim.combat import guard
+from game.sim.combat.characters import Arc, Area, Projectile, Wall
+from game.sim.combat.hazards import Hazard, aim
+from game.sim.combat.impacts import Defence, Impacts
+from game.sim.combat.walls import Walls
+from game.sim.fighter import Fighter
+from game.sim.units import RADIUS, STEPS, Point, milliseconds, to_angle, to_steps
+
+if TYPE_CHECKING:
+    from game.sim.referee import Referee
+
+SWEEP_INTERVAL = 25  # ms; the test is swept, so this sets only how soon a hit is known
+_SLACK = 2.0  # units that a fighter can move within one sweep
+
+
+class Collisions:
+    def __init__(self, referee: "Referee", impacts: Impacts) -> None:
+        self._referee = referee
+        self._world = referee.world
+        self._impacts = impacts
+        self._walls = Walls(referee)
+        # Whom each flying hazard has met, and whether on its way back.
+        self._flying: dict[Hazard, set[tuple[int, bool]]] = {}
+        self._swept_at: int | None = None  # None while nothing flies
+        self._last_landed: dict[int, int] = {}  # the latest click of each fighter that has hit, for accuracy
+        self._fallen: list[Fighter] = []
+
+    def watch(self, hazards: list[Hazard], rewind: int) -> None:
+        """Take up the hazards of one ability."""
+        schedule = self._referee.schedule
+        if any(hazard.part.is_harmful for hazard in hazards):
+            self._impacts.tallies[hazards[0].owner]["attacks"] += 1
+        for hazard in hazards:
+            if hazard.flies:
+                self._flying[hazard] = set()
+            else:
+                schedule(hazard.start, self._strike, (hazard, rewind))
+        if self._flying and self._swept_at is None:
+            self._swept_at = now = self._referee.now
+            schedule(now - now % SWEEP_INTERVAL + SWEEP_INTERVAL, self._sweep)
+
+    def _strike(self, plan: tuple[Hazard, int]) -> None:
+        hazard, rewind = plan
+        part, now = hazard.part, self._referee.now
+        if hazard.end < now or self._world.hazards.get(hazard.id) is not hazard:
+            return
+        if type(part) is Arc:
+            self._strike_blow(hazard, now - rewind)
+        elif type(part) is Area:
+            self._strike_area(hazard)
+            self._referee.schedule(now + milliseconds(part.interval), self._strike, plan)
+        elif type(part) is Wall:
+            self._walls.raise_(hazard, part)
+        self._count_fallen()
+
+    def _strike_blow(self, hazard: Hazard, seen: int) -> None:
+        world, now = self._world, self._referee.now
+        origin = x, y = world.fighters[hazard.owner].position(now)
+        targets = [
+            (math.dist(origin, there), fighter.id, fighter, there)
+            for fighter in world.fighters.values()
+            if fighter.hp
+            and fighter.side != hazard.side
+            and hazard.reaches(origin, there := fighter.position(seen))
+            if hazard.piercing or world.arena.sight(x, y, there[0] - x, there[1] - y) == 1
+        ]
+        for _, _, victim, there in sorted(targets)[: 1 if hazard.part.grab else None]:
+            way = hazard.way if hazard.part.grab else _direction(origin, there, hazard.way)
+            if self._meet(hazard, victim, way, now, seen) is Defence.PARRIED:
+                self._impacts.stun(world.fighters[hazard.owner], guard.PARRY_STUN)
+
+    def _strike_area(self, hazard: Hazard) -> None:
+        part, now, centre = hazard.part, self._referee.now, hazard.far_end
+        for fighter in list(self._world.fighters.values()):
+            if not (fighter.hp and hazard.covers(there := fighter.position(now))):
+                continue
+            if fighter.side == hazard.side:
+                self._impacts.heal(fighter, hazard.owner, part.heal)
+            elif part.is_harmful:
+                way = hazard.way if getattr(part, "line", False) else _direction(centre, there, hazard.way)
+                self._meet(hazard, fighter, way, now, now)
+
+    def _sweep(self, _: None) -> None:
+        world, since, now = self._world, self._swept_at or 0, self._referee.now
+        self._flying = {h: met for h, met in self._flying.items() if h.end > since and h.end >= h.start}
+        if airborne := [hazard for hazard in self._flying if hazard.start <= now]:
+            # Sorted along x, so that each hazard looks only at the fighters near it: sweep and prune.
+            bodies = sorted((*f.position(now), f.id) for f in world.fighters.values() if f.hp)
+            for hazard in airborne:
+                if hazard in self._flying and hazard.end > since:
+                    self._fly(hazard, bodies, airborne, since)
+            self._count_fallen()
+        self._swept_at = now if self._flying else None
+        if self._flying:
+            self._referee.schedule(now + SWEEP_INTERVAL, self._sweep)
+
+    def _fly(
+        self, hazard: Hazard, bodies: list[tuple[float, float, int]], airborne: list[Hazard], since: int
+    ) -> None:
+        world, now, part, met = self._world, self._referee.now, hazard.part, self._flying[hazard]
+        here = x, y = hazard.position(min(now, hazard.end))
+        reach = hazard.radius + RADIUS + hazard.speed * (now - since) + _SLACK
+        nearby = bodies[bisect.bisect(bodies, (x - reach,)) : bisect.bisect(bodies, (x + reach,))]
+        touches = [
+            (time, id)
+            for _, body_y, id in nearby
+            if abs(body_y - y) < reach and (fighter := world.fighters[id]).hp and fighter.side != hazard.side
+            if (time := hazard.first_touch(fighter, since, now)) is not None
+        ]
+        for time, id in sorted(touches):
+            returning = hazard.is_returning(time)
+            if (id, returning) not in met and not self._stops_at_wall(hazard, since, time):
+                met.add((id, returning))
+                if self._touch(hazard, world.fighters[id], time, returning):
+                    return
+        if self._stops_at_wall(hazard, since, now):
+            self._referee.record(facts.HazardEnded(now, hazard.id))
+        elif type(part) is Projectile and part.deflects:
+            for other in airborne:
+                is_foe = other.side != hazard.side and other in self._flying and other.end > now
+                turns = is_foe and type(other.part) is Projectile and not other.part.deflects
+                if turns and math.dist(here, other.position(now)) < hazard.radius + other.radius:
+                    self._deflect(other, world.fighters[hazard.owner], now)
+
+    def _touch(self, hazard: Hazard, victim: Fighter, time: float, returning: bool) -> bool:
+        """True if that is the end of the hazard."""
+        (dx, dy), part = hazard.way, hazard.part
+        defence = self._meet(hazard, victim, (-dx, -dy) if returning else (dx, dy), time, time)
+        if type(part) is not Projectile:
+            return defence is Defence.PARRIED and self._impacts.stun(
+                self._world.fighters[hazard.owner], guard.PARRY_STUN
+            )
+        if defence is Defence.PARRIED:
+            self._deflect(hazard, victim, time)
+            return True
+        passes = part.through_fighters or hazard.piercing
+        if ends := defence is Defence.BLOCKED or (defence is Defence.NONE and not passes):
+            self._referee.record(facts.HazardEnded(max(math.ceil(time), hazard.start), hazard.id))
+            del self._flying[hazard]
+        return ends
+
+    def _meet(self, hazard: Hazard, victim: Fighter, way: Point, time: float, since: float) -> Defence:
+        part, owner, is_area = hazard.part, hazard.owner, type(hazard.part) is Area
+        defence = self._impacts.defend(
+            victim, owner, part, None if is_area or hazard.piercing else way, time, since
+        )
+        if defence is Defence.NONE:
+            self._impacts.land(victim, owner, part, hazard.cause, way, hazard.far_end if is_area else None)
+            if not hazard.deflected and self._last_landed.get(owner, -1) < hazard.cast:
+                self._last_landed[owner] = hazard.cast
+                self._impacts.tallies[owner]["hits"] += 1
+            if not victim.hp:
+                self._fallen.append(victim)
+        return defence
+
+    def _deflect(self, hazard: Hazard, by: Fighter, time: float) -> None:
+        """Send a projectile back at whoever threw it."""
+        world, now = self._world, self._referee.now
+        x, y = (steps / STEPS for steps in to_steps(*hazard.position(time)))
+        back = _direction(
+            (x, y), world.fighters[hazard.owner].position(now), (-hazard.way[0], -hazard.way[1])
+        )
+        turned = replace(hazard, owner=by.id, cast=now, released=now, start=now, x=x, y=y, deflected=True)
+        turned.angle = to_angle(*back)
+        aim(turned, world.arena.base)
+        self._referee.record(turned.describe(now))
+        del self._flying[hazard]
+        if (current := world.hazards.get(hazard.id)) and current is not hazard:
+            self._flying[current] = set()
+
+    def _stops_at_wall(self, hazard: Hazard, since: float, until: float) -> bool:
+        """The arena's own walls were allowed for at the launch, but an ability may have raised one since."""
+        arena, part = self._world.arena, hazard.part
+        if not arena.raised or type(part) is not Projectile or part.through_walls or hazard.piercing:
+            return False
+        (x0, y0), (x1, y1) = hazard.position(since), hazard.position(min(until, hazard.end))
+        return arena.sight(x0, y0, x1 - x0, y1 - y0) < 1
+
+    def _count_fallen(self) -> None:
+        """Only after every hit of one instant, so that two who fell each other both count."""
+        fallen, self._fallen = self._fallen, []
+        for fighter in fallen:
+            self._referee.knocked_out(fighter)
+
+
+def _direction(start: Point, end: Point, fallback: Point) -> Point:
+    distance = math.dist(start, end)
+    return ((end[0] - start[0]) / distance, (end[1] - start[1]) / distance) if distance else fallback

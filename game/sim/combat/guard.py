@@ -1,0 +1,70 @@
+"""The guard: what it stops, when it parries, and how it wears out.
+
+Its stamina is a function of time, so it costs no facts. A fighter keeps only the instant at which the guard
+will be whole again. Holding it up and blocking both move that instant further off.
+"""
+
+import math
+from typing import TYPE_CHECKING
+
+from game.sim.rules import Rules
+from game.sim.units import Point, milliseconds, radians
+
+if TYPE_CHECKING:
+    from game.sim.fighter import Fighter
+
+HOLD_TIME = 500  # ms that one order keeps it up
+PAUSE = 400  # ms between lowering and raising it, so that tapping cannot parry everything
+RECHARGE_TIME = 5000  # ms from worn out to whole
+BREAK_STUN = 800  # ms
+PARRY_STUN = 900  # ms, for someone whose blow is parried
+_RAISING_COST = 400  # ms of recharging
+_COVER = math.cos(math.radians(80))  # to either side
+
+
+def full_at_after(fighter: "Fighter", at: int, until: int, rules: Rules) -> int:
+    """`guard_full_at` once the guard has been paid for up to `until`. Lowering it early earns that back."""
+    is_up = fighter.is_under("guard", at)
+    added = until - (fighter.ends("guard") if is_up else at)
+    return max(fighter.guard_full_at, at) + round(added * _cost(rules)) + (0 if is_up else _RAISING_COST)
+
+
+def ready_at(fighter: "Fighter", at: int, rules: Rules) -> float:
+    """The earliest instant at which the guard can be raised, or kept up for longer."""
+    if fighter.is_under("guard", at):
+        return (
+            0
+            if full_at_after(fighter, at, at + HOLD_TIME, rules) <= at + HOLD_TIME + RECHARGE_TIME
+            else math.inf
+        )
+    rested = fighter.ends("guard") + PAUSE if fighter.ends("guard") else 0
+    lacking = round(HOLD_TIME * (_cost(rules) - 1)) + _RAISING_COST - RECHARGE_TIME
+    return max(rested, fighter.guard_full_at + min(lacking, 0))
+
+
+def stamina(fighter: "Fighter", time: float, rules: Rules) -> float:
+    """From 1 for a whole guard down to 0."""
+    unspent = max(fighter.ends("guard") - time, 0) * _cost(rules)
+    return min(max(1 - (fighter.guard_full_at - time - unspent) / RECHARGE_TIME, 0), 1)
+
+
+def wear(damage: int, rules: Rules) -> int:
+    """The ms of recharging that blocking this much costs."""
+    return damage * RECHARGE_TIME // rules.guard_strength
+
+
+def stops(fighter: "Fighter", way: Point, time: float) -> bool:
+    """Whether the guard is up against something that travels along the unit vector `way`."""
+    if not fighter.is_under("guard", time):
+        return False
+    angle = radians(fighter.guard_angle)
+    return -(way[0] * math.cos(angle) + way[1] * math.sin(angle)) >= _COVER
+
+
+def parries(fighter: "Fighter", time: float, rules: Rules) -> bool:
+    return time < fighter.effects["guard"][0] + milliseconds(rules.parry_time)
+
+
+def _cost(rules: Rules) -> float:
+    """The ms of recharging that one ms of holding costs. One of them is earned back meanwhile."""
+    return 1 + RECHARGE_TIME / max(milliseconds(rules.guard_time), HOLD_TIME)

@@ -1,0 +1,203 @@
+"""Hazards: the projectiles, blows, areas and charges that abilities put into the world.
+
+Like a walk, a hazard is a function of time. Every copy of the world derives the same ones from a `Used` fact,
+which leaves at the click, so the wind-up hides most of the network's delay. Their ids are derived too, so
+a predicted hazard is recognised when the server confirms it.
+"""
+
+import math
+from dataclasses import dataclass
+
+from game.sim import motion
+from game.sim.arena.grid import Arena
+from game.sim.combat.characters import MOST_COPIES, MOST_PARTS, Arc, Area, Movement, Part, Projectile, Slot
+from game.sim.facts import Cause, HazardSet, Used
+from game.sim.fighter import Fighter
+from game.sim.rules import Rules
+from game.sim.units import HIGHEST_ID, RADIUS, STEPS, TURN, Point, milliseconds, radians, to_angle, waypoints
+
+MOST_HAZARDS = 2048  # in a world; more are not made
+_SERIALS = 4096  # orders after which a fighter's ids come round again
+
+
+@dataclass(slots=True, eq=False)
+class Hazard:
+    """It lies along a line of `length` from (x, y): flying down it, covering it, or marking its far end."""
+
+    id: int
+    owner: int
+    side: int
+    character: int  # with `slot` and `index`, where `part` is found
+    slot: Slot
+    index: int
+    part: Part
+    cast: int  # the click
+    released: int  # a stun before this cancels it
+    start: int  # when it first strikes
+    end: int  # before `start` if it was cancelled
+    x: float
+    y: float
+    angle: int
+    length: float
+    piercing: bool = False
+    deflected: bool = False
+
+    @property
+    def cause(self) -> Cause:
+        return Cause.DEFLECTION if self.deflected else Cause(self.slot)
+
+    @property
+    def way(self) -> Point:
+        return math.cos(radians(self.angle)), math.sin(radians(self.angle))
+
+    @property
+    def far_end(self) -> Point:
+        way = self.way
+        return self.x + way[0] * self.length, self.y + way[1] * self.length
+
+    @property
+    def speed(self) -> float:
+        """In units a ms, for one that flies."""
+        part = self.part
+        return part.speed / 1000 if type(part) is Projectile else self.length / max(self.flight_time, 1)
+
+    @property
+    def flight_time(self) -> int:
+        part = self.part
+        if type(part) is Projectile:
+            return math.ceil(self.length * 1000 / part.speed) * (
+                2 if part.returns and not self.deflected else 1
+            )
+        return milliseconds(part.time) if type(part) is Movement else 0
+
+    @property
+    def flies(self) -> bool:
+        return isinstance(self.part, Projectile | Movement)
+
+    @property
+    def radius(self) -> float:
+        return getattr(self.part, "radius", 0)
+
+    def is_returning(self, time: float) -> bool:
+        part = self.part
+        returns = type(part) is Projectile and part.returns and not self.deflected
+        return returns and (time - self.start) * self.speed > self.length
+
+    def position(self, time: float) -> Point:
+        flown, (dx, dy) = max(time - self.start, 0) * self.speed, self.way
+        along = max(2 * self.length - flown, 0) if self.is_returning(time) else min(flown, self.length)
+        return self.x + dx * along, self.y + dy * along
+
+    def first_touch(self, fighter: Fighter, since: float, until: float) -> float | None:
+        """When in a short interval this flying hazard first touches the fighter: a swept-circle test."""
+        since, until = max(since, self.start), min(until, self.end)
+        if since > until:
+            return None
+        (x0, y0), (x1, y1) = self.position(since), self.position(until)
+        (fx0, fy0), (fx1, fy1) = fighter.position(since), fighter.position(until)
+        x, y = x0 - fx0, y0 - fy0
+        share = motion.time_to_circle(x, y, x1 - fx1 - x, y1 - fy1 - y, self.radius + RADIUS)
+        return since + share * (until - since) if share <= 1 else None
+
+    def covers(self, point: Point) -> bool:
+        """Whether this area holds a fighter who stands there."""
+        part, (dx, dy) = self.part, self.way
+        x, y = point[0] - self.x, point[1] - self.y
+        along = min(max(x * dx + y * dy, 0), self.length) if type(part) is Area and part.line else self.length
+        return math.hypot(x - dx * along, y - dy * along) <= self.radius
+
+    def reaches(self, origin: Point, point: Point) -> bool:
+        """Whether this blow, struck from `origin`, touches a fighter who stands at `point`."""
+        part = self.part
+        assert type(part) is Arc
+        distance = math.dist(origin, point)
+        if not RADIUS < distance <= part.range + RADIUS:
+            return distance <= RADIUS
+        bearing = math.atan2(point[1] - origin[1], point[0] - origin[0])
+        aside = abs(math.remainder(bearing - radians(self.angle), math.tau))
+        return aside <= math.radians(part.angle / 2) + math.asin(RADIUS / distance)
+
+    def describe(self, at: int) -> HazardSet:
+        times = self.cast, self.released, self.start, self.end
+        line = round(self.x * STEPS), round(self.y * STEPS), self.angle, round(self.length * STEPS)
+        source = self.character, self.slot, self.index
+        return HazardSet(at, self.id, self.owner, *source, times, *line, self.piercing, self.deflected)
+
+
+def restore(fact: HazardSet, owner: Fighter, rules: Rules) -> Hazard | None:
+    ability = rules.playable[fact.character % len(rules.playable)].ability(fact.slot)
+    if not ability or ability.ray or fact.part >= len(ability.parts):
+        return None
+    source = fact.character, fact.slot, fact.part, ability.parts[fact.part]
+    line = fact.x / STEPS, fact.y / STEPS, fact.angle, max(fact.length, 0) / STEPS
+    return Hazard(
+        fact.hazard, owner.id, owner.side, *source, *fact.times, *line, fact.piercing, fact.deflected
+    )
+
+
+def ids_of(user: Fighter) -> range:
+    """Those that the hazards of the fighter's next order may take."""
+    first = (user.orders % _SERIALS * (HIGHEST_ID + 1) + user.id) * MOST_PARTS * MOST_COPIES
+    return range(first, first + MOST_PARTS * MOST_COPIES)
+
+
+def launch(user: Fighter, fact: Used, arena: Arena, rules: Rules) -> list[Hazard]:
+    """The hazards of an ability. Call it before the fighter has acted on the fact."""
+    ability = user.character.ability(fact.slot)
+    if not ability or ability.ray:
+        return []
+    hazards = []
+    x, y, released = fact.x / STEPS, fact.y / STEPS, fact.at + milliseconds(ability.wind_up)
+    ids = ids_of(user)
+    character, piercing = rules.playable.index(user.character), bool(user.effect_that_is("piercing", fact.at))
+    for index, part in enumerate(ability.parts):
+        for copy in range(getattr(part, "count", 1)):
+            id, times = ids[index * MOST_COPIES + copy], (fact.at, released, released, released)
+            source = character, fact.slot, index, part
+            hazard = Hazard(id, user.id, user.side, *source, *times, x, y, fact.angle, part.range, piercing)
+            _shape(hazard, copy, fact, arena.base)
+            if type(part) is not Movement or part.is_harmful:
+                hazards.append(hazard)
+    return hazards
+
+
+def aim(hazard: Hazard, arena: Arena) -> None:
+    """Set how far and how long a projectile flies, from its start and its angle."""
+    part = hazard.part
+    assert type(part) is Projectile
+    hazard.length = _quantised(
+        part.range * (1 if part.through_walls or hazard.piercing else _sight(hazard, arena))
+    )
+    hazard.end = hazard.start + hazard.flight_time
+
+
+def _shape(hazard: Hazard, copy: int, fact: Used, arena: Arena) -> None:
+    part = hazard.part
+    if type(part) is Projectile:
+        turns = part.spread / 360 * (copy / (part.count - 1) - 0.5) if part.count > 1 else 0
+        hazard.angle = (hazard.angle + round(turns * TURN)) % TURN
+        aim(hazard, arena)
+        return
+    if type(part) is Arc:
+        hazard.released = hazard.start = hazard.end = hazard.start + milliseconds(copy * part.interval)
+    elif type(part) is Area and part.line:
+        hazard.length *= 1 if hazard.piercing else _sight(hazard, arena)
+    elif len(fact.landing) == 2 and part.range:
+        x, y = waypoints(fact.landing)[0]
+        hazard.length = math.hypot(x - hazard.x, y - hazard.y)
+        hazard.angle = to_angle(x - hazard.x, y - hazard.y) if hazard.length else hazard.angle
+    else:
+        hazard.length = min(max(fact.reach / STEPS, 0), part.range)
+    hazard.length = _quantised(hazard.length)
+    if type(part) is Area:
+        hazard.start += milliseconds(part.delay)
+    hazard.end = hazard.start + hazard.flight_time + milliseconds(getattr(part, "duration", 0))
+
+
+def _sight(hazard: Hazard, arena: Arena) -> float:
+    dx, dy = hazard.way
+    return arena.sight(hazard.x, hazard.y, dx * hazard.part.range, dy * hazard.part.range)
+
+
+def _quantised(length: float) -> float:
+    return round(length * STEPS) / STEPS

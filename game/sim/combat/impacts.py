@@ -1,0 +1,119 @@
+"""What happens when an attack reaches a fighter: a dodge, a parry, a block, or damage and its after-effects."""
+
+import math
+from collections import Counter, defaultdict
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from game.sim import facts, motion
+from game.sim.combat import guard
+from game.sim.combat.characters import Impact
+from game.sim.combat.damage import damage
+from game.sim.facts import KNOCK_TIME, Cause
+from game.sim.fighter import Fighter
+from game.sim.motion import Gait
+from game.sim.moves import landing, walkable
+from game.sim.units import MOST_WAYPOINTS, Point, milliseconds, to_path, to_steps
+
+if TYPE_CHECKING:
+    from game.sim.referee import Referee
+
+_HARD_PUSH = 1.5  # units; a lesser one into a wall does not stun
+_THROW_TIME = 60  # ms for each unit of a long push or pull
+_ARMS_LENGTH = 1.2  # units at which a pull toward a fighter stops
+
+
+class Defence(Enum):
+    NONE = auto()
+    DODGED = auto()
+    BLOCKED = auto()
+    PARRIED = auto()
+
+
+class Impacts:
+    def __init__(self, referee: "Referee") -> None:
+        self.tallies: defaultdict[int, Counter[str]] = defaultdict(Counter)  # the fields of `Tallied`, by id
+        self._referee = referee
+        self._world = referee.world
+
+    def defend(
+        self, victim: Fighter, by: int, part: Impact, way: Point | None, time: float, since: float
+    ) -> Defence:
+        """Record how the victim met an attack at `time`. Without `way`, no guard stops it.
+
+        Defences are never rewound, so one that was in time on the victim's screen works. A dodge also counts
+        if it ended after `since`, or a rewound blow would land on a place that the victim had dashed away from.
+        """
+        record, now, rules = self._referee.record, self._referee.now, self._world.rules
+        start, end = victim.effects.get("dodge", (0, 0))
+        if start <= time and end > since:
+            self.tallies[victim.id]["dodges"] += 1
+            record(facts.Dodged(now, victim.id, by))
+            return Defence.DODGED
+        if victim.effect_that_is("intangible", since):
+            return Defence.DODGED
+        if part.grab or not (way and guard.stops(victim, way, time)):
+            return Defence.NONE
+        if guard.parries(victim, time, rules):
+            self.tallies[victim.id]["parries"] += 1
+            record(facts.Parried(now, victim.id, by))
+            return Defence.PARRIED
+        record(facts.Blocked(now, victim.id, by, part.damage))
+        if not guard.stamina(victim, now, rules) and not self.stun(victim, guard.BREAK_STUN):
+            return Defence.NONE  # it is worn out, though its owner cannot be stunned again yet
+        return Defence.BLOCKED
+
+    def land(
+        self, victim: Fighter, by: int, part: Impact, cause: Cause, way: Point, centre: Point | None = None
+    ) -> None:
+        """An undefended hit, which pushes along `way`, and pulls toward `centre` or else the attacker."""
+        record, now = self._referee.record, self._referee.now
+        if shield := victim.effect_that_is("absorbs_hit", now):
+            record(facts.Absorbed(now, victim.id, by, shield))
+        else:
+            lost = min(part.damage, victim.hp)
+            self.tallies[by]["damage"] += lost
+            self.tallies[victim.id]["taken"] += lost
+            record(damage(victim, by, part.damage, now, cause))
+        if not victim.hp:
+            return
+        if part.slow and not shield:
+            record(facts.Affected(now, victim.id, "slow", now + milliseconds(part.slow)))
+        distance = part.push
+        if part.pull and (attacker := self._world.fighters.get(by)):
+            (x, y), (to_x, to_y) = victim.position(now), centre or attacker.position(now)
+            gap = math.hypot(to_x - x, to_y - y)
+            distance = min(part.pull, gap - (0 if centre else _ARMS_LENGTH))
+            way = ((to_x - x) / gap, (to_y - y) / gap) if gap else way
+        self._throw(victim, way, distance, 0 if shield else milliseconds(part.stun), not part.pull)
+
+    def stun(self, victim: Fighter, duration: int) -> bool:
+        """False if the victim has been stunned too lately, which is what rules out a chain of stuns."""
+        now = self._referee.now
+        if takes_hold := bool(victim.hp) and not victim.is_under("steady", now):
+            self._referee.record(facts.Affected(now, victim.id, "stun", now + duration))
+        return takes_hold
+
+    def heal(self, fighter: Fighter, by: int, amount: int) -> None:
+        if 0 < fighter.hp < (hp := min(fighter.hp + amount, fighter.character.health)):
+            self.tallies[by]["healed"] += hp - fighter.hp
+            self._referee.record(facts.Healed(self._referee.now, fighter.id, by, hp))
+
+    def _throw(self, victim: Fighter, way: Point, distance: float, stun: int, may_slam: bool) -> None:
+        world, now = self._world, self._referee.now
+        if distance <= 0:
+            if stun:
+                self.stun(victim, stun)
+            return
+        end = landing(world.arena, victim, now, way, distance)
+        flown = math.dist(victim.position(now), end)
+        duration = max(KNOCK_TIME, round(flown * _THROW_TIME)) if world.rules.has_characters else KNOCK_TIME
+        slam = may_slam and world.rules.wall_stun > 0 and distance >= _HARD_PUSH and flown < distance - 0.2
+        stun = max(stun, duration + milliseconds(world.rules.wall_stun) if slam else 0)
+        if stun:
+            self.stun(victim, stun)
+        if motion.leg_at(victim.track, now).gait < Gait.BRACED or victim.is_under("stun", now):
+            onward = walkable(world.arena, end, motion.waypoints_left(victim.track, now)[:MOST_WAYPOINTS])
+            self._referee.record(
+                facts.KnockedBack(now, victim.id, *to_steps(*end), to_path(onward), duration, slam)
+            )

@@ -1,0 +1,47 @@
+"""Walls that an ability raises for a few seconds. They stand on whole tiles, so paths go round them."""
+
+from typing import TYPE_CHECKING
+
+from game.sim import facts, motion
+from game.sim.arena.grid import CLEARANCE, Tile
+from game.sim.combat.characters import Wall
+from game.sim.combat.hazards import Hazard
+from game.sim.moves import walkable
+from game.sim.units import MOST_WAYPOINTS, to_path
+
+if TYPE_CHECKING:
+    from game.sim.referee import Referee
+
+_NEAREST = 1.6  # units from its maker
+
+
+class Walls:
+    def __init__(self, referee: "Referee") -> None:
+        self._referee = referee
+        self._until: dict[Tile, int] = {}
+
+    def raise_(self, hazard: Hazard, part: Wall) -> None:
+        """Across the aim. Tiles that someone stands on, or is being thrown to, stay open."""
+        world, now = self._referee.world, self._referee.now
+        arena, (dx, dy), distance = world.arena, hazard.way, max(hazard.length, _NEAREST)
+        standing = [fighter for fighter in world.fighters.values() if fighter.hp]
+        taken = [place for f in standing for place in (f.position(now), motion.free_from(f.track, now)[1:])]
+        self._until = {tile: until for tile, until in self._until.items() if tile in arena.raised}
+        stride = 1 / max(abs(dx), abs(dy))  # one tile along the longer axis, so that there are no gaps
+        for number in range(min(part.length, facts.MOST_WALL_TILES - len(self._until))):
+            aside = (number - (part.length - 1) / 2) * stride
+            tile = arena.tile_at(hazard.x + dx * distance - dy * aside, hazard.y + dy * distance + dx * aside)
+            x, y = arena.centre(tile)
+            if all(max(abs(x - other_x), abs(y - other_y)) >= 0.5 + CLEARANCE for other_x, other_y in taken):
+                self._until[tile] = hazard.end
+        self._referee.record(facts.WallsSet(now, tuple(sorted(self._until))))
+        self._referee.schedule(hazard.end, self._lower)
+        for fighter in standing:
+            way = motion.waypoints_left(fighter.track, now)[:MOST_WAYPOINTS]
+            if (allowed := walkable(world.arena, motion.free_from(fighter.track, now)[1:], way)) is not way:
+                self._referee.record(facts.Diverted(now, fighter.id, to_path(allowed)))
+
+    def _lower(self, _: None) -> None:
+        raised, now = self._referee.world.arena.raised, self._referee.now
+        if (left := {tile for tile in raised if self._until[tile] > now}) != raised:
+            self._referee.record(facts.WallsSet(now, tuple(sorted(left))))
