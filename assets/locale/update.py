@@ -4,6 +4,7 @@ Run `python assets/locale/update.py`, fill in the empty entries of `brawl.po`, a
 """
 
 import io
+import tomllib
 from pathlib import Path
 
 from babel.messages import Catalog, mofile, pofile
@@ -16,9 +17,17 @@ SOURCE = LOCALE.parents[1] / "game"
 
 
 def source_messages() -> list[str]:
-    """Every `_("...")` and `N_("...")`, in the order of the files, and the words of bots' names."""
+    """Every `_("...")` and `N_("...")`, the words of bots' names, and the characters' texts."""
     found = extract_from_dir(SOURCE, keywords={"_": None, "N_": None})
     marked = [str(message) for _file, _line, message, *_rest in found]
+    characters = tomllib.loads((LOCALE.parent / "characters.toml").read_text(encoding="utf-8"))["character"]
+    for name, character in characters.items():
+        abilities = (character[slot] for slot in ("attack", "skill", "special"))
+        marked += [
+            name.title(),
+            character["about"],
+            *(a[key] for a in abilities for key in ("name", "about")),
+        ]
     return list(dict.fromkeys([*marked, *MANNERS.split(), *SCHOOLS.split(), SPARE_NAME]))
 
 

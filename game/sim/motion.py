@@ -92,7 +92,7 @@ def waypoints_left(track: Track, at: int) -> list[Point]:
 
 
 def time_to_circle(x: float, y: float, vx: float, vy: float, radius: float) -> float:
-    """How long a point at (x, y) with that velocity takes to come within `radius` of (0, 0); infinity if never."""
+    """When a point at (x, y) with that velocity comes within `radius` of (0, 0); infinity if never."""
     if (outside := x * x + y * y - radius * radius) <= 0:
         return 0
     closing, speed_squared = -(x * vx + y * vy), vx * vx + vy * vy

@@ -58,7 +58,8 @@ def parse_rules(text: str, source: str = "the rule set", built_in: str | None = 
     rules = parse_toml(RuleSet, text, source)
 
     def refuse(key: str, cause: str) -> NoReturn:
-        raise FileError(source, cause, line_of(key, text))
+        *table, last = key.split(".")
+        raise FileError(source, cause, line_of(last, text, tuple(table)))
 
     for key in _VERSION_1_KEYS if rules.has_characters else _VERSION_2_KEYS:
         if getattr(rules, key) != getattr(_DEFAULTS, key):

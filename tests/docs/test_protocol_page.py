@@ -46,7 +46,7 @@ def test_a_client_written_from_the_page_can_play():
             send(240, 2)
             _, _, _, label, client_key, server_key, _ = read(242)
             send(0, "", b"")
-            send(2, "main", "Reader", 0, 0, False)
+            send(2, "main", "Reader", 0, 0, False, "")
             _, me, _ = read(17)
             _, _, next_fact, _ = read(20)
             send(3, next_fact, False, 0, [[0, 0, [256, 512]]])

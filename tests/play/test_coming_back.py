@@ -1,17 +1,19 @@
 """Leaving, crashing and rejoining, as players meet them."""
 
+from pathlib import Path
+
 import pytest
 
 from game.client.identity import identity_for, player_secret
-from game.sim.facts import KnockedOut
+from game.sim.facts import Hurt, KnockedOut
 from net import Failure, Reason
 from tests.support.network import Weather
 from tests.support.table import Table
 
 
-def fight(mode="deathmatch", hits=3, **config):
+def fight(mode="ray", hits=3, **config):
     """Bo has a knock-out to his name, and Ann has just hit him."""
-    table = Table(mode, arenas=("field",), **config)
+    table = Table(str(Path(__file__).with_name(f"{mode}.toml")), arenas=("field",), **config)
     ann, bo = table.join("Ann", secret=b"ann", ip="10.0.0.1"), table.join("Bo", secret=b"bo", ip="10.0.0.2")
     table.run(3)
     table.room.match.record(KnockedOut(table.room.match.now, ann.me.id, bo.me.id))
@@ -44,7 +46,7 @@ def notices(player):
     ("name", "secret", "kills"), [("Bo", b"bo", 1), ("Rob", b"bo", 1), ("Bo", b"new", 0), ("Rob", b"new", 0)]
 )
 def test_fleeing_is_a_knock_out_whoever_the_player_then_claims_to_be(name, secret, kills):
-    table, ann, bo = fight("teams")
+    table, ann, bo = fight("ray-teams")
     quit_(table, bo)
     back = table.join(name, secret=secret, ip="10.0.0.2")
     table.run(2)
@@ -83,6 +85,28 @@ def test_a_second_window_does_not_cost_the_score():
     quit_(table, bo)
     quit_(table, second)
     assert table.join("Bo", secret=b"bo", ip="10.0.0.2").me.kills == 1
+
+
+def test_coming_back_as_another_character_heals_nothing_and_changes_it_only_after_a_fall():
+    table = Table("deathmatch", arenas=("field",))
+    table.join("Ann")
+    bo = table.join("Bo", secret=b"bo", character="ninja")
+    table.run(4)
+    match = table.room.match
+    match.record(Hurt(match.now, bo.me.id, 0, 20))
+    quit_(table, bo)
+    back = table.join("Bo", secret=b"bo", character="panda")
+    table.run(0.5)
+    assert (back.me.character, back.me.hp) == ("ninja", 20)
+    match.record(KnockedOut(match.now, back.me.id, 0))
+    match.knocked_out(table.world.fighters[back.me.id])
+    table.run(3)
+    assert (back.me.character, back.me.hp) == ("panda", back.me.max_hp)
+
+
+def test_a_character_that_the_server_lacks_is_refused_by_name():
+    with pytest.raises(Failure, match="no character called pandaa; it has dancer"):
+        Table("deathmatch").join("Bo", character="Pandaa")
 
 
 def test_a_stranger_from_elsewhere_inherits_nothing():

@@ -73,7 +73,7 @@ def test_wounds_do_not_outlast_the_match():
 
 
 def test_once_anyone_is_hurt_newcomers_wait_for_the_next_round():
-    dojo, _, _ = wounded("last-standing")
+    dojo, _, _ = wounded("goal = 'survival'\nprotection = 0")
     assert dojo.match.roster.enter("Late").hp == 0
 
 

@@ -2,20 +2,26 @@
 
 import dataclasses
 import enum
+import inspect
 import re
+import tomllib
 import typing
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from game.common.files import FileError
 from game.sim.arena.grid import TILES
 from game.sim.catalogue import load_arena, load_rules
-from game.sim.rules_file import RuleSet, parse_rules
+from game.sim.combat.characters import Ability, Character, Impact, Part
+from game.sim.rules_file import RuleSet
 from net.wires.schema import Size
 from tests.support.bouts import winner
+from tests.support.dojo import Dojo
 
 PAGE = (Path(__file__).parents[2] / "docs" / "modding.md").read_text(encoding="utf-8")
+CHARACTERS = (Path(__file__).parents[2] / "docs" / "characters.md").read_text(encoding="utf-8")
 BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", PAGE, re.DOTALL))
 
 
@@ -32,7 +38,7 @@ def test_the_examples_load_and_bots_play_them_to_a_win():
 
 
 def test_the_mistakes_read_as_printed():
-    Path("duel.toml").write_text(BLOCKS["toml"].replace("damage", "damge"))
+    Path("duel.toml").write_text(BLOCKS["toml"].replace("cooldown", "cooldwn"))
     Path("pond.txt").write_text(BLOCKS["text"].replace(",~~~~,.....2", ",~~H~,.....2"))
     for load, printed in zip((load_rules, load_arena), BLOCKS["console"].splitlines(), strict=True):
         with pytest.raises(FileError) as refusal:
@@ -51,11 +57,38 @@ def allowed(hint):
     return f"{bounds.low} to {bounds.high}" + (", whole" if kind is int else "")
 
 
+def keys_in(page):
+    return re.findall(r"^\| `(\w+)` \| `(.+?)` \| (.+?) \|.*\|$", page, re.MULTILINE)
+
+
 def test_every_key_is_listed_with_its_default_and_range():
-    rows = re.findall(r"^\| `(\w+)` \| `(.+?)` \| (.+?) \| .+ \|$", PAGE, re.MULTILINE)
-    keys = {field.name: allowed(field.type) for field in dataclasses.fields(RuleSet) if field.name != "text"}
+    rows = keys_in(PAGE.partition("## Arenas")[0])
+    fields = [field for field in dataclasses.fields(RuleSet) if field.metadata.get("in_file", True)]
+    keys = {field.name: allowed(field.type) for field in fields if "character" not in field.name}
     assert {key: bounds for key, _, bounds in rows} == keys
-    assert parse_rules("\n".join(f"{key} = {default}" for key, default, _ in rows)) == RuleSet()
+    defaults = tomllib.loads("\n".join(f"{key} = {default}" for key, default, _ in rows))
+    assert defaults == {key: getattr(RuleSet(), key) for key in keys}
+
+
+@pytest.mark.parametrize("kind", [Character, Ability, Impact, *typing.get_args(Part)])
+def test_every_key_of_a_character_is_listed_with_its_default_and_range(kind):
+    rows = keys_in(CHARACTERS.partition(f"\n## {kind.__name__}\n")[2].partition("\n## ")[0])
+    tables = ("attack", "skill", "special", "parts", "name" * (kind is Character))
+    hints = {key: hint for key, hint in inspect.get_annotations(kind).items() if key not in tables}
+    assert {key: bounds for key, _, bounds in rows} == {key: allowed(hint) for key, hint in hints.items()}
+    defaults = {field.name: field.default for field in msgspec.structs.fields(kind) if field.name in hints}
+    assert tomllib.loads("\n".join(f"{key} = {default}" for key, default, _ in rows)) == defaults
+
+
+def test_the_seventh_character_takes_twenty_lines_and_fights():
+    (text,) = re.findall(r"```toml\n(.*?)```", CHARACTERS, re.DOTALL)
+    dojo = Dojo(text)
+    archer, monk = dojo.enter_as(archer=(0, 0), monk=(9, 0))
+    dojo.wait(1500)
+    dojo.attack(archer, 9, 0)
+    dojo.wait(1000)
+    assert (len(dojo.rules.playable), monk.character.health - monk.hp, archer.hp) == (7, 20, 85)
+    assert text.count("\n") <= 20
 
 
 def test_every_tile_is_listed():

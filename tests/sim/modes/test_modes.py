@@ -28,10 +28,17 @@ def test_nobody_moves_or_attacks_in_the_countdown(mode):
     dojo.dash(first, 3, 0)
     dojo.walk(first, (3, 0))
     dojo.wait(999)
-    assert (dojo.world.phase, first.position(9000), second.hp) == (Phase.COUNTDOWN, (0, 0), 100)
+    assert (dojo.world.phase, first.position(9000), second.hp) == (
+        Phase.COUNTDOWN,
+        (0, 0),
+        second.character.health,
+    )
     dojo.wait(1)
     dojo.attack(first, 3, 0)
-    assert (dojo.world.phase, second.hp) == (Phase.FIGHT, 75)
+    dojo.wait(2000)
+    dojo.attack(first, 3, 0)
+    dojo.wait(600)
+    assert dojo.world.phase is Phase.FIGHT and second.hp < second.character.health
 
 
 def test_deathmatch_ends_at_the_score_limit_shows_results_and_starts_afresh():
@@ -43,11 +50,11 @@ def test_deathmatch_ends_at_the_score_limit_shows_results_and_starts_afresh():
         dojo.knock_out(winner, loser)
     assert (world.phase, world.winner, winner.streak, loser.deaths) == (Phase.RESULTS, winner.id, 15, 15)
     dojo.walk(winner, (9, 9))
-    dojo.wait(7999)
+    dojo.wait(world.phase_since + 7999 - dojo.now)
     assert (world.phase, dojo.where(winner), loser.hp) == (Phase.RESULTS, (0, 0), 0)
     dojo.wait(1)
     assert (world.phase, world.winner) == (Phase.COUNTDOWN, NOBODY)
-    assert {(f.hp, f.kills, f.deaths, f.streak) for f in (winner, loser)} == {(100, 0, 0, 0)}
+    assert {(f.hp, f.kills, f.deaths, f.streak) for f in (winner, loser)} == {(world.rules.health, 0, 0, 0)}
 
 
 @pytest.mark.parametrize("teams", ["true", "false"])
