@@ -53,7 +53,7 @@ class BaseHuman(pygame.sprite.Sprite):
         match event:
             case events.WindUp():
                 play(Move.WIND_UP, now, rules.wind_up + STRIKE, event.angle)
-            case events.Attack():
+            case events.Attack(ability=None):
                 play(Move.ATTACK, now, max(0.7 * min(rules.attack_time, 1.5), 2 * STRIKE), event.angle)
                 tint = palette.VIOLET if event.piercing else colour
                 reach = min(event.reach, rules.attack_range)
