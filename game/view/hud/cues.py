@@ -28,7 +28,16 @@ _REFUSALS = {
     Refusal.WALKING: N_("Stand still to attack"),
     Refusal.ATTACKING: N_("Still attacking"),
     Refusal.DASH_COOLING: N_("Dash is not ready"),
+    Refusal.SKILL_COOLING: N_("Skill is not ready"),
+    Refusal.NOT_CHARGED: N_("Land hits to charge your special"),
+    Refusal.GUARD_WORN: N_("Your guard needs a rest"),
+    Refusal.STUNNED: N_("You are stunned"),
     Refusal.NOT_IN_THIS_MODE: N_("No dash in this mode"),
+}
+# With characters, clicking faster than one can attack is how people play, and is no mistake.
+_REFUSALS_WITH_CHARACTERS = _REFUSALS | {
+    Refusal.ATTACKING: "",
+    Refusal.NOT_IN_THIS_MODE: N_("You do not have that move"),
 }
 
 
@@ -51,7 +60,9 @@ class Cues:
                 case events.PhaseChanged(Phase.FIGHT):
                     self._called = now
                 case events.Refused(reason):
-                    self._refusal = now, _(_REFUSALS[reason])
+                    refusals = _REFUSALS_WITH_CHARACTERS if self._world.rules.has_characters else _REFUSALS
+                    if refusals[reason]:
+                        self._refusal = now, _(refusals[reason])
                 case events.KnockOut(fighter, by) if by and by is self._world.me:
                     name = text.fit(fighter_name(fighter), BODY, _NAME_ROOM)
                     words = _("You knocked out {name}").format(name=name)

@@ -6,6 +6,9 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.player import Player
+from game.sim import moves
+from game.sim.moves import Refusal
+from game.sim.orders import Attack, Guard, Order
 from game.sim.units import RADIUS, Point
 from game.view import palette
 from game.view.art.poses import HEIGHT
@@ -23,6 +26,8 @@ class CtrlHuman(BaseHuman):
     def __init__(self, fighter: DrawnFighter, context: DrawContext, player: Player, keys: Bindings) -> None:
         super().__init__(fighter, context)
         self._player, self._bindings = player, keys
+        self._attacking = self._guarding = False  # whether the button for it is held
+        self._must_lower_guard = self._told_guard_worn = False
         self.let_go()
 
     @property
@@ -32,18 +37,29 @@ class CtrlHuman(BaseHuman):
     def handle(self, event: pygame.Event) -> None:
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             self._cursor = event.pos
+        has_characters = self._player.world.rules.has_characters
         match self._bindings.pressed(event):
             case Action.WALK:
                 self._player.move_to(*self._under_cursor())
                 self._steer_in = _HOLD
             case Action.ATTACK:
                 self._player.attack(*self.aim()[0])
+                self._attacking = has_characters
             case Action.DASH:
                 self._player.dash(*self._under_cursor())
+            case Action.SKILL if has_characters:
+                self._player.skill(*self.aim()[0])
+            case Action.SPECIAL if has_characters:
+                self._player.special(*self.aim()[0])
+            case Action.GUARD if has_characters:
+                self._player.guard(*self.aim()[0])
+                self._guarding = self._must_lower_guard = True
+                self._told_guard_worn = False
 
     def let_go(self) -> None:
-        """Stops steering, while a menu or the chat has the input."""
+        """Releases every button, while a menu or the chat has the input."""
         self._steer_in = math.inf
+        self._attacking = self._guarding = False
         self._cursor = pygame.mouse.get_pos()
 
     def aim(self) -> tuple[Point, bool]:
@@ -57,7 +73,7 @@ class CtrlHuman(BaseHuman):
             (other.x, other.y)
             for other in self._context.world.fighters.values()
             if abs(other.x - x) < RADIUS and -RADIUS < other.y - y < HEIGHT / TILT
-            if other.alive and other.state.side != side
+            if other.alive and other.state.side != side and not self._may_be_led(other)
         ]
         return min(enemies, key=lambda enemy: math.dist(enemy, spot), default=spot), bool(enemies)
 
@@ -68,7 +84,34 @@ class CtrlHuman(BaseHuman):
             goal = self._under_cursor()
             if math.dist(goal, (self.fighter.x, self.fighter.y)) > RADIUS:  # or it would spin on the spot
                 self._player.move_to(*goal)
+        self._repeat_held_moves()
         super().update(dt)
+
+    def _may_be_led(self, enemy: DrawnFighter) -> bool:
+        """The ground ahead of someone who walks up the screen lies behind their figure, and can be meant."""
+        return self._player.world.rules.has_characters and enemy.walking and math.sin(enemy.facing) < -0.5
+
+    def _repeat_held_moves(self) -> None:
+        """A held button asks only for what is allowed, so that it brings no stream of refusals."""
+        self._attacking &= self._bindings.held(Action.ATTACK)
+        self._guarding &= self._bindings.held(Action.GUARD)
+        if self._guarding:
+            refusal = self._refusal(Guard(0, 0, 0))
+            wears_out = refusal is Refusal.GUARD_WORN and self.fighter.guarding and not self._told_guard_worn
+            self._told_guard_worn |= wears_out
+            if wears_out or not refusal:
+                self._player.guard(*self.aim()[0])
+        elif self._must_lower_guard:
+            self._player.lower_guard()
+            self._must_lower_guard = self._player.connection.paused  # a paused match takes no orders
+        elif self._attacking and not self._refusal(Attack(0, 0, 0, 0)):
+            self._player.attack(*self.aim()[0])
+
+    def _refusal(self, order: Order) -> Refusal | None:
+        world = self._player.world
+        me = world.prediction.fighter or self.fighter.state
+        obstacle = moves.obstacle(world.latest, me, order, self._player.connection.instant_for_order())
+        return obstacle[0] if obstacle else None
 
     def _under_cursor(self) -> Point:
         return self._context.camera.to_world(self._cursor)

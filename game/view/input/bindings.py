@@ -19,6 +19,9 @@ class Action(StrEnum):
     WALK = "walk"
     ATTACK = "attack"
     DASH = "dash"
+    SKILL = "skill"
+    SPECIAL = "special"
+    GUARD = "guard"
     CHAT = "chat"
     TEAM_CHAT = "team_chat"
     SCORES = "scores"
@@ -29,6 +32,9 @@ DEFAULTS: Mapping[Action, str] = {
     Action.WALK: "mouse 1",
     Action.ATTACK: "mouse 3",
     Action.DASH: "space",
+    Action.SKILL: "q",
+    Action.SPECIAL: "e",
+    Action.GUARD: "f",
     Action.CHAT: "return",
     Action.TEAM_CHAT: "t",
     Action.SCORES: "tab",
@@ -38,6 +44,9 @@ ACTION_NAMES = {
     Action.WALK: N_("Walk"),
     Action.ATTACK: N_("Attack"),
     Action.DASH: N_("Dash"),
+    Action.SKILL: N_("Skill"),
+    Action.SPECIAL: N_("Special"),
+    Action.GUARD: N_("Guard"),
     Action.CHAT: N_("Chat"),
     Action.TEAM_CHAT: N_("Team chat"),
     Action.SCORES: N_("Scoreboard"),
