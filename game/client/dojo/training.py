@@ -1,0 +1,123 @@
+"""The dojo's match: the real rules for a player and a partner, with the means to set a scene."""
+
+import itertools
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+
+from game.bots import BotManager, Level
+from game.client.local_match import LocalMatch
+from game.common.folders import ASSETS
+from game.common.text import clean
+from game.sim import facts
+from game.sim.catalogue import load_arena
+from game.sim.combat.characters import Character
+from game.sim.fighter import Fighter
+from game.sim.match import Match
+from game.sim.orders import Attack
+from game.sim.rules import Rules
+from game.sim.rules_file import parse_rules
+from game.sim.units import NOBODY, Point, to_steps
+
+_RULES = 'version = 2\nname = "dojo"\ngoal = "endless"\nprotection = 0\nrespawn_time = 1.5\n'
+
+
+class _Forgiving(Match):
+    """A blow that would knock out one of `spared` restores their health instead."""
+
+    spared: tuple[int, ...] = ()
+
+    def record(self, fact: facts.Fact) -> None:
+        if type(fact) is facts.KnockedOut and fact.by and fact.id in self.spared:
+            super().record(facts.Hurt(fact.at, fact.id, fact.by, 1, fact.cause))
+            fact = facts.Healed(fact.at, fact.id, fact.id, self.world.fighters[fact.id].character.health)
+        super().record(fact)
+
+
+class Training:
+    """The partner is a bot that thinks only while `sparring`. Otherwise it does as it is told."""
+
+    def __init__(
+        self, name: str, colour: int, characters: Sequence[Character] = (), level: Level = Level.EASY
+    ) -> None:
+        """`characters` are those of another rule set, in place of the built-in ones."""
+        self.rules = _rules_with(characters)
+        setup = self.rules, load_arena(str(ASSETS / "dojo" / "arena.txt"))
+        self.match = _Forgiving(itertools.repeat(setup), seed=None)
+        self.sparring = False
+        self.local = LocalMatch(self.match)
+        self.local.each_tick.append(self._think)
+        self.player = self.local.open_player()
+        self.player.join(name, colour=colour)
+        self._bots = BotManager(self.match, level, seed=None)
+        self._bots.fill(1)
+        _hero, self.partner = self.match.world.fighters.values()
+        self.spare_partner(True)
+
+    @property
+    def now(self) -> int:
+        return self.match.now
+
+    @property
+    def hero(self) -> Fighter:
+        """The player's fighter, as the referee has it."""
+        return self.match.world.fighters[self.player.world.my_id]
+
+    def spare_partner(self, spared: bool) -> None:
+        self.match.spared = (self.hero.id, self.partner.id) if spared else (self.hero.id,)
+
+    def put(self, fighter: Fighter, place: Point | None = None, character: str = "") -> None:
+        """Makes it whole and ready, where it stands unless there is a `place`."""
+        fighter.choice = character or fighter.character.name
+        x, y = to_steps(*(place or fighter.position(self.now)))
+        index = self.rules.index_of(fighter.choice, fighter.look)
+        self.match.record(facts.Spawned(self.now, fighter.id, x, y, index))
+
+    def recolour(self, colour: int) -> None:
+        """Only entering gives a fighter a colour. The hero then needs to be `put` somewhere."""
+        hero = self.hero
+        self.match.record(facts.Entered(self.now, hero.id, hero.name, hero.look, colour, False))
+        self.match.record(hero.describe_stats(self.now))
+
+    def clear(self) -> None:
+        """Ends all attacks that are under way, and lowers all walls."""
+        for hazard in list(self.match.world.hazards.values()):
+            if hazard.end > self.now:
+                self.match.record(facts.HazardEnded(self.now, hazard.id))
+        if self.match.world.arena.raised:
+            self.match.record(facts.WallsSet(self.now, ()))
+
+    def charge_special(self) -> None:
+        hero = self.hero
+        if (special := hero.character.special) and hero.charge < special.charge:
+            self.match.record(replace(hero.describe_body(self.now, self.rules), charge=special.charge))
+
+    def wound_hero(self, share_left: float) -> None:
+        hp = max(1, round(self.hero.character.health * share_left))
+        self.match.record(facts.Hurt(self.now, self.hero.id, NOBODY, min(hp, self.hero.hp)))
+
+    def partner_attacks(self) -> None:
+        self.match.order(self.partner, Attack(self.now, *to_steps(*self.hero.position(self.now)), self.now))
+
+    def _think(self, now: int) -> None:
+        if self.sparring:
+            self._bots.act(now)
+
+
+def _rules_with(characters: Sequence[Character]) -> Rules:
+    """Every copy of a world reads its rules from their text, so the characters are written out again."""
+    if not characters:
+        return parse_rules(_RULES)
+    tables = {character.name: msgspec.to_builtins(character) for character in characters}
+    return parse_rules(f"{_RULES}characters = {_toml(list(tables))}\ncharacter = {_toml(tables)}\n")
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{_toml(key)} = {_toml(each)}" for key, each in value.items() if each is not None)
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return json.dumps(clean(value) if isinstance(value, str) else value, ensure_ascii=False)
