@@ -1,165 +1,273 @@
-"""One bot: a few times a second it looks about and may give an order."""
+"""One bot: a few times a second it looks about, and defends itself, attacks or moves, in that order."""
 
 import math
-import random
 
-from game.bots.levels import Difficulty
-from game.bots.perception import Perception
+from game.bots.controls import Controls
+from game.bots.defence import Defence
+from game.bots.geometry import bearing, offset
+from game.bots.kit import Move, beats_guard
+from game.bots.offence import Offence
+from game.bots.opponent import Opponent
+from game.bots.perception import on_screen
 from game.bots.tactics import Tactics
-from game.sim import motion, moves
+from game.sim import motion
+from game.sim.combat.characters import Slot
+from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
-from game.sim.match import Match
-from game.sim.orders import Attack, Dash, Order, Respawn, Walk
+from game.sim.orders import Respawn, Walk
 from game.sim.rules import OnTheMove
-from game.sim.units import MOST_WAYPOINTS, Point, milliseconds, to_path, to_steps
+from game.sim.units import Point, milliseconds
 
 _MOURNING = 1500  # ms before a bot asks to play again
 _MEMORY = 1200  # ms for which an enemy that has ducked out of sight is still expected
+_LOYALTY = 400  # ms between choices of a target
+_RECOVERED = 0.7  # the share of its health at which a retreat ends
+_LONGEST_FLIGHT = 2500  # ms after which a bot that has not got away turns and fights
+_LONGEST_RETREAT = 10_000  # ms
 
 
 class Bot:
-    def __init__(
-        self,
-        fighter: Fighter,
-        difficulty: Difficulty,
-        match: Match,
-        perception: Perception,
-        dice: random.Random,
-    ) -> None:
-        self.fighter = fighter
-        self.due = 0  # the instant of its next decision
-        self._difficulty = difficulty
-        self._match = match
-        self._perception = perception
-        self._dice = dice
-        self._tactics = Tactics(fighter, difficulty, perception, dice)
-        self._target: Fighter | None = None
+    def __init__(self, controls: Controls) -> None:
+        self.fighter = controls.me
+        self.due: float = 0  # the instant of its next decision
+        self._controls = controls
+        self._difficulty = controls.difficulty
+        self._perception = controls.perception
+        self._tactics = Tactics(controls)
+        self._offence = Offence(controls)
+        self._defence = Defence(controls)
+        self._foe: Opponent | None = None
+        self._chosen_at = 0
+        self._trail: Point | None = None  # where an enemy left the screen
         self._last_sighting = -math.inf
-        self._attack_from = 0
+        self._attack_from = 0  # for any ability
+        self._reloaded_at = 0
+        self._expected_attack = 0  # the enemy's that it has last thought of guarding against
         self._goal: Point | None = None  # of a journey; a step in a fight has none
         self._step_until = 0
+        self._planted_until = 0
+        self._retreating_since: int | None = None
+        self._may_retreat = True
         self._hp = 0  # at the last decision
 
+    def notice(self, hazards: list[Hazard]) -> None:
+        self._defence.notice(hazards, self._foe is not None and self._foe.fighter.id == hazards[0].owner)
+        self.due = min(self.due, self._defence.due)
+
     def decide(self) -> None:
-        me, now = self.fighter, self._perception.now
-        self.due = now + self._about(self._difficulty.pace)
-        was_hit, self._hp = me.hp < self._hp, me.hp
-        if self._match.orders_waiting(me):
+        me, controls, now = self.fighter, self._controls, self._perception.now
+        self.due = now + controls.about(self._difficulty.pace)
+        if controls.has_orders_waiting:
             return
+        was_hit, self._hp = me.hp < self._hp, me.hp
         if not me.hp:
             self.set_target(None)
+            self._trail = self._retreating_since = None
             if now >= me.died_at + _MOURNING:
-                self._give(Respawn(now))
-        elif self._may(Walk(now, ())):
-            self._play(me.position(now), was_hit)
+                controls.give(Respawn(now))
+        elif me.is_under("stun", now):
+            self.due = me.ends("stun")
+        elif controls.may(Walk(now, ())):
+            here = me.position(now)
+            if not self._defence.respond(here):
+                self._play(here, was_hit)
+            self._wake_at(self._defence.engaged_until)
+            self.due = min(self.due, self._defence.due)
 
     def set_target(self, target: Fighter | None) -> None:
-        if target is not self._target:
-            hunters = self._perception.hunters
-            if self._target:
-                hunters[self._target.id] -= 1
+        current, hunters = self._foe.fighter if self._foe else None, self._perception.hunters
+        if target is not current:
+            if current:
+                hunters[current.id] -= 1
             if target:
                 hunters[target.id] += 1
-            self._target, self._last_sighting = target, -math.inf
+            self._foe = Opponent(target, self._controls.world.rules, self._perception.now) if target else None
+            self._last_sighting = -math.inf
 
     def _play(self, here: Point, was_hit: bool) -> None:
-        tactics, now = self._tactics, self._perception.now
-        self.set_target(target := tactics.choose_target(here, self._target))
-        there = target.position(now) if target else None
-        exposed = there is not None and tactics.can_hit(here, there)
-        if exposed:
+        controls, perception, now = self._controls, self._perception, self._perception.now
+        foe, attack = self._look(here), controls.kit[0]
+        exposed = foe is not None and self._offence.can_hit(attack, here, foe.place)
+        if exposed or (foe and not attack.ability.ray):
             if now > self._last_sighting + _MEMORY:
-                self._attack_from = max(self._attack_from, now + self._about(self._difficulty.reaction))
+                self._attack_from = max(self._attack_from, now + controls.about(self._difficulty.reaction))
             self._last_sighting = now
-        ring = self._perception.ring_radius(now)
-        burning = ring is not None and math.hypot(*here) > max(ring, self._perception.safe_radius)
-        if (
-            target
-            and exposed
-            and not target.effect_that_is("intangible", now)
-            and (self._idle or not burning)
-        ):
-            if now >= self._attack_from and self._attack(here, target):
-                return
-            self.due = min(self.due, max(self._attack_from, self.fighter.attack_ready))
-        if math.hypot(*here) > self._perception.safe_radius:
-            self._flee_ring(here, burning)
-        elif pickup := tactics.choose_pickup(here, exposed):
-            self._travel(here, pickup, hurry=exposed and tactics.wounded)
-        elif there is None:
-            if self._idle:
-                self._travel(here, tactics.somewhere_safe())
-        elif exposed or (now < self._attack_from and now < self._last_sighting + _MEMORY):
-            self._spar(here, there, was_hit)
-        else:
-            far = math.dist(here, there) > 1.5 * tactics.reach
-            self._travel(
-                here, tactics.rallying_point(here, there) or there, hurry=far and self._dice.random() < 0.2
-            )
+        self._weigh_retreat(here, foe)
+        ring, safe_radius = perception.ring_radius(now), perception.safe_radius
+        burning = ring is not None and math.hypot(*here) > max(ring, safe_radius)
+        if now < self._defence.engaged_until:
+            return
+        if (controls.is_idle or not burning) and self._fight(here, foe):
+            return
+        self._defence.lower_guard()
+        if math.hypot(*here) > safe_radius:
+            if controls.is_idle or math.hypot(*self.fighter.position(math.inf)) > safe_radius:
+                self._travel(here, self._tactics.somewhere_safe(), hurry=burning)
+        elif now >= self._planted_until:
+            self._move(here, foe, exposed, was_hit)
 
-    def _attack(self, here: Point, target: Fighter) -> bool:
-        me, now, rules = self.fighter, self._perception.now, self._match.world.rules
-        if now < me.attack_ready:
+    def _look(self, here: Point) -> Opponent | None:
+        now, foe = self._perception.now, self._foe
+        if foe and not (foe.fighter.hp and foe.fighter.id in self._controls.world.fighters):
+            self.set_target(None)
+        elif foe and not on_screen(here, foe.fighter.position(now)):
+            self._trail = foe.place
+            self.set_target(None)
+        if not self._foe or now >= self._chosen_at + _LOYALTY:
+            self._chosen_at = now
+            self.set_target(self._tactics.choose_target(here, self._foe.fighter if self._foe else None))
+        if self._foe:
+            self._foe.watch(now, self._difficulty.eye_lag)
+        return self._foe
+
+    def _weigh_retreat(self, here: Point, foe: Opponent | None) -> None:
+        """It thinks of retreating once each time that it is badly hurt."""
+        controls, health, now = self._controls, self._tactics.health, self._perception.now
+        if health >= _RECOVERED:
+            self._retreating_since, self._may_retreat = None, True
+        elif self._retreating_since is not None:
+            caught = foe and math.dist(here, foe.place) < max(foe.attack.reach, 4)
+            if now > self._retreating_since + (_LONGEST_FLIGHT if caught else _LONGEST_RETREAT):
+                self._retreating_since = None
+        elif self._may_retreat and controls.world.rules.regeneration and self._tactics.wounded:
+            losing = not foe or foe.fighter.hp / foe.fighter.character.health > health + 0.25
+            if losing:
+                self._may_retreat = False
+                if controls.dice.random() < self._difficulty.caution:
+                    self._retreating_since, self._goal = now, None
+
+    def _fight(self, here: Point, foe: Opponent | None) -> bool:
+        """True if that has taken this turn."""
+        me, controls, now = self.fighter, self._controls, self._perception.now
+        punishing = foe is not None and foe.stunned_until > now
+        retreating = self._retreating_since is not None
+        choice = self._offence.choose(here, foe, retreating) if now >= self._attack_from else None
+        if choice and (choice[0].slot is not Slot.ATTACK or punishing or now >= self._reloaded_at):
+            return self._use(*choice)
+        if not foe:
             return False
-        if rules.attack_on_the_move is OnTheMove.REFUSE and not self._idle:
-            self._give(Walk(now, ()))
-            self.due = now + self._difficulty.follow_through
-        elif self._give(Attack(now, *to_steps(*self._tactics.aim(here, target)), now)):
-            self._attack_from = (
-                now + milliseconds(rules.attack_time) + self._about(self._difficulty.hesitation)
-            )
-            self.due = now + milliseconds(rules.wind_up) + self._about(self._difficulty.follow_through)
+        attack, distance = controls.kit[0], math.dist(here, foe.place)
+        if distance < attack.reach + 3:
+            ready = max(self._attack_from, self._reloaded_at, me.attack_ready, me.busy_until)
+            self._wake_at(ready if ready > now else now + self._difficulty.pace // 2)
+        return self._anticipate(distance, foe)
+
+    def _use(self, move: Move, point: Point) -> bool:
+        controls, difficulty, now = self._controls, self._difficulty, self._perception.now
+        ability, on_the_move = move.ability, controls.world.rules.attack_on_the_move
+        if on_the_move is OnTheMove.REFUSE and not controls.is_idle:
+            controls.walk([])
+            self.due = now + difficulty.follow_through
+            return True
+        if not (ability.ray or move.is_melee) and controls.dice.random() > difficulty.footwork:
+            controls.walk([])
+            self._planted_until = now + move.delay + controls.about(2 * difficulty.follow_through)
+        controls.use(move, point)
+        hesitation = controls.about(difficulty.hesitation)
+        if move.slot is Slot.ATTACK:
+            self._reloaded_at = now + milliseconds(ability.cooldown) + hesitation
+        self._attack_from = now + milliseconds(ability.commitment + ability.recovery) + hesitation // 2
+        if ability.ray:
+            self.due = now + move.delay + controls.about(difficulty.follow_through)
         return True
 
-    def _spar(self, here: Point, threat: Point, was_hit: bool) -> None:
-        now, tactics = self._perception.now, self._tactics
-        if not (self._idle or was_hit or now >= self._step_until):
-            return
-        cunning = self._dice.random() < self._difficulty.cunning
-        reloading = self._attack_from - now > self._difficulty.reaction
-        spot = tactics.choose_stance(here, threat, hide=cunning and (reloading or tactics.wounded))
-        self._goal, self._step_until = None, now + self._about(2 * self._difficulty.pace)
-        if not (was_hit and cunning and self._dash(here, spot, 0.6)):
-            self._give(Walk(now, to_path([spot])))
+    def _anticipate(self, distance: float, foe: Opponent) -> bool:
+        """A blow at close quarters is too quick to wait for, so it may guard when one is due."""
+        controls, now, blow = self._controls, self._perception.now, foe.attack
+        due = max(foe.attack_back, foe.busy_until, foe.stunned_until)
+        if not blow.is_melee or distance > blow.reach or beats_guard(blow.part):
+            return False
+        if due == self._expected_attack or now < due + blow.delay // 2:
+            return False
+        self._expected_attack = due
+        return controls.thinks_of_it(0.3) and self._defence.brace(foe.place, now + blow.delay + 100)
 
-    def _flee_ring(self, here: Point, burning: bool) -> None:
-        if self._idle or math.hypot(*self.fighter.position(math.inf)) > self._perception.safe_radius:
-            self._travel(here, self._tactics.somewhere_safe(), hurry=burning)
+    def _move(self, here: Point, foe: Opponent | None, exposed: bool, was_hit: bool) -> None:
+        controls, tactics, now = self._controls, self._tactics, self._perception.now
+        attack = controls.kit[0]
+        distance = math.dist(here, foe.place) if foe else math.inf
+        if pickup := tactics.choose_pickup(here, exposed or distance < 5):
+            self._travel(here, pickup, hurry=exposed and tactics.wounded)
+        elif self._retreating_since is not None:
+            if controls.is_idle or was_hit or not self._goal:
+                self._goal = None
+                self._travel(here, tactics.refuge(here))
+            elif distance < 5:
+                self._travel(here, self._goal, hurry=True)
+        elif not foe:
+            if self._trail or controls.is_idle:
+                self._goal = None
+                self._travel(here, self._trail or tactics.somewhere_to_search(here))
+                self._trail = None if self._goal else self._trail
+        elif attack.is_melee and not attack.ability.ray and controls.world.arena.can_walk(here, foe.place):
+            self._chase(here, foe)
+        elif (exposed and not attack.is_melee) or (
+            attack.ability.ray and (exposed or now < min(self._reloaded_at, self._last_sighting + _MEMORY))
+        ):
+            self._spar(here, foe, was_hit)
+        else:
+            goal = tactics.rallying_point(here, foe.place) or foe.place
+            far = distance > max(1.5 * attack.reach, 12)
+            self._travel(here, goal, hurry=far and controls.dice.random() < 0.2)
+
+    def _chase(self, here: Point, foe: Opponent) -> None:
+        """Weave up to an enemy, and circle at arm's length."""
+        controls, now, rules = self._controls, self._perception.now, self._controls.world.rules
+        attack, there = controls.kit[0], foe.expected(now + 250, self._difficulty.lead)
+        gap = math.dist(here, there) - attack.best_range
+        pounces = 0.8 * rules.dash_distance < gap < rules.dash_distance + 1 and controls.is_ready(attack)
+        if pounces and controls.thinks_of_it(0.5) and controls.dash(there):
+            self.due = now + milliseconds(rules.dash_time)
+            return
+        swerve = controls.dice.uniform(-1, 1)
+        if gap > 1.5:
+            spot = offset(here, bearing(here, there) + 0.5 * swerve, min(gap, 3))
+        else:
+            spot = offset(there, bearing(there, here) + 0.8 * swerve, 0.8 * attack.best_range)
+        self._step([controls.world.arena.walk(*here, *spot)])
+
+    def _spar(self, here: Point, foe: Opponent, was_hit: bool) -> None:
+        controls, tactics, now = self._controls, self._tactics, self._perception.now
+        if not (controls.is_idle or was_hit or now >= self._step_until):
+            return
+        cunning, rules = controls.thinks_of_it(), controls.world.rules
+        # Cover is the only answer to a ray. Anything else is better watched and dodged.
+        reloading = self._reloaded_at - now > self._difficulty.reaction * (3 if rules.has_characters else 1)
+        hide = cunning and (reloading or (tactics.wounded and not rules.has_characters))
+        spots = tactics.stances(here, foe, hide)
+        self._step_until = now + controls.about(2 * self._difficulty.pace)
+        cornered = foe.attack.is_melee or not rules.has_characters
+        if not (was_hit and cunning and cornered and self._dash(here, spots[0], 0.6)):
+            self._step(spots[:3])
+
+    def _step(self, spots: list[Point]) -> None:
+        self._goal = None
+        if spot := next((spot for spot in spots if self._defence.is_safe([spot])), None):
+            self._controls.walk([spot])
 
     def _travel(self, here: Point, goal: Point, hurry: bool = False) -> None:
-        me, now = self.fighter, self._perception.now
+        me, controls, now = self.fighter, self._controls, self._perception.now
         # The further off a goal is, the more it may move before the way there is worth finding again.
-        if self._goal and not self._idle and math.dist(goal, self._goal) < 0.3 * math.dist(here, goal):
+        if self._goal and not controls.is_idle and math.dist(goal, self._goal) < 0.3 * math.dist(here, goal):
             ahead = motion.waypoints_left(me.track, now)
-            if hurry and ahead and self._dice.random() < self._difficulty.cunning:
-                self._dash(here, ahead[0], 1)
-            return
+            if ahead and math.dist(ahead[-1], self._goal) < 2:  # otherwise it has stepped aside since
+                if hurry and controls.thinks_of_it():
+                    self._dash(here, ahead[0], 1)
+                return
         _, x, y = motion.free_from(me.track, now)
-        if points := self._perception.route((x, y), goal):
+        if (points := self._perception.route((x, y), goal)) and self._defence.is_safe(points):
             self._goal = goal
-            self._give(Walk(now, to_path(points[:MOST_WAYPOINTS])))
+            controls.walk(points)
 
     def _dash(self, here: Point, toward: Point, least_share: float) -> bool:
         """Dash, if the point is at least that share of a dash away."""
-        now = self._perception.now
-        rules = self._match.world.rules
+        rules = self._controls.world.rules
         if math.dist(here, toward) < least_share * rules.dash_distance:
             return False
-        if dashed := self._give(Dash(now, *to_steps(*toward))):
-            self.due = now + milliseconds(rules.dash_time)
+        if dashed := self._controls.dash(toward):
+            self.due = self._perception.now + milliseconds(rules.dash_time)
         return dashed
 
-    @property
-    def _idle(self) -> bool:
-        return self._perception.now >= self.fighter.track[-1].end
-
-    def _may(self, order: Order) -> bool:
-        return not moves.obstacle(self._match.world, self.fighter, order, order.at)
-
-    def _give(self, order: Order) -> bool:
-        if allowed := self._may(order):
-            self._match.order(self.fighter, order)
-        return allowed
-
-    def _about(self, time: int) -> int:
-        return round(time * self._dice.uniform(0.7, 1.3))
+    def _wake_at(self, time: float) -> None:
+        if self._perception.now < time < self.due:
+            self.due = time

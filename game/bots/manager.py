@@ -1,27 +1,36 @@
 """The bots of one match."""
 
+import math
 import random
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from operator import attrgetter
+from typing import TypeVar
 
 from game.bots.bot import Bot
+from game.bots.controls import Controls
 from game.bots.levels import DIFFICULTIES, Level
 from game.bots.names import invent_name
-from game.bots.perception import Perception
+from game.bots.perception import Perception, on_screen
+from game.sim.combat.hazards import Hazard
+from game.sim.fighter import Fighter
 from game.sim.match import Match
 from game.sim.units import COLOURS, LOOKS
 
 DECISIONS_PER_TICK = 20  # in a crowd the bots react more slowly, and the tick takes no longer
+_NEAR_MISS = 3  # units; an attack that passes further off is no concern
+
+T = TypeVar("T")
 
 
 class BotManager:
     def __init__(self, match: Match, level: Level, seed: int | None) -> None:
         self._match = match
-        self._difficulty = DIFFICULTIES[level]
+        self._level = level
         self._dice = random.Random(seed)
         self._perception = Perception(match.world)
-        self._bots: list[Bot] = []
+        self._playable = match.world.rules.playable
+        self._bots: dict[Fighter, Bot] = {}
 
     def __len__(self) -> int:
         return len(self._bots)
@@ -29,34 +38,67 @@ class BotManager:
     def fill(self, count: int) -> None:
         """Enter or remove bots until there are `count`."""
         while len(self) < count:
-            self._enter()
+            self.enter()
         while len(self) > max(count, 0):
             self._remove()
 
+    def enter(self, character: str = "", level: Level | None = None, denied: Container[str] = ()) -> Fighter:
+        """One more bot, by default as a character that the room is short of."""
+        match, others = self._match, self._match.world.fighters.values()
+        name = invent_name(self._dice, {fighter.name for fighter in others})
+        look = self._rarest(range(LOOKS), (fighter.look for fighter in others))
+        colour = self._rarest(range(COLOURS), (fighter.colour for fighter in others))
+        character = character or self._rarest_character(others)
+        fighter = match.roster.enter(name, look, colour, bot=True, character=character)
+        difficulty = DIFFICULTIES[level or self._level]
+        self._bots[fighter] = Bot(Controls(fighter, match, self._perception, difficulty, self._dice, denied))
+        return fighter
+
     def act(self, now: int) -> None:
         """Give this tick's orders. Call it before `match.advance(now)`."""
+        if not self._bots:
+            return
         self._perception.move_on(now)
-        waiting = sorted((bot for bot in self._bots if bot.due <= now), key=attrgetter("due"))
-        for bot in waiting[:DECISIONS_PER_TICK]:
-            bot.decide()
+        if self._playable is not self._match.world.rules.playable:
+            self._choose_afresh()
+        for hazards in self._perception.new_attacks():
+            self._show(hazards)
+        if waiting := [bot for bot in self._bots.values() if bot.due <= now]:
+            for bot in sorted(waiting, key=attrgetter("due"))[:DECISIONS_PER_TICK]:
+                bot.decide()
 
-    def _enter(self) -> None:
-        others = self._match.world.fighters.values()
-        name = invent_name(self._dice, {fighter.name for fighter in others})
-        look = self._rarest(LOOKS, (fighter.look for fighter in others))
-        colour = self._rarest(COLOURS, (fighter.colour for fighter in others))
-        fighter = self._match.roster.enter(name, look, colour, bot=True)
-        self._bots.append(Bot(fighter, self._difficulty, self._match, self._perception, self._dice))
+    def _show(self, hazards: list[Hazard]) -> None:
+        """To the bots that it may concern. One that starts off screen takes them by surprise."""
+        first = hazards[0]
+        (x, y), (far_x, far_y) = (first.x, first.y), first.far_end
+        middle = (x + far_x) / 2, (y + far_y) / 2
+        reach = max(hazard.length / 2 + hazard.radius for hazard in hazards) + _NEAR_MISS
+        for fighter, side, at in self._perception.standing:
+            concerned = math.dist(at, middle) < reach and side != first.side and on_screen(at, (x, y))
+            if concerned and (bot := self._bots.get(fighter)):
+                bot.notice(hazards)
+
+    def _choose_afresh(self) -> None:
+        """Another rule set may have other characters."""
+        world = self._match.world
+        self._playable = world.rules.playable
+        chosen = [fighter for fighter in world.fighters.values() if fighter not in self._bots]
+        for fighter, bot in self._bots.items():
+            bot.set_target(None)
+            self._match.roster.choose(fighter, self._rarest_character(chosen))
+            chosen.append(fighter)
 
     def _remove(self) -> None:
         """The one that will be missed least: of the larger team, down if possible, and not in the lead."""
-        world = self._match.world
-        sizes = Counter(fighter.team for fighter in world.fighters.values())
-        bot = min(self._bots, key=lambda b: (-sizes[b.fighter.team], b.fighter.hp > 0, b.fighter.score))
-        self._bots.remove(bot)
-        bot.set_target(None)
-        self._match.roster.leave(bot.fighter)
+        sizes = Counter(fighter.team for fighter in self._match.world.fighters.values())
+        fighter = min(self._bots, key=lambda f: (-sizes[f.team], f.hp > 0, f.score))
+        self._bots.pop(fighter).set_target(None)
+        self._match.roster.leave(fighter)
 
-    def _rarest(self, choices: int, used: Iterable[int]) -> int:
+    def _rarest_character(self, others: Iterable[Fighter]) -> str:
+        names = [character.name for character in self._match.world.rules.playable]
+        return self._rarest(names, (fighter.choice or fighter.character.name for fighter in others))
+
+    def _rarest(self, choices: Sequence[T], used: Iterable[T]) -> T:
         uses = Counter(used)
-        return min(range(choices), key=lambda choice: (uses[choice], self._dice.random()))
+        return min(choices, key=lambda choice: (uses[choice], self._dice.random()))

@@ -1,10 +1,11 @@
 """What all the bots know of the match at one instant, worked out once between them."""
 
-import functools
 import math
 from collections import Counter
 
 from game.sim.arena.pathfinding import find_path
+from game.sim.combat.characters import Area
+from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
 from game.sim.units import Point
 from game.sim.world import World
@@ -14,6 +15,11 @@ _RING_MARGIN = 1.0
 # Searches are paid for by the length of the way found, which is a fair guide to the work of finding it.
 _SEARCH_UNITS_PER_SECOND = 900
 _MOST_SAVED = 90
+_VIEW = 15, 11  # units from the middle of a player's screen to its side and to its top
+
+
+def on_screen(here: Point, there: Point) -> bool:
+    return abs(here[0] - there[0]) <= _VIEW[0] and abs(here[1] - there[1]) <= _VIEW[1]
 
 
 class Perception:
@@ -22,17 +28,38 @@ class Perception:
         self.now = 0
         self.hunters: Counter[int] = Counter()  # how many bots are after each fighter, by its id
         self._search_allowance: float = _MOST_SAVED
+        self._hazards: set[Hazard] = set()
+        self._standing: list[tuple[Fighter, int, Point]] | None = None
 
     def move_on(self, now: int) -> None:
         earned = (now - self.now) / 1000 * _SEARCH_UNITS_PER_SECOND
         self._search_allowance = min(self._search_allowance + earned, _MOST_SAVED)
         self.now = now
-        vars(self).pop("standing", None)
+        self._standing = None
 
-    @functools.cached_property
+    @property
     def standing(self) -> list[tuple[Fighter, int, Point]]:
         """Everyone who is up, with their side and place."""
-        return [(f, f.side, f.position(self.now)) for f in self.world.fighters.values() if f.hp]
+        if self._standing is None:
+            self._standing = [(f, f.side, f.position(self.now)) for f in self.world.fighters.values() if f.hp]
+        return self._standing
+
+    def new_attacks(self) -> list[list[Hazard]]:
+        """The harmful hazards that have appeared since the last call, by the ability that made them."""
+        hazards, attacks = self.world.hazards.values(), dict[tuple[int, int], list[Hazard]]()
+        if not self._hazards.issuperset(hazards):
+            for hazard in hazards:
+                if hazard not in self._hazards and hazard.part.is_harmful:
+                    attacks.setdefault((hazard.owner, hazard.cast), []).append(hazard)
+            self._hazards = set(hazards)
+        return list(attacks.values())
+
+    def healing_near(self, here: Point, side: int) -> Hazard | None:
+        for hazard in self.world.hazards.values():
+            heals = hazard.part.heal and hazard.side == side and hazard.end > self.now
+            if heals and type(hazard.part) is Area and on_screen(here, hazard.far_end):
+                return hazard
+        return None
 
     @property
     def safe_radius(self) -> float:

@@ -2,112 +2,112 @@
 
 import heapq
 import math
-import random
 
-from game.bots.levels import Difficulty
-from game.bots.perception import Perception
+from game.bots.controls import Controls
+from game.bots.geometry import bearing, offset
+from game.bots.opponent import Opponent
+from game.bots.perception import on_screen
 from game.sim.combat.effects import EFFECTS
 from game.sim.fighter import Fighter
 from game.sim.units import Point
 
-FURTHEST_SHOT = 13  # units; about what a person has on the screen
 _CANDIDATES = 4  # the nearest enemies, among whom a target is chosen
-_STANCES = 5  # places weighed for each step in a fight
 _ELBOW_ROOM = 1.5
-
-
-def offset(origin: Point, angle: float, distance: float) -> Point:
-    return origin[0] + math.cos(angle) * distance, origin[1] + math.sin(angle) * distance
-
-
-def bearing(origin: Point, point: Point) -> float:
-    return math.atan2(point[1] - origin[1], point[0] - origin[0])
+_PLACES = 5  # weighed for a search or a retreat
 
 
 class Tactics:
-    def __init__(
-        self, me: Fighter, difficulty: Difficulty, perception: Perception, dice: random.Random
-    ) -> None:
-        self._me = me
-        self._difficulty = difficulty
-        self._perception = perception
-        self._world = perception.world
-        self._dice = dice
-        self._boldness = dice.uniform(0.55, 0.85)  # the share of its range at which it likes to fight
-        self._circling = dice.choice((-1, 1))
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
+        self._me = controls.me
+        self._difficulty = controls.difficulty
+        self._perception = controls.perception
+        self._world = controls.world
+        self._dice = controls.dice
+        self._boldness = self._dice.uniform(0.8, 1.2)  # times the best range is where it likes to fight
+        self._circling = self._dice.choice((-1, 1))
+        self._searched: list[Point] = []
 
     @property
-    def reach(self) -> float:
-        return min(self._world.rules.attack_range, FURTHEST_SHOT)
+    def health(self) -> float:
+        return self._me.hp / self._me.character.health
 
     @property
     def wounded(self) -> bool:
-        rules = self._world.rules
-        return self._me.hp < rules.health and self._me.hp <= max(rules.damage, rules.health / 3)
-
-    def can_hit(self, here: Point, there: Point) -> bool:
-        piercing = bool(self._me.effect_that_is("piercing", self._perception.now))
-        return math.dist(here, there) <= self.reach and (piercing or self._perception.in_sight(here, there))
+        return self.health < 1 and self._me.hp <= max(self._world.rules.damage, self._me.character.health / 3)
 
     def choose_target(self, here: Point, current: Fighter | None) -> Fighter | None:
-        perception, rules, my_side = self._perception, self._world.rules, self._me.side
-        enemies = [
-            (math.dist(here, at), f.id, f, at) for f, side, at in perception.standing if side != my_side
-        ]
+        perception, rules, reach = self._perception, self._world.rules, self._controls.kit[0].reach
+        nearest = heapq.nsmallest(_CANDIDATES, self._enemies(here))
 
         def reluctance(enemy: tuple[float, int, Fighter, Point]) -> float:
-            cost, _, fighter, there = enemy
+            distance, _, fighter, there = enemy
             rivals = perception.hunters[fighter.id] - (fighter is current)
-            cost += 3 * self._difficulty.cunning * fighter.hp / rules.health
-            cost += 0 if self.can_hit(here, there) else 5
-            cost += 8 if fighter.effect_that_is("intangible", perception.now) else 0
+            cost = distance + 3 * self._difficulty.cunning * fighter.hp / rules.health
+            cost += 0 if distance <= max(reach, 6) and perception.in_sight(here, there) else 5
+            cost += 8 if fighter.is_under("protection", perception.now) else 0
             cost -= 2.5 if fighter is current else 0
+            cost -= 2 if fighter.is_under("stun", perception.now) else 0
             if not fighter.bot:
                 return cost + rivals * self._difficulty.mercy
             return cost - (1.5 if rules.teams and rivals else 0)  # a team picks on one enemy
 
-        nearest = heapq.nsmallest(_CANDIDATES, enemies)
-        return min(nearest, key=reluctance)[2] if nearest else None
+        if len(nearest) < 2:
+            return nearest[0][2] if nearest else None
+        return min(nearest, key=reluctance)[2]
 
     def choose_pickup(self, here: Point, fighting: bool) -> Point | None:
         world, perception = self._world, self._perception
-        missing = 1 - self._me.hp / world.rules.health
-        safe_radius = perception.safe_radius
+        missing, safe_radius = 1 - self.health, perception.safe_radius
         best, least = None, self._difficulty.pickup_range * (0.45 if fighting else 1)
         for (x, y, kind), back in zip(world.arena.pickups, world.pickups_back, strict=False):
             worth = 3 * missing if EFFECTS[kind].heal else 1
-            if worth and back <= perception.now and math.hypot(x, y) < safe_radius:
-                effort = math.dist(here, (x, y)) / worth
-                if effort < least:
-                    best, least = (x, y), effort
+            effort = math.dist(here, (x, y)) / worth if worth and back <= perception.now else math.inf
+            if effort < least and math.hypot(x, y) < safe_radius and on_screen(here, (x, y)):
+                best, least = (x, y), effort
         return best
 
-    def choose_stance(self, here: Point, threat: Point, hide: bool) -> Point:
-        """A place a few steps off: across the enemy's aim, at a good range, and behind cover if `hide`."""
-        dice, perception, arena = self._dice, self._perception, self._world.arena
+    def liked_range(self, foe: Opponent) -> float:
+        attack = self._controls.kit[0]
+        liked = attack.best_range * self._boldness
+        if foe.stunned_until:
+            return liked if attack.is_melee else 0.7 * liked
+        if foe.attack.reach + 1 < attack.reach:  # out of the enemy's reach, and within its own
+            return min(max(liked, foe.attack.reach + 2), 0.85 * attack.reach)
+        return liked
+
+    def stances(self, here: Point, foe: Opponent, hide: bool) -> list[Point]:
+        """Nearby places, the best first: across the enemy's aim, at a good range, in cover if `hide`."""
+        dice, perception, arena, threat = self._dice, self._perception, self._world.arena, foe.place
         if dice.random() < 0.35:
             self._circling = -self._circling
-        across = bearing(here, threat) + self._circling * math.pi / 2
-        stride = max(self._world.rules.walk_speed * 0.55, 1.5)
-        liked = self.reach * (1.2 if hide and self.wounded else self._boldness)
+        toward, attack = bearing(here, threat), self._controls.kit[0]
+        across = toward + self._circling * math.pi / 2
+        stride = max(self._me.character.walk_speed * 0.55, 1.5)
+        liked = 1.2 * attack.reach if hide and self.wounded else self.liked_range(foe)
+        hide = hide or (attack.over_walls and not foe.attack.over_walls)
         safe_radius = perception.safe_radius
         allies = self._allies_near(here, stride + _ELBOW_ROOM)
+        spring = perception.healing_near(here, self._me.side) if self.health < 0.9 else None
 
         def merit(spot: Point) -> float:
             score = min(math.dist(here, spot), stride * 0.7) - 0.6 * abs(math.dist(spot, threat) - liked)
             score += 2.5 if perception.in_sight(spot, threat) != hide else 0
-            score -= any(math.dist(spot, ally) < _ELBOW_ROOM for ally in allies)
+            score -= any(math.dist(spot, ally) < _ELBOW_ROOM for ally in allies) if allies else 0
+            score -= 2 * max(math.dist(spot, spring.far_end) - 0.8 * spring.radius, 0) if spring else 0
             return score - 3 * max(math.hypot(*spot) - safe_radius, 0)
 
-        angles = [across + dice.gauss(0, 0.6) for _ in range(_STANCES - 2)]
-        angles += [across + math.pi + dice.gauss(0, 0.6), dice.uniform(0, math.tau)]
-        return max((arena.walk(*here, *offset(here, angle, stride)) for angle in angles), key=merit)
+        radial = toward + (math.pi if math.dist(here, threat) < liked else 0)
+        angles = [angle + dice.gauss(0, 0.6) for angle in (across, across, across + math.pi, radial)]
+        angles.append(dice.uniform(0, math.tau))
+        spots = (arena.walk(*here, *offset(here, angle, stride)) for angle in angles)
+        return sorted(spots, key=merit, reverse=True)
 
-    def rallying_point(self, here: Point, threat: Point) -> Point | None:
+    def rallying_point(self, here: Point, threat: Point | None) -> Point | None:
         """Where the nearest ally is, if this bot would otherwise go into a fight alone."""
-        allies = self._allies_near(here, 2 * self.reach)
-        nearest = min(allies, key=lambda ally: math.dist(here, ally), default=None)
-        if nearest and self.reach * 0.7 < math.dist(here, nearest) < math.dist(here, threat):
+        reach = max(self._controls.kit[0].reach, 8)
+        nearest = min(self._allies_near(here, 2 * reach), key=lambda a: math.dist(here, a), default=None)
+        if threat and nearest and reach * 0.7 < math.dist(here, nearest) < math.dist(here, threat):
             return nearest if math.dist(nearest, threat) < math.dist(here, threat) else None
         return None
 
@@ -116,13 +116,36 @@ class Tactics:
         radius = min(self._perception.safe_radius * 0.6, arena.half_width, arena.half_height)
         return offset((0, 0), self._dice.uniform(0, math.tau), self._dice.uniform(0, radius))
 
-    def aim(self, here: Point, target: Fighter) -> Point:
-        difficulty, now = self._difficulty, self._perception.now
-        x, y = target.position(now - difficulty.eye_lag)
-        earlier_x, earlier_y = target.position(now - 2 * difficulty.eye_lag)
-        lead = difficulty.lead * (1 + self._world.rules.wind_up * 1000 / difficulty.eye_lag)
-        expected = x + (x - earlier_x) * lead, y + (y - earlier_y) * lead
-        return offset(here, bearing(here, expected) + self._dice.gauss(0, difficulty.shake), self.reach)
+    def somewhere_to_search(self, here: Point) -> Point:
+        """The middle first, from where most is seen, and then far from where it has been."""
+        self._searched = [*self._searched[-3:], here]
+        if not any(math.hypot(*place) < 6 for place in self._searched):
+            return offset((0, 0), self._dice.uniform(0, math.tau), 2)
+        return max(self._places(), key=lambda place: min(math.dist(place, old) for old in self._searched))
+
+    def refuge(self, here: Point) -> Point:
+        """Far from the enemies that it sees, by a way that does not lead past them."""
+        threats = [enemy[3] for enemy in heapq.nsmallest(_CANDIDATES, self._enemies(here))]
+
+        def safety(place: Point) -> float:
+            on_the_way = offset(here, bearing(here, place), 3)
+            gaps = (min(math.dist(place, at), 14) + 3 * math.dist(on_the_way, at) for at in threats)
+            return min(gaps, default=-math.dist(here, place))
+
+        return max(self._places() + self._places(), key=safety)
+
+    def _places(self) -> list[Point]:
+        arena, radius, spread = self._world.arena, 0.7 * self._perception.safe_radius, self._dice.uniform
+        x, y = min(0.9 * arena.half_width, radius), min(0.9 * arena.half_height, radius)
+        return [(spread(-x, x), spread(-y, y)) for _ in range(_PLACES)]
+
+    def _enemies(self, here: Point) -> list[tuple[float, int, Fighter, Point]]:
+        my_side = self._me.side
+        return [
+            (math.dist(here, at), fighter.id, fighter, at)
+            for fighter, side, at in self._perception.standing
+            if side != my_side and on_screen(here, at)
+        ]
 
     def _allies_near(self, here: Point, distance: float) -> list[Point]:
         me = self._me
@@ -130,5 +153,5 @@ class Tactics:
         return [
             at
             for f, side, at in standing
-            if side == me.team and f is not me and math.dist(here, at) < distance
+            if side == me.team and f is not me and math.dist(here, at) < distance and on_screen(here, at)
         ]

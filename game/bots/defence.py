@@ -1,0 +1,224 @@
+"""How a bot answers the attacks that it sees coming: by stepping aside, guarding, deflecting or dashing."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from game.bots.controls import Controls
+from game.bots.geometry import bearing, offset
+from game.bots.kit import beats_guard
+from game.sim.combat import guard
+from game.sim.combat.characters import Arc, Area, Projectile
+from game.sim.combat.hazards import Hazard
+from game.sim.fighter import Fighter
+from game.sim.orders import Guard
+from game.sim.units import RADIUS, Point, milliseconds, radians
+
+QUICKEST_REFLEX = 0.8  # of the average
+_FORESIGHT = 700  # ms
+_SLICE = 175  # ms of a flight that are taken as straight
+_DISTRACTION = 0.8  # of its alertness is left for those whom it is not fighting
+_GUARD_MARGIN = 120  # ms that a guard stays up after the attack should have landed
+
+
+class Danger(NamedTuple):
+    time: float
+    hazard: Hazard
+
+
+@dataclass(slots=True)
+class _Plan:
+    at: int
+    hazard: Hazard
+    carry_out: Callable[[], object]
+
+
+class Defence:
+    def __init__(self, controls: Controls) -> None:
+        self.engaged_until = 0.0  # an attack before this would spoil the answer
+        self._controls = controls
+        self._me = controls.me
+        self._unseen: list[tuple[int, list[Hazard]]] = []  # with the instant at which they sink in
+        self._known: list[Hazard] = []
+        self._plan: _Plan | None = None
+        self._guard_until = 0.0
+        self._liking_for_guard = controls.dice.uniform(0.45, 0.75)
+
+    @property
+    def due(self) -> float:
+        """When it next has something to do."""
+        due = min((at for at, _ in self._unseen), default=math.inf)
+        return min(due, self._plan.at) if self._plan else due
+
+    def notice(self, hazards: list[Hazard], from_target: bool) -> None:
+        """An enemy has begun an ability on this bot's screen."""
+        difficulty, dice, first = self._controls.difficulty, self._controls.dice, hazards[0]
+        delay = difficulty.reflex * (QUICKEST_REFLEX + 2 * (1 - QUICKEST_REFLEX) * dice.random())
+        if dice.random() < difficulty.alertness * (1 if from_target else _DISTRACTION):
+            self._unseen.append((first.cast + round(delay), hazards))
+        elif type(first.part) is Area and first.part.duration:  # nobody overlooks what keeps hurting them
+            self._unseen.append((first.start + round(2 * delay), hazards))
+
+    def respond(self, here: Point) -> bool:
+        """True if that has taken this turn."""
+        now, live = self._controls.perception.now, self._controls.world.hazards
+        if self._unseen:
+            self._known += [hazard for at, hazards in self._unseen if at <= now for hazard in hazards]
+            self._unseen = [unseen for unseen in self._unseen if unseen[0] > now]
+        if self._known:
+            self._known = [h for h in self._known if h.end >= now and live.get(h.id) is h]
+        if self._plan and self._plan.hazard not in self._known:
+            self._plan, self.engaged_until = None, 0
+        danger = None if self._plan else self._first_danger(self._me)
+        if danger and self._answer(here, danger) and not self._plan:
+            return True
+        if plan := self._plan:
+            if plan.at <= now:
+                self._plan = None
+                plan.carry_out()
+            return True
+        return now < self._guard_until and self._me.is_under("guard", now)
+
+    def lower_guard(self) -> None:
+        now = self._controls.perception.now
+        if self._me.is_under("guard", now):
+            self._controls.give(Guard(now, 0, 0, lower=True))
+
+    def brace(self, toward: Point, until: float) -> bool:
+        """Raise the guard, and keep from attacking until then."""
+        if raised := self._controls.guard(toward):
+            self._guard_until = self.engaged_until = until
+        return raised
+
+    def is_safe(self, way: list[Point]) -> bool:
+        """Whether that walk keeps clear of every attack that it knows of."""
+        if not self._known:
+            return True
+        ghost = self._me.copy()
+        ghost.walk(self._controls.perception.now, way, self._controls.world.rules)
+        return not self._first_danger(ghost)
+
+    def _first_danger(self, body: Fighter) -> Danger | None:
+        first = None
+        for hazard in self._known:
+            if (time := self._contact(hazard, body)) is not None and not (first and first.time <= time):
+                first = Danger(time, hazard)
+        return first
+
+    def _contact(self, hazard: Hazard, body: Fighter) -> float | None:
+        part, now = hazard.part, self._controls.perception.now
+        since = max(now, hazard.start, body.ends("dodge"))
+        if since > hazard.end:
+            return None
+        if type(part) is Arc:
+            return since if hazard.reaches((hazard.x, hazard.y), body.position(since)) else None
+        until = min(hazard.end, since + _FORESIGHT)
+        if type(part) is Area:
+            interval = milliseconds(part.interval)
+            pulses = range(since + (hazard.start - since) % interval, until + 1, interval)
+            return next((time for time in pulses if hazard.covers(body.position(time))), None)
+        for start in range(since, until, _SLICE):
+            if (time := hazard.first_touch(body, start, start + _SLICE)) is not None:
+                return time if time > now else None  # otherwise it is passing through already
+        return None
+
+    def _answer(self, here: Point, danger: Danger) -> bool:
+        blockable = not (beats_guard(danger.hazard.part) or danger.hazard.piercing)
+        if self._deflect(danger):
+            return True
+        prefers_guard = self._me.is_under("guard", danger.time) or (
+            self._controls.dice.random() < self._liking_for_guard
+        )
+        if blockable and prefers_guard and self._guard(danger):
+            return True
+        ways = self._ways_out(here, danger)
+        if self._step_aside(here, ways, danger) or (blockable and self._guard(danger)):
+            return True
+        return self._dash(here, ways, danger)
+
+    def _deflect(self, danger: Danger) -> bool:
+        controls, hazard, now = self._controls, danger.hazard, self._controls.perception.now
+        if type(hazard.part) is not Projectile or hazard.part.deflects:
+            return False
+        for move in controls.kit:
+            if move.deflects and controls.is_ready(move) and now + move.delay < danger.time:
+                self._known.remove(hazard)
+                return controls.use(move, self._source(danger))
+        return False
+
+    def _guard(self, danger: Danger) -> bool:
+        controls, me, now = self._controls, self._me, self._controls.perception.now
+        rules, hazard = controls.world.rules, danger.hazard
+        if not rules.guard_time or (
+            guard.stamina(me, now, rules) * guard.RECHARGE_TIME <= guard.wear(hazard.part.damage + 8, rules)
+        ):
+            return False
+        source = self._source(danger)
+        if me.ends("guard") > danger.time and me.is_under("guard", now):
+            self._guard_until = self.engaged_until = max(self._guard_until, danger.time + _GUARD_MARGIN)
+            if guard.stops(me, _way(source, me.position(danger.time)), now):
+                return True
+        if not controls.can_guard(int(danger.time)):
+            return False
+        at = max(self._mistimed(danger.time - 0.7 * milliseconds(rules.parry_time)), me.busy_until)
+        return self._intend(at, danger, lambda: self.brace(source, danger.time + _GUARD_MARGIN))
+
+    def _step_aside(self, here: Point, ways: list[float], danger: Danger) -> bool:
+        arena, stride = self._controls.world.arena, danger.hazard.radius + 4 * RADIUS
+        for angle in ways:
+            if self.is_safe(way := [arena.walk(*here, *offset(here, angle, stride))]):
+                self.lower_guard()
+                self._controls.walk(way)
+                self.engaged_until = min(danger.time, self._controls.perception.now + 200)
+                return True
+        return False
+
+    def _dash(self, here: Point, ways: list[float], danger: Danger) -> bool:
+        controls, me, now = self._controls, self._me, self._controls.perception.now
+        rules, arena = controls.world.rules, controls.world.arena
+        at = self._mistimed(danger.time - 0.6 * milliseconds(rules.dodge_time))
+        at = next((time for time in (max(at, now), int(danger.time) - 30) if controls.can_dash(time)), 0)
+        if not at:
+            return False
+        attacker, attack = controls.world.fighters.get(danger.hazard.owner), controls.kit[0]
+        there = attacker.position(now) if attacker else here
+        ends = [arena.walk(*here, *offset(here, angle, rules.dash_distance)) for angle in ways]
+        if attack.is_melee:  # through the attack, and on to the attacker
+            ends.append(arena.walk(*here, *offset(here, bearing(here, there), rules.dash_distance)))
+
+        def merit(end: Point) -> float:
+            covered = type(danger.hazard.part) is Area and danger.hazard.covers(end)
+            return math.dist(here, end) - abs(math.dist(end, there) - attack.best_range) - 9 * covered
+
+        angle = bearing(here, max(ends, key=merit))
+        return self._intend(at, danger, lambda: controls.dash(offset(me.position(at), angle, 9)))
+
+    def _intend(self, at: int, danger: Danger, carry_out: Callable[[], object]) -> bool:
+        self._plan, self.engaged_until = _Plan(at, danger.hazard, carry_out), danger.time
+        return True
+
+    def _ways_out(self, here: Point, danger: Danger) -> list[float]:
+        """Directions, the shortest way out first."""
+        hazard, part = danger.hazard, danger.hazard.part
+        if type(part) is Arc or (type(part) is Area and not part.line):
+            away = bearing((hazard.x, hazard.y) if type(part) is Arc else hazard.far_end, here)
+            return [away, away + 1.1, away - 1.1]
+        dx, dy = hazard.way
+        turn = math.copysign(math.pi / 2, dx * (here[1] - hazard.y) - dy * (here[0] - hazard.x))
+        return [radians(hazard.angle) + turn, radians(hazard.angle) - turn]
+
+    def _source(self, danger: Danger) -> Point:
+        """A point to face."""
+        hazard = danger.hazard
+        if not hazard.flies:
+            return hazard.x, hazard.y
+        back = 0 if hazard.is_returning(danger.time) else math.pi
+        return offset(self._me.position(danger.time), radians(hazard.angle) + back, 9)
+
+    def _mistimed(self, time: float) -> int:
+        return round(self._controls.dice.gauss(time, self._controls.difficulty.timing))
+
+
+def _way(start: Point, end: Point) -> Point:
+    return offset((0, 0), bearing(start, end), 1)

@@ -1,0 +1,58 @@
+"""What a bot knows of the enemy that it is fighting: only what was on its screen a moment ago."""
+
+import math
+
+from game.bots.kit import read_kit
+from game.sim import motion
+from game.sim.combat.characters import Slot
+from game.sim.fighter import Fighter
+from game.sim.motion import Gait
+from game.sim.rules import Rules
+from game.sim.units import Point, milliseconds
+
+_GLIMPSE = 120  # ms over which a speed is judged
+_FASTEST = 1.4  # times the walking speed; a dash is over too soon to be led
+
+
+class Opponent:
+    def __init__(self, fighter: Fighter, rules: Rules, now: int) -> None:
+        self.fighter = fighter
+        self.attack = read_kit(fighter.character)[0]
+        self.place = fighter.position(now)
+        self.guarding = False
+        self.stunned_until = 0
+        # These are inferred from the moves that it was seen to make, and from knowing its character.
+        self.busy_until = 0
+        self.attack_back = 0
+        self.dash_back = 0
+        self._rules = rules
+        self._watched_since = now
+        self._seen_at = now
+        self._origin = self.place  # where it was then
+        self._velocity = 0.0, 0.0  # units a ms
+
+    def watch(self, now: int, lag: int) -> None:
+        fighter, seen = self.fighter, now - lag
+        self.place, self._seen_at = fighter.position(now), seen
+        (x0, y0), (x1, y1) = fighter.position(seen - _GLIMPSE), fighter.position(seen)
+        self._origin = x1, y1
+        self._velocity = (x1 - x0) / _GLIMPSE, (y1 - y0) / _GLIMPSE
+        self.guarding = fighter.is_under("guard", seen) and fighter.is_under("guard", now)
+        self.stunned_until = fighter.ends("stun") if fighter.is_under("stun", seen) else 0
+        speed = math.hypot(*self._velocity) * 1000
+        if self.stunned_until or speed > _FASTEST * fighter.character.walk_speed:
+            self._origin, self._velocity = self.place, (0, 0)
+        if self._watched_since <= fighter.used_at <= seen and (
+            used := fighter.character.ability(fighter.slot)
+        ):
+            self.busy_until = fighter.used_at + milliseconds(used.commitment + used.recovery)
+            if fighter.slot is Slot.ATTACK:
+                self.attack_back = fighter.used_at + milliseconds(used.cooldown)
+        dodged = fighter.effects.get("dodge", (-1, 0))[0]
+        if self._watched_since <= dodged <= seen and motion.leg_at(fighter.track, dodged).gait is Gait.DASH:
+            self.dash_back = dodged + milliseconds(self._rules.dash_cooldown)
+
+    def expected(self, time: float, lead: float = 1) -> Point:
+        """Where it will be if it keeps going. `lead` is the share of that movement to allow for."""
+        (x, y), (vx, vy), ahead = self._origin, self._velocity, (time - self._seen_at) * lead
+        return x + vx * ahead, y + vy * ahead
