@@ -5,7 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 
-from game.cli import admin, probes, serve, window
+from game.cli import admin, probes, serve, simulate, window
 from game.common.files import FileError
 from game.common.release import RELEASE
 from game.messages import VERSION
@@ -25,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     serve.add_commands(commands)
     admin.add_commands(commands)
     probes.add_commands(commands)
+    simulate.add_commands(commands)
     options = parser.parse_args(arguments)
     try:
         return options.run(options) or 0

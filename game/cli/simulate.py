@@ -1,0 +1,64 @@
+"""`brawl simulate`: measures the balance of a rule set with matches between bots."""
+
+import argparse
+import functools
+import json
+import os
+
+from game.bots import Level
+from game.bots.controls import DENIABLE
+from game.cli.options import Commands, whole_number
+from game.common.files import suggest
+from game.common.signals import exit_on_termination
+from game.sim.catalogue import ARENAS, RULE_SETS, load_rules
+from game.sim.rules_file import character_key
+from game.sim.units import MOST_FIGHTERS
+from game.tools.simulate_scripts import SCRIPTS
+
+MOST_JOBS = 61  # Windows allows a pool no more
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser("simulate", help="play bot matches without a window, and print win rates")
+    add, levels = parser.add_argument, [level.value for level in Level]
+    add("--mode", metavar="NAME|FILE", default="deathmatch", help=f"{', '.join(RULE_SETS)}, or a file")
+    add("--arena", metavar="NAME|FILE", default="", help=f"{', '.join(ARENAS)}, or a file; default: a mix")
+    add("--matches", metavar="N", type=whole_number(1, 100_000), default=60, help="default: 60")
+    add("--seed", metavar="N", type=int, default=1, help="the same seed gives the same result")
+    size = parser.add_mutually_exclusive_group().add_argument
+    size("--bots", metavar="N", type=whole_number(2, MOST_FIGHTERS), help="fighters in a match; default: 6")
+    size("--duel", action="store_true", help="two fighters, until the first knock-out")
+    add("--bot-level", type=str.lower, choices=levels, default=Level.HARD.value, help="default: hard")
+    add("--jobs", metavar="N", type=whole_number(1, MOST_JOBS), help="processes; default: one for each core")
+    add = parser.add_argument_group("the challenger, one fighter or team that plays differently").add_argument
+    add("--challenger", type=str.lower, choices=[*levels, *SCRIPTS], default="", help="a level, or a script")
+    add("--deny", type=str.lower, choices=DENIABLE, action="append", help="a move that it does without")
+    add("--character", metavar="NAME", default="", help="its character; default: each in turn")
+    parser.set_defaults(run=functools.partial(_simulate, parser))
+
+
+@exit_on_termination()
+def _simulate(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    from game.tools.simulate import Experiment, run
+    from game.tools.simulate_report import summarise, tables
+
+    character = character_key(options.character)
+    known = [character.name for character in load_rules(options.mode).playable]
+    if options.character and character not in known:
+        parser.error(f"this mode has no character {options.character!r}; {suggest(character, known)}")
+    if options.deny and options.challenger in SCRIPTS:
+        parser.error("a script only walks and attacks, so --deny has nothing to take from it")
+    experiment = Experiment(
+        mode=options.mode,
+        arena=options.arena,
+        seed=options.seed,
+        fighters=options.bots or 6,
+        level=Level(options.bot_level),
+        duel=options.duel,
+        challenger=options.challenger,
+        denied=tuple(options.deny or ()),
+        character=character,
+    )
+    jobs = options.jobs or min(os.cpu_count() or 1, MOST_JOBS)
+    report = summarise(experiment, list(run(experiment, options.matches, jobs)))
+    print(*tables(report), json.dumps(report), sep="\n")

@@ -1,0 +1,148 @@
+"""Seeded matches between bots, as fast as the processor allows.
+
+Each match depends only on the experiment and on its own number, so the result is the same however the matches
+are shared among processes.
+"""
+
+import functools
+import itertools
+import random
+import signal
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing import get_context
+from typing import NamedTuple
+
+from game.bots import Level
+from game.bots.offline_match import OfflineMatch
+from game.sim import facts
+from game.sim.catalogue import MatchSetup, Rotation
+from game.sim.facts import Phase
+from game.sim.fighter import Fighter
+from game.sim.rules import Rules
+from game.sim.units import milliseconds
+from game.tools.simulate_scripts import SCRIPTS, Script
+
+_ROTATION = 4  # the arenas that a rotation has at most, when none is named
+_LONGEST_ENDLESS = 180_000  # ms of a mode that has no end
+_LEAST_SHARE = 8  # matches that are worth starting a process for
+
+
+@dataclass(frozen=True, slots=True)
+class Experiment:
+    """The challenger is one fighter, or one team, that plays differently from the rest."""
+
+    mode: str = "deathmatch"
+    arena: str = ""
+    seed: int = 1
+    fighters: int = 6
+    level: Level = Level.HARD
+    duel: bool = False  # two fighters, until the first knock-out
+    challenger: str = ""  # a level or a script
+    denied: tuple[str, ...] = ()  # moves that the challenger does without
+    character: str = ""  # the challenger's
+
+    @property
+    def has_challenger(self) -> bool:
+        return bool(self.challenger or self.denied or self.character)
+
+
+class Entrant(NamedTuple):
+    character: str
+    side: int  # its team, or else its place in the order of entry, from 1
+    is_challenger: bool
+    score: int  # of its side
+    knock_outs: int
+    won: bool
+
+
+class Outcome(NamedTuple):
+    entrants: list[Entrant]
+    seconds: float  # from the first attack to the end
+
+
+def run(experiment: Experiment, matches: int, processes: int = 1) -> Iterator[Outcome]:
+    setups(experiment.mode, experiment.arena)  # a bad file is reported once, from here
+    play_one = functools.partial(play, experiment)
+    processes = min(processes, matches // (_LEAST_SHARE if experiment.duel else 1))
+    if processes < 2:
+        yield from map(play_one, range(matches))
+        return
+    # Ctrl+C is left to this process, which then ends the others.
+    pool = ProcessPoolExecutor(
+        processes, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    )
+    try:
+        yield from pool.map(play_one, range(matches), chunksize=_LEAST_SHARE if experiment.duel else 1)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def setups(mode: str, arena: str) -> list[MatchSetup]:
+    return list(itertools.islice(Rotation([mode], [arena] if arena else []), _ROTATION))
+
+
+def play(experiment: Experiment, number: int) -> Outcome:
+    dice = random.Random(f"{experiment.seed} {number}")
+    setup = dice.choice(_cached_setups(experiment.mode, experiment.arena))
+    offline = OfflineMatch(itertools.repeat(setup), experiment.level, dice.getrandbits(64))
+    match, world = offline.match, offline.match.world
+    characters = _line_up(experiment, setup[0], number, dice)
+    # Teams are filled in turn, so every other seat is on one team.
+    sides = 2 if world.rules.teams else len(characters)
+    challenging_seat = dice.randrange(sides) if experiment.has_challenger else -1
+    challengers: list[Fighter] = []
+    scripts: list[Script] = []
+    for seat, character in enumerate(characters):
+        if seat % sides != challenging_seat:
+            offline.bots.enter(character)
+        elif style := SCRIPTS.get(experiment.challenger):
+            challengers.append(match.roster.enter("Script", character=experiment.character or character))
+            scripts.append(Script(match, challengers[-1], style, dice))
+        else:
+            level = Level(experiment.challenger or experiment.level)
+            challengers.append(
+                offline.bots.enter(experiment.character or character, level, experiment.denied)
+            )
+    seconds = _play_out(offline, scripts, experiment.duel)
+    fighters, scores = list(world.fighters.values()), world.mode.scores(world)
+    if experiment.duel:
+        scores = {fighter.side: int(fighter.hp > 0) for fighter in fighters}
+    leaders = [side for side, score in scores.items() if score == max(scores.values())]
+    return Outcome(
+        [
+            Entrant(f.character.name, f.side, f in challengers, scores[f.side], f.kills, [f.side] == leaders)
+            for f in fighters
+        ],
+        seconds,
+    )
+
+
+_cached_setups = functools.lru_cache(maxsize=1)(setups)
+
+
+def _line_up(experiment: Experiment, rules: Rules, number: int, dice: random.Random) -> list[str]:
+    """Duels go through every pairing in turn. A match has each character as evenly as it can."""
+    names = [character.name for character in rules.playable]
+    if experiment.duel:
+        pairings = list(itertools.permutations(names, 2)) or [(names[0], names[0])]
+        return list(pairings[(number + experiment.seed) % len(pairings)])
+    dice.shuffle(names)
+    return list(itertools.islice(itertools.cycle(names), experiment.fighters))
+
+
+def _play_out(offline: OfflineMatch, scripts: list[Script], duel: bool) -> float:
+    match, world, first_attack = offline.match, offline.match.world, None
+    rules = world.rules
+    end = milliseconds(rules.countdown + rules.time_limit) if world.mode.has_end else _LONGEST_ENDLESS
+    while world.phase is not Phase.RESULTS and match.now < end:
+        for script in scripts:
+            script.act()
+        for fact in offline.tick():
+            if first_attack is None and type(fact) in (facts.Used, facts.Attacked):
+                first_attack = fact.at
+            elif duel and type(fact) is facts.KnockedOut:
+                end = fact.at
+    match.abandon()
+    return (match.now - (first_attack or 0)) / 1000
