@@ -38,6 +38,12 @@ class _Run(NamedTuple):
     def width(self, size: int, count: int | None = None) -> int:
         return self.font(size).size(self.text[:count])[0]
 
+    def ascent(self, size: int) -> int:
+        """From the top of SDL's picture to the baseline, which SDL lowers to make room for a tall glyph."""
+        font = self.font(size)
+        glyphs = [] if self.text.isascii() else font.metrics(self.text)
+        return max([font.get_ascent(), *(glyph[3] for glyph in glyphs if glyph)])
+
 
 @lru_cache(maxsize=256)
 def _runs(line: str) -> tuple[_Run, ...]:
@@ -80,7 +86,10 @@ def line_height(size: int) -> int:
 
 @lru_cache(maxsize=1024)
 def render(text: str, size: int, colour: Colour = WHITE, *, outline: Colour | None = None) -> pygame.Surface:
-    """One line, `line_height(size)` tall, plus the outline all round if it has one."""
+    """One line, `line_height(size)` tall, plus the outline all round if it has one.
+
+    If a glyph reaches further, the picture is taller by as much above as below, so place it by its middle.
+    """
     return draw(clean(text, _LONGEST), size, colour, outline)
 
 
@@ -88,16 +97,20 @@ def draw(line: str, size: int, colour: Colour, outline: Colour | None = None) ->
     """As `render`, for printable text whose spaces must stay. The picture is not shared."""
     edge = max(1, round(size / 11)) if outline else 0
     runs = [(run, run.width(size)) for run in _runs(line)]
-    length = sum(each for _run, each in runs)
-    picture = pygame.Surface((length + 2 * edge, line_height(size) + 2 * edge), pygame.SRCALPHA)
+    length, height = sum(each for _run, each in runs), line_height(size) + 2 * edge
     baseline = line_height(size) - round(size * _DESCENT)
+    pieces = []
     for ink, thickness in [(outline, edge), (colour, 0)] if outline else [(colour, 0)]:
         x = inset = edge - thickness
         for run, advance in runs:
             if advance:  # SDL refuses to draw text of no width
-                top = baseline - run.font(size).get_ascent() + inset
-                picture.blit(run.font(size, thickness).render(run.text, True, ink), (x, top))
+                top = baseline - run.ascent(size) + inset
+                pieces.append((run.font(size, thickness).render(run.text, True, ink), x, top))
             x += advance
+    inked = [piece.get_bounding_rect().move(0, top) for piece, _x, top in pieces]
+    spill = max([0, *(max(-box.top, box.bottom - height) for box in inked if box)])
+    picture = pygame.Surface((length + 2 * edge, height + 2 * spill), pygame.SRCALPHA)
+    picture.blits([(piece, (x, top + spill)) for piece, x, top in pieces], doreturn=False)
     return picture
 
 

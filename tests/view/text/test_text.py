@@ -24,7 +24,40 @@ def test_invisible_text_draws_nothing(invisible):
 
 @given(st.text(st.characters(), max_size=40))
 def test_any_text_makes_one_line(anything):
-    assert text.render(anything, 18).get_height() == text.line_height(18)
+    assert text.line_height(18) <= text.render(anything, 18).get_height() < 3 * text.line_height(18)
+
+
+def ink(picture):
+    return pixels(picture.subsurface(picture.get_bounding_rect()))
+
+
+@pytest.mark.parametrize("size", [11, 13, 20, 44])
+@pytest.mark.parametrize(
+    "word", ["علي", "في", "إ", "عجخ", "أَّ", "ẤẪỄ", "Ẩg", "ÅÉ", "ךןקֻ", "ყჭ", "gjpqy", "赢"]
+)
+def test_glyphs_are_drawn_whole(word, size):
+    font = fonts.font(fonts.typeface_of(word[0]), size, right_to_left=bidi.is_right_to_left(word))
+    whole = ink(font.render(word, True, (255, 255, 255)))
+    assert ink(text.draw(word, size, (255, 255, 255))) == whole
+    outlined = text.draw(word, size, (255, 255, 255), (0, 0, 0)).get_bounding_rect()
+    assert outlined.height >= whole[0][1] + 2 * round(size / 11) - 1
+
+
+@pytest.mark.parametrize("outline", [None, (0, 0, 0)])
+@pytest.mark.parametrize("tall", ["علي", "Ẫ"])
+@pytest.mark.parametrize("size", [11, 13, 20])
+def test_a_tall_glyph_moves_nothing_else_in_its_line(tall, size, outline):
+    def on_screen(line):
+        screen, picture = pygame.Surface((3 * size, 100)), text.render(line, size, outline=outline)
+        screen.blit(picture, picture.get_rect(midleft=(0, 50)))
+        return pixels(screen)
+
+    assert on_screen(f"Hg 乱斗 Li {tall}") == on_screen("Hg 乱斗 Li")
+
+
+@pytest.mark.parametrize("size", [10, 13, 16, 34])
+def test_english_and_chinese_keep_to_the_line_height(size):
+    assert text.render("The quick jog, 大乱斗。", size).get_height() == text.line_height(size)
 
 
 def test_the_outline_surrounds_the_letters():
