@@ -1,5 +1,7 @@
 """The voices that the effects and the music are played on. Each returns mono samples near -1..1."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -115,3 +117,54 @@ def bass(hertz: float, seconds: float) -> Wave:
 
 def shaker(seed: int) -> Wave:
     return noise(0.08, 7000, 0.6, seed) * envelope(0.08, 0.018, 0.008)
+
+
+def run(voice: Callable[[float], Wave], degrees: list[int], gap: float) -> Wave:
+    return mix(*((index * gap, 1, voice(note(degree))) for index, degree in enumerate(degrees)))
+
+
+def punch(hertz: float, seed: int) -> Wave:
+    slap = noise(0.16, 1900, 1.3, seed) * envelope(0.16, 0.028, 0.001)
+    return np.tanh(mix((0, 1, drum(hertz, 0.22, seed)), (0, 1.5, slap)))
+
+
+def burst(seconds: float, centre: float, octaves: float = 1.0, seed: int = 0) -> Wave:
+    """Noise that starts at once and dies away: a crack if it is short, and a rumble if it is long and low."""
+    return noise(seconds, centre, octaves, seed) * envelope(seconds, seconds / 4, 0.001)
+
+
+def glide(seconds: float, start: float, end: float, attack: float = 0.005, drive: float = 1.0) -> Wave:
+    """A tone that slides from `start` to `end` hertz. More `drive` makes it buzz."""
+    turn = phase(start * (end / start) ** (clock(seconds) / seconds))
+    return np.tanh(drive * np.sin(turn)) / np.tanh(drive) * envelope(seconds, seconds / 2.5, attack)
+
+
+def flutter(wave: Wave, start: float, end: float, depth: float = 0.9) -> Wave:
+    """Chops a sound, from `start` times a second at first to `end` times at last."""
+    return wave * (1 - depth * np.sin(phase(np.linspace(start, end, len(wave))) / 2) ** 2)
+
+
+def steel(hertz: float, seconds: float) -> Wave:
+    """A blade. Its overtones come in close pairs, which shimmer."""
+    partials = [(1, 0.5), (1.006, 0.35), (1.51, 0.25), (2.01, 0.2), (2.76, 0.2), (2.78, 0.12), (4.07, 0.08)]
+    return struck(hertz, seconds, [(ratio, gain) for ratio, gain in partials if ratio * hertz < 14000])
+
+
+def clink(hertz: float) -> Wave:
+    return steel(hertz, 0.09)
+
+
+def bubble(hertz: float) -> Wave:
+    return glide(0.05, hertz, 1.7 * hertz)
+
+
+def pebble(hertz: float) -> Wave:
+    return burst(0.05, hertz, 0.5, round(hertz))
+
+
+def scatter(voice: Callable[[float], Wave], count: int, seconds: float, hertz: float, seed: int = 0) -> Wave:
+    """Small things of about one pitch that fall one after another, ever fewer and fainter."""
+    chance = np.random.default_rng(seed)
+    places = (np.arange(count) + chance.uniform(0, 0.7, count)) / count
+    pitches = hertz * 2 ** chance.uniform(-0.45, 0.45, count)
+    return mix(*((seconds * at**1.4, 1 - 0.75 * at, voice(f)) for at, f in zip(places, pitches, strict=True)))

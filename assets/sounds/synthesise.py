@@ -4,12 +4,16 @@
 # ///
 """Writes every sound in this folder: `uv run assets/sounds/synthesise.py`.
 
+Give patterns, such as `"combat/fan-*"`, to write only those. The encoder never writes the same bytes twice.
 Files named `hit.1.ogg`, `hit.2.ogg` are takes of one effect, which the game plays in turn.
 """
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Iterator
+from fnmatch import fnmatch
 from pathlib import Path
 
+import combat
 import numpy as np
 import soundfile
 from instruments import (
@@ -24,6 +28,8 @@ from instruments import (
     mix,
     noise,
     note,
+    punch,
+    run,
     shaker,
     struck,
     whoosh,
@@ -43,15 +49,6 @@ UNDER_CALL = (DM, C, F, GM, DM, C, F, DM)
 UNDER_ANSWER = (F, F, C, DM, F, F, GM, DM)
 
 Part = tuple[float, float, float, Wave]  # start in eighths, gain, place from -1 (left) to 1, samples
-
-
-def run(voice: Callable[[float], Wave], degrees: list[int], gap: float) -> Wave:
-    return mix(*((index * gap, 1, voice(note(degree))) for index, degree in enumerate(degrees)))
-
-
-def punch(hertz: float, seed: int) -> Wave:
-    slap = noise(0.16, 1900, 1.3, seed) * envelope(0.16, 0.028, 0.001)
-    return np.tanh(mix((0, 1, drum(hertz, 0.22, seed)), (0, 1.5, slap)))
 
 
 def effects() -> Iterator[tuple[str, float, Wave]]:
@@ -148,7 +145,7 @@ def music() -> Wave:
 
 
 def save(name: str, peak: float, wave: Wave) -> None:
-    path = Path(__file__).with_name(f"{name}.ogg")
+    path = Path(__file__).parent / f"{name}.ogg"
     with soundfile.SoundFile(path, "w", RATE, wave.ndim, compression_level=0.85) as file:
         # libsndfile's Vorbis encoder overflows its stack on a long block.
         for block in np.array_split(wave * peak / np.abs(wave).max(), len(wave) // RATE + 1):
@@ -156,6 +153,6 @@ def save(name: str, peak: float, wave: Wave) -> None:
 
 
 if __name__ == "__main__":
-    for effect in effects():
-        save(*effect)
-    save("music", 0.7, music())
+    for name, peak, wave in (*effects(), *combat.effects(), ("music", 0.7, music())):
+        if any(fnmatch(name, pattern) for pattern in sys.argv[1:] or ["*"]):
+            save(name, peak, wave)

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from pathlib import Path
 
 import pygame
 
@@ -21,11 +21,19 @@ _WIDEST = 0.8  # a sound in one ear alone is tiring on headphones
 
 
 class Mixer:
-    """Without a sound device, `available` is false and nothing is played."""
+    """Without a sound device, `available` is false and nothing is played.
+
+    Decoding every effect would delay the start, so `update` decodes one file in each of the first frames.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._takes: dict[str, Iterator[pygame.Sound]] = {}
+        files = _effect_files()
+        self.names = frozenset(files)
+        # A pickup with no sound of its own sounds like health.
+        self._takes = {name: itertools.cycle(files.get(name, files["health"])) for name in [*files, *EFFECTS]}
+        self._waiting = [path for takes in files.values() for path in takes]
+        self._decoded: dict[Path, pygame.Sound] = {}
         try:
             pygame.mixer.init(_RATE, channels=2, buffer=_BUFFER, allowedchanges=0)
         except pygame.error:
@@ -33,12 +41,6 @@ class Mixer:
             return
         self.available = True
         pygame.mixer.set_num_channels(_CHANNELS)
-        takes = defaultdict(list)
-        for path in sorted(_FOLDER.glob("*.ogg")):
-            if path.stem != _MUSIC:
-                takes[path.name.partition(".")[0]].append(pygame.Sound(path))
-        # A pickup with no sound of its own sounds like health.
-        self._takes = {name: itertools.cycle(takes[name] or takes["health"]) for name in [*takes, *EFFECTS]}
         pygame.mixer.music.load(_FOLDER / f"{_MUSIC}.ogg")
         self.update()
         pygame.mixer.music.play(loops=-1)
@@ -46,15 +48,31 @@ class Mixer:
     def update(self) -> None:
         if self.available:
             pygame.mixer.music.set_volume(self._settings.music_volume * _HEADROOM)
+            if self._waiting:
+                self._decode(self._waiting.pop())
 
     def play(self, name: str, pan: float = 0, loudness: float = 1) -> None:
         """`pan` runs from -1 (left) to 1. With every channel busy, the oldest sound gives way."""
         if not self.available:
             return
-        take, channel = next(self._takes[name]), pygame.mixer.find_channel(force=True)
+        take, channel = self._decode(next(self._takes[name])), pygame.mixer.find_channel(force=True)
         # A channel starts at full volume, so the player's own setting goes on the sound, beforehand.
         take.set_volume(self._settings.effects_volume)
         channel.play(take)
         volume = loudness * _HEADROOM
         side = max(-1, min(1, pan)) * _WIDEST
         channel.set_volume(volume * math.sqrt(1 - side), volume * math.sqrt(1 + side))
+
+    def _decode(self, path: Path) -> pygame.Sound:
+        if path not in self._decoded:
+            self._decoded[path] = pygame.Sound(path)
+        return self._decoded[path]
+
+
+def _effect_files() -> dict[str, list[Path]]:
+    """The takes of each effect, by its name."""
+    files = defaultdict(list)
+    for path in sorted(_FOLDER.rglob("*.ogg"), key=str):
+        files[path.name.partition(".")[0]].append(path)
+    del files[_MUSIC]
+    return files

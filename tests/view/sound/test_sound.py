@@ -46,7 +46,7 @@ def test_a_missing_audio_driver_means_silence_and_one_notice():
 
 
 def test_effects_are_audible_and_neither_clip_nor_click(sound):
-    for path in set(SOUNDS.glob("*.ogg")) - {SOUNDS / "music.ogg"}:
+    for path in set(SOUNDS.rglob("*.ogg")) - {SOUNDS / "music.ogg"}:
         wave = samples(path)
         assert 1500 < max(max(wave), -min(wave)) < 30000, path.name
         assert max(abs(wave[0]), abs(wave[-1])) < 800, path.name
