@@ -24,6 +24,12 @@ YOU: Final = GREEN
 FRIEND: Final = CYAN
 ENEMY: Final = RED
 
+# Attacks are red or blue, and not red or green, which many people cannot tell apart.
+DANGER: Final[Colour] = (255, 52, 60)
+OWN_ATTACK: Final[Colour] = (56, 208, 255)
+ALLY_ATTACK: Final[Colour] = (110, 160, 255)
+STONE: Final[Colour] = (170, 160, 180)
+
 # Indexed by a fighter's `colour`.
 FIGHTER_COLOURS: Final[tuple[Colour, ...]] = (
     (236, 70, 66),

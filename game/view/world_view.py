@@ -18,8 +18,11 @@ from game.view import palette
 from game.view.art import markers
 from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
+from game.view.art.pen import Pen
 from game.view.art.weather import Storm, draw_motes
 from game.view.camera import Camera
+from game.view.hazards import HazardPainter
+from game.view.hazards.walls import RaisedWalls
 from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
 from game.view.humans.context import DrawContext, Layers
 from game.view.input.bindings import Bindings
@@ -43,8 +46,11 @@ class WorldView:
         self.ready = False  # the first frames of an arena go on making its pictures
         self._sprites_made = False
         self._effects = Effects(self.camera)
-        self._context = DrawContext(world, self.camera, self._effects, ArenaArt(world.arena, self.camera))
+        self._context = DrawContext(
+            world, self.camera, self._effects, ArenaArt(world.arena.base, self.camera)
+        )
         self._storm = Storm(self.camera)
+        self._walls = RaisedWalls(self._effects)
         self._rules = world.rules
         self._by_id: dict[int, BaseHuman] = {}
         self._controls: tuple[Player, Bindings] | None = None
@@ -83,7 +89,7 @@ class WorldView:
         self._followed, self.free = None, self.camera.within_bounds(x + dx, y + dy)
 
     def resize(self, size: tuple[int, int]) -> None:
-        arena, context = self.world.arena, self._context
+        arena, context = self.world.arena.base, self._context
         self._rules = self.world.rules
         context.zoomed_out = len(self.world.fighters) > FULL_ROOM
         self.camera.frame(size, (arena.width, arena.height), self._rules.attack_range, context.zoomed_out)
@@ -101,7 +107,7 @@ class WorldView:
         """
         world, context = self.world, self._context
         overrun = len(world.fighters) > FULL_ROOM and not context.zoomed_out  # until the next match
-        if overrun or world.arena is not context.art.arena or world.rules is not self._rules:
+        if overrun or world.arena.base is not context.art.arena or world.rules is not self._rules:
             self.resize(self.camera.size)
         # Turning ready a frame late leaves that frame free for the HUD, which then paints all its cards.
         self.ready = self._sprites_made
@@ -117,6 +123,7 @@ class WorldView:
         if self.local and not self.listening:
             self.local.let_go()
         self.humans.update(dt)
+        self._walls.update(world.arena, dt)
         self._move_camera(dt if camera_dt is None else camera_dt)
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -132,12 +139,16 @@ class WorldView:
         layers = self._paint_layers()
         self._sprites_made = self._sprites_made or sprites.has_time
 
+        pen = Pen(surface, camera, sprites, effects.now)
+        hazards = HazardPainter(self.world, pen, effects.low_detail)
         scenery.draw_ground(surface)
+        hazards.draw_ground()
         surface.fblits(layers.ground)
         effects.draw_below(surface, sprites)
         surface.fblits(layers.upright())
         if (radius := self.world.ring_radius) is not None:
             self._storm.draw(surface, sprites, radius, effects.now)
+        hazards.draw_air()
         effects.draw_above(surface, sprites)
         draw_motes(surface, camera, scenery.theme.variants("mote"), effects.now)
         surface.fblits(layers.labels)
@@ -202,6 +213,7 @@ class WorldView:
         world, camera, now, art = self.world, self.camera, self._effects.now, self._context.art
         layers = Layers(ground=markers.pickup_pads(world, camera, art.sprites))
         layers.standing += art.scenery.standing()
+        layers.standing += self._walls.standing(world.arena, camera, art.sprites)
         layers.standing += markers.floating_pickups(world, camera, art.sprites, now)
         local = self.local
         subject = self._by_id.get(self.followed or world.my_id)

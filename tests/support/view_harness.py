@@ -5,8 +5,9 @@ import pygame
 from game.client.connection import Connection
 from game.client.player import Player
 from game.messages import WIRE
-from game.sim import facts
+from game.sim import facts, orders
 from game.sim.catalogue import Rotation
+from game.sim.combat.characters import Slot
 from game.sim.match import Match
 from game.sim.units import to_steps
 from game.view.input.bindings import Bindings
@@ -24,7 +25,8 @@ class Direct(Connection):
         self.orders = []
 
     def join(self, request):
-        self.world.my_id = self.match.roster.enter(request.name, request.look, request.colour).id
+        who = request.name, request.look, request.colour
+        self.world.my_id = self.match.roster.enter(*who, character=request.character).id
         self.match.advance(int(self.time))
         self.world.replace(self.match.world.describe(int(self.time)), self.time)
 
@@ -47,27 +49,33 @@ class Direct(Connection):
 
 
 class ViewHarness:
-    def __init__(self, mode="deathmatch", arenas=("temple",), size=(960, 540), seed=1):
+    def __init__(self, mode="deathmatch", arenas=("temple",), size=(960, 540), seed=1, character=None):
         pygame.display.init()
         self.match = Match(Rotation([mode], arenas), seed, running=True)
         self.connection = Direct(self.match)
         self.player = Player(self.connection)
-        self.player.join("Hero", look=0, colour=0)
+        self.player.join("Hero", look=0, colour=0, character=character)
         self.world = self.player.world
         self.bindings = Bindings()
         self.surface = pygame.Surface(size)
         self.world_view = WorldView(self.world, size)
         self.world_view.control(self.player, self.bindings)
 
-    def enter(self, name, x, y, look=1, colour=5):
-        fighter = self.match.roster.enter(name, look, colour)
+    def enter(self, name, x, y, look=1, colour=5, character=""):
+        fighter = self.match.roster.enter(name, look, colour, character=character)
         self.put(fighter.id, x, y)
         return fighter
 
     def put(self, id, x, y):
         self.connection.time += 1  # a life is known by the instant at which it began
         self.player.update()
-        self.match.record(facts.Spawned(self.match.now, id, *to_steps(x, y)))
+        character = self.match.world.rules.playable.index(self.match.world.fighters[id].character)
+        self.match.record(facts.Spawned(self.match.now, id, *to_steps(x, y), character))
+
+    def use(self, fighter, x, y, slot=Slot.ATTACK):
+        """Another fighter's attack, skill or special."""
+        fighter.gain_charge(9999)
+        self.match.order(fighter, orders.Attack(self.match.now, *to_steps(x, y), self.match.now, slot))
 
     def frame(self, dt=1 / 60):
         self.connection.time += dt * 1000

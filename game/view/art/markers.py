@@ -51,7 +51,9 @@ def add_aura(
     if not (effects := active_effects(fighter)):
         return
     y -= round(0.6 * sprites.scale)
-    if wards := [e for e in effects if e.intangible] or [e for e in effects if e.absorbs_hit]:
+    if wards := [e for e in effects if e.intangible and e is not EFFECTS["dodge"]] or [
+        e for e in effects if e.absorbs_hit
+    ]:
         blits.append(sprites.item("bubble", wards[0].colour, 1.08 if now * 3 % 1 < 0.5 else 1.12).at(x, y))
     if colour := next((effect.colour for effect in effects if effect.piercing), None):
         for angle in (now * 5 + third * math.tau / 3 for third in range(3)):

@@ -23,12 +23,12 @@ class Nameplate:
         self._name_key: object = None
 
     def show_damage(self, damage: int) -> None:
-        self.hit_at, health = self._context.effects.now, self._context.world.rules.health
+        self.hit_at, health = self._context.effects.now, self._fighter.max_hp
         self._bar_before = min((self._fighter.hp + damage) * BAR_STEPS // health, BAR_STEPS)
 
     def bar(self, colour: palette.Colour) -> Sprite:
         context, effects = self._context, self._context.effects
-        full = min(math.ceil(self._fighter.hp * BAR_STEPS / context.world.rules.health), BAR_STEPS)
+        full = min(math.ceil(self._fighter.hp * BAR_STEPS / self._fighter.max_hp), BAR_STEPS)
         draining = self._bar_before - max(0.0, effects.now - self.hit_at - _DRAIN_PAUSE) * _DRAIN_RATE
         return context.art.tags.bar(full, full if effects.low_detail else int(max(full, draining)), colour)
 

@@ -1,0 +1,107 @@
+"""Projectiles and charges in flight. Each is a sprite as wide as what it hits, with a wake behind it."""
+
+import math
+from typing import NamedTuple
+
+from game.client.drawn import DrawnFighter
+from game.client.drawn_hazards import DrawnProjectile, Relation
+from game.view.art import outlines
+from game.view.art.effects import CHEST
+from game.view.art.pen import Pen
+from game.view.palette import GOLD, INK, VIOLET, WHITE, Colour, lit, shaded
+
+
+class _Look(NamedTuple):
+    piece: str
+    radius: float  # at which the piece is drawn in its sheet
+    spin: float = 0  # turns a second; without any, it points the way that it flies
+    symmetry: int = 1
+
+
+_LOOKS = {
+    "palm": _Look("palm", 0.35),
+    "great-wave": _Look("great-wave", 1.3),
+    "fan": _Look("fan", 0.45, spin=3.5),
+    "gust": _Look("gust", 1.1),
+    "star": _Look("shuriken", 0.2, spin=3, symmetry=4),
+    "chain": _Look("hook", 0.35),
+    "kick": _Look("kick", 0.6),
+    "lunge": _Look("lunge", 0.6),
+}
+_PLAIN, _PLAIN_CHARGE = _Look("orb", 0.35), _Look("rush", 0.6)
+_SPIN_STEP = 30  # degrees
+_LINK_GAP = 0.24  # units
+_WAKE = 1.7  # units
+
+
+def _barbed(half: list[tuple[float, float]]) -> outlines.Outline:
+    return (*half, *((x, -y) for x, y in half[-2:0:-1]))
+
+
+# Wakes. Across and ahead they are in radii, and behind they are in shares of the wake's length.
+_BARBED = _barbed(
+    [(1.5, 0), (0.9, 0.45), (1, 1.1), (0.3, 1), (-0.1, 1.55), (-0.14, 0.9), (-0.45, 1.25), (-0.38, 0.55),
+     (-0.74, 0.75), (-0.62, 0.22), (-1, 0)]
+)  # fmt: skip
+_SMOOTH = _barbed([(0.6, 0), (0.3, 0.7), (-0.06, 0.85), (-0.4, 0.5), (-1, 0)])
+
+
+def shadow(pen: Pen, hazard: DrawnProjectile) -> None:
+    if not hazard.is_charge and hazard.fade == 1:
+        pen.disc(hazard.x, hazard.y, hazard.radius, INK, 56)
+
+
+def draw(pen: Pen, hazard: DrawnProjectile, colour: Colour, owner: DrawnFighter | None) -> None:
+    look = _LOOKS.get(hazard.art, _PLAIN_CHARGE if hazard.is_charge else _PLAIN)
+    if hazard.art == "chain" and owner and owner.alive and not hazard.source.deflected:
+        chain(pen, (owner.x, owner.y), (hazard.x, hazard.y), colour)
+    _wake(pen, hazard, colour)
+    angle = hazard.angle
+    if look.spin:
+        step = _SPIN_STEP if look.symmetry == 1 else _SPIN_STEP * 2 // 3
+        angle = math.radians(hazard.age * look.spin * 360 % (360 / look.symmetry) // step * step)
+    zoom = hazard.radius / look.radius * math.ceil(hazard.fade * 3) / 3
+    pen.stamp(look.piece, hazard.x, hazard.y, colour, zoom=zoom, lift=CHEST, angle=angle, flat=True)
+    if glint := GOLD if hazard.source.deflected else VIOLET if hazard.source.piercing else None:
+        for third in range(3):
+            dx, dy = outlines.polar(hazard.radius + 0.2, pen.now * 14 + third * math.tau / 3)
+            pen.stamp("spark", hazard.x + dx, hazard.y + dy, glint, zoom=hazard.fade, lift=CHEST)
+
+
+def chain(pen: Pen, start: tuple[float, float], end: tuple[float, float], colour: Colour) -> None:
+    length, angle = math.dist(start, end), math.atan2(end[1] - start[1], end[0] - start[0])
+    if length > 0.6:
+        line = pen.place(((0.45, 0), (length, 0)), *start, angle, lift=CHEST)
+        pen.stroke(line, INK, 0.1)
+        pen.stroke(line, colour, 0.05)
+    for link in range(1, int((length - 0.4) / _LINK_GAP), 1):
+        dx, dy = outlines.polar(link * _LINK_GAP, angle)
+        if link % 2:
+            pen.stamp("link", end[0] - dx, end[1] - dy, lift=CHEST, angle=angle % math.pi, flat=True)
+
+
+def _wake(pen: Pen, hazard: DrawnProjectile, colour: Colour) -> None:
+    source, radius = hazard.source, hazard.radius
+    flown = hazard.age * source.speed * 1000
+    flown -= source.length if source.is_returning(hazard.time) else 0
+    length = min(max(flown, radius), _WAKE * (0.5 + radius * 1.4))
+    where = hazard.x, hazard.y, hazard.angle, hazard.fade, CHEST
+    core = GOLD if source.deflected else VIOLET if source.piercing else lit(colour, 0.7)
+    if hazard.relation is Relation.ALLY:
+        for step, zoom in ((0.4, 1.4), (0.7, 1.1), (1, 0.8)):
+            dx, dy = outlines.polar(length * step, hazard.angle)
+            pen.stamp("dot", hazard.x - dx, hazard.y - dy, lit(colour), zoom=zoom * hazard.fade, lift=CHEST)
+        return
+
+    def stretched(outline: outlines.Outline, half: float, share: float) -> list[tuple[float, float]]:
+        return [(x * (half if x > 0 else length * share), y * half) for x, y in outline]
+
+    # Behind something wide, a solid wake would hide the fight, so it is a few thin ones.
+    half = radius if radius < 0.55 else 0.2
+    outline = _BARBED if hazard.relation is Relation.ENEMY else _SMOOTH
+    for aside, share in ((0, 1),) if half == radius else ((-0.7, 0.7), (0.7, 0.7), (0, 1)):
+        for shape, fill, line in (
+            (stretched(outline, half, share), colour, shaded(colour, 0.7)),
+            (stretched(_SMOOTH, half * 0.6, share * 0.75), core if half == radius else WHITE, None),
+        ):
+            pen.fill(pen.place([(x, y + aside * radius) for x, y in shape], *where), fill, line)

@@ -1,0 +1,38 @@
+"""The walls that abilities raise: they rise out of the ground, and sink back."""
+
+from game.sim.arena.grid import Arena, Tile
+from game.view.art.effects import Effects
+from game.view.art.sheets import Blit
+from game.view.art.sprite_cache import SpriteCache
+from game.view.camera import Camera
+from game.view.palette import STONE
+
+_HEIGHTS = (0.3, 0.55, 0.8, 1.1, 1)
+_RISE, _SINK = 0.16, 0.25  # seconds
+
+
+class RaisedWalls:
+    def __init__(self, effects: Effects) -> None:
+        self._effects = effects
+        self._growth: dict[Tile, float] = {}  # from 0 to 1
+        self._raised: frozenset[Tile] = frozenset()
+
+    def update(self, arena: Arena, dt: float) -> None:
+        for tile in arena.raised ^ self._raised:
+            x, y = arena.centre(tile)
+            self._effects.dust((x, y + 0.4), count=3, reach=0.8)
+            self._effects.scatter("rock", STONE, (x, y), count=2, reach=0.9, life=0.4)
+        self._raised = arena.raised
+        sinking = {tile: growth - dt / _SINK for tile, growth in self._growth.items() if growth > dt / _SINK}
+        self._growth = sinking | {
+            tile: min(self._growth.get(tile, 0) + dt / _RISE, 1) for tile in arena.raised
+        }
+
+    def standing(self, arena: Arena, camera: Camera, sprites: SpriteCache) -> list[tuple[float, list[Blit]]]:
+        standing = []
+        for tile, growth in self._growth.items():
+            x, y = arena.centre(tile)
+            steps = len(_HEIGHTS) - 1 if tile in arena.raised else len(_HEIGHTS) - 2
+            sprite = sprites.item(f"stone-{sum(tile) % 2}", squash=_HEIGHTS[int(growth * steps)])
+            standing.append((y, [sprite.at(*camera.to_screen(x, y + 0.5))]))
+        return standing
