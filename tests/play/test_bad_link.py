@@ -26,7 +26,7 @@ def pair(weather=Weather, **options):
     return table, ann, bo
 
 
-@pytest.mark.parametrize("mode", ["classic", "deathmatch"])
+@pytest.mark.parametrize("mode", ["classic", "tests/play/ray.toml"])
 def test_hotel_wifi_feels_local(mode):
     samples = defaultdict(list)
     for aside in (0, 1):
@@ -143,7 +143,7 @@ def test_a_reset_costs_under_a_second_and_nothing_else():
 
 def test_a_fighter_outlives_a_short_silence_and_its_seat_a_long_one():
     table, ann, bo = pair(
-        mode="teams", arenas=("field",), room_size=2, limits=Limits(sessions=2, per_address=2)
+        mode="tests/play/ray-teams.toml", arenas=("field",), room_size=2, limits=Limits(sessions=2, per_address=2)
     )
     table.run(3)
     table.place((ann, 0, 0), (bo, 1, 0))

@@ -6,9 +6,8 @@ from collections import defaultdict
 
 from game.client import events
 from game.sim.combat.lag_compensation import BACKDATING
-from game.sim.facts import Phase
+from game.sim.facts import KNOCK_TIME, Phase
 from game.sim.moves import SLIDE
-from game.sim.world import KNOCK_TIME
 
 
 def percentile(values, share):

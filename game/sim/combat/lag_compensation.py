@@ -15,6 +15,7 @@ from game.sim.units import TICK_RATE
 
 BACKDATING = 17  # ms; an order counts from the last frame, so that it has moved the fighter by this one
 REPEAT_INTERVAL = 15  # ms between copies of a new order on a lossy link
+LONGEST_NOTICE = 350  # ms after a click for which a hit may wait for its target to have seen it
 
 _TICK = 1000 / TICK_RATE
 _SLACK = 6  # ms, for scheduling on either machine
