@@ -51,6 +51,7 @@ class Fighter:
     score: int = 0  # what the mode counts: knock-outs, rounds won...
     orders: int = 0  # how many have been answered
     ping: int = 0
+    lag: int = 0  # ms after a click by which its player has been shown the attack; only the server knows
 
     spawned_at: int = 0
     died_at: int = 0

@@ -9,7 +9,7 @@ from game.sim.arena.grid import Arena
 from game.sim.combat import guard
 from game.sim.combat.characters import Movement
 from game.sim.combat.effects import EFFECTS
-from game.sim.combat.hazards import MOST_HAZARDS, Hazard, launch, restore
+from game.sim.combat.hazards import LINGER, MOST_HAZARDS, Hazard, launch, restore
 from game.sim.facts import Fact, Phase
 from game.sim.fighter import TIMERS, Fighter
 from game.sim.modes import MODES
@@ -93,9 +93,7 @@ class World:
             described += [f.tally] if f.tally else []
         if self.arena.raised:
             described.append(facts.WallsSet(at, tuple(sorted(self.arena.raised))))
-        live = (
-            hazard for hazard in self.hazards.values() if hazard.end >= at and hazard.owner in self.fighters
-        )
+        live = (h for h in self.hazards.values() if h.end >= at - LINGER and h.owner in self.fighters)
         return described + [hazard.describe(at) for hazard in live]
 
     def _start_match(self, fact: facts.MatchStarted) -> None:

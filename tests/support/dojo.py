@@ -118,7 +118,7 @@ def state(world, now):
     """All that a world says about the present and the future, for comparing with another."""
     instants = [now + later for later in (0, 50, 150, 400, 2000, 10**9)]
     fighters = {
-        id: asdict(fighter) | {"choice": "", "track": [fighter.position(at) for at in instants]}
+        id: asdict(fighter) | {"choice": "", "lag": 0, "track": [fighter.position(at) for at in instants]}
         for id, fighter in world.fighters.items()
     }
     return vars(world) | {

@@ -90,7 +90,11 @@ class Screen:
 
     def _note_warning(self, hazard):
         source = hazard.source
-        if source.slot is Slot.ATTACK and not source.deflected and (source.owner, source.cast) not in self._warned:
+        if (
+            source.slot is Slot.ATTACK
+            and not source.deflected
+            and (source.owner, source.cast) not in self._warned
+        ):
             self._warned.add((source.owner, source.cast))
             name = self.player.world.rules.playable[source.character].name
             self.samples[f"warning {name}"].append(source.start - self.player.world.own_time)
@@ -113,7 +117,9 @@ class Screen:
         sighting = self._sightings[hazard, strike] = Sighting(hazard, me.id, strike)
         if type(hazard) is DrawnBlow:  # the attacker's view says whether it reaches
             distance = math.dist((me.x, me.y), (hazard.x, hazard.y)) or 1
-            sighting.met = [self._defence(hazard, ((me.x - hazard.x) / distance, (me.y - hazard.y) / distance))]
+            sighting.met = [
+                self._defence(hazard, ((me.x - hazard.x) / distance, (me.y - hazard.y) / distance))
+            ]
             return
         (x, y), (x1, y1) = self._place_at(me, hazard, strike), hazard.end
         dx, dy = x1 - hazard.x, y1 - hazard.y
@@ -204,38 +210,35 @@ class Screen:
         if hazard.relation is Relation.OWN:
             harmed, defended = (any(isinstance(fact, kind) for fact in said) for kind in (HARM, DEFENCE))
             start, end = sighting.window
+            defended |= hazard.source.end < hazard.source.start  # a parry has stunned the striker
             fell = any(
                 type(fact) is facts.KnockedOut and fact.id == sighting.victim and start - 500 < fact.at <= end
                 for fact in self._verdicts
             )
             if harmed or not fell:
-                self._record("blow defended", defended and not harmed, sighting, said)
+                self.samples["blow defended"].append(defended and not harmed)
                 if harmed or not defended:
-                    self._record("blow landed", harmed, sighting, said)
+                    self.samples["blow landed"].append(harmed)
             return
         # Of several stars, the one that was drawn hitting answers for the harm.
         hits = [other for other in self._sightings.values() if "hit" in other.met]
         unexplained = [fact for fact in said if not any(other.includes(fact) for other in hits)]
         kind = {DrawnProjectile: "projectile", DrawnArea: "area", DrawnBlow: "blow"}[type(hazard)]
         if not met and sighting.gap < NEAR:
-            self._record(f"{kind} missed", not any(isinstance(f, HARM) for f in unexplained), sighting, said)
+            self.samples[f"{kind} missed"].append(not any(isinstance(f, HARM) for f in unexplained))
         elif met and "hit" not in met and (said or kind != "blow"):
             failed = any(isinstance(fact, HARM | facts.Blocked) for fact in unexplained)
-            self._record(f"{met[0]} v {kind}", not failed, sighting, said)
-
-    def _record(self, name, value, sighting, said):
-        self.samples[name].append(value)
-        if not value and name != "blow defended":
-            import os
-            if os.environ.get("WHY"):
-                s = sighting.hazard.source
-                print(name, s.part.art, "defl" * s.deflected, f"gap {sighting.gap:.2f}", sighting.met, "start", s.start - s.cast, "end", s.end - s.cast, [(type(f).__name__, f.at - s.cast) for f in self._verdicts if -500 < f.at - s.cast < 1200])
+            self.samples[f"{met[0]} v {kind}"].append(not failed)
 
 
 def figures_of(samples):
     """The figures that the docs publish. A share comes with the number of its samples."""
     shares = (*PROMISES, "blow defended", "taken back")
-    figures = {name: (sum(samples[name]) / len(samples[name]), len(samples[name])) for name in shares if samples[name]}
+    figures = {
+        name: (sum(samples[name]) / len(samples[name]), len(samples[name]))
+        for name in shares
+        if samples[name]
+    }
     for name in STEPS:
         figures[f"{name} p99"], figures[f"{name} max"] = percentile(samples[name], 0.99), max(samples[name])
     for name in sorted(name for name in samples if name.startswith("warning")):

@@ -10,7 +10,7 @@ from game.server.rooms.idle import CHECK_INTERVAL, check_idle, longest_idle
 from game.server.rooms.seat import Person, Seat
 from game.server.rooms.snapshot_delivery import SnapshotSender
 from game.sim.catalogue import Rotation
-from game.sim.combat.lag_compensation import allowed_rewind
+from game.sim.combat.lag_compensation import LONGEST_NOTICE, allowed_rewind
 from game.sim.facts import PingMeasured
 from game.sim.match import Match
 from game.sim.orders import Attack
@@ -167,6 +167,7 @@ class Room:
         for seat in self.seats:
             if not (fighter := seat.fighter) or seat.away:
                 continue
+            fighter.lag = min(allowed_rewind(seat.peer.delay, self._config.most_rewind), LONGEST_NOTICE)
             ping = max(milliseconds(seat.peer.clock.rtt), 1)
             if not fighter.ping or abs(ping - fighter.ping) > 10 + ping / 5:
                 match.record(PingMeasured(match.now, fighter.id, ping))

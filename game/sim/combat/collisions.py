@@ -4,27 +4,37 @@ On a slow link the attacker and the target see different things, so one of them 
 at once, and is judged by what the attacker saw: the targets are rewound (`lag_compensation`). A projectile or
 a marked area can be dodged, and is judged by what the target saw: nothing is rewound, and the target's client
 draws it at the instant at which it predicts its own fighter.
+
+A link can be slower than a wind-up, so that an attack strikes before its target has been shown it. Such a hit
+waits until the news has arrived, and a defence that is begun meanwhile counts.
 """
 
 import bisect
 import math
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from game.sim import facts
 from game.sim.combat import guard
 from game.sim.combat.characters import Arc, Area, Projectile, Wall
-from game.sim.combat.hazards import Hazard, aim
+from game.sim.combat.hazards import Hazard, deflect
 from game.sim.combat.impacts import Defence, Impacts
 from game.sim.combat.walls import Walls
 from game.sim.fighter import Fighter
-from game.sim.units import RADIUS, STEPS, Point, milliseconds, to_angle, to_steps
+from game.sim.units import RADIUS, Point, milliseconds
 
 if TYPE_CHECKING:
     from game.sim.referee import Referee
 
 SWEEP_INTERVAL = 25  # ms; the test is swept, so this sets only how soon a hit is known
 _SLACK = 2.0  # units that a fighter can move within one sweep
+
+
+class Contact(NamedTuple):
+    hazard: Hazard
+    victim: Fighter
+    way: Point  # along which it pushes
+    time: float
+    since: float  # earlier than `time` if the victim was rewound
 
 
 class Collisions:
@@ -49,9 +59,12 @@ class Collisions:
                 self._flying[hazard] = set()
             else:
                 schedule(hazard.start, self._strike, (hazard, rewind))
+        self._keep_sweeping()
+
+    def _keep_sweeping(self) -> None:
         if self._flying and self._swept_at is None:
             self._swept_at = now = self._referee.now
-            schedule(now - now % SWEEP_INTERVAL + SWEEP_INTERVAL, self._sweep)
+            self._referee.schedule(now - now % SWEEP_INTERVAL + SWEEP_INTERVAL, self._sweep)
 
     def _strike(self, plan: tuple[Hazard, int]) -> None:
         hazard, rewind = plan
@@ -80,8 +93,7 @@ class Collisions:
         ]
         for _, _, victim, there in sorted(targets)[: 1 if hazard.part.grab else None]:
             way = hazard.way if hazard.part.grab else _direction(origin, there, hazard.way)
-            if self._meet(hazard, victim, way, now, seen) is Defence.PARRIED:
-                self._impacts.stun(world.fighters[hazard.owner], guard.PARRY_STUN)
+            self._meet(Contact(hazard, victim, way, now, seen))
 
     def _strike_area(self, hazard: Hazard) -> None:
         part, now, centre = hazard.part, self._referee.now, hazard.far_end
@@ -92,7 +104,7 @@ class Collisions:
                 self._impacts.heal(fighter, hazard.owner, part.heal)
             elif part.is_harmful:
                 way = hazard.way if getattr(part, "line", False) else _direction(centre, there, hazard.way)
-                self._meet(hazard, fighter, way, now, now)
+                self._meet(Contact(hazard, fighter, way, now, now))
 
     def _sweep(self, _: None) -> None:
         world, since, now = self._world, self._swept_at or 0, self._referee.now
@@ -139,13 +151,10 @@ class Collisions:
     def _touch(self, hazard: Hazard, victim: Fighter, time: float, returning: bool) -> bool:
         """True if that is the end of the hazard."""
         (dx, dy), part = hazard.way, hazard.part
-        defence = self._meet(hazard, victim, (-dx, -dy) if returning else (dx, dy), time, time)
+        defence = self._meet(Contact(hazard, victim, (-dx, -dy) if returning else (dx, dy), time, time))
         if type(part) is not Projectile:
-            return defence is Defence.PARRIED and self._impacts.stun(
-                self._world.fighters[hazard.owner], guard.PARRY_STUN
-            )
+            return hazard.end < self._referee.now and defence is Defence.PARRIED
         if defence is Defence.PARRIED:
-            self._deflect(hazard, victim, time)
             return True
         passes = part.through_fighters or hazard.piercing
         if ends := defence is Defence.BLOCKED or (defence is Defence.NONE and not passes):
@@ -153,34 +162,58 @@ class Collisions:
             del self._flying[hazard]
         return ends
 
-    def _meet(self, hazard: Hazard, victim: Fighter, way: Point, time: float, since: float) -> Defence:
-        part, owner, is_area = hazard.part, hazard.owner, type(hazard.part) is Area
-        defence = self._impacts.defend(
-            victim, owner, part, None if is_area or hazard.piercing else way, time, since
-        )
-        if defence is Defence.NONE:
-            self._impacts.land(victim, owner, part, hazard.cause, way, hazard.far_end if is_area else None)
-            if not hazard.deflected and self._last_landed.get(owner, -1) < hazard.cast:
-                self._last_landed[owner] = hazard.cast
-                self._impacts.tallies[owner]["hits"] += 1
-            if not victim.hp:
-                self._fallen.append(victim)
+    def _meet(self, contact: Contact) -> Defence:
+        if (defence := self._defend(contact, contact.time)) is Defence.NONE:
+            if (shown := contact.hazard.cast + contact.victim.lag) > self._referee.now:
+                self._referee.schedule(shown, self._meet_once_shown, contact)
+            else:
+                self._land(contact)
         return defence
+
+    def _meet_once_shown(self, contact: Contact) -> None:
+        world, victim, time = self._world, contact.victim, contact.time
+        is_there = world.fighters.get(victim.id) is victim and victim.hp and victim.spawned_at <= time
+        if not (is_there and contact.hazard.owner in world.fighters and world.phase is facts.Phase.FIGHT):
+            return
+        starts = (victim.effects.get(name, (0, 0))[0] for name in ("dodge", "guard"))
+        begun = max((start for start in starts if time < start <= self._referee.now), default=None)
+        if begun is None or self._defend(contact, begun) is Defence.NONE:
+            self._land(contact)
+            self._count_fallen()
+
+    def _defend(self, contact: Contact, time: float) -> Defence:
+        hazard, victim, way, _, since = contact
+        part, owner = hazard.part, self._world.fighters[hazard.owner]
+        if type(part) is Arc and victim.lag and not guard.stops(victim, way, time):
+            # A guard is turned toward where its player draws the striker, which is in the past.
+            way = _direction(owner.position(time - victim.lag), victim.position(time), way)
+        is_unstoppable = type(part) is Area or hazard.piercing
+        defence = self._impacts.defend(victim, owner.id, part, None if is_unstoppable else way, time, since)
+        if defence is Defence.PARRIED and type(part) is not Projectile:
+            self._impacts.stun(owner, guard.PARRY_STUN)
+        elif defence is Defence.PARRIED and self._world.hazards.get(hazard.id) is hazard:
+            self._deflect(hazard, victim, contact.time)
+        return defence
+
+    def _land(self, contact: Contact) -> None:
+        hazard, victim, owner = contact.hazard, contact.victim, contact.hazard.owner
+        centre = hazard.far_end if type(hazard.part) is Area else None
+        self._impacts.land(victim, owner, hazard.part, hazard.cause, contact.way, centre)
+        if not hazard.deflected and self._last_landed.get(owner, -1) < hazard.cast:
+            self._last_landed[owner] = hazard.cast
+            self._impacts.tallies[owner]["hits"] += 1
+        if not victim.hp:
+            self._fallen.append(victim)
 
     def _deflect(self, hazard: Hazard, by: Fighter, time: float) -> None:
         """Send a projectile back at whoever threw it."""
         world, now = self._world, self._referee.now
-        x, y = (steps / STEPS for steps in to_steps(*hazard.position(time)))
-        back = _direction(
-            (x, y), world.fighters[hazard.owner].position(now), (-hazard.way[0], -hazard.way[1])
-        )
-        turned = replace(hazard, owner=by.id, cast=now, released=now, start=now, x=x, y=y, deflected=True)
-        turned.angle = to_angle(*back)
-        aim(turned, world.arena.base)
+        turned = deflect(hazard, by, world.fighters[hazard.owner], time, now, world.arena)
         self._referee.record(turned.describe(now))
-        del self._flying[hazard]
+        self._flying.pop(hazard, None)
         if (current := world.hazards.get(hazard.id)) and current is not hazard:
             self._flying[current] = set()
+            self._keep_sweeping()
 
     def _stops_at_wall(self, hazard: Hazard, since: float, until: float) -> bool:
         """The arena's own walls were allowed for at the launch, but an ability may have raised one since."""

@@ -6,7 +6,7 @@ a predicted hazard is recognised when the server confirms it.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from game.sim import motion
 from game.sim.arena.grid import Arena
@@ -17,6 +17,7 @@ from game.sim.rules import Rules
 from game.sim.units import HIGHEST_ID, RADIUS, STEPS, TURN, Point, milliseconds, radians, to_angle, waypoints
 
 MOST_HAZARDS = 2048  # in a world; more are not made
+LINGER = 200  # ms for which a blow or an area is still drawn after it has struck
 _SERIALS = 4096  # orders after which a fighter's ids come round again
 
 
@@ -159,6 +160,16 @@ def launch(user: Fighter, fact: Used, arena: Arena, rules: Rules) -> list[Hazard
             if type(part) is not Movement or part.is_harmful:
                 hazards.append(hazard)
     return hazards
+
+
+def deflect(hazard: Hazard, by: Fighter, thrower: Fighter, time: float, now: int, arena: Arena) -> Hazard:
+    """A projectile that sets off `now` from where it was at `time`, back at whoever threw it."""
+    (x, y), (to_x, to_y) = map(_quantised, hazard.position(time)), thrower.position(now)
+    angle = to_angle(to_x - x, to_y - y) if (to_x, to_y) != (x, y) else (hazard.angle + TURN // 2) % TURN
+    turned = replace(hazard, owner=by.id, side=by.side, x=x, y=y, angle=angle, deflected=True)
+    turned.cast = turned.released = turned.start = now
+    aim(turned, arena.base)
+    return turned
 
 
 def aim(hazard: Hazard, arena: Arena) -> None:

@@ -1,0 +1,51 @@
+"""A hit waits until a target on a slow link has been shown the attack."""
+
+import pytest
+
+from game.sim import facts
+from game.sim.combat.lag_compensation import LONGEST_NOTICE
+from game.sim.units import milliseconds
+from tests.support.dojo import Dojo
+
+ATTACKERS = pytest.mark.parametrize("character", ["monk", "panda"])
+
+
+def point_blank(character, lag):
+    """Runs until just after the attack has touched."""
+    dojo = Dojo("version = 2\nprotection = 0")
+    attacker, target = dojo.enter_as(**{character: (0, 0)}, master=(0.8, 0))
+    target.lag = lag
+    dojo.wait(1000)
+    dojo.attack(attacker, 5, 0)
+    dojo.wait(milliseconds(attacker.character.attack.wind_up) + 26)
+    assert dojo.now < 1000 + LONGEST_NOTICE
+    return dojo, attacker, target
+
+
+@ATTACKERS
+@pytest.mark.parametrize("lag", [0, LONGEST_NOTICE])
+def test_an_undefended_hit_lands_once_when_it_has_been_shown(character, lag):
+    dojo, _, _ = point_blank(character, lag)
+    assert bool(dojo.seen(facts.Hurt)) == (not lag)
+    dojo.wait(1000 + LONGEST_NOTICE - dojo.now)
+    assert len(dojo.seen(facts.Hurt)) == 1
+
+
+@ATTACKERS
+@pytest.mark.parametrize(("defend", "verdict"), [(Dojo.dash, facts.Dodged), (Dojo.guard, facts.Parried)])
+def test_a_defence_that_is_begun_meanwhile_counts(character, defend, verdict):
+    dojo, attacker, target = point_blank(character, LONGEST_NOTICE)
+    defend(dojo, target, -5, 0)
+    dojo.wait(600)
+    assert dojo.seen(verdict) and target.hp == target.character.health
+    is_punished = attacker.hp < attacker.character.health or attacker.ends("stun") > 0
+    assert is_punished == (verdict is facts.Parried)
+
+
+@ATTACKERS
+@pytest.mark.parametrize("who", [0, 1])
+def test_a_waiting_hit_is_dropped_if_either_leaves(character, who):
+    dojo, *fighters = point_blank(character, LONGEST_NOTICE)
+    dojo.match.record(facts.Left(dojo.now, fighters[who].id))
+    dojo.wait(600)
+    assert not dojo.seen(facts.Hurt)
