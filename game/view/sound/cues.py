@@ -26,6 +26,7 @@ from game.sim.units import Point
 
 STREAK = 3  # knock-outs in a row that are worth announcing
 _LONG_WIND_UP = 0.4  # seconds; even a plain attack that takes this long gives a warning
+_REFUSAL_PAUSE = 150  # ms; refusals closer together than this come from a held key, which buzzes once
 _MARGIN = 1.5  # units by which an attack may miss the player and still be a threat
 
 
@@ -50,6 +51,7 @@ class Cues:
         self._names = names
         self._arena = world.arena
         self._charging = False  # the player's special was not ready in the last frame
+        self._refused_at = -math.inf
         self._slams: list[tuple[float, Cue]] = []  # with the instant at which the fighter reaches the wall
 
     def of_frame(self) -> list[Cue]:
@@ -120,7 +122,8 @@ class Cues:
             case events.Ordered():
                 return [Cue("walk")]
             case events.Refused():
-                return [Cue("refused")]
+                pause, self._refused_at = abs(world.time - self._refused_at), world.time
+                return [Cue("refused")] if pause > _REFUSAL_PAUSE or not world.rules.has_characters else []
         return []
 
     def _of_changes(self) -> Iterator[Cue]:

@@ -15,7 +15,7 @@ _FOLDER = ASSETS / "sounds"
 _MUSIC = "music"
 _RATE = 44100
 _BUFFER = 512  # samples: 12 ms between a click and its sound
-_CHANNELS = 16
+_CHANNELS = 32
 _HEADROOM = 0.55  # lets a few sounds fall together without clipping
 _WIDEST = 0.8  # a sound in one ear alone is tiring on headphones
 

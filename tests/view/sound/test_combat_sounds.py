@@ -10,6 +10,7 @@ from game.common.folders import ASSETS
 from game.sim import facts
 from game.sim.catalogue import load_rules
 from game.sim.combat.characters import Arc, Area, Movement, Projectile, Slot
+from game.sim.moves import Refusal
 from game.view.camera import Camera
 from game.view.settings import Settings
 from game.view.sound import Sound
@@ -189,6 +190,16 @@ def test_a_crowd_is_thinned_and_never_hides_a_threat():
         fight.run(0.1)
     loud = [name for name, _, loudness in fight.played if loudness > 0.5]
     assert loud == ["palm-release"] * 10
+
+
+def test_a_held_key_that_is_refused_buzzes_once():
+    fight = Fight()
+    for _press in range(2):
+        for _frame in range(30):
+            fight.world.announce(events.Refused(Refusal.DOWN))
+            fight.run(1 / 60)
+        fight.run(0.3)
+    assert fight.heard == ["refused"] * 2
 
 
 def test_version_1_has_only_its_old_sounds():
