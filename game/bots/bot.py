@@ -228,16 +228,18 @@ class Bot:
 
     def _spar(self, here: Point, foe: Opponent, was_hit: bool) -> None:
         controls, tactics, now = self._controls, self._tactics, self._perception.now
-        if not (controls.is_idle or was_hit or now >= self._step_until):
+        rules = controls.world.rules
+        startled = was_hit and (foe.attack.is_melee or not rules.has_characters)
+        pressed = foe.attack.is_melee and math.dist(here, foe.place) < foe.attack.reach + 2
+        if not (controls.is_idle or startled or pressed or now >= self._step_until):
             return
-        cunning, rules = controls.thinks_of_it(), controls.world.rules
+        cunning = controls.thinks_of_it()
         # Cover is the only answer to a ray. Anything else is better watched and dodged.
         reloading = self._reloaded_at - now > self._difficulty.reaction * (3 if rules.has_characters else 1)
         hide = cunning and (reloading or (tactics.wounded and not rules.has_characters))
         spots = tactics.stances(here, foe, hide)
-        self._step_until = now + controls.about(2 * self._difficulty.pace)
-        cornered = foe.attack.is_melee or not rules.has_characters
-        if not (was_hit and cunning and cornered and self._dash(here, spots[0], 0.6)):
+        self._step_until = now + controls.about(max(2 * self._difficulty.pace, tactics.step_time))
+        if not (startled and cunning and self._dash(here, spots[0], 0.6)):
             self._step(spots[:3])
 
     def _step(self, spots: list[Point]) -> None:

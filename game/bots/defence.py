@@ -18,7 +18,7 @@ from game.sim.units import RADIUS, Point, milliseconds, radians
 QUICKEST_REFLEX = 0.8  # of the average
 _FORESIGHT = 700  # ms
 _SLICE = 175  # ms of a flight that are taken as straight
-_DISTRACTION = 0.8  # of its alertness is left for those whom it is not fighting
+_DISTRACTION = 0.65  # of its alertness is left while it attacks, and for those whom it is not fighting
 _GUARD_MARGIN = 120  # ms that a guard stays up after the attack should have landed
 
 
@@ -55,7 +55,8 @@ class Defence:
         """An enemy has begun an ability on this bot's screen."""
         difficulty, dice, first = self._controls.difficulty, self._controls.dice, hazards[0]
         delay = difficulty.reflex * (QUICKEST_REFLEX + 2 * (1 - QUICKEST_REFLEX) * dice.random())
-        if dice.random() < difficulty.alertness * (1 if from_target else _DISTRACTION):
+        distractions = (not from_target) + (first.cast < self._me.busy_until)
+        if dice.random() < difficulty.alertness * _DISTRACTION**distractions:
             self._unseen.append((first.cast + round(delay), hazards))
         elif type(first.part) is Area and first.part.duration:  # nobody overlooks what keeps hurting them
             self._unseen.append((first.start + round(2 * delay), hazards))

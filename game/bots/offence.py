@@ -7,7 +7,7 @@ from game.bots.geometry import bearing, offset
 from game.bots.kit import Move, Purpose, beats_guard
 from game.bots.opponent import Opponent
 from game.sim.combat import guard
-from game.sim.combat.characters import Area, Slot
+from game.sim.combat.characters import Area, Projectile, Slot
 from game.sim.units import Point
 
 _WALL_GAP = 1.8  # units from its maker
@@ -57,8 +57,8 @@ class Offence:
             return None
         lands = now + move.time_to(distance)
         # People turn, so the longer the wait, the less of it is worth allowing for.
-        doubt = 0 if move.ability.ray else min((lands - now) / 1200, 0.6)
-        there = foe.expected(lands, difficulty.lead * (1 - doubt * dice.random()))
+        doubt = 0 if move.ability.ray else min((lands - now) / 2000, 0.4)
+        there = foe.expected(lands, difficulty.lead * (1 - doubt * (0.5 + dice.random())))
         there = controls.world.arena.walk(*foe.place, *there)
         origin = here
         if not (movement or move.ability.ray):
@@ -68,6 +68,8 @@ class Offence:
         if movement and not (movement.leap or controls.world.arena.can_walk(here, there)):
             return None
         if self._is_guarded(move, here, foe) and controls.thinks_of_it():
+            return None
+        if self._is_a_long_shot(move, distance, foe, lands) and controls.thinks_of_it(0.8):
             return None
         if move.slot is not Slot.ATTACK and not self._is_the_moment(move, here, foe, lands):
             return None
@@ -81,6 +83,11 @@ class Offence:
         if not foe.guarding or beats_guard(move.part):
             return False
         return guard.stops(foe.fighter, offset((0, 0), bearing(here, foe.place), 1), self._perception.now)
+
+    def _is_a_long_shot(self, move: Move, distance: float, foe: Opponent, lands: float) -> bool:
+        """Attacking slows a fighter, which is not worth it for a projectile that will be walked away from."""
+        is_free = max(foe.stunned_until, foe.busy_until) < lands - 200 and not foe.attack.is_melee
+        return type(move.part) is Projectile and is_free and distance > 1.25 * move.best_range
 
     def _is_the_moment(self, move: Move, here: Point, foe: Opponent, lands: float) -> bool:
         """A skill or a special is saved for a target who cannot answer it, though not for ever."""

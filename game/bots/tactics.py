@@ -13,6 +13,7 @@ from game.sim.units import Point
 
 _CANDIDATES = 4  # the nearest enemies, among whom a target is chosen
 _ELBOW_ROOM = 1.5
+_MOMENTUM = 0.6
 _PLACES = 5  # weighed for a search or a retreat
 
 
@@ -35,6 +36,11 @@ class Tactics:
     @property
     def wounded(self) -> bool:
         return self.health < 1 and self._me.hp <= max(self._world.rules.damage, self._me.character.health / 3)
+
+    @property
+    def step_time(self) -> int:
+        """The ms for which it keeps a course in a fight. Only dithering avoids a ray; all else is dodged."""
+        return 800 if self._world.rules.has_characters else 440
 
     def choose_target(self, here: Point, current: Fighter | None) -> Fighter | None:
         perception, rules, reach = self._perception, self._world.rules, self._controls.kit[0].reach
@@ -79,11 +85,11 @@ class Tactics:
     def stances(self, here: Point, foe: Opponent, hide: bool) -> list[Point]:
         """Nearby places, the best first: across the enemy's aim, at a good range, in cover if `hide`."""
         dice, perception, arena, threat = self._dice, self._perception, self._world.arena, foe.place
-        if dice.random() < 0.35:
+        if dice.random() < (0.2 if self._world.rules.has_characters else 0.35):
             self._circling = -self._circling
         toward, attack = bearing(here, threat), self._controls.kit[0]
         across = toward + self._circling * math.pi / 2
-        stride = max(self._me.character.walk_speed * 0.55, 1.5)
+        stride = max(self._me.character.walk_speed * self.step_time / 800, 1.5)
         liked = 1.2 * attack.reach if hide and self.wounded else self.liked_range(foe)
         hide = hide or (attack.over_walls and not foe.attack.over_walls)
         safe_radius = perception.safe_radius
@@ -101,7 +107,9 @@ class Tactics:
         angles = [angle + dice.gauss(0, 0.6) for angle in (across, across, across + math.pi, radial)]
         angles.append(dice.uniform(0, math.tau))
         spots = (arena.walk(*here, *offset(here, angle, stride)) for angle in angles)
-        return sorted(spots, key=merit, reverse=True)
+        # Dithering gets nowhere, so the way that it is circling has a head start.
+        merits = [(merit(spot) + _MOMENTUM * (index < 2), spot) for index, spot in enumerate(spots)]
+        return [spot for _, spot in sorted(merits, reverse=True)]
 
     def rallying_point(self, here: Point, threat: Point | None) -> Point | None:
         """Where the nearest ally is, if this bot would otherwise go into a fight alone."""
