@@ -2,21 +2,22 @@
 
 import pygame
 
-from game.view.art.figures import Skin, draw_part, pose_figure
-from game.view.art.poses import Mood, Move, Part, layout
+from game.view.art.figures import Skin, draw_cutout
+from game.view.art.poses import Clip, Mood, Move
 from game.view.art.sheets import UNIT, item_piece
+from game.view.art.skeleton import layout
 
-_PORTRAIT_WIDTH, _ABOVE, _BELOW = 1.56, 1.62, 0.34  # world units around a fighter's position
+_PORTRAIT_WIDTH, _ABOVE, _BELOW = 2.1, 1.72, 0.38  # world units around a fighter's position
 
 
 def portrait(look: int, colour: int, team: int, height: int, facing: int = 2) -> pygame.Surface:
-    """A whole fighter on guard. `facing` counts clockwise from east, so 2 faces the viewer."""
+    """A whole fighter in its stance. `facing` counts clockwise from east, so 2 faces the viewer."""
     scale = height / (_ABOVE + _BELOW)
     skin = Skin.of(look, colour, team)
-    figure = tuple(draw_part(part, skin, facing, Mood.CALM, scale) for part in Part)
     picture = pygame.Surface((round(_PORTRAIT_WIDTH * scale), height), pygame.SRCALPHA)
-    standing = layout(Move.IDLE, 0, facing, scale)
-    picture.fblits(pose_figure(figure, standing, picture.get_width() // 2, round(_ABOVE * scale)))
+    x, y = picture.get_width() // 2, round(_ABOVE * scale)
+    for cutout, right, down in layout(skin.build, Clip(Move.IDLE), 0, facing, scale):
+        picture.blit(*draw_cutout(cutout, skin, Mood.CALM, scale).at(x + right, y + down))
     return picture
 
 

@@ -1,43 +1,37 @@
-"""A fighter's animations: where its head, body, fists and feet are at each moment.
+"""A fighter's animations: where its head, body, hands, feet and weapons are at each moment.
 
-Lengths are hundredths of a world unit, as in the SVG files.
+The builds and keyframes are in assets/art/poses.toml. Lengths are hundredths of a world unit, as in the
+SVG files.
 """
 
 import math
-from collections.abc import Callable
-from enum import IntEnum, StrEnum
-from functools import lru_cache
-from typing import NamedTuple
+import tomllib
+from enum import StrEnum
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
-from game.view.art.rig import FACINGS
-from game.view.art.sheets import UNIT
+from msgspec import Struct, convert
+from msgspec.structs import asdict, astuple, replace
+
+from game.common.folders import ASSETS
 
 FRAMES = 24  # in each animation
-STATURE = 1.12  # enlarges the drawings until a head is as wide as the circle that can be hit
 HEIGHT = 1.36  # world units from a fighter's position to the top of its head
-_DEPTH = 0.5  # how much of a step towards the viewer shows as a step down the screen
-_FOOT_DEPTH = 0.28  # less, or a foot would come away from the body
-# The feet stand a little in front of the fighter's position, so that more of the figure lies on
-# the circle that can be hit.
-FOOTING = 14
+PLAIN = "plain"  # the build that all looks share in a rule set without characters
 
 Point = tuple[float, float, float]  # forward, to the fighter's right, up
-
-
-class Part(IntEnum):
-    HEAD = 0
-    BODY = 1
-    SLEEVE = 2
-    FIST = 3
-    STRIKE = 4
-    FOOT = 5
-    FACE = 6
+Aim = tuple[float, float]  # degrees to the right of forward, and up
+Hands = Literal["", "left", "right", "both"]
+Changes = dict[str, Any]  # to the fields of a pose
 
 
 class Mood(StrEnum):
     CALM = "calm"
     FIERCE = "fierce"
     HURT = "hurt"
+    DAZED = "dazed"
+    WEARY = "weary"
+    GLAD = "glad"
     OUT = "out"
     FLASH = "flash"  # hurt, and white all over
 
@@ -45,122 +39,175 @@ class Mood(StrEnum):
 class Move(StrEnum):
     IDLE = "idle"
     WALK = "walk"
+    SLOWED = "slowed"
     WIND_UP = "wind-up"
     ATTACK = "attack"
+    RECOVER = "recover"
     DASH = "dash"
+    GUARD = "guard"
+    BLOCK = "block"
+    PARRY = "parry"
     HURT = "hurt"
+    STUNNED = "stunned"
+    THROWN = "thrown"
     CHEER = "cheer"
 
 
-class Pose(NamedTuple):
-    lean: float  # forward
-    rise: float
-    fists: tuple[Point, Point]  # left, right
-    feet: tuple[Point, Point]
-    striking: bool = False
+class Clip(NamedTuple):
+    """One animation. The wind-up, attack and recovery of an ability have a style."""
+
+    move: Move
+    style: str = ""
+    blow: int = 0  # which of the style's strikes
 
 
-_GUARD = Pose(0, 0, ((28, -28, 42), (14, 34, 38)), ((11, -16, 0), (-9, 16, 0)))
-_COILED = Pose(-13, -7, ((30, -16, 42), (-38, 36, 46)), ((14, -19, 0), (-16, 19, 0)))
-_LUNGE = Pose(24, -7, ((-22, -34, 34), (84, 8, 46)), ((-24, -17, 2), (30, 15, 0)), striking=True)
-_HELD = Pose(16, -5, ((-14, -34, 32), (68, 10, 44)), ((-22, -17, 0), (28, 15, 0)), striking=True)
-_DIVE = Pose(30, -6, ((-40, -32, 46), (-40, 32, 46)), ((-42, -12, 18), (-20, 12, 8)))
-_REEL = Pose(-22, 5, ((14, -46, 66), (14, 46, 62)), ((22, -18, 12), (-2, 18, 0)))
+class Pose(Struct, frozen=True, forbid_unknown_fields=True):
+    left: Point  # the hands
+    right: Point
+    left_foot: Point
+    right_foot: Point
+    left_aim: Aim = (0, 0)  # where the weapon in that hand points
+    right_aim: Aim = (0, 0)
+    lean: float = 0  # of the head, forward
+    sway: float = 0  # and to the right
+    rise: float = 0  # of the head and body
+    lift: float = 0  # of the whole figure, off the ground
+    spin: float = 0  # degrees to the right
+    wind: float = 0  # ribbons hang at 0 and stream at 1
+    glint: float = 0  # the size of the warning, up to 1
+    striking: Hands = ""  # drawn large
+    released: Hands = ""  # have let go of their weapons
+    kicking: bool = False
 
 
-def _idle(progress: float) -> Pose:
-    breath = math.sin(progress * math.tau)
-    lag = math.sin(progress * math.tau - 0.9) * 3
-    return _GUARD._replace(rise=breath * 2.4, fists=((28, -28, 42 + lag), (14, 34, 38 + lag)))
+class Build(Struct, frozen=True, forbid_unknown_fields=True):
+    """A figure's proportions, what it carries and how it moves."""
+
+    stance: Changes
+    walking: Changes
+    moves: dict[Move, list[Changes]]
+    waist: float = 34  # heights
+    head: float = 90
+    shoulder: tuple[float, float] = (26, 48)  # out and up
+    head_size: float = 1
+    hand_size: float = 1
+    girth: float = 1  # spreads the hands and feet
+    weapons: tuple[str, str] = ("", "")  # left, right
+    trail: float = 0  # the height of its ribbons or scarf, if it has any
+    breath: float = 0.91  # seconds in a loop of idling
+    stride: float = 27  # how far the feet, the hands, the body and the head move in a walk
+    swing: float = 26
+    bounce: float = 7
+    waddle: float = 0
+    cadence: float = 1  # multiplies the steps in a second
 
 
-def _walk(progress: float) -> Pose:
+class Style(Struct, frozen=True, forbid_unknown_fields=True):
+    """The keyframes of an ability."""
+
+    wind_up: list[Changes]
+    strikes: list[list[Changes]]
+    landing: Changes | None = None  # where the recovery starts, if not where the strike ended
+    seconds: float = 0.12  # of a strike, unless the ability itself says
+
+
+class _Library(Struct):
+    build: dict[str, Build]
+    moves: dict[Move, list[Changes]]
+    style: dict[str, Style]
+
+
+_LIBRARY = convert(tomllib.loads((ASSETS / "art" / "poses.toml").read_text("utf-8")), _Library)
+BUILDS, STYLES = _LIBRARY.build, _LIBRARY.style
+_Keyframes = list[tuple[float, Pose]]
+
+
+@cache
+def pose_at(build: str, clip: Clip, frame: int) -> Pose:
+    progress = frame / FRAMES
+    if clip.move in (Move.WALK, Move.SLOWED):
+        return _walk(build, progress, clip.move is Move.SLOWED)
+    pose = _between(_keyframes(build, clip), progress)
+    if clip.move is Move.IDLE:
+        breath, lag = math.sin(progress * math.tau) * 2.4, math.sin(progress * math.tau - 0.9) * 3
+        left, right = _moved(pose.left, up=lag), _moved(pose.right, up=lag)
+        return replace(pose, rise=pose.rise + breath, left=left, right=right)
+    if clip.move is Move.WIND_UP and clip.style:
+        return replace(pose, glint=min(progress * 1.5, 1))
+    return pose
+
+
+@cache
+def _stance(build: str) -> Pose:
+    return convert(BUILDS[build].stance, Pose)
+
+
+def _changed(pose: Pose, changes: Changes) -> Pose:
+    fields = {name: value for name, value in changes.items() if name not in ("at", "rest")}
+    return convert(asdict(pose) | fields, Pose)
+
+
+@cache
+def _keyframes(build: str, clip: Clip) -> _Keyframes:
+    """Each clip of an ability starts where the one before it ended."""
+    move, start = clip.move, _stance(build)
+    if not clip.style:
+        keys = BUILDS[build].moves.get(move) or _LIBRARY.moves[move]
+        if move in (Move.BLOCK, Move.PARRY):
+            start = _keyframes(build, Clip(Move.GUARD))[-1][1]
+    elif move is Move.WIND_UP:
+        keys = STYLES[clip.style].wind_up
+    elif move is Move.ATTACK:
+        before = clip._replace(blow=clip.blow - 1) if clip.blow else clip._replace(move=Move.WIND_UP)
+        start, keys = _keyframes(build, before)[-1][1], STYLES[clip.style].strikes[clip.blow]
+    else:
+        landing, struck = STYLES[clip.style].landing, _keyframes(build, clip._replace(move=Move.ATTACK))
+        start = _changed(start, landing) if landing else struck[-1][1]
+        keys = [{"at": 0.3}, {"at": 1, "rest": True, "spin": round(start.spin / 360) * 360}]
+    frames = [(0.0, start)]
+    for key in keys:
+        frames.append((key["at"], _changed(_stance(build) if key.get("rest") else frames[-1][1], key)))
+    return frames
+
+
+def _between(keyframes: _Keyframes, progress: float) -> Pose:
+    after = next((index for index, (at, _) in enumerate(keyframes) if at > progress), None)
+    if after is None:
+        return keyframes[-1][1]
+    (start, first), (end, second) = keyframes[after - 1], keyframes[after]
+    share = (progress - start) / (end - start)
+    share *= share * (3 - 2 * share)
+    return Pose(*blend(astuple(first), astuple(second), share))
+
+
+def blend(first: Any, second: Any, share: float) -> Any:
+    """Numbers and tuples of them are interpolated, and anything else changes half way."""
+    if first == second:
+        return first
+    if isinstance(first, tuple):
+        return tuple([blend(a, b, share) for a, b in zip(first, second, strict=True)])
+    if isinstance(first, str | bool):
+        return second if share > 0.5 else first
+    return first + (second - first) * share
+
+
+def _walk(name: str, progress: float, slowed: bool) -> Pose:
+    build = BUILDS[name]
+    pose = _changed(_stance(name), {"wind": 0} if slowed else {"wind": 1} | build.walking)
     swing, lift = math.sin(progress * math.tau), math.cos(progress * math.tau)
-    return Pose(
-        8,
-        abs(swing) * 7,
-        ((6 - swing * 26, -35, 37 - swing * 5), (6 + swing * 26, 35, 37 + swing * 5)),
-        ((swing * 27, -14, max(0, lift) * 13), (-swing * 27, 14, max(0, -lift) * 13)),
+    vigour, droop = (0.55, 11) if slowed else (1, 0)
+    arm, step = swing * build.swing * vigour, swing * build.stride * vigour
+    return replace(
+        pose,
+        lean=pose.lean + droop * 1.3,
+        sway=swing * (build.waddle + droop / 2),
+        rise=pose.rise + abs(swing) * build.bounce * vigour - droop,
+        left=_moved(pose.left, -arm, -arm / 5 - droop),
+        right=_moved(pose.right, arm, arm / 5 - droop),
+        left_foot=(step, pose.left_foot[1], max(0, lift) * 13 * vigour),
+        right_foot=(-step, pose.right_foot[1], max(0, -lift) * 13 * vigour),
     )
 
 
-def _cheer(progress: float) -> Pose:
-    hop = math.sin(progress * math.pi) * 26
-    return Pose(0, hop, ((8, -52, 64 + hop * 1.9), (8, 52, 64 + hop * 1.9)), ((0, -18, hop), (0, 18, hop)))
-
-
-def _lerp(a: Point, b: Point, share: float) -> Point:
-    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
-
-
-def _keyed(*keys: tuple[float, Pose]) -> Callable[[float], Pose]:
-    def pose_at(progress: float) -> Pose:
-        after = next(index for index, (when, _) in enumerate(keys) if when > progress)
-        (start, first), (end, second) = keys[after - 1], keys[after]
-        share = (progress - start) / (end - start)
-        share *= share * (3 - 2 * share)
-        return Pose(
-            first.lean + (second.lean - first.lean) * share,
-            first.rise + (second.rise - first.rise) * share,
-            (_lerp(first.fists[0], second.fists[0], share), _lerp(first.fists[1], second.fists[1], share)),
-            (_lerp(first.feet[0], second.feet[0], share), _lerp(first.feet[1], second.feet[1], share)),
-            (second if share > 0.5 else first).striking,
-        )
-
-    return pose_at
-
-
-_ANIMATIONS: dict[Move, Callable[[float], Pose]] = {
-    Move.IDLE: _idle,
-    Move.WALK: _walk,
-    Move.WIND_UP: _keyed((0, _GUARD), (0.6, _COILED), (1, _COILED)),
-    # The blow has already landed when this starts, so the coil lasts only a frame or two.
-    Move.ATTACK: _keyed(
-        (0, _COILED), (0.05, _COILED), (0.16, _LUNGE), (0.4, _HELD), (0.7, _HELD), (1, _GUARD)
-    ),
-    Move.DASH: _keyed((0, _COILED), (0.15, _DIVE), (0.8, _DIVE), (1, _GUARD)),
-    Move.HURT: _keyed((0, _REEL), (0.45, _REEL), (1, _GUARD)),
-    Move.CHEER: _cheer,
-}
-MOODS = {  # any other move is calm
-    Move.WIND_UP: Mood.FIERCE,
-    Move.ATTACK: Mood.FIERCE,
-    Move.DASH: Mood.FIERCE,
-    Move.HURT: Mood.HURT,
-}
-
-# The few frames, evenly spread over each animation, that are drawn at low detail.
-KEY_FRAMES = dict.fromkeys(Move, (8,)) | {Move.IDLE: (0,), Move.WALK: (0, 6, 12, 18), Move.CHEER: (0, 12)}
-
-
-@lru_cache(maxsize=len(Move) * FRAMES * FACINGS * 2)
-def layout(move: Move, frame: int, facing: int, scale: float) -> tuple[tuple[int, int, int], ...]:
-    """Each part and its offset in pixels from the fighter's position, from the back to the front."""
-    pose = _ANIMATIONS[move](frame / FRAMES)
-    angle = facing * math.tau / FACINGS
-    cos, sin = math.cos(angle), math.sin(angle)
-    zoom = scale * STATURE / UNIT
-    placed: list[tuple[float, int, int, int]] = []
-
-    def place(part: Part, point: Point, order: float | None = None, nudge: float = 0) -> None:
-        forward, right, up = point
-        x, near = forward * cos - right * sin, forward * sin + right * cos
-        y = near * (_FOOT_DEPTH if part is Part.FOOT else _DEPTH) - up + FOOTING
-        depth = (near - pose.lean * sin * 0.5 if order is None else order) + nudge
-        placed.append((depth, int(part), round(x * zoom), round(y * zoom)))
-
-    for forward, right, up in pose.feet:
-        place(Part.FOOT, (forward, right, up + 3), order=-1, nudge=(forward * sin + right * cos) / UNIT)
-    place(Part.BODY, (pose.lean * 0.5, 0, 34 + pose.rise), order=0)
-    head = (pose.lean, 0, 90 + pose.rise * 1.25)
-    place(Part.HEAD, head, order=4)
-    if facing <= FACINGS // 2:
-        place(Part.FACE, head, order=4)
-    for side, fist in zip((-1, 1), pose.fists, strict=True):
-        shoulder = (pose.lean * 0.7, side * 26, 48 + pose.rise)
-        striking = pose.striking and side == 1
-        # A stretched arm needs more links to stay joined to its shoulder.
-        for reach in (0.2, 0.42, 0.64) if striking else (0.4,):
-            place(Part.SLEEVE, _lerp(shoulder, fist, reach))
-        place(Part.STRIKE if striking else Part.FIST, fist, nudge=5)
-    return tuple((part, x, y) for _, part, x, y in sorted(placed))
+def _moved(point: Point, forward: float = 0, up: float = 0) -> Point:
+    return point[0] + forward, point[1], point[2] + up

@@ -10,6 +10,7 @@ round from the nose) and `data-radius` rides round the part as it turns. Its `da
 """
 
 import math
+from collections.abc import Iterable
 from xml.etree import ElementTree
 
 from game.view.art.sheets import markup_of
@@ -25,7 +26,7 @@ def facing_of(angle: float) -> int:
     return round(angle / math.tau * FACINGS) % FACINGS
 
 
-def turned(part: ElementTree.Element, facing: int, face: bool = False) -> str:
+def turned(part: Iterable[ElementTree.Element], facing: int, face: bool = False) -> str:
     """The markup of the part without its face, or of its face alone."""
     behind: list[str] = []
     before: list[str] = []

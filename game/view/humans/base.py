@@ -10,15 +10,19 @@ from game.sim.combat.effects import EFFECTS
 from game.view import palette
 from game.view.art import markers
 from game.view.art.effects import POP, Streak
-from game.view.art.figures import Figure, Skin, pose_figure
-from game.view.art.poses import FRAMES, KEY_FRAMES, MOODS, Mood, Move, layout
-from game.view.art.sheets import compose
+from game.view.art.figures import Figure, Skin, blits_of
+from game.view.art.poses import FRAMES, PLAIN, Clip, Mood, Move
+from game.view.art.sheets import Blit, compose
+from game.view.art.skeleton import Layout, Part, layout
 from game.view.humans.animation import STRIKE, Animator
 from game.view.humans.context import DrawContext, Layers
 from game.view.humans.nameplate import Nameplate
 
 _REEL, _FLASH, _LOW_DETAIL_BAR_TIME = 0.28, 0.08, 1.0  # seconds after a hit
 _DROP = 0.18  # seconds in which a fighter falls into the arena
+_BLOCK, _PARRY = 0.16, 0.3  # seconds
+_SHUDDER, _SHUDDER_REACH = 0.1, 0.07  # seconds and units, after a hit
+_AFTERIMAGE = 0.55  # units behind a dash
 
 
 class BaseHuman(pygame.sprite.Sprite):
@@ -29,7 +33,7 @@ class BaseHuman(pygame.sprite.Sprite):
         self.fighter, self._context = fighter, context
         self.animator, self._nameplate = Animator(), Nameplate(fighter, context)
         self._skin, self._mood = self._choose_skin(), Mood.CALM
-        self._spawned_at = -math.inf
+        self._spawned_at = self._hit_at = -math.inf
         self._blow = math.pi / 2  # the direction of the last hit taken
         self._streak: Streak | None = None
         self.clear_sprites()
@@ -41,8 +45,8 @@ class BaseHuman(pygame.sprite.Sprite):
 
     def clear_sprites(self) -> None:
         """Forgets pictures that were made for another scale."""
-        self._figure: Figure = ()
-        self._low_detail: Figure = ()
+        self._figure: Figure = []
+        self._low_detail: Figure = []
         self._low_detail_pose: object = None
 
     def react(self, event: events.Event) -> None:
@@ -51,7 +55,7 @@ class BaseHuman(pygame.sprite.Sprite):
         here, colour = (self.fighter.x, self.fighter.y), self._skin.colour
         rules, now = world.rules, effects.now
         match event:
-            case events.WindUp():
+            case events.WindUp(ability=None):
                 play(Move.WIND_UP, now, rules.wind_up + STRIKE, event.angle)
             case events.Attack(ability=None):
                 play(Move.ATTACK, now, max(0.7 * min(rules.attack_time, 1.5), 2 * STRIKE), event.angle)
@@ -61,13 +65,17 @@ class BaseHuman(pygame.sprite.Sprite):
             case events.Dash():
                 play(Move.DASH, now, rules.dash_time + 0.06, math.atan2(event.y - here[1], event.x - here[0]))
                 self._streak = effects.streak(here, colour)
+            case events.Blocked():
+                play(Move.BLOCK, now, _BLOCK, self.fighter.facing)
+            case events.Parried():
+                play(Move.PARRY, now, _PARRY, self.fighter.facing)
             case events.Hit():
                 self._show_hit(event)
             case events.KnockOut():
                 art = self._context.art
-                figure = art.figures.figure(self._skin, 2, Mood.OUT) or self._figure
-                limp = figure and pose_figure(figure, layout(Move.HURT, 0, 2, art.sprites.scale), 0, 0)
-                effects.knock_out(compose(limp) if limp else None, here, self._blow)
+                pose = layout(self._skin.build, Clip(Move.HURT), 0, 2, art.sprites.scale)
+                limp = art.figures.figure(self._skin, Mood.OUT, pose) or self._figure
+                effects.knock_out(compose(blits_of(limp, 0, 0)) if limp else None, here, self._blow)
             case events.Spawned():
                 self._spawned_at, self._skin = now, self._choose_skin()
                 play(Move.IDLE, now, 0, 0)
@@ -81,15 +89,16 @@ class BaseHuman(pygame.sprite.Sprite):
     def update(self, dt: float) -> None:
         fighter, context, animator = self.fighter, self._context, self.animator
         effects, before = context.effects, animator.strides
-        if fighter.team != self._skin.team:
+        skin, plain = self._skin, not context.world.rules.has_characters
+        if fighter.team != skin.team or fighter.look != skin.look or plain != (skin.build == PLAIN):
             self._skin = self._choose_skin()
         if self._streak:
             self._streak.head, self._streak.born = (fighter.x, fighter.y), effects.now
             if not fighter.dashing:
                 self._streak = None
-        animator.update(fighter, context.world, effects.now, dt)
-        flashing = context.flashes and effects.now < self._nameplate.hit_at + _FLASH
-        self._mood = Mood.FLASH if flashing else MOODS.get(animator.move, Mood.CALM)
+        animator.update(fighter, self._skin.build, context.world, effects.now, dt)
+        flashing = context.flashes and effects.now < self._hit_at + _FLASH
+        self._mood = Mood.FLASH if flashing else animator.mood
         if effects.low_detail:
             return
         if int(animator.strides * 2) != int(before * 2):
@@ -103,33 +112,37 @@ class BaseHuman(pygame.sprite.Sprite):
         fighter, animator, context = self.fighter, self.animator, self._context
         art, now, scale = context.art, context.effects.now, context.art.sprites.scale
         # Until a new figure is ready, the last one is drawn for a frame or two.
-        self._figure = art.figures.figure(self._skin, animator.facing, self._mood) or self._figure
-        if not self._figure:
+        pose = self._pose(scale)
+        self._figure = (
+            art.figures.figure(self._skin, self._mood, pose)
+            or art.figures.figure(self._skin, Mood.CALM, pose)
+            or self._figure
+        )
+        if not self._figure or self._has_vanished:
             return
         x, y = context.camera.to_screen(fighter.x, fighter.y)
         layers.ground.append(art.tags.shadow.at(x, y))
         self._paint_ring(layers, x, y)
         if (falling := 1 - (now - self._spawned_at) / _DROP) > 0:
             y -= round(falling * (2 - falling) * 1.6 * scale)
-        pose = layout(animator.move, int(animator.progress * FRAMES), animator.facing, scale)
-        blits = pose_figure(self._figure, pose, x, y)
+        y -= round(animator.height * scale)
+        blits = self._ghosts(x, y) or blits_of(self._figure, x + round(self._shudder(now) * scale), y)
         markers.add_aura(blits, fighter, art.sprites, x, y, now)
-        layers.standing.append((fighter.y, blits))
+        layers.standing.append((fighter.y + animator.height, blits))
         if labelled:
             self._paint_labels(layers, x, y)
 
     def paint_low_detail(self, layers: Layers, labelled: bool) -> None:
         """For a crowd, which names and rings would hide. Health shows only after a hit."""
         fighter, animator, context = self.fighter, self.animator, self._context
-        art, now, frames = context.art, context.effects.now, KEY_FRAMES[animator.move]
-        frame = frames[int(animator.progress * len(frames))]
-        pose = self._skin, animator.facing, self._mood, animator.move, frame
+        art, now = context.art, context.effects.now
+        pose = self._skin, animator.facing, self._mood, animator.clip, animator.key_frame
         if pose != self._low_detail_pose and (figure := art.figures.low_detail(*pose)):
             self._low_detail, self._low_detail_pose = figure, pose
-        if not self._low_detail:
+        if not self._low_detail or self._has_vanished:
             return
         x, y = context.camera.to_screen(fighter.x, fighter.y)
-        blits = [(picture, (x + left, y + top)) for picture, left, top in self._low_detail]
+        blits = blits_of(self._low_detail, x, y - round(animator.height * art.sprites.scale))
         if fighter.state.effects:
             markers.add_aura(blits, fighter, art.sprites, x, y, now)
         if not context.zoomed_out:
@@ -137,11 +150,51 @@ class BaseHuman(pygame.sprite.Sprite):
         layers.standing.append((fighter.y, blits))
         if self._skin.team:
             self._paint_ring(layers, x, y)
-        if labelled and now < self._nameplate.hit_at + _LOW_DETAIL_BAR_TIME:
+        if labelled and now < self._hit_at + _LOW_DETAIL_BAR_TIME:
             layers.labels.append(self._nameplate.bar(self.allegiance).at(x, y))
 
     def _choose_skin(self) -> Skin:
-        return Skin.of(self.fighter.look, self.fighter.colour, self.fighter.team)
+        fighter, plain = self.fighter, not self._context.world.rules.has_characters
+        return Skin.of(fighter.look, fighter.colour, fighter.team, plain)
+
+    @property
+    def _has_vanished(self) -> bool:
+        return self.animator.clip.style == "blink" and self.fighter.leap is not None
+
+    def _pose(self, scale: int) -> Layout:
+        fighter, animator, build = self.fighter, self.animator, self._skin.build
+        pose = layout(build, animator.clip, animator.frame, animator.facing, scale)
+        if build == PLAIN:
+            return pose
+        if fighter.walking and (animator.clip.style or animator.move is Move.GUARD):
+            # The feet keep walking under an attack or a guard, or the figure would slide.
+            walk = layout(build, Clip(Move.WALK), int(animator.strides % 1 * FRAMES), animator.facing, scale)
+            feet = (at for at in walk if at[0].part is Part.FOOT)
+            pose = (*feet, *(at for at in pose if at[0].part is not Part.FOOT))
+        if self._weapon_is_in_flight():
+            pose = tuple(at for at in pose if at[0].part is not Part.RIGHT_WEAPON)
+        return pose
+
+    def _weapon_is_in_flight(self) -> bool:
+        id, flying = self.fighter.id, self._context.world.projectiles
+        return any(getattr(each.source.part, "returns", False) for each in flying if each.source.owner == id)
+
+    def _ghosts(self, x: int, y: int) -> list[Blit]:
+        """While attacks pass through it, the figure is see-through and leaves an afterimage."""
+        fighter, context = self.fighter, self._context
+        if not (self.animator.move is Move.DASH and fighter.state.is_under("dodge", fighter.time)):
+            return []
+        if not (ghost := context.art.figures.ghost(self._skin, self.animator.facing)):
+            return []
+        behind = pygame.Vector2(-_AFTERIMAGE, 0).rotate_rad(fighter.facing) + (fighter.x, fighter.y)
+        return [ghost.at(*context.camera.to_screen(*behind)), ghost.at(x, y)]
+
+    def _shudder(self, now: float) -> float:
+        """Units to one side. It shows a hit even on a fighter whose pose goes on."""
+        age = now - self._hit_at
+        if age >= _SHUDDER or self._skin.build == PLAIN:
+            return 0
+        return math.cos(age * 95) * _SHUDDER_REACH
 
     def _show_hit(self, hit: events.Hit) -> None:
         fighter, effects, me = self.fighter, self._context.effects, self._context.world.me
@@ -152,6 +205,7 @@ class BaseHuman(pygame.sprite.Sprite):
             effects.impact(here, palette.CYAN)
             effects.hoop(here, palette.CYAN)
             return
+        self._hit_at = effects.now
         self._nameplate.show_damage(hit.damage)
         if hit.by:
             self.animator.play(Move.HURT, effects.now, _REEL, self._blow + math.pi)

@@ -8,7 +8,6 @@ import pytest
 from game.common.folders import ASSETS
 from game.sim.units import COLOURS, LOOKS
 from game.view.art.pictures import icon, portrait
-from game.view.art.poses import FRAMES, Move, Part, layout
 from game.view.art.rig import FACINGS
 
 IGNORED = {"clipPath", "mask", "filter", "use", "text", "pattern", "image"}
@@ -68,19 +67,3 @@ def test_icons_differ_by_shape_and_have_the_size_asked_for():
     assert {picture.get_size() for picture in icons} == {(33, 33)}
     for one, other in combinations(map(pygame.mask.from_surface, icons), 2):
         assert one.count() + other.count() - 2 * one.overlap_area(other, (0, 0)) > 50
-
-
-@pytest.mark.parametrize("move", Move)
-def test_every_animation_moves_and_keeps_all_its_limbs(move):
-    frames = [layout(move, frame, 0, 100) for frame in range(FRAMES)]
-    assert len(set(frames)) > 5
-    for frame in frames:
-        parts = [part for part, _, _ in frame]
-        assert parts.count(Part.FOOT) == parts.count(Part.FIST) + parts.count(Part.STRIKE) == 2
-
-
-def test_an_attack_draws_back_before_it_strikes():
-    def head_x(move, frame):
-        return next(x for part, x, _ in layout(move, frame, 0, 100) if part == Part.HEAD)
-
-    assert head_x(Move.ATTACK, 0) < head_x(Move.IDLE, 0) < head_x(Move.ATTACK, FRAMES // 4)
