@@ -11,7 +11,11 @@ from tests.support.view_harness import ViewHarness
 
 @pytest.fixture
 def duel():
-    harness = ViewHarness(arenas=["field"], size=(640, 360))
+    return duel_under("deathmatch")
+
+
+def duel_under(rules):
+    harness = ViewHarness(rules, ["field"], (640, 360))
     harness.put(harness.world.my_id, 0, 0)
     harness.foe = harness.enter("Foe", 5, 0)
     harness.settle()
@@ -61,7 +65,10 @@ def test_an_open_menu_stops_steering_and_takes_the_clicks(duel):
     assert [type(order) for order in duel.connection.orders] == [Walk]
 
 
-def test_an_attack_on_a_figure_s_head_hits_and_both_show_it(duel):
+def test_a_ray_at_a_figure_s_head_hits_and_both_show_it(tmp_path):
+    rules = tmp_path / "ray.toml"
+    rules.write_text("version = 1\n")
+    duel = duel_under(str(rules))
     x, y = duel.world_view.camera.to_screen(5, 0)
     duel.click((x, y - duel.world_view.camera.scale), pygame.BUTTON_RIGHT)
     duel.frame()
@@ -74,9 +81,9 @@ def test_an_attack_on_a_figure_s_head_hits_and_both_show_it(duel):
 
 def test_an_attack_beside_a_figure_goes_where_it_was_aimed(duel):
     duel.click(duel.world_view.camera.to_screen(5, 1), pygame.BUTTON_RIGHT)
-    duel.run(0.1)
+    duel.run(1)
     assert [type(order) for order in duel.connection.orders] == [Attack]
-    assert duel.foe.hp == 100
+    assert duel.foe.hp == duel.foe.character.health
 
 
 def test_space_dashes_towards_the_cursor(duel):

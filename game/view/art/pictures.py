@@ -4,10 +4,10 @@ import pygame
 
 from game.view.art.figures import Skin, draw_cutout
 from game.view.art.poses import Clip, Mood, Move
-from game.view.art.sheets import UNIT, item_piece
+from game.view.art.sheets import UNIT, compose, item_piece
 from game.view.art.skeleton import layout
 
-_PORTRAIT_WIDTH, _ABOVE, _BELOW = 2.1, 1.72, 0.38  # world units around a fighter's position
+_PORTRAIT_WIDTH, _ABOVE, _BELOW = 2, 1.64, 0.36  # world units around a fighter's position
 
 
 def portrait(look: int, colour: int, team: int, height: int, facing: int = 2) -> pygame.Surface:
@@ -16,8 +16,14 @@ def portrait(look: int, colour: int, team: int, height: int, facing: int = 2) ->
     skin = Skin.of(look, colour, team)
     picture = pygame.Surface((round(_PORTRAIT_WIDTH * scale), height), pygame.SRCALPHA)
     x, y = picture.get_width() // 2, round(_ABOVE * scale)
-    for cutout, right, down in layout(skin.build, Clip(Move.IDLE), 0, facing, scale):
-        picture.blit(*draw_cutout(cutout, skin, Mood.CALM, scale).at(x + right, y + down))
+    pose = layout(skin.build, Clip(Move.IDLE), 0, facing, scale)
+    whole = compose([draw_cutout(part, skin, Mood.CALM, scale).at(x + dx, y + dy) for part, dx, dy in pose])
+    used, frame = whole.surface.get_bounding_rect(), picture.get_rect().inflate(-2, -2)
+    figure, place = whole.surface.subsurface(used), used.move(whole.left, whole.top)
+    if place.width > frame.width or place.height > frame.height:  # a long weapon, from some sides
+        place = place.fit(frame)
+        figure = pygame.transform.smoothscale(figure, place.size)
+    picture.blit(figure, place.clamp(frame))
     return picture
 
 

@@ -186,8 +186,8 @@ class BaseHuman(pygame.sprite.Sprite):
             return []
         if not (ghost := context.art.figures.ghost(self._skin, self.animator.facing)):
             return []
-        behind = pygame.Vector2(-_AFTERIMAGE, 0).rotate_rad(fighter.facing) + (fighter.x, fighter.y)
-        return [ghost.at(*context.camera.to_screen(*behind)), ghost.at(x, y)]
+        dx, dy = pygame.Vector2(_AFTERIMAGE, 0).rotate_rad(fighter.facing)
+        return [ghost.at(*context.camera.to_screen(fighter.x - dx, fighter.y - dy)), ghost.at(x, y)]
 
     def _shudder(self, now: float) -> float:
         """Units to one side. It shows a hit even on a fighter whose pose goes on."""

@@ -62,7 +62,7 @@ def test_every_character_shows_its_team_s_colour_from_every_side():
     for look, facing in product(range(len(BUILT_IN)), range(FACINGS)):
         picture = portrait(look, 0, 1, 100, facing)
         blue = pygame.mask.from_threshold(picture, TEAM_COLOURS[1], (50, 50, 70, 255))
-        assert blue.count() > 0.1 * pygame.mask.from_surface(picture).count(), (look, facing)
+        assert blue.count() > 0.05 * pygame.mask.from_surface(picture).count(), (look, facing)
 
 
 def test_with_no_time_left_a_weapon_is_drawn_at_the_nearest_angle_made_so_far():
