@@ -18,13 +18,15 @@ from game.bots import Level
 from game.cli.lesson import add_lesson_options, lesson_from
 from game.cli.options import Commands, add_match_options, match_arguments, whole_number
 from game.common.choices import LANGUAGES, LARGEST_WINDOW, SMALLEST_WINDOW, WIRES
-from game.common.files import FileError
+from game.common.files import FileError, suggest
 from game.common.signals import termination_signals
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import check_password
 from game.server.operations.config import Config
 from game.server.operations.secret_files import read_secret
 from game.sim.catalogue import Rotation
+from game.sim.combat.characters import BUILT_IN
+from game.sim.rules_file import character_key
 from game.sim.units import MOST_FIGHTERS
 from net import parse_address
 
@@ -62,6 +64,8 @@ def add_commands(parser: argparse.ArgumentParser, commands: Commands) -> None:
 
     for command in (play, join):
         command.add_argument("--name", type=_visible(NAME_LIMIT), help="instead of the one in your settings")
+        about = f"{', '.join(BUILT_IN)}, or a rule set's own (default: the one that you chose last)"
+        command.add_argument("--character", metavar="NAME", type=_character, default="", help=about)
         add_lesson_options(command)
     for command in (play, join, replay):
         _add_window_options(command)
@@ -97,6 +101,10 @@ def _visible(limit: int) -> Callable[[str], str]:
     return parse
 
 
+def _character(text: str) -> str:
+    return text and character_key(_visible(24)(text))
+
+
 def _picture_path(text: str) -> Path:
     path = Path(text)
     if path.suffix.lower() != ".png" or not path.parent.is_dir():
@@ -109,7 +117,13 @@ def _title(options: argparse.Namespace) -> None:
 
 
 def _play(options: argparse.Namespace) -> None:
-    Rotation([options.mode or Config.modes[0]], [options.arena] if options.arena else [])  # checks the files
+    # Loading the rotation checks its files.
+    rotation = Rotation([options.mode or Config.modes[0]], [options.arena] if options.arena else [])
+    known = sorted(rotation.characters) or BUILT_IN  # where there are none, a character is only a look
+    if options.character and options.character not in known:
+        raise SystemExit(
+            f"This mode has no character {options.character!r}; {suggest(options.character, known)}"
+        )
     from game.view.scenes.client import ClientScene
     from game.view.scenes.destination import Destination, OwnServer
 
@@ -118,6 +132,7 @@ def _play(options: argparse.Namespace) -> None:
         own=OwnServer((*match_arguments(options), f"--room-size={seats}")),
         name=options.name or "",
         lesson=lesson_from(options),
+        character=options.character,
     )
     _run(options, lambda app: app.push(ClientScene(app, destination)))
 
@@ -140,6 +155,7 @@ def _join(options: argparse.Namespace) -> None:
         options.room or "",
         options.watch,
         lesson_from(options),
+        options.character,
     )
     # With --frames, nobody is there to be asked for a name.
     _run(

@@ -43,11 +43,13 @@ class LocalMatch:
 class LocalConnection(Connection):
     """There is no delay, so the player sees the present, and its prediction is never wrong for long."""
 
-    unavailable = ("chat", "encryption", "resuming", "rooms")
-
     def __init__(self, local: LocalMatch) -> None:
         super().__init__(NetManager(WIRE, clock=lambda: local.time / 1000))  # which is never connected
         self._local = local
+
+    @property
+    def can_chat(self) -> bool:
+        return False
 
     def join(self, request: Join) -> None:
         local, match = self._local, self._local.match
@@ -72,10 +74,10 @@ class LocalConnection(Connection):
         match.order(match.world.fighters[self.world.my_id], order)
 
     def list_rooms(self) -> None:
-        """See `unavailable`."""
+        """There is only the one match."""
 
     def say(self, text: str, team: bool) -> None:
-        """See `unavailable`."""
+        """See `can_chat`."""
 
     def pause(self, paused: bool) -> None:
         self.paused = paused and len(self._local.connections) == 1

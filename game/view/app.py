@@ -163,6 +163,10 @@ class App:
         with suppress(pygame.error):  # some drivers have no cursors
             pygame.mouse.set_cursor(crosshair if on else pygame.Cursor(pygame.SYSTEM_CURSOR_ARROW))
 
+    def dress_newcomer(self) -> None:
+        self._file.dress_newcomer()
+        self.save_settings()
+
     def save_settings(self) -> None:
         try:
             self._file.save()

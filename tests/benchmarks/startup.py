@@ -34,6 +34,7 @@ def measure(times, size):
     timed("`brawl play` to fighting, and exit", lambda: run("play"))
 
     with App(size, "en") as app:
+        app.settings.dojo, app.settings.seen_controls = "offered", True
         open_title(app)
         window = Window(app)
         app.run(frames=30)
@@ -47,7 +48,7 @@ def measure(times, size):
             window.resize(to)
             app.run(frames=1)
 
-        for menu in ("Host", "Join", "Replays", "Settings"):
+        for menu in ("Host", "Join", "Characters", "Help", "Replays", "Settings"):
             timed(f"Open {menu}", lambda menu=menu: window.press(menu))
             window.key(pygame.K_ESCAPE)
         timed("Resize the title: first frame", lambda: window.resize((size[0] - 200, size[1] - 200)))

@@ -84,6 +84,9 @@ class Window:
             self.click((chooser.rect.right - 5, chooser.rect.centery))
         raise AssertionError(f"{name} does not offer {value!r}")
 
+    def pick(self, name, value):
+        self.click(self.control(name).rects[value].center)
+
     def resize(self, size):
         self.app.window.size = size
         self.until(lambda: self.app.size == size)

@@ -15,9 +15,11 @@ def open_window():
     """Opens the real window on its title screen."""
     with contextlib.ExitStack() as stack:
 
-        def open_window(size=(640, 360), language="en", name="Mei"):
+        def open_window(size=(640, 360), language="en", name="Mei", newcomer=False):
             app = stack.enter_context(App(size, language))
             app.settings.name = name
+            if not newcomer:
+                app.settings.dojo, app.settings.seen_controls = "offered", True
             pygame.event.clear()
             open_title(app)
             window = Window(app)

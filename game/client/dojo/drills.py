@@ -91,7 +91,7 @@ class _Using(Drill):
             self._used_at = fact.at
             if any(part.is_harmful for part in self.ability.parts):
                 return
-        elif not (type(fact) is facts.Hurt and (fact.by, fact.cause) == (hero, self.slot)):
+        elif not (type(fact) is facts.Hurt and (fact.by, int(fact.cause)) == (hero, self.slot)):
             return
         if self._used_at is not None:
             self._used_at = None

@@ -122,7 +122,10 @@ class Dojo:
             return
         arena, distance = training.match.world.arena, partner.character.attack.range * _STAND_OFF
         around = (
-            (hero[0] + distance * math.cos(turn * math.tau / 24), hero[1] + distance * math.sin(turn * math.tau / 24))
+            (
+                hero[0] + distance * math.cos(turn * math.tau / 24),
+                hero[1] + distance * math.sin(turn * math.tau / 24),
+            )
             for turn in range(24)
         )
         stands = [spot for spot in around if arena.has_room_at(*spot) and self._is_good_stand(spot, hero)]

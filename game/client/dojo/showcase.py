@@ -14,9 +14,10 @@ _LEAD_IN, _LINGER, _LONGEST_EFFECT = 0.7, 1.5, 2.5  # seconds
 
 
 class Showcase:
-    def __init__(self, characters: Sequence[Character], chosen: str, colour: int) -> None:
-        self._training = Training("-", colour, characters)
-        self.world = self._training.player.world
+    def __init__(self, characters: Sequence[Character], chosen: str, name: str, colour: int) -> None:
+        self._training = Training(name, colour, characters)
+        self.player = self._training.player
+        self.world = self.player.world
         self.centre: Point = 0, 0  # of the scene
         self._script: list[tuple[float, Callable[[], None]]] = []  # by the seconds into the scene
         self._elapsed, self._length = 0.0, 1.0

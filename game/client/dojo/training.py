@@ -3,9 +3,10 @@
 import itertools
 import json
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from game.bots import BotManager, Level
 from game.client.local_match import LocalMatch
@@ -110,14 +111,22 @@ def _rules_with(characters: Sequence[Character]) -> Rules:
     """Every copy of a world reads its rules from their text, so the characters are written out again."""
     if not characters:
         return parse_rules(_RULES)
-    tables = {character.name: msgspec.to_builtins(character) for character in characters}
-    return parse_rules(f"{_RULES}characters = {_toml(list(tables))}\ncharacter = {_toml(tables)}\n")
+    names = json.dumps([character.name for character in characters], ensure_ascii=False)
+    tables = (_toml(("character", each.name), msgspec.to_builtins(each)) for each in characters)
+    return parse_rules(f"{_RULES}characters = {names}\n{''.join(tables)}")
 
 
-def _toml(value: object) -> str:
-    if isinstance(value, dict):
-        pairs = (f"{_toml(key)} = {_toml(each)}" for key, each in value.items() if each is not None)
-        return "{" + ", ".join(pairs) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_toml, value)) + "]"
+def _toml(path: tuple[str, ...], table: dict[str, Any], heading: str = "[{}]\n") -> str:
+    values, tables = heading.format(".".join(map(_value, path))), ""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            tables += _toml((*path, key), value)
+        elif isinstance(value, list | tuple):
+            tables += "".join(_toml((*path, key), each, "[[{}]]\n") for each in value)
+        elif value is not None:
+            values += f"{key} = {_value(value)}\n"
+    return values + tables
+
+
+def _value(value: object) -> str:
     return json.dumps(clean(value) if isinstance(value, str) else value, ensure_ascii=False)

@@ -26,7 +26,7 @@ _STALL = 2000  # ms between ticks, beyond which the match is not played through 
 class Room:
     def __init__(self, name: str, config: Config, rotation: Rotation, seed: int | None, now: float) -> None:
         self.name = name
-        self.match = Match(rotation, seed, running=config.private)
+        self.match = Match(rotation, seed)
         self.seats: list[Seat] = []
         self._config = config
         self._bots = BotManager(self.match, config.bot_level, seed)

@@ -4,16 +4,20 @@ It says "Connecting" and then stays on the stack beneath the room list and the m
 Player and any local server, so whatever removes it from the stack also closes those.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from game.client.discovery import bind_address
 from game.client.local_server import LocalServer
 from game.client.player import Player, open_player
+from game.sim.combat.characters import BUILT_IN
 from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import portrait
+from game.view.scenes.characters import CharacterScreen
 from game.view.scenes.destination import Destination
+from game.view.scenes.help import Briefing, shown_character
 from game.view.scenes.hosting import Hosting
 from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import MatchMenu
@@ -22,7 +26,7 @@ from game.view.scenes.outcomes import outcome_screen
 from game.view.scenes.rooms import Rooms
 from game.view.text.language import _
 from game.view.widgets.page import Label, Page
-from net import Failure
+from net import Failure, Reason
 
 
 class ClientScene(Menu):
@@ -33,11 +37,12 @@ class ClientScene(Menu):
         self.player = player
         self.server: LocalServer | None = None
         self._asked = False  # for a seat or for the rooms
+        self._was_watching = False  # and has left only to come back as a player
         if own := destination.own:
             host = bind_address() if own.hosted else "127.0.0.1"
             self.server = LocalServer(own.arguments, host, own.ports, destination.password)
         elif not player:
-            self.player = self._open_player(destination.address)
+            self.player = self._open_player()
 
     @property
     def waiting(self) -> bool:
@@ -48,7 +53,8 @@ class ClientScene(Menu):
         inside = x, y, width, _height = centred_panel(
             page, 480, 196 if own else 250, _("Get ready") if own else _("Connecting")
         )
-        page.picture(portrait(settings.look, settings.colour, 0, page.px(110)), (x, y - 4, 110, 110))
+        look = BUILT_IN.index(named) if (named := self.destination.character) in BUILT_IN else settings.look
+        page.picture(portrait(look, settings.colour, 0, page.px(110)), (x, y - 4, 110, 110))
         words = (
             _("Setting up the arena")
             if own
@@ -62,7 +68,7 @@ class ClientScene(Menu):
         super().update(dt)
         if not self.player and self.server and self.server.address:
             self._tell_of_port(self.server.address.port)
-            self.player = self._open_player(str(self.server.address), self.server.fingerprint)
+            self.player = self._open_player()
         if self.player:
             self._advance(self.player)
         elif self.server and self.server.failure:
@@ -94,7 +100,20 @@ class ClientScene(Menu):
             self.app.pop_to(self)
         self.app.replace(ClientScene(self.app, destination, player))
 
-    def _open_player(self, address: str, fingerprint: str | None = None) -> Player:
+    def _rejoin(self, watch: bool) -> None:
+        """A connection has one seat for life, so this opens another. An own server keeps running."""
+        assert self.player
+        self.app.pop_to(self)
+        room = self.player.connection.room or self.destination.room
+        self.destination = replace(self.destination, room=room, watch=watch, briefing=False)
+        self.player.close(wait=False)
+        self.player, self._asked, self._was_watching = self._open_player(), False, not watch
+
+    def _open_player(self) -> Player:
+        server = self.server
+        address, fingerprint = (
+            (str(server.address), server.fingerprint) if server else (self.destination.address, None)
+        )
         lesson, wire = self.destination.lesson, self.destination.wire
         opener = lesson.open_player if lesson else partial(open_player, wire=wire)
         return opener(address, password=self.destination.password, fingerprint=fingerprint)
@@ -114,27 +133,49 @@ class ClientScene(Menu):
             else:
                 self._join(destination.room, destination.watch)
         player.update()
-        if player.failure:
+        if player.failure and player.failure.reason is Reason.FULL and self._was_watching:
+            self.app.notices.add(_("There is no free seat yet, so you are still watching."))
+            self._rejoin(watch=True)
+        elif player.failure:
             self.fail(player.failure)
         elif player.in_match:
             self._arrive(self._match_scene(player))
+            if destination.briefing and not self.app.settings.seen_controls:
+                self.app.push(Briefing(self.app, player.world.rules, shown_character(player.world)))
         elif destination.room is None and player.rooms is not None and self.app.top is self:
             self._arrive(Rooms(self.app, player, self._join, self.leave))
 
     def _match_scene(self, player: Player) -> MatchScene:
         app, destination = self.app, self.destination
         hosting = Hosting(app, player, self.server) if self.server and destination.hosted else None
+        take_seat = partial(self._rejoin, watch=False)
         has_rooms = not destination.own and "rooms" not in player.connection.unavailable
         change_room = partial(self.start_over, replace(destination, room=None)) if has_rooms else None
 
         def open_menu() -> None:
-            app.push(MatchMenu(app, player, hosting, self.leave, change_room))
+            app.push(
+                MatchMenu(app, player, hosting, self.leave, change_room, take_seat, self._change_character)
+            )
 
         if destination.lesson:
             from game.view.scenes.lesson import LessonScene
 
-            return LessonScene(app, player, hosting, open_menu, self.fail)
-        return MatchScene(app, player, hosting, open_menu, self.fail)
+            return LessonScene(app, player, hosting, open_menu, self.fail, take_seat)
+        return MatchScene(app, player, hosting, open_menu, self.fail, take_seat)
+
+    def _change_character(self) -> None:
+        assert self.player
+        player, world = self.player, self.player.world
+
+        def choose(name: str) -> None:
+            with suppress(ValueError):  # the next match may have begun, with other characters
+                player.choose(name)
+                self.destination = replace(self.destination, character="")
+
+        note = _("You change when you next appear, or at once during a countdown.")
+        self.app.replace(
+            CharacterScreen(self.app, world.rules.playable, shown_character(world).name, choose, note)
+        )
 
     def _arrive(self, scene: MatchScene | Rooms) -> None:
         if not self.destination.own:
@@ -147,4 +188,4 @@ class ClientScene(Menu):
         self.destination = replace(self.destination, room=room, watch=watch)
         self.app.pop_to(self)
         name = self.destination.name or settings.name or _("Player")
-        self.player.join(name, room, watch, settings.look, settings.colour)
+        self.player.join(name, room, watch, settings.look, settings.colour, self.destination.character)

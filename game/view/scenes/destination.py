@@ -32,6 +32,8 @@ class Destination:
     room: str | None = ""  # empty for any with a free seat; None shows the list
     watch: bool = False
     lesson: "Lesson | None" = None  # a made-up bad link to play over
+    character: str = ""  # overrides the one that the look in the settings picks
+    briefing: bool = False  # whether the match waits for a newcomer to read the controls
 
     @property
     def hosted(self) -> bool:

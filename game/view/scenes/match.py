@@ -1,101 +1,66 @@
-"""A match being played or watched. It feeds the player's world to the view, HUD, sound and recorder."""
+"""A match on a server, being played or watched, and recorded."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import pygame
 
 from game.client.player import Player
 from game.client.replay import Recorder
-from game.view import palette
-from game.view.app import Scene, Size
-from game.view.hud import Hud
-from game.view.input.keyboard import is_key
+from game.view.app import App, Size
+from game.view.scenes.fight import FightScene
 from game.view.scenes.hosting import Hosting, QuitOnGuests
+from game.view.scenes.seat_offer import SeatOffer
 from game.view.scenes.watching import Watcher, watching_help
 from game.view.text.language import _
-from game.view.world_view import WorldView
 from net import Failure
 
 
-@dataclass(eq=False)
-class MatchScene(Scene):
-    player: Player
-    hosting: Hosting | None
-    open_menu: Callable[[], None]
-    on_failure: Callable[[Failure], None]
-
-    def __post_init__(self) -> None:
-        app, player, world = self.app, self.player, self.player.world
-        self.world_view = WorldView(world, app.size)
-        self.world_view.control(player, app.settings.bindings)
-        self.hud = Hud(world, self.world_view.camera, app.settings, app.sound, app.size, player)
-        self._watcher = Watcher(world, self.world_view)
-        self._recorder = Recorder(world)
+class MatchScene(FightScene):
+    def __init__(
+        self,
+        app: App,
+        player: Player,
+        hosting: Hosting | None,
+        open_menu: Callable[[], None],
+        on_failure: Callable[[Failure], None],
+        take_seat: Callable[[], None],
+    ) -> None:
+        super().__init__(app, player)
+        self.hosting = hosting
+        self.seat_offer = SeatOffer(player.world, app.size, take_seat)
+        self._open_menu, self._on_failure = open_menu, on_failure
+        self._watcher = Watcher(player.world, self.world_view)
+        self._recorder = Recorder(player.world)
         self._recording = True
-        self._frames = 0
-        self._watching = not world.my_id
+        self._watching = not player.world.my_id
         if self._watching:
             app.notices.add(watching_help())
 
-    @property
-    def waiting(self) -> bool:
-        return not self.world_view.ready
-
-    def show(self) -> None:
-        self.player.pause(False)
-        self.app.capture_pointer(not self._watching)
+    def open_menu(self) -> None:
+        self._open_menu()
 
     def hide(self) -> None:
-        self.player.pause(True)
-        self.app.capture_pointer(False)
-        self.hud.close()
+        super().hide()
         self._watcher.let_go()
 
-    def handle(self, event: pygame.Event) -> None:
-        if self.hud.handle(event):
-            self._watcher.let_go()
-        elif is_key(event, pygame.K_ESCAPE):
-            self.open_menu()
-        else:
-            self.world_view.listening = not self.hud.typing
-            self.world_view.handle(event)
-            self._watcher.handle(event)
-
     def update(self, dt: float) -> None:
-        app, player, world_view, hud = self.app, self.player, self.world_view, self.hud
+        player = self.player
         player.update()
         if player.failure:
-            self.on_failure(player.failure)
+            self._on_failure(player.failure)
             return
         self._record()
         if not (self._watching or player.world.my_id):  # the seat has gone to a newcomer
             self._watching = True
-            app.capture_pointer(False)
+            self.app.capture_pointer(False)
         if self.hosting:
             self.hosting.update(dt)
-        world_view.shake, world_view.flashes = app.settings.shake, app.settings.flashes
-        world_view.listening = app.top is self and not hud.typing
         self._watcher.update(dt)
-        world_view.update(0 if player.connection.paused else dt)
-        hud.following, hud.frame_seconds = world_view.followed, app.frame_seconds
-        hud.update(dt)
-        app.sound.hear(player.world, world_view.camera)
-
-    def draw(self, surface: pygame.Surface) -> None:
-        self._frames += 1
-        if self._frames == 2 and not self.world_view.ready:
-            # Painting the HUD's first cards fills a frame, so it gets one of the blank ones to itself.
-            self.hud.draw(surface)
-            surface.fill(palette.NIGHT)
-            return
-        self._draw_world(surface)
-        if self.app.top is self and self.world_view.ready:
-            self.hud.draw(surface)
+        self._present(dt)
 
     def resize(self, size: Size) -> None:
-        self.world_view.resize(size)
-        self.hud.resize(size)
+        super().resize(size)
+        self.seat_offer.resize(size)
 
     def may_quit(self) -> bool:
         """Closing the window a second time means yes."""
@@ -107,8 +72,17 @@ class MatchScene(Scene):
     def close(self) -> None:
         self._recorder.close()
 
-    def _draw_world(self, surface: pygame.Surface) -> None:
-        self.world_view.draw(surface)
+    def _on_hud_input(self) -> None:
+        self._watcher.let_go()
+
+    def _on_world_input(self, event: pygame.Event) -> None:
+        if not self.seat_offer.handle(event):
+            super()._on_world_input(event)
+            self._watcher.handle(event)
+
+    def _draw_hud(self, surface: pygame.Surface) -> None:
+        super()._draw_hud(surface)
+        self.seat_offer.draw(surface)
 
     def _record(self) -> None:
         self._recorder.update()

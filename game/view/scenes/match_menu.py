@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from game.client.player import Player
+from game.view.scenes.help import Help, shown_character
 from game.view.scenes.hosting import Hosting
 from game.view.scenes.menu import Choice, Menu, centred_panel
 from game.view.scenes.preferences import Preferences
@@ -12,7 +13,7 @@ from game.view.text.language import _
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Page
 
-_PITCH = 54
+_PITCH = 50
 
 
 @dataclass(eq=False)
@@ -23,17 +24,25 @@ class MatchMenu(Menu):
     hosting: Hosting | None
     leave: Callable[[], None]
     change_room: Callable[[], None] | None
-    _paused = False
+    take_seat: Callable[[], None]
+    change_character: Callable[[], None]
+    _paused = _watching = False
 
     def build(self, page: Page) -> None:
         app, leave, quit_game = self.app, self.leave, self.app.quit
         choices = [Choice(_("Resume"), self.back, "primary")]
+        world = self.player.world
+        if not world.my_id:
+            choices.append(Choice(_("Play"), self.take_seat))
+        elif world.rules.has_characters:
+            choices.append(Choice(_("Change character"), self.change_character))
         if hosting := self.hosting:
             choices.append(Choice(_("Invite friends"), hosting.invite))
             leave, quit_game = partial(hosting.confirm, leave), partial(hosting.confirm, quit_game)
         if self.change_room:
             choices.append(Choice(_("Change room"), self.change_room))
         choices += [
+            Choice(_("Help"), lambda: app.push(Help(app, world.rules, shown_character(world)))),
             Choice(_("Settings"), lambda: app.push(Preferences(app))),
             Choice(_("Leave match"), leave),
             Choice(_("Quit game"), quit_game),
@@ -41,10 +50,11 @@ class MatchMenu(Menu):
         heading = _("Paused") if self._paused else _("The fight goes on")
         x, y, width, _height = centred_panel(page, 340, 84 + len(choices) * _PITCH, heading)
         for index, choice in enumerate(choices):
-            Button(page, (x, y + index * _PITCH, width, 44), *choice)
+            Button(page, (x, y + index * _PITCH, width, 42), *choice)
 
     def update(self, dt: float) -> None:
-        if self._paused != self.player.connection.paused:
-            self._paused = not self._paused
+        state = self.player.connection.paused, not self.player.world.my_id
+        if state != (self._paused, self._watching):
+            self._paused, self._watching = state
             self.rebuild()
         super().update(dt)

@@ -1,6 +1,5 @@
 """The Settings screen. Each change takes effect at once and is saved."""
 
-import random
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -10,7 +9,8 @@ import pygame
 from game.common.choices import LANGUAGES
 from game.common.phrases import N_
 from game.common.text import NAME_LIMIT, clean
-from game.sim.units import COLOURS, LOOKS
+from game.sim.combat.characters import BUILT_IN
+from game.sim.units import COLOURS
 from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import portrait
@@ -18,12 +18,13 @@ from game.view.input.bindings import ACTION_NAMES, DEFAULTS, RESERVED, Action, i
 from game.view.input.keyboard import is_key
 from game.view.scenes.menu import Menu, Prompt, centred_panel, form_row
 from game.view.text.language import _, language, set_language
+from game.view.text.names import character_name
 from game.view.widgets.controls import Button, Chooser, Slider, on_off
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import Box, Label, Page
 
 _FRAME_CAPS = (30, 60, 120, 144, 240, 360)
-_LOOK_NAMES = N_("Monk"), N_("Acrobat"), N_("Wanderer"), N_("Panda"), N_("Ninja"), N_("Master")
+_BINDING_ROWS = 6  # the moves fill the first column
 _COLOUR_NAMES = (
     N_("Red"),
     N_("Orange"),
@@ -83,8 +84,8 @@ class Preferences(Menu):
         settings = self._settings
         row = partial(form_row, page, (x, y, width - 214, 0), share=0.3)
         Entry(*row(0, _("Name")), settings.name, NAME_LIMIT, self._rename, hint=_("Your name"))
-        looks = {look: _(_LOOK_NAMES[look]) for look in range(LOOKS)}
-        Chooser(*row(1, _("Look")), looks, settings.look, self._setter("look", redraw=True))
+        looks = dict(enumerate(map(character_name, BUILT_IN)))
+        Chooser(*row(1, _("Character")), looks, settings.look, self._setter("look", redraw=True))
         colours = {colour: _(_COLOUR_NAMES[colour]) for colour in range(COLOURS)}
         Chooser(*row(2, _("Colour")), colours, settings.colour, self._setter("colour", redraw=True))
         Chooser(*row(3, _("Language")), LANGUAGES, language(), self._translate)
@@ -92,7 +93,7 @@ class Preferences(Menu):
         page.well(stand)
         page.picture(portrait(settings.look, settings.colour, 0, page.px(190)), (*stand[:3], 250))
         self._name = Label(page, (stand[0] + 8, y + 244, 178, 32), settings.name, 19, palette.GOLD, "centre")
-        note = _("Others see a new name or look from the next time you join. Teams wear their own colours.")
+        note = _("These count from the next time you join. Teams wear their own colours.")
         Label(page, (x, y + 196, width - 214, 66), note, 14, palette.MUTED)
 
     def _sound_and_picture(self, page: Page, area: Box) -> None:
@@ -107,13 +108,19 @@ class Preferences(Menu):
         Chooser(*row(5, _("Flashes")), on_off(), settings.flashes, self._setter("flashes"))
 
     def _controls(self, page: Page, area: Box) -> None:
+        x, y, width, height = area
+        half = (width - 20) / 2
         for index, (action, name) in enumerate(ACTION_NAMES.items()):
-            box, bind = form_row(page, area, index, _(name), pitch=44)[1], partial(self._await_input, action)
+            column, row = divmod(index, _BINDING_ROWS)
+            box = form_row(page, (x + column * (half + 20), y, half, 0), row, _(name), 0.44 + column * 0.1)[1]
+            bind = partial(self._await_input, action)
             if action == self._binding:
-                Button(page, box, _("Press a key or button (Esc cancels)"), bind, "primary", 16)
+                Button(page, box, "?", bind, "primary", 16)
             else:
                 Button(page, box, self._settings.bindings.label(action), bind, size=16)
-        x, y, width, height = area
+        if self._binding:
+            prompt = _("Press a key or button (Esc cancels)")
+            Label(page, (x, y + height - 42, width - 212, 42), prompt, 16, palette.GOLD)
         corner = x + width - 200, y + height - 42, 200, 42
         Button(page, corner, _("Restore defaults"), self._restore, size=17)
 
@@ -140,10 +147,7 @@ def with_name(app: App, then: Callable[[], object]) -> None:
     """Calls `then` once the player has a name, which is asked for before the first game with other people."""
 
     def accept(name: str) -> None:
-        settings = app.settings
-        settings.name = name
-        if not (settings.look or settings.colour):  # or all newcomers would look alike
-            settings.colour = random.randrange(COLOURS)
+        app.settings.name = name
         app.pop()
         then()
 

@@ -14,6 +14,7 @@ from game.view.app import App
 from game.view.scenes.backdrop import Backdrop
 from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination, OwnServer
+from game.view.scenes.dojo import offer_dojo
 from game.view.scenes.menu import Choice, Menu, button_row, form_row
 from game.view.scenes.preferences import with_name
 from game.view.settings import MOST_BOTS, Settings
@@ -28,7 +29,10 @@ _PITCH = 42
 
 
 def play(app: App) -> None:
-    app.push(ClientScene(app, Destination(own=OwnServer(_match_arguments(app.settings)))))
+    if app.settings.dojo:
+        app.push(ClientScene(app, Destination(own=OwnServer(_match_arguments(app.settings)), briefing=True)))
+    else:
+        offer_dojo(app, partial(play, app))
 
 
 def _match_arguments(settings: Settings) -> tuple[str, ...]:

@@ -5,18 +5,25 @@ from dataclasses import dataclass
 import pygame
 
 from game.common.folders import ASSETS
+from game.sim.catalogue import load_rules
+from game.sim.combat.characters import BUILT_IN
 from game.view import palette
 from game.view.app import App
+from game.view.art.pictures import portrait
+from game.view.plates import plate
 from game.view.scenes.backdrop import Backdrop
+from game.view.scenes.characters import CharacterScreen, own_character
+from game.view.scenes.dojo import DojoScene
+from game.view.scenes.help import Help
 from game.view.scenes.join import Join
 from game.view.scenes.menu import Menu
 from game.view.scenes.preferences import Preferences
 from game.view.scenes.replays import ReplayList
 from game.view.scenes.setup import HostSetup, PlaySetup, play
 from game.view.text.language import _
-from game.view.text.names import arena_name, level_name, mode_name
+from game.view.text.names import arena_name, character_name, level_name, mode_name
 from game.view.widgets.controls import Button
-from game.view.widgets.page import Page
+from game.view.widgets.page import Label, Page
 
 _LEFT, _WIDTH = 72, 300
 _SHADE = 225  # the alpha at the left edge
@@ -40,27 +47,44 @@ class Title(Menu):
         logo = (_LEFT - 60, 14, _WIDTH + 120, 204)
         page.picture(pygame.image.load_sized_svg(ASSETS / "theme" / "logo.svg", page.rect(logo).size), logo)
 
-        Button(page, (_LEFT, 232, _WIDTH, 66), _("Play"), lambda: play(app), "primary", 32)
+        Button(page, (_LEFT, 226, _WIDTH, 62), _("Play"), lambda: play(app), "primary", 32)
         choices = mode_name(settings.mode), arena_name(settings.arena), level_name(settings.bot_level)
         caption = " · ".join(choices) + "  ▶"
-        Button(page, (_LEFT, 305, _WIDTH, 32), caption, lambda: app.push(PlaySetup(app, backdrop)), size=14)
+        Button(page, (_LEFT, 295, _WIDTH, 32), caption, lambda: app.push(PlaySetup(app, backdrop)), size=14)
         screens = {
             _("Host"): lambda: HostSetup(app, backdrop),
             _("Join"): lambda: Join(app),
+            _("Dojo"): lambda: DojoScene(app, lambda: play(app)),
+            _("Help"): lambda: Help(app, load_rules("deathmatch"), own_character(app)),
             _("Replays"): lambda: ReplayList(app),
             _("Settings"): lambda: Preferences(app),
         }
         half = (_WIDTH - 10) / 2
         for index, (caption, screen) in enumerate(screens.items()):
-            box = (_LEFT + index % 2 * (half + 10), 356 + index // 2 * 56, half, 46)
-            Button(page, box, caption, lambda screen=screen: app.push(screen()), size=20)  # type: ignore[misc]
-        Button(page, (_LEFT + 90, 470, _WIDTH - 180, 36), _("Quit"), app.quit, size=16)
+            box = (_LEFT + index % 2 * (half + 10), 340 + index // 2 * 48, half, 41)
+            Button(page, box, caption, lambda screen=screen: app.push(screen()), size=19)  # type: ignore[misc]
+        self._lay_out_character(page)
+        Button(page, (_LEFT + 90, 487, _WIDTH - 180, 33), _("Quit"), app.quit, size=16)
+
+    def _lay_out_character(self, page: Page) -> None:
+        app, settings = self.app, self.app.settings
+        x, y, width, _height = card = 654, 412, 282, 108
+        face = plate(page.rect(card).size, page.px(14), palette.PANEL, palette.INK, page.px(3))
+        page.picture(face, card)
+        page.picture(portrait(settings.look, settings.colour, 0, page.px(140)), (x + 2, y - 34, 116, 140))
+        left, room = x + 120, width - 134
+        Label(page, (left, y + 8, room, 20), settings.name or _("Your character"), 14, palette.MUTED)
+        name = character_name(BUILT_IN[settings.look])
+        Label(page, (left, y + 27, room, 32), name, 24, palette.GOLD, outline=True)
+        box = left, y + 62, room, 34
+        Button(page, box, _("Characters"), lambda: app.push(CharacterScreen(app)), size=16)
 
     def dim_background(self, surface: pygame.Surface) -> None:
         surface.blit(self._shade)
 
 
 def open_title(app: App) -> None:
+    app.dress_newcomer()
     backdrop = Backdrop(app)
     app.push(backdrop)
     app.push(Title(app, backdrop))

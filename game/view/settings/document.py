@@ -65,6 +65,9 @@ class Document:
         for key, value in self._table.items():
             self._read(_fold(key), value)
 
+    def has(self, name: str) -> bool:
+        return _spelling(self._table, name) in self._table
+
     def with_changes(self, changes: dict[str, Any], recent_before: list[RecentServer]) -> bytes:
         """`changes` holds settings by name, and only the bindings that changed."""
         table = dict(self._table)

@@ -6,6 +6,7 @@ A save takes a file lock, reads the file again, and applies only this window's c
 import copy
 import itertools
 import os
+import random
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from filelock import FileLock
 from game.common.folders import user_folder
 from game.common.phrases import N_
 from game.common.text import clean
+from game.sim.units import COLOURS, LOOKS
 from game.view.input.bindings import ACTION_NAMES, Action
 from game.view.settings.document import VERSION, Document
 from game.view.text.language import _
@@ -32,8 +34,9 @@ class SettingsFile:
         self.path = user_folder() / "settings.json"
         self._notices: list[Callable[[], str]] = []
         self._last_good = Document()
+        self._was_whole = False
         try:
-            self._last_good = self._read()[0]
+            self._last_good, self._was_whole = self._read()
         except OSError as error:
             message = N_("Your settings file {path} cannot be read: {cause}")
             self._notify(message, path=self.path, cause=error.strerror or error)
@@ -50,6 +53,14 @@ class SettingsFile:
         for action in document.displaced:
             del self._saved["bindings"][action]  # so that it is written, and told of only once
             self._notify_displaced(action)
+
+    def dress_newcomer(self) -> None:
+        """Someone who has neither played nor chosen gets a random look and colour, to keep."""
+        if self._was_whole and not self.settings.seen_controls:
+            for name, choices in (("look", LOOKS), ("colour", COLOURS)):
+                if not self._last_good.has(name):
+                    setattr(self.settings, name, random.randrange(choices))
+                    self._saved.pop(name, None)  # so that it is written even if it is the default
 
     def take_notices(self) -> list[str]:
         """The notices that have not been shown yet, in the player's language."""

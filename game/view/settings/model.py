@@ -45,6 +45,7 @@ class Settings:
     shake: bool = True
     flashes: bool = True
     seen_controls: bool = False
+    dojo: Annotated[str, OneOf(("", "offered", "finished"))] = ""  # while it is empty, Play offers the dojo
     mode: Annotated[str, OneOf(RULE_SETS)] = "deathmatch"
     arena: Annotated[str, OneOf(("", *ARENAS))] = ""  # empty leaves it to the mode
     bots: Annotated[int, Range(0, MOST_BOTS)] = 5

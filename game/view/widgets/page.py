@@ -33,6 +33,7 @@ class Page:
         self.controls: list[Control] = []
         self.focused: Control | None = None
         self._pictures: list[tuple[pygame.Surface, pygame.Rect]] = []
+        self._pictures_over: list[tuple[pygame.Surface, pygame.Rect]] = []
 
     def px(self, length: float) -> int:
         return max(1, round(length * self.scale))
@@ -42,9 +43,10 @@ class Page:
         top = (self.size[1] - HEIGHT * self.scale) / 2 + box[1] * self.scale
         return pygame.Rect(round(left), round(top), self.px(box[2]), self.px(box[3]))
 
-    def picture(self, picture: pygame.Surface, box: Box) -> None:
-        """Centred in `box`, beneath the controls."""
-        self._pictures.append((picture, picture.get_rect(center=self.rect(box).center)))
+    def picture(self, picture: pygame.Surface, box: Box, over: bool = False) -> None:
+        """Centred in `box`, beneath the controls or `over` them."""
+        layer = self._pictures_over if over else self._pictures
+        layer.append((picture, picture.get_rect(center=self.rect(box).center)))
 
     def well(self, box: Box) -> None:
         """A sunken area."""
@@ -98,6 +100,7 @@ class Page:
         for control in self.controls:
             control.draw_under(surface)
         self.manager.draw_ui(surface)
+        surface.fblits(self._pictures_over)
         for label in self.labels:
             surface.fblits(label.lines)
 

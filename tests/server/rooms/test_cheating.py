@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from game.messages import MOST_ORDERS, WIRE, Orders, Pause, Snapshot
 from game.server.rooms.room import MOST_WAITING_ORDERS
 from game.sim.combat.lag_compensation import allowed_rewind
-from game.sim.facts import KnockedOut
+from game.sim.facts import KnockedOut, Phase
 from game.sim.orders import Attack, Dash, Order, Respawn, Walk
 from game.sim.units import to_path, to_steps
 from net import Reason
@@ -49,8 +49,9 @@ class Cheat:
 
 
 def duel(mode="classic", eve_at=(-5, 0), ann_at=(0, 0), **config):
-    table = Table(mode, private=mode != "classic", **config)
+    table = Table(mode, **config)
     eve, ann = Cheat(table), table.join("Ann")
+    table.run_until(lambda: table.world.phase is Phase.FIGHT)
     table.place((eve.player, *eve_at), (ann, *ann_at))
     table.run(1)
     return table, eve, ann
@@ -188,6 +189,7 @@ def test_aiming_at_ones_own_position_keeps_everything_finite():
 def test_no_orders_harm_a_room_or_those_in_it(mode, rounds):
     table = Table(mode, private=True)
     eve, ann = Cheat(table), table.join("Ann")
+    table.run_until(lambda: table.world.phase is Phase.FIGHT)
     for message, orders in rounds:
         eve.player.host.net.send(message)
         eve.send(*orders)

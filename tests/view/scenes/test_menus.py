@@ -4,9 +4,12 @@ import pygame
 import pytest
 
 from game import connect
+from game.client.dojo.drills import COURSE
 from game.common.choices import LANGUAGES
+from game.sim.combat.characters import BUILT_IN
 from game.view.input.bindings import Action
 from game.view.scenes.destination import Destination, OwnServer
+from game.view.scenes.help import Briefing
 from game.view.scenes.hosting import Invitation
 from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import MatchMenu
@@ -28,7 +31,35 @@ def tour(window, monkeypatch):
     yield "title"
     window.click(window.top.page.controls[1].rect.center)
     yield "play"
-    window.press("Back", "Replays")
+    window.press("Back", "Characters")
+    for character in BUILT_IN:
+        window.pick("Character", character)
+        yield character
+    window.press("Done", "Help")
+    for tab in ("Moves", "What beats what", "Pickups"):
+        window.press(tab)
+        yield tab
+    app.settings.dojo, app.settings.seen_controls = "", False
+    window.press("Back", "Play")
+    yield "offer"
+    window.press("Enter the dojo")
+    for _drill in COURSE:
+        window.key(pygame.K_ESCAPE)
+        yield "course-menu"
+        window.press("Skip this step")
+    yield "graduation"
+    window.press("Keep practising")
+    window.key(pygame.K_ESCAPE)
+    yield "practice-menu"
+    app.settings.seen_controls = False
+    window.press("Start a match")
+    window.reach(Briefing)
+    yield "briefing"
+    window.key(pygame.K_ESCAPE, pygame.K_ESCAPE)
+    window.press("Change character")
+    yield "characters-in-match"
+    window.key(pygame.K_ESCAPE, pygame.K_ESCAPE)
+    window.press("Leave match", "Replays")
     yield "replays"
     window.press("Back", "Settings")
     for tab in ("Fighter", "Sound and picture", "Controls"):
@@ -123,7 +154,7 @@ def test_buttons_are_where_they_are_drawn_at_any_size(window, size):
 
 
 def test_the_keyboard_alone_reaches_every_control_and_starts_a_match(window):
-    for place in range(1, 6):
+    for place in (1, 2, 3, 5, 6, 7, 8):  # all but Play, the dojo and Quit
         while window.top.page.focused is not window.top.page.controls[place]:
             window.key(pygame.K_DOWN)
         window.key(pygame.K_RETURN)
@@ -134,7 +165,7 @@ def test_the_keyboard_alone_reaches_every_control_and_starts_a_match(window):
         assert not isinstance(window.top, Title)
         assert reached == set(page.controls)
         window.key(pygame.K_ESCAPE)
-    window.key(*[pygame.K_TAB] * 4, mod=pygame.KMOD_SHIFT)
+    window.key(*[pygame.K_TAB] * 7, mod=pygame.KMOD_SHIFT)
     window.key(pygame.K_RETURN, pygame.K_RIGHT, pygame.K_UP, pygame.K_UP, pygame.K_RETURN)
     assert window.reach(MatchScene).player.world.rules.name == "teams"
 
@@ -171,7 +202,8 @@ def test_a_damaged_settings_file_gets_a_notice(home, open_window, language):
 
 
 def test_settings_that_cannot_be_saved_get_a_notice(home, window):
-    (home / "settings.json").mkdir(parents=True)
+    (home / "settings.json").unlink()
+    (home / "settings.json").mkdir()
     window.press("Settings", "Colour")
     assert any("could not be saved" in notice for notice in window.app.notices.showing)
 

@@ -1,0 +1,93 @@
+"""What a match and the dojo share: a player's world, fed to the view, the HUD and the sound."""
+
+import pygame
+
+from game.client.player import Player
+from game.view import palette
+from game.view.app import App, Scene, Size
+from game.view.hud import Hud
+from game.view.input.keyboard import is_key
+from game.view.settings import Settings
+from game.view.world_view import WorldView
+
+
+class FightScene(Scene):
+    """Alone on their own server, a player finds the fight paused while it loads or a menu covers it."""
+
+    def __init__(self, app: App, player: Player, hud_settings: Settings | None = None) -> None:
+        super().__init__(app)
+        self.player, world = player, player.world
+        self.world_view = WorldView(world, app.size)
+        self.world_view.control(player, app.settings.bindings)
+        self.hud = Hud(
+            world, self.world_view.camera, hud_settings or app.settings, app.sound, app.size, player
+        )
+        self._frames = 0
+        self._loaded = False
+        player.pause(True)
+
+    @property
+    def waiting(self) -> bool:
+        return not self.world_view.ready
+
+    def open_menu(self) -> None:
+        raise NotImplementedError
+
+    def show(self) -> None:
+        if self._loaded:
+            self.player.pause(False)
+        self.app.capture_pointer(bool(self.player.world.my_id))
+
+    def hide(self) -> None:
+        self.player.pause(True)
+        self.app.capture_pointer(False)
+        self.hud.close()
+
+    def handle(self, event: pygame.Event) -> None:
+        if self.hud.handle(event):
+            self._on_hud_input()
+        elif is_key(event, pygame.K_ESCAPE):
+            self.open_menu()
+        else:
+            self.world_view.listening = not self.hud.typing
+            self._on_world_input(event)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        self._frames += 1
+        if self._frames == 2 and not self.world_view.ready:
+            # Painting the HUD's first cards fills a frame, so it gets one of the blank ones to itself.
+            self.hud.draw(surface)
+            surface.fill(palette.NIGHT)
+            return
+        self._draw_world(surface)
+        if self.app.top is self and self.world_view.ready:
+            self._draw_hud(surface)
+
+    def resize(self, size: Size) -> None:
+        self.world_view.resize(size)
+        self.hud.resize(size)
+
+    def _present(self, dt: float) -> None:
+        """Call after each update of the player."""
+        app, player, world_view, hud = self.app, self.player, self.world_view, self.hud
+        world_view.shake, world_view.flashes = app.settings.shake, app.settings.flashes
+        world_view.listening = app.top is self and not hud.typing
+        world_view.update(0 if player.connection.paused else dt)
+        hud.following, hud.frame_seconds = world_view.followed, app.frame_seconds
+        hud.update(dt)
+        app.sound.hear(player.world, world_view.camera)
+        if world_view.ready and not self._loaded:
+            self._loaded = True
+            if app.top is self:
+                player.pause(False)
+
+    def _on_hud_input(self) -> None: ...
+
+    def _on_world_input(self, event: pygame.Event) -> None:
+        self.world_view.handle(event)
+
+    def _draw_world(self, surface: pygame.Surface) -> None:
+        self.world_view.draw(surface)
+
+    def _draw_hud(self, surface: pygame.Surface) -> None:
+        self.hud.draw(surface)

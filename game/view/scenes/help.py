@@ -1,0 +1,147 @@
+"""The help screen, and the briefing that holds a newcomer's match until they have read the controls."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import pygame
+
+from game.client.world import ClientWorld
+from game.common.phrases import N_
+from game.sim.combat.characters import Character
+from game.sim.combat.effects import EFFECTS, Effect
+from game.sim.rules import Rules
+from game.view import palette
+from game.view.art.pictures import icon
+from game.view.plates import plate
+from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
+from game.view.scenes.move_cards import lay_out_moves
+from game.view.text.language import _
+from game.view.text.names import character_name, described
+from game.view.widgets.controls import Button, Style
+from game.view.widgets.page import Box, Label, Page
+from game.view.widgets.picker import tiles
+
+_DEFENCES = N_("Dash"), N_("Guard"), N_("Parry")
+_PASSES, _STOPS, _FAILS = N_("Passes through"), N_("Stops it"), N_("No use")
+_ANSWERS = {
+    (N_("Projectile"), N_("Flies at you")): (_PASSES, _STOPS, N_("Sends it back")),
+    (N_("Blow"), N_("Winds up, close by")): (_PASSES, _STOPS, N_("Stuns the striker")),
+    (N_("Grab"), N_("Seizes and throws")): (_PASSES, _FAILS, _FAILS),
+    (N_("Ground attack"), N_("Is marked first")): (_PASSES, _FAILS, _FAILS),
+}
+_TIPS = (
+    N_("A guard covers only the front, slows you, and wears out. If it breaks, you are stunned."),
+    N_("Being knocked into a wall stuns. After any stun, no other takes hold for a moment."),
+    N_("Fighting charges your special. Out of the fight, your health comes back."),
+)
+_PICKUP_NAMES = {"health": N_("Health"), "haste": N_("Haste"), "shield": N_("Shield"), "pierce": N_("Pierce")}
+
+
+def shown_character(world: ClientWorld) -> Character:
+    """The player's own, or any for a watcher."""
+    return world.me.state.character if world.me else world.rules.playable[0]
+
+
+@dataclass(eq=False)
+class Help(Menu):
+    """It leaves out what `rules` do not have."""
+
+    rules: Rules
+    character: Character
+    _tab = 0
+
+    def build(self, page: Page) -> None:
+        x, y, width, height = centred_panel(page, 860, 490, _("How to fight"))
+        tabs: dict[str, Callable[[Page, Box], None]] = {_("Moves"): self._moves}
+        if self.rules.guard_time and self.rules.dodge_time and self.rules.dash_distance:
+            tabs[_("What beats what")] = self._answers
+        if self.rules.pickups:
+            tabs[_("Pickups")] = self._pickups
+        for index, caption in enumerate(tabs):
+            style: Style = "primary" if index == self._tab else "plain"
+            Button(page, (x + index * 200, y, 190, 38), caption, partial(self._open, index), style, 17)
+        list(tabs.values())[self._tab](page, (x - 8, y + 44, width + 16, height - 88))
+        Button(page, (x + width - 160, y + height - 38, 160, 40), _("Back"), self.back)
+
+    def _open(self, tab: int) -> None:
+        self._tab = tab
+        self.rebuild()
+
+    def _moves(self, page: Page, area: Box) -> None:
+        x, y, width, height = area
+        lay_out_moves(
+            page, (x, y, width, height - 50), self.character, self.rules, self.app.settings.bindings
+        )
+        words = _("Every move aims at the cursor.")
+        if self.rules.has_characters:
+            words = _("Every move aims at the cursor. The lower row belongs to your character: {name}.")
+        words = words.format(name=character_name(self.character.name))
+        Label(page, (x + 8, y + height - 50, width - 16, 44), words, 15, palette.MUTED)
+
+    def _answers(self, page: Page, area: Box) -> None:
+        x, y, width, _height = area
+        for name, box in zip(_DEFENCES, tiles((x + 4, y, width - 8, 32), 4, 4)[1:], strict=True):
+            Label(page, box, _(name), 17, palette.GOLD, "centre")
+        cells = iter(tiles((x + 4, y + 28, width - 8, 196), 16, 4))
+        for (kind, sign), outcomes in _ANSWERS.items():
+            left, top, room, _tall = box = next(cells)
+            page.well(box)
+            Label(page, (left + 12, top + 2, room - 20, 23), _(kind), 16, palette.GOLD)
+            Label(page, (left + 12, top + 24, room - 20, 17), _(sign), 12, palette.MUTED)
+            for outcome in outcomes:
+                box, colour = next(cells), palette.RED if outcome == _FAILS else palette.GREEN
+                fill = palette.mix(palette.NIGHT, colour, 0.12 if outcome in (_PASSES, _STOPS) else 0.26)
+                page.picture(plate(page.rect(box).size, page.px(9), fill), box)
+                Label(page, box, _(outcome), 16, palette.lit(colour, 0.5), "centre")
+        for index, tip in enumerate(_TIPS):
+            Label(page, (x + 8, y + 232 + index * 25, width - 16, 25), _(tip), 15)
+
+    def _pickups(self, page: Page, area: Box) -> None:
+        x, y, width, height = area
+        pickups = {name: effect for name, effect in EFFECTS.items() if effect.tile}
+        boxes = tiles((x, y, width, height - 50), len(pickups), 2 if len(pickups) <= 6 else 3, gap=8)
+        for (name, effect), box in zip(pickups.items(), boxes, strict=True):
+            left, top, room, tall = box
+            side, middle = min(tall - 30, 76), top + tall / 2
+            page.well(box)
+            page.picture(icon(name, page.px(side)), (left + 16, top, side, tall))
+            left, room = left + side + 32, room - side - 42
+            title = _(_PICKUP_NAMES[name]) if name in _PICKUP_NAMES else name.title()
+            Label(page, (left, middle - 36, room, 28), title, 20, palette.lit(effect.colour))
+            Label(page, (left, middle - 8, room, 22), described(effect.about), 16)
+            Label(page, (left, middle + 14, room, 20), _extent(effect, self.rules), 14, palette.MUTED)
+        words = _("Walk over one to take it. It comes back after {seconds:g} s.")
+        note = x + 8, y + height - 50, width - 16, 44
+        Label(page, note, words.format(seconds=self.rules.pickup_respawn), 15, palette.MUTED)
+
+
+def _extent(effect: Effect, rules: Rules) -> str:
+    if effect.duration:
+        return _("Lasts {seconds:g} s").format(seconds=effect.duration.of(rules))
+    return _("Up to {points:g} points").format(points=effect.heal.of(rules)) if effect.heal else ""
+
+
+@dataclass(eq=False)
+class Briefing(Menu):
+    """The match waits beneath it. Trying any of the controls ends it, as the button does."""
+
+    rules: Rules
+    character: Character
+
+    def build(self, page: Page) -> None:
+        heading = _("Your character: {name}") if self.rules.has_characters else _("Controls")
+        heading = heading.format(name=character_name(self.character.name))
+        inside = x, y, width, _height = centred_panel(page, 800, 420, heading)
+        bindings = self.app.settings.bindings
+        lay_out_moves(page, (x - 8, y - 8, width + 16, 252), self.character, self.rules, bindings)
+        words = _("Every move aims at the cursor. The match waits until you are ready.")
+        Label(page, (x, y + 246, width, 32), words, 15, palette.MUTED, "centre")
+        button_row(page, inside, [Choice(_("Fight"), self.back, "primary")])
+
+    def handle(self, event: pygame.Event) -> None:
+        if self.app.settings.bindings.pressed(event):
+            self.app.sound.play("click")
+            self.back()
+        else:
+            super().handle(event)

@@ -1,0 +1,81 @@
+"""The cards that explain a move, for the character screen, the help and the briefing."""
+
+from typing import NamedTuple
+
+import pygame
+
+from game.sim.combat.characters import Character, Slot
+from game.sim.rules import Rules
+from game.view import palette, text
+from game.view.art.ability_icons import ability_icon, move_icon
+from game.view.input.bindings import ACTION_NAMES, Action, Bindings
+from game.view.plates import plate
+from game.view.text.language import _
+from game.view.text.names import described
+from game.view.widgets.page import Box, Label, Page
+from game.view.widgets.picker import tiles
+
+SLOT_ACTIONS = {Slot.ATTACK: Action.ATTACK, Slot.SKILL: Action.SKILL, Slot.SPECIAL: Action.SPECIAL}
+_ICON = 42
+
+
+class MoveCard(NamedTuple):
+    icon: pygame.Surface
+    name: str
+    key: str
+    note: str  # beside the key
+    about: str
+
+    def lay_out(self, page: Page, box: Box) -> None:
+        x, y, width, height = box
+        page.picture(self.icon, (x + 7, y + 7, _ICON, _ICON), over=True)
+        left, room = x + _ICON + 14, width - _ICON - 19
+        Label(page, (left, y + 5, room, 23), self.name, 16, palette.GOLD)
+        taken = _key_cap(page, left, y + 30, room, self.key) + 6
+        if text.width(self.note, page.px(11)) < page.px(room - taken):
+            Label(page, (left + taken, y + 30, room - taken, 18), self.note, 11, palette.MUTED)
+        Label(page, (x + 9, y + 52, width - 18, height - 56), self.about, 13)
+
+
+def ability_cards(page: Page, character: Character, bindings: Bindings) -> dict[Slot, MoveCard]:
+    return {
+        slot: MoveCard(
+            ability_icon(ability, page.px(_ICON)),
+            _(ACTION_NAMES[action]) if ability.ray else described(ability.name),
+            bindings.label(action),
+            "" if ability.ray else _(ACTION_NAMES[action]),
+            _("Strikes at once, along a line to the cursor.") if ability.ray else described(ability.about),
+        )
+        for slot, action in SLOT_ACTIONS.items()
+        if (ability := character.ability(slot))
+    }
+
+
+def lay_out_moves(page: Page, area: Box, character: Character, rules: Rules, bindings: Bindings) -> None:
+    """All that `character` can do under `rules`."""
+
+    def card(action: Action, about: str) -> MoveCard:
+        icon = move_icon(action.value, page.px(_ICON))
+        return MoveCard(icon, _(ACTION_NAMES[action]), bindings.label(action), "", about)
+
+    cards = [card(Action.WALK, _("Walk to the cursor. Hold it to keep steering."))]
+    if rules.dash_distance:
+        passes = _("A quick step toward the cursor that passes through any attack.")
+        cards.append(card(Action.DASH, passes if rules.dodge_time else _("A quick step toward the cursor.")))
+    if rules.guard_time:
+        about = _("Hold it to stop attacks from the cursor's side. Tap it just in time to parry.")
+        cards.append(card(Action.GUARD, about))
+    cards += ability_cards(page, character, bindings).values()
+    for each, box in zip(cards, tiles(area, 6, 3, gap=8), strict=False):
+        page.well(box)
+        each.lay_out(page, box)
+
+
+def _key_cap(page: Page, x: float, y: float, room: float, key: str) -> float:
+    """Returns its width."""
+    width = min(max(text.width(key, page.px(11)) / page.scale + 14, 22), room)
+    for height, colour in ((19, palette.MUTED), (16.5, palette.PAPER)):
+        box = x, y, width, height
+        page.picture(plate(page.rect(box).size, page.px(5), colour), box, over=True)
+    Label(page, (x + 2, y, width - 4, 16.5), key, 11, palette.INK, "centre")
+    return width
