@@ -41,6 +41,11 @@ class Window:
         self.until(lambda: match.world_view.ready)
         return match
 
+    def play(self, seconds):
+        """For what runs in this process, and so goes by the frames and not by the clock."""
+        for _frame in range(round(seconds / FRAME / 3)):
+            self.app.frame(3 * FRAME)
+
     def post(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, **fields))
 

@@ -48,6 +48,8 @@ def test_a_failed_connection_is_one_sentence_and_a_failing_exit():
         (["join", "localhost", "--name=\u200b"], "visible characters"),
         (["join", "localhost", "--password=x"], "unrecognized"),
         (["play", "--mode=deathmach"], "did you mean 'deathmatch'"),
+        (["play", "--character=Pnada"], "did you mean 'panda'"),
+        (["join", "localhost", "--character=\u200b"], "visible characters"),
         (["replay", __file__], "replay"),
         (["--size=10x10"], "480x270"),
         (["--screenshot=missing/shot.png"], "folder"),
@@ -67,9 +69,10 @@ def test_bad_arguments_are_explained_before_a_window_opens(arguments, cause, cap
 def test_a_signal_leaves_the_match_and_ends_quietly(ending):
     with brawl_server() as server, connect(server.address, "Witness") as witness:
         command = [sys.executable, "-m", "game", "join", server.address, "--name=Mei", "--size=480x270"]
+        command.append("--character= Ninja")
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as game:
             try:
-                wait_for(lambda: witness.others, witness)
+                wait_for(lambda: [o for o in witness.others if o.alive and o.character == "ninja"], witness)
             finally:
                 game.send_signal(ending)
             assert (game.stderr.read(), game.wait()) == ("", 0)

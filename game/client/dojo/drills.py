@@ -6,7 +6,7 @@ from typing import ClassVar
 from game.client.dojo.training import Training
 from game.common.phrases import N_
 from game.sim import facts
-from game.sim.combat.characters import Ability, Slot
+from game.sim.combat.characters import Ability, Part, Slot
 from game.sim.units import NOBODY, Point, milliseconds
 
 MARK_RADIUS = 1.1  # units
@@ -41,6 +41,10 @@ class Drill:
         return None if self.slot is None else self.training.hero.character.ability(self.slot)
 
     @property
+    def instruction(self) -> str:
+        return self.task
+
+    @property
     def hint(self) -> str:
         stuck = self.failures >= 2 or self.training.now > self._progress_at + _PATIENCE
         return self.advice if stuck else ""
@@ -57,7 +61,7 @@ class Drill:
 
 class Walking(Drill):
     move, title = "walk", N_("Walk")
-    task = N_("{key}: walk into the golden ring. Hold it to keep steering.")
+    task = N_("{key}: walk into the golden ring.")
     advice = N_("Point at the ring first. You walk to wherever the cursor is.")
     _MARKS = (-1.0, 3.0), (-3.0, -1.0)
     needed = len(_MARKS)
@@ -72,11 +76,22 @@ class _Using(Drill):
     """An ability that can harm must hit the partner. Each use counts once, however many parts it has."""
 
     advice = N_("Go closer, and point at your partner before you press.")
+    harmless_task: ClassVar[str] = ""  # for an ability that has nobody to hit
     _used_at: int | None = None  # of the last use, until it has hit or missed
 
     @property
+    def instruction(self) -> str:
+        return self.task if self._harmful_parts else self.harmless_task or self.task
+
+    @property
+    def _harmful_parts(self) -> list[Part]:
+        return [part for part in self.ability.parts if part.is_harmful] if self.ability else []
+
+    @property
     def hint(self) -> str:
-        if super().hint and self.ability and not any(p.range for p in self.ability.parts if p.is_harmful):
+        if not self._harmful_parts:
+            return ""
+        if super().hint and not any(part.range for part in self._harmful_parts):
             return N_("Press {key} while you stand beside your partner.")
         return super().hint
 
@@ -86,10 +101,10 @@ class _Using(Drill):
 
     def observe(self, fact: facts.Fact) -> None:
         hero = self.training.hero.id
-        if type(fact) is facts.Used and (fact.id, fact.slot) == (hero, self.slot) and self.ability:
+        if type(fact) is facts.Used and (fact.id, fact.slot) == (hero, self.slot):
             self.failures += self._used_at is not None
             self._used_at = fact.at
-            if any(part.is_harmful for part in self.ability.parts):
+            if self._harmful_parts:
                 return
         elif not (type(fact) is facts.Hurt and (fact.by, int(fact.cause)) == (hero, self.slot)):
             return
@@ -142,12 +157,14 @@ class Parrying(_Defending):
 
 class UsingSkill(_Using):
     move, title, slot = "skill", N_("Skill"), Slot.SKILL
-    task = N_("{key}: use {ability} on your partner. A skill needs a few seconds to come back.")
+    task = N_("{key}: hit your partner with {ability}. A skill takes a few seconds to come back.")
+    harmless_task = N_("{key}: use {ability}. A skill takes a few seconds to come back.")
 
 
 class UsingSpecial(_Using):
     move, title, slot = "special", N_("Special"), Slot.SPECIAL
-    task = N_("{key}: unleash {ability}. Fighting charges your special; here it is a gift.")
+    task = N_("{key}: hit your partner with {ability}. In a match, you charge it by fighting.")
+    harmless_task = N_("{key}: use {ability}. In a match, you charge it by fighting.")
 
     def update(self) -> None:
         super().update()

@@ -33,6 +33,7 @@ class Dojo:
         self.drill: Drill | None = None  # None in free practice
         self.conduct = Conduct.STAND
         self.graduated = False  # has come to the end of the course
+        self.skipped = False  # a drill of it
         self._next_drill_at = self._attack_at = math.inf
         training.put(training.hero, _START, character)
         self.start_course()
@@ -61,10 +62,12 @@ class Dojo:
         training.spare_partner(True)
         training.put(training.hero, _START)
         training.put(training.partner, _PARTNER_START, BUILT_IN[0])
+        self.skipped = False
         self._begin(0)
 
     def skip_drill(self) -> None:
         if self.drill:
+            self.skipped |= not self.drill.passed
             self._begin(COURSE.index(type(self.drill)) + 1)
 
     def practise(self, conduct: Conduct) -> None:
@@ -115,7 +118,8 @@ class Dojo:
         if not partner.hp or training.match.orders_waiting(partner) or partner.track[-1].end > now:
             return
         here, hero = partner.position(now), training.hero.position(now)
-        if self._is_good_stand(here, hero):
+        # A player who never stands still must get a turn too.
+        if self._is_good_stand(here, hero) or now > self._attack_at + _ATTACK_INTERVAL:
             if now >= self._attack_at:
                 self._attack_at = now + _ATTACK_INTERVAL
                 training.partner_attacks()

@@ -51,7 +51,7 @@ class CharacterScreen(Menu):
         self._profile = Profile()
         name = app.settings.name or _("Player")
         self.showcase = Showcase(list(self._characters.values()), self._chosen, name, app.settings.colour)
-        self._stage = Stage(app, self.showcase)
+        self._stage = Stage(app, self.showcase, audible=not choose)  # a match has sounds of its own
 
     @property
     def waiting(self) -> bool:

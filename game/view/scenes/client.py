@@ -37,7 +37,7 @@ class ClientScene(Menu):
         self.player = player
         self.server: LocalServer | None = None
         self._asked = False  # for a seat or for the rooms
-        self._was_watching = False  # and has left only to come back as a player
+        self._rejoined = False  # after watching, to ask for a seat
         if own := destination.own:
             host = bind_address() if own.hosted else "127.0.0.1"
             self.server = LocalServer(own.arguments, host, own.ports, destination.password)
@@ -107,7 +107,7 @@ class ClientScene(Menu):
         room = self.player.connection.room or self.destination.room
         self.destination = replace(self.destination, room=room, watch=watch, briefing=False)
         self.player.close(wait=False)
-        self.player, self._asked, self._was_watching = self._open_player(), False, not watch
+        self.player, self._asked, self._rejoined = self._open_player(), False, True
 
     def _open_player(self) -> Player:
         server = self.server
@@ -133,7 +133,12 @@ class ClientScene(Menu):
             else:
                 self._join(destination.room, destination.watch)
         player.update()
-        if player.failure and player.failure.reason is Reason.FULL and self._was_watching:
+        if (
+            player.failure
+            and player.failure.reason is Reason.FULL
+            and self._rejoined
+            and not destination.watch
+        ):
             self.app.notices.add(_("There is no free seat yet, so you are still watching."))
             self._rejoin(watch=True)
         elif player.failure:
@@ -147,7 +152,9 @@ class ClientScene(Menu):
 
     def _match_scene(self, player: Player) -> MatchScene:
         app, destination = self.app, self.destination
-        hosting = Hosting(app, player, self.server) if self.server and destination.hosted else None
+        hosting = None
+        if self.server and destination.hosted:
+            hosting = Hosting(app, player, self.server, invited=self._rejoined)
         take_seat = partial(self._rejoin, watch=False)
         has_rooms = not destination.own and "rooms" not in player.connection.unavailable
         change_room = partial(self.start_over, replace(destination, room=None)) if has_rooms else None

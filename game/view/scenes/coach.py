@@ -38,10 +38,11 @@ class Coach:
     def instruction(self) -> Instruction | None:
         if not (drill := self._dojo.drill):
             return None
-        task, hint = (self._fill(words, drill) for words in (drill.task, drill.hint))
+        task, hint = (self._fill(words, drill) for words in (drill.instruction, drill.hint))
+        hint = hint or (described(drill.ability.about) if drill.ability else "")
         title = _("Well done!") if drill.passed else _(drill.title)
         footer, step = _("Esc: skip or leave"), COURSE.index(type(drill))
-        return Instruction(title, task, "" if drill.passed else hint, footer, step, drill.done, drill.needed)
+        return Instruction(title, task, hint, footer, step, drill.done, drill.needed)
 
     def resize(self, size: Size) -> None:
         self._gui = Gui(size)

@@ -71,7 +71,8 @@ class DojoScene(FightScene):
 
     def _congratulate(self) -> None:
         app = self.app
-        app.settings.dojo, app.settings.seen_controls = "finished", True
+        app.settings.dojo = "finished"
+        app.settings.seen_controls |= not self.dojo.skipped
         app.sound.play("victory")
         message = _(
             "Every attack has an answer: step aside, dash, guard or parry. Then punish. "

@@ -19,11 +19,11 @@ _POLL_INTERVAL = 2.0  # seconds between requests for the list of rooms, which te
 
 
 class Hosting:
-    def __init__(self, app: App, player: Player, server: LocalServer) -> None:
+    def __init__(self, app: App, player: Player, server: LocalServer, invited: bool = False) -> None:
         self._app = app
         self._player = player
         self.server = server
-        self._invited = False
+        self._invited = invited
         self._poll_in = 0.0
 
     @property

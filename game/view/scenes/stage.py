@@ -16,7 +16,9 @@ _LIFT = 0.6  # units; a figure stands above its place
 class Stage:
     """A camera shows at least a fight's range all round, so this draws the middle of a larger picture."""
 
-    def __init__(self, app: App, showcase: Showcase) -> None:
+    def __init__(self, app: App, showcase: Showcase, audible: bool) -> None:
+        self._audible = audible
+        self._rect = pygame.Rect()
         self._app = app
         self._showcase = showcase
         self.world_view = WorldView(showcase.world, app.size)
@@ -24,6 +26,8 @@ class Stage:
         self.world_view.shake = self.world_view.listening = False
 
     def place(self, rect: pygame.Rect, radius: int) -> None:
+        if rect == self._rect:
+            return
         self._rect = rect
         across = round(2 * self.world_view.camera.reach * rect.width / _UNITS_ACROSS)
         self._canvas = pygame.Surface((across, round(across * TILT)))
@@ -40,7 +44,8 @@ class Stage:
         world_view.camera.jump_to(showcase.centre[0], showcase.centre[1] - _LIFT)
         world_view.pan(0, 0)  # which keeps the camera there
         world_view.update(dt)
-        self._app.sound.hear(showcase.world, world_view.camera)
+        if self._audible:
+            self._app.sound.hear(showcase.world, world_view.camera)
 
     def draw(self, surface: pygame.Surface) -> None:
         self.world_view.draw(self._canvas)
