@@ -14,8 +14,6 @@ import threading
 import time
 from dataclasses import dataclass
 
-import ifaddr
-
 from game.common.text import ROOM_LIMIT, clean
 from game.messages import WIRE, Status
 from net import Address, parse_address
@@ -73,6 +71,8 @@ def _default_route_address() -> str | None:
 
 
 def _interfaces() -> list[ipaddress.IPv4Interface]:
+    import ifaddr  # slow to import, and the title has no need of it
+
     found = [
         ipaddress.IPv4Interface((ip.ip, ip.network_prefix))
         for adapter in ifaddr.get_adapters()

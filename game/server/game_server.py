@@ -4,13 +4,13 @@ import functools
 import secrets
 from collections import Counter
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from game import messages
 from game.common.text import ROOM_LIMIT, clean
 from game.messages import Join, ListRooms, Login, Orders, Pause, Say
 from game.server import log
 from game.server.access.admission import Admission, ClientState
-from game.server.access.ban_file import BanFile
 from game.server.joining import Joining
 from game.server.operations.config import Config
 from game.server.operations.drain import Drain
@@ -20,13 +20,16 @@ from game.server.rooms.seat import Seat
 from net import Failure, Handler, Peer, ProtocolError, Reason
 from net.security.rate_limits import TokenBuckets
 
+if TYPE_CHECKING:
+    from game.server.access.ban_file import BanFile
+
 MOST_LISTED = 256  # rooms in the list, the fullest first; the rest can still be joined by name
 
 
 class GameServer(Handler):
     """A peer's `data` is its Seat, once it has one."""
 
-    def __init__(self, config: Config, clock: Callable[[], float], bans: BanFile | None = None) -> None:
+    def __init__(self, config: Config, clock: Callable[[], float], bans: "BanFile | None" = None) -> None:
         """Raises FileError if a rule set or arena is wrong."""
         self.config = config
         self.name = clean(config.name, ROOM_LIMIT) or Config.name
@@ -50,7 +53,10 @@ class GameServer(Handler):
     def tick(self, now: float) -> None:
         self._joining.retry_waiting()
         for room in list(self.rooms.values()):
-            self.registry.guard(room, room.tick, now)
+            try:  # here and for orders not through `guard`, since the call would cost as much as a quiet tick
+                room.tick(now)
+            except Exception:
+                self.registry.fail(room)
 
     def drain(self, done: Callable[[], object]) -> None:
         """Seat nobody new, and call `done` once the matches are over."""
@@ -66,7 +72,7 @@ class GameServer(Handler):
     def received(self, peer: Peer, message: object) -> None:
         seat: Seat | None = peer.data
         if seat and type(message) is Orders:
-            try:  # not through `guard`, to save a call on nearly every datagram
+            try:
                 seat.room.take_orders(seat, message, peer.heard_at)
             except Exception:
                 self.registry.fail(seat.room)

@@ -36,8 +36,9 @@ class Match(Referee):
 
     def record(self, fact: facts.Fact) -> None:
         world = self.world
-        super().record(fact)
-        if isinstance(fact, facts.Hit):
+        world.apply(fact)
+        self._facts.append(fact)
+        if type(fact) is not facts.Walked and isinstance(fact, facts.Hit):  # the first test is far quicker
             world.mode.observe(fact)
             self.last_in_combat[fact.id] = fact.at
             if fact.by:

@@ -8,8 +8,9 @@ draws it exactly at any frame rate, and the rewind of lag compensation is a look
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
+
+import msgspec
 
 from game.sim.units import STEPS, Point
 
@@ -27,8 +28,7 @@ class Gait(IntEnum):
     LEAP = 5
 
 
-@dataclass(slots=True)
-class Leg:
+class Leg(msgspec.Struct, gc=False):  # quicker to make than a dataclass
     start: int
     end: int
     x0: float

@@ -41,18 +41,15 @@ class Referee:
         self._tickets = itertools.count()  # keeps things that are due at one instant in their order
         self._orders: dict[Fighter, list[tuple[Order, int]]] = {}
 
-    def record(self, fact: Fact) -> None:
-        self.world.apply(fact)
-        self._facts.append(fact)
-
     def schedule(self, at: int, action: Callable[[Any], None], subject: Any = None) -> None:
         heapq.heappush(self._agenda, (at, next(self._tickets), action, subject))
 
     def order(self, fighter: Fighter, order: Order, rewind: int = 0) -> None:
         """Queue an order. An attack may look at most `rewind` ms into the past."""
-        waiting = self._orders.setdefault(fighter, [])
-        waiting.append((order, rewind))
-        if len(waiting) == 1:
+        if waiting := self._orders.get(fighter):
+            waiting.append((order, rewind))
+        else:
+            self._orders[fighter] = [(order, rewind)]
             self._schedule_next(fighter, order)
 
     def orders_waiting(self, fighter: Fighter) -> int:
@@ -83,6 +80,10 @@ class Referee:
         """After a stall: whatever fell due meanwhile happens at `now`, so no match is played unseen."""
         self.now = max(self.now, now)
 
+    def record(self, fact: Fact) -> None:
+        """Apply a fact to the world, and keep it for `advance` to return."""
+        raise NotImplementedError
+
     def knocked_out(self, fighter: Fighter) -> None:
         raise NotImplementedError
 
@@ -93,7 +94,8 @@ class Referee:
         raise NotImplementedError
 
     def _schedule_next(self, fighter: Fighter, order: Order) -> None:
-        self.schedule(min(order.at, self.now + FURTHEST_AHEAD), self._carry_out, fighter)
+        latest = self.now + FURTHEST_AHEAD
+        self.schedule(order.at if order.at < latest else latest, self._carry_out, fighter)
 
     def _carry_out(self, fighter: Fighter) -> None:
         waiting = self._orders.get(fighter)

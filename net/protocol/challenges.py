@@ -46,6 +46,6 @@ class Challenges:
         That room is bounded by the quickest recent trip, so holding back some answers gains little.
         """
         clock = self._clock
-        lost = any(clock.rtt + _OVERDUE < now - sent < _MEMORY for sent in self._open.values())
+        lost = repair and any(clock.rtt + _OVERDUE < now - sent < _MEMORY for sent in self._open.values())
         most = min(clock.trips) + _USUAL_SPREAD if clock.trips else 0.0
         return clock.rtt + min(2 * clock.jitter + repair * lost, most)

@@ -8,7 +8,7 @@ from net.wires.schema import Message, Range, Registry, Size, message
 FIRST_ID = 240
 LONGEST_SENTENCE = 400
 
-Count = Annotated[int, Range(0, 2**63)]
+Count = Annotated[int, Range(0, 2**63 - 1)]
 Seconds = Annotated[float, Range(-1e12, 1e12)]  # on the sender's clock, whose zero is arbitrary
 Key = Annotated[bytes, Size(16, 16)]
 

@@ -27,9 +27,10 @@ class Encryptor:
         self.counter = 0
 
     def encrypt(self, payload: bytes) -> bytes:
-        counter = self.counter.to_bytes(5)  # overflows rather than repeat a nonce
+        counter, encrypt = self.counter.to_bytes(5), self._encrypt  # overflows rather than repeat a nonce
         self.counter += 1
-        return self._label + counter + self._encrypt(_NONCE_PADDING + counter, payload, None)
+        datagram = counter + encrypt(_NONCE_PADDING + counter, payload, None)
+        return self._label + datagram if self._label else datagram
 
 
 class Decryptor:

@@ -28,6 +28,7 @@ SWEEP = 0.25  # seconds between looks at the time-outs
 _SERVER_STALL = 2.0  # seconds without a call, beyond which the silence was ours and not the clients'
 _CONTROL_KINDS = frozenset(control.Control.__args__)
 _REPLACED = "Your session was resumed from another connection; join again for a new one."
+_TOO_FAST = "You sent messages faster than the server allows; slow down and join again."
 
 GetContext = Callable[[], ssl.SSLContext]  # called for each connection, since a certificate may be renewed
 
@@ -135,8 +136,9 @@ class ServerCore:
 
     def _read_stream(self, connection: TcpConnection, data: bytes, now: float) -> None:
         payloads = connection.stream.receive(data)
-        if connection.peer and not payloads:
-            _check_rate(connection.peer, now)  # or a trickle of bytes would cost its sender nothing
+        # An incomplete frame counts too, or a trickle of bytes would cost its sender nothing.
+        if connection.peer and not payloads and not connection.peer.rate_limit.take(now):
+            raise Failure(Reason.TOO_FAST, _TOO_FAST)
         for payload in payloads:
             if connection.dead or connection.stream.finished:
                 break
@@ -216,7 +218,8 @@ class ServerCore:
             peer.detach()
 
     def _handle(self, peer: Peer, message: Any, now: float, udp: bool) -> None:
-        _check_rate(peer, now)
+        if not peer.rate_limit.take(now):
+            raise Failure(Reason.TOO_FAST, _TOO_FAST)
         kind = type(message)
         if kind not in _CONTROL_KINDS:
             if (plain := self.wire.plain) and plain.ping is not None and kind is type(plain.ping):
@@ -321,12 +324,6 @@ def _log_errors(handler: str) -> Iterator[None]:
         yield
     except Exception:
         log.exception("the %s handler failed", handler)
-
-
-def _check_rate(peer: Peer, now: float) -> None:
-    if not peer.rate_limit.take(now):
-        sentence = "You sent messages faster than the server allows; slow down and join again."
-        raise Failure(Reason.TOO_FAST, sentence)
 
 
 def _count_down(counts: Counter[str], key: str) -> None:

@@ -44,6 +44,9 @@ def is_reliable(message: object) -> bool:
 
 
 class Session:
+    # Python finds attributes slowly once an object has thirty without slots, and each datagram reads these.
+    __slots__ = ("__dict__", "_send_datagram", "encryptor", "on_udp", "path_mtu", "udp_address")
+
     def __init__(self, wire: Wire, send_datagram: SendDatagram, largest_in: int, now: float) -> None:
         self.wire = wire
         self.clock = PeerClock()
@@ -115,7 +118,8 @@ class Session:
         size = len(payload)
         for session in sessions:
             if size <= session.path_mtu.largest_sent and session.on_udp and (encryptor := session.encryptor):
-                session._send_datagram((encryptor.encrypt(payload), session.udp_address))
+                send = session._send_datagram  # calling an attribute directly is slower
+                send((encryptor.encrypt(payload), session.udp_address))
             else:
                 session.send_unreliable(payload)
 
@@ -167,5 +171,5 @@ class Session:
         return message
 
     def _acknowledge(self, peer_received: int) -> None:
-        while len(self._unacked) > max(self.sent - peer_received, 0):
+        while self._unacked and len(self._unacked) > self.sent - peer_received:
             self._unacked_bytes -= len(self._unacked.popleft()) + MESSAGE_OVERHEAD

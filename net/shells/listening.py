@@ -5,8 +5,6 @@ import secrets
 import socket
 import sys
 
-import ifaddr
-
 from net.address import EVERY_ADDRESS, Address
 from net.errors import Failure, Reason
 from net.shells.sockets import open_udp
@@ -73,6 +71,8 @@ def _overlapping(host: str, family: int, dual_stack: bool) -> set[str]:
     if host and host not in EVERY_ADDRESS:
         # Linux refuses that by itself, and would object here to a neighbour on another single address.
         return set() if sys.platform == "linux" else {"::" if ":" in host else "0.0.0.0"}
+    import ifaddr  # slow to import, and a window's own server has no need of it
+
     hosts = {"127.0.0.1", "::1", "0.0.0.0"}
     for adapter in ifaddr.get_adapters():
         hosts.update(ip.ip if isinstance(ip.ip, str) else ip.ip[0] for ip in adapter.ips)

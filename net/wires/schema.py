@@ -52,7 +52,10 @@ class Size:
 class Message(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
     TYPE_ID: ClassVar[int]
     RELIABLE: ClassVar[bool]
+    LENGTH: ClassVar[int]  # of its array, with the type id
     HINTS: ClassVar[dict[str, Any]]  # the fields' types as declared, once a Registry has resolved them
+    IS_PLAIN: ClassVar[bool]  # whether no field, however deep, is bytes or a `_Custom`
+    NESTING: ClassVar[list[tuple[int, str]]]  # the place and name of each field that can hold messages
     flatten: ClassVar[Callable[[Any], tuple[Any, ...]]]
 
 
@@ -70,6 +73,7 @@ def message(type_id: int, *, reliable: bool = True) -> Callable[[type[M]], type[
         metaclass: Any = type(cls)
         declared = metaclass(cls.__name__, (cls,), names, tag=type_id, tag_field="TYPE_ID")
         declared.TYPE_ID, declared.RELIABLE, fields = type_id, reliable, cls.__struct_fields__
+        declared.LENGTH = 1 + len(fields)
         declared.flatten = staticmethod(
             operator.attrgetter("TYPE_ID", *fields) if fields else lambda _: (type_id,)
         )
@@ -129,16 +133,37 @@ class Registry:
         fields = unpack(payload[1:])
         if type(fields) is not tuple:
             raise ProtocolError("a message's body is not an array")
-        return _build(cls, (payload[0], *fields))
+        array = (payload[0], *fields)
+        if len(array) != cls.LENGTH:
+            raise ProtocolError(_miscounted(cls))
+        try:
+            if cls.IS_PLAIN:  # the options below double the cost
+                message = msgspec.convert(array, cls)
+            else:
+                message = msgspec.convert(array, cls, builtin_types=(bytes,), dec_hook=_Custom.decode)
+        except msgspec.ValidationError as error:
+            raise ProtocolError(_explain(error, cls, array)) from None
+        for place, name in cls.NESTING:
+            _require_every_field(getattr(message, name), array[place])
+        return message
 
 
-def _build(cls: type[Message], array: tuple[Any, ...]) -> Message:
-    if len(array) != 1 + len(cls.__struct_fields__):  # msgspec would fill in defaults
-        raise ProtocolError(f"{cls.__name__} must have {len(cls.__struct_fields__)} fields")
-    try:
-        return msgspec.convert(array, cls, builtin_types=(bytes,), dec_hook=_Custom.decode)
-    except msgspec.ValidationError as error:
-        raise ProtocolError(_explain(error, cls, array)) from None
+def _require_every_field(items: Any, arrays: Any) -> None:
+    """msgspec fills in the defaults of a nested message's missing fields, but a peer must send them all."""
+    if type(items) is not tuple:
+        items, arrays = (items,), (arrays,)
+    for index, item in enumerate(items):
+        if isinstance(item, Message):
+            if len(arrays[index]) != item.LENGTH:
+                raise ProtocolError(_miscounted(type(item)))
+            for place, name in item.NESTING:
+                _require_every_field(getattr(item, name), arrays[index][place])
+        elif type(item) is tuple:
+            _require_every_field(item, arrays[index])
+
+
+def _miscounted(cls: type[Message]) -> str:
+    return f"{cls.__name__} must have {len(cls.__struct_fields__)} fields"
 
 
 def unpack(body: bytes) -> Any:
@@ -193,8 +218,19 @@ def _by_type_id(classes: list[Any], around: tuple[type, ...] = ()) -> dict[int, 
             except TypeError as error:
                 raise TypeError(f"{cls.__name__}.{name}: {error}") from None
         cls.__annotations__, cls.HINTS = checked, hints
+        cls.IS_PLAIN = all(map(_is_plain, checked.values()))
+        cls.NESTING = [(index, name) for index, name in enumerate(checked, 1) if _holds_messages(hints[name])]
         msgspec.msgpack.Decoder(cls)  # compiles the checks now, before several threads can need them
     return kinds
+
+
+def _is_plain(hint: Any) -> bool:
+    is_special = hint is bytes or isinstance(hint, _Custom) or not getattr(hint, "IS_PLAIN", True)
+    return not is_special and all(map(_is_plain, typing.get_args(hint)))
+
+
+def _holds_messages(hint: Any) -> bool:
+    return hasattr(hint, "TYPE_ID") or any(map(_holds_messages, typing.get_args(hint)))
 
 
 def constrained(hint: Any, around: tuple[type, ...] = (), outer: Range | Size | None = None) -> Any:
@@ -225,14 +261,7 @@ def constrained(hint: Any, around: tuple[type, ...] = (), outer: Range | Size | 
     if isinstance(hint, enum.EnumType):
         return _constrained_enum(hint)
     if options and all(hasattr(option, "TYPE_ID") for option in options):
-        kinds = _by_type_id(options, around)
-        if any(option.__struct_defaults__ for option in options):
-            return _Custom.of(
-                lambda array: _build(kinds[array[0]], array),
-                lambda array: (
-                    type(array) is tuple and array != () and type(array[0]) is int and array[0] in kinds
-                ),
-            )
+        _by_type_id(options, around)
     elif hint not in (bool, int, str, bytes):
         raise TypeError(f"{hint} cannot be sent")
     return hint
@@ -282,6 +311,9 @@ def _explain(error: msgspec.ValidationError, hint: Any, value: Any) -> str:
                 name = option.__struct_fields__[index - 1]
                 field, hint = f"{option.__name__}.{name}", option.HINTS[name]
         value = value[index]
+    for option in alternatives(hint) if type(value) is tuple else ():
+        if hasattr(option, "TYPE_ID") and len(value) > option.LENGTH and value[0] == option.TYPE_ID:
+            return _miscounted(option)
     kind, bounds = split_bounds(alternatives(hint)[0])
     wanted = "a declared message" if hasattr(kind, "TYPE_ID") else getattr(kind, "__name__", kind)
     within = f" within {bounds}" if bounds else ""

@@ -5,14 +5,16 @@ import secrets
 from collections import deque
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from game.server import log
-from game.server.access.ban_file import BanFile
 from game.server.access.bans import BanTable
 from net import Failure, Peer, Reason
 from net.security.rate_limits import TokenBucket, TokenBuckets
 from net.security.trust import fingerprint_of
+
+if TYPE_CHECKING:
+    from game.server.access.ban_file import BanFile
 
 LOGIN_TIME = 30  # seconds
 SEATLESS_TIME = 600  # seconds, which is for reading the list of rooms
@@ -54,7 +56,7 @@ class Client:
 
 
 class Admission:
-    def __init__(self, password: str, bans: BanFile | None) -> None:
+    def __init__(self, password: str, bans: "BanFile | None") -> None:
         self.clients: dict[Peer, Client] = {}
         self._password = password.encode()
         self._bans = bans

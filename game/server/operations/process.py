@@ -8,12 +8,12 @@ import signal
 import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from game.common.folders import user_folder
 from game.common.signals import termination_signals
 from game.messages import WIRE
 from game.server import log
-from game.server.access.ban_file import BanFile
 from game.server.game_server import GameServer
 from game.server.loop import Loop, clock
 from game.server.operations.config import Config
@@ -23,6 +23,9 @@ from net import Address, Failure, NetServer, Reason
 from net.identity import Identity
 from net.shells.sockets import allow_many_sockets
 
+if TYPE_CHECKING:
+    from game.server.access.ban_file import BanFile
+
 
 def serve(config: Config) -> None:
     """Run until told to stop. Raises Failure or FileError if the server cannot start."""
@@ -30,7 +33,7 @@ def serve(config: Config) -> None:
     with ExitStack() as stack:
         writer = stack.enter_context(closing(LogWriter()))
         logging.basicConfig(level=logging.WARNING if config.private else logging.INFO, handlers=[writer])
-        bans = None if config.private else BanFile(user_folder() / "bans.toml")
+        bans = None if config.private else _open_bans()
         game = GameServer(config, clock, bans)
         identity = _identity(config)
         server = NetServer(WIRE, game, identity, config.host, config.port, config.limits, clock)
@@ -55,6 +58,12 @@ def serve(config: Config) -> None:
         server.close()
 
 
+def _open_bans() -> "BanFile":
+    from game.server.access.ban_file import BanFile  # slow to import, and a window's own server has no bans
+
+    return BanFile(user_folder() / "bans.toml")
+
+
 def _identity(config: Config) -> Identity:
     if config.certificate:
         key = Path(config.key or config.certificate)
@@ -67,7 +76,7 @@ def _identity(config: Config) -> Identity:
     return identity
 
 
-def _start_services(stack: ExitStack, loop: Loop, identity: Identity, bans: BanFile) -> list[str]:
+def _start_services(stack: ExitStack, loop: Loop, identity: Identity, bans: "BanFile") -> list[str]:
     """Returns what to announce. The imports are here so that only a server that needs them waits for them."""
     from game.server.operations.admin.server import AdminServer
     from game.server.operations.maintenance import maintain

@@ -11,8 +11,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
 from game.common.folders import user_folder
 from game.common.phrases import N_
 from game.common.text import clean
@@ -73,6 +71,8 @@ class SettingsFile:
         changes = _difference(values, self._saved)
         if not changes:
             return
+        from filelock import FileLock  # slow to import, and most runs save nothing
+
         try:
             with FileLock(f"{os.path.realpath(self.path)}.lock", timeout=_LOCK_WAIT):
                 self._write(changes)
