@@ -94,7 +94,7 @@ class App:
         )
         self.window.minimum_size = SMALLEST_WINDOW
         self._windowed_size = self.window.size
-        self.window.set_icon(_picture("icon", 64))
+        self.window.set_icon(theme_picture("icon", 64))
         self.surface = self.window.get_surface()
         self.full_screen = False
         if self.settings.full_screen and not size:
@@ -159,7 +159,7 @@ class App:
         """For a fight: it becomes a crosshair, and stays inside the window."""
         self.window.grab_mouse = on
         side = max(32, self.size[1] // 28)
-        crosshair = pygame.Cursor((side // 2, side // 2), _picture("crosshair", side))
+        crosshair = pygame.Cursor((side // 2, side // 2), theme_picture("crosshair", side))
         with suppress(pygame.error):  # some drivers have no cursors
             pygame.mouse.set_cursor(crosshair if on else pygame.Cursor(pygame.SYSTEM_CURSOR_ARROW))
 
@@ -292,5 +292,5 @@ def _within_limits(width: int, height: int) -> Size:
     return min(max(width, least_width), most_width), min(max(height, least_height), most_height)
 
 
-def _picture(name: str, side: int) -> pygame.Surface:
+def theme_picture(name: str, side: int) -> pygame.Surface:
     return pygame.image.load_sized_svg(ASSETS / "theme" / f"{name}.svg", (side, side))

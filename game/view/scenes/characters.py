@@ -49,6 +49,8 @@ class CharacterScreen(Menu):
         self._chosen = chosen or BUILT_IN[app.settings.look]
         self._tell, self._note = choose, note
         self._profile = Profile()
+        for notice in self._profile.take_notices():
+            app.notices.add(notice)
         name = app.settings.name or _("Player")
         self.showcase = Showcase(list(self._characters.values()), self._chosen, name, app.settings.colour)
         self._stage = Stage(app, self.showcase, audible=not choose)  # a match has sounds of its own
@@ -63,8 +65,8 @@ class CharacterScreen(Menu):
         self._lay_out_gallery(page, (x, y, _SIDE, 188))
         self._lay_out_figures(page, (x, y + 194, _SIDE, 0), character)
         left, room = x + _SIDE + 16, width - _SIDE - 16
-        self._stage.place(page.rect((left, y, room, 262)), page.px(10))
-        self._lay_out_moves(page, (left, y + 270, room, 110), character)
+        self._stage.place(page.rect((left, y, room, 254)), page.px(10))
+        self._lay_out_moves(page, (left, y + 262, room, 118), character)
         if self._tell:
             Label(page, (x, bottom - 36, width - 220, 40), self._note, 15, palette.MUTED)
         else:
@@ -94,7 +96,10 @@ class CharacterScreen(Menu):
         for name, (x, y, width, height) in boxes.items():
             look, tall = BUILT_IN.index(self._characters[name].look), height - (22 if named else 6)
             figure = _portrait(look, self.app.settings.colour, 0, page.px(tall))
-            page.picture(figure, (x, y + 4, width, tall), over=True)
+            side = page.px(min(width, tall) - 6)
+            halo = palette.lit(palette.PANEL_LIGHT, 0.45 if name == self._chosen else 0.15)
+            for picture in (plate((side, side), side // 2, halo), figure):
+                page.picture(picture, (x, y + 4, width, tall), over=True)
             if named:
                 ink = palette.GOLD if name == self._chosen else palette.PAPER
                 Label(page, (x + 3, y + tall + 1, width - 6, 18), character_name(name), 13, ink, "centre")
@@ -102,7 +107,7 @@ class CharacterScreen(Menu):
     def _lay_out_figures(self, page: Page, area: Box, character: Character) -> None:
         x, y, width, _height = area
         Label(page, (x, y, width, 32), character_name(character.name), 24, palette.GOLD, outline=True)
-        Label(page, (x, y + 32, width, 38), described(character.about), 14)
+        Label(page, (x, y + 34, width, 37), described(character.about), 14, align="top")
         bars: dict[str, tuple[Callable[[Character], float], palette.Colour]] = {
             _("Health"): (lambda each: each.health, palette.GREEN),
             _("Speed"): (lambda each: each.walk_speed, palette.CYAN),

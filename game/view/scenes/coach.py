@@ -21,6 +21,7 @@ _WIDTH, _PAD, _HEAD, _LINE = 470, 16, 46, 21
 class Instruction(NamedTuple):
     title: str
     task: str
+    about: str  # the ability
     hint: str
     footer: str
     step: int
@@ -39,10 +40,10 @@ class Coach:
         if not (drill := self._dojo.drill):
             return None
         task, hint = (self._fill(words, drill) for words in (drill.instruction, drill.hint))
-        hint = hint or (described(drill.ability.about) if drill.ability else "")
+        about = described(drill.ability.about) if drill.ability else ""
         title = _("Well done!") if drill.passed else _(drill.title)
         footer, step = _("Esc: skip or leave"), COURSE.index(type(drill))
-        return Instruction(title, task, hint, footer, step, drill.done, drill.needed)
+        return Instruction(title, task, about, hint, footer, step, drill.done, drill.needed)
 
     def resize(self, size: Size) -> None:
         self._gui = Gui(size)
@@ -83,11 +84,11 @@ class Coach:
 
 
 def _paint(gui: Gui, instruction: Instruction) -> Card:
-    title, task, hint, footer, step, done, needed = instruction
+    title, task, about, hint, footer, step, done, needed = instruction
     room = round((_WIDTH - 2 * _PAD) * gui.scale)
     lines = [
         (line, size, ink)
-        for words, size, ink in ((task, LEAD, palette.PAPER), (hint, BODY, palette.CYAN))
+        for words, size, ink in ((task, LEAD, palette.PAPER), (about, BODY, palette.MUTED), (hint, BODY, palette.CYAN))
         if words
         for line in text.wrap(words, round(size * gui.scale), room)
     ]

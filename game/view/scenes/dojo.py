@@ -10,16 +10,17 @@ from game.bots import Level
 from game.client.dojo.session import Conduct, Dojo
 from game.sim.combat.characters import BUILT_IN
 from game.view.app import App, Size
+from game.view.art.pictures import portrait
 from game.view.scenes.characters import CharacterScreen
 from game.view.scenes.coach import Coach
 from game.view.scenes.fight import FightScene
 from game.view.scenes.help import Help
-from game.view.scenes.menu import Choice, Dialog, Menu, centred_panel, form_row
+from game.view.scenes.menu import Choice, Dialog, Menu, button_row, centred_panel, form_row
 from game.view.scenes.preferences import Preferences
 from game.view.text.language import _
 from game.view.text.names import character_name
 from game.view.widgets.controls import Button, Chooser
-from game.view.widgets.page import Page
+from game.view.widgets.page import Label, Page
 
 _PITCH = 48
 
@@ -34,6 +35,7 @@ class DojoScene(FightScene):
             self.dojo.practise(Conduct.STAND)
         settings.dojo = settings.dojo or "offered"
         super().__init__(app, self.dojo.player, replace(settings, seen_controls=True))  # the coach names them
+        self.hud.record_keeper = None
         self.coach = Coach(self.dojo, settings.bindings, app.size)
         self._play = play
 
@@ -82,7 +84,7 @@ class DojoScene(FightScene):
             Choice(_("Start a match"), self.start_match, "primary"),
             Choice(_("Keep practising"), app.pop),
         ]
-        app.push(Dialog(app, _("You are ready"), message, choices))
+        app.push(MastersWord(app, _("You are ready"), message, choices))
 
 
 @dataclass(eq=False)
@@ -139,6 +141,14 @@ class DojoMenu(Menu):
         self.app.replace(CharacterScreen(self.app, (), dojo.training.hero.character.name, dojo.become))
 
 
+class MastersWord(Dialog):
+    def build(self, page: Page) -> None:
+        inside = x, y, width, _height = centred_panel(page, 620, 280, self.heading)
+        page.picture(portrait(BUILT_IN.index("master"), 1, 0, page.px(136)), (x, y - 2, 130, 136))
+        Label(page, (x + 146, y, width - 146, 130), self.message, 18)
+        button_row(page, inside, self.choices)
+
+
 def offer_dojo(app: App, play: Callable[[], None]) -> None:
     """Either answer settles it. Esc goes back, and leaves the offer open."""
 
@@ -152,4 +162,4 @@ def offer_dojo(app: App, play: Callable[[], None]) -> None:
         "It is on the title screen whenever you want it."
     )
     enter = Choice(_("Enter the dojo"), lambda: app.replace(DojoScene(app, play)), "primary")
-    app.push(Dialog(app, _("Learn the moves first?"), message, [enter, Choice(_("Skip"), skip)]))
+    app.push(MastersWord(app, _("Learn the moves first?"), message, [enter, Choice(_("Skip"), skip)]))

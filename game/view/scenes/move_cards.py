@@ -7,6 +7,7 @@ import pygame
 from game.sim.combat.characters import Character, Slot
 from game.sim.rules import Rules
 from game.view import palette, text
+from game.view.app import theme_picture
 from game.view.art.ability_icons import ability_icon, move_icon
 from game.view.input.bindings import ACTION_NAMES, Action, Bindings
 from game.view.plates import plate
@@ -34,7 +35,7 @@ class MoveCard(NamedTuple):
         taken = _key_cap(page, left, y + 30, room, self.key) + 6
         if text.width(self.note, page.px(11)) < page.px(room - taken):
             Label(page, (left + taken, y + 30, room - taken, 18), self.note, 11, palette.MUTED)
-        Label(page, (x + 9, y + 52, width - 18, height - 56), self.about, 13)
+        Label(page, (x + 9, y + 54, width - 18, height - 58), self.about, 14, align="top")
 
 
 def ability_cards(page: Page, character: Character, bindings: Bindings) -> dict[Slot, MoveCard]:
@@ -55,7 +56,8 @@ def lay_out_moves(page: Page, area: Box, character: Character, rules: Rules, bin
     """All that `character` can do under `rules`."""
 
     def card(action: Action, about: str) -> MoveCard:
-        icon = move_icon(action.value, page.px(_ICON))
+        side = page.px(_ICON)
+        icon = theme_picture("walk", side) if action is Action.WALK else move_icon(action.value, side)
         return MoveCard(icon, _(ACTION_NAMES[action]), bindings.label(action), "", about)
 
     cards = [card(Action.WALK, _("Walk to the cursor. Hold it to keep steering."))]

@@ -11,7 +11,8 @@ from game.view.hud.cards import BODY, LEAD, MARGIN, Card, Gui
 from game.view.input.keyboard import is_click
 from game.view.text.language import _
 
-_WIDTH, _PAD, _LINE = 230, 12, 18
+_WIDTH, _PAD, _LINE = 180, 12, 18  # it fits beside the scoreboard
+_BELOW_MINIMAP = 130
 _BUTTON = 120, 34
 
 
@@ -41,10 +42,12 @@ class SeatOffer:
         if self._world.my_id:
             return
         gui = self._gui
-        x, y = gui.width - MARGIN, gui.height / 2
+        top: float = _BELOW_MINIMAP
         if reason := self.reason:
-            gui.lay(gui.card(_paint_reason, reason), (x, y - 6), "bottomright")
-        self.button = gui.lay(gui.card(_paint_button, _("Play")), (x, y), "topright")
+            card = gui.card(_paint_reason, reason)
+            gui.lay(card, (MARGIN, top), "topleft")
+            top += card.height + 6
+        self.button = gui.lay(gui.card(_paint_button, _("Play")), (MARGIN, top), "topleft")
         gui.draw(surface)
 
 

@@ -71,8 +71,11 @@ class Title(Menu):
         x, y, width, _height = card = 654, 412, 282, 108
         face = plate(page.rect(card).size, page.px(14), palette.PANEL, palette.INK, page.px(3))
         page.picture(face, card)
-        page.picture(portrait(settings.look, settings.colour, 0, page.px(140)), (x + 2, y - 34, 116, 140))
-        left, room = x + 120, width - 134
+        side, stand = page.px(132), (x - 34, y - 26, 140, 140)
+        halo = plate((side, side), side // 2, palette.lit(palette.PANEL_LIGHT, 0.35), palette.INK, page.px(3))
+        page.picture(halo, stand)
+        page.picture(portrait(settings.look, settings.colour, 0, page.px(124)), stand)
+        left, room = x + 112, width - 126
         Label(page, (left, y + 8, room, 20), settings.name or _("Your character"), 14, palette.MUTED)
         name = character_name(BUILT_IN[settings.look])
         Label(page, (left, y + 27, room, 32), name, 24, palette.GOLD, outline=True)

@@ -16,7 +16,7 @@ from game.view.sound import Sound
 from game.view.widgets.theme import ThemedManager
 
 Box = tuple[float, float, float, float]
-Align = Literal["left", "centre"]
+Align = Literal["left", "centre", "top"]  # the last is at the left too; the others are halfway down
 
 WIDTH, HEIGHT = 960, 540
 _STEPS = {pygame.K_UP: -1, pygame.K_LEFT: -1, pygame.K_DOWN: 1, pygame.K_RIGHT: 1}
@@ -174,6 +174,8 @@ class Label:
             picture = text.render(line, size, self.colour, outline=palette.INK if self.outline else None)
             down = (index - (len(lines) - 1) / 2) * text.line_height(size)
             place = picture.get_rect(center=(box.centerx, box.centery + down))
-            if self.align == "left":
+            if self.align == "top":
+                place.top = box.top + index * text.line_height(size)
+            if self.align != "centre":
                 place.left = box.left
             self.lines.append((picture, place))
