@@ -8,6 +8,7 @@ _NEAREST, _FURTHEST = 9.0, 11.5  # units from the middle of the screen to its ne
 _WIDE = 15.0  # the same, for a very full room
 # Units shown beyond the arena's edge before the view stops. Up and down, the HUD needs room too.
 _BESIDE, _BEYOND = 3.5, 5.0
+_PANEL = 80 / 540  # the most of the screen's height that the health panel takes
 _CATCH_UP = 6.5  # per second
 _CUT = 14.0  # units; sweeping further than this would only blur
 _SHAKE_REACH = 0.2  # units
@@ -76,7 +77,9 @@ class Camera:
     def within_bounds(self, x: float, y: float) -> tuple[float, float]:
         room_x = max(0.0, (self._arena_size[0] - self.size[0] / self.scale) / 2 + _BESIDE)
         room_y = max(0.0, (self._arena_size[1] - self.size[1] / self.scale_y) / 2 + _BEYOND)
-        return min(max(x, -room_x), room_x), min(max(y, -room_y), room_y)
+        # However far the view is zoomed out, a fighter at the south edge stays clear of the health panel.
+        south = (self._arena_size[1] - self.size[1] * (1 - 2 * _PANEL) / self.scale_y) / 2 + 1.5
+        return min(max(x, -room_x), room_x), min(max(y, -room_y), max(room_y, south))
 
 
 def _pixel(centre: float, subject: float, tracking: bool, scale: int) -> int:

@@ -15,16 +15,18 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.sim.units import Point
 from game.view import palette
-from game.view.art import markers
+from game.view.art import aim, markers, status
 from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
 from game.view.art.pen import Pen
 from game.view.art.weather import Storm, draw_motes
 from game.view.camera import Camera
-from game.view.hazards import HazardPainter
+from game.view.feedback import Feedback
+from game.view.hazards import HazardPainter, picture_jobs
 from game.view.hazards.walls import RaisedWalls
 from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
 from game.view.humans.context import DrawContext, Layers
+from game.view.humans.nameplate import legible_names
 from game.view.input.bindings import Bindings
 
 # Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
@@ -50,6 +52,8 @@ class WorldView:
             world, self.camera, self._effects, ArenaArt(world.arena.base, self.camera)
         )
         self._storm = Storm(self.camera)
+        self._feedback = Feedback(world, self._effects)
+        self._jobs = picture_jobs(world.rules, self._context.art.sprites)
         self._walls = RaisedWalls(self._effects)
         self._rules = world.rules
         self._by_id: dict[int, BaseHuman] = {}
@@ -99,6 +103,7 @@ class WorldView:
             self.ready = self._sprites_made = False
             for human in self.humans:
                 human.clear_sprites()
+        self._jobs = picture_jobs(self._rules, context.art.sprites)
 
     def update(self, dt: float, camera_dt: float | None = None) -> None:
         """Call once after each advance of the world, whose events it shows.
@@ -113,7 +118,8 @@ class WorldView:
         self.ready = self._sprites_made
         usual = CROWD_BUDGET if self._effects.low_detail else BUDGET
         context.art.sprites.set_budget(usual if self.ready else LOADING_BUDGET)
-        context.flashes = self.flashes
+        context.flashes = self._feedback.flashes = self.flashes
+        self._feedback.subject = world.fighters.get(self.followed or world.my_id)
         self._effects.now += dt
         self._sync_humans()
         for event in world.events:
@@ -123,6 +129,7 @@ class WorldView:
         if self.local and not self.listening:
             self.local.let_go()
         self.humans.update(dt)
+        self._feedback.update()
         self._walls.update(world.arena, dt)
         self._move_camera(dt if camera_dt is None else camera_dt)
 
@@ -136,16 +143,25 @@ class WorldView:
         if not (self.ready or loaded):
             surface.fill(palette.NIGHT)
             return
-        layers = self._paint_layers()
+        seen = self._humans_in_view()
+        layers = self._paint_layers(seen)
         self._sprites_made = self._sprites_made or sprites.has_time
 
         pen = Pen(surface, camera, sprites, effects.now)
         hazards = HazardPainter(self.world, pen, effects.low_detail)
         scenery.draw_ground(surface)
+        effects.draw_ground(surface, sprites)
         hazards.draw_ground()
         surface.fblits(layers.ground)
+        affected = [human.fighter for human in seen if human.fighter.state.effects]
+        if effects.low_detail:
+            affected = [fighter for fighter in affected if fighter is self._feedback.subject]
+        for fighter in affected:
+            status.draw_behind(pen, fighter, self.world.rules)
         effects.draw_below(surface, sprites)
         surface.fblits(layers.upright())
+        for fighter in affected:
+            status.draw_in_front(pen, fighter, self.world.rules)
         if (radius := self.world.ring_radius) is not None:
             self._storm.draw(surface, sprites, radius, effects.now)
         hazards.draw_air()
@@ -160,6 +176,8 @@ class WorldView:
         if self.ready and seconds <= self._usual_seconds:
             art.figures.prepare()
             scenery.prepare()
+            while sprites.has_time and (job := next(self._jobs, None)):
+                sprites.make(job)
         self._usual_seconds += (seconds - self._usual_seconds) * 0.02
 
     def _sync_humans(self) -> None:
@@ -184,18 +202,9 @@ class WorldView:
         elif not isinstance(event, events.PhaseChanged | events.Refused):
             if (fighter := getattr(event, "fighter", None)) and (human := self._by_id.get(fighter.id)):
                 human.react(event)
+            self._feedback.show(event)
             if self.shake:
-                self.camera.shake(self._shake_strength(event))
-
-    def _shake_strength(self, event: events.Event) -> float:
-        """Only what the fighter in view does or suffers shakes the camera."""
-        subject = self.world.fighters.get(self.followed or self.world.my_id)
-        match event:
-            case events.KnockOut() if subject and subject in (event.fighter, event.by):
-                return 1
-            case events.Hit() if subject:
-                return 0.8 if event.fighter is subject else 0.55 if event.by is subject else 0
-        return 0
+                self.camera.shake(self._feedback.shake_strength(event))
 
     def _move_camera(self, dt: float) -> None:
         subject = None if self.free else self.world.fighters.get(self.followed or self.world.my_id)
@@ -209,20 +218,22 @@ class WorldView:
         else:
             self.camera.jump_to(x, y)
 
-    def _paint_layers(self) -> Layers:
-        world, camera, now, art = self.world, self.camera, self._effects.now, self._context.art
-        layers = Layers(ground=markers.pickup_pads(world, camera, art.sprites))
-        layers.standing += art.scenery.standing()
-        layers.standing += self._walls.standing(world.arena, camera, art.sprites)
-        layers.standing += markers.floating_pickups(world, camera, art.sprites, now)
-        local = self.local
-        subject = self._by_id.get(self.followed or world.my_id)
-        left, top, right, bottom = camera.view
-        seen = [
+    def _humans_in_view(self) -> list[BaseHuman]:
+        left, top, right, bottom = self.camera.view
+        return [
             human
             for human in self._by_id.values()
             if left < (fighter := human.fighter).x < right and top < fighter.y < bottom and fighter.state.hp
         ]
+
+    def _paint_layers(self, seen: list[BaseHuman]) -> Layers:
+        world, camera, now, art = self.world, self.camera, self._effects.now, self._context.art
+        layers = Layers(ground=markers.pickup_pads(world, camera, art.sprites))
+        layers.walls += art.scenery.standing()
+        self._walls.paint(layers, world.arena, camera, art.sprites)
+        layers.standing += markers.floating_pickups(world, camera, art.sprites, now)
+        local = self.local
+        subject = self._by_id.get(self.followed or world.my_id)
         self._effects.low_detail = len(seen) > (CROWD * 3 // 4 if self._effects.low_detail else CROWD)
         paint = BaseHuman.paint_low_detail if self._effects.low_detail else BaseHuman.paint
         for human in seen:
@@ -234,10 +245,16 @@ class WorldView:
             subject.paint(own, self.labels)
             if own is not layers:
                 layers.labels += [*own.ground, *own.upright(), *own.labels]
+        if not self._effects.low_detail:
+            layers.standing += art.scenery.veils((human.fighter.x, human.fighter.y) for human in seen)
+        layers.labels[:0] = legible_names(self._context, self.followed or world.my_id)
+        if self.labels and subject and subject.fighter.alive:
+            caption = markers.pickup_caption(world, subject.fighter, camera, art.tags)
+            layers.walls.append((math.inf, caption))  # over every wall, and under every fighter
         if local and local.fighter.alive:
             if self._goal and (local.fighter.walking or now < self._ordered_at + _MARKER_LINGER):
                 age = now - self._clicked_at
                 layers.ground.append(markers.click_marker(self._goal, age, camera, art.sprites))
             if self.listening and world.phase in (Phase.COUNTDOWN, Phase.FIGHT):
-                layers.ground += markers.aim_line(world, *local.aim(), camera, art.sprites)
+                layers.ground += aim.guide(world, *local.aim(), camera, art.sprites)
         return layers

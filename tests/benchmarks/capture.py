@@ -12,6 +12,7 @@ import pygame
 from PIL import Image
 
 from game.client import events
+from game.sim.combat.characters import Slot
 from game.view import palette
 from tests.benchmarks.puppet import Puppet, match_of, run_window
 
@@ -22,6 +23,15 @@ GIF_COLOURS = 76
 MOST_BYTES = 3_000_000
 NEAR = 6.5  # units from the middle of the screen
 WARM_UP = 10  # seconds, for the score to get going
+WORTH = {
+    events.Attack: 1,
+    events.Dash: 1,
+    events.Hit: 1,
+    events.KnockOut: 2,
+    events.Blocked: 2,
+    events.Parried: 8,
+}
+SLOT_WORTH = {Slot.ATTACK: 1, Slot.SKILL: 3, Slot.SPECIAL: 6}
 
 
 class Director:
@@ -69,13 +79,14 @@ class Director:
 
 
 def interest(event, world_view):
-    worth = {events.Attack: 3, events.Dash: 2, events.Hit: 1, events.KnockOut: 1}.get(type(event))
+    worth = WORTH.get(type(event))
     if (
         not worth
         or math.dist((event.fighter.x, event.fighter.y), (world_view.camera.x, world_view.camera.y)) > NEAR
     ):
         return 0
     own = world_view.world.me is getattr(event, "by", event.fighter)
+    worth *= SLOT_WORTH[event.slot] if isinstance(event, events.Attack) else 1
     return worth * (2 if own else 1)
 
 
@@ -93,6 +104,7 @@ def save_gif(clip, path):
     colours = sheet.quantize(GIF_COLOURS, Image.Quantize.FASTOCTREE)
     # These cover too few pixels to be chosen, and are what the eye follows.
     vivid = [*palette.FIGHTER_COLOURS, palette.WHITE, palette.PAPER, palette.GREEN, palette.INK]
+    vivid += [palette.DANGER, palette.OWN_ATTACK, palette.GOLD]
     colours.putpalette(
         colours.getpalette()[: 3 * GIF_COLOURS] + [part for colour in vivid for part in colour]
     )

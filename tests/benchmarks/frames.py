@@ -19,13 +19,17 @@ from pathlib import Path
 
 import pygame
 
+from game.client import events
 from tests.benchmarks.puppet import Puppet, match_of, run_window
 
 # Small enough to lie wholly on the screen, and nobody stays down, so all 256 are drawn.
 CROWD_ARENA = "version: 1\nname: Crowd\ntheme: temple\n\n" + "\n".join(["S" + "." * 29] + ["." * 30] * 17)
 CROWD_RULES = "version = 1\nscore_limit = 10000\nrespawn_time = 0\nprotection = 0\nspawn_spread = 15\n"
+# All six characters, with everyone on the screen and back up at once, so that every move is in constant use.
+BRAWL_RULES = "version = 2\nscore_limit = 10000\nrespawn_time = 0\nprotection = 0\n"
 SCENES = {  # seconds, and options
     "fight": (60, "--bots=15 --bot-level=hard --mode=teams"),
+    "characters": (60, "--bots=15 --bot-level=hard --mode={folder}/brawl.toml --arena={folder}/crowd.txt"),
     "ring": (60, "--bots=15 --bot-level=easy --mode=last-standing"),
     "crowd": (60, "--bots=255 --mode={folder}/crowd.toml --arena={folder}/crowd.txt"),
     "long": (300, "--bots=15 --bot-level=hard"),
@@ -53,6 +57,7 @@ def time_blit(surface):
 
 def time_scene(name, seconds):
     wall, cpu, on_screen, arenas, report = [], [], [], set(), {}
+    moves = set()
     puppet, deadline = Puppet(1), time.monotonic() + seconds
 
     def each_frame(app, frame, dt):
@@ -68,6 +73,9 @@ def time_scene(name, seconds):
             on_screen.append(
                 sum(f.alive and world_view.camera.sees(f.x, f.y) for f in world_view.world.fighters.values())
             )
+            moves.update(
+                (e.fighter.character, e.slot) for e in world_view.world.events if isinstance(e, events.Attack)
+            )
             puppet.play(world_view, dt)
         if time.monotonic() > deadline:
             report["full_screen_blit_ms"] = time_blit(app.surface)
@@ -76,10 +84,17 @@ def time_scene(name, seconds):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "crowd.txt").write_text(CROWD_ARENA)
         Path(folder, "crowd.toml").write_text(CROWD_RULES)
+        Path(folder, "brawl.toml").write_text(BRAWL_RULES)
         options = [option.format(folder=folder) for option in SCENES[name][1].split()]
         run_window(["play", SIZE, "--seed=1", *options], each_frame)
     counts = {"frames": len(cpu), "arenas": len(arenas), "median_on_screen": statistics.median_low(on_screen)}
-    return {"cpu_ms": summary(cpu), "wall_ms": summary(wall), **report, **counts}
+    return {
+        "cpu_ms": summary(cpu),
+        "wall_ms": summary(wall),
+        **report,
+        **counts,
+        "different_moves": len(moves),
+    }
 
 
 def time_start(launched):

@@ -31,38 +31,60 @@ def match_of(app):
 
 
 class Puppet:
-    """Circles the nearest enemy, attacks when it has a clear line, and dashes when hurt."""
+    """Circles the nearest enemy, uses every move that is ready and in range, and guards or dashes when hurt."""
 
     def __init__(self, seed):
         self._dice = random.Random(seed)
         self._wait = 0.0
         self._hp = 0
+        self._guarding = False
 
     def play(self, world_view, dt):
-        world, me = world_view.world, world_view.world.me
+        world, me, to_screen = world_view.world, world_view.world.me, world_view.camera.to_screen
         self._wait -= dt
         if not me or not me.alive or self._wait > 0:
             return
         self._wait = REACTION
+        if self._guarding:
+            self._guarding = False
+            _key(pygame.KEYUP, pygame.K_f)
         enemies = [f for f in world.fighters.values() if f.alive and f.state.side != me.state.side]
         if not (foe := min(enemies, key=lambda f: math.hypot(f.x - me.x, f.y - me.y), default=None)):
             return
         dx, dy = foe.x - me.x, foe.y - me.y
-        near = math.hypot(dx, dy) < world.rules.attack_range
+        target, character = to_screen(foe.x, foe.y), me.state.character
         side = self._dice.choice((-0.5, 0.5))
-        aside = world_view.camera.to_screen(me.x - dy * side + dx * 0.2, me.y + dx * side + dy * 0.2)
-        if near and not me.attack_cooldown and world.arena.sight(me.x, me.y, dx, dy) == 1:
-            _click(world_view.camera.to_screen(foe.x, foe.y), pygame.BUTTON_RIGHT)
-        elif me.hp < self._hp and not me.dash_cooldown:
-            pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=aside, rel=(0, 0), buttons=(0, 0, 0)))
-            for kind in (pygame.KEYDOWN, pygame.KEYUP):
-                pygame.event.post(pygame.Event(kind, key=pygame.K_SPACE, mod=0, unicode=" "))
-        else:
-            _click(
-                world_view.camera.to_screen(foe.x * 0.5 - dy * side, foe.y * 0.5 + dx * side),
-                pygame.BUTTON_LEFT,
+
+        def reaches(ability):
+            return (
+                ability and math.hypot(dx, dy) < ability.range and world.arena.sight(me.x, me.y, dx, dy) == 1
             )
+
+        if me.charge == 1 and reaches(character.special):
+            _press(pygame.K_e, target)
+        elif not me.skill_cooldown and reaches(character.skill):
+            _press(pygame.K_q, target)
+        elif not me.attack_cooldown and reaches(character.attack):
+            _click(target, pygame.BUTTON_RIGHT)
+        elif foe.winding_up and me.guard_stamina > 0.5:
+            self._guarding = True
+            _press(pygame.K_f, target, release=False)
+        elif me.hp < self._hp and not me.dash_cooldown:
+            _press(pygame.K_SPACE, to_screen(me.x - dy * side + dx * 0.2, me.y + dx * side + dy * 0.2))
+        else:
+            _click(to_screen(foe.x * 0.5 - dy * side, foe.y * 0.5 + dx * side), pygame.BUTTON_LEFT)
         self._hp = me.hp
+
+
+def _press(key, cursor, release=True):
+    pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=cursor, rel=(0, 0), buttons=(0, 0, 0)))
+    _key(pygame.KEYDOWN, key)
+    if release:
+        _key(pygame.KEYUP, key)
+
+
+def _key(kind, key):
+    pygame.event.post(pygame.Event(kind, key=key, mod=0, unicode=chr(key)))
 
 
 def _click(position, button):

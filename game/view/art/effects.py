@@ -13,8 +13,11 @@ from typing import ClassVar, TypeVar
 
 import pygame
 
+from game.client.drawn import DrawnFighter
 from game.sim.units import Point
 from game.view import text
+from game.view.art import outlines
+from game.view.art.pen import Pen
 from game.view.art.sheets import Blit, Sprite
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
@@ -43,6 +46,9 @@ class Shape:
         raise NotImplementedError
 
 
+Drawn = TypeVar("Drawn", bound=Shape)
+
+
 @dataclass(slots=True)
 class _Particle:
     name: str
@@ -54,6 +60,7 @@ class _Particle:
     y: float
     dx: float
     dy: float
+    hop: float = 0  # the height of its arc
 
 
 @dataclass(slots=True)
@@ -127,6 +134,7 @@ class _Number(Shape):
     colour: Colour
     start: Point
     drift: float
+    row: int  # numbers that come together are stacked
 
     def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
         progress = age / self.life
@@ -135,7 +143,43 @@ class _Number(Shape):
         picture = sprites.make(lambda: text.render(self.label, em, self.colour, outline=INK))
         eased = 1 - (1 - progress) ** 3
         x, y = camera.to_screen(self.start[0] + self.drift * (0.5 + 0.5 * eased), self.start[1])
-        surface.blit(picture, picture.get_rect(center=(x, y - (1.45 + 0.8 * eased) * camera.scale)))
+        surface.blit(
+            picture, picture.get_rect(center=(x, y - (1.45 + 0.8 * eased - self.row * 0.46) * camera.scale))
+        )
+
+
+@dataclass(slots=True)
+class _CallOut(Shape):
+    """Words that stay over a fighter."""
+
+    life = 2.0  # at most
+    words: str
+    colour: Colour
+    fighter: DrawnFighter
+    size: float
+    seconds: float
+
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
+        if age < self.seconds:
+            em = max(round(self.size * camera.scale), 12)
+            picture = sprites.make(lambda: text.render(self.words, em, self.colour, outline=INK))
+            x, y = camera.to_screen(self.fighter.x, self.fighter.y)
+            lift = 2.5 + 0.35 * math.sin(min(age * 14, 2.4))
+            surface.blit(picture, picture.get_rect(midbottom=(x, y - lift * camera.scale)))
+
+
+@dataclass(slots=True)
+class _Ring(Shape):
+    life = 0.3
+    at: Point
+    colour: Colour
+    radius: float
+
+    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
+        pen, left = Pen(surface, camera, sprites, age), 1 - age / self.life
+        points = pen.place(outlines.circle(self.radius), *self.at, zoom=1 - 0.7 * left**2)
+        pen.stroke(points, self.colour, 0.22 * left, closed=True)
+        pen.stroke(points, WHITE, 0.09 * left, closed=True)
 
 
 class Effects:
@@ -151,8 +195,10 @@ class Effects:
         self._streaks: deque[Shape] = deque(maxlen=8)
         self._waves: deque[Shape] = deque(maxlen=14)
         self._top_waves: deque[Shape] = deque(maxlen=6)
+        self._on_ground: deque[Shape] = deque(maxlen=6)
+        self._call_outs: deque[_CallOut] = deque(maxlen=3)
         self._tumbles: deque[Shape] = deque(maxlen=4)
-        self._numbers: deque[Shape] = deque(maxlen=10)
+        self._numbers: deque[_Number] = deque(maxlen=10)
 
     def wave(self, at: Point, angle: float, reach: float, colour: Colour, piercing: bool, own: bool) -> None:
         end = at[0] + math.cos(angle) * reach, at[1] + math.sin(angle) * reach
@@ -174,7 +220,27 @@ class Effects:
 
     def number(self, label: str, colour: Colour, at: Point, side: float) -> None:
         if self._camera.sees(*at):
-            self._numbers.append(_Number(self.now, label, colour, at, math.copysign(1, side)))
+            rows = {n.row for n in self._numbers if self.now < n.born + 0.5 and math.dist(n.start, at) < 1}
+            row = min({0, 1, 2} - rows, default=0)
+            self._numbers.append(_Number(self.now, label, colour, at, math.copysign(1, side), row))
+
+    def call_out(
+        self, words: str, colour: Colour, fighter: DrawnFighter, size: float, seconds: float
+    ) -> None:
+        """It replaces any words that are still over that fighter."""
+        for old in [old for old in self._call_outs if old.fighter is fighter]:
+            self._call_outs.remove(old)
+        self._call_outs.append(_CallOut(self.now, words, colour, fighter, size, seconds))
+
+    def ring(self, at: Point, colour: Colour, radius: float) -> None:
+        if self._camera.sees(*at):
+            self.add_below(_Ring(self.now, at, colour, radius))
+
+    def add_below(self, shape: Shape) -> None:
+        self._on_ground.append(shape)
+
+    def add_above(self, shape: Shape) -> None:
+        self._top_waves.append(shape)
 
     def knock_out(self, figure: Sprite | None, at: Point, angle: float) -> None:
         if figure and self._camera.sees(*at):
@@ -206,12 +272,17 @@ class Effects:
         life: float = 0.3,
         delay: float = 0,
         sizes: tuple[float, ...] = SHRINK,
+        hop: float = 0,
     ) -> None:
-        """Throws pieces of items.svg outwards at chest height."""
+        """Throws pieces of a sheet outwards at chest height."""
         if self._camera.sees(*at):
             x, y = at[0], at[1] - CHEST * 1.5
             for dx, dy in self._directions(min(count, 2) if self.low_detail else count, reach):
-                self._sparks.append(_Particle(name, colour, sizes, self.now + delay, life, x, y, dx, dy))
+                self._sparks.append(_Particle(name, colour, sizes, self.now + delay, life, x, y, dx, dy, hop))
+
+    def draw_ground(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
+        """What goes under walls too."""
+        self._draw_shapes(self._on_ground, surface, sprites)
 
     def draw_below(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
         """What goes under the fighters, so that a near miss hides nobody."""
@@ -226,6 +297,7 @@ class Effects:
 
     def draw_numbers(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
         self._draw_shapes(self._numbers, surface, sprites)
+        self._draw_shapes(self._call_outs, surface, sprites)
 
     def _directions(self, count: int, reach: float) -> list[Point]:
         first = self._random.uniform(0, math.tau)
@@ -235,7 +307,7 @@ class Effects:
     def _newest(self, queue: deque[Queued]) -> Iterable[Queued]:
         return list(queue)[-((queue.maxlen or 0) // 3) :] if self.low_detail else queue
 
-    def _draw_shapes(self, shapes: deque[Shape], surface: pygame.Surface, sprites: SpriteCache) -> None:
+    def _draw_shapes(self, shapes: deque[Drawn], surface: pygame.Surface, sprites: SpriteCache) -> None:
         for shape in self._newest(shapes):
             if self.now < shape.born + shape.life:
                 shape.draw(surface, self._camera, sprites, self.now - shape.born)
@@ -249,8 +321,9 @@ class Effects:
             if 0 <= progress < 1:
                 size = particle.sizes[int(progress * len(particle.sizes))]
                 if sprite := sprites.optional_item(particle.name, particle.colour, size):
-                    eased = 1 - (1 - progress) ** 2
+                    eased = 1 - (1 - progress) ** 2 * (0.7 if particle.hop else 1)
                     x, y = particle.x + particle.dx * eased, particle.y + particle.dy * eased
+                    y -= particle.hop * 4 * progress * (1 - progress)
                     blits.append(sprite.at(*self._camera.to_screen(x, y)))
         return blits
 

@@ -1,4 +1,4 @@
-"""What guides the player: pickups, the auras of their effects, the click marker and the aim line."""
+"""What guides the player: pickups, the auras of their effects, and the click marker."""
 
 import math
 
@@ -8,10 +8,12 @@ from game.sim.combat.effects import EFFECTS, Effect
 from game.sim.units import Point
 from game.view.art.sheets import Blit
 from game.view.art.sprite_cache import SpriteCache
+from game.view.art.tags import Tags
 from game.view.camera import Camera
-from game.view.palette import GREEN, MUTED, RED, VIOLET, WHITE
+from game.view.palette import GREEN, lit
+from game.view.text.names import described
 
-_DOT_GAP = 0.5  # units
+_NEAR = 3.0  # units within which a pickup says what it does
 _MARKER_SIZES = (1.6, 1.4, 1.2, 1)
 _MARKER_STEP = 0.03  # seconds at each size
 
@@ -40,6 +42,17 @@ def floating_pickups(
     return floating
 
 
+def pickup_caption(world: ClientWorld, reader: DrawnFighter, camera: Camera, tags: Tags) -> list[Blit]:
+    """The nearest pickup says what it does, on its side away from the reader."""
+    pickups = world.pickups if world.rules.pickups else ()
+    distance, nearest = min(((math.dist(p[:2], (reader.x, reader.y)), p) for p in pickups), default=(0, None))
+    if not nearest or distance > _NEAR or not (effect := EFFECTS[nearest.kind]).about:
+        return []
+    caption = tags.caption(described(effect.about), lit(effect.colour, 0.5))
+    x, y = camera.to_screen(nearest.x, nearest.y + (-1.3 if reader.y > nearest.y else 0.55))
+    return [caption.at(x, y - caption.surface.height * (reader.y > nearest.y))]
+
+
 def active_effects(fighter: DrawnFighter) -> list[Effect]:
     return [EFFECTS[name] for name, (_, end) in fighter.state.effects.items() if fighter.time < end]
 
@@ -65,28 +78,3 @@ def add_aura(
 def click_marker(goal: Point, age: float, camera: Camera, sprites: SpriteCache) -> Blit:
     size = _MARKER_SIZES[min(int(age / _MARKER_STEP), len(_MARKER_SIZES) - 1)]
     return sprites.item("target", GREEN, size).at(*camera.to_screen(*goal))
-
-
-def aim_line(
-    world: ClientWorld, target: Point, on_enemy: bool, camera: Camera, sprites: SpriteCache
-) -> list[Blit]:
-    """A dotted line as far as an attack would reach, grey until it is ready and red if it would hit."""
-    me = world.me
-    if not me or not (distance := math.dist(target, (me.x, me.y))):
-        return []
-    across, down = (target[0] - me.x) / distance, (target[1] - me.y) / distance
-    reach = world.rules.attack_range
-    piercing = any(effect.piercing for effect in active_effects(me))
-    if not piercing:
-        reach *= world.arena.sight(me.x, me.y, across * reach, down * reach)
-    if me.attack_cooldown:
-        colour = MUTED
-    elif on_enemy and distance <= reach:
-        colour = RED
-    else:
-        colour = VIOLET if piercing else WHITE
-    marks = [("dot", step * _DOT_GAP) for step in range(2, int(reach / _DOT_GAP))] + [("sight", reach)]
-    return [
-        sprites.item(name, colour).at(*camera.to_screen(me.x + across * along, me.y + down * along))
-        for name, along in marks
-    ]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 
 import pygame
 import pygame.gfxdraw
@@ -14,7 +13,7 @@ from game.view.palette import WHITE, Colour
 
 # Square units that a frame may tint. Blending is slow, so a tint past this is left out, and its edge stays.
 _TINT_ALLOWANCE = 70.0
-_TURN_STEP = 10  # degrees between the directions that are rasterised
+TURN_STEP = 10  # degrees between the directions that are rasterised
 
 
 class Pen:
@@ -53,7 +52,7 @@ class Pen:
 
     def disc(self, x: float, y: float, radius: float, colour: Colour, alpha: int) -> None:
         """Five times as fast as `tint`, for a circle that keeps its size."""
-        picture = _disc(round(radius * self.camera.scale), colour, alpha)
+        picture = self.sprites.disc(radius, colour, alpha)
         self.surface.blit(picture, picture.get_rect(center=self.camera.to_screen(x, y)))
 
     def stamp(
@@ -68,18 +67,9 @@ class Pen:
         angle: float = 0,
         flat: bool = False,
     ) -> None:
-        """A sprite, which lies level with the ground if `flat`. Sizes and angles are rounded for the cache."""
+        """A sprite, which lies level with the ground if `flat`. Its size and angle are rounded."""
         if zoom := round(zoom, 1):
-            degrees = round(math.degrees(angle) / _TURN_STEP) * _TURN_STEP % 360
+            degrees = round(math.degrees(angle) / TURN_STEP) * TURN_STEP % 360
             left, top = self.camera.to_screen(x, y)
             sprite = self.sprites.item(name, colour, zoom, degrees, TILT if flat else 1)
             self.surface.blit(*sprite.at(left, top - round(lift * self.camera.scale)))
-
-
-@lru_cache(maxsize=48)
-def _disc(radius: int, colour: Colour, alpha: int) -> pygame.Surface:
-    picture = pygame.Surface((2 * radius, round(2 * radius * TILT)))
-    pygame.draw.ellipse(picture, colour, picture.get_rect())
-    picture.set_colorkey("black", pygame.RLEACCEL)
-    picture.set_alpha(alpha, pygame.RLEACCEL)
-    return picture

@@ -1,10 +1,11 @@
 """An arena's ground, walls and props.
 
 Painting every tile in every frame would be too slow, so the ground is painted once into cached chunks,
-those on the screen first. Walls and props stay separate sprites, to be sorted by depth with the fighters.
+those on the screen first. Walls and props stay separate sprites. They are drawn under the fighters, and
+then again as a veil over whoever stands behind them, who so shows through.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
 
@@ -12,6 +13,7 @@ import pygame
 
 from game.sim.arena.grid import SPAWN_TEAMS, STOPS_ATTACKS, Arena
 from game.sim.combat.effects import PICKUP_TILES
+from game.sim.units import Point
 from game.view.art.sheets import Blit, Sprite, rasterise
 from game.view.art.sprite_cache import SpriteCache
 from game.view.art.theme import Theme, scatter
@@ -34,6 +36,7 @@ _WHITE = '<rect x="-99" y="-99" width="300" height="300" fill="#ffffff"/>'
 _SHADOW_BOX = (-50, -40, 130, 102)
 Tile = tuple[int, int]  # column and row
 Mark = tuple[Sprite, float, float]  # a sprite on the ground, at a column and row
+_OVERHANG = 0.3  # units above the middle of its tile, from which a wall can hide someone
 _REACH = 3  # tiles; no tree or pool of light spreads further from its own tile
 
 
@@ -110,6 +113,21 @@ class Scenery:
             blits = [(each, (left + x, top + y)) for each, (x, y) in self._standing[row] if first < x < last]
             yield self._base(row) - self._height / 2, blits
 
+    def veils(self, places: Iterable[Point]) -> Iterator[tuple[float, list[Blit]]]:
+        """For the walls and props that stand in front of these places, each with its world y."""
+        left, top = self._corner()
+        tiles = {
+            (int(x + aside + self._width / 2), int(y + self._height / 2) + ahead)
+            for x, y in places
+            for aside in (-0.49, 0.49)
+            for ahead in (1, 2)
+        }
+        for col, row in tiles:
+            if row < self._height and (sprite := self._upright(col, row)):
+                x, y = col * self._across + self._across // 2, int(self._base(row) * self._down)
+                veil = self._sprites.veil(sprite, -_OVERHANG)
+                yield self._base(row) - self._height / 2, [veil.at(left + x, top + y)]
+
     def _corner(self) -> tuple[int, int]:
         """Where the first tile's upper left corner is on the screen."""
         width, height = self._width * self._across, self._height * self._down
@@ -146,8 +164,8 @@ class Scenery:
         return self.theme.pick(kind, col, row) if self.theme.variants(kind) else None
 
     def _base(self, row: int) -> float:
-        """The near border stands back, or it would hide a fighter at the arena's edge up to the neck."""
-        return row + (1 if row == self._height else 0.5)
+        """The near border stands back, to leave room for the feet of a fighter at the arena's edge."""
+        return row + (1.4 if row == self._height else 0.5)
 
     def _line_up(self, row: int) -> list[Blit]:
         return [

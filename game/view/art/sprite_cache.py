@@ -7,9 +7,16 @@ is first wanted, and a frame may spend only a set time on that. What does not fi
 import time
 from collections.abc import Callable
 from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+import pygame
 
 from game.view.art.sheets import Sprite, item_piece, sheet
+from game.view.camera import TILT
 from game.view.palette import WHITE, Colour
+from game.view.plates import unpacked
+
+_VEIL = 120  # opacity
 
 Made = TypeVar("Made")
 
@@ -19,6 +26,8 @@ class SpriteCache:
         self.scale = scale
         self._seconds_left = 0.0
         self._items: dict[tuple[str, Colour, float, int, float], Sprite] = {}
+        self._discs: dict[tuple[float, Colour, int], pygame.Surface] = {}
+        self._veils: WeakKeyDictionary[pygame.Surface, Sprite] = WeakKeyDictionary()
 
     def set_budget(self, seconds: float) -> None:
         self._seconds_left = seconds
@@ -41,10 +50,30 @@ class SpriteCache:
     def item(
         self, name: str, colour: Colour = WHITE, zoom: float = 1, degrees: int = 0, squash: float = 1
     ) -> Sprite:
-        """A piece of items.svg or hazards.svg. These are small, so they never wait. Each distinct one is kept."""
+        """A piece of items.svg or hazards.svg. These are small, so they never wait. Each one is kept."""
         key = name, colour, zoom, degrees, squash
         if key not in self._items:
             piece = sheet("hazards").get(name) or item_piece(name)
             turned = f'<g transform="scale(1 {squash}) rotate({degrees})">{piece.markup}</g>'
             self._items[key] = self.make(lambda: piece.draw(self.scale * zoom, colour, turned).packed())
         return self._items[key]
+
+    def veil(self, sprite: Sprite, bottom: float) -> Sprite:
+        """A see-through copy of a sprite, down to `bottom` units below its origin."""
+        if sprite.surface not in self._veils:
+            picture = unpacked(sprite.surface)
+            picture.fill((255, 255, 255, _VEIL), special_flags=pygame.BLEND_RGBA_MULT)
+            picture.fill((0, 0, 0, 0), (0, max(round(bottom * self.scale) - sprite.top, 1), *picture.size))
+            self._veils[sprite.surface] = sprite._replace(surface=picture).packed()
+        return self._veils[sprite.surface]
+
+    def disc(self, radius: float, colour: Colour, alpha: int) -> pygame.Surface:
+        """A translucent circle on the ground."""
+        key = radius, colour, alpha
+        if key not in self._discs:
+            width = round(2 * radius * self.scale)
+            picture = self._discs[key] = pygame.Surface((width, round(width * TILT)))
+            pygame.draw.ellipse(picture, colour, picture.get_rect())
+            picture.set_colorkey("black", pygame.RLEACCEL)
+            picture.set_alpha(alpha, pygame.RLEACCEL)
+        return self._discs[key]

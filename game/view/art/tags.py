@@ -1,4 +1,4 @@
-"""The sprites of a fighter's shadow, name tag and health bar."""
+"""The sprites of a fighter's shadow, name tag and health bar, and the captions of pickups."""
 
 import pygame
 
@@ -8,6 +8,7 @@ from game.view.art.sheets import UNIT, Sprite, coloured, rasterise
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT
 from game.view.palette import INK, Colour
+from game.view.plates import plate, unpacked
 
 BAR_STEPS = 20
 BAR_WIDTH = 1.0  # units
@@ -19,16 +20,25 @@ _SMALLEST_NAME = 11  # pixels
 class Tags:
     def __init__(self, sprites: SpriteCache) -> None:
         self._sprites = sprites
-        self._bars: dict[tuple[int, int, Colour], Sprite] = {}
+        self._bars: dict[tuple[int, int, Colour, int], Sprite] = {}
+        self._captions: dict[tuple[str, Colour], Sprite] = {}
         self.shadow = _shadow(sprites.scale)
 
     def name(self, name: str, colour: Colour) -> Sprite | None:
         """None if the frame has no time to spare for it."""
         return self._sprites.make(lambda: self._draw_name(name, colour)) if self._sprites.has_time else None
 
-    def bar(self, full: int, draining: int, colour: Colour) -> Sprite:
+    def caption(self, words: str, colour: Colour) -> Sprite:
+        """Hangs below the point that it is drawn at."""
+        if (words, colour) not in self._captions:
+            size = max(_SMALLEST_NAME + 1, round(self._sprites.scale * 0.2) + 6)
+            picture = self._sprites.make(lambda: _on_plate(words, size, colour))
+            self._captions[words, colour] = Sprite(picture, -picture.get_width() // 2, 0).packed()
+        return self._captions[words, colour]
+
+    def bar(self, full: int, draining: int, colour: Colour, parts: int = 4) -> Sprite:
         """Filled to `full` of BAR_STEPS, and white from there to `draining`."""
-        key = full, draining, colour
+        key = full, draining, colour, parts
         if key not in self._bars:
             self._bars[key] = self._sprites.make(lambda: self._draw_bar(*key))
         return self._bars[key]
@@ -37,11 +47,11 @@ class Tags:
         scale = self._sprites.scale
         size = max(_SMALLEST_NAME, round(scale * 0.18) + 5)
         line = text.fit(name, size, round(_WIDEST_NAME * size * 4))
-        picture = text.render(line, size, colour, outline=INK).copy()
-        bottom = -round((BAR_LIFT + 0.09) * scale)
+        picture = _on_plate(line, size, colour)
+        bottom = -round((BAR_LIFT + 0.13) * scale)
         return Sprite(picture, -picture.get_width() // 2, bottom - picture.get_height()).packed()
 
-    def _draw_bar(self, full: int, draining: int, colour: Colour) -> Sprite:
+    def _draw_bar(self, full: int, draining: int, colour: Colour, parts: int) -> Sprite:
         inner = BAR_WIDTH * UNIT - 8
         left, top = -inner / 2, -BAR_LIFT * UNIT - 7.5
 
@@ -50,17 +60,25 @@ class Tags:
             return f'<rect x="{left}" y="{top}" width="{width}" height="{height}" rx="3" fill="{fill}"/>'
 
         frame = f'<rect x="{left - 4}" y="{top - 4}" width="{inner + 8}" height="23" rx="7" fill="$ink"/>'
-        quarters = "".join(f"M{left + inner * n / 4} {top} v15" for n in (1, 2, 3))
+        notches = "".join(f"M{left + inner * n / parts} {top} v15" for n in range(1, parts))
         markup = (
             frame
             + strip(BAR_STEPS, "#554a70")
             + strip(draining, "#ffffff")
             + strip(full, "$main")
             + strip(full, "$lit", 6)
-            + f'<path d="{quarters}" stroke="$ink" stroke-width="2.5"/>'
+            + f'<path d="{notches}" stroke="$ink" stroke-width="2.5"/>'
         )
         box = left - 4, top - 4, inner + 8, 23
         return rasterise(coloured(markup, colour), box, self._sprites.scale).packed()
+
+
+def _on_plate(line: str, size: int, colour: Colour) -> pygame.Surface:
+    """A dark plate keeps small words readable on any ground."""
+    words, height = text.render(line, size, colour), round(size * 1.25)
+    picture = unpacked(plate((words.width + size * 2 // 3, height), height // 2, (*INK, 205)))
+    picture.blit(words, words.get_rect(center=picture.get_rect().center))
+    return picture
 
 
 def _shadow(scale: int) -> Sprite:

@@ -4,10 +4,16 @@ A hazard's picture is a function of its own clock, so it keeps no state here and
 replay. Its `art` name picks the picture, and a name that is not known gets a plain one for its kind of part.
 """
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile, Relation
 from game.client.world import ClientWorld
+from game.sim.combat.characters import Area, Movement, Projectile, Slot
+from game.sim.rules import Rules
 from game.view import palette
 from game.view.art.pen import Pen
+from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
 from game.view.hazards import areas, blows, marks, projectiles
 
@@ -24,6 +30,16 @@ def colour_of(hazard: DrawnHazard, world: ClientWorld) -> palette.Colour:
         return _COLOURS[hazard.relation]
     owner = world.fighters.get(hazard.owner)
     return palette.fighter_colour(owner.colour, owner.team) if owner else palette.MUTED
+
+
+def picture_jobs(rules: Rules, sprites: SpriteCache) -> Iterator[Callable[[], object]]:
+    """Short steps that make the commonest pictures before a busy frame needs them."""
+    abilities = (character.ability(slot) for slot in Slot for character in rules.playable)
+    for part in (part for ability in abilities if ability for part in ability.parts):
+        if isinstance(part, Projectile | Movement) and part.is_harmful:
+            yield from projectiles.picture_jobs(part, palette.DANGER, sprites)
+        elif isinstance(part, Area) and not part.line:
+            yield partial(sprites.disc, part.radius, palette.DANGER, marks.WASH)
 
 
 class HazardPainter:
@@ -53,7 +69,7 @@ class HazardPainter:
                 else:
                     projectiles.shadow(pen, hazard)
             elif isinstance(hazard, DrawnBlow) and hazard.age < 0:
-                # The blows of a flurry share one sector, which fills for the next of them.
+                # The blows of a flurry share one sector.
                 if (flurry := (hazard.owner, hazard.source.index)) not in marked:
                     marks.blow(pen, hazard, colour)
                 marked.add(flurry)

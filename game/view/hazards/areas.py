@@ -6,11 +6,10 @@ from game.client.drawn_hazards import LINGER, DrawnArea
 from game.view.art import outlines
 from game.view.art.effects import CHEST
 from game.view.art.pen import Pen
-from game.view.palette import GREEN, INK, PAPER, WHITE, Colour, lit, mix, shaded
+from game.view.palette import GREEN, INK, PAPER, WHITE, Colour, lit, shaded
 
 _GOLDEN_ANGLE = 2.39996  # spreads any number of things evenly over a disc
 _PULSE = 0.3  # seconds
-_WIND = (226, 240, 246)
 
 
 def draw_ground(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
@@ -48,13 +47,9 @@ def _size(hazard: DrawnArea) -> float:
 
 
 def _since_strike(hazard: DrawnArea) -> float:
-    return (
-        hazard.age % getattr(hazard.source.part, "interval", math.inf)
-        if hazard.ends_in
-        else (
-            (hazard.time - hazard.source.end) / 1000 if hazard.source.end == hazard.source.start else math.inf
-        )
-    )
+    interval = getattr(hazard.source.part, "interval", 1)
+    duration = (hazard.source.end - hazard.source.start) / 1000
+    return hazard.age - (min(hazard.age, duration) + 1e-6) // interval * interval
 
 
 def _spot(index: int, count: int, radius: float) -> tuple[float, float]:
@@ -86,20 +81,23 @@ def _shock(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
         return
     radius, where = hazard.radius * min(0.8 + progress * 0.6, 1), (hazard.x, hazard.y, hazard.source.id)
     width = min(radius * 0.5, 0.9) * (1 - progress) ** 1.5
-    for petal in range(5):
-        ends = petal * math.tau / 5 - 0.2, (petal + 1) * math.tau / 5 + 0.2
-        pen.fill(pen.place(outlines.swoosh(radius, *ends, width), *where), colour, shaded(colour, 0.6))
-        pen.fill(pen.place(outlines.swoosh(radius - 0.06, *ends, width * 0.55), *where), WHITE)
+    for share, fill in ((1, colour), (0.55, WHITE)):
+        rim = outlines.arc(radius - 0.07 * (fill is WHITE), 0, math.tau)
+        depths = (1 - width * share * (1 if n % 2 else 0.55) / radius for n in range(len(rim)))
+        inner = [(x * depth, y * depth) for (x, y), depth in zip(rim, depths, strict=True)]
+        pen.fill(pen.place([*rim, *inner[::-1]], *where), fill)
+    pen.stroke(pen.place(outlines.circle(radius), *where), shaded(colour, 0.6), 0, closed=True)
 
 
 def _slash(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
     if (progress := _since_strike(hazard) * 1000 / LINGER) >= 1:
         return
-    start, length = -hazard.radius * 0.3, hazard.source.length + hazard.radius
+    start, length = -hazard.radius, hazard.source.length + hazard.radius
     for share, fill in ((1, colour), (0.7, lit(colour, 0.6)), (0.4, WHITE)):
         half = hazard.radius * share * (1 - progress) ** 1.5
         side = [
-            (start + (length - start) * n / 12, half * math.sin(math.pi * (n / 12) ** 1.4)) for n in range(13)
+            (start + (length - start) * n / 12, half * abs(math.sin(math.pi * n / 12)) ** 0.6)
+            for n in range(13)
         ]
         lens = [*side, *((x, -y) for x, y in side[-2:0:-1])]
         points = pen.place(lens, hazard.x, hazard.y, hazard.angle, hazard.fade, CHEST / 2)
@@ -123,9 +121,10 @@ def _spiral(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
         for aside, steps in ((0, range(11)), (1, range(9, 0, -1)))
         for n in steps
     ]
-    for index in range(5):
-        points = pen.place(arm, hazard.x, hazard.y, pen.now * 6 + index * math.tau / 5, reach)
-        pen.fill(points, mix(_WIND, colour, 0.25), shaded(colour, 0.4))
+    for index in range(3):
+        pen.fill(
+            pen.place(arm, hazard.x, hazard.y, pen.now * 6 + index * math.tau / 3, reach), colour, colour
+        )
 
 
 def _funnel(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
@@ -134,9 +133,9 @@ def _funnel(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
     for level in range(6):
         turn, radius = pen.now * 13 - level * 1.9, 0.35 + level * 0.2
         x = hazard.x + math.sin(pen.now * 6 + level * 0.9) * 0.04 * level
-        band = outlines.swoosh(radius, turn, turn + 3.8, 0.14 + level * 0.035, 0.7)
+        band = outlines.swoosh(radius, turn, turn + 3.8, 0.3 + level * 0.06, 0.7)
         points = pen.place([(u, v * 0.5) for u, v in band], x, hazard.y, 0, size, level * 0.42 * size)
-        pen.fill(points, WHITE if level % 2 else lit(colour, 0.5), shaded(colour, 0.6))
+        pen.fill(points, WHITE if level % 2 else lit(colour, 0.75), INK)
     for leaf in range(4):
         rise = (pen.now * 0.9 + leaf / 4) % 1
         dx, dy = outlines.polar((0.6 + rise * 1.1) * size, pen.now * 8 + leaf * 2)

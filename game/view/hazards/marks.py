@@ -5,13 +5,15 @@ smooth. A watcher sees all of them smooth, in their owners' colours.
 """
 
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile, Relation
+from game.sim.combat.characters import MOST_COPIES
 from game.sim.units import Point
 from game.view.art import outlines
 from game.view.art.outlines import Outline
 from game.view.art.pen import Pen
 from game.view.palette import WHITE, Colour, lit, shaded
 
-_TOOTH = 0.2  # units
+WASH = 56  # the opacity of an enemy's area before it fills
+_TOOTH = 0.24  # units
 _WIDE = 0.55  # the radius from which a projectile's path is outlined
 _ARROW_GAP = 0.8  # units
 _FILL = {Relation.ENEMY: 110, Relation.OWN: 70, Relation.NEUTRAL: 70, Relation.ALLY: 40}  # opacity
@@ -32,9 +34,9 @@ def edge(pen: Pen, outline: Outline, hazard: DrawnHazard, colour: Colour, at: Po
         zigzag.append(zigzag[0])
         for index in range(0, len(zigzag) - 1, 2):
             pen.fill(zigzag[index : index + 3], colour)
-        pen.stroke(zigzag, dark, 0)
-        pen.stroke(points, dark, 0.09, closed=True)
-        pen.stroke(points, lit(colour, 0.25), 0.045, closed=True)
+        pen.stroke(zigzag, WHITE, 0)
+        pen.stroke(points, dark, 0.11, closed=True)
+        pen.stroke(points, colour, 0.05, closed=True)
     else:
         pen.stroke(points, dark, 0.08, closed=True)
         pen.stroke(points, lit(colour, 0.4), 0.045, closed=True)
@@ -42,7 +44,10 @@ def edge(pen: Pen, outline: Outline, hazard: DrawnHazard, colour: Colour, at: Po
 
 def blow(pen: Pen, hazard: DrawnBlow, colour: Colour) -> None:
     outline, at = outlines.sector(hazard.range, hazard.spread), (hazard.x, hazard.y)
-    _filling(pen, pen.place(outline, *at, hazard.angle, hazard.progress * hazard.fade), hazard, colour)
+    if (
+        not hazard.source.id % MOST_COPIES
+    ):  # later blows of a flurry would fill it under the first one's swing
+        _filling(pen, pen.place(outline, *at, hazard.angle, hazard.progress * hazard.fade), hazard, colour)
     edge(pen, outline, hazard, colour, at, hazard.angle)
 
 
@@ -53,7 +58,7 @@ def area(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
         return
     outline = outlines.circle(radius)
     if hazard.relation is Relation.ENEMY and hazard.source.part.is_harmful and hazard.fade == 1:
-        pen.disc(*at, radius, colour, 56)
+        pen.disc(*at, radius, colour, WASH)
     if hazard.age < 0:
         _filling(pen, pen.place(outline, *at, zoom=hazard.progress * hazard.fade), hazard, colour)
     edge(pen, outline, hazard, colour, at, 0)
@@ -82,7 +87,7 @@ def path(pen: Pen, hazard: DrawnProjectile, colour: Colour) -> None:
                 (along - size, size),
                 (along - size / 2, 0),
             )
-            pen.fill(pen.place(arrow, *where), colour, shaded(colour, 0.65))
+            pen.fill(pen.place(arrow, *where), WHITE if along < filled else colour, shaded(colour, 0.65))
         elif hazard.relation is Relation.ALLY:
             pen.stroke(pen.place(((along - 0.3, 0), (along, 0)), *where), lit(colour, 0.4), 0.05)
 

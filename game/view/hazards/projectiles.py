@@ -1,13 +1,18 @@
 """Projectiles and charges in flight. Each is a sprite as wide as what it hits, with a wake behind it."""
 
 import math
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from game.client.drawn import DrawnFighter
 from game.client.drawn_hazards import DrawnProjectile, Relation
+from game.sim.combat.characters import Movement, Part, Projectile
 from game.view.art import outlines
 from game.view.art.effects import CHEST
-from game.view.art.pen import Pen
+from game.view.art.pen import TURN_STEP, Pen
+from game.view.art.sprite_cache import SpriteCache
+from game.view.camera import TILT
 from game.view.palette import GOLD, INK, VIOLET, WHITE, Colour, lit, shaded
 
 
@@ -15,7 +20,6 @@ class _Look(NamedTuple):
     piece: str
     radius: float  # at which the piece is drawn in its sheet
     spin: float = 0  # turns a second; without any, it points the way that it flies
-    symmetry: int = 1
 
 
 _LOOKS = {
@@ -23,7 +27,7 @@ _LOOKS = {
     "great-wave": _Look("great-wave", 1.3),
     "fan": _Look("fan", 0.45, spin=3.5),
     "gust": _Look("gust", 1.1),
-    "star": _Look("shuriken", 0.2, spin=3, symmetry=4),
+    "star": _Look("shuriken", 0.2, spin=3),
     "chain": _Look("hook", 0.35),
     "kick": _Look("kick", 0.6),
     "lunge": _Look("lunge", 0.6),
@@ -40,26 +44,33 @@ def _barbed(half: list[tuple[float, float]]) -> outlines.Outline:
 
 # Wakes. Across and ahead they are in radii, and behind they are in shares of the wake's length.
 _BARBED = _barbed(
-    [(1.5, 0), (0.9, 0.45), (1, 1.1), (0.3, 1), (-0.1, 1.55), (-0.14, 0.9), (-0.45, 1.25), (-0.38, 0.55),
+    [(1.3, 0), (0.8, 0.4), (0.85, 0.95), (0.2, 0.9), (-0.1, 1.35), (-0.14, 0.8), (-0.45, 1.1), (-0.38, 0.55),
      (-0.74, 0.75), (-0.62, 0.22), (-1, 0)]
 )  # fmt: skip
 _SMOOTH = _barbed([(0.6, 0), (0.3, 0.7), (-0.06, 0.85), (-0.4, 0.5), (-1, 0)])
 
 
+def picture_jobs(
+    part: Projectile | Movement, colour: Colour, sprites: SpriteCache
+) -> Iterator[Callable[[], object]]:
+    look = _look(part)
+    for degrees in range(0, 360, _SPIN_STEP if look.spin else TURN_STEP):
+        yield partial(sprites.item, look.piece, colour, round(part.radius / look.radius, 1), degrees, TILT)
+
+
 def shadow(pen: Pen, hazard: DrawnProjectile) -> None:
     if not hazard.is_charge and hazard.fade == 1:
-        pen.disc(hazard.x, hazard.y, hazard.radius, INK, 56)
+        pen.disc(hazard.x, hazard.y, hazard.radius, INK, 44)
 
 
 def draw(pen: Pen, hazard: DrawnProjectile, colour: Colour, owner: DrawnFighter | None) -> None:
-    look = _LOOKS.get(hazard.art, _PLAIN_CHARGE if hazard.is_charge else _PLAIN)
+    look = _look(hazard.source.part)
     if hazard.art == "chain" and owner and owner.alive and not hazard.source.deflected:
         chain(pen, (owner.x, owner.y), (hazard.x, hazard.y), colour)
     _wake(pen, hazard, colour)
     angle = hazard.angle
     if look.spin:
-        step = _SPIN_STEP if look.symmetry == 1 else _SPIN_STEP * 2 // 3
-        angle = math.radians(hazard.age * look.spin * 360 % (360 / look.symmetry) // step * step)
+        angle = math.radians(hazard.age * look.spin * 360 // _SPIN_STEP * _SPIN_STEP)
     zoom = hazard.radius / look.radius * math.ceil(hazard.fade * 3) / 3
     pen.stamp(look.piece, hazard.x, hazard.y, colour, zoom=zoom, lift=CHEST, angle=angle, flat=True)
     if glint := GOLD if hazard.source.deflected else VIOLET if hazard.source.piercing else None:
@@ -80,6 +91,10 @@ def chain(pen: Pen, start: tuple[float, float], end: tuple[float, float], colour
             pen.stamp("link", end[0] - dx, end[1] - dy, lift=CHEST, angle=angle % math.pi, flat=True)
 
 
+def _look(part: Part) -> _Look:
+    return _LOOKS.get(part.art, _PLAIN_CHARGE if isinstance(part, Movement) else _PLAIN)
+
+
 def _wake(pen: Pen, hazard: DrawnProjectile, colour: Colour) -> None:
     source, radius = hazard.source, hazard.radius
     flown = hazard.age * source.speed * 1000
@@ -97,9 +112,9 @@ def _wake(pen: Pen, hazard: DrawnProjectile, colour: Colour) -> None:
         return [(x * (half if x > 0 else length * share), y * half) for x, y in outline]
 
     # Behind something wide, a solid wake would hide the fight, so it is a few thin ones.
-    half = radius if radius < 0.55 else 0.2
+    half = radius if radius < 0.55 else 0.16
     outline = _BARBED if hazard.relation is Relation.ENEMY else _SMOOTH
-    for aside, share in ((0, 1),) if half == radius else ((-0.7, 0.7), (0.7, 0.7), (0, 1)):
+    for aside, share in ((0, 1),) if half == radius else ((-0.75, 0.8), (0.75, 0.8)):
         for shape, fill, line in (
             (stretched(outline, half, share), colour, shaded(colour, 0.7)),
             (stretched(_SMOOTH, half * 0.6, share * 0.75), core if half == radius else WHITE, None),

@@ -2,9 +2,9 @@
 
 from game.sim.arena.grid import Arena, Tile
 from game.view.art.effects import Effects
-from game.view.art.sheets import Blit
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
+from game.view.humans.context import Layers
 from game.view.palette import STONE
 
 _HEIGHTS = (0.3, 0.55, 0.8, 1.1, 1)
@@ -28,11 +28,11 @@ class RaisedWalls:
             tile: min(self._growth.get(tile, 0) + dt / _RISE, 1) for tile in arena.raised
         }
 
-    def standing(self, arena: Arena, camera: Camera, sprites: SpriteCache) -> list[tuple[float, list[Blit]]]:
-        standing = []
+    def paint(self, layers: Layers, arena: Arena, camera: Camera, sprites: SpriteCache) -> None:
         for tile, growth in self._growth.items():
             x, y = arena.centre(tile)
             steps = len(_HEIGHTS) - 1 if tile in arena.raised else len(_HEIGHTS) - 2
             sprite = sprites.item(f"stone-{sum(tile) % 2}", squash=_HEIGHTS[int(growth * steps)])
-            standing.append((y, [sprite.at(*camera.to_screen(x, y + 0.5))]))
-        return standing
+            foot = camera.to_screen(x, y + 0.5)
+            layers.walls.append((y, [sprite.at(*foot)]))
+            layers.standing.append((y, [sprites.veil(sprite, -0.7).at(*foot)]))

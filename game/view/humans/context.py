@@ -2,12 +2,21 @@
 
 from dataclasses import dataclass, field
 from operator import itemgetter
+from typing import NamedTuple
+
+import pygame
 
 from game.client.world import ClientWorld
 from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
 from game.view.art.sheets import Blit
 from game.view.camera import Camera
+
+
+class NameTag(NamedTuple):
+    id: int
+    name: Blit
+    bar: pygame.Rect
 
 
 @dataclass(slots=True)
@@ -18,6 +27,8 @@ class DrawContext:
     art: ArenaArt
     flashes: bool = True
     zoomed_out: bool = False  # because the room is very full
+    name_tags: list[NameTag] = field(default_factory=list)  # of this frame
+    names_hidden: dict[int, float] = field(default_factory=dict)  # until when, by fighter
 
 
 @dataclass(slots=True)
@@ -25,9 +36,11 @@ class Layers:
     """One frame's pictures, from the ground upwards."""
 
     ground: list[Blit] = field(default_factory=list)
+    walls: list[tuple[float, list[Blit]]] = field(default_factory=list)  # under all that is `standing`
     standing: list[tuple[float, list[Blit]]] = field(default_factory=list)  # each with its world y
     labels: list[Blit] = field(default_factory=list)
 
     def upright(self) -> list[Blit]:
         """All that stands, from the back to the front."""
-        return [blit for _, blits in sorted(self.standing, key=itemgetter(0)) for blit in blits]
+        rows = sorted(self.walls, key=itemgetter(0)) + sorted(self.standing, key=itemgetter(0))
+        return [blit for _, blits in rows for blit in blits]

@@ -2,16 +2,20 @@
 
 import math
 
+import pygame
+
 from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
 from game.view import palette
 from game.view.art.sheets import Blit, Sprite
 from game.view.art.tags import BAR_LIFT, BAR_STEPS, BAR_WIDTH
-from game.view.humans.context import DrawContext
+from game.view.humans.context import DrawContext, NameTag
 from game.view.text.language import language
 from game.view.text.names import fighter_name
 
 _DRAIN_PAUSE, _DRAIN_RATE = 0.3, 24  # seconds, and bar steps a second
+_NOTCH, _MOST_NOTCHES = 25, 8  # a bar has a notch for so many points of health, so a tough fighter's has more
+_STAY_HIDDEN = 0.5  # seconds, so that a name does not flicker as fighters jostle
 
 
 class Nameplate:
@@ -27,20 +31,29 @@ class Nameplate:
         self._bar_before = min((self._fighter.hp + damage) * BAR_STEPS // health, BAR_STEPS)
 
     def bar(self, colour: palette.Colour) -> Sprite:
-        context, effects = self._context, self._context.effects
-        full = min(math.ceil(self._fighter.hp * BAR_STEPS / self._fighter.max_hp), BAR_STEPS)
+        context, effects, fighter = self._context, self._context.effects, self._fighter
+        full = min(math.ceil(fighter.hp * BAR_STEPS / fighter.max_hp), BAR_STEPS)
         draining = self._bar_before - max(0.0, effects.now - self.hit_at - _DRAIN_PAUSE) * _DRAIN_RATE
-        return context.art.tags.bar(full, full if effects.low_detail else int(max(full, draining)), colour)
+        if effects.low_detail:
+            return context.art.tags.bar(full, full, colour)
+        parts = (
+            min(round(fighter.max_hp / _NOTCH), _MOST_NOTCHES) if context.world.rules.has_characters else 4
+        )
+        return context.art.tags.bar(full, int(max(full, draining)), colour, parts)
 
     def paint(self, labels: list[Blit], x: int, y: int, colour: palette.Colour) -> None:
+        """All but the name, which waits for `legible_names`."""
         fighter, tags, sprites = self._fighter, self._context.art.tags, self._context.art.sprites
-        labels.append(self.bar(colour).at(x, y))
+        bar = self.bar(colour).at(x, y)
+        if fighter.charge == 1:
+            labels.append(sprites.item("charged", palette.GOLD).at(x, y - round(BAR_LIFT * sprites.scale)))
+        labels.append(bar)
         key = tags, colour, language()
         if not self.name or key != self._name_key:
             tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.6)
             self.name, self._name_key = tags.name(fighter_name(fighter), tint), key
         if self.name:
-            labels.append(self.name.at(x, y))
+            self._context.name_tags.append(NameTag(fighter.id, self.name.at(x, y), _bounds(bar)))
         scale = sprites.scale
         y -= round(BAR_LIFT * scale)
         if fighter.team:
@@ -48,3 +61,28 @@ class Nameplate:
         for place, name in enumerate(name for name in fighter.effects if EFFECTS[name].tile):
             right = round((BAR_WIDTH * 0.68 + place * 0.3) * scale)
             labels.append(sprites.item(name, zoom=0.42).at(x + right, y))
+
+
+def legible_names(context: DrawContext, first: int) -> list[Blit]:
+    """Takes this frame's names, and leaves out those that would overprint a name or a health bar.
+
+    The name of the fighter `first` always shows.
+    """
+    tags, context.name_tags = sorted(context.name_tags, key=lambda tag: (tag.id != first, tag.id)), []
+    now, names = context.effects.now, []
+    hidden = context.names_hidden = {id: until for id, until in context.names_hidden.items() if until > now}
+    taken = [tag.bar for tag in tags]
+    for index, tag in enumerate(tags):
+        place = _bounds(tag.name)
+        if tag.id == first:
+            place.union_ip(place.move(0, -place.height).inflate(-place.width // 2, 0))  # the arrow over it
+        elif set(place.collidelistall(taken)) - {index}:
+            hidden[tag.id] = now + _STAY_HIDDEN
+        if tag.id == first or tag.id not in hidden:
+            taken.append(place)
+            names.append(tag.name)
+    return names
+
+
+def _bounds(blit: Blit) -> pygame.Rect:
+    return blit[0].get_rect(topleft=blit[1])
