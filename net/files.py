@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import itertools
 import os
 import stat
 import sys
@@ -24,6 +25,18 @@ def save_atomically(path: Path, data: bytes, overwrite: bool = True) -> None:
     with contextlib.nullcontext() if overwrite else locked(path):
         if overwrite or not path.exists():
             _write(_target_of(path), data)
+
+
+def keep_copy(path: Path) -> Path:
+    """Copy a damaged file to a name beside it, unless it has such a copy already. Raises OSError.
+
+    Moving the file would break a link to it, or take it from under an editor.
+    """
+    names = (path.with_stem(f"{path.stem}.damaged-{number}") for number in itertools.count(1))
+    data = path.read_bytes()
+    kept = next(name for name in names if not name.exists() or name.read_bytes() == data)
+    save_atomically(kept, data)
+    return kept
 
 
 @contextlib.contextmanager

@@ -24,11 +24,12 @@ class Notices:
                 del self.showing[message]
 
     def draw(self, surface: pygame.Surface) -> None:
-        """Upwards from the bottom right corner."""
+        """Upwards from the bottom right corner, clear of the HUD's panel in the middle third."""
         size = max(10, round(min(surface.width / 72, surface.height / 40)))
         line_height, bottom = text.line_height(size), surface.height - size
+        room = max(min(24 * size, surface.width // 3 - 3 * size - 2), 8 * size)
         for message in list(self.showing)[:_AT_ONCE]:
-            lines = [text.render(line, size, palette.PAPER) for line in text.wrap(message, size, 24 * size)]
+            lines = [text.render(line, size, palette.PAPER) for line in text.wrap(message, size, room)]
             width = max((line.width for line in lines), default=0)
             box = pygame.Rect(0, 0, width + 2 * size, len(lines) * line_height + size)
             box.bottomright = surface.width - size, bottom

@@ -1,5 +1,7 @@
 """A real player's HUD on the in-memory network, with a record of what each frame says and where."""
 
+import itertools
+
 import pygame
 
 from game.sim import facts
@@ -101,3 +103,14 @@ class HudHarness:
         match.record(facts.Hurt(match.now, victim, by, hp) if hp else facts.KnockedOut(match.now, victim, by))
         if not hp:
             match.knocked_out(match.world.fighters[victim])
+
+
+def assert_tidy(harness):
+    """Cards lie within the window, and apart or one on another; nothing is cut off at a card's edge."""
+    cards = harness.cards()
+    assert [
+        card.words for card, rect in cards if card.clipped or not harness.surface.get_rect().contains(rect)
+    ] == []
+    for (under, low), (over, high) in itertools.combinations(cards, 2):
+        stacked = low.inflate(2, 2).contains(high) and (not under.words or under.height > 60)
+        assert stacked or not low.colliderect(high.inflate(-2, -2)), (under.words, low, over.words, high)

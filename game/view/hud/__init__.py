@@ -6,19 +6,23 @@ from game.client.drawn import DrawnFighter
 from game.client.player import Player
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
+from game.tools.lesson import LessonConnection
 from game.view import palette
 from game.view.camera import Camera
-from game.view.hud import board, chat, minimap, score_bar
+from game.view.hud import awards, board, chat, minimap, score_bar
 from game.view.hud.arrivals import Arrivals
 from game.view.hud.board import Board
 from game.view.hud.cards import MARGIN, Gui
+from game.view.hud.character_picker import CharacterPicker
 from game.view.hud.chat import Chat
 from game.view.hud.controls import Controls
 from game.view.hud.cues import Cues, lay_banner
+from game.view.hud.giving_way import GivingWay
 from game.view.hud.graphs import Graphs
 from game.view.hud.kill_feed import KillFeed
 from game.view.hud.knock_out_card import KnockOutCard
 from game.view.hud.lag import LagWarning
+from game.view.hud.record_keeper import RecordKeeper
 from game.view.hud.vitals import Vitals
 from game.view.input.bindings import Action
 from game.view.settings import Settings
@@ -28,10 +32,11 @@ from game.view.text.names import fighter_name
 from net import State
 
 _SCROLL_ROWS = 3
+_SIDEBAR_RISE = 150  # the awards and the picker start at least this far above the middle
 
 
 class Hud:
-    """Without a `player`, as in a replay, there is no chat and no link to report on."""
+    """Without a `player`, as in a replay, there is no chat, no link to report on and no record to keep."""
 
     def __init__(
         self,
@@ -46,6 +51,11 @@ class Hud:
         self.frame_seconds = 0.0  # the last frame's work
         self.chat = Chat(player, settings.bindings, sound) if player else None
         self.knock_out_card = KnockOutCard(world, settings.bindings, self._play_again)
+        self.picker = CharacterPicker(player, settings, lambda: sound.play("click")) if player else None
+        if self.picker and player:
+            self.picker.number_keys = not isinstance(player.connection, LessonConnection)
+        # Practice sets this to None, so that it stays out of the profile.
+        self.record_keeper = RecordKeeper(world, self.chat.tell) if self.chat else None
         self._world = world
         self._camera = camera
         self._settings = settings
@@ -59,7 +69,8 @@ class Hud:
         self._graphs = Graphs()
         self._arrivals = Arrivals()
         self._lag = LagWarning()
-        self._scores_held = False
+        self._bottom_fade, self._controls_fade = GivingWay(world, camera), GivingWay(world, camera)
+        self._scores_held = self._had_ring = False
         self.resize(size)
 
     @property
@@ -70,13 +81,15 @@ class Hud:
         self._size, self._gui, self._language = size, Gui(size), language()
 
     def close(self) -> None:
-        """Puts away the line being typed. The HUD can still be used."""
+        """Puts away the line being typed, and saves the record. The HUD can still be used."""
+        if self.record_keeper:
+            self.record_keeper.save()
         if self.chat:
             self.chat.close()
 
     def handle(self, event: pygame.Event) -> bool:
         """Whether `event` was the HUD's."""
-        if (self.chat and self.chat.handle(event)) or self.knock_out_card.handle(event):
+        if any(part and part.handle(event) for part in (self.chat, self.knock_out_card, self.picker)):
             return True
         action = self._settings.bindings.pressed(event)
         if action is Action.SCORES:
@@ -94,11 +107,18 @@ class Hud:
         world, subject = self._world, self._subject
         world.events = self._arrivals.limit(world, dt)
         self._scores_held = self._scores_held and self._settings.bindings.held(Action.SCORES)
-        self._vitals.update(dt, subject, world.rules)
-        self._feed.update(world)
+        had_ring, self._had_ring = self._had_ring, world.ring_radius is not None
+        has_ring = had_ring or self._had_ring  # it is gone by the time its last knock-out of a round is shown
+        self._vitals.update(dt, subject)
+        self._feed.update(world, has_ring)
         self._cues.update(self._camera, subject)
         self._controls.update(dt)
-        self.knock_out_card.update()
+        self.knock_out_card.update(has_ring)
+        self._give_way(dt)
+        if self.picker:
+            self.picker.update(dt)
+        if self.record_keeper:
+            self.record_keeper.update(dt)
         if self.chat and self._player:
             connection, link = self._player.connection, self._player.link
             self.chat.update(dt)
@@ -112,13 +132,13 @@ class Hud:
         results = world.phase is Phase.RESULTS
         if self._board_is_up:
             self.knock_out_card.button = None
-            self._board.lay_out(gui, world)
+            self._lay_board(gui)
         else:
             self._lay_fight(gui, subject)
         if not results:
             score_bar.lay_out(gui, world, subject)
         if self.chat and self._player:
-            beside_board = (gui.width - board.WIDTH) / 2 - 2 * MARGIN
+            beside_board = (gui.width - board.width(world.rules)) / 2 - 2 * MARGIN
             self.chat.lay_out(gui, min(chat.WIDTH, beside_board) if self._board_is_up else chat.WIDTH)
             self._graphs.lay_out(gui, self._player.link)
         self._lay_banner(gui)
@@ -137,13 +157,42 @@ class Hud:
     def _board_is_up(self) -> bool:
         return self._scores_held or self._world.phase is Phase.RESULTS
 
+    @property
+    def _offered_picker(self) -> CharacterPicker | None:
+        return self.picker if self.picker and self.picker.offered else None
+
+    def _give_way(self, dt: float) -> None:
+        gui, picker = self._gui, self._offered_picker
+        width, height = picker.size() if picker else Vitals.size(self._world.rules)
+        self._bottom_fade.update(
+            dt, ((gui.width - width) / 2, gui.height - MARGIN - height, width, height), gui.scale
+        )
+        if not self._settings.seen_controls:
+            self._controls_fade.update(dt, Controls.box(gui), gui.scale)
+
+    def _lay_board(self, gui: Gui) -> None:
+        world = self._world
+        left, top = (gui.width + board.width(world.rules)) / 2 + MARGIN, self._board.lay_out(gui, world)
+        if world.phase is Phase.RESULTS and world.rules.has_characters:
+            top = min(top, gui.height / 2 - _SIDEBAR_RISE)
+            top += awards.lay_out(gui, world, (left, top))
+            if picker := self._offered_picker:
+                picker.lay_out(gui, top_left=(left, top))
+        elif self.picker:
+            self.picker.tiles = {}
+
     def _lay_fight(self, gui: Gui, subject: DrawnFighter | None) -> None:
-        if subject and subject.alive:
-            self._vitals.lay_out(gui, subject, self._world.rules)
+        world, opacity = self._world, self._bottom_fade.opacity
+        if picker := self._offered_picker:
+            picker.lay_out(gui, opacity)
+        elif subject and subject.alive:
+            bindings = self._settings.bindings if self._player and subject is world.me else None
+            self._vitals.lay_out(gui, subject, world.rules, bindings, opacity)
             self._lag.lay_out(gui)
+        if subject and subject.alive:
             self._cues.lay_around(gui, self._camera, subject)
         self._feed.lay_out(gui, self._world.time)
-        self._controls.lay_out(gui)
+        self._controls.lay_out(gui, self._controls_fade.opacity)
         self._cues.lay_headline(gui)
         self.knock_out_card.lay_out(gui)
 

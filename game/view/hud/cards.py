@@ -17,6 +17,7 @@ import pygame
 
 from game.view import palette, text
 from game.view.art import pictures
+from game.view.art.ability_icons import move_icon
 from game.view.palette import NIGHT, Colour
 from game.view.plates import plate, unpacked
 
@@ -28,10 +29,11 @@ P = ParamSpec("P")
 SMALL, BODY, LEAD, NUMBER, HEADING, HUGE = 10, 13, 16, 22, 34, 64
 MARGIN = 10
 _DESIGN_SIZE = 960, 540
+_FACE_SHARE = 0.52  # of a portrait's height
 _ROOMY = 0.85  # in a large window, the HUD grows less than the view
 
-_icon = lru_cache(maxsize=32)(pictures.icon)
-_portrait = lru_cache(maxsize=16)(pictures.portrait)
+_icon = lru_cache(maxsize=96)(move_icon)
+_portrait = lru_cache(maxsize=64)(pictures.portrait)
 
 
 class Card:
@@ -81,6 +83,14 @@ class Card:
 
     def portrait(self, looks: Looks, feet: Point, height: float) -> None:
         self.place(_portrait(*looks, round(height * self.scale)), feet, "midbottom")
+
+    def face(self, looks: Looks, box: Box) -> None:
+        """The head of a portrait, on a light plate, since some are dark."""
+        self.plate(box, palette.MUTED, 4)
+        frame = self.pixels(box)
+        whole = _portrait(*looks, round(frame.height / _FACE_SHARE))
+        above_head = whole.subsurface(whole.width // 2, 0, 1, whole.height).get_bounding_rect().top
+        self.picture.blit(whole, frame, ((whole.width - frame.width) // 2, above_head - 1, *frame.size))
 
     def team_mark(self, team: int, centre: Point, radius: float) -> None:
         """Teams differ by shape as well as colour: a circle and a diamond."""

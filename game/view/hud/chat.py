@@ -52,14 +52,15 @@ class Chat:
         self._to_team = False
         self._log: deque[tuple[float, ChatLine]] = deque(maxlen=CHAT_LINES)
         self._newest: ChatLine | None = None
-        self._muted: set[str] = set()  # as `_identity` gives them
-        self._muted_unheard: set[str] = set()  # skeletons of those muted before their first line
+        # A mute holds for both, since a name can be changed and an identity costs nothing.
+        self._muted_tags: set[str] = set()
+        self._muted_names: set[str] = set()  # as skeletons, so that look-alikes are included
         self._clicked: ChatLine | None = None
         self._now = 0.0
         self._scrolled = 0  # lines back from the newest
         self._speakers: list[tuple[pygame.Rect, ChatLine]] = []
         if lacking := [_(_FEATURES[name]) for name in player.connection.unavailable]:
-            self._tell(_("Unavailable on this server: {features}.").format(features=_(", ").join(lacking)))
+            self.tell(_("Unavailable on this server: {features}.").format(features=_(", ").join(lacking)))
 
     def handle(self, event: pygame.Event) -> bool:
         if self.editor:
@@ -68,7 +69,7 @@ class Chat:
         if action not in (Action.CHAT, Action.TEAM_CHAT):
             return False
         if not self._player.connection.can_chat:
-            self._tell(_("This server has no chat."))
+            self.tell(_("This server has no chat."))
             return True
         self.editor, self._to_team = LineEditor(CHAT_LIMIT), action is Action.TEAM_CHAT and self._has_team
         self._clicked = None
@@ -80,12 +81,14 @@ class Chat:
             self.editor.blur()
         self.editor, self._scrolled = None, 0
 
+    def tell(self, words: str) -> None:
+        """Shows a line to this player alone."""
+        self._log.append((self._now, ChatLine("", words)))
+
     def update(self, dt: float) -> None:
         self._now += dt
         if self.editor:
             self.editor.end_frame()
-        if self._muted_unheard:  # whoever takes the name of one who has left is someone else
-            self._muted_unheard &= self._present()
         lines = self._player.connection.lines
         if not lines or lines[-1] is self._newest:
             return
@@ -154,9 +157,9 @@ class Chat:
             case "/mute":
                 self._mute(name.strip())
             case "/unmute":
-                self._muted.clear()
-                self._muted_unheard.clear()
-                self._tell(_("Nobody is muted now."))
+                self._muted_tags.clear()
+                self._muted_names.clear()
+                self.tell(_("Nobody is muted now."))
             case _:
                 self._player.say(words, self._to_team)
 
@@ -164,27 +167,29 @@ class Chat:
         key = skeleton(name)
         # The line that was clicked, or else the latest under that name, tells who is meant.
         lines = [self._clicked, *(line for _time, line in reversed(self._log))]
-        if said := next((line for line in lines if line and key and skeleton(line.name) == key), None):
-            self._muted.add(_identity(said))
-        elif key in self._present():
-            self._muted_unheard.add(key)
-        else:
-            self._tell(_("Type /mute and the name of someone here."))
+        said = next((line for line in lines if line and key and skeleton(line.name) == key), None)
+        if not said and key not in {skeleton(fighter.name) for fighter in self._player.others}:
+            self.tell(_("Type /mute and the name of someone here."))
             return
-        self._log = deque((said for said in self._log if self._hears(said[1])), CHAT_LINES)
-        self._tell(_("{name} is muted. Type /unmute to undo it.").format(name=name))
+        self._muted_names.add(key)
+        if said and said.speaker:
+            self._muted_tags.add(said.speaker)
+        self._log = deque((entry for entry in self._log if not self._is_muted(entry[1])), CHAT_LINES)
+        self.tell(_("{name} is muted. Type /unmute to undo it.").format(name=name))
 
-    def _present(self) -> set[str]:
-        return {skeleton(fighter.name) for fighter in self._player.others}
+    def _is_muted(self, line: ChatLine) -> bool:
+        return bool(line.name) and (
+            line.speaker in self._muted_tags or skeleton(line.name) in self._muted_names
+        )
 
     def _hears(self, line: ChatLine) -> bool:
-        if (key := skeleton(line.name)) in self._muted_unheard:
-            self._muted_unheard.remove(key)
-            self._muted.add(_identity(line))
-        return _identity(line) not in self._muted
+        """A line under a muted name gives its tag away.
 
-    def _tell(self, words: str) -> None:
-        self._log.append((self._now, ChatLine("", words)))
+        A muted tag's new name is not learnt in turn, or its owner could silence others by taking their names.
+        """
+        if (muted := self._is_muted(line)) and line.speaker:
+            self._muted_tags.add(line.speaker)
+        return not muted
 
     def _scroll(self, lines: int) -> None:
         self._scrolled = max(0, min(self._scrolled + lines, len(self._log) - 1))
@@ -213,11 +218,6 @@ class Chat:
 def _translated(line: ChatLine) -> ChatLine:
     """A line with no speaker is the server's own notice."""
     return line if line.name else replace(line, text=translate_sentence(line.text))
-
-
-def _identity(line: ChatLine) -> str:
-    """What a mute goes by. Without the server's tag it is the name, look-alikes included."""
-    return f"tag {line.speaker}" if line.speaker else f"name {skeleton(line.name)}"
 
 
 @functools.lru_cache(maxsize=32)

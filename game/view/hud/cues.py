@@ -19,7 +19,7 @@ from game.view.text.names import fighter_name
 
 BANNER_TOP = 64
 _HEADLINE = 150
-_CALL_TIME, _PRAISE_TIME, _REFUSAL_TIME, _ARROW_TIME = 800, 2200, 1100, 1600  # ms
+_CALL_TIME, _PRAISE_TIME, _REMARK_TIME, _ARROW_TIME = 800, 2200, 1100, 1600  # ms
 _ARROW_DISTANCE = 84
 _NAME_ROOM = 130
 _REFUSALS = {
@@ -48,13 +48,18 @@ class Cues:
         self._world = world
         self._called = -math.inf
         self._praise = -math.inf, ""
-        self._refusal = -math.inf, ""
+        self._remark = -math.inf, "", palette.ORANGE  # under the fighter
+        self._was_charged = True
         self._arrows: deque[tuple[float, DrawnFighter]] = deque(maxlen=4)
 
     def update(self, camera: Camera, subject: DrawnFighter | None) -> None:
         now = self._world.time
         while self._arrows and self._arrows[-1][0] > now:
             self._arrows.pop()  # a replay has gone back
+        if me := self._world.me:
+            if me.charge == 1 and not self._was_charged:
+                self._remark = now, _("Your special is ready!"), palette.GOLD
+            self._was_charged = me.charge == 1
         for event in self._world.events:
             match event:
                 case events.PhaseChanged(Phase.FIGHT):
@@ -62,7 +67,7 @@ class Cues:
                 case events.Refused(reason):
                     refusals = _REFUSALS_WITH_CHARACTERS if self._world.rules.has_characters else _REFUSALS
                     if refusals[reason]:
-                        self._refusal = now, _(refusals[reason])
+                        self._remark = now, _(refusals[reason]), palette.ORANGE
                 case events.KnockOut(fighter, by) if by and by is self._world.me:
                     name = text.fit(fighter_name(fighter), BODY, _NAME_ROOM)
                     words = _("You knocked out {name}").format(name=name)
@@ -104,8 +109,8 @@ class Cues:
                 across, down = _ARROW_DISTANCE * math.cos(angle), _ARROW_DISTANCE * math.sin(angle)
                 arrow = gui.card(_paint_arrow, round(math.degrees(angle) / 5) * 5)
                 gui.lay(arrow, (x / gui.scale + across, y / gui.scale + down), opacity=left * 3)
-        if left := self._left(self._refusal[0], _REFUSAL_TIME):
-            words = gui.card(pill, self._refusal[1], palette.PAPER, palette.ORANGE)
+        if left := self._left(self._remark[0], _REMARK_TIME):
+            words = gui.card(pill, self._remark[1], palette.PAPER, self._remark[2])
             gui.lay(words, (x / gui.scale, y / gui.scale + 34), opacity=left * 4)
 
     def _left(self, since: float, duration: float) -> float:

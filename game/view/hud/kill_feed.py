@@ -7,7 +7,7 @@ from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view import palette
-from game.view.hud import score_bar, sides
+from game.view.hud import blame, score_bar, sides
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui
 from game.view.palette import Colour
 from game.view.sound import STREAK
@@ -25,20 +25,21 @@ class _Entry(NamedTuple):
     by: tuple[str, Colour] | None = None
     streak: int = 0
     mine: bool = False
+    icon: str = "attack"
 
 
 class KillFeed:
     def __init__(self) -> None:
         self._entries: deque[tuple[float, _Entry]] = deque(maxlen=_ROWS)
 
-    def update(self, world: ClientWorld) -> None:
+    def update(self, world: ClientWorld, has_ring: bool) -> None:
         while self._entries and self._entries[-1][0] > world.time:
             self._entries.pop()  # a replay has gone back, and will tell of this again
         gone = {event.fighter for event in world.events if isinstance(event, events.Left)}
         for event in world.events:
             if isinstance(event, events.KnockOut) and event.fighter in gone and not event.by:
                 continue  # leaving counts as a knock-out, but is told once
-            if entry := _entry(world, event):
+            if entry := _entry(world, event, has_ring):
                 self._entries.append((world.time, entry))
 
     def lay_out(self, gui: Gui, now: float) -> None:
@@ -49,12 +50,17 @@ class KillFeed:
             gui.lay(card, (x, MARGIN + row * (_HEIGHT + 3)), "topright")
 
 
-def _entry(world: ClientWorld, event: events.Event) -> _Entry | None:
+def _entry(world: ClientWorld, event: events.Event, has_ring: bool) -> _Entry | None:
     match event:
         case events.KnockOut(fighter, by):
-            attacker = _named(world, by) if by else (_("The ring"), palette.VIOLET)
             mine = world.me is not None and world.me in (fighter, by)
-            return _Entry(*_named(world, fighter), attacker, by.streak if by else 0, mine)
+            if by:
+                icon = blame.fatal_move(event).icon
+                return _Entry(*_named(world, fighter), _named(world, by), by.streak, mine, icon)
+            if blame.is_the_ring(event, has_ring):
+                icon = "ring" if world.rules.has_characters else "attack"
+                return _Entry(*_named(world, fighter), (_("The ring"), palette.VIOLET), 0, mine, icon)
+            return _Entry(_("{name} is down").format(name=fighter_name(fighter)), palette.MUTED, mine=mine)
         case events.Entered(fighter) if not fighter.bot and fighter is not world.me:
             return _Entry(_("{name} joined").format(name=fighter.name), palette.MUTED)
         case events.Left(fighter) if not fighter.bot:
@@ -80,6 +86,6 @@ def _paint(gui: Gui, entry: _Entry) -> Card:
         if streak:
             card.plate((lead - 18 - badge, 5, badge, _HEIGHT - 10), palette.ORANGE, 7)
             card.write(streak, (lead - 18 - badge / 2, middle), SMALL, palette.INK, "center")
-        card.icon("attack", (lead - 4, middle), 19)
+        card.icon(entry.icon, (lead - 4, middle), 20)
     card.write(entry.name, (10 + lead, middle), BODY, entry.colour, room=room)
     return card

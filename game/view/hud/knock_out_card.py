@@ -1,7 +1,8 @@
-"""What a knocked-out player sees: who did it, and when or how they get back."""
+"""What a knocked-out player sees: who did it and with what, and when or how they get back."""
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import pygame
 
@@ -9,14 +10,20 @@ from game.client import events
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
-from game.view.hud import sides
-from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, Card, Gui, Looks, pill
+from game.view.hud import blame, sides
+from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Gui, Looks, pill
 from game.view.input.bindings import Action, Bindings
 from game.view.text.language import _
 from game.view.text.names import fighter_name
 
-_WIDTH = 320
+_WIDTH, _MOVE_HEIGHT = 320, 44
 _SHOWN_FOR = 3500  # ms, when there is no coming back in this round
+
+
+class _Killer(NamedTuple):
+    name: str
+    looks: Looks | None = None
+    move: blame.Move = blame.Move()
 
 
 class KnockOutCard:
@@ -25,7 +32,7 @@ class KnockOutCard:
         self._world = world
         self._bindings = bindings
         self._play_again = play_again
-        self._killer: tuple[str, Looks | None] | None = None
+        self._killer: _Killer | None = None
         self._hovering = self._pressed = False
 
     def handle(self, event: pygame.Event) -> bool:
@@ -44,14 +51,16 @@ class KnockOutCard:
         self._pressed = event.type == pygame.MOUSEBUTTONDOWN and self._hovering
         return self._pressed
 
-    def update(self) -> None:
+    def update(self, has_ring: bool) -> None:
         me = self._world.me
         for event in self._world.events:
             if isinstance(event, events.KnockOut) and event.fighter is me:
                 if event.by:
-                    self._killer = fighter_name(event.by), sides.looks(event.by)
-                elif self._world.ring_radius is not None:
-                    self._killer = _("The ring"), None
+                    self._killer = _Killer(
+                        fighter_name(event.by), sides.looks(event.by), blame.fatal_move(event)
+                    )
+                elif blame.is_the_ring(event, has_ring):
+                    self._killer = _Killer(_("The ring"))
         if not me or me.alive:
             self._killer = self.button = None
 
@@ -68,29 +77,37 @@ class KnockOutCard:
         if wait is not None and not world.rules.automatic_respawn:
             self._lay_game_over(gui, outlook if wait else "")
         elif self._killer and (wait is not None or world.time - me.state.died_at < _SHOWN_FOR):
-            gui.lay(gui.card(_paint_killer, *self._killer), (gui.width / 2, 100), "midtop")
-            gui.lay(gui.card(pill, outlook, palette.GOLD), (gui.width / 2, 182), "midtop")
+            killer = gui.card(_paint_killer, *self._killer)
+            gui.lay(killer, (gui.width / 2, 100), "midtop")
+            gui.lay(gui.card(pill, outlook, palette.GOLD), (gui.width / 2, 106 + killer.height), "midtop")
         else:
             gui.lay(gui.card(pill, outlook, palette.GOLD), (gui.width / 2, 100), "midtop")
 
     def _lay_game_over(self, gui: Gui, waiting: str) -> None:
-        height = 210 if self._killer else 134
+        killer = gui.card(_paint_killer, *self._killer) if self._killer else None
+        height = 134 + (killer.height if killer else 0)
         x, top = gui.width / 2, (gui.height - height) / 2 - 20
         gui.lay(gui.card(Gui.panel, _WIDTH + 24, height, rim=palette.PANEL_LIGHT), (x, top), "midtop")
         heading = gui.card(Gui.label, _WIDTH, 50, _("Game over"), HEADING, palette.lit(palette.RED, 0.15))
         gui.lay(heading, (x, top + 8), "midtop")
-        if self._killer:
-            gui.lay(gui.card(_paint_killer, *self._killer), (x, top + 58), "midtop")
+        if killer:
+            gui.lay(killer, (x, top + 58), "midtop")
         button = gui.card(_paint_button, waiting or _("Play again"), not waiting, self._hovering)
         rect = gui.lay(button, (x, top + height - 16), "midbottom")
         self.button = None if waiting else rect
 
 
-def _paint_killer(gui: Gui, name: str, looks: Looks | None) -> Card:
+def _paint_killer(gui: Gui, name: str, looks: Looks | None, move: blame.Move) -> Card:
     label, left = _("Knocked out by"), 78 if looks else 20
     width = min(_WIDTH, left + max(gui.measure(name, NUMBER), gui.measure(label, BODY)) + 22)
-    card = gui.blank(width, 76)
-    card.plate((0, 10, width, 66), palette.PANEL, 14, palette.RED)
+    width, height = (_WIDTH, 76 + _MOVE_HEIGHT) if move.name else (width, 76)
+    card = gui.blank(width, height)
+    card.plate((0, 10, width, height - 10), palette.PANEL, 14, palette.RED)
+    if move.name:
+        card.plate((6, 74, width - 12, _MOVE_HEIGHT - 4), palette.NIGHT, 10)
+        card.icon(move.icon, (28, 94), 32)
+        card.write(move.name, (50, 87), BODY, palette.GOLD, room=width - 62)
+        card.write(move.answer, (50, 103), SMALL, room=width - 60)
     if looks:
         card.portrait(looks, (40, 72), 72)
     card.write(label, (left, 29), BODY, palette.MUTED)

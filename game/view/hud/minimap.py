@@ -23,7 +23,7 @@ _FLOOR = palette.PANEL
 def lay_out(gui: Gui, arena: Arena) -> pygame.Rect:
     """Returns the pixels that the arena covers, for `draw_marks`."""
     rim = round(_RIM * gui.scale)
-    return gui.lay(gui.card(_paint, arena), (MARGIN, MARGIN), "topleft").inflate(-2 * rim, -2 * rim)
+    return gui.lay(gui.card(_paint, arena.base), (MARGIN, MARGIN), "topleft").inflate(-2 * rim, -2 * rim)
 
 
 def draw_marks(

@@ -7,11 +7,13 @@ from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
 from game.sim.rules import Rules
 from game.view import palette
-from game.view.hud import sides
+from game.view.hud import move_buttons, sides
 from game.view.hud.cards import BODY, LEAD, MARGIN, Card, Gui, Looks, shape
+from game.view.input.bindings import Bindings
 from game.view.text.names import fighter_name
 
-WIDTH, HEIGHT = 320, 56
+WIDTH, HEIGHT = 320, 56  # without characters, where it has a portrait and two buttons
+_SLIM_BAR = 5 * move_buttons.SIDE - 6, 17
 _HAT = 6  # the figure stands this far out of its plate
 _BUTTON = 46
 _BAR_LEFT, _BAR_HEIGHT = 58, 22
@@ -23,10 +25,36 @@ _LOW = 0.25
 class Vitals:
     _trail = 0.0  # the share of the health bar that a recent hit still lights
 
-    def update(self, dt: float, fighter: DrawnFighter | None, rules: Rules) -> None:
-        self._trail = max(fighter.hp / rules.health, self._trail - _DRAIN * dt) if fighter else 0
+    def update(self, dt: float, fighter: DrawnFighter | None) -> None:
+        self._trail = max(fighter.hp / fighter.max_hp, self._trail - _DRAIN * dt) if fighter else 0
 
-    def lay_out(self, gui: Gui, fighter: DrawnFighter, rules: Rules) -> None:
+    @staticmethod
+    def size(rules: Rules) -> tuple[float, float]:
+        if rules.has_characters:
+            return _SLIM_BAR[0], _SLIM_BAR[1] + move_buttons.HEIGHT
+        return WIDTH, HEIGHT + _HAT
+
+    def lay_out(
+        self, gui: Gui, fighter: DrawnFighter, rules: Rules, bindings: Bindings | None, opacity: float
+    ) -> None:
+        """`bindings` are given for the player's own fighter."""
+        top = gui.height - MARGIN - self.size(rules)[1]
+        if rules.has_characters:
+            gui.lay(self._bar(gui, fighter, *_SLIM_BAR), (gui.width / 2, top), "midtop", opacity)
+            buttons = move_buttons.buttons(fighter, rules, bindings)
+            for index, button in enumerate(buttons):
+                x = gui.width / 2 + (index - len(buttons) / 2) * move_buttons.SIDE
+                gui.lay(gui.card(move_buttons.paint, button), (x, top + _SLIM_BAR[1]), "topleft", opacity)
+        else:
+            self._lay_with_portrait(gui, fighter, rules, opacity)
+        active = [(name, math.ceil(left)) for name, left in fighter.effects.items() if EFFECTS[name].tile]
+        for index, effect in enumerate(active):
+            x = gui.width / 2 + (index - (len(active) - 1) / 2) * 62
+            gui.lay(
+                gui.card(_paint_effect, *effect), (x, top - 2 * rules.has_characters), "midbottom", opacity
+            )
+
+    def _lay_with_portrait(self, gui: Gui, fighter: DrawnFighter, rules: Rules, opacity: float) -> None:
         left, middle = (gui.width - WIDTH) / 2, gui.height - MARGIN - HEIGHT / 2
         cooldowns = {"attack": fighter.attack_cooldown / rules.attack_time}
         if rules.dash_distance:
@@ -34,17 +62,17 @@ class Vitals:
         buttons_left = WIDTH - len(cooldowns) * (_BUTTON + 4) - 2
         bar_width = buttons_left - _BAR_LEFT - 6
         back = gui.card(_paint_back, fighter_name(fighter), sides.looks(fighter), bar_width)
-        gui.lay(back, gui.above_bottom(MARGIN), "midbottom")
-        bar = gui.card(_paint_health, bar_width, fighter.hp, rules.health, round(self._trail * 40) / 40)
-        gui.lay(bar, (left + _BAR_LEFT, middle - 2), "topleft")
+        gui.lay(back, gui.above_bottom(MARGIN), "midbottom", opacity)
+        bar = self._bar(gui, fighter, bar_width, _BAR_HEIGHT)
+        gui.lay(bar, (left + _BAR_LEFT, middle - 2), "topleft", opacity)
         for index, (name, waiting) in enumerate(cooldowns.items()):
             button = gui.card(_paint_button, name, math.ceil(min(waiting, 1) * _DIAL_STEPS))
-            gui.lay(button, (left + buttons_left + index * (_BUTTON + 4), middle), "midleft")
+            gui.lay(button, (left + buttons_left + index * (_BUTTON + 4), middle), "midleft", opacity)
 
-        active = [(name, math.ceil(left)) for name, left in fighter.effects.items() if EFFECTS[name].tile]
-        for index, effect in enumerate(active):
-            x = gui.width / 2 + (index - (len(active) - 1) / 2) * 62
-            gui.lay(gui.card(_paint_effect, *effect), (x, middle - HEIGHT / 2 - _HAT), "midbottom")
+    def _bar(self, gui: Gui, fighter: DrawnFighter, width: float, height: float) -> Card:
+        return gui.card(
+            _paint_health, width, height, fighter.hp, fighter.max_hp, round(self._trail * 40) / 40
+        )
 
 
 def _paint_back(gui: Gui, name: str, looks: Looks, room: float) -> Card:
@@ -55,16 +83,16 @@ def _paint_back(gui: Gui, name: str, looks: Looks, room: float) -> Card:
     return card
 
 
-def _paint_health(gui: Gui, width: float, hp: int, full: int, trail: float) -> Card:
-    card = gui.panel(width, _BAR_HEIGHT, palette.PANEL, 8, palette.INK)
-    share, inner, height = min(1, hp / full), width - 4, _BAR_HEIGHT - 4
+def _paint_health(gui: Gui, width: float, outer: float, hp: int, full: int, trail: float) -> Card:
+    card = gui.panel(width, outer, palette.PANEL, 8, palette.INK)
+    share, inner, height = min(1, hp / full), width - 4, outer - 4
     colour = palette.RED if share <= _LOW else palette.GOLD if share <= 2 * _LOW else palette.GREEN
     card.plate((2, 2, inner * min(1, trail), height), palette.PAPER, 6)
     card.plate((2, 2, inner * share, height), palette.shaded(colour, 0.12), 6)
-    card.plate((6, 4, inner * share - 8, 5), palette.lit(colour, 0.35), 2.5)
+    card.plate((6, 4, inner * share - 8, outer / 2 - 6), palette.lit(colour, 0.35), 2.5)
     for quarter in (1, 2, 3):
         card.picture.fill(palette.INK, card.pixels((1.4 + inner * quarter / 4, 2, 1.2, height)))
-    card.write(str(hp), (6, _BAR_HEIGHT / 2), BODY, palette.WHITE, outline=palette.INK)
+    card.write(str(hp), (6, outer / 2), BODY, palette.WHITE, outline=palette.INK)
     return card
 
 

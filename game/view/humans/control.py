@@ -4,6 +4,7 @@ import math
 
 import pygame
 
+from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.player import Player
 from game.sim import moves
@@ -27,7 +28,7 @@ class CtrlHuman(BaseHuman):
         super().__init__(fighter, context)
         self._player, self._bindings = player, keys
         self._attacking = self._guarding = False  # whether the button for it is held
-        self._must_lower_guard = self._told_guard_worn = False
+        self._must_lower_guard = self._guard_worn = False
         self.let_go()
 
     @property
@@ -54,7 +55,7 @@ class CtrlHuman(BaseHuman):
             case Action.GUARD if has_characters:
                 self._player.guard(*self.aim()[0])
                 self._guarding = self._must_lower_guard = True
-                self._told_guard_worn = False
+                self._guard_worn = False
 
     def let_go(self) -> None:
         """Releases every button, while a menu or the chat has the input."""
@@ -96,16 +97,22 @@ class CtrlHuman(BaseHuman):
         self._attacking &= self._bindings.held(Action.ATTACK)
         self._guarding &= self._bindings.held(Action.GUARD)
         if self._guarding:
-            refusal = self._refusal(Guard(0, 0, 0))
-            wears_out = refusal is Refusal.GUARD_WORN and self.fighter.guarding and not self._told_guard_worn
-            self._told_guard_worn |= wears_out
-            if wears_out or not refusal:
-                self._player.guard(*self.aim()[0])
+            self._keep_guarding()
         elif self._must_lower_guard:
             self._player.lower_guard()
             self._must_lower_guard = self._player.connection.paused  # a paused match takes no orders
         elif self._attacking and not self._refusal(Attack(0, 0, 0, 0)):
             self._player.attack(*self.aim()[0])
+
+    def _keep_guarding(self) -> None:
+        """A guard that wears out says so once, and stays down until its key is pressed again."""
+        if self._guard_worn:
+            return
+        if not (refusal := self._refusal(Guard(0, 0, 0))):
+            self._player.guard(*self.aim()[0])
+        elif refusal is Refusal.GUARD_WORN and self.fighter.guarding:
+            self._guard_worn = True
+            self._player.world.announce(events.Refused(refusal))
 
     def _refusal(self, order: Order) -> Refusal | None:
         world = self._player.world

@@ -52,6 +52,7 @@ ACTION_NAMES = {
     Action.SCORES: N_("Scoreboard"),
     Action.OVERLAY: N_("Network graphs"),
 }
+SLOT_ACTIONS = Action.ATTACK, Action.SKILL, Action.SPECIAL  # for a character's abilities, by slot
 # The menu and full screen keep their keys, so that no binding can lock a player out.
 RESERVED = frozenset({"escape", "f11"})
 

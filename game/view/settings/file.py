@@ -4,11 +4,9 @@ A save takes a file lock, reads the file again, and applies only this window's c
 """
 
 import copy
-import itertools
 import os
 import random
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from game.common.folders import user_folder
@@ -18,7 +16,7 @@ from game.sim.units import COLOURS, LOOKS
 from game.view.input.bindings import ACTION_NAMES, Action
 from game.view.settings.document import VERSION, Document
 from game.view.text.language import _
-from net.files import save_atomically
+from net.files import keep_copy, save_atomically
 
 _FILE_LIMIT = 64 * 1024
 _LOCK_WAIT = 1.0  # seconds; a save that fails is tried again with the next one
@@ -102,7 +100,7 @@ class SettingsFile:
         except (ValueError, RecursionError) as error:
             cause = clean(str(error))
         try:
-            kept = self._keep_copy()
+            kept = keep_copy(self.path)
         except OSError as error:
             raise OSError(f"{cause}; no copy can be made ({error.strerror})") from error
         self._notify(
@@ -117,18 +115,10 @@ class SettingsFile:
         if whole and set(before.problems) - set(after.problems):
             self._notify(
                 N_("An unusable setting was replaced. The old file is kept as {path}."),
-                path=self._keep_copy(),
+                path=keep_copy(self.path),
             )
         save_atomically(self.path, data)
         self._last_good = after
-
-    def _keep_copy(self) -> Path:
-        """A copy, since moving the file would break a link to it, or take it from under an editor."""
-        names = (self.path.with_name(f"settings.damaged-{number}.json") for number in itertools.count(1))
-        data = self.path.read_bytes()
-        kept = next(name for name in names if not name.exists() or name.read_bytes() == data)
-        save_atomically(kept, data)
-        return kept
 
     def _notify(self, message: str, **details: object) -> None:
         self._notices.append(lambda: _(message).format(**details))

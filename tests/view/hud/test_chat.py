@@ -181,7 +181,7 @@ def test_hostile_text_is_plain_or_dropped_everywhere(harness, monkeypatch):
 
 
 @pytest.mark.parametrize("spoke_first", [True, False])
-def test_a_mute_follows_the_speaker_and_not_the_name(harness, spoke_first):
+def test_a_mute_holds_for_the_speaker_and_for_the_name(harness, spoke_first):
     def hear(name, words, speaker):
         harness.player.connection.lines.append(ChatLine(name, words, speaker=speaker))
         harness.table.run(0.05)
@@ -191,8 +191,33 @@ def test_a_mute_follows_the_speaker_and_not_the_name(harness, spoke_first):
     harness.say("/mute bo")
     hear("Bo", "same", "one")
     hear("Cy", "renamed", "one")
-    hear("Bo", "heir", "two")
-    assert {"early", "same", "renamed", "heir"} & set(harness.words()) == {"heir"}
+    hear("Bo", "new identity", "two")
+    hear("Di", "renamed again", "two")
+    hear("B\u043e", "look-alike", "three")
+    hear("Bo", "no identity", "")
+    hear("Cy", "the real Cy", "four")
+    hear("Ed", "a stranger with no identity", "")
+    said = [
+        words
+        for card, _rect in harness.cards()
+        if card.words[:1] in (["Cy:"], ["Ed:"])
+        for words in card.words
+    ]
+    assert said == ["Ed:", "a stranger with no identity", "Cy:", "the real Cy"]
+    assert not {"Bo:", "B\u043e:", "Di:"} & set(harness.words())
+    harness.say("/unmute")
+    hear("Bo", "forgiven", "one")
+    assert "forgiven" in harness.words()
+
+
+def test_a_mute_holds_for_someone_who_leaves_before_their_first_line(harness):
+    harness.say("/mute Bo")
+    harness.bo.close()
+    harness.table.run(0.5)
+    harness.table.join("Bo", secret=b"another identity").say("back again")
+    harness.table.run(0.3)
+    assert "back again" in heard(harness.player)
+    assert "back again" not in harness.words()
 
 
 def test_a_selection_is_cut_and_pasted_in_any_script(harness):

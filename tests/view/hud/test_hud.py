@@ -8,7 +8,7 @@ from game.view.hud.cards import Card
 from game.view.hud.lag import LagWarning
 from game.view.text.language import set_language
 from net import State
-from tests.support.hud_harness import HudHarness
+from tests.support.hud_harness import HudHarness, assert_tidy
 from tests.support.network import Weather
 from tests.support.table import Table
 
@@ -101,7 +101,7 @@ def test_the_scoreboard_of_a_full_room_scrolls_and_always_has_your_row():
     assert {"F0", "Ann", "255", str(harness.player.me.ping)} <= set(harness.words())
     assert harness.player.me.ping >= 70
     harness.send(pygame.MOUSEWHEEL, y=-1000)
-    assert {"F253", "Bo", "243–256 of 256: scroll for more"} <= set(harness.words())
+    assert {"F253", "Bo", "242–256 of 256: scroll for more"} <= set(harness.words())
     harness.send(pygame.WINDOWFOCUSLOST)
     table.run(0.05)
     assert "Ping" not in harness.words()
@@ -117,13 +117,19 @@ def test_results_then_the_next_countdown():
 
 
 def test_the_controls_go_once_they_have_been_tried():
-    table, harness, _match = fight()
+    table, harness, match = fight()
     harness.settings.seen_controls = False
     harness.player.move_to(0, 0)
     harness.player.attack(0, 0)
     table.run(7)
     assert {"Right click", "Attack"} <= set(harness.words())
-    harness.player.dash(0, 0)
+    assert {"Guard", "Skill", "Special"} <= set(harness.words())
+    fighter = match.world.fighters[harness.world.my_id]
+    fighter.gain_charge(9999)
+    match.record(fighter.describe_body(match.now, match.world.rules))
+    for move in (harness.player.dash, harness.player.guard, harness.player.skill, harness.player.special):
+        table.run(1)
+        move(0, 0)
     table.run(7)
     assert harness.settings.seen_controls
     assert "Right click" not in harness.words()
@@ -155,17 +161,6 @@ def test_a_quiet_frame_paints_nothing(monkeypatch):
     table.run(0.05)
     monkeypatch.setattr(Card, "__init__", None)
     assert harness.words() == before
-
-
-def assert_tidy(harness):
-    """Cards lie within the window, and apart or one on another; nothing is cut off at a card's edge."""
-    cards = harness.cards()
-    assert [
-        card.words for card, rect in cards if card.clipped or not harness.surface.get_rect().contains(rect)
-    ] == []
-    for (under, low), (over, high) in itertools.combinations(cards, 2):
-        stacked = low.inflate(2, 2).contains(high) and (not under.words or under.height > 60)
-        assert stacked or not low.colliderect(high.inflate(-2, -2)), (under.words, over.words)
 
 
 @pytest.mark.parametrize(

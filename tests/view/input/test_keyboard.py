@@ -120,7 +120,9 @@ def test_every_binding_of_version_1_stays_on_its_key(home, keyboard, layout):
         keyboard.switch(layout)
         store(home, 1, dash=character, team_chat="f5")
         file = SettingsFile()
-        assert file.take_notices() == []
+        displaced = {"q": "Skill", "e": "Special", "f": "Guard"}.get(place)
+        told = [notice.partition(",")[0] for notice in file.take_notices()]
+        assert told == ([f"{displaced} is now on Space"] if displaced else [])
         assert file.settings.bindings.pressed(keyboard.event(place)) is Action.DASH
         if place in "qm":
             keyboard.switch("us")
