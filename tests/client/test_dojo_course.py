@@ -152,11 +152,18 @@ def test_in_free_practice_the_partner_stands_falls_and_gets_up():
     assert partner.alive
 
 
+def test_both_fighters_are_in_their_places_in_the_first_frame():
+    dojo = Dojo("Mei", "monk", 0)
+    for fighter in dojo.player.world.fighters.values():
+        assert (fighter.x, fighter.y) == fighter.state.position(dojo.training.now)
+
+
 def test_a_paused_dojo_stands_still():
     dojo = Dojo("Mei", "monk", 0)
     dojo.player.pause(True)
+    before = dojo.player.world.time
     play(dojo, 1)
-    assert dojo.player.world.time == 0
+    assert dojo.player.world.time == before
 
 
 @pytest.mark.parametrize("rules", [load_rules("deathmatch"), parse_rules(STRANGERS)], ids=["usual", "custom"])

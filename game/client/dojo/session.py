@@ -35,7 +35,7 @@ class Dojo:
         self.graduated = False  # has come to the end of the course
         self.skipped = False  # a drill of it
         self._next_drill_at = self._attack_at = math.inf
-        training.put(training.hero, _START, character)
+        self.become(character)
         self.start_course()
         self.step(0)
         self.player.update()

@@ -71,6 +71,8 @@ class Training:
 
     def put(self, fighter: Fighter, place: Point | None = None, character: str = "") -> None:
         """Makes it whole and ready, where it stands unless there is a `place`."""
+        if fighter.spawned_at == self.now:  # a client knows a new life by its instant, and would glide there
+            self.local.step(0.001)
         fighter.choice = character or fighter.character.name
         x, y = to_steps(*(place or fighter.position(self.now)))
         index = self.rules.index_of(fighter.choice, fighter.look)

@@ -10,7 +10,16 @@ from game.view.input.bindings import Bindings
 from game.view.world_view import WorldView
 
 _UNITS_ACROSS = 14.5
+_BUDGET = 0.008  # seconds of a frame for making pictures
 _LIFT = 0.6  # units; a figure stands above its place
+
+
+class _EagerView(WorldView):
+    """A menu can spare more of a frame than a fight, and a new choice must not show as the old one."""
+
+    def update(self, dt: float, camera_dt: float | None = None) -> None:
+        super().update(dt, camera_dt)
+        self._context.art.sprites.set_budget(_BUDGET)
 
 
 class Stage:
@@ -21,7 +30,7 @@ class Stage:
         self._rect = pygame.Rect()
         self._app = app
         self._showcase = showcase
-        self.world_view = WorldView(showcase.world, app.size)
+        self.world_view = _EagerView(showcase.world, app.size)
         self.world_view.control(showcase.player, Bindings())  # for the looks of the player's own fighter
         self.world_view.shake = self.world_view.listening = False
 
