@@ -135,6 +135,7 @@ class Hud:
             self._lay_board(gui)
         else:
             self._lay_fight(gui, subject)
+            self._board.prepare(gui, world)
         if not results:
             score_bar.lay_out(gui, world, subject)
         if self.chat and self._player:

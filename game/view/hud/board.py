@@ -18,6 +18,7 @@ _PADDING = 24
 _ROW, _FOOT = 24, 30
 _TITLE, _PODIUM = 50, 124
 _ALWAYS_SHOWN = 16  # rows get lower rather than leave out any of so many fighters
+_MOST_PREPARED = 64  # faces; more would not stay cached
 _TOP, _COLUMN = 66, 62
 _MEDALS = palette.GOLD, palette.MUTED, palette.shaded(palette.ORANGE, 0.15)
 _STEP_TIME = 120  # ms between one figure's arrival on the podium and the next
@@ -34,10 +35,20 @@ def width(rules: Rules) -> int:
 
 
 class Board:
-    _first = 0  # the top row that is shown
+    def __init__(self) -> None:
+        self._first = 0  # the top row that is shown
+        self._prepared: set[tuple[Looks, float]] = set()
 
     def scroll(self, rows: int) -> None:
         self._first += rows
+
+    def prepare(self, gui: Gui, world: ClientWorld) -> None:
+        """Draws one face a frame in advance, since all at once would stall the frame in which Tab is pressed."""
+        if world.rules.has_characters and len(self._prepared) < _MOST_PREPARED:
+            wanted = ((sides.looks(fighter), gui.scale) for fighter in world.fighters.values())
+            if new := next((each for each in wanted if each not in self._prepared), None):
+                self._prepared.add(new)
+                _paint_row(gui, (100, _ROW), 1, "", palette.PAPER, new[0], False, (), True)
 
     def lay_out(self, gui: Gui, world: ClientWorld) -> float:
         """Returns where its top is."""

@@ -33,7 +33,7 @@ _FACE_SHARE = 0.52  # of a portrait's height
 _ROOMY = 0.85  # in a large window, the HUD grows less than the view
 
 _icon = lru_cache(maxsize=96)(move_icon)
-_portrait = lru_cache(maxsize=64)(pictures.portrait)
+_portrait = lru_cache(maxsize=96)(pictures.portrait)
 
 
 class Card:

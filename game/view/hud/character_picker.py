@@ -20,6 +20,7 @@ _TILE, _SMALL_TILE = 48, 36
 _PAD, _HEAD, _FOOT = 6, 20, 24
 _NARROWEST = 3 * _TILE + 2 * _PAD + 30
 _DEAF_TIME = 0.4  # seconds after it appears, in which a click was meant for the fight
+_STEP_TIME = 0.02
 _NUMBER_KEYS = range(pygame.K_1, pygame.K_9 + 1)
 
 
@@ -30,7 +31,7 @@ class CharacterPicker:
         self._player, self._world = player, player.world
         self._settings = settings
         self._on_choice = on_choice
-        self._wanted = ""  # until the fighter has become it
+        self._wanted = ""
         self._pointer = -1, -1
         self._offered_for = 0.0
 
@@ -40,6 +41,12 @@ class CharacterPicker:
         if not (me and world.rules.has_characters and len(world.rules.playable) > 1):
             return False
         return not me.alive or world.phase in (Phase.COUNTDOWN, Phase.RESULTS)
+
+    @property
+    def chosen(self) -> str:
+        """What the player will be at the next spawn."""
+        me = self._world.me
+        return me.character if me and self._wanted not in self._names else self._wanted
 
     @property
     def hovered(self) -> str | None:
@@ -53,17 +60,21 @@ class CharacterPicker:
     def handle(self, event: pygame.Event) -> bool:
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             self._pointer = event.pos
-        if not (self.offered and self.tiles):
+        if not self.offered:
             return False
         name = self.hovered if is_click(event) and self._offered_for >= _DEAF_TIME else self._numbered(event)
-        if name not in self._names:
+        if not name or name not in self._names:
             return False
-        self._wanted = name
-        self._player.choose(name)
-        if name in BUILT_IN:
-            self._settings.look = BUILT_IN.index(name)
+        self.choose(name)
         self._on_choice()
         return True
+
+    def choose(self, name: str) -> None:
+        """Raises ValueError as `Player.choose` does."""
+        self._player.choose(name)
+        self._wanted = name
+        if name in BUILT_IN:
+            self._settings.look = BUILT_IN.index(name)
 
     def update(self, dt: float) -> None:
         self._offered_for = self._offered_for + dt if self.offered else 0
@@ -74,13 +85,14 @@ class CharacterPicker:
         assert me
         (tile, columns), (width, height) = self._grid(bool(top_left)), self.size(bool(top_left))
         left, top = top_left or ((gui.width - width) / 2, gui.height - MARGIN - height)
-        hovered, chosen = self.hovered, self._wanted if self._wanted in self._names else me.character
+        hovered, chosen = self.hovered, self.chosen
         opacity = 1 if hovered else opacity
         told = next((each for each in playable if each.name == (hovered or chosen)), playable[0])
         back = gui.card(_paint_back, width, height, _("Change character"), *_summary(told))
         gui.lay(back, (left, top), "topleft", opacity)
         self.tiles = {}
-        for index, character in enumerate(playable):
+        # They arrive one by one, which also spreads the painting of their portraits over several frames.
+        for index, character in enumerate(playable[: int(self._offered_for / _STEP_TIME)]):
             name, (row, column) = character.name, divmod(index, columns)
             looks = BUILT_IN.index(character.look), me.colour, me.team
             number = str(index + 1) if self.number_keys and index < len(_NUMBER_KEYS) else ""

@@ -103,17 +103,18 @@ class Chat:
 
     def lay_out(self, gui: Gui, width: float) -> None:
         bottom, rows = gui.height - MARGIN, self._rows(gui, width - 16)
+        cards = [gui.card(_paint_row, row, not self.editor) for row in rows]
         if self.editor:
             self._lay_input(gui, self.editor, width)
             bottom -= _INPUT + 3
-            back = gui.card(Gui.panel, width, len(rows) * _ROW + _HINT + 7)
+            back = gui.card(Gui.panel, width, sum(card.height for card in cards) + _HINT + 7)
             gui.lay(back, (MARGIN, bottom), "bottomleft")
             gui.lay(gui.card(_paint_hint, self._hint(), width), (MARGIN, bottom - 3), "bottomleft")
             bottom -= _HINT + 3
         self._speakers = []
-        for index, row in enumerate(rows):
-            card = gui.card(_paint_row, row, not self.editor)
-            rect = gui.lay(card, (MARGIN, bottom - index * _ROW), "bottomleft")
+        for row, card in zip(rows, cards, strict=True):
+            rect = gui.lay(card, (MARGIN, bottom), "bottomleft")
+            bottom -= card.height
             if row.line.name:
                 self._speakers.append((rect, row.line))
 
@@ -234,9 +235,13 @@ def _wrap(line: ChatLine, team_tag: str, em: int, room: int) -> tuple[_Row, ...]
 def _paint_row(gui: Gui, row: _Row, backed: bool) -> Card:
     indent = gui.measure(row.speaker, BODY) + BODY * 0.4 if row.speaker else 0
     width = indent + gui.measure(row.words, BODY) + 16
-    card = gui.panel(width, _ROW, radius=5) if backed else gui.blank(width, _ROW)
-    card.write(row.speaker, (8, _ROW / 2), BODY, palette.FRIEND if row.line.team else palette.GOLD)
-    card.write(row.words, (8 + indent, _ROW / 2), BODY, palette.PAPER if row.line.name else palette.MUTED)
+    em = round(BODY * gui.scale)
+    # A row is taller if its glyphs are, as Arabic and Vietnamese ones can be.
+    spill = max(text.render(words, em).height for words in (row.speaker, row.words)) - text.line_height(em)
+    height = _ROW + spill / gui.scale
+    card = gui.panel(width, height, radius=5) if backed else gui.blank(width, height)
+    card.write(row.speaker, (8, height / 2), BODY, palette.FRIEND if row.line.team else palette.GOLD)
+    card.write(row.words, (8 + indent, height / 2), BODY, palette.PAPER if row.line.name else palette.MUTED)
     return card
 
 

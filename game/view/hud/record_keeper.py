@@ -31,6 +31,8 @@ class RecordKeeper:
             return
         if world.phase is Phase.COUNTDOWN and world.round == 1:
             self._start_match(saw_start=True)
+        if not me.alive:  # a quiet moment, and a frame after the fall, which has enough to paint
+            self.save()
         for event in world.events:
             self._count(me.character, _deeds(event, me))
         if world.phase is Phase.FIGHT and me.alive:

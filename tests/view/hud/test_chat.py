@@ -228,3 +228,10 @@ def test_a_selection_is_cut_and_pasted_in_any_script(harness):
     harness.press(pygame.K_HOME)
     harness.press(pygame.K_v, pygame.KMOD_LCTRL)
     assert harness.hud.chat.editor.text == "łş한글 "
+
+
+@pytest.mark.parametrize("words", ["محمد علي", "ẤẪỄ"])
+def test_a_row_has_room_for_tall_glyphs(harness, words):
+    harness.bo.say(words)
+    harness.table.run(0.5)
+    assert [card.clipped for card, _rect in harness.cards() if words in card.words] == [[]]
