@@ -24,6 +24,7 @@ def add_commands(commands: Commands) -> None:
     add("--seconds", metavar="N", type=whole_number(1, 86_400), default=15, help="to measure for")
     add("--warmup", metavar="N", type=whole_number(0, 600), default=15, help="seconds before that")
     add("--seed", metavar="N", type=int, default=1)
+    add("--all-moves", action="store_true", help="as all six characters, on a server that has them")
     load.set_defaults(run=_load)
 
 
@@ -47,7 +48,8 @@ def _load(options: argparse.Namespace) -> int:
     from game.tools.load import StandardLoad
 
     password = os.environ.get("BRAWL_PASSWORD", "")
-    with StandardLoad(options.address, options.rooms, options.players, options.seed, password) as load:
+    shape = options.rooms, options.players
+    with StandardLoad(options.address, *shape, options.seed, password, options.all_moves) as load:
         load.play(options.warmup)
         result = load.measure(options.seconds, announce=lambda line: print(line, flush=True))
     print(json.dumps(result))

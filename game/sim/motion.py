@@ -48,10 +48,10 @@ def standing(at: int, x: float, y: float) -> Leg:
 
 
 def leg_at(track: Track, time: float) -> Leg:
-    for leg in reversed(track):
-        if leg.start <= time:
-            break
-    return leg
+    index = len(track) - 1
+    while index and track[index].start > time:
+        index -= 1
+    return track[index]
 
 
 def position(track: Track, time: float) -> Point:
@@ -71,7 +71,8 @@ def rounded_position(leg: Leg, at: int) -> Point:
     if at >= leg.end:
         return leg.x1, leg.y1
     share = (at - leg.start) / (leg.end - leg.start) * STEPS if at > leg.start else 0
-    return leg.x0 + int((leg.x1 - leg.x0) * share) / STEPS, leg.y0 + int((leg.y1 - leg.y0) * share) / STEPS
+    steps_x, steps_y = math.trunc((leg.x1 - leg.x0) * share), math.trunc((leg.y1 - leg.y0) * share)
+    return leg.x0 + steps_x / STEPS, leg.y0 + steps_y / STEPS
 
 
 def free_from(track: Track, at: int) -> tuple[int, float, float]:

@@ -1,22 +1,29 @@
-"""The standard load: see docs/performance.md. The server must play tests/benchmarks/standard.toml."""
+"""The standard load: see docs/performance.md. The server must play tests/benchmarks/standard.toml.
+
+With `all_moves`, players take turns at being each character, and use every move on whoever is nearest. The
+server must then play a rule set with characters, such as tests/benchmarks/characters.toml.
+"""
 
 import math
 import random
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Self
 
 from game.messages import Join, Keyframe
-from game.sim.facts import Attacked, Fact, Hit, Walked
-from game.sim.orders import Attack, Order, Walk
-from game.sim.units import FAR, NOBODY, to_steps
+from game.sim.combat.characters import Slot
+from game.sim.facts import Fact, Hit, Used
+from game.sim.orders import Attack, Dash, Guard, Order, Walk
+from game.sim.units import FAR, LOOKS, NOBODY, to_steps
 from game.sim.world import World
 from game.tools.load_clients import ClientPool, LoadClient
 from net import Failure, Reason, parse_address
 
 MOVE_GAP = 0.25, 0.75  # seconds
 ATTACK_GAP = 1.3, 1.7
+QUICK_ATTACK_GAP, OTHER_MOVE_GAP = (0.7, 1.1), (2.0, 5.0)  # with all moves
 HALF_FIELD = 20
 LEAST_TICK_RATE = 29.5
 _JOINING_AT_ONCE = 24
@@ -32,8 +39,15 @@ def random_attack(dice: random.Random, at: int, seen: int) -> Order:
     return Attack(at, *to_steps(FAR * math.cos(angle), FAR * math.sin(angle)), seen)
 
 
-def keep_busy(pool: ClientPool, member: LoadClient, dice: random.Random) -> None:
-    """Have a member walk and attack at the standard rates, for as long as it stays."""
+def nearest_enemy(world: World, id: int, at: int) -> tuple[int, int]:
+    """Where it is, in steps."""
+    here = world.fighters[id].position(at) if id in world.fighters else (0, 0)
+    places = (fighter.position(at) for fighter in world.fighters.values() if fighter.hp and fighter.id != id)
+    return to_steps(*min(places, key=lambda place: math.dist(here, place), default=here))
+
+
+def keep_busy(pool: ClientPool, member: LoadClient, dice: random.Random, world: World | None = None) -> None:
+    """Have a member play at the standard rates for as long as it stays; with all moves, if given its world."""
 
     def repeat(gap: tuple[float, float], make: Callable[[random.Random, int, int], Order]) -> None:
         due = time.perf_counter() + dice.uniform(0, sum(gap) / 2)
@@ -49,7 +63,15 @@ def keep_busy(pool: ClientPool, member: LoadClient, dice: random.Random) -> None
         pool.later(due - time.perf_counter(), act)
 
     repeat(MOVE_GAP, random_walk)
-    repeat(ATTACK_GAP, random_attack)
+    if world is None:
+        repeat(ATTACK_GAP, random_attack)
+        return
+    aim = partial(nearest_enemy, world, member.id)
+    repeat(QUICK_ATTACK_GAP, lambda _, at, seen: Attack(at, *aim(seen), seen))
+    repeat(OTHER_MOVE_GAP, lambda _, at, seen: Attack(at, *aim(seen), seen, Slot.SKILL))
+    repeat(OTHER_MOVE_GAP, lambda _, at, seen: Attack(at, *aim(seen), seen, Slot.SPECIAL))
+    repeat(OTHER_MOVE_GAP, lambda _, at, seen: Guard(at, *aim(seen)))
+    repeat(OTHER_MOVE_GAP, lambda _, at, seen: Dash(at, *aim(seen)))
 
 
 class _Observer:
@@ -77,15 +99,19 @@ class _Observer:
             self.world.apply(fact)
             doer = self.world.fighters.get(fact.by if isinstance(fact, Hit) else getattr(fact, "id", NOBODY))
             if not (doer and doer.bot):  # the server's own bots are no part of the load
-                self._tally["Hit" if isinstance(fact, Hit) else type(fact).__name__] += 1
+                kind = fact.slot.name.title() if type(fact) is Used else type(fact).__name__
+                self._tally["Hit" if isinstance(fact, Hit) else kind] += 1
 
 
 class StandardLoad:
-    def __init__(self, address: str, rooms: int, players: int, seed: int, password: str = "") -> None:
+    def __init__(
+        self, address: str, rooms: int, players: int, seed: int, password: str = "", all_moves: bool = False
+    ) -> None:
         self._pool = ClientPool(parse_address(address), password)
         self._rooms = [f"load {seed}-{number}" for number in range(rooms)]
         self._size = players
         self._seed = seed
+        self._all_moves = all_moves
         self._players: list[LoadClient] = []
         self._observers: list[_Observer] = []
         self._tally: Counter[str] = Counter()
@@ -101,12 +127,13 @@ class StandardLoad:
         for room in self._rooms:
             self._players += self._seat([Join(room, "player 1", 0, 0, False)])
             self._observers.append(_Observer(self._players[-1], self._tally))
-        numbers = range(2, self._size + 1)
+        numbers, looks = range(2, self._size + 1), LOOKS if self._all_moves else 1  # a look picks a character
         self._players += self._seat(
-            [Join(r, f"player {n}", 0, 0, False) for n in numbers for r in self._rooms]
+            [Join(r, f"player {n}", (n - 1) % looks, 0, False) for n in numbers for r in self._rooms]
         )
         for number, member in enumerate(self._players):
-            keep_busy(self._pool, member, random.Random(f"{self._seed}:{number}"))
+            world = self._observers[number % len(self._rooms)].world if self._all_moves else None
+            keep_busy(self._pool, member, random.Random(f"{self._seed}:{number}"), world)
         self._pool.run(warmup)
 
     def measure(self, seconds: float, announce: Callable[[str], object]) -> dict[str, Any]:
@@ -140,6 +167,8 @@ class StandardLoad:
         )
         dropped = sum(member.dropped for member in self._players)
         each = len(self._players) * elapsed
+        attacks = tally["Attacked"] + tally["Attack"] + tally["Skill"] + tally["Special"]
+        others = {"skills": "Skill", "specials": "Special", "guards": "Guarded", "dashes": "Dashed"}
         return {
             "ok": agreed and not dropped and tick_rate >= LEAST_TICK_RATE,
             "rooms": len(self._rooms),
@@ -150,8 +179,9 @@ class StandardLoad:
             "ticks_per_s": round(tick_rate, 2),
             "on_udp": sum(member.core.session.on_udp for member in self._players),
             "alive_share": round(sum(alive) / len(alive) / len(self._players), 3),
-            "hit_share": round(tally["Hit"] / max(tally[Attacked.__name__], 1), 3),
-            "moves_per_player_s": round(tally[Walked.__name__] / each, 3),
+            "hit_share": round(tally["Hit"] / max(attacks, 1), 3),
+            "moves_per_player_s": round(tally["Walked"] / each, 3),
+            **{f"{name}_per_player_s": round(tally[kind] / each, 3) for name, kind in others.items()},
             "down_bytes_per_player_s": round(traffic["bytes_in"] / each, 1),
             "down_packets_per_player_s": round(traffic["packets_in"] / each, 2),
             "up_bytes_per_player_s": round(traffic["bytes_out"] / each, 1),

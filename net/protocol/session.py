@@ -166,7 +166,7 @@ class Session:
             if (whole := self.reassembler.add(message, now)) is None:
                 return message
             message = self.wire.codec.decode(whole)
-        if is_reliable(message):
+        if getattr(message, "RELIABLE", True):  # `is_reliable`, without a call for each datagram
             raise ProtocolError("a reliable message came as a datagram")
         return message
 

@@ -5,6 +5,7 @@ stubs that this leaves cut the heap to pieces, and a busy server's memory then g
 """
 
 import contextlib
+import itertools
 import selectors
 import socket
 import sys
@@ -100,10 +101,11 @@ def read_datagrams(sock: socket.socket) -> list[tuple[bytes, Any]]:
 
 
 def write_datagrams(sock: socket.socket, datagrams: list[tuple[bytes, Any]]) -> None:
-    send = sock.sendto
-    for datagram, address in datagrams:
+    unsent = itertools.starmap(sock.sendto, datagrams)  # a busy server's hottest loop, so it runs in C
+    while True:
         try:
-            send(datagram, address)
+            sum(unsent)
+            return
         except OSError:  # a datagram that cannot be sent is as good as lost
             continue
 

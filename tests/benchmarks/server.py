@@ -2,6 +2,7 @@
 
 python -m tests.benchmarks.server              # the four shapes, three seeds each; needs Node.js
 python -m tests.benchmarks.server --alone --shapes 25x8 250x8 --warmup 30 --seconds 30
+python -m tests.benchmarks.server --all-moves --shapes 16x16 1x256    # the six characters; no peers
 python -m tests.benchmarks.server --idle
 """
 
@@ -47,10 +48,11 @@ def tick_work(metrics):
 
 
 def run_brawl(rooms, players, seed, options):
-    flags = [f"--mode={HERE / 'standard.toml'}", f"--room-size={players}", f"--seed={seed}"]
+    rules = HERE / ("characters.toml" if options.all_moves else "standard.toml")
+    flags = [f"--mode={rules}", f"--room-size={players}", f"--seed={seed}"]
     with brawl_server(*flags, "--max-per-address=4000", "--metrics-port=0") as server:
         metrics = next(line.split()[-1] for line in server.stdout if line.startswith("metrics on"))
-        command = [sys.executable, "-m", "game", "load", server.address]
+        command = [sys.executable, "-m", "game", "load", server.address, *["--all-moves"] * options.all_moves]
         cpu_at = {}
         with subprocess.Popen(
             command + shape_flags(rooms, players, seed, options), stdout=subprocess.PIPE, text=True
@@ -137,7 +139,9 @@ def main():
     parser.add_argument("--warmup", type=int, default=15)
     parser.add_argument("--alone", action="store_true", help="without the peers")
     parser.add_argument("--idle", action="store_true", help="measure a server with nothing to do")
+    parser.add_argument("--all-moves", action="store_true", help="all six characters; implies --alone")
     options = parser.parse_args()
+    options.alone |= options.all_moves
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["BRAWL_HOME"] = scratch
         if options.idle:

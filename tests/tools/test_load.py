@@ -2,8 +2,10 @@
 
 import pytest
 
+from game import connect
+from game.sim.combat.characters import BUILT_IN
 from game.tools.load import StandardLoad
-from tests.support.live import brawl_server
+from tests.support.live import ROOT, brawl_server
 from tests.support.systems import select_as_on_windows
 
 
@@ -39,3 +41,20 @@ def test_a_load_has_more_sockets_than_windows_can_select_on(harmless, monkeypatc
         load.play(warmup=0.5)
         result = load.measure(0.3, print)
     assert (result["on_udp"], result["dropped"], result["agreed"]) == (12, 0, True)
+
+
+def test_a_load_with_all_moves_plays_every_character_and_every_move(tmp_path, monkeypatch):
+    monkeypatch.setattr("game.tools.load.OTHER_MOVE_GAP", (0.3, 0.9))
+    rules = tmp_path / "close.toml"
+    rules.write_text((ROOT / "tests/benchmarks/characters.toml").read_text().replace("= 20", "= 3"))
+    with (
+        brawl_server("--mode", rules) as server,
+        StandardLoad(server.address, 1, 12, 1, all_moves=True) as load,
+    ):
+        load.play(warmup=0)
+        result = load.measure(2, print)
+        with connect(server.address, room="load 1-0", watch=True) as watcher:
+            assert {fighter.character for fighter in watcher.world.fighters.values()} == set(BUILT_IN)
+    assert result["agreed"]
+    assert all(result[f"{move}_per_player_s"] for move in ("skills", "guards", "dashes"))
+    assert result["hit_share"] > 0

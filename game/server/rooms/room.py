@@ -29,6 +29,7 @@ class Room:
         self.match = Match(rotation, seed)
         self.seats: list[Seat] = []
         self._config = config
+        self._has_characters = bool(rotation.characters)  # in any of its modes
         self._bots = BotManager(self.match, config.bot_level, seed)
         self.departures = Departures(self.match)
         self._snapshots = SnapshotSender(self.match.world)
@@ -167,7 +168,8 @@ class Room:
         for seat in self.seats:
             if not (fighter := seat.fighter) or seat.away:
                 continue
-            fighter.lag = min(allowed_rewind(seat.peer.delay, self._config.most_rewind), LONGEST_NOTICE)
+            if self._has_characters:
+                fighter.lag = min(allowed_rewind(seat.peer.delay, self._config.most_rewind), LONGEST_NOTICE)
             ping = max(milliseconds(seat.peer.clock.rtt), 1)
             if not fighter.ping or abs(ping - fighter.ping) > 10 + ping / 5:
                 match.record(PingMeasured(match.now, fighter.id, ping))
