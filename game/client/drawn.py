@@ -212,7 +212,7 @@ class DrawnFighter:
             speed = state.character.walk_speed
             for _, _, factor in state.paces(rules, before):
                 speed *= max(factor, 1)
-            if (leg := self._burst) and before < self._burst_until:
+            if (leg := self._burst) and leg.start <= time and before < self._burst_until:
                 speed += math.hypot(leg.x1 - leg.x0, leg.y1 - leg.y0) * 1000 / max(leg.end - leg.start, 1)
             seconds = max(time - before, 0) / 1000
             self.x, self.y, self.error = chase((self.x, self.y), (x, y), self.error, speed, seconds)

@@ -1,20 +1,13 @@
 """Turns a fact about a fighter into the events that show it."""
 
-from collections.abc import Callable
-
 from game.client import events
 from game.client.drawn import DrawnFighter
+from game.client.netcode.hit_prediction import DEFENCE_EVENTS
 from game.sim import facts, motion
 from game.sim.facts import Cause, Fact
 from game.sim.fighter import Fighter
 from game.sim.units import NOBODY, STEPS, milliseconds, radians
 from game.sim.world import World
-
-_DEFENCES: dict[type, Callable[..., events.Event]] = {
-    facts.Blocked: events.Blocked,
-    facts.Parried: events.Parried,
-    facts.Dodged: events.Dodged,
-}
 
 
 def events_of(
@@ -48,7 +41,7 @@ def events_of(
             hit = events.Hit(fighter, by, hp_before - state.hp, getattr(fact, "cause", Cause.OTHER))
             return [hit, events.KnockOut(fighter, by, hit.cause)] if type(fact) is facts.KnockedOut else [hit]
         case facts.Blocked() | facts.Parried() | facts.Dodged():
-            return [_DEFENCES[type(fact)](fighter, by)]
+            return [DEFENCE_EVENTS[type(fact)](fighter, by)]
         case facts.Affected(effect="stun"):
             return [events.Stunned(fighter)]
         case facts.Healed():

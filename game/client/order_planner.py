@@ -1,4 +1,4 @@
-"""Turns what a player wants into orders. It finds paths, buffers early input, and does not flood the server."""
+"""Turns what a player wants into orders. It finds paths, buffers early input, and never floods the server."""
 
 import math
 from enum import IntEnum
@@ -9,7 +9,7 @@ from game.sim import motion, moves
 from game.sim.arena.pathfinding import find_path
 from game.sim.combat.characters import Slot
 from game.sim.combat.guard import HOLD_TIME
-from game.sim.facts import Diverted, KnockedBack
+from game.sim.facts import Diverted, Guarded, KnockedBack
 from game.sim.fighter import Fighter
 from game.sim.moves import Refusal
 from game.sim.orders import Attack, Choose, Dash, Guard, Order, Respawn, Walk
@@ -29,6 +29,7 @@ from net.security.rate_limits import TokenBucket
 WALKS_PER_SECOND, WALK_BURST = 20, 4  # of more, only the newest is kept for when there is room
 MOST_UNANSWERED = 60  # orders; beyond that more would only be stale, so just the newest walk is kept
 _GUARD_INTERVAL, _GUARD_TURN_INTERVAL = 200, 80  # ms
+_HELD = 50  # ms; an attack that is asked for again so soon is a button that is held
 
 
 class Move(IntEnum):
@@ -49,6 +50,8 @@ class OrderPlanner:
         self._goal: Point | None = None
         self._walk_due: float = math.inf  # the instant from which the way to `_goal` must be ordered (again)
         self._buffered: dict[Move, tuple[Point, float]] = {}  # early input, and when it expires
+        self._attack_asked_at = -math.inf
+        self._guard_was_tapped = False  # its key is up again, though the guard has yet to rise
 
     def move_to(self, x: float, y: float) -> None:
         if (me := self._me) and (goal := within_reach(me.position(self._world.own_time), x, y)):
@@ -57,19 +60,24 @@ class OrderPlanner:
 
     def strike(self, move: Move, x: float, y: float) -> None:
         if (me := self._me) and (target := within_reach(me.position(self._world.own_time), x, y)):
-            if move is not Move.ATTACK:  # a held attack must not keep the fighter too busy for anything else
-                self._buffered.pop(Move.ATTACK, None)
-            elif self._buffered.keys() - {move} and self._world.rules.has_characters:
+            at = self._connection.instant_for_order()
+            if self._world.rules.has_characters and self._gives_way(me, move, at):
                 return
-            patience = milliseconds(self._world.rules.early_click)
-            self._buffered[move] = target, self._connection.instant_for_order() + patience
+            if move is not Move.ATTACK:
+                self._buffered.pop(Move.ATTACK, None)
+            self._guard_was_tapped &= move is not Move.GUARD
+            self._buffered[move] = target, at + milliseconds(self._world.rules.early_click)
             self._strike(me, move)
 
     def lower_guard(self) -> None:
+        me, order = self._me, Guard(self._connection.instant_for_order(), 0, 0, lower=True)
+        if not (me and me.hp and me.is_under("guard", order.at)):
+            self._guard_was_tapped = Move.GUARD in self._buffered
+            return
         self._buffered.pop(Move.GUARD, None)
-        at = self._connection.instant_for_order()
-        if (me := self._me) and me.hp and me.is_under("guard", at) and self._answered:
-            self._give(Guard(at, 0, 0, lower=True))
+        answer = moves.answer(self._world.latest, me, order, order.at)
+        if isinstance(answer, Guarded) and answer.until < me.ends("guard") and self._answered:
+            self._give(order)
 
     def choose(self, character: str) -> None:
         if self._world.prediction.fighter and self._answered and self._world.rules.has_characters:
@@ -106,6 +114,13 @@ class OrderPlanner:
     def _answered(self) -> bool:
         return len(self._world.prediction.pending) < MOST_UNANSWERED
 
+    def _gives_way(self, me: Fighter, move: Move, at: int) -> bool:
+        """A held attack must not keep the fighter too busy for another key, nor cut its guard short."""
+        if move is not Move.ATTACK:
+            return False
+        is_held, self._attack_asked_at = at - self._attack_asked_at < _HELD, at
+        return bool(self._buffered.keys() - {move}) or (is_held and me.is_under("guard", at))
+
     def _walk(self, me: Fighter) -> None:
         at = self._connection.instant_for_order()
         if obstacle := moves.obstacle(self._world.latest, me, Walk(at, ()), at):
@@ -139,6 +154,8 @@ class OrderPlanner:
             if move is Move.DASH or stops:
                 self._goal, self._walk_due = None, math.inf
             self._give(order)
+            if move is Move.GUARD and self._guard_was_tapped:
+                self.lower_guard()
         elif obstacle[0] is not Refusal.DOWN:
             world.announce(events.Refused(obstacle[0]))
 

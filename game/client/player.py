@@ -137,7 +137,7 @@ class Player:
         self._planner.lower_guard()
 
     def choose(self, character: str) -> None:
-        """From the next spawn on, or at once during a countdown. Raises ValueError if this match has no such one."""
+        """From the next spawn on, or at once during a countdown. An unknown name raises ValueError."""
         names = [known.name for known in self.world.rules.playable]
         if (name := character_key(character)) not in (*names, *BUILT_IN):
             raise ValueError(f"there is no character {character!r}; {suggest(name, names)}")

@@ -12,17 +12,15 @@ from itertools import chain
 
 from game.client import events
 from game.client.drawn import DrawnFighter
-from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazards, DrawnProjectile
 from game.client.fact_events import events_of, release, wind_up
+from game.client.hazard_tracker import HazardTracker
 from game.client.netcode.interpolation import InterpolationBuffer
 from game.client.netcode.prediction import Prediction
+from game.client.shown_match import ShownMatch
 from game.sim import facts, moves
-from game.sim.arena.grid import Arena, Pickup
 from game.sim.combat import ray
-from game.sim.facts import Fact, Phase
-from game.sim.modes.base import Mode
+from game.sim.facts import Fact
 from game.sim.orders import Attack, Order
-from game.sim.rules import Rules
 from game.sim.units import NOBODY, Point, milliseconds, radians, to_angle, waypoints
 from game.sim.world import World
 
@@ -30,15 +28,10 @@ _OLD_NEWS = 1000  # ms; an older fact makes no event, so that a stall does not e
 _PREDICTED = facts.Answer | facts.Released  # the player has seen its own already
 
 
-class ClientWorld:
+class ClientWorld(ShownMatch):
     def __init__(self) -> None:
-        self.sim = self.latest = World()
-        self.hazards = DrawnHazards()
+        super().__init__()
         self.prediction = Prediction()
-        self.fighters: dict[int, DrawnFighter] = {}
-        self.my_id = NOBODY
-        self.time = 0.0  # the shown instant, in ms
-        self.own_time = 0.0
         self.predicting = True  # only the netcode lesson turns this off
         self.ready = False  # has had a keyframe
         self.corrected = 0.0  # units by which the prediction has been wrong, in all
@@ -50,78 +43,9 @@ class ClientWorld:
         self._buffer = InterpolationBuffer()
         self._coming_events: list[events.Event] = []
         self._was_replaced = False
+        self._news_at = 0  # of the last fact that concerns the prediction
+        self._prediction_is_stale = False
         self._wound_up: tuple[int, Point] | None = None  # when and where the player's own wave will go
-
-    @property
-    def me(self) -> DrawnFighter | None:
-        return self.fighters.get(self.my_id)
-
-    @property
-    def arena(self) -> Arena:
-        return self.latest.arena
-
-    @property
-    def rules(self) -> Rules:
-        return self.sim.rules
-
-    @property
-    def phase(self) -> Phase:
-        return self.sim.phase
-
-    @property
-    def mode(self) -> Mode:
-        return self.sim.mode
-
-    @property
-    def round(self) -> int:
-        return self.sim.round
-
-    @property
-    def winner(self) -> int:
-        """Of the round or match that has just ended: a team, or a fighter's id; 0 for none."""
-        return self.sim.winner
-
-    @property
-    def team_scores(self) -> list[int]:
-        return self.mode.team_scores
-
-    @property
-    def time_left(self) -> float | None:
-        """Seconds until this phase ends; None if it has no limit."""
-        return max(self.sim.phase_until - self.time, 0) / 1000 if self.sim.phase_until else None
-
-    @property
-    def ring_radius(self) -> float | None:
-        return self.mode.ring_radius(self.sim, self.time)
-
-    @property
-    def pickups(self) -> list[Pickup]:
-        """Those that are there to be taken."""
-        return [
-            p for p, back in zip(self.arena.pickups, self.sim.pickups_back, strict=False) if back <= self.time
-        ]
-
-    @property
-    def projectiles(self) -> list[DrawnProjectile]:
-        return self.hazards.projectiles
-
-    @property
-    def areas(self) -> list[DrawnArea]:
-        return self.hazards.areas
-
-    @property
-    def blows(self) -> list[DrawnBlow]:
-        return self.hazards.blows
-
-    @property
-    def respawn_in(self) -> float | None:
-        """Seconds until the player is back, or may ask to be; None if alive or out for the round."""
-        if not (me := self.me) or me.alive or not self.mode.respawns:
-            return None
-        return max(self.rules.respawn_time - (self.time - me.state.died_at) / 1000, 0)
-
-    def sight(self, x: float, y: float, dx: float, dy: float) -> float:
-        return self.arena.sight(x, y, dx, dy)
 
     def feed(self, news: Iterable[Fact]) -> None:
         self._buffer.add(news)
@@ -135,7 +59,7 @@ class ClientWorld:
         self.sim, self.ready, self._was_replaced = world, True, True
         self._buffer = InterpolationBuffer()
         if not (self.fighters and world.rules.has_characters):
-            self.hazards = DrawnHazards()
+            self.hazards = HazardTracker(self.rules)
         drawn, self.fighters = self.fighters, {}
         for id, state in world.fighters.items():
             same = id in drawn and drawn[id].name == state.name
@@ -152,6 +76,7 @@ class ClientWorld:
         self._preview()
         for fact in self._buffer.due(time):
             self._show(fact)
+        self._update_prediction()
         rules, me = self.rules, self.me
         for fighter in self.fighters.values():
             if fighter is not me:
@@ -194,6 +119,7 @@ class ClientWorld:
         if me := self.me:
             me.state = self.sim.fighters[me.id]
         self.my_id, self.prediction.fighter, self.prediction.hazards = NOBODY, None, []
+        self.latest, self.hazards = self.sim, HazardTracker(self.rules)
         self.prediction.pending.forget_before(self.prediction.pending.given)
 
     def announce(self, event: events.Event) -> None:
@@ -202,6 +128,7 @@ class ClientWorld:
 
     def _fork(self, at: int) -> None:
         """At the start of a match or a keyframe. The barrier in `preview` keeps both worlds in one match."""
+        self.prediction.shoves = []
         looks_ahead = self.my_id and self.rules.has_characters
         self.latest = World.from_facts(self.sim.describe(at)) if looks_ahead else self.sim
         self._reconcile(at)
@@ -230,13 +157,13 @@ class ClientWorld:
                 shown += wind_up(fact, fighter, fighter.state)
         self.events += shown if fact.at > self.time - _OLD_NEWS else []
         if isinstance(fact, facts.MatchStarted):
-            self.hazards = DrawnHazards()
+            self.hazards = HazardTracker(self.rules)
             self._fork(fact.at)
             self._preview()
         elif self.latest is self.sim:
             self._learn(fact, hp_before)
         elif id == self.my_id and isinstance(fact, facts.Entered):
-            self._reconcile(fact.at)
+            self._prediction_is_stale = True
 
     def _learn(self, fact: Fact, hp_before: int) -> None:
         """Take note of a fact that `latest` has just applied."""
@@ -247,12 +174,13 @@ class ClientWorld:
         if fighter and state and fact.at > self.time - _OLD_NEWS:
             if self._predicts(id) and not isinstance(fact, _PREDICTED):
                 self.about_me.append(fact)
-                self.events += events_of(fact, fighter, state, hp_before, self.latest, self.fighters)
+                if not self.hazards.hits.confirm(fact):
+                    self.events += events_of(fact, fighter, state, hp_before, self.latest, self.fighters)
             elif isinstance(fact, facts.Used) and self._is_threat(fighter):
                 self.events += wind_up(fact, fighter, state)
         concerns_all = id == NOBODY and not isinstance(fact, facts.HazardEnded | facts.HazardSet)
         if id == self.my_id or concerns_all or getattr(fact, "by", None) == self.my_id:
-            self._reconcile(fact.at)
+            self._news_at, self._prediction_is_stale = fact.at, True
 
     def _apply(self, fact: Fact, world: World) -> int:
         """Returns the health that the fact's fighter had before."""
@@ -261,7 +189,19 @@ class ClientWorld:
         world.apply(fact)
         return hp_before
 
+    def _update_prediction(self) -> None:
+        """Once a frame, however many facts have come."""
+        hits, me = self.hazards.hits, self.me
+        shown, shoves = self.prediction.shoves, hits.shoves_in_force(self.time, self.own_time)
+        if self._prediction_is_stale or shoves != shown:
+            self.prediction.shoves = shoves
+            self._reconcile(self._news_at)
+        for shove in shoves:
+            if me and shove not in shown:
+                hits.show_knock_back(me, shove)
+
     def _reconcile(self, at: int) -> None:
+        self._news_at, self._prediction_is_stale = at, False
         self.prediction.reconcile(self.latest, self.latest.fighters.get(self.my_id), at)
         if me := self.me:
             predicted = self.prediction.fighter if self.predicting else None
@@ -272,21 +212,23 @@ class ClientWorld:
 
     def _is_threat(self, fighter: DrawnFighter) -> bool:
         me = self.me
-        return me is not None and fighter.state.side != me.state.side
+        return self.predicting and me is not None and fighter.state.side != me.state.side
 
     def _show_abilities(self) -> None:
         me, latest = self.me, self.latest
+        my_side = me.state.side if me and self.predicting else None
         for fighter in self.fighters.values():
-            if self._is_threat(fighter) and fighter.id in latest.fighters:
-                fighter.show_action(latest.fighters[fighter.id], self.own_time)
-            else:
-                fighter.show_action(fighter.state, fighter.time)
+            state, time = fighter.state, fighter.time
+            if my_side is not None and state.side != my_side and fighter.id in latest.fighters:
+                state, time = latest.fighters[fighter.id], self.own_time
+            fighter.show_action(state, time)
             if fighter.winding_up:
                 self.events += release(fighter)
-        drawn = self.hazards
-        known = chain(latest.hazards.values(), self.prediction.hazards if self.predicting else ())
-        drawn.update(known, self.fighters, me, latest.arena, self.time, self.own_time)
-        self.events += [*map(events.Struck, drawn.struck), *map(events.Landed, drawn.landed)]
+        if self.predicting:
+            known, own_time = chain(latest.hazards.values(), self.prediction.hazards), self.own_time
+        else:
+            known, own_time = chain(self.sim.hazards.values()), self.time
+        self.events += self.hazards.update(known, self.fighters, me, latest.arena, self.time, own_time)
 
     def _own_wave(self, me: DrawnFighter, at: int, way: Point, seen: float) -> list[events.Event]:
         if not me.alive:

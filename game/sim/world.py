@@ -77,7 +77,7 @@ class World:
             case facts.WallsSet():
                 self.arena = self.arena.with_walls(fact.tiles)
             case _ if fighter := self.fighters.get(fact.id):
-                self._apply_to(fighter, fact)
+                self.apply_to(fighter, fact)
 
     def describe(self, at: int) -> list[Fact]:
         """The facts of a keyframe: they turn a new world into this one."""
@@ -118,7 +118,7 @@ class World:
             for fighter in self.fighters.values():
                 fighter.walk(fact.at, (), self.rules)
 
-    def _apply_to(self, fighter: Fighter, fact: facts.FighterFact) -> None:
+    def apply_to(self, fighter: Fighter, fact: facts.FighterFact) -> None:
         match fact:
             case facts.Hurt() | facts.KnockedOut() if fighter.hp:
                 self._hurt(fighter, fact)

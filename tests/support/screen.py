@@ -1,4 +1,4 @@
-"""Compares what one player draws, frame by frame, with what the server then says. Runs on any clock and link."""
+"""Compares what one player draws, frame by frame, with what the server then says."""
 
 import math
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from game.sim import facts
 from game.sim.combat import guard
 from game.sim.combat.characters import Slot
 from game.sim.combat.collisions import SWEEP_INTERVAL
-from game.sim.combat.lag_compensation import LONGEST_NOTICE
+from game.sim.combat.lag_compensation import FRAME_GRACE, LONGEST_NOTICE
 from game.sim.moves import SLIDE
 from game.sim.units import RADIUS, milliseconds
 from tests.support.trial import percentile
@@ -32,6 +32,7 @@ class Sighting:
     strike: float | None = None
     gap: float = math.inf  # the narrowest
     touching: bool = False
+    judged: bool = False
     met: list = field(default_factory=list)  # for each touch: "dash", "parry" or "hit"
 
     @property
@@ -39,11 +40,11 @@ class Sighting:
         """The instants between which the server gives its verdict."""
         source = self.hazard.source
         start, end = (self.strike,) * 2 if self.strike else (source.start, source.end + SWEEP_INTERVAL)
-        return start, max(end, source.cast + LONGEST_NOTICE)
+        return start, max(end + FRAME_GRACE, source.cast + LONGEST_NOTICE)
 
     def includes(self, fact):
         (start, end), source = self.window, self.hazard.source
-        same = (fact.id, fact.by, getattr(fact, "cause", source.cause))
+        same = (fact.id, getattr(fact, "by", None), getattr(fact, "cause", source.cause))
         return same == (self.victim, source.owner, source.cause) and start <= fact.at <= end
 
 
@@ -52,8 +53,8 @@ class Screen:
 
     projectile missed, area missed: whether one that was drawn passing within `NEAR` did no harm
     dash or parry v projectile or blow: whether a defence that was drawn in force at the touch worked
-    blow landed: whether an own blow that was drawn on an open target did harm, unless the target defended
-    blow defended: whether the target of such a blow had defended, which the attacker had yet to see
+    blow landed: whether an own blow that was drawn on an open target did harm, unless it was forestalled
+    blow forestalled: whether a defence, stun or knock-out that the striker had yet to see came first
     own step, other step, hazard step: units moved in a frame beyond what the thing's speed allows
     taken back: whether an own hazard that the server denied faded out, and did not just vanish
     warning CHARACTER: ms from the first frame that shows an attack until it strikes or flies
@@ -73,9 +74,9 @@ class Screen:
         drawn = world.hazards
         hazards = [*drawn.aimed, *drawn.projectiles, *drawn.landed, *drawn.areas, *drawn.blows]
         for hazard in hazards:
-            if hazard.relation is Relation.ENEMY and me.alive:
+            if hazard.relation is Relation.ENEMY:
                 self._note_warning(hazard)
-                if type(hazard) is DrawnProjectile and hazard.age >= 0:
+                if type(hazard) is DrawnProjectile and hazard.age >= 0 and me.alive:
                     self._note_flight(hazard)
         for hazard in drawn.struck:
             if hazard.relation is Relation.ENEMY and me.alive and hazard.source.part.is_harmful:
@@ -85,7 +86,9 @@ class Screen:
         self._note_steps(hazards)
         self._places = {thing: (thing.x, thing.y) for thing in (*world.fighters.values(), *hazards)}
         self._own_time = world.own_time
-        self._verdicts += [fact for fact in world.applied if isinstance(fact, HARM | DEFENCE)]
+        self._verdicts += [
+            fact for fact in world.applied if isinstance(fact, HARM | DEFENCE | facts.Affected)
+        ]
         self._settle()
 
     def _note_warning(self, hazard):
@@ -199,41 +202,49 @@ class Screen:
         for key, sighting in list(self._sightings.items()):
             if time > sighting.window[1] + 2000:  # kept meanwhile, to answer for the harm that it did
                 del self._sightings[key]
-            elif time > sighting.window[1] + 700 and sighting.gap > -math.inf:
+            elif time > sighting.window[1] + 700 and not sighting.judged:
+                sighting.judged = True
                 self._judge(sighting)
-                sighting.gap = -math.inf
         self._verdicts = [fact for fact in self._verdicts if fact.at > time - 4000]
 
     def _judge(self, sighting):
         hazard, met = sighting.hazard, sighting.met
         said = [fact for fact in self._verdicts if sighting.includes(fact)]
         if hazard.relation is Relation.OWN:
-            harmed, defended = (any(isinstance(fact, kind) for fact in said) for kind in (HARM, DEFENCE))
-            start, end = sighting.window
-            defended |= hazard.source.end < hazard.source.start  # a parry has stunned the striker
-            fell = any(
-                type(fact) is facts.KnockedOut and fact.id == sighting.victim and start - 500 < fact.at <= end
-                for fact in self._verdicts
-            )
-            if harmed or not fell:
-                self.samples["blow defended"].append(defended and not harmed)
-                if harmed or not defended:
-                    self.samples["blow landed"].append(harmed)
+            harmed = any(isinstance(fact, HARM) for fact in said)
+            forestalled = not harmed and (bool(said) or self._came_too_late(sighting))
+            self.samples["blow forestalled"].append(forestalled)
+            if not forestalled:
+                self.samples["blow landed"].append(harmed)
             return
-        # Of several stars, the one that was drawn hitting answers for the harm.
-        hits = [other for other in self._sightings.values() if "hit" in other.met]
-        unexplained = [fact for fact in said if not any(other.includes(fact) for other in hits)]
+        mine = [fact for fact in said if self._culprit(fact) is sighting]
         kind = {DrawnProjectile: "projectile", DrawnArea: "area", DrawnBlow: "blow"}[type(hazard)]
         if not met and sighting.gap < NEAR:
-            self.samples[f"{kind} missed"].append(not any(isinstance(f, HARM) for f in unexplained))
+            self.samples[f"{kind} missed"].append(not any(isinstance(fact, HARM) for fact in mine))
         elif met and "hit" not in met and (said or kind != "blow"):
-            failed = any(isinstance(fact, HARM | facts.Blocked) for fact in unexplained)
+            failed = any(isinstance(fact, HARM | facts.Blocked) for fact in mine)
             self.samples[f"{met[0]} v {kind}"].append(not failed)
+
+    def _culprit(self, fact):
+        """A fact does not say which of several stars it means: one drawn hitting, or else the nearest."""
+        suspects = [sighting for sighting in self._sightings.values() if sighting.includes(fact)]
+        return min(suspects, key=lambda sighting: ("hit" not in sighting.met, sighting.gap))
+
+    def _came_too_late(self, blow):
+        """Whether either was knocked out, or the striker stunned, before the striker could know."""
+        striker, (start, end) = blow.hazard.owner, blow.window
+        return any(
+            fact.id in (striker, blow.victim)
+            if type(fact) is facts.KnockedOut
+            else (fact.id, getattr(fact, "effect", "")) == (striker, "stun") and fact.at <= start
+            for fact in self._verdicts
+            if blow.hazard.source.cast - LONGEST_NOTICE < fact.at <= end
+        )
 
 
 def figures_of(samples):
     """The figures that the docs publish. A share comes with the number of its samples."""
-    shares = (*PROMISES, "blow defended", "taken back")
+    shares = (*PROMISES, "blow forestalled", "taken back")
     figures = {
         name: (sum(samples[name]) / len(samples[name]), len(samples[name]))
         for name in shares

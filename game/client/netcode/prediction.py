@@ -7,7 +7,11 @@ afresh from the server's state, and the orders that are still on their way are r
 reconciliation. `smoothing` hides the difference.
 """
 
+import heapq
+from collections.abc import Iterable
+
 from game.client.netcode.order_delivery import PendingOrders
+from game.client.netcode.shove import Shove
 from game.sim import moves
 from game.sim.combat.hazards import Hazard, launch
 from game.sim.facts import Acknowledged, Answer, Used
@@ -22,6 +26,7 @@ class Prediction:
         self.pending = PendingOrders()
         self.reconciling = True  # only the netcode lesson turns this off
         self.hazards: list[Hazard] = []  # of the pending orders
+        self.shoves: list[Shove] = []  # that the server has yet to confirm, oldest first
         self._at = 0
 
     def predict(self, world: World, order: Order) -> Answer:
@@ -33,10 +38,15 @@ class Prediction:
         """Start again from the server's word, which is good up to `at`."""
         self.fighter, self._at = confirmed.copy() if confirmed else None, at
         self.hazards = []
-        if confirmed:
-            self.pending.forget_before(confirmed.orders)
-            for order in self.pending if self.reconciling else ():
-                self._replay(world, order)
+        if not self.fighter:
+            return
+        self.pending.forget_before(self.fighter.orders)
+        steps: Iterable[Order | Shove] = self.pending if self.reconciling else ()
+        for step in heapq.merge(steps, self.shoves, key=lambda step: step.at) if self.shoves else steps:
+            if isinstance(step, Shove):
+                step.apply(world, self.fighter)
+            else:
+                self._replay(world, step)
 
     def _replay(self, world: World, order: Order) -> Answer:
         fighter = self.fighter

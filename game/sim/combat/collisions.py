@@ -6,7 +6,7 @@ a marked area can be dodged, and is judged by what the target saw: nothing is re
 draws it at the instant at which it predicts its own fighter.
 
 A link can be slower than a wind-up, so that an attack strikes before its target has been shown it. Such a hit
-waits until the news has arrived, and a defence that is begun meanwhile counts.
+waits until the news has arrived and been drawn, and a defence begun meanwhile counts.
 """
 
 import bisect
@@ -16,8 +16,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from game.sim import facts
 from game.sim.combat import guard
 from game.sim.combat.characters import Arc, Area, Projectile, Wall
-from game.sim.combat.hazards import Hazard, deflect
+from game.sim.combat.hazards import Hazard, deflect, direction
 from game.sim.combat.impacts import Defence, Impacts
+from game.sim.combat.lag_compensation import BLOW_MARGIN, shown_at
 from game.sim.combat.walls import Walls
 from game.sim.fighter import Fighter
 from game.sim.units import RADIUS, Point, milliseconds
@@ -88,23 +89,22 @@ class Collisions:
             for fighter in world.fighters.values()
             if fighter.hp
             and fighter.side != hazard.side
-            and hazard.reaches(origin, there := fighter.position(seen))
+            and hazard.reaches(origin, there := fighter.position(seen), BLOW_MARGIN if seen < now else 0)
             if hazard.piercing or world.arena.sight(x, y, there[0] - x, there[1] - y) == 1
         ]
         for _, _, victim, there in sorted(targets)[: 1 if hazard.part.grab else None]:
-            way = hazard.way if hazard.part.grab else _direction(origin, there, hazard.way)
+            way = hazard.way if hazard.part.grab else direction(origin, there, hazard.way)
             self._meet(Contact(hazard, victim, way, now, seen))
 
     def _strike_area(self, hazard: Hazard) -> None:
-        part, now, centre = hazard.part, self._referee.now, hazard.far_end
+        part, now = hazard.part, self._referee.now
         for fighter in list(self._world.fighters.values()):
             if not (fighter.hp and hazard.covers(there := fighter.position(now))):
                 continue
             if fighter.side == hazard.side:
                 self._impacts.heal(fighter, hazard.owner, part.heal)
             elif part.is_harmful:
-                way = hazard.way if getattr(part, "line", False) else _direction(centre, there, hazard.way)
-                self._meet(Contact(hazard, fighter, way, now, now))
+                self._meet(Contact(hazard, fighter, hazard.outward(there), now, now))
 
     def _sweep(self, _: None) -> None:
         world, since, now = self._world, self._swept_at or 0, self._referee.now
@@ -164,7 +164,8 @@ class Collisions:
 
     def _meet(self, contact: Contact) -> Defence:
         if (defence := self._defend(contact, contact.time)) is Defence.NONE:
-            if (shown := contact.hazard.cast + contact.victim.lag) > self._referee.now:
+            if lag := contact.victim.lag:
+                shown = shown_at(contact.hazard.cast, contact.time, lag)
                 self._referee.schedule(shown, self._meet_once_shown, contact)
             else:
                 self._land(contact)
@@ -186,7 +187,7 @@ class Collisions:
         part, owner = hazard.part, self._world.fighters[hazard.owner]
         if type(part) is Arc and victim.lag and not guard.stops(victim, way, time):
             # A guard is turned toward where its player draws the striker, which is in the past.
-            way = _direction(owner.position(time - victim.lag), victim.position(time), way)
+            way = direction(owner.position(time - victim.lag), victim.position(time), way)
         is_unstoppable = type(part) is Area or hazard.piercing
         defence = self._impacts.defend(victim, owner.id, part, None if is_unstoppable else way, time, since)
         if defence is Defence.PARRIED and type(part) is not Projectile:
@@ -228,8 +229,3 @@ class Collisions:
         fallen, self._fallen = self._fallen, []
         for fighter in fallen:
             self._referee.knocked_out(fighter)
-
-
-def _direction(start: Point, end: Point, fallback: Point) -> Point:
-    distance = math.dist(start, end)
-    return ((end[0] - start[0]) / distance, (end[1] - start[1]) / distance) if distance else fallback

@@ -107,22 +107,31 @@ class Hazard:
         along = min(max(x * dx + y * dy, 0), self.length) if type(part) is Area and part.line else self.length
         return math.hypot(x - dx * along, y - dy * along) <= self.radius
 
-    def reaches(self, origin: Point, point: Point) -> bool:
+    def outward(self, point: Point) -> Point:
+        """The way in which this area pushes a fighter who stands there."""
+        return self.way if getattr(self.part, "line", False) else direction(self.far_end, point, self.way)
+
+    def reaches(self, origin: Point, point: Point, margin: float = 0) -> bool:
         """Whether this blow, struck from `origin`, touches a fighter who stands at `point`."""
         part = self.part
         assert type(part) is Arc
-        distance = math.dist(origin, point)
-        if not RADIUS < distance <= part.range + RADIUS:
-            return distance <= RADIUS
+        distance, body = math.dist(origin, point), RADIUS + margin
+        if not body < distance <= part.range + body:
+            return distance <= body
         bearing = math.atan2(point[1] - origin[1], point[0] - origin[0])
         aside = abs(math.remainder(bearing - radians(self.angle), math.tau))
-        return aside <= math.radians(part.angle / 2) + math.asin(RADIUS / distance)
+        return aside <= math.radians(part.angle / 2) + math.asin(body / distance)
 
     def describe(self, at: int) -> HazardSet:
         times = self.cast, self.released, self.start, self.end
         line = round(self.x * STEPS), round(self.y * STEPS), self.angle, round(self.length * STEPS)
         source = self.character, self.slot, self.index
         return HazardSet(at, self.id, self.owner, *source, times, *line, self.piercing, self.deflected)
+
+
+def direction(start: Point, end: Point, fallback: Point) -> Point:
+    distance = math.dist(start, end)
+    return ((end[0] - start[0]) / distance, (end[1] - start[1]) / distance) if distance else fallback
 
 
 def restore(fact: HazardSet, owner: Fighter, rules: Rules) -> Hazard | None:

@@ -7,12 +7,17 @@ from game.sim.combat.lag_compensation import LONGEST_NOTICE
 from game.sim.units import milliseconds
 from tests.support.dojo import Dojo
 
-ATTACKERS = pytest.mark.parametrize("character", ["monk", "panda"])
+RULES = """version = 2
+protection = 0
+character.thrower.attack = { wind_up = 0.2, parts = [{ kind = "projectile", damage = 10 }] }
+character.striker.attack = { wind_up = 0.2, parts = [{ kind = "arc", damage = 10 }] }
+"""
+ATTACKERS = pytest.mark.parametrize("character", ["thrower", "striker"])
 
 
 def point_blank(character, lag):
     """Runs until just after the attack has touched."""
-    dojo = Dojo("version = 2\nprotection = 0")
+    dojo = Dojo(RULES)
     attacker, target = dojo.enter_as(**{character: (0, 0)}, master=(0.8, 0))
     target.lag = lag
     dojo.wait(1000)
