@@ -5,7 +5,7 @@ import math
 from game.bots.controls import Controls
 from game.bots.defence import Defence
 from game.bots.geometry import bearing, offset
-from game.bots.kit import Move, beats_guard
+from game.bots.kit import Move, Purpose, beats_guard
 from game.bots.offence import Offence
 from game.bots.opponent import Opponent
 from game.bots.perception import on_screen
@@ -163,12 +163,15 @@ class Bot:
             controls.walk([])
             self._planted_until = now + move.delay + controls.about(2 * difficulty.follow_through)
         controls.use(move, point)
-        hesitation = controls.about(difficulty.hesitation)
         if move.slot is Slot.ATTACK:
-            self._reloaded_at = now + milliseconds(ability.cooldown) + hesitation
-        self._attack_from = now + milliseconds(ability.commitment + ability.recovery) + hesitation // 2
+            self._reloaded_at = now + milliseconds(ability.cooldown) + controls.about(difficulty.hesitation)
+        if move.purpose is not Purpose.STRIKE:
+            self._step_until = now + move.delay  # the best place to stand is about to change
         if ability.ray:
             self.due = now + move.delay + controls.about(difficulty.follow_through)
+        else:
+            pause = controls.about(difficulty.deliberation)
+            self._attack_from = now + milliseconds(ability.commitment + ability.recovery) + pause
         return True
 
     def _anticipate(self, distance: float, foe: Opponent) -> bool:

@@ -19,6 +19,7 @@ QUICKEST_REFLEX = 0.8  # of the average
 _FORESIGHT = 700  # ms
 _SLICE = 175  # ms of a flight that are taken as straight
 _DISTRACTION = 0.65  # of its alertness is left while it attacks, and for those whom it is not fighting
+_MOUSE_TIME = 110  # ms more that a step takes than a key does, since the mouse must be moved first
 _GUARD_MARGIN = 120  # ms that a guard stays up after the attack should have landed
 
 
@@ -43,7 +44,7 @@ class Defence:
         self._known: list[Hazard] = []
         self._plan: _Plan | None = None
         self._guard_until = 0.0
-        self._liking_for_guard = controls.dice.uniform(0.45, 0.75)
+        self._liking_for_guard = controls.dice.uniform(0.6, 0.9)
 
     @property
     def due(self) -> float:
@@ -92,12 +93,12 @@ class Defence:
             self._guard_until = self.engaged_until = until
         return raised
 
-    def is_safe(self, way: list[Point]) -> bool:
+    def is_safe(self, way: list[Point], at: int = 0) -> bool:
         """Whether that walk keeps clear of every attack that it knows of."""
         if not self._known:
             return True
         ghost = self._me.copy()
-        ghost.walk(self._controls.perception.now, way, self._controls.world.rules)
+        ghost.walk(at or self._controls.perception.now, way, self._controls.world.rules)
         return not self._first_danger(ghost)
 
     def _first_danger(self, body: Fighter) -> Danger | None:
@@ -134,7 +135,7 @@ class Defence:
         if blockable and prefers_guard and self._guard(danger):
             return True
         ways = self._ways_out(here, danger)
-        if self._step_aside(here, ways, danger) or (blockable and self._guard(danger)):
+        if self._step_aside(ways, danger) or (blockable and self._guard(danger)):
             return True
         return self._dash(here, ways, danger)
 
@@ -165,15 +166,19 @@ class Defence:
         at = max(self._mistimed(danger.time - 0.7 * milliseconds(rules.parry_time)), me.busy_until)
         return self._intend(at, danger, lambda: self.brace(source, danger.time + _GUARD_MARGIN))
 
-    def _step_aside(self, here: Point, ways: list[float], danger: Danger) -> bool:
-        arena, stride = self._controls.world.arena, danger.hazard.radius + 4 * RADIUS
-        for angle in ways:
-            if self.is_safe(way := [arena.walk(*here, *offset(here, angle, stride))]):
-                self.lower_guard()
-                self._controls.walk(way)
-                self.engaged_until = min(danger.time, self._controls.perception.now + 200)
-                return True
-        return False
+    def _step_aside(self, ways: list[float], danger: Danger) -> bool:
+        controls, stride = self._controls, danger.hazard.radius + 4 * RADIUS
+        at = controls.perception.now + controls.about(_MOUSE_TIME)
+        if at >= danger.time:
+            return False
+        start = self._me.position(at)
+        tries = ([controls.world.arena.walk(*start, *offset(start, angle, stride))] for angle in ways)
+        if not (way := next((way for way in tries if self.is_safe(way, at)), None)):
+            return False
+        self.lower_guard()
+        self._intend(at, danger, lambda: controls.walk(way))
+        self.engaged_until = min(danger.time, at + _SLICE)
+        return True
 
     def _dash(self, here: Point, ways: list[float], danger: Danger) -> bool:
         controls, me, now = self._controls, self._me, self._controls.perception.now

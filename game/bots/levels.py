@@ -27,10 +27,11 @@ class Difficulty:
     timing: int  # standard deviation of a parry's or a dash's timing
     footwork: float  # the chance that it keeps moving while it attacks
     caution: float  # the chance that it retreats from a fight that it is losing
+    deliberation: int  # on average, between recovering from one of a character's abilities and the next
 
 
 DIFFICULTIES = {
-    Level.EASY: Difficulty(850, 280, 0.35, 0.15, 450, 750, 450, 0.12, 3, 12, 480, 0.15, 170, 0.1, 0),
-    Level.NORMAL: Difficulty(450, 220, 0.75, 0.085, 230, 280, 300, 0.5, 6, 4, 360, 0.4, 120, 0.3, 0.2),
-    Level.HARD: Difficulty(260, 150, 1, 0.04, 110, 90, 220, 0.9, 9, 1, 280, 0.8, 80, 1, 0.5),
+    Level.EASY: Difficulty(850, 280, 0.35, 0.15, 450, 750, 450, 0.12, 3, 12, 480, 0.15, 170, 0.1, 0, 1500),
+    Level.NORMAL: Difficulty(450, 220, 0.75, 0.085, 230, 280, 300, 0.5, 6, 4, 340, 0.4, 120, 0.3, 0.2, 700),
+    Level.HARD: Difficulty(260, 150, 1, 0.04, 110, 90, 220, 0.9, 9, 1, 255, 0.9, 70, 1, 0.5, 40),
 }

@@ -89,12 +89,14 @@ class Tactics:
             self._circling = -self._circling
         toward, attack = bearing(here, threat), self._controls.kit[0]
         across = toward + self._circling * math.pi / 2
-        stride = max(self._me.character.walk_speed * self.step_time / 800, 1.5)
         liked = 1.2 * attack.reach if hide and self.wounded else self.liked_range(foe)
         hide = hide or (attack.over_walls and not foe.attack.over_walls)
         safe_radius = perception.safe_radius
-        allies = self._allies_near(here, stride + _ELBOW_ROOM)
         spring = perception.healing_near(here, self._me.side) if self.health < 0.9 else None
+        stride = max(self._me.character.walk_speed * self.step_time / 800, 1.5)
+        if spring or (attack.over_walls and not perception.in_sight(here, threat)):
+            stride = 1.5  # it is well placed, and a long step would lose that
+        allies = self._allies_near(here, stride + _ELBOW_ROOM)
 
         def merit(spot: Point) -> float:
             score = min(math.dist(here, spot), stride * 0.7) - 0.6 * abs(math.dist(spot, threat) - liked)
