@@ -173,7 +173,9 @@ def launch(user: Fighter, fact: Used, arena: Arena, rules: Rules) -> list[Hazard
 
 def deflect(hazard: Hazard, by: Fighter, thrower: Fighter, time: float, now: int, arena: Arena) -> Hazard:
     """A projectile that sets off `now` from where it was at `time`, back at whoever threw it."""
-    (x, y), (to_x, to_y) = map(_quantised, hazard.position(time)), thrower.position(now)
+    x, y = map(_quantised, hazard.position(time))
+    # Ahead of a thrower who walks, or a parry would punish only those who stand still.
+    to_x, to_y = thrower.position(now + math.dist((x, y), thrower.position(now)) / hazard.speed)
     angle = to_angle(to_x - x, to_y - y) if (to_x, to_y) != (x, y) else (hazard.angle + TURN // 2) % TURN
     turned = replace(hazard, owner=by.id, side=by.side, x=x, y=y, angle=angle, deflected=True)
     turned.cast = turned.released = turned.start = now
