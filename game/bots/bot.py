@@ -191,6 +191,8 @@ class Bot:
         distance = math.dist(here, foe.place) if foe else math.inf
         if pickup := tactics.choose_pickup(here, exposed or distance < 5):
             self._travel(here, pickup, hurry=exposed and tactics.wounded)
+        elif not exposed and (spring := tactics.spring(here)):
+            self._travel(here, spring.far_end)
         elif self._retreating_since is not None:
             if controls.is_idle or was_hit or not self._goal:
                 self._goal = None
@@ -247,7 +249,7 @@ class Bot:
 
     def _step(self, spots: list[Point]) -> None:
         self._goal = None
-        if spot := next((spot for spot in spots if self._defence.is_safe([spot])), None):
+        if spot := next((spot for spot in spots if self._defence.allows([spot])), None):
             self._controls.walk([spot])
 
     def _travel(self, here: Point, goal: Point, hurry: bool = False) -> None:
@@ -260,7 +262,7 @@ class Bot:
                     self._dash(here, ahead[0], 1)
                 return
         _, x, y = motion.free_from(me.track, now)
-        if (points := self._perception.route((x, y), goal)) and self._defence.is_safe(points):
+        if (points := self._perception.route((x, y), goal)) and self._defence.allows(points):
             self._goal = goal
             controls.walk(points)
 

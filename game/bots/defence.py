@@ -93,12 +93,14 @@ class Defence:
             self._guard_until = self.engaged_until = until
         return raised
 
-    def is_safe(self, way: list[Point], at: int = 0) -> bool:
-        """Whether that walk keeps clear of every attack that it knows of."""
-        if not self._known:
-            return True
+    def allows(self, way: list[Point]) -> bool:
+        """False for a walk into an attack that it knows of, and is now clear of."""
+        now = self._controls.perception.now
+        return not self._known or self._is_safe(way, now) or bool(self._first_danger(self._me))
+
+    def _is_safe(self, way: list[Point], at: int) -> bool:
         ghost = self._me.copy()
-        ghost.walk(at or self._controls.perception.now, way, self._controls.world.rules)
+        ghost.walk(at, way, self._controls.world.rules)
         return not self._first_danger(ghost)
 
     def _first_danger(self, body: Fighter) -> Danger | None:
@@ -137,7 +139,11 @@ class Defence:
         ways = self._ways_out(here, danger)
         if self._step_aside(ways, danger) or (blockable and self._guard(danger)):
             return True
-        return self._dash(here, ways, danger)
+        if self._dash(here, ways, danger):
+            return True
+        # Ground that keeps hurting is worth leaving even too late.
+        lasts = danger.hazard.end > danger.time and type(danger.hazard.part) is Area
+        return lasts and self._step_aside(ways, Danger(danger.hazard.end, danger.hazard), late=True)
 
     def _deflect(self, danger: Danger) -> bool:
         controls, hazard, now = self._controls, danger.hazard, self._controls.perception.now
@@ -166,14 +172,15 @@ class Defence:
         at = max(self._mistimed(danger.time - 0.7 * milliseconds(rules.parry_time)), me.busy_until)
         return self._intend(at, danger, lambda: self.brace(source, danger.time + _GUARD_MARGIN))
 
-    def _step_aside(self, ways: list[float], danger: Danger) -> bool:
-        controls, stride = self._controls, danger.hazard.radius + 4 * RADIUS
+    def _step_aside(self, ways: list[float], danger: Danger, late: bool = False) -> bool:
+        controls, hazard = self._controls, danger.hazard
         at = controls.perception.now + controls.about(_MOUSE_TIME)
         if at >= danger.time:
             return False
-        start = self._me.position(at)
+        start, stride = self._me.position(at), hazard.radius + 4 * RADIUS
         tries = ([controls.world.arena.walk(*start, *offset(start, angle, stride))] for angle in ways)
-        if not (way := next((way for way in tries if self.is_safe(way, at)), None)):
+        good = (way for way in tries if (not hazard.covers(way[0]) if late else self._is_safe(way, at)))
+        if not (way := next(good, None)):
             return False
         self.lower_guard()
         self._intend(at, danger, lambda: controls.walk(way))

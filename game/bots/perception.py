@@ -4,7 +4,6 @@ import math
 from collections import Counter
 
 from game.sim.arena.pathfinding import find_path
-from game.sim.combat.characters import Area
 from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
 from game.sim.units import Point
@@ -53,13 +52,6 @@ class Perception:
                     attacks.setdefault((hazard.owner, hazard.cast), []).append(hazard)
             self._hazards = set(hazards)
         return list(attacks.values())
-
-    def healing_near(self, here: Point, side: int) -> Hazard | None:
-        for hazard in self.world.hazards.values():
-            heals = hazard.part.heal and hazard.side == side and hazard.end > self.now
-            if heals and type(hazard.part) is Area and on_screen(here, hazard.far_end):
-                return hazard
-        return None
 
     @property
     def safe_radius(self) -> float:

@@ -8,12 +8,14 @@ from game.bots.geometry import bearing, offset
 from game.bots.opponent import Opponent
 from game.bots.perception import on_screen
 from game.sim.combat.effects import EFFECTS
+from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
 from game.sim.units import Point
 
 _CANDIDATES = 4  # the nearest enemies, among whom a target is chosen
 _ELBOW_ROOM = 1.5
 _MOMENTUM = 0.6
+_WAY_TO_HEALING = 5  # units
 _PLACES = 5  # weighed for a search or a retreat
 
 
@@ -73,6 +75,15 @@ class Tactics:
                 best, least = (x, y), effort
         return best
 
+    def spring(self, here: Point) -> Hazard | None:
+        """Healing ground that is worth standing on."""
+        now, side = self._perception.now, self._me.side
+        for hazard in self._world.hazards.values() if self.health < 0.85 else ():
+            heals = hazard.part.heal and hazard.side == side and hazard.end > now
+            if heals and math.dist(here, hazard.far_end) < hazard.radius + _WAY_TO_HEALING:
+                return hazard
+        return None
+
     def liked_range(self, foe: Opponent) -> float:
         attack = self._controls.kit[0]
         liked = attack.best_range * self._boldness
@@ -92,7 +103,7 @@ class Tactics:
         liked = 1.2 * attack.reach if hide and self.wounded else self.liked_range(foe)
         hide = hide or (attack.over_walls and not foe.attack.over_walls)
         safe_radius = perception.safe_radius
-        spring = perception.healing_near(here, self._me.side) if self.health < 0.9 else None
+        spring = self.spring(here)
         stride = max(self._me.character.walk_speed * self.step_time / 800, 1.5)
         if spring or (attack.over_walls and not perception.in_sight(here, threat)):
             stride = 1.5  # it is well placed, and a long step would lose that
