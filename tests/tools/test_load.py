@@ -1,11 +1,13 @@
 """What the standard load reports."""
 
+from pathlib import Path
+
 import pytest
 
 from game import connect
 from game.sim.combat.characters import BUILT_IN
 from game.tools.load import StandardLoad
-from tests.support.live import ROOT, brawl_server
+from tests.support.live import brawl_server
 from tests.support.systems import select_as_on_windows
 
 
@@ -46,7 +48,9 @@ def test_a_load_has_more_sockets_than_windows_can_select_on(harmless, monkeypatc
 def test_a_load_with_all_moves_plays_every_character_and_every_move(tmp_path, monkeypatch):
     monkeypatch.setattr("game.tools.load.OTHER_MOVE_GAP", (0.3, 0.9))
     rules = tmp_path / "close.toml"
-    rules.write_text((ROOT / "tests/benchmarks/characters.toml").read_text().replace("= 20", "= 3"))
+    rules.write_text(
+        (Path(__file__).parents[1] / "benchmarks/characters.toml").read_text().replace("= 20", "= 3")
+    )
     with (
         brawl_server("--mode", rules) as server,
         StandardLoad(server.address, 1, 12, 1, all_moves=True) as load,
