@@ -7,7 +7,8 @@ import pygame
 
 from game.client.dojo.showcase import Showcase
 from game.sim.catalogue import load_rules
-from game.sim.combat.characters import BUILT_IN, Character, Slot
+from game.sim.combat.characters import BUILT_IN, Character
+from game.sim.rules import Rules
 from game.sim.units import COLOURS
 from game.view import palette
 from game.view.app import App
@@ -27,9 +28,14 @@ _SIDE = 300  # the width of the left column
 _portrait = lru_cache(maxsize=16)(portrait)  # the page is built again at each choice
 
 
+def usual_rules() -> Rules:
+    """What the menus describe outside a match."""
+    return load_rules("deathmatch")
+
+
 def own_character(app: App) -> Character:
     """The built-in one that the stored look picks."""
-    return load_rules("deathmatch").playable[app.settings.look]
+    return usual_rules().playable[app.settings.look]
 
 
 class CharacterScreen(Menu):
@@ -45,7 +51,7 @@ class CharacterScreen(Menu):
     ) -> None:
         """In a match, `choose` tells it of a choice, and `note` says when that takes effect."""
         super().__init__(app)
-        self._characters = {each.name: each for each in characters or load_rules("deathmatch").playable}
+        self._characters = {each.name: each for each in characters or usual_rules().playable}
         self._chosen = chosen or BUILT_IN[app.settings.look]
         self._tell, self._note = choose, note
         self._profile = Profile()
@@ -140,7 +146,7 @@ class CharacterScreen(Menu):
 
     def _lay_out_moves(self, page: Page, area: Box, character: Character) -> None:
         cards = ability_cards(page, character, self.app.settings.bindings)
-        boxes = dict(zip(cards, tiles(area, len(Slot), len(Slot)), strict=False))
+        boxes = dict(zip(cards, tiles(area, len(cards), len(cards)), strict=True))
         self._moves = Picker(page, area, _("Moves"), boxes, self.showcase.slot, self.showcase.play, self.back)
         for slot, card in cards.items():
             card.lay_out(page, boxes[slot])

@@ -88,7 +88,11 @@ def _paint(gui: Gui, instruction: Instruction) -> Card:
     room = round((_WIDTH - 2 * _PAD) * gui.scale)
     lines = [
         (line, size, ink)
-        for words, size, ink in ((task, LEAD, palette.PAPER), (about, BODY, palette.MUTED), (hint, BODY, palette.CYAN))
+        for words, size, ink in (
+            (task, LEAD, palette.PAPER),
+            (about, BODY, palette.MUTED),
+            (hint, BODY, palette.CYAN),
+        )
         if words
         for line in text.wrap(words, round(size * gui.scale), room)
     ]

@@ -67,6 +67,9 @@ class FightScene(Scene):
         self.world_view.resize(size)
         self.hud.resize(size)
 
+    def close(self) -> None:
+        self.hud.close()  # which saves what was done while a menu was open
+
     def _present(self, dt: float) -> None:
         """Call after each update of the player."""
         app, player, world_view, hud = self.app, self.player, self.world_view, self.hud

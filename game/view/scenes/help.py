@@ -12,8 +12,10 @@ from game.sim.combat.characters import Character
 from game.sim.combat.effects import EFFECTS, Effect
 from game.sim.rules import Rules
 from game.view import palette
+from game.view.app import App
 from game.view.art.pictures import icon
 from game.view.plates import plate
+from game.view.scenes.characters import own_character, usual_rules
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
 from game.view.scenes.move_cards import lay_out_moves
 from game.view.text.language import _
@@ -124,10 +126,11 @@ def _extent(effect: Effect, rules: Rules) -> str:
 
 @dataclass(eq=False)
 class Briefing(Menu):
-    """The match waits beneath it. Trying any of the controls ends it, as the button does."""
+    """A match waits beneath it, or `then` leads to one. Trying any control ends it, as the button does."""
 
     rules: Rules
     character: Character
+    then: Callable[[], object] = lambda: None
 
     def build(self, page: Page) -> None:
         heading = _("Your character: {name}") if self.rules.has_characters else _("Controls")
@@ -135,13 +138,25 @@ class Briefing(Menu):
         inside = x, y, width, _height = centred_panel(page, 800, 420, heading)
         bindings = self.app.settings.bindings
         lay_out_moves(page, (x - 8, y - 8, width + 16, 252), self.character, self.rules, bindings)
-        words = _("Every move aims at the cursor. The match waits until you are ready.")
+        words = _("Every move aims at the cursor. Take your time: nobody can hit you yet.")
         Label(page, (x, y + 246, width, 32), words, 15, palette.MUTED, "centre")
-        button_row(page, inside, [Choice(_("Fight"), self.back, "primary")])
+        button_row(page, inside, [Choice(_("Fight"), self._go_on, "primary")])
 
     def handle(self, event: pygame.Event) -> None:
         if self.app.settings.bindings.pressed(event):
             self.app.sound.play("click")
-            self.back()
+            self._go_on()
         else:
             super().handle(event)
+
+    def _go_on(self) -> None:
+        self.back()
+        self.then()
+
+
+def when_briefed(app: App, then: Callable[[], object]) -> None:
+    """A match with other people cannot wait for a newcomer, who therefore reads the controls before it."""
+    if app.settings.seen_controls:
+        then()
+    else:
+        app.push(Briefing(app, usual_rules(), own_character(app), then))

@@ -11,6 +11,7 @@ from game.view.app import App
 from game.view.input.keyboard import is_key
 from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination
+from game.view.scenes.help import when_briefed
 from game.view.scenes.menu import Choice, Menu, button_row, captioned, centred_panel
 from game.view.scenes.outcomes import advice
 from game.view.scenes.preferences import with_name
@@ -114,4 +115,7 @@ class Join(Menu):
 
     def _connect(self, server: Server) -> None:
         address, wire = server
-        join(self.app, Destination(address, wire=wire, room="" if wire == "book" else None))
+        if wire == "book":
+            join(self.app, Destination(address, wire=wire))
+        else:
+            when_briefed(self.app, partial(join, self.app, Destination(address, room=None)))

@@ -71,6 +71,7 @@ class MatchScene(FightScene):
 
     def close(self) -> None:
         self._recorder.close()
+        super().close()
 
     def _on_hud_input(self) -> None:
         self._watcher.let_go()

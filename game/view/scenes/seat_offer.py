@@ -12,7 +12,7 @@ from game.view.input.keyboard import is_click
 from game.view.text.language import _
 
 _WIDTH, _PAD, _LINE = 180, 12, 18  # it fits beside the scoreboard
-_BELOW_MINIMAP = 130
+_ABOVE_NOTICES = 86
 _BUTTON = 120, 34
 
 
@@ -42,12 +42,10 @@ class SeatOffer:
         if self._world.my_id:
             return
         gui = self._gui
-        top: float = _BELOW_MINIMAP
+        x, y = gui.width - MARGIN, gui.height - _ABOVE_NOTICES
+        self.button = gui.lay(gui.card(_paint_button, _("Play")), (x, y), "bottomright")
         if reason := self.reason:
-            card = gui.card(_paint_reason, reason)
-            gui.lay(card, (MARGIN, top), "topleft")
-            top += card.height + 6
-        self.button = gui.lay(gui.card(_paint_button, _("Play")), (MARGIN, top), "topleft")
+            gui.lay(gui.card(_paint_reason, reason), (x, y - _BUTTON[1] - 6), "bottomright")
         gui.draw(surface)
 
 

@@ -15,6 +15,7 @@ from game.view.scenes.backdrop import Backdrop
 from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination, OwnServer
 from game.view.scenes.dojo import offer_dojo
+from game.view.scenes.help import when_briefed
 from game.view.scenes.menu import Choice, Menu, button_row, form_row
 from game.view.scenes.preferences import with_name
 from game.view.settings import MOST_BOTS, Settings
@@ -110,7 +111,7 @@ class HostSetup(_Setup):
     def _start(self) -> None:
         typed = self._port.strip() or "0"
         if typed.isdecimal() and int(typed) < 2**16:
-            with_name(self.app, partial(self._host, int(typed)))
+            when_briefed(self.app, partial(with_name, self.app, partial(self._host, int(typed))))
         else:
             self.app.notices.add(_("A port is a number up to 65535."))
 

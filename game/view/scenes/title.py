@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import pygame
 
 from game.common.folders import ASSETS
-from game.sim.catalogue import load_rules
 from game.sim.combat.characters import BUILT_IN
 from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import portrait
 from game.view.plates import plate
 from game.view.scenes.backdrop import Backdrop
-from game.view.scenes.characters import CharacterScreen, own_character
+from game.view.scenes.characters import CharacterScreen, own_character, usual_rules
 from game.view.scenes.dojo import DojoScene
 from game.view.scenes.help import Help
 from game.view.scenes.join import Join
@@ -55,7 +54,7 @@ class Title(Menu):
             _("Host"): lambda: HostSetup(app, backdrop),
             _("Join"): lambda: Join(app),
             _("Dojo"): lambda: DojoScene(app, lambda: play(app)),
-            _("Help"): lambda: Help(app, load_rules("deathmatch"), own_character(app)),
+            _("Help"): lambda: Help(app, usual_rules(), own_character(app)),
             _("Replays"): lambda: ReplayList(app),
             _("Settings"): lambda: Preferences(app),
         }

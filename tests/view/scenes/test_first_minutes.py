@@ -10,12 +10,14 @@ from game.sim.combat.characters import BUILT_IN, Slot
 from game.sim.combat.effects import EFFECTS
 from game.sim.facts import Phase
 from game.view.input.bindings import Action
+from game.view.profile import Profile
 from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination, OwnServer
 from game.view.scenes.dojo import DojoScene
 from game.view.scenes.help import Briefing
 from game.view.scenes.hosting import Invitation
 from game.view.scenes.match import MatchScene
+from game.view.scenes.outcomes import Outcome
 from game.view.scenes.title import Title
 from game.view.settings import SettingsFile
 
@@ -171,6 +173,27 @@ def test_a_newcomers_match_waits_for_them_and_then_counts_down(open_window):
     window.key(pygame.K_q)
     assert isinstance(window.top, MatchScene)
     window.until(lambda: player.world.time_left < left)
+
+
+def test_a_newcomer_reads_the_controls_before_joining_or_hosting(open_window):
+    window = open_window(newcomer=True)
+    window.press("Host", "Start")
+    assert isinstance(window.top, Briefing)
+    window.key(pygame.K_ESCAPE, pygame.K_ESCAPE)
+    window.connect("127.0.0.1:9")
+    assert isinstance(window.top, Briefing)
+    assert not any(isinstance(scene, ClientScene) for scene in window.app.scenes)
+    window.press("Fight")
+    window.reach(Outcome)
+
+
+def test_the_character_screen_shows_your_record_with_each(window):
+    Profile().add({"ninja": {"matches": 731, "wins": 412}})
+    window.press("Characters")
+    window.pick("Character", "panda")
+    assert "731" not in window.words
+    window.pick("Character", "ninja")
+    assert "731 Matches 412 Wins" in window.words
 
 
 def test_loading_does_not_use_up_the_countdown(window, monkeypatch):

@@ -55,6 +55,7 @@ def tour(window, monkeypatch):
     window.press("Start a match")
     window.reach(Briefing)
     yield "briefing"
+    app.settings.seen_controls = True
     window.key(pygame.K_ESCAPE, pygame.K_ESCAPE)
     window.press("Change character")
     yield "characters-in-match"
