@@ -43,7 +43,7 @@ class Board:
         self._first += rows
 
     def prepare(self, gui: Gui, world: ClientWorld) -> None:
-        """Draws one face a frame in advance, since all at once would stall the frame in which Tab is pressed."""
+        """Draws the faces in advance, one a frame, since all at once would stall the opening frame."""
         if world.rules.has_characters and len(self._prepared) < _MOST_PREPARED:
             wanted = ((sides.looks(fighter), gui.scale) for fighter in world.fighters.values())
             if new := next((each for each in wanted if each not in self._prepared), None):

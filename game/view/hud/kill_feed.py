@@ -86,6 +86,8 @@ def _paint(gui: Gui, entry: _Entry) -> Card:
         if streak:
             card.plate((lead - 18 - badge, 5, badge, _HEIGHT - 10), palette.ORANGE, 7)
             card.write(streak, (lead - 18 - badge / 2, middle), SMALL, palette.INK, "center")
+        if entry.icon != "attack":  # the others are finer, and need a lighter ground
+            card.plate((lead - 15, 2, 22, _HEIGHT - 4), palette.PANEL_LIGHT, 6)
         card.icon(entry.icon, (lead - 4, middle), 20)
     card.write(entry.name, (10 + lead, middle), BODY, entry.colour, room=room)
     return card

@@ -83,6 +83,7 @@ def test_the_panel_gives_way_to_a_fighter_behind_it():
 def test_a_quiet_frame_paints_nothing(monkeypatch):
     table, harness, _match = fight()
     table.run(6)
+    harness.cards()  # the scoreboard's two faces are drawn in advance, one a frame
     before = harness.words()
     monkeypatch.setattr(Card, "__init__", None)
     assert harness.words() == before
