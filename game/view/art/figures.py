@@ -24,7 +24,7 @@ _PAINT = re.compile(r'fill="[#$]\w+"')
 _ABOVE_NECK = (Part.HEAD, Part.FACE)
 _FLASHING = (*_ABOVE_NECK, Part.BODY, Part.FIST, Part.STRIKE, Part.FOOT)  # the rest have too many pictures
 _ESSENTIAL = (*_ABOVE_NECK, *WEAPONS, Part.BODY, Part.FOOT)
-_GHOST_TINT, _GHOST_OPACITY = (70, 84, 104), 165
+_GHOST_TINT, _GHOST_OPACITY = (60, 76, 100), 180
 Figure = list[Sprite]  # posed, from the back to the front, around the fighter's position
 
 

@@ -69,12 +69,13 @@ def layout(name: str, clip: Clip, frame: int, facing: int, scale: float) -> Layo
     gaze, facing = facing if abs(pose.spin) <= _TWIST else facing_of(angle), facing_of(angle)
     # A body is drawn short of a true profile, and its arms must match, or one would cover the face.
     shoulders = angle if plain else angle + 0.55 * cos * max(1 + min(sin, 0) * 1.4, 0)
-    side_cos, side_sin = math.cos(shoulders), math.sin(shoulders)
+    sideways = math.cos(shoulders), math.sin(shoulders)
     placed: list[tuple[float, Cutout, float, float]] = []
 
-    def project(point: Point, depth: float = _DEPTH) -> tuple[float, float, float]:
+    def project(point: Point, depth: float = _DEPTH, arm: bool = False) -> tuple[float, float, float]:
         """Across and down the screen, and how near the viewer."""
         forward, right, up = point
+        side_cos, side_sin = sideways if arm else (cos, sin)
         near = forward * sin + right * side_cos
         return forward * cos - right * side_sin, near * depth - up, near - pose.lean * sin * 0.5
 
@@ -105,7 +106,7 @@ def layout(name: str, clip: Clip, frame: int, facing: int, scale: float) -> Layo
     if build.trail:
         x, y, near = project((pose.lean * 0.6 - 10, pose.sway * 0.6, build.trail + pose.rise))
         # It streams a little to one side, or it would hide behind a figure that faces the viewer.
-        across, down, _ = pointing((180 + 55 * abs(sin), pose.wind * 55 - 40))
+        across, down, _ = pointing((180 + 55 * sin**8, pose.wind * 55 - 40))
         flutter = 1 if frame // 6 % 2 else -1
         trail = _pointed(Part.TRAIL, across, down, _LIMB_STEP)._replace(width=flutter)
         placed.append((5 if sin < -0.5 else -90, trail, x, y))
@@ -114,8 +115,8 @@ def layout(name: str, clip: Clip, frame: int, facing: int, scale: float) -> Layo
         (("left", pose.left, pose.left_aim), ("right", pose.right, pose.right_aim))
     ):
         out, up = build.shoulder
-        shoulder = project((pose.lean * 0.7, pose.sway * 0.7 + (out if index else -out), up + pose.rise))
-        wrist = x, y, near = project(spread(hand))
+        shoulder = project((pose.lean * 0.7, pose.sway * 0.7 + (out if index else -out), up + pose.rise), arm=True)
+        wrist = x, y, near = project(spread(hand), arm=True)
         striking = pose.striking in (side, "both")
         if plain:  # a stretched arm needs more links to stay joined to its shoulder
             links = [blend(shoulder, wrist, reach) for reach in ((0.2, 0.42, 0.64) if striking else (0.4,))]

@@ -22,7 +22,7 @@ _REEL, _FLASH, _LOW_DETAIL_BAR_TIME = 0.28, 0.08, 1.0  # seconds after a hit
 _DROP = 0.18  # seconds in which a fighter falls into the arena
 _BLOCK, _PARRY = 0.16, 0.3  # seconds
 _SHUDDER, _SHUDDER_REACH = 0.1, 0.07  # seconds and units, after a hit
-_AFTERIMAGE = 0.55  # units behind a dash
+_AFTERIMAGE = 0.95  # units behind a dash
 
 
 class BaseHuman(pygame.sprite.Sprite):
@@ -111,22 +111,23 @@ class BaseHuman(pygame.sprite.Sprite):
     def paint(self, layers: Layers, labelled: bool) -> None:
         fighter, animator, context = self.fighter, self.animator, self._context
         art, now, scale = context.art, context.effects.now, context.art.sprites.scale
-        # Until a new figure is ready, the last one is drawn for a frame or two.
-        pose = self._pose(scale)
-        self._figure = (
-            art.figures.figure(self._skin, self._mood, pose)
-            or art.figures.figure(self._skin, Mood.CALM, pose)
-            or self._figure
-        )
+        x, y = context.camera.to_screen(fighter.x, fighter.y)
+        if not (ghosts := self._ghosts(x, y)):
+            # Until a new figure is ready, the last one is drawn for a frame or two.
+            pose = self._pose(scale)
+            self._figure = (
+                art.figures.figure(self._skin, self._mood, pose)
+                or art.figures.figure(self._skin, Mood.CALM, pose)
+                or self._figure
+            )
         if not self._figure or self._has_vanished:
             return
-        x, y = context.camera.to_screen(fighter.x, fighter.y)
         layers.ground.append(art.tags.shadow.at(x, y))
         self._paint_ring(layers, x, y)
         if (falling := 1 - (now - self._spawned_at) / _DROP) > 0:
             y -= round(falling * (2 - falling) * 1.6 * scale)
         y -= round(animator.height * scale)
-        blits = self._ghosts(x, y) or blits_of(self._figure, x + round(self._shudder(now) * scale), y)
+        blits = ghosts or blits_of(self._figure, x + round(self._shudder(now) * scale), y)
         markers.add_aura(blits, fighter, art.sprites, x, y, now)
         layers.standing.append((fighter.y + animator.height, blits))
         if labelled:
