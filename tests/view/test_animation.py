@@ -170,6 +170,20 @@ def test_a_character_that_nobody_has_seen_moves_by_the_kind_of_its_parts(tmp_pat
         assert set(seen) == {style, ""}
 
 
+def test_a_crowd_s_figures_need_fewer_sprites_and_still_show_an_attack():
+    stage = Stage("swordsman")
+
+    def low_detail():
+        layers = Layers()
+        stage.hero._context.art.sprites.set_budget(60)
+        stage.hero.paint_low_detail(layers, labelled=False)
+        return tuple(picture for picture, _ in layers.upright())
+
+    assert 3 < len(low_detail()) < len(stage.painted().upright())
+    stage.act(Slot.ATTACK)
+    assert len(set(stage.watch(0.7, low_detail))) > 4
+
+
 def test_a_rule_set_without_characters_keeps_the_plain_body():
     stage = Stage("swordsman", mode="classic")
     assert stage.hero._skin.build == PLAIN

@@ -1,6 +1,5 @@
 """A fighter's figure: the sprites of its parts in one skin, which a pose then places (cut-out animation)."""
 
-import math
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -16,7 +15,7 @@ from game.sim.combat.characters import BUILT_IN
 from game.view.art.poses import BUILDS, FRAMES, PLAIN, Clip, Mood, Move
 from game.view.art.rig import FACINGS, turned
 from game.view.art.sheets import Blit, Piece, Sprite, compose, sheet
-from game.view.art.skeleton import STATURE, WEAPONS, Cutout, Layout, Part, layout, turning_cutouts
+from game.view.art.skeleton import STATURE, WEAPONS, Cutout, Layout, Part, layout
 from game.view.art.sprite_cache import SpriteCache
 from game.view.palette import WHITE, Colour, fighter_colour
 
@@ -25,7 +24,8 @@ _ABOVE_NECK = (Part.HEAD, Part.FACE)
 _FLASHING = (*_ABOVE_NECK, Part.BODY, Part.FIST, Part.STRIKE, Part.FOOT)  # the rest have too many pictures
 _ESSENTIAL = (*_ABOVE_NECK, *WEAPONS, Part.BODY, Part.FOOT)
 _GHOST_TINT, _GHOST_OPACITY = (60, 76, 100), 180
-Figure = list[Sprite]  # posed, from the back to the front, around the fighter's position
+# Posed sprites, from the back to the front. Plain tuples are quicker to make.
+Figure = list[tuple[pygame.Surface, int, int]]
 
 
 class Skin(NamedTuple):
@@ -49,8 +49,7 @@ def _piece(part: Part, look: int, build: str) -> Piece:
     return pieces.get(f"{part}-{build}") or pieces[part]
 
 
-def draw_cutout(cutout: Cutout, skin: Skin, mood: Mood, scale: float) -> Sprite:
-    part, facing, degrees, length, width = cutout
+def draw_part(part: Part, facing: int, skin: Skin, mood: Mood, scale: float) -> Sprite:
     pieces, piece, build = sheet("fighter"), _piece(part, skin.look, skin.build), BUILDS[skin.build]
     shapes, box = [*piece.element], piece.box
     if part is Part.HEAD and (hair := sheet("outfits").get(f"hair-{skin.build}")):
@@ -66,11 +65,25 @@ def draw_cutout(cutout: Cutout, skin: Skin, mood: Mood, scale: float) -> Sprite:
     if _flashes(part, skin, mood):
         colour, markup = WHITE, _PAINT.sub('fill="#ffffff"', markup)
     size = build.head_size if part in _ABOVE_NECK else build.hand_size if part is Part.FIST else 1
-    corners = product((box[0], box[0] + box[2]), (box[1], box[1] + box[3]))
-    xs, ys = zip(*(pygame.Vector2(x * length, y * width).rotate(degrees) for x, y in corners), strict=True)
-    piece = replace(piece, box=(min(xs) - 2, min(ys) - 2, max(xs) - min(xs) + 4, max(ys) - min(ys) + 4))
-    markup = f'<g transform="rotate({degrees}) scale({length} {width})">{markup}</g>'
-    return piece.draw(scale * STATURE * size, colour, markup)
+    # Without a clear margin, turning it would leave a jagged edge.
+    return replace(piece, box=box).draw(scale * STATURE * size, colour, markup).cropped(margin=2)
+
+
+def cut_out(drawing: Sprite, cutout: Cutout) -> Sprite:
+    """A part stretched and turned, which takes a fraction of the time that rasterising it again would."""
+    (picture, left, top), (_, _, degrees, length, width) = drawing, cutout
+    if (degrees, length, width) == (0, 1, 1):
+        return drawing
+    across, down = picture.get_size()
+    middle = pygame.Vector2((left + across / 2) * length, (top + down / 2) * width).rotate(degrees)
+    if length != 1:
+        picture = pygame.transform.smoothscale(picture, (across * length, down * abs(width)))
+        picture.blit(picture.copy())  # shrinking leaves it not quite opaque, which is far slower to draw
+    if width < 0:
+        picture = pygame.transform.flip(picture, False, True)
+    picture = pygame.transform.rotozoom(picture, -degrees, 1)
+    across, down = picture.get_size()
+    return Sprite(picture, round(middle.x - across / 2), round(middle.y - down / 2))
 
 
 def blits_of(figure: Figure, x: int, y: int) -> list[Blit]:
@@ -83,21 +96,21 @@ class FigureCache:
     def __init__(self, sprites: SpriteCache) -> None:
         self._sprites = sprites
         self._by_skin: dict[tuple[Skin, Mood], dict[Cutout, Sprite]] = {}
-        self._by_part: dict[tuple[object, ...], dict[Cutout, Sprite]] = {}  # shared between skins
+        self._drawings: dict[tuple[object, ...], Sprite] = {}  # these two are shared between skins
+        self._cutouts: dict[tuple[object, ...], Sprite] = {}
         self._low_detail: dict[tuple[Skin, int, Mood, Clip, int], Figure] = {}
         self._flattened: dict[tuple[object, ...], Sprite] = {}
         self._known: set[Skin] = set()
         self._wanted: deque[tuple[Callable[[], object], Iterator[Callable[[], object]]]] = deque()
 
-    def figure(self, skin: Skin, mood: Mood, pose: Layout, exact: bool = False) -> Figure | None:
-        """None while it is still being made. Unless `exact`, a limb may be at the nearest angle so far."""
+    def figure(self, skin: Skin, mood: Mood, pose: Layout) -> Figure | None:
+        """None while it is still being made."""
         made = self._by_skin.get((skin, mood)) or self._meet(skin, mood)
         figure = []
         for cutout, x, y in pose:
-            sprite = made.get(cutout) or self._make(skin, mood, cutout)
-            if not (sprite or (not exact and (sprite := self._nearest(skin, mood, cutout)))):
+            if not (sprite := made.get(cutout) or self._make(skin, mood, cutout)):
                 return None
-            figure.append(Sprite(sprite[0], sprite[1] + x, sprite[2] + y))
+            figure.append((sprite[0], sprite[1] + x, sprite[2] + y))
         return figure
 
     def ghost(self, skin: Skin, facing: int) -> Sprite | None:
@@ -105,7 +118,7 @@ class FigureCache:
         key = skin, facing
         if key not in self._flattened:
             pose = layout(skin.build, Clip(Move.DASH), FRAMES // 2, facing, self._sprites.scale)
-            if not (self._sprites.has_time and (figure := self.figure(skin, Mood.FIERCE, pose, exact=True))):
+            if not (self._sprites.has_time and (figure := self.figure(skin, Mood.FIERCE, pose))):
                 return None
             self._flattened[key] = self._sprites.make(lambda: _faded(compose(blits_of(figure, 0, 0))))
         return self._flattened[key]
@@ -113,11 +126,15 @@ class FigureCache:
     def low_detail(self, skin: Skin, facing: int, mood: Mood, clip: Clip, frame: int) -> Figure | None:
         """The same figure in fewer sprites. None while it is still being made."""
         key = skin, facing, mood, clip, frame
-        if key not in self._low_detail:
-            if not (self._sprites.has_time and (figure := self._sprites.make(lambda: self._simplify(*key)))):
-                return None
+        if figure := self._low_detail.get(key):
+            return figure
+        if skin.build != PLAIN:  # six builds have too many poses to flatten, so these lose their arms instead
+            figure = self.figure(skin, mood, _armless(skin.build, clip, frame, facing, self._sprites.scale))
+        elif self._sprites.has_time:
+            figure = self._sprites.make(lambda: self._flatten(*key))
+        if figure:
             self._low_detail[key] = figure
-        return self._low_detail[key]
+        return figure
 
     def prepare(self) -> None:
         """Spends spare time on what the skins seen so far will need, taking them in turn."""
@@ -128,18 +145,16 @@ class FigureCache:
                 if following := next(later, None):
                     self._wanted.append((following, later))
 
-    def _simplify(self, skin: Skin, facing: int, mood: Mood, clip: Clip, frame: int) -> Figure | None:
+    def _flatten(self, skin: Skin, facing: int, mood: Mood, clip: Clip, frame: int) -> Figure | None:
         pose = layout(skin.build, clip, frame, facing, self._sprites.scale)
-        if skin.build != PLAIN:  # six builds have too many poses to flatten, so these lose their arms instead
-            return self.figure(skin, mood, tuple(at for at in pose if at[0].part in _ESSENTIAL), exact=True)
         # All looks share a body, and with it the colour of their fists.
         key = _part_key(Part.BODY, skin, mood), facing, clip, frame
         if key not in self._flattened:
             headless = tuple(at for at in pose if at[0].part not in _ABOVE_NECK)
-            if not (body := self.figure(skin._replace(look=0), mood, headless, exact=True)):
+            if not (body := self.figure(skin._replace(look=0), mood, headless)):
                 return None
             self._flattened[key] = compose(blits_of(body, 0, 0)).packed()
-        head = self.figure(skin, mood, tuple(at for at in pose if at[0].part in _ABOVE_NECK), exact=True)
+        head = self.figure(skin, mood, tuple(at for at in pose if at[0].part in _ABOVE_NECK))
         return head and [self._flattened[key], *head]
 
     def _meet(self, skin: Skin, mood: Mood) -> dict[Cutout, Sprite]:
@@ -154,35 +169,35 @@ class FigureCache:
 
         def posed(mood: Mood, move: Move, facing: int) -> Figure | None:
             pose = layout(skin.build, Clip(move), 0, facing, self._sprites.scale)
-            return self.figure(skin, mood, pose, exact=True)
+            return self.figure(skin, mood, pose)
 
         facings = range(FACINGS)
         yield from (partial(posed, Mood.CALM, Move.IDLE, facing) for facing in facings)
         yield partial(posed, Mood.OUT, Move.HURT, 2)
         yield from (partial(posed, Mood.FIERCE, Move.IDLE, facing) for facing in facings)
-        yield from (partial(self._make, skin, Mood.CALM, cutout) for cutout in turning_cutouts(skin.build))
-        for mood, facing in product((Mood.HURT, Mood.FLASH), facings):
-            yield partial(posed, mood, Move.HURT, facing)
         if skin.build != PLAIN:
             yield from (partial(self.ghost, skin, facing) for facing in facings)
+        for mood, facing in product((Mood.HURT, Mood.FLASH), facings):
+            yield partial(posed, mood, Move.HURT, facing)
 
     def _make(self, skin: Skin, mood: Mood, cutout: Cutout) -> Sprite | None:
-        shared, sprites = self._by_part.setdefault(_part_key(cutout.part, skin, mood), {}), self._sprites
-        if cutout not in shared:
+        """Only rasterising waits for the budget, so that a limb never lags behind its pose."""
+        part, facing, sprites = cutout.part, cutout.facing, self._sprites
+        drawing = _part_key(part, skin, mood), facing
+        if drawing not in self._drawings:
             if not sprites.has_time:
                 return None
-            shared[cutout] = sprites.make(lambda: draw_cutout(cutout, skin, mood, sprites.scale).packed())
-        self._by_skin.setdefault((skin, mood), {})[cutout] = shared[cutout]
-        return shared[cutout]
+            self._drawings[drawing] = sprites.make(lambda: draw_part(part, facing, skin, mood, sprites.scale))
+        key = drawing, cutout.degrees, cutout.length, cutout.width
+        if key not in self._cutouts:
+            self._cutouts[key] = cut_out(self._drawings[drawing], cutout).packed()
+        self._by_skin[skin, mood][cutout] = self._cutouts[key]
+        return self._cutouts[key]
 
-    def _nearest(self, skin: Skin, mood: Mood, wanted: Cutout) -> Sprite | None:
-        def distance(other: Cutout) -> float:
-            turn = abs(math.remainder(other.degrees - wanted.degrees, 360))
-            return turn + 40 * abs(other.length - wanted.length)
 
-        made = self._by_part[_part_key(wanted.part, skin, mood)]
-        nearest = min((other for other in made if other.facing == wanted.facing), key=distance, default=None)
-        return made[nearest] if nearest else None
+@cache
+def _armless(build: str, clip: Clip, frame: int, facing: int, scale: int) -> Layout:
+    return tuple(at for at in layout(build, clip, frame, facing, scale) if at[0].part in _ESSENTIAL)
 
 
 def _faded(sprite: Sprite) -> Sprite:

@@ -2,7 +2,7 @@
 
 import pygame
 
-from game.view.art.figures import Skin, draw_cutout
+from game.view.art.figures import Skin, cut_out, draw_part
 from game.view.art.poses import Clip, Mood, Move
 from game.view.art.sheets import UNIT, compose, item_piece
 from game.view.art.skeleton import layout
@@ -17,9 +17,13 @@ def portrait(look: int, colour: int, team: int, height: int, facing: int = 2) ->
     picture = pygame.Surface((round(_PORTRAIT_WIDTH * scale), height), pygame.SRCALPHA)
     x, y = picture.get_width() // 2, round(_ABOVE * scale)
     pose = layout(skin.build, Clip(Move.IDLE), 0, facing, scale)
-    whole = compose([draw_cutout(part, skin, Mood.CALM, scale).at(x + dx, y + dy) for part, dx, dy in pose])
-    used, frame = whole.surface.get_bounding_rect(), picture.get_rect().inflate(-2, -2)
-    figure, place = whole.surface.subsurface(used), used.move(whole.left, whole.top)
+    figure, *corner = compose(
+        [
+            cut_out(draw_part(each.part, each.facing, skin, Mood.CALM, scale), each).at(x + right, y + down)
+            for each, right, down in pose
+        ]
+    ).cropped()
+    place, frame = figure.get_rect(topleft=corner), picture.get_rect().inflate(-2, -2)
     if place.width > frame.width or place.height > frame.height:  # a long weapon, from some sides
         place = place.fit(frame)
         figure = pygame.transform.smoothscale(figure, place.size)

@@ -34,12 +34,17 @@ class Sprite(NamedTuple):
     def at(self, x: int, y: int) -> Blit:
         return self.surface, (x + self.left, y + self.top)
 
+    def cropped(self, margin: int = 0) -> "Sprite":
+        """A copy with at most so many clear pixels on each side."""
+        whole = self.surface.get_rect()
+        used = (self.surface.get_bounding_rect() or whole).inflate(2 * margin, 2 * margin).clip(whole)
+        return Sprite(self.surface.subsurface(used).copy(), self.left + used.x, self.top + used.y)
+
     def packed(self) -> "Sprite":
         """Run-length encodes the picture, which then draws ten times as fast, but onto one surface only."""
-        used = self.surface.get_bounding_rect()
-        picture = self.surface.subsurface(used).copy() if used else self.surface
-        picture.set_alpha(255, pygame.RLEACCEL)
-        return Sprite(picture, self.left + used.x, self.top + used.y)
+        sprite = self.cropped()
+        sprite.surface.set_alpha(255, pygame.RLEACCEL)
+        return sprite
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ Arms and weapons turn and stretch in coarse steps, because each step is a pictur
 """
 
 import math
-from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -65,8 +64,8 @@ def layout(name: str, clip: Clip, frame: int, facing: int, scale: float) -> Layo
     build, pose, plain = BUILDS[name], pose_at(name, clip, frame), name == PLAIN
     angle = facing * math.tau / FACINGS + math.radians(pose.spin)
     cos, sin = math.cos(angle), math.sin(angle)
-    # A twist of the shoulders leaves the eyes on the target.
-    gaze, facing = facing if abs(pose.spin) <= _TWIST else facing_of(angle), facing_of(angle)
+    if abs(pose.spin) > _TWIST:  # less turns only the limbs, and leaves the eyes on the target
+        facing = facing_of(angle)
     # A body is drawn short of a true profile, and its arms must match, or one would cover the face.
     shoulders = angle if plain else angle + 0.55 * cos * max(1 + min(sin, 0) * 1.4, 0)
     sideways = math.cos(shoulders), math.sin(shoulders)
@@ -91,9 +90,9 @@ def layout(name: str, clip: Clip, frame: int, facing: int, scale: float) -> Layo
     head_x, head_y, _ = project((pose.lean, pose.sway, build.head + pose.rise * 1.25))
     tilt = 0 if plain else int((head_x - body_x) / 8) * _TILT_STEP
     placed.append((0, Cutout(Part.BODY, facing, tilt), body_x, body_y))
-    placed.append((4, Cutout(Part.HEAD, gaze), head_x, head_y))
-    if gaze <= FACINGS // 2:
-        placed.append((4, Cutout(Part.FACE, gaze), head_x, head_y))
+    placed.append((4, Cutout(Part.HEAD, facing), head_x, head_y))
+    if facing <= FACINGS // 2:
+        placed.append((4, Cutout(Part.FACE, facing), head_x, head_y))
 
     for foot, kicks in ((pose.left_foot, False), (pose.right_foot, pose.kicking)):
         x, y, near = project(spread(foot), _AIM_DEPTH if kicks else _FOOT_DEPTH)
@@ -115,7 +114,9 @@ def layout(name: str, clip: Clip, frame: int, facing: int, scale: float) -> Layo
         (("left", pose.left, pose.left_aim), ("right", pose.right, pose.right_aim))
     ):
         out, up = build.shoulder
-        shoulder = project((pose.lean * 0.7, pose.sway * 0.7 + (out if index else -out), up + pose.rise), arm=True)
+        shoulder = project(
+            (pose.lean * 0.7, pose.sway * 0.7 + (out if index else -out), up + pose.rise), arm=True
+        )
         wrist = x, y, near = project(spread(hand), arm=True)
         striking = pose.striking in (side, "both")
         if plain:  # a stretched arm needs more links to stay joined to its shoulder
@@ -145,20 +146,7 @@ def layout(name: str, clip: Clip, frame: int, facing: int, scale: float) -> Layo
     return tuple([(cutout, round(x * zoom), round((y + ground) * zoom)) for _, cutout, x, y in placed])
 
 
-def turning_cutouts(name: str) -> Iterator[Cutout]:
-    """A build's weapons and sleeves at every angle, to be made before they are needed."""
-    held = [part for part, weapon in zip(WEAPONS, BUILDS[name].weapons, strict=True) if weapon]
-    turning = [(part, _WEAPON_STEP, 1.0) for part in held]
-    turning += [(Part.SLEEVE, _LIMB_STEP, length) for length in _SLEEVE_STRETCHES if name != PLAIN]
-    for part, step, length in turning:
-        for degrees in range(0, 360, step):
-            yield _turned(part, degrees, length)
-
-
 def _pointed(part: Part, across: float, down: float, step: int, length: float = 1) -> Cutout:
-    return _turned(part, round(math.degrees(math.atan2(down, across)) / step) * step % 360, length)
-
-
-def _turned(part: Part, degrees: int, length: float) -> Cutout:
     """What points left is turned over, so that its lit edge stays on top."""
+    degrees = round(math.degrees(math.atan2(down, across)) / step) * step % 360
     return Cutout(part, 0, degrees, length, -1 if 90 < degrees <= 270 else 1)

@@ -29,6 +29,7 @@ _MOODS = dict.fromkeys(Move, Mood.FIERCE) | {
     Move.STUNNED: Mood.DAZED,
     Move.CHEER: Mood.GLAD,
 }
+_STEPS = {Move.IDLE: 1, Move.CHEER: 1, Move.WALK: 2, Move.SLOWED: 2, Move.STUNNED: 2}  # between frames
 # The few frames, evenly spread over each animation, that are drawn at low detail.
 _KEY_FRAMES = dict.fromkeys(Move, (8,)) | {Move.IDLE: (0,), Move.WALK: (0, 6, 12, 18), Move.CHEER: (0, 12)}
 
@@ -42,6 +43,7 @@ class Animator:
         self.height = 0.0  # units above the ground
         self._guarded = self._knocked = 0.0  # seconds so far
         self._action: Action | None = None
+        self.vanished, self._plain = False, True
         self.play(Move.IDLE, 0, 0, 0)
 
     @property
@@ -54,7 +56,14 @@ class Animator:
 
     @property
     def frame(self) -> int:
-        return min(int(self.progress * FRAMES), FRAMES - 1)
+        """A character skips frames of a quick clip, because each new one must be laid out."""
+        step = 1 if self._plain else 4 if self.clip.style else _STEPS.get(self.clip.move, 3)
+        return min(int(self.progress * FRAMES), FRAMES - 1) // step * step
+
+    @property
+    def stride_frame(self) -> int:
+        step = _STEPS[Move.WALK]
+        return int(self.strides % 1 * FRAMES) // step * step
 
     @property
     def key_frame(self) -> int:
@@ -70,37 +79,43 @@ class Animator:
             self.pace = math.prod([by for _, _, by in fighter.state.paces(rules, fighter.time)])
             # A slow walk takes shorter steps, or it would look like slow motion.
             self.strides += dt * max(rules.walk_speed / _STRIDE, 1.9) * self.pace * BUILDS[build].cadence
-        self.height = 0
+        self.height, self._plain = 0, build == PLAIN
         self.clip, self.progress, angle = (
-            (build != PLAIN and self._fighting(fighter, now, dt))
+            (not self._plain and self._fighting(fighter, now, dt))
             or self._playing(fighter, now)
             or self._at_ease(fighter, build, world, now)
         )
         self.facing = facing_of(angle)
+        self.vanished = self.clip.style == "blink" and fighter.leap is not None
 
     def _fighting(self, fighter: DrawnFighter, now: float, dt: float) -> Moment | None:
         """What others must be able to read, so a flinch never hides it."""
+        using = self._using(fighter, dt)
+        if using and (fighter.action or fighter.charging or self.height):
+            self._guarded = self._knocked = 0
+            return using
         self._guarded = self._guarded + dt if fighter.guarding else 0
         self._knocked = self._knocked + dt if fighter.knocked else 0
-        using = self._using(fighter, dt)
         playing = self._one_shot if now < self._end else None
-        if using and (fighter.action or fighter.charging or self.height):
-            return using
-        if fighter.dashing:
-            return self._playing(fighter, now)
+        if playing is Move.DASH and fighter.dashing:
+            return None
         if playing is Move.PARRY or (playing is Move.BLOCK and self._guarded):
             return _CLIPS[self._one_shot], self._one_shot_progress(now), fighter.facing
         if self._guarded:
             return _CLIPS[Move.GUARD], min(self._guarded / _RAISING, _LAST_FRAME), fighter.facing
         if self._knocked and (thrown := self._thrown(fighter)):
             return thrown
-        if fighter.stunned and not (playing is Move.HURT and now < self._start + STRIKE):
+        if fighter.state.is_under("stun", fighter.time) and not (
+            playing is Move.HURT and now < self._start + STRIKE
+        ):
             return _CLIPS[Move.STUNNED], now * 1.3 % 1, fighter.facing
         return None if playing else using
 
     def _using(self, fighter: DrawnFighter, dt: float) -> Moment | None:
         """The ability under way, or the follow-through of one that has run its course."""
         action, last = fighter.action, self._action
+        if not (action or last):
+            return None
         if not action and last and last.elapsed + dt >= last.ability.wind_up:
             action = last._replace(elapsed=last.elapsed + dt)
         if action and (movement := action.ability.movement):

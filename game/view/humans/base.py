@@ -11,7 +11,7 @@ from game.view import palette
 from game.view.art import markers
 from game.view.art.effects import POP, Streak
 from game.view.art.figures import Figure, Skin, blits_of
-from game.view.art.poses import FRAMES, PLAIN, Clip, Mood, Move
+from game.view.art.poses import PLAIN, Clip, Mood, Move
 from game.view.art.sheets import Blit, compose
 from game.view.art.skeleton import Layout, Part, layout
 from game.view.humans.animation import STRIKE, Animator
@@ -120,7 +120,7 @@ class BaseHuman(pygame.sprite.Sprite):
                 or art.figures.figure(self._skin, Mood.CALM, pose)
                 or self._figure
             )
-        if not self._figure or self._has_vanished:
+        if not self._figure or animator.vanished:
             return
         layers.ground.append(art.tags.shadow.at(x, y))
         self._paint_ring(layers, x, y)
@@ -138,12 +138,17 @@ class BaseHuman(pygame.sprite.Sprite):
         fighter, animator, context = self.fighter, self.animator, self._context
         art, now = context.art, context.effects.now
         pose = self._skin, animator.facing, self._mood, animator.clip, animator.key_frame
-        if pose != self._low_detail_pose and (figure := art.figures.low_detail(*pose)):
-            self._low_detail, self._low_detail_pose = figure, pose
-        if not self._low_detail or self._has_vanished:
+        if self._mood is Mood.FLASH:  # never kept, or it would stay white while the next pose is being made
+            shown = art.figures.low_detail(*pose) or self._low_detail
+        else:
+            if pose != self._low_detail_pose and (figure := art.figures.low_detail(*pose)):
+                self._low_detail, self._low_detail_pose = figure, pose
+            shown = self._low_detail
+        if not shown or animator.vanished:
             return
         x, y = context.camera.to_screen(fighter.x, fighter.y)
-        blits = blits_of(self._low_detail, x, y - round(animator.height * art.sprites.scale))
+        top = y - round(animator.height * art.sprites.scale) if animator.height else y
+        blits = blits_of(shown, x, top)
         if fighter.state.effects:
             markers.add_aura(blits, fighter, art.sprites, x, y, now)
         if not context.zoomed_out:
@@ -158,10 +163,6 @@ class BaseHuman(pygame.sprite.Sprite):
         fighter, plain = self.fighter, not self._context.world.rules.has_characters
         return Skin.of(fighter.look, fighter.colour, fighter.team, plain)
 
-    @property
-    def _has_vanished(self) -> bool:
-        return self.animator.clip.style == "blink" and self.fighter.leap is not None
-
     def _pose(self, scale: int) -> Layout:
         fighter, animator, build = self.fighter, self.animator, self._skin.build
         pose = layout(build, animator.clip, animator.frame, animator.facing, scale)
@@ -169,7 +170,7 @@ class BaseHuman(pygame.sprite.Sprite):
             return pose
         if fighter.walking and (animator.clip.style or animator.move is Move.GUARD):
             # The feet keep walking under an attack or a guard, or the figure would slide.
-            walk = layout(build, Clip(Move.WALK), int(animator.strides % 1 * FRAMES), animator.facing, scale)
+            walk = layout(build, Clip(Move.WALK), animator.stride_frame, animator.facing, scale)
             feet = (at for at in walk if at[0].part is Part.FOOT)
             pose = (*feet, *(at for at in pose if at[0].part is not Part.FOOT))
         if self._weapon_is_in_flight():

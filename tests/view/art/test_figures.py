@@ -65,13 +65,12 @@ def test_every_character_shows_its_team_s_colour_from_every_side():
         assert blue.count() > 0.05 * pygame.mask.from_surface(picture).count(), (look, facing)
 
 
-def test_with_no_time_left_a_weapon_is_drawn_at_the_nearest_angle_made_so_far():
+def test_a_figure_waits_for_the_budget_to_be_drawn_but_not_to_move_its_limbs():
     sprites, skin = SpriteCache(40), Skin.of(BUILT_IN.index("swordsman"), 0, 0)
     figures = FigureCache(sprites)
     standing, walking = (layout(skin.build, Clip(move), 0, 2, 40) for move in (Move.IDLE, Move.WALK))
     assert figures.figure(skin, Mood.CALM, standing) is None
     sprites.set_budget(60)
-    pictures = {sprite.surface for sprite in figures.figure(skin, Mood.CALM, standing)}
+    pictures = {picture for picture, _, _ in figures.figure(skin, Mood.CALM, standing)}
     sprites.set_budget(0)
-    assert figures.figure(skin, Mood.CALM, walking, exact=True) is None
-    assert {sprite.surface for sprite in figures.figure(skin, Mood.CALM, walking)} <= pictures
+    assert {picture for picture, _, _ in figures.figure(skin, Mood.CALM, walking)} - pictures
