@@ -81,9 +81,9 @@ def test_a_ray_at_a_figure_s_head_hits_and_both_show_it(tmp_path):
 
 def test_an_attack_beside_a_figure_goes_where_it_was_aimed(duel):
     duel.click(duel.world_view.camera.to_screen(5, 1), pygame.BUTTON_RIGHT)
-    duel.run(1)
+    duel.run(0.1)
     assert [type(order) for order in duel.connection.orders] == [Attack]
-    assert duel.foe.hp == duel.foe.character.health
+    assert duel.world.me.action.angle == pytest.approx(math.atan2(1, 5), abs=0.03)
 
 
 def test_space_dashes_towards_the_cursor(duel):

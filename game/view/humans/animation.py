@@ -32,6 +32,7 @@ _MOODS = dict.fromkeys(Move, Mood.FIERCE) | {
 _STEPS = {Move.IDLE: 1, Move.CHEER: 1, Move.WALK: 2, Move.SLOWED: 2, Move.STUNNED: 2}  # between frames
 # The few frames, evenly spread over each animation, that are drawn at low detail.
 _KEY_FRAMES = dict.fromkeys(Move, (8,)) | {Move.IDLE: (0,), Move.WALK: (0, 6, 12, 18), Move.CHEER: (0, 12)}
+_ABILITY_KEY_FRAMES = {Move.WIND_UP: (20,), Move.ATTACK: (8, 20), Move.RECOVER: (12,)}
 
 Moment = tuple[Clip, float, float]  # with the progress through it, and the angle that the figure faces
 
@@ -67,7 +68,7 @@ class Animator:
 
     @property
     def key_frame(self) -> int:
-        frames = _KEY_FRAMES[self.clip.move]
+        frames = (_ABILITY_KEY_FRAMES if self.clip.style else _KEY_FRAMES)[self.clip.move]
         return frames[int(self.progress * len(frames))]
 
     def play(self, move: Move, now: float, seconds: float, angle: float) -> None:
