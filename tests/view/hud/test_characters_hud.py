@@ -243,3 +243,30 @@ def test_watching_leaves_no_record():
     table.run(1)
     harness.hud.close()
     assert not Profile().path.exists()
+
+
+def test_sixteen_unknown_characters_with_few_moves_and_respawning_by_hand(tmp_path):
+    characters = "".join(
+        f'[character.stranger{n}.attack]\nparts = [{{ kind = "arc", art = "new", damage = 5 }}]\n'
+        for n in range(10)
+    )
+    (rules := tmp_path / "strangers.toml").write_text(f"version = 2\nautomatic_respawn = false\n{characters}")
+    table, harness, match = fight(str(rules), character="stranger0")
+    assert "Space" in harness.words() and not {"Q", "E"} & set(harness.words())
+    stranger = match.roster.enter("Cy", character="stranger1")
+    table.run(0.3)
+    knock_out(harness, stranger.id, Cause.ATTACK)
+    assert {"Game over", "Cy", "Attack", "Stranger0"} <= set(harness.words())
+    assert_tidy(harness)
+    look = harness.settings.look
+    harness.click(harness.hud.picker.tiles["stranger9"].center)
+    table.run(3)
+    harness.cards()
+    harness.press(pygame.K_SPACE)
+    table.run(0.3)
+    assert (harness.player.me.character, harness.settings.look) == ("stranger9", look)
+    match.impacts.tallies[stranger.id].update(damage=9, attacks=9, hits=9, parries=9, dodges=9, healed=9)
+    match.end_match()
+    table.run(1.5)
+    assert_tidy(harness)
+    assert len(harness.hud.picker.tiles) == 16

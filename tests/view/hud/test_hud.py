@@ -151,7 +151,7 @@ def test_the_overlay_reports_the_link_and_a_banner_its_loss():
 def test_a_watcher_is_told_whom_the_camera_follows():
     _table, harness, _match = fight(watch=True)
     harness.hud.following = harness.bo.me.id
-    assert {"Watching Bo", "100"} <= set(harness.words())
+    assert {"Watching Bo", str(harness.bo.me.max_hp)} <= set(harness.words())
 
 
 def test_a_quiet_frame_paints_nothing(monkeypatch):

@@ -160,7 +160,7 @@ def test_seeking_back_lists_a_knock_out_once():
         playback.seek(playback.replay.knock_outs[0] - 100)
         for dt in (0, 0.11):
             playback.update(dt)
-            feed.update(playback.world)
+            feed.update(playback.world, has_ring=False)
         listed = []
         feed.lay_out(Gui(), playback.world.time + 10)
         assert len(listed) == 1
