@@ -132,6 +132,11 @@ def pose_at(build: str, clip: Clip, frame: int) -> Pose:
         breath, lag = math.sin(progress * math.tau) * 2.4, math.sin(progress * math.tau - 0.9) * 3
         left, right = _moved(pose.left, up=lag), _moved(pose.right, up=lag)
         return replace(pose, rise=pose.rise + breath, left=left, right=right)
+    if clip.move is Move.CHEER and Move.CHEER not in BUILDS[build].moves:
+        hop = math.sin(progress * math.pi) * 26
+        left, right = _moved(pose.left, up=hop * 1.9), _moved(pose.right, up=hop * 1.9)
+        feet = _moved(pose.left_foot, up=hop), _moved(pose.right_foot, up=hop)
+        return replace(pose, rise=hop, left=left, right=right, left_foot=feet[0], right_foot=feet[1])
     if clip.move is Move.WIND_UP and clip.style:
         return replace(pose, glint=min(progress * 1.5, 1))
     return pose

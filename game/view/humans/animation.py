@@ -53,7 +53,8 @@ class Animator:
 
     @property
     def mood(self) -> Mood:
-        return _MOODS[self.clip.move]
+        move = self.clip.move
+        return Mood.CALM if self._plain and move is Move.CHEER else _MOODS[move]
 
     @property
     def frame(self) -> int:
