@@ -93,6 +93,7 @@ def test_a_later_version_keeps_what_is_unknown(path):
     profile.add(WIN)
     saved = json.loads(path.read_bytes())
     assert (saved["version"], saved["medals"], saved["characters"]["monk"]["rank"]) == (2, [1], 3)
+    assert Profile().record("monk").wins == 2
     assert "later Brawl" in profile.take_notices()[0]
     path.write_text(unknown := '{"version": 2, "characters": [{"name": "monk"}]}')
     profile.add(WIN)
