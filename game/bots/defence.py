@@ -15,7 +15,7 @@ from game.sim.fighter import Fighter
 from game.sim.orders import Guard
 from game.sim.units import RADIUS, Point, milliseconds, radians
 
-QUICKEST_REFLEX = 0.8  # of the average
+_QUICKEST_REFLEX = 0.8  # of the average
 _FORESIGHT = 700  # ms
 _SLICE = 175  # ms of a flight that are taken as straight
 _DISTRACTION = 0.65  # of its alertness is left while it attacks, and for those whom it is not fighting
@@ -55,7 +55,7 @@ class Defence:
     def notice(self, hazards: list[Hazard], from_target: bool) -> None:
         """An enemy has begun an ability on this bot's screen."""
         difficulty, dice, first = self._controls.difficulty, self._controls.dice, hazards[0]
-        delay = difficulty.reflex * (QUICKEST_REFLEX + 2 * (1 - QUICKEST_REFLEX) * dice.random())
+        delay = difficulty.reflex * (_QUICKEST_REFLEX + 2 * (1 - _QUICKEST_REFLEX) * dice.random())
         distractions = (not from_target) + (first.cast < self._me.busy_until)
         if dice.random() < difficulty.alertness * _DISTRACTION**distractions:
             self._unseen.append((first.cast + round(delay), hazards))

@@ -8,6 +8,7 @@ from game.bots.kit import Move, Purpose, beats_guard
 from game.bots.opponent import Opponent
 from game.sim.combat import guard
 from game.sim.combat.characters import Area, Projectile, Slot
+from game.sim.rules import OnTheMove
 from game.sim.units import Point
 
 _WALL_GAP = 1.8  # units from its maker
@@ -57,11 +58,11 @@ class Offence:
             return None
         lands = now + move.time_to(distance)
         # People turn, so the longer the wait, the less of it is worth allowing for.
-        doubt = 0 if move.ability.ray else min((lands - now) / 2000, 0.4)
+        doubt = 0 if foe.is_steady else min((lands - now) / 2000, 0.4)
         there = foe.expected(lands, difficulty.lead * (1 - doubt * (0.5 + dice.random())))
         there = controls.world.arena.walk(*foe.place, *there)
         origin = here
-        if not (movement or move.ability.ray):
+        if not movement and controls.world.rules.attack_on_the_move is OnTheMove.CONTINUE:
             origin = self._me.position(now + 1000 * move.ability.wind_up * move.ability.pace)
         if not self.can_hit(move, origin, there):
             return None

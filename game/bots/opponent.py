@@ -11,6 +11,7 @@ from game.sim.rules import Rules
 from game.sim.units import Point, milliseconds
 
 _GLIMPSE = 120  # ms over which a speed is judged
+_STEADY = 500  # ms
 _FASTEST = 1.4  # times the walking speed; a dash is over too soon to be led
 
 
@@ -19,6 +20,7 @@ class Opponent:
         self.fighter = fighter
         self.attack = read_kit(fighter.character)[0]
         self.place = fighter.position(now)
+        self.is_steady = False  # it has kept its course for a while
         self.guarding = False
         self.stunned_until = 0
         # These are inferred from the moves that it was seen to make, and from knowing its character.
@@ -37,6 +39,8 @@ class Opponent:
         (x0, y0), (x1, y1) = fighter.position(seen - _GLIMPSE), fighter.position(seen)
         self._origin = x1, y1
         self._velocity = (x1 - x0) / _GLIMPSE, (y1 - y0) / _GLIMPSE
+        course = x1 - self._velocity[0] * _STEADY, y1 - self._velocity[1] * _STEADY
+        self.is_steady = math.dist(fighter.position(seen - _STEADY), course) < 0.5
         self.guarding = fighter.is_under("guard", seen) and fighter.is_under("guard", now)
         self.stunned_until = fighter.ends("stun") if fighter.is_under("stun", seen) else 0
         speed = math.hypot(*self._velocity) * 1000

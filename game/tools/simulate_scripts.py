@@ -1,4 +1,4 @@
-"""Simple players to measure the bots against. Each walks up to the nearest enemy, attacks, and never defends."""
+"""Scripts to measure the bots against. Each walks up to the nearest enemy, attacks, and never defends."""
 
 import math
 import random

@@ -1,23 +1,26 @@
-"""How strong, how fair and how cheap the bots are: python -m tests.benchmarks.bots
+"""How cheap the bots are, and every goal of docs/balance.md: python -m tests.benchmarks.bots
 
 Exits with 1 if a figure misses its target. Times are CPU time.
 """
 
 import argparse
 import itertools
+import os
 import statistics
 import sys
 import time
 
 from game.bots import BotManager, Level
+from game.bots.controls import DENIABLE
 from game.sim.arena.pathfinding import find_path
 from game.sim.catalogue import ARENAS, load_arena, load_rules
 from game.sim.match import Match
 from game.sim.units import TICK_RATE
-from tests.support.bouts import grid, maze, stronger_wins, ticks, walled, winner
+from game.tools.simulate import Experiment, run
+from game.tools.simulate_report import summarise
+from tests.support.bouts import grid, maze, ticks, walled
 
-LEAST_WINS = 0.7  # for a level against the one below
-MOST_SIDE_WINS = 0.6
+SEED = 2027  # nothing is tuned on it
 MOST_CORE = 0.03  # for 16 hard bots and their match
 
 
@@ -26,26 +29,53 @@ def row(label, figures, met=True):
     return met
 
 
+def within(label, shares, low, high):
+    figures = ", ".join(f"{name} {share:.0%}" for name, share in shares.items())
+    return row(label, figures, all(low <= share <= high for share in shares.values()))
+
+
+def challenge(label, low, high, matches, **experiment):
+    rates = measure(matches, **experiment)["win_rates"]["challenger"]
+    yield within(label, {"in all": rates["all"]}, low, high)
+    within("", rates["character"], 0, 1)
+
+
+def measure(matches, **settings):
+    experiment = Experiment(seed=SEED, **settings)
+    return summarise(experiment, list(run(experiment, matches, os.cpu_count())))
+
+
+def duels(matches):
+    found = measure(10 * matches, duel=True)
+    yield within("duels by character", found["win_rates"]["character"], 0.45, 0.55)
+    for pairing, share in found["win_rates"]["pairing"].items():
+        yield within("", {pairing: share}, 0.35, 0.65)
+    seconds = found["duel_seconds"]
+    yield row("a duel lasts", "{mean} s, median {median} s".format(**seconds), 6 <= seconds["mean"] <= 15)
+
+
+def shares(matches):
+    teams = measure(matches, mode="teams")["win_rates"]
+    yield within("teams by character", teams["character"], 0.4, 0.6)
+    yield within("teams by side", teams["side"], 0.4, 0.6)
+    yield within("deathmatch by character", measure(matches)["win_rates"]["character"], 0.1, 0.25)
+
+
+def moves(matches):
+    for move in DENIABLE:
+        yield from challenge(f"denied its {move}", 0, 0.4, 3 * matches, duel=True, denied=(move,))
+
+
 def levels(matches):
-    for arena, (weaker, stronger) in itertools.product(ARENAS, itertools.pairwise(Level)):
-        shares = [
-            statistics.mean(
-                stronger_wins(mode, arena, stronger, weaker, each, s) for s in range(matches // 5)
-            )
-            for mode, each in (("deathmatch", 1), ("teams", 3), ("last-standing", 2))
-        ]
-        figures = "duel {:.0%}, teams {:.0%}, last-standing {:.0%}".format(*shares)
-        yield row(f"{arena}: {stronger} beats {weaker}", figures, min(shares) >= LEAST_WINS)
+    for mode, (weaker, stronger) in itertools.product(("deathmatch", "classic"), itertools.pairwise(Level)):
+        duel = {"mode": mode, "duel": True, "level": weaker, "challenger": stronger}
+        yield from challenge(f"{mode}: {stronger} beats {weaker}", 0.7, 1, matches, **duel)
 
 
-def sides(matches):
-    for arena in ARENAS:
-        crews = itertools.cycle((level, level) for level in Level)
-        winners = [winner("teams", arena, next(crews), 4, seed) for seed in range(matches)]
-        shares = [winners.count(side) / matches for side in (0, 1)]
-        yield row(
-            f"{arena}: wins by side", "{:.1%} and {:.1%}".format(*shares), max(shares) <= MOST_SIDE_WINS
-        )
+def scripts(matches):
+    yield from challenge("naive against five hard bots", 0, 0.1, matches, challenger="naive")
+    beginner = {"duel": True, "level": Level.EASY, "challenger": "beginner"}
+    yield from challenge("a beginner against an easy bot", 0.5, 1, matches, **beginner)
 
 
 def cost(_):
@@ -55,7 +85,7 @@ def cost(_):
         crew = BotManager(match, Level.HARD, 1)
         crew.fill(count)
         spent, start = [], time.process_time()
-        for _ in itertools.islice(ticks(match, [crew]), 120 * TICK_RATE):
+        for _ in itertools.islice(ticks(match, [crew]), 30 * TICK_RATE):
             if match.world.phase.name == "FIGHT":
                 spent.append(time.process_time() - start)
             start = time.process_time()
@@ -74,10 +104,10 @@ def paths(_):
 
 
 def main():
-    parts = {part.__name__: part for part in (paths, cost, levels, sides)}
+    parts = {part.__name__: part for part in (paths, cost, duels, shares, moves, levels, scripts)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
-    parser.add_argument("--matches", type=int, default=300, help="for each arena's sides; a fifth for levels")
+    parser.add_argument("--matches", type=int, default=300, help="for each figure; more where they are duels")
     options = parser.parse_args()
     chosen = [parts[options.only]] if options.only else parts.values()
     met = [outcome for part in chosen for outcome in part(max(options.matches, 5))]

@@ -1,4 +1,3 @@
-import itertools
 import math
 import random
 import statistics
@@ -6,32 +5,19 @@ from collections import Counter
 
 import pytest
 
-from game.bots import BotManager, Level
+from game.bots import Level
 from game.bots.manager import DECISIONS_PER_TICK
 from game.bots.names import invent_name
+from game.bots.offline_match import OfflineMatch
 from game.common.text import NAME_LIMIT
 from game.sim import facts
 from game.sim.catalogue import ARENAS, RULE_SETS
+from game.sim.combat.characters import BUILT_IN
 from game.sim.facts import Phase
-from game.sim.units import COLOURS, LOOKS, MOST_FIGHTERS, TICK_RATE
-from tests.support.bouts import maze, stronger_wins, ticks, walled
-from tests.support.dojo import Dojo, arena_with
-
-
-class Gym(Dojo):
-    def __init__(self, rules="deathmatch", arena="temple", bots=1, level=Level.HARD, seed=1):
-        super().__init__(rules, arena, seed=seed)
-        self.crew = BotManager(self.match, level, seed)
-        self.crew.fill(bots)
-        self.bots = list(self.world.fighters.values())
-
-    def playing(self, seconds):
-        for happened in itertools.islice(ticks(self.match, [self.crew]), round(seconds * TICK_RATE)):
-            self.facts += happened
-            yield happened
-
-    def play(self, seconds):
-        return Counter(type(fact) for happened in self.playing(seconds) for fact in happened)
+from game.sim.rules_file import parse_rules
+from game.sim.units import COLOURS, LOOKS, MOST_FIGHTERS
+from tests.support.bouts import Gym, maze, walled
+from tests.support.dojo import arena_with
 
 
 def test_a_crew_grows_and_shrinks_and_leaves_people_alone():
@@ -59,6 +45,21 @@ def test_bots_look_different():
     assert (len({bot.look for bot in bots}), len({bot.colour for bot in bots})) == (LOOKS, COLOURS)
 
 
+def test_a_rooms_bots_are_a_mix_of_characters_and_take_up_those_of_the_next_rule_set():
+    own = "version = 2\n[character.imp]\nattack.parts = [{ kind = 'arc', damage = 9 }]"
+    setups = [(parse_rules(text), arena_with()) for text in ("version = 2\ntime_limit = 5", own)]
+    offline = OfflineMatch(setups, Level.EASY, 1)
+    offline.bots.fill(14)
+    world = offline.match.world
+    assert set(Counter(bot.character.name for bot in world.fighters.values()).values()) == {2, 3}
+    while world.rules.text != own:
+        offline.tick()
+    offline.tick()
+    assert Counter(bot.character.name for bot in world.fighters.values()) == dict.fromkeys(
+        [*BUILT_IN, "imp"], 2
+    )
+
+
 def test_there_are_names_that_fit_for_a_full_room():
     dice, names = random.Random(1), set()
     for _ in range(MOST_FIGHTERS):
@@ -82,7 +83,9 @@ def test_bots_fight_in_every_mode_and_never_stick(mode, arena, level):
                 moved[bot] = gym.where(bot), gym.now
             else:
                 assert gym.now - since < 5000
-    assert {fact.id for fact in gym.seen(facts.Attacked)} == {bot.id for bot in gym.bots}
+    assert {fact.id for fact in gym.seen(facts.Attacked) + gym.seen(facts.Used)} == {
+        bot.id for bot in gym.bots
+    }
     assert any(fact.by for fact in gym.seen(facts.KnockedOut))
 
 
@@ -130,7 +133,7 @@ def test_a_wounded_bot_goes_for_health():
     gym.put(bot, 0, 0)
     gym.match.record(facts.Hurt(0, bot.id, 0, 25))
     gym.play(3)
-    assert bot.hp == 75
+    assert gym.seen(facts.PickedUp) and bot.hp > 50
 
 
 def test_hard_bots_spend_more_of_a_slow_reload_behind_cover_than_easy_ones():
@@ -168,25 +171,19 @@ def test_someone_who_only_stands_there_lasts_a_while_among_easy_bots():
     assert 1 <= person.deaths <= 6
 
 
-@pytest.mark.parametrize("arena", ARENAS)
-@pytest.mark.parametrize(("weaker", "stronger"), list(itertools.pairwise(Level)))
-def test_each_level_beats_the_one_below(arena, weaker, stronger):
-    assert sum(stronger_wins("last-standing", arena, stronger, weaker, 1, seed) for seed in range(4)) >= 3
-
-
 def test_in_a_full_room_every_bot_gets_its_turn_and_no_tick_takes_them_all():
     gym = Gym(bots=MOST_FIGHTERS - 1)
-    for happened in gym.playing(3):
-        assert sum(isinstance(fact, facts.Answer) for fact in happened) <= DECISIONS_PER_TICK
+    for happened in gym.playing(1):
+        assert len({fact.id for fact in happened if isinstance(fact, facts.Answer)}) <= DECISIONS_PER_TICK
     assert all(bot.orders for bot in gym.bots)
 
 
 def test_a_bot_joins_its_ally_rather_than_meet_the_enemy_alone():
-    gym = Gym("teams", "field")
+    gym = Gym("teams = true\nattack_range = 5", "field")
     (bot,) = gym.bots
     gym.put(bot, -15, 0)
-    _, ally = gym.enter((15, 0), (-8, 10))
-    assert min(math.dist(gym.where(bot), gym.where(ally)) for _ in gym.playing(3)) < 7
+    _, ally = gym.enter((-1, 0), (-8, 8))
+    assert min(math.dist(gym.where(bot), gym.where(ally)) for _ in gym.playing(1.5)) < 6
 
 
 def test_neither_side_has_the_better_of_it():

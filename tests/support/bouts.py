@@ -2,13 +2,17 @@
 
 import itertools
 import random
+from collections import Counter
 
-from game.bots import BotManager
+from game.bots import BotManager, Level
 from game.sim.arena.file import LARGEST, parse_arena
 from game.sim.catalogue import load_arena, load_rules
 from game.sim.facts import Phase
 from game.sim.match import Match
 from game.sim.units import TICK_RATE
+from game.tools.simulate import Experiment, run
+from game.tools.simulate_report import summarise
+from tests.support.dojo import Dojo
 
 
 def ticks(match, crews):
@@ -19,6 +23,24 @@ def ticks(match, crews):
         for crew in crews:
             crew.act(now)
         yield match.advance(now)
+
+
+class Gym(Dojo):
+    """A dojo with bots."""
+
+    def __init__(self, rules="deathmatch", arena="temple", bots=1, level=Level.HARD, seed=1):
+        super().__init__(rules, arena, seed=seed)
+        self.crew = BotManager(self.match, level, seed)
+        self.crew.fill(bots)
+        self.bots = list(self.world.fighters.values())
+
+    def playing(self, seconds):
+        for happened in itertools.islice(ticks(self.match, [self.crew]), round(seconds * TICK_RATE)):
+            self.facts += happened
+            yield happened
+
+    def play(self, seconds):
+        return Counter(type(fact) for happened in self.playing(seconds) for fact in happened)
 
 
 def winner(mode, arena, levels, each, seed):
@@ -35,10 +57,14 @@ def winner(mode, arena, levels, each, seed):
     return crew_of_side.get(match.world.winner)
 
 
-def stronger_wins(mode, arena, stronger, weaker, each, seed):
-    """The crews change ends from one seed to the next."""
-    end = seed % 2
-    return winner(mode, arena, (weaker, stronger) if end else (stronger, weaker), each, seed) == end
+def report(matches, **experiment):
+    """What `brawl simulate` would print."""
+    experiment = Experiment(**experiment)
+    return summarise(experiment, list(run(experiment, matches)))
+
+
+def challenger_wins(matches, **experiment):
+    return report(matches, **experiment)["win_rates"]["challenger"]["all"]
 
 
 def grid(is_wall, size=LARGEST):

@@ -1,4 +1,4 @@
-"""Each kind of part, and each answer to it. The numbers are this file's own, so tuning changes nothing here."""
+"""Each kind of part, and each answer to it. The numbers are this file's own, so tuning changes none."""
 
 import pytest
 
@@ -156,6 +156,19 @@ def test_a_parried_projectile_goes_back_and_is_the_parriers():
     dojo.wait(1500)
     (hurt,) = dojo.seen(facts.Hurt)
     assert (hurt.id, hurt.by, hurt.cause) == (attacker.id, target.id, facts.Cause.DEFLECTION)
+
+
+def test_a_parried_projectile_finds_a_thrower_who_walks_on_but_not_one_who_stops():
+    for stops, hp in ((False, 90), (True, 100)):
+        dojo, attacker, target = duel(BOLT)
+        dojo.attack(attacker, 5, 0)
+        dojo.wait(500)
+        dojo.guard(target, 0, 0)
+        dojo.walk(attacker, (0, 15))
+        dojo.wait(150)
+        if stops:
+            dojo.walk(attacker)
+        assert health_after(dojo, attacker) == hp
 
 
 @pytest.mark.parametrize("part", [BLOW + ", count = 3", RUSH])
