@@ -18,7 +18,7 @@ from game.view import palette
 from game.view.art import aim, markers, status
 from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
-from game.view.art.pen import Pen
+from game.view.art.pen import ScreenPen
 from game.view.art.weather import Storm, draw_motes
 from game.view.camera import Camera
 from game.view.feedback import Feedback
@@ -120,6 +120,7 @@ class WorldView:
         context.art.sprites.set_budget(usual if self.ready else LOADING_BUDGET)
         context.flashes = self._feedback.flashes = self.flashes
         self._feedback.subject = world.fighters.get(self.followed or world.my_id)
+        self._effects.own_numbers_only = world.rules.has_characters and bool(world.me and world.me.alive)
         self._effects.now += dt
         self._sync_humans()
         for event in world.events:
@@ -147,7 +148,7 @@ class WorldView:
         layers = self._paint_layers(seen)
         self._sprites_made = self._sprites_made or sprites.has_time
 
-        pen = Pen(surface, camera, sprites, effects.now)
+        pen = ScreenPen(surface, camera, sprites, effects.now)
         hazards = HazardPainter(self.world, pen, effects.low_detail)
         scenery.draw_ground(surface)
         effects.draw_ground(surface, sprites)

@@ -31,7 +31,7 @@ def match_of(app):
 
 
 class Puppet:
-    """Circles the nearest enemy, uses every move that is ready and in range, and guards or dashes when hurt."""
+    """Circles the nearest enemy, uses each move that is ready and in range, guards, and dashes when hurt."""
 
     def __init__(self, seed):
         self._dice = random.Random(seed)

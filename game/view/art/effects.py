@@ -17,7 +17,7 @@ from game.client.drawn import DrawnFighter
 from game.sim.units import Point
 from game.view import text
 from game.view.art import outlines
-from game.view.art.pen import Pen
+from game.view.art.pen import ScreenPen
 from game.view.art.sheets import Blit, Sprite
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
@@ -176,7 +176,7 @@ class _Ring(Shape):
     radius: float
 
     def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
-        pen, left = Pen(surface, camera, sprites, age), 1 - age / self.life
+        pen, left = ScreenPen(surface, camera, sprites, age), 1 - age / self.life
         points = pen.place(outlines.circle(self.radius), *self.at, zoom=1 - 0.7 * left**2)
         pen.stroke(points, self.colour, 0.22 * left, closed=True)
         pen.stroke(points, WHITE, 0.09 * left, closed=True)
@@ -188,10 +188,11 @@ class Effects:
     def __init__(self, camera: Camera) -> None:
         self.now = 0.0
         self.low_detail = False  # then only the newest third of each kind is drawn
+        self.own_numbers_only = False  # white ones, of hits between others, are then left out
         self._camera = camera
         self._random = random.Random(0)
         self._dust: deque[_Particle] = deque(maxlen=48)
-        self._sparks: deque[_Particle] = deque(maxlen=96)
+        self._sparks: deque[_Particle] = deque(maxlen=72)
         self._streaks: deque[Shape] = deque(maxlen=8)
         self._waves: deque[Shape] = deque(maxlen=14)
         self._top_waves: deque[Shape] = deque(maxlen=6)
@@ -219,7 +220,7 @@ class Effects:
         self.scatter("spark", colour, at, count=5, reach=1.3)
 
     def number(self, label: str, colour: Colour, at: Point, side: float) -> None:
-        if self._camera.sees(*at):
+        if self._camera.sees(*at) and not (self.own_numbers_only and colour == WHITE):
             rows = {n.row for n in self._numbers if self.now < n.born + 0.5 and math.dist(n.start, at) < 1}
             row = min({0, 1, 2} - rows, default=0)
             self._numbers.append(_Number(self.now, label, colour, at, math.copysign(1, side), row))

@@ -35,9 +35,11 @@ def capsule(length: float, radius: float) -> Outline:
     return (*((length + x, y) for x, y in cap), *((-x, -y) for x, y in cap))
 
 
-def swoosh(radius: float, start: float, end: float, width: float, peak: float = 0.5) -> Outline:
+def swoosh(
+    radius: float, start: float, end: float, width: float, peak: float = 0.5, steps: int = 12
+) -> Outline:
     """A crescent inside an arc, pointed at both ends and widest `peak` of the way along."""
-    steps, bias = 12, math.log(0.5) / math.log(peak)
+    bias = math.log(0.5) / math.log(peak)
     angles = [start + (end - start) * step / steps for step in range(steps + 1)]
     inner = [polar(radius - width * math.sin(math.pi * (n / steps) ** bias), a) for n, a in enumerate(angles)]
     return (*(polar(radius, angle) for angle in angles), *inner[-2:0:-1])

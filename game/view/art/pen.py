@@ -1,37 +1,138 @@
-"""Draws outlines and sprites at places in the world, for shapes that change in every frame."""
+"""Pens, which draw outlines and sprites at places in the world.
+
+A `ScreenPen` draws afresh in every frame. What keeps its shape goes through `baked`, where an `SvgPen` draws it
+once, with smooth edges, into a sprite that is many times as fast to draw.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import ParamSpec, Concatenate
 
 import pygame
 import pygame.gfxdraw
 
 from game.sim.units import Point
+from game.view.art.sheets import UNIT, Sprite, coloured, rasterise, sheet
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT, Camera
 from game.view.palette import WHITE, Colour
 
-# Square units that a frame may tint. Blending is slow, so a tint past this is left out, and its edge stays.
-_TINT_ALLOWANCE = 70.0
 TURN_STEP = 10  # degrees between the directions that are rasterised
+# Square units that a frame may tint. Blending is slow, so a tint past this is left out, and its edge stays.
+_TINT_ALLOWANCE = 30.0
+_HAIRLINE = 0.022  # units
+
+Details = ParamSpec("Details")
 
 
 class Pen:
-    """For one frame. `lift` is a height above the ground, and all lengths are in units."""
+    """All lengths are in units, and `lift` is a height above the ground."""
 
-    def __init__(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
-        self.surface, self.camera, self.sprites, self.now = surface, camera, sprites, now
-        self._tint_left = _TINT_ALLOWANCE * camera.scale * camera.scale_y
+    def __init__(self, left: int, top: int, scale: int) -> None:
+        self._left, self._top, self._scale = left, top, scale
 
     def place(
         self, outline: Sequence[Point], x: float, y: float, angle: float = 0, zoom: float = 1, lift: float = 0
     ) -> list[Point]:
-        """The outline's points on the screen."""
-        camera = self.camera
-        left, top = camera.left + x * camera.scale, camera.top + y * camera.scale_y - lift * camera.scale
-        cos, sin = math.cos(angle) * zoom, math.sin(angle) * zoom
-        a, b, c, d = cos * camera.scale, sin * camera.scale, sin * camera.scale_y, cos * camera.scale_y
+        """The outline's points as the other methods take them."""
+        left, top = self._left + x * self._scale, self._top + (y * TILT - lift) * self._scale
+        a, b = math.cos(angle) * zoom * self._scale, math.sin(angle) * zoom * self._scale
+        c, d = b * TILT, a * TILT
         return [(left + a * u - b * v, top + c * u + d * v) for u, v in outline]
+
+    def fill(self, points: Sequence[Point], colour: Colour, edge: Colour | None = None) -> None:
+        raise NotImplementedError
+
+    def stroke(self, points: Sequence[Point], colour: Colour, width: float, closed: bool = False) -> None:
+        """A width of 0 is a hairline."""
+        raise NotImplementedError
+
+    def tint(self, points: Sequence[Point], colour: Colour, alpha: int) -> None:
+        raise NotImplementedError
+
+    def stamp(
+        self,
+        name: str,
+        x: float,
+        y: float,
+        colour: Colour = WHITE,
+        zoom: float = 1,
+        lift: float = 0,
+        angle: float = 0,
+        flat: bool = False,
+    ) -> None:
+        """A piece of a sheet, which lies level with the ground if `flat`."""
+        raise NotImplementedError
+
+
+class SvgPen(Pen):
+    def __init__(self) -> None:
+        super().__init__(0, 0, UNIT)
+        self._markup: list[str] = []
+        self._extent: list[Point] = [(0, 0)]
+
+    def fill(self, points: Sequence[Point], colour: Colour, edge: Colour | None = None) -> None:
+        line = f'stroke="rgb{edge}" stroke-width="{_HAIRLINE * UNIT}"' if edge else ""
+        self._add("polygon", points, f'fill="rgb{colour}" {line}')
+
+    def stroke(self, points: Sequence[Point], colour: Colour, width: float, closed: bool = False) -> None:
+        paint = f'fill="none" stroke="rgb{colour}" stroke-width="{(width or _HAIRLINE) * UNIT}"'
+        self._add("polygon" if closed else "polyline", points, paint)
+
+    def tint(self, points: Sequence[Point], colour: Colour, alpha: int) -> None:
+        self._add("polygon", points, f'fill="rgb{colour}" opacity="{alpha / 255:.2f}"')
+
+    def stamp(
+        self,
+        name: str,
+        x: float,
+        y: float,
+        colour: Colour = WHITE,
+        zoom: float = 1,
+        lift: float = 0,
+        angle: float = 0,
+        flat: bool = False,
+    ) -> None:
+        piece, ((left, top),) = sheet("hazards")[name], self.place([(0, 0)], x, y, lift=lift)
+        reach = max(map(abs, piece.box[:2])) * zoom
+        self._extent += [(left - reach, top - reach), (left + reach, top + reach)]
+        size = f"scale({zoom} {zoom * (TILT if flat else 1)}) rotate({math.degrees(angle):.1f})"
+        markup = coloured(piece.markup, colour)
+        self._markup.append(f'<g transform="translate({left:.1f} {top:.1f}) {size}">{markup}</g>')
+
+    def sprite(self, scale: int) -> Sprite:
+        xs, ys = zip(*self._extent, strict=True)
+        box = min(xs) - 12, min(ys) - 12, max(xs) - min(xs) + 24, max(ys) - min(ys) + 24
+        return rasterise("".join(self._markup), box, scale, sheet("hazards")["orb"].style).packed()
+
+    def _add(self, tag: str, points: Sequence[Point], paint: str) -> None:
+        self._extent += points
+        self._markup.append(f'<{tag} points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in points)}" {paint}/>')
+
+
+def bake(
+    sprites: SpriteCache,
+    draw: Callable[Concatenate[Pen, Details], None],
+    *details: Details.args,
+    **options: Details.kwargs,
+) -> Sprite:
+    """What `draw` draws around the origin. It is kept for each distinct set of details."""
+
+    def make() -> Sprite:
+        pen = SvgPen()
+        draw(pen, *details, **options)
+        return pen.sprite(sprites.scale)
+
+    return sprites.kept((draw, details, *options.items()), make)
+
+
+class ScreenPen(Pen):
+    """For one frame."""
+
+    def __init__(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
+        super().__init__(camera.left, camera.top, camera.scale)
+        self.surface, self.camera, self.sprites, self.now = surface, camera, sprites, now
+        self._tint_left = _TINT_ALLOWANCE * camera.scale * camera.scale_y
 
     def fill(self, points: Sequence[Point], colour: Colour, edge: Colour | None = None) -> None:
         pygame.draw.polygon(self.surface, colour, points)
@@ -39,7 +140,7 @@ class Pen:
             pygame.draw.aalines(self.surface, edge, True, points)
 
     def stroke(self, points: Sequence[Point], colour: Colour, width: float, closed: bool = False) -> None:
-        if (pixels := round(width * self.camera.scale)) > 1:
+        if (pixels := round(width * self._scale)) > 1:
             pygame.draw.lines(self.surface, colour, closed, points, pixels)
         else:
             pygame.draw.aalines(self.surface, colour, closed, points)
@@ -50,26 +151,34 @@ class Pen:
             self._tint_left -= abs(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in sides)) / 2
             pygame.gfxdraw.filled_polygon(self.surface, points, (*colour, alpha))
 
-    def disc(self, x: float, y: float, radius: float, colour: Colour, alpha: int) -> None:
-        """Five times as fast as `tint`, for a circle that keeps its size."""
-        picture = self.sprites.disc(radius, colour, alpha)
-        self.surface.blit(picture, picture.get_rect(center=self.camera.to_screen(x, y)))
-
     def stamp(
         self,
         name: str,
         x: float,
         y: float,
         colour: Colour = WHITE,
-        *,
         zoom: float = 1,
         lift: float = 0,
         angle: float = 0,
         flat: bool = False,
     ) -> None:
-        """A sprite, which lies level with the ground if `flat`. Its size and angle are rounded."""
         if zoom := round(zoom, 1):
-            degrees = round(math.degrees(angle) / TURN_STEP) * TURN_STEP % 360
-            left, top = self.camera.to_screen(x, y)
-            sprite = self.sprites.item(name, colour, zoom, degrees, TILT if flat else 1)
-            self.surface.blit(*sprite.at(left, top - round(lift * self.camera.scale)))
+            sprite = self.sprites.item(name, colour, zoom, degrees_of(angle), TILT if flat else 1)
+            self.surface.blit(*sprite.at(*self.camera.to_screen(x, y - lift / TILT)))
+
+    def baked(
+        self,
+        at: Point,
+        draw: Callable[Concatenate[Pen, Details], None],
+        *details: Details.args,
+        **options: Details.kwargs,
+    ) -> None:
+        self.surface.blit(*bake(self.sprites, draw, *details, **options).at(*self.camera.to_screen(*at)))
+
+    def shadow(self, x: float, y: float, radius: float) -> None:
+        self.surface.blit(*self.sprites.shadow(radius).at(*self.camera.to_screen(x, y)))
+
+
+def degrees_of(angle: float) -> int:
+    """The nearest direction that is rasterised."""
+    return round(math.degrees(angle) / TURN_STEP) * TURN_STEP % 360

@@ -5,7 +5,7 @@ is first wanted, and a frame may spend only a set time on that. What does not fi
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -13,7 +13,7 @@ import pygame
 
 from game.view.art.sheets import Sprite, item_piece, sheet
 from game.view.camera import TILT
-from game.view.palette import WHITE, Colour
+from game.view.palette import INK, WHITE, Colour
 from game.view.plates import unpacked
 
 _VEIL = 120  # opacity
@@ -26,7 +26,7 @@ class SpriteCache:
         self.scale = scale
         self._seconds_left = 0.0
         self._items: dict[tuple[str, Colour, float, int, float], Sprite] = {}
-        self._discs: dict[tuple[float, Colour, int], pygame.Surface] = {}
+        self._kept: dict[Hashable, Sprite] = {}
         self._veils: WeakKeyDictionary[pygame.Surface, Sprite] = WeakKeyDictionary()
 
     def set_budget(self, seconds: float) -> None:
@@ -67,13 +67,21 @@ class SpriteCache:
             self._veils[sprite.surface] = sprite._replace(surface=picture).packed()
         return self._veils[sprite.surface]
 
-    def disc(self, radius: float, colour: Colour, alpha: int) -> pygame.Surface:
-        """A translucent circle on the ground."""
-        key = radius, colour, alpha
-        if key not in self._discs:
-            width = round(2 * radius * self.scale)
-            picture = self._discs[key] = pygame.Surface((width, round(width * TILT)))
-            pygame.draw.ellipse(picture, colour, picture.get_rect())
+    def shadow(self, radius: float) -> Sprite:
+        """One opacity for the whole picture, which SDL blends four times as fast as one for each pixel."""
+
+        def make() -> Sprite:
+            width, height = round(2 * radius * self.scale), round(2 * radius * self.scale * TILT)
+            picture = pygame.Surface((width, height))
+            pygame.draw.ellipse(picture, INK, picture.get_rect())
             picture.set_colorkey("black", pygame.RLEACCEL)
-            picture.set_alpha(alpha, pygame.RLEACCEL)
-        return self._discs[key]
+            picture.set_alpha(56, pygame.RLEACCEL)
+            return Sprite(picture, -width // 2, -height // 2)
+
+        return self.kept(("shadow", radius), make)
+
+    def kept(self, key: Hashable, job: Callable[[], Sprite]) -> Sprite:
+        """Runs `job` only the first time that `key` is asked for."""
+        if not (sprite := self._kept.get(key)):
+            sprite = self._kept[key] = self.make(job)
+        return sprite

@@ -5,27 +5,27 @@ import math
 from game.client.drawn import DrawnFighter
 from game.sim.combat import guard
 from game.sim.rules import Rules
-from game.sim.units import radians
+from game.sim.units import Point, radians
 from game.view.art import outlines
-from game.view.art.pen import Pen
+from game.view.art.pen import ScreenPen
 from game.view.art.poses import HEIGHT
-from game.view.palette import CYAN, GOLD, INK, ORANGE, RED, WHITE, Colour, lit, shaded
+from game.view.palette import CYAN, GOLD, INK, ORANGE, RED, Colour, lit
 
 GUARD_RADIUS = 0.9  # units
 _COVER = math.radians(80)  # to either side, as in the rules
-_PANES = 5
-_TALL = 0.8  # units
+_PANES = 7
+_TALL = 1.1  # units
 _MUD: Colour = (132, 120, 214)
 
 
-def draw_behind(pen: Pen, fighter: DrawnFighter, rules: Rules) -> None:
+def draw_behind(pen: ScreenPen, fighter: DrawnFighter, rules: Rules) -> None:
     if fighter.state.is_under("slow", fighter.time):
-        pen.stamp("sludge", fighter.x, fighter.y + 0.12, _MUD, zoom=1.1 if pen.now * 3 % 1 < 0.5 else 1.2)
+        pen.stamp("sludge", fighter.x, fighter.y + 0.12, _MUD, zoom=0.8 if pen.now * 3 % 1 < 0.5 else 0.9)
     if fighter.guarding:
         _shield(pen, fighter, rules, near=False)
 
 
-def draw_in_front(pen: Pen, fighter: DrawnFighter, rules: Rules) -> None:
+def draw_in_front(pen: ScreenPen, fighter: DrawnFighter, rules: Rules) -> None:
     if fighter.guarding:
         _shield(pen, fighter, rules, near=True)
     if fighter.state.is_under("stun", fighter.time):
@@ -39,30 +39,28 @@ def draw_in_front(pen: Pen, fighter: DrawnFighter, rules: Rules) -> None:
             pen.stamp("slowed", fighter.x + side, fighter.y, lit(_MUD), lift=lift)
 
 
-def _shield(pen: Pen, fighter: DrawnFighter, rules: Rules, near: bool) -> None:
+def _shield(pen: ScreenPen, fighter: DrawnFighter, rules: Rules, near: bool) -> None:
     """Panes over all that the guard covers. They are gold while it would parry, and drain as it wears."""
     stamina, parrying = fighter.guard_stamina, guard.parries(fighter.state, fighter.time, rules)
     colour = GOLD if parrying else CYAN if stamina > 0.5 else ORANGE if stamina > 0.25 else RED
-    span, facing = 2 * _COVER / _PANES, radians(fighter.state.guard_angle)
-    for pane in range(_PANES):
-        angle = facing + (pane - _PANES // 2) * span
-        if (math.sin(angle) > -0.1) != near:
-            continue
-        tall = _TALL * (1 - 0.07 * (pane - _PANES // 2) ** 2) * (1.2 if parrying else 1)
-        # It leans inward, or a pane that is seen from its side would be only a line.
-        foot, level, top = (
-            pen.place(
-                outlines.arc(GUARD_RADIUS, -span / 2, span / 2),
-                fighter.x,
-                fighter.y,
-                angle,
-                1 - 0.22 * share,
-                tall * share,
-            )
-            for share in (0, 1 if parrying else stamina, 1)
+    facing, span = radians(fighter.state.guard_angle), 2 * _COVER / _PANES
+    panes = [n for n in range(_PANES) if (math.sin(facing - _COVER + (n + 0.5) * span) > -0.1) == near]
+    if not panes:
+        return
+    posts = [(span * n - _COVER, n / _PANES) for n in range(panes[0], panes[-1] + 2)]
+
+    def rim(share: float) -> list[Point]:
+        """It leans inward, or from its side it would be only a line."""
+        ground = [outlines.polar(GUARD_RADIUS * (1 - 0.2 * share), facing + angle) for angle, _ in posts]
+        lifts = (share * _TALL * (0.5 + 2 * along * (1 - along)) for _, along in posts)
+        return pen.place(
+            [(x, y - lift) for (x, y), lift in zip(ground, lifts, strict=True)], fighter.x, fighter.y
         )
-        pen.tint(foot + level[::-1], colour, 190 if parrying else 130)
-        pen.stroke(foot + top[::-1], shaded(colour, 0.55), 0, closed=True)
-        for rim, tone in ((foot, colour), (top, WHITE)):
-            pen.stroke(rim, INK, 0.1)
-            pen.stroke(rim, tone, 0.055)
+
+    foot, top = rim(0), rim(1)
+    pen.tint(foot + rim(1 if parrying else stamina)[::-1], colour, 190 if parrying else 140)
+    for post in zip(foot, top, strict=True):
+        pen.stroke(post, lit(colour, 0.6), 0.03)
+    for line, tone in ((foot, colour), (top, lit(colour, 0.7))):
+        pen.stroke(line, INK, 0.13)
+        pen.stroke(line, tone, 0.075)

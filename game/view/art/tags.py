@@ -21,7 +21,6 @@ class Tags:
     def __init__(self, sprites: SpriteCache) -> None:
         self._sprites = sprites
         self._bars: dict[tuple[int, int, Colour, int], Sprite] = {}
-        self._captions: dict[tuple[str, Colour], Sprite] = {}
         self.shadow = _shadow(sprites.scale)
 
     def name(self, name: str, colour: Colour) -> Sprite | None:
@@ -30,11 +29,12 @@ class Tags:
 
     def caption(self, words: str, colour: Colour) -> Sprite:
         """Hangs below the point that it is drawn at."""
-        if (words, colour) not in self._captions:
-            size = max(_SMALLEST_NAME + 1, round(self._sprites.scale * 0.2) + 6)
-            picture = self._sprites.make(lambda: _on_plate(words, size, colour))
-            self._captions[words, colour] = Sprite(picture, -picture.get_width() // 2, 0).packed()
-        return self._captions[words, colour]
+
+        def make() -> Sprite:
+            picture = _on_plate(words, max(_SMALLEST_NAME + 1, round(self._sprites.scale * 0.2) + 6), colour)
+            return Sprite(picture, -picture.get_width() // 2, 0).packed()
+
+        return self._sprites.kept(("caption", words, colour), make)
 
     def bar(self, full: int, draining: int, colour: Colour, parts: int = 4) -> Sprite:
         """Filled to `full` of BAR_STEPS, and white from there to `draining`."""

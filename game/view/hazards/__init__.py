@@ -12,7 +12,7 @@ from game.client.world import ClientWorld
 from game.sim.combat.characters import Area, Movement, Projectile, Slot
 from game.sim.rules import Rules
 from game.view import palette
-from game.view.art.pen import Pen
+from game.view.art.pen import ScreenPen, bake
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
 from game.view.hazards import areas, blows, marks, projectiles
@@ -39,13 +39,14 @@ def picture_jobs(rules: Rules, sprites: SpriteCache) -> Iterator[Callable[[], ob
         if isinstance(part, Projectile | Movement) and part.is_harmful:
             yield from projectiles.picture_jobs(part, palette.DANGER, sprites)
         elif isinstance(part, Area) and not part.line:
-            yield partial(sprites.disc, part.radius, palette.DANGER, marks.WASH)
+            yield partial(bake, sprites, marks.ring, part.radius, Relation.ENEMY, palette.DANGER)
+            yield from areas.picture_jobs(part, palette.DANGER, sprites)
 
 
 class HazardPainter:
     """For one frame. The enemy's hazards are drawn last, over everyone else's."""
 
-    def __init__(self, world: ClientWorld, pen: Pen, low_detail: bool) -> None:
+    def __init__(self, world: ClientWorld, pen: ScreenPen, low_detail: bool) -> None:
         self._world, self._pen = world, pen
         all_ = world.hazards
         listed = (*all_.areas, *all_.aimed, *all_.blows, *all_.projectiles, *all_.fading)

@@ -11,32 +11,26 @@ from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnPr
 from game.sim.units import Point
 from game.view.art import outlines
 from game.view.art.effects import CHEST, POP, Effects, Shape
-from game.view.art.pen import Pen
+from game.view.art.pen import ScreenPen
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
 from game.view.hazards import projectiles
 from game.view.palette import GOLD, INK, ORANGE, PAPER, STONE, WHITE, Colour, lit, mix
 
-_CRACK = mix(INK, STONE, 0.2)
+_CRACK = mix(INK, STONE, 0.3)
 _REEL_SPEED = 17  # units a second, which is about as fast as its catch is pulled
 
 
 @dataclass(slots=True)
 class _Cracks(Shape):
-    """They close up as they age."""
-
-    life = 0.8
+    life = 0.6
     at: Point
-    lines: list[tuple[float, list[Point]]]  # the direction of each, and its bends
+    lines: list[tuple[float, list[Point]]]  # the direction of each, and its outline
 
     def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
-        pen, width = Pen(surface, camera, sprites, age), 0.11 * (1 - (age / self.life) ** 2)
-        for angle, bends in self.lines:
-            halves = [width * math.sin(math.pi * (n / (len(bends) - 1)) ** 0.6) for n in range(len(bends))]
-            sides = [
-                [(x, y + half * side) for (x, y), half in zip(bends, halves, strict=True)] for side in (1, -1)
-            ]
-            pen.fill(pen.place(sides[0] + sides[1][::-1], *self.at, angle), _CRACK)
+        pen, zoom = ScreenPen(surface, camera, sprites, age), 1 - (age / self.life) ** 6
+        for angle, outline in self.lines:
+            pen.fill(pen.place(outline, *self.at, angle, zoom), _CRACK)
 
 
 @dataclass(slots=True)
@@ -49,7 +43,10 @@ class _Reel(Shape):
     def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
         here = x, y = self.owner.x, self.owner.y
         if self.owner.alive and (length := math.dist(here, self.hook) - age * _REEL_SPEED) > 0.7:
-            pen, angle = Pen(surface, camera, sprites, age), math.atan2(self.hook[1] - y, self.hook[0] - x)
+            pen, angle = (
+                ScreenPen(surface, camera, sprites, age),
+                math.atan2(self.hook[1] - y, self.hook[0] - x),
+            )
             dx, dy = outlines.polar(length, angle)
             projectiles.chain(pen, here, (x + dx, y + dy), self.colour)
             pen.stamp("hook", x + dx, y + dy, self.colour, lift=CHEST, angle=angle, flat=True)
@@ -58,7 +55,7 @@ class _Reel(Shape):
 def struck(effects: Effects, hazard: DrawnHazard, colour: Colour) -> None:
     at, angle = (hazard.x, hazard.y), hazard.angle
     if isinstance(hazard, DrawnBlow) and hazard.art == "slam":
-        rays = [angle + hazard.spread * share for share in (-0.36, -0.13, 0.13, 0.36)]
+        rays = [angle + hazard.spread * share for share in (-0.3, 0, 0.3)]
         _crack(effects, at, rays, 0.6, hazard.range)
         for ray in rays:
             effects.dust(_along(at, ray, hazard.range - 0.3), count=2, reach=0.4)
@@ -71,7 +68,7 @@ def struck(effects: Effects, hazard: DrawnHazard, colour: Colour) -> None:
             effects.scatter("spark", colour, _along(at, angle, step), count=2, reach=radius, delay=step / 90)
     elif hazard.art == "gourd":
         effects.scatter("splash", colour, (at[0], at[1] + CHEST), sizes=(0.8, 1.2, 1.2, 0.8), life=0.16)
-        effects.scatter("drop", lit(colour), at, count=6, reach=radius, life=0.4, hop=0.7)
+        effects.scatter("drop", lit(colour), at, count=5, reach=radius, life=0.35, hop=0.7)
         effects.scatter("shard", ORANGE, at, count=3, reach=radius * 0.7, life=0.45, hop=1)
     elif hazard.art == "quake":
         rays = [angle + index * math.tau / 9 for index in range(9)]
@@ -118,14 +115,14 @@ def _along(at: Point, angle: float, distance: float) -> Point:
 
 def _crack(effects: Effects, at: Point, angles: list[float], near: float, far: float) -> None:
     dice, count = random.Random(effects.now), max(4, int((far - near) / 0.5))
-    lines = [
-        (
-            angle,
-            [
-                (near + (far - near) * n / count, dice.uniform(0.03, 0.17) * (-1) ** n)
-                for n in range(count + 1)
-            ],
+    halves = [0.08 * math.sin(math.pi * (n / count) ** 0.6) for n in range(count + 1)]
+    lines = []
+    for angle in angles:
+        bends = [
+            (near + (far - near) * n / count, dice.uniform(0.03, 0.15) * (-1) ** n) for n in range(count + 1)
+        ]
+        left, right = (
+            [(x, y + half * side) for (x, y), half in zip(bends, halves, strict=True)] for side in (1, -1)
         )
-        for angle in angles
-    ]
+        lines.append((angle, left + right[::-1]))
     effects.add_below(_Cracks(effects.now, at, lines))

@@ -1,39 +1,75 @@
 """What goes on inside an area's mark: on the ground, and in the air above it."""
 
 import math
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from game.client.drawn_hazards import LINGER, DrawnArea
+from game.sim.combat.characters import Area
 from game.view.art import outlines
 from game.view.art.effects import CHEST
-from game.view.art.pen import Pen
-from game.view.palette import GREEN, INK, PAPER, WHITE, Colour, lit, shaded
+from game.view.art.pen import Pen, ScreenPen, bake
+from game.view.art.sprite_cache import SpriteCache
+from game.view.palette import GREEN, WHITE, Colour, lit, shaded
 
 _GOLDEN_ANGLE = 2.39996  # spreads any number of things evenly over a disc
 _PULSE = 0.3  # seconds
+_SHOCK_FRAMES, _WIND_FRAMES = 4, 6
+_WIND_RATE = 20  # frames a second
 
 
-def draw_ground(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
-    if hazard.art == "caltrops":
-        _caltrops(pen, hazard, colour)
+def picture_jobs(part: Area, colour: Colour, sprites: SpriteCache) -> Iterator[Callable[[], object]]:
+    if part.art == "caltrops":
+        yield partial(bake, sprites, _caltrops, part.radius, colour)
+    elif part.art == "whirlwind":
+        for frame in range(_WIND_FRAMES):
+            yield partial(bake, sprites, _spiral, part.radius, colour, frame)
+            yield partial(bake, sprites, _funnel, part.radius, colour, frame)
+    elif part.heal:
+        yield partial(bake, sprites, _pond, part.radius)
+    else:
+        yield from (partial(bake, sprites, _shock, part.radius, colour, n) for n in range(_SHOCK_FRAMES))
+
+
+def draw_ground(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
+    at, radius, size = (hazard.x, hazard.y), hazard.radius, _size(hazard)
+    if hazard.end != at:
+        if hazard.age >= 0:
+            _slash(pen, hazard, colour)
+    elif hazard.art == "caltrops":
+        if hazard.age >= 0 and size == 1:
+            pen.baked(at, _caltrops, radius, colour)
+        else:
+            _caltrops(pen, radius, colour, at, hazard.progress, math.ceil(size * 3) / 3)
     elif hazard.age < 0:
         return
-    elif hazard.end != (hazard.x, hazard.y):
-        _slash(pen, hazard, colour)
     elif hazard.art == "whirlwind":
-        _spiral(pen, hazard, colour)
+        if size == 1:
+            pen.baked(at, _spiral, radius, colour, int(pen.now * _WIND_RATE) % _WIND_FRAMES)
     elif hazard.heals:
-        _spring(pen, hazard)
-    else:
-        _shock(pen, hazard, colour)
+        if size == 1:
+            pen.baked(at, _pond, radius)
+        else:
+            pen.stamp("lotus", *at, zoom=math.ceil(size * 2) / 3 * min(radius / 2.6, 1), flat=True)
+        if (pulse := _since_strike(hazard) / _PULSE) < 1:
+            ring = pen.place(outlines.circle(radius), *at, zoom=(0.4 + 0.55 * pulse * (2 - pulse)) * size)
+            pen.stroke(ring, lit(GREEN, 0.7), 0.03 + 0.1 * (1 - pulse), closed=True)
+    elif (frame := int(_since_strike(hazard) * 1000 / LINGER * _SHOCK_FRAMES)) < _SHOCK_FRAMES:
+        pen.baked(at, _shock, radius, colour, frame)
 
 
-def draw_air(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
+def draw_air(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
+    at, size = (hazard.x, hazard.y), _size(hazard)
     if hazard.age < 0:
         if getattr(hazard.source.part, "lobbed", False):
             _lob(pen, hazard, colour)
     elif hazard.art == "whirlwind":
-        _funnel(pen, hazard, colour)
-    elif hazard.heals and _size(hazard) == 1:
+        frame = int(pen.now * _WIND_RATE) % _WIND_FRAMES
+        if (size := min(size, hazard.age * 8)) == 1:
+            pen.baked(at, _funnel, hazard.radius, colour, frame)
+        else:
+            _funnel(pen, hazard.radius * size, colour, frame, at)
+    elif hazard.heals and size == 1:
         for index in range(7):
             rise = (pen.now * 0.8 + index * 0.37) % 1
             dx, dy = _spot(index, 7, hazard.radius)
@@ -42,21 +78,21 @@ def draw_air(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
 
 
 def _size(hazard: DrawnArea) -> float:
-    """Falls to 0 once it is over."""
+    """Falls from 1 to 0 once it is over."""
     return hazard.fade * min(max(1 - (hazard.time - hazard.source.end) / LINGER, 0), 1)
 
 
 def _since_strike(hazard: DrawnArea) -> float:
     interval = getattr(hazard.source.part, "interval", 1)
     duration = (hazard.source.end - hazard.source.start) / 1000
-    return hazard.age - (min(hazard.age, duration) + 1e-6) // interval * interval
+    return max(hazard.age - (min(hazard.age, duration) + 1e-6) // interval * interval, 0)
 
 
 def _spot(index: int, count: int, radius: float) -> tuple[float, float]:
     return outlines.polar((radius - 0.3) * math.sqrt((index + 0.5) / count), index * _GOLDEN_ANGLE)
 
 
-def _lob(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
+def _lob(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
     source = hazard.source
     if (flown := (hazard.time - source.released) / max(source.start - source.released, 1)) < 0:
         return
@@ -70,84 +106,82 @@ def _lob(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
             x, y, lift = flight(flown - behind)
             pen.stamp("dot", x, y, colour, zoom=zoom * hazard.fade, lift=lift)
     x, y, lift = flight(flown)
-    pen.disc(x, y, 0.3, INK, 90)
+    pen.shadow(x, y, 0.35)
     piece, turn = ("gourd", int(flown * 12) * math.pi / 6) if hazard.art == "gourd" else ("orb", 0)
-    pen.stamp(piece, x, y, colour, zoom=hazard.fade, lift=lift, angle=turn)
-
-
-def _shock(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
-    """A ring that starts nearly solid, and thins toward the edge."""
-    if (progress := _since_strike(hazard) * 1000 / LINGER) >= 1:
-        return
-    radius, where = hazard.radius * min(0.8 + progress * 0.6, 1), (hazard.x, hazard.y, hazard.source.id)
-    width = min(radius * 0.5, 0.9) * (1 - progress) ** 1.5
-    for share, fill in ((1, colour), (0.55, WHITE)):
-        rim = outlines.arc(radius - 0.07 * (fill is WHITE), 0, math.tau)
-        depths = (1 - width * share * (1 if n % 2 else 0.55) / radius for n in range(len(rim)))
-        inner = [(x * depth, y * depth) for (x, y), depth in zip(rim, depths, strict=True)]
-        pen.fill(pen.place([*rim, *inner[::-1]], *where), fill)
-    pen.stroke(pen.place(outlines.circle(radius), *where), shaded(colour, 0.6), 0, closed=True)
+    pen.stamp(piece, x, y, colour, zoom=1.2 * hazard.fade, lift=lift, angle=turn)
 
 
 def _slash(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
     if (progress := _since_strike(hazard) * 1000 / LINGER) >= 1:
         return
-    start, length = -hazard.radius, hazard.source.length + hazard.radius
-    for share, fill in ((1, colour), (0.7, lit(colour, 0.6)), (0.4, WHITE)):
+    start, length = -hazard.radius, hazard.source.length + 2 * hazard.radius
+    for share, fill in ((1, colour), (0.6, WHITE)):
         half = hazard.radius * share * (1 - progress) ** 1.5
-        side = [
-            (start + (length - start) * n / 12, half * abs(math.sin(math.pi * n / 12)) ** 0.6)
-            for n in range(13)
-        ]
+        side = [(start + length * n / 12, half * abs(math.sin(math.pi * n / 12)) ** 0.6) for n in range(13)]
         lens = [*side, *((x, -y) for x, y in side[-2:0:-1])]
         points = pen.place(lens, hazard.x, hazard.y, hazard.angle, hazard.fade, CHEST / 2)
         pen.fill(points, fill, shaded(colour, 0.7) if share == 1 else fill)
 
 
-def _caltrops(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
+def _shock(pen: Pen, radius: float, colour: Colour, frame: int) -> None:
+    """A ring with rays inside it, which thins toward the edge."""
+    width = min(radius * 0.4, 0.85) * (1 - frame / _SHOCK_FRAMES) ** 1.5
+    for share, inset, fill in ((1, 0, colour), (0.55, 0.07, WHITE)):
+        rim = outlines.arc(radius * (1 if frame else 0.88) - inset, 0, math.tau)
+        depths = (1 - width * share * (1 if n % 2 else 0.45) / radius for n in range(len(rim)))
+        inner = [(x * depth, y * depth) for (x, y), depth in zip(rim, depths, strict=True)]
+        pen.fill(pen.place([*rim, *inner[::-1]], 0, 0), fill)
+        if not inset:
+            pen.stroke(pen.place(rim, 0, 0), shaded(colour, 0.65), 0.04)
+
+
+def _caltrops(
+    pen: Pen,
+    radius: float,
+    colour: Colour,
+    at: tuple[float, float] = (0, 0),
+    flung: float = 1,
+    zoom: float = 1,
+) -> None:
     """They are flung outward while the mark fills."""
-    count, spread = min(round(hazard.radius**2 * 3.5) + 2, 40), 1 - (1 - hazard.progress) ** 2
-    zoom, hop = math.ceil(_size(hazard) * 3) / 3, math.sin(hazard.progress * math.pi) * 0.6
+    count, spread = min(round(radius**2 * 3) + 2, 40), 1 - (1 - flung) ** 2
     for index in range(count):
-        dx, dy = _spot(index, count, hazard.radius - 0.15)
-        x, y = hazard.x + dx * spread, hazard.y + dy * spread
-        pen.stamp("caltrop", x, y, colour, zoom=zoom, lift=hop, angle=(index % 3 - 1) * 0.35)
+        dx, dy = _spot(index, count, radius - 0.2)
+        hop, lean = math.sin(flung * math.pi) * 0.6, (index % 3 - 1) * 0.35
+        pen.stamp("caltrop", at[0] + dx * spread, at[1] + dy * spread, colour, zoom, hop, lean)
 
 
-def _spiral(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
-    reach = (hazard.radius - 0.15) * _size(hazard)
+def _spiral(pen: Pen, radius: float, colour: Colour, frame: int) -> None:
     arm = [
-        outlines.polar(1 - n / 12.5 - aside * math.sin(n * math.pi / 10) * 0.11, n * 0.24)
-        for aside, steps in ((0, range(11)), (1, range(9, 0, -1)))
+        outlines.polar(1 - n / 24 - aside * math.sin(n * math.pi / 20) * 0.075, n * 0.11)
+        for aside, steps in ((0, range(21)), (1, range(19, 0, -1)))
         for n in steps
     ]
-    for index in range(3):
-        pen.fill(
-            pen.place(arm, hazard.x, hazard.y, pen.now * 6 + index * math.tau / 3, reach), colour, colour
-        )
+    for index in range(4):
+        turn = (index + frame / _WIND_FRAMES) * math.tau / 4
+        pen.fill(pen.place(arm, 0, 0, turn, radius - 0.3), lit(colour, 0.55), colour)
 
 
-def _funnel(pen: Pen, hazard: DrawnArea, colour: Colour) -> None:
-    """Open bands, so that whoever has been dragged into it still shows."""
-    size = min(hazard.age * 6, 1) * _size(hazard) * min(hazard.radius / 2.6, 1.3)
-    for level in range(6):
-        turn, radius = pen.now * 13 - level * 1.9, 0.35 + level * 0.2
-        x = hazard.x + math.sin(pen.now * 6 + level * 0.9) * 0.04 * level
-        band = outlines.swoosh(radius, turn, turn + 3.8, 0.3 + level * 0.06, 0.7)
-        points = pen.place([(u, v * 0.5) for u, v in band], x, hazard.y, 0, size, level * 0.42 * size)
-        pen.fill(points, WHITE if level % 2 else lit(colour, 0.75), INK)
-    for leaf in range(4):
-        rise = (pen.now * 0.9 + leaf / 4) % 1
-        dx, dy = outlines.polar((0.6 + rise * 1.1) * size, pen.now * 8 + leaf * 2)
-        pen.stamp("petal", hazard.x + dx, hazard.y + dy / 2, lift=rise * 2.3 * size, angle=leaf)
+def _funnel(pen: Pen, radius: float, colour: Colour, frame: int, at: tuple[float, float] = (0, 0)) -> None:
+    """A stack of open hoops, so that whoever has been dragged into it still shows."""
+    size, phase = min(radius / 2.6, 1.3), frame * math.tau / _WIND_FRAMES
+    for level in range(7):
+        width, turn = 0.26 + level * 0.11 + level**2 * 0.012, phase - level * 2.2
+        x, lift = at[0] + math.sin(phase + level * 0.8) * 0.09 * size, level * 0.36 * size
+        hoop = outlines.swoosh(width, turn, turn + 5.6, 0.1 + level * 0.035, 0.65, steps=28)
+        points = pen.place([(u, v * 0.42) for u, v in hoop], x, at[1], 0, size, lift)
+        pen.fill(points, lit(colour, 0.6) if level % 2 else WHITE, shaded(colour, 0.6))
+        if level % 2 and size >= 0.9:
+            dx, dy = outlines.polar((width + 0.3) * size, turn)
+            pen.stamp("petal", x + dx, at[1] + dy * 0.42, lift=lift, angle=level)
 
 
-def _spring(pen: Pen, hazard: DrawnArea) -> None:
-    size, at = _size(hazard), (hazard.x, hazard.y)
-    if size == 1:
-        pen.disc(*at, hazard.radius, lit(GREEN, 0.25), 96)
-    if (pulse := _since_strike(hazard) / _PULSE) < 1:
-        ring = pen.place(outlines.circle(hazard.radius), *at, zoom=0.4 + 0.6 * pulse * (2 - pulse))
-        pen.stroke(ring, PAPER, 0.12 * (1 - pulse), closed=True)
-    bloom = math.ceil(min(hazard.age * 6, size) * 2) / 2
-    pen.stamp("lotus", *at, zoom=bloom * min(hazard.radius / 2.6, 1), flat=True)
+def _pond(pen: Pen, radius: float) -> None:
+    """A lotus in a wreath of leaves."""
+    count = max(6, round(radius * 8))
+    pen.stroke(pen.place(outlines.circle(max(radius - 0.3, 0.1)), 0, 0), lit(GREEN, 0.6), 0.06, closed=True)
+    for index in range(count):
+        angle = index * math.tau / count
+        leaf = "leaf" if index % 3 else "petal"
+        pen.stamp(leaf, *outlines.polar(radius - 0.3, angle), zoom=1.3, angle=angle + 1.1, flat=True)
+    pen.stamp("lotus", 0, 0, zoom=min(radius / 2.6, 1), flat=True)

@@ -10,9 +10,10 @@ from game.client.drawn_hazards import DrawnProjectile, Relation
 from game.sim.combat.characters import Movement, Part, Projectile
 from game.view.art import outlines
 from game.view.art.effects import CHEST
-from game.view.art.pen import TURN_STEP, Pen
+from game.view.art.pen import TURN_STEP, ScreenPen
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT
+from game.view.hazards.marks import WIDE
 from game.view.palette import GOLD, INK, VIOLET, WHITE, Colour, lit, shaded
 
 
@@ -58,12 +59,12 @@ def picture_jobs(
         yield partial(sprites.item, look.piece, colour, round(part.radius / look.radius, 1), degrees, TILT)
 
 
-def shadow(pen: Pen, hazard: DrawnProjectile) -> None:
-    if not hazard.is_charge and hazard.fade == 1:
-        pen.disc(hazard.x, hazard.y, hazard.radius, INK, 44)
+def shadow(pen: ScreenPen, hazard: DrawnProjectile) -> None:
+    if not hazard.is_charge and hazard.radius < WIDE and hazard.fade == 1:
+        pen.shadow(hazard.x, hazard.y, hazard.radius)
 
 
-def draw(pen: Pen, hazard: DrawnProjectile, colour: Colour, owner: DrawnFighter | None) -> None:
+def draw(pen: ScreenPen, hazard: DrawnProjectile, colour: Colour, owner: DrawnFighter | None) -> None:
     look = _look(hazard.source.part)
     if hazard.art == "chain" and owner and owner.alive and not hazard.source.deflected:
         chain(pen, (owner.x, owner.y), (hazard.x, hazard.y), colour)
@@ -79,7 +80,7 @@ def draw(pen: Pen, hazard: DrawnProjectile, colour: Colour, owner: DrawnFighter 
             pen.stamp("spark", hazard.x + dx, hazard.y + dy, glint, zoom=hazard.fade, lift=CHEST)
 
 
-def chain(pen: Pen, start: tuple[float, float], end: tuple[float, float], colour: Colour) -> None:
+def chain(pen: ScreenPen, start: tuple[float, float], end: tuple[float, float], colour: Colour) -> None:
     length, angle = math.dist(start, end), math.atan2(end[1] - start[1], end[0] - start[0])
     if length > 0.6:
         line = pen.place(((0.45, 0), (length, 0)), *start, angle, lift=CHEST)
@@ -95,11 +96,11 @@ def _look(part: Part) -> _Look:
     return _LOOKS.get(part.art, _PLAIN_CHARGE if isinstance(part, Movement) else _PLAIN)
 
 
-def _wake(pen: Pen, hazard: DrawnProjectile, colour: Colour) -> None:
+def _wake(pen: ScreenPen, hazard: DrawnProjectile, colour: Colour) -> None:
     source, radius = hazard.source, hazard.radius
     flown = hazard.age * source.speed * 1000
     flown -= source.length if source.is_returning(hazard.time) else 0
-    length = min(max(flown, radius), _WAKE * (0.5 + radius * 1.4))
+    length = min(max(flown, radius), _WAKE * (0.55 + radius))
     where = hazard.x, hazard.y, hazard.angle, hazard.fade, CHEST
     core = GOLD if source.deflected else VIOLET if source.piercing else lit(colour, 0.7)
     if hazard.relation is Relation.ALLY:
@@ -112,7 +113,7 @@ def _wake(pen: Pen, hazard: DrawnProjectile, colour: Colour) -> None:
         return [(x * (half if x > 0 else length * share), y * half) for x, y in outline]
 
     # Behind something wide, a solid wake would hide the fight, so it is a few thin ones.
-    half = radius if radius < 0.55 else 0.16
+    half = radius if radius < WIDE and not hazard.is_charge else 0.16
     outline = _BARBED if hazard.relation is Relation.ENEMY else _SMOOTH
     for aside, share in ((0, 1),) if half == radius else ((-0.75, 0.8), (0.75, 0.8)):
         for shape, fill, line in (
