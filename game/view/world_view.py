@@ -120,7 +120,7 @@ class WorldView:
         context.art.sprites.set_budget(usual if self.ready else LOADING_BUDGET)
         context.flashes = self._feedback.flashes = self.flashes
         self._feedback.subject = world.fighters.get(self.followed or world.my_id)
-        self._effects.own_numbers_only = world.rules.has_characters and bool(world.me and world.me.alive)
+        self._effects.focused = world.rules.has_characters and bool(world.me and world.me.alive)
         self._effects.now += dt
         self._sync_humans()
         for event in world.events:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pygame
 import pytest
 
@@ -12,6 +14,7 @@ from game.view.world_view import CROWD, FULL_ROOM
 from tests.support.view_harness import ViewHarness
 
 SMALL = (640, 360)
+RAY = str(Path(__file__).parents[1] / "play" / "ray.toml")
 
 
 def count(harness, colour, x, y, reach=1.0):
@@ -66,10 +69,10 @@ def test_a_fight_of_bots_is_drawn_over_the_whole_screen(mode, arena):
         harness.surface.fill((255, 0, 255))
         harness.frame(0.05)
     assert count(harness, (255, 0, 255), 0, 0, reach=99) == 0
-    assert any(fighter.hp < 100 or fighter.deaths for fighter in harness.world.fighters.values())
+    assert any(fighter.hp < fighter.max_hp or fighter.deaths for fighter in harness.world.fighters.values())
 
 
-def test_a_wall_hides_the_feet_of_whoever_is_behind_it_and_not_in_front(tmp_path):
+def test_a_wall_veils_the_feet_of_whoever_is_behind_it_and_not_in_front(tmp_path):
     rows = ["S" + "." * 8, *["." * 9] * 3, "...###...", *["." * 9] * 4]
     harness = ViewHarness(arenas=[custom_arena(tmp_path, rows)], size=(1280, 720))
     showing = []
@@ -83,7 +86,7 @@ def test_a_wall_hides_the_feet_of_whoever_is_behind_it_and_not_in_front(tmp_path
 
 
 def test_a_wave_reaches_its_end_within_a_tenth_of_a_second():
-    harness = ViewHarness(arenas=["field"])
+    harness = ViewHarness(RAY, ["field"])
     harness.put(harness.world.my_id, 0, 10)
     harness.settle()
     harness.click(harness.world_view.camera.to_screen(5, 10), pygame.BUTTON_RIGHT)

@@ -25,6 +25,7 @@ from game.view.palette import GOLD, INK, PAPER, WHITE, Colour, lit, shaded
 
 CHEST = 0.36  # units above the ground, where waves fly and blows land
 WAVE_FLIGHT = 0.08  # seconds
+_FOCUS = 8.0  # units from the middle of the screen
 _CRESCENT_STEP = 10  # degrees between the directions that are rasterised
 _CRESCENT_GAP = 1.5  # units
 
@@ -188,7 +189,9 @@ class Effects:
     def __init__(self, camera: Camera) -> None:
         self.now = 0.0
         self.low_detail = False  # then only the newest third of each kind is drawn
-        self.own_numbers_only = False  # white ones, of hits between others, are then left out
+        self.focused = (
+            False  # then hits between others have no numbers, and what is far off has few particles
+        )
         self._camera = camera
         self._random = random.Random(0)
         self._dust: deque[_Particle] = deque(maxlen=48)
@@ -220,7 +223,7 @@ class Effects:
         self.scatter("spark", colour, at, count=5, reach=1.3)
 
     def number(self, label: str, colour: Colour, at: Point, side: float) -> None:
-        if self._camera.sees(*at) and not (self.own_numbers_only and colour == WHITE):
+        if self._camera.sees(*at) and not (self.focused and colour == WHITE):
             rows = {n.row for n in self._numbers if self.now < n.born + 0.5 and math.dist(n.start, at) < 1}
             row = min({0, 1, 2} - rows, default=0)
             self._numbers.append(_Number(self.now, label, colour, at, math.copysign(1, side), row))
@@ -257,7 +260,7 @@ class Effects:
             self._dust.append(_Particle("hoop", colour, SPREAD, self.now, 0.2, *at, 0, 0))
 
     def dust(self, at: Point, count: int = 1, reach: float = 0.15) -> None:
-        if self._camera.sees(*at):
+        if self._camera.sees(*at) and not self._is_far(at):
             sizes = SHRINK[3 if count == 1 else 1 :]
             for dx, dy in self._directions(count, reach):
                 self._dust.append(_Particle("puff", PAPER, sizes, self.now, 0.32, at[0], at[1] + 0.1, dx, dy))
@@ -278,7 +281,9 @@ class Effects:
         """Throws pieces of a sheet outwards at chest height."""
         if self._camera.sees(*at):
             x, y = at[0], at[1] - CHEST * 1.5
-            for dx, dy in self._directions(min(count, 2) if self.low_detail else count, reach):
+            for dx, dy in self._directions(
+                min(count, 2) if self.low_detail or self._is_far(at) else count, reach
+            ):
                 self._sparks.append(_Particle(name, colour, sizes, self.now + delay, life, x, y, dx, dy, hop))
 
     def draw_ground(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
@@ -299,6 +304,9 @@ class Effects:
     def draw_numbers(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
         self._draw_shapes(self._numbers, surface, sprites)
         self._draw_shapes(self._call_outs, surface, sprites)
+
+    def _is_far(self, at: Point) -> bool:
+        return self.focused and math.dist(at, (self._camera.x, self._camera.y)) > _FOCUS
 
     def _directions(self, count: int, reach: float) -> list[Point]:
         first = self._random.uniform(0, math.tau)
@@ -321,7 +329,9 @@ class Effects:
             progress = (self.now - particle.born) / particle.life
             if 0 <= progress < 1:
                 size = particle.sizes[int(progress * len(particle.sizes))]
-                if sprite := sprites.optional_item(particle.name, particle.colour, size):
+                # One that stays put is the heart of its effect, and must not wait for the budget.
+                find = sprites.optional_item if particle.dx or self.low_detail else sprites.item
+                if sprite := find(particle.name, particle.colour, size):
                     eased = 1 - (1 - progress) ** 2 * (0.7 if particle.hop else 1)
                     x, y = particle.x + particle.dx * eased, particle.y + particle.dy * eased
                     y -= particle.hop * 4 * progress * (1 - progress)

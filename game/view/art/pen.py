@@ -1,12 +1,12 @@
 """Pens, which draw outlines and sprites at places in the world.
 
-A `ScreenPen` draws afresh in every frame. What keeps its shape goes through `baked`, where an `SvgPen` draws it
-once, with smooth edges, into a sprite that is many times as fast to draw.
+A `ScreenPen` draws afresh in every frame. What keeps its shape goes through `baked`, where an `SvgPen` draws
+it once, with smooth edges, into a sprite that is many times as fast to draw.
 """
 
 import math
 from collections.abc import Callable, Sequence
-from typing import ParamSpec, Concatenate
+from typing import Concatenate, ParamSpec
 
 import pygame
 import pygame.gfxdraw
@@ -18,8 +18,6 @@ from game.view.camera import TILT, Camera
 from game.view.palette import WHITE, Colour
 
 TURN_STEP = 10  # degrees between the directions that are rasterised
-# Square units that a frame may tint. Blending is slow, so a tint past this is left out, and its edge stays.
-_TINT_ALLOWANCE = 30.0
 _HAIRLINE = 0.022  # units
 
 Details = ParamSpec("Details")
@@ -132,7 +130,6 @@ class ScreenPen(Pen):
     def __init__(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
         super().__init__(camera.left, camera.top, camera.scale)
         self.surface, self.camera, self.sprites, self.now = surface, camera, sprites, now
-        self._tint_left = _TINT_ALLOWANCE * camera.scale * camera.scale_y
 
     def fill(self, points: Sequence[Point], colour: Colour, edge: Colour | None = None) -> None:
         pygame.draw.polygon(self.surface, colour, points)
@@ -146,10 +143,7 @@ class ScreenPen(Pen):
             pygame.draw.aalines(self.surface, colour, closed, points)
 
     def tint(self, points: Sequence[Point], colour: Colour, alpha: int) -> None:
-        if self._tint_left > 0:
-            sides = zip(points, (*points[1:], points[0]), strict=True)
-            self._tint_left -= abs(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in sides)) / 2
-            pygame.gfxdraw.filled_polygon(self.surface, points, (*colour, alpha))
+        pygame.gfxdraw.filled_polygon(self.surface, points, (*colour, alpha))
 
     def stamp(
         self,

@@ -4,6 +4,7 @@ A hazard's picture is a function of its own clock, so it keeps no state here and
 replay. Its `art` name picks the picture, and a name that is not known gets a plain one for its kind of part.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -11,6 +12,7 @@ from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnPr
 from game.client.world import ClientWorld
 from game.sim.combat.characters import Area, Movement, Projectile, Slot
 from game.sim.rules import Rules
+from game.sim.units import Point
 from game.view import palette
 from game.view.art.pen import ScreenPen, bake
 from game.view.art.sprite_cache import SpriteCache
@@ -22,7 +24,9 @@ _COLOURS = {
     Relation.ALLY: palette.ALLY_ATTACK,
     Relation.ENEMY: palette.DANGER,
 }
-_MOST_IN_A_CROWD = 14
+_OPACITIES = {Relation.ENEMY: 120, Relation.OWN: 80, Relation.NEUTRAL: 80, Relation.ALLY: 0}
+_MOST_TINTED = 3  # attacks; blending is slow, and the nearest matter most
+_MOST_IN_A_CROWD = 10
 
 
 def colour_of(hazard: DrawnHazard, world: ClientWorld) -> palette.Colour:
@@ -50,10 +54,16 @@ class HazardPainter:
         self._world, self._pen = world, pen
         all_ = world.hazards
         listed = (*all_.areas, *all_.aimed, *all_.blows, *all_.projectiles, *all_.fading)
-        seen = [hazard for hazard in listed if _is_seen(hazard, pen.camera)]
-        if low_detail:
-            x, y = (world.me.x, world.me.y) if world.me else (pen.camera.x, pen.camera.y)
-            seen = sorted(seen, key=lambda h: (h.x - x) ** 2 + (h.y - y) ** 2)[:_MOST_IN_A_CROWD]
+        seen = [
+            hazard for hazard in listed if _is_seen(hazard, pen.camera) and not _was_turned(hazard, world)
+        ]
+        focus = (world.me.x, world.me.y) if world.me and world.me.alive else (pen.camera.x, pen.camera.y)
+        seen.sort(key=lambda hazard: (_distance(hazard, focus), hazard.source.start))
+        seen = seen[:_MOST_IN_A_CROWD] if low_detail else seen
+        coming = (hazard for hazard in seen if hazard.age < 0 and _OPACITIES[hazard.relation])
+        self._tinted = list(dict.fromkeys((hazard.owner, hazard.source.cast) for hazard in coming))[
+            :_MOST_TINTED
+        ]
         seen.sort(key=lambda hazard: hazard.relation is Relation.ENEMY)
         self._hazards = [(hazard, colour_of(hazard, world)) for hazard in seen]
 
@@ -62,17 +72,17 @@ class HazardPainter:
         for hazard, colour in self._hazards:
             if isinstance(hazard, DrawnArea):
                 if hazard.age < 0 or hazard.ends_in:
-                    marks.area(pen, hazard, colour)
+                    marks.area(pen, hazard, colour, self._opacity(hazard))
                 areas.draw_ground(pen, hazard, colour)
             elif isinstance(hazard, DrawnProjectile):
                 if hazard.age < 0:
-                    marks.path(pen, hazard, colour)
+                    marks.path(pen, hazard, colour, self._opacity(hazard))
                 else:
                     projectiles.shadow(pen, hazard)
             elif isinstance(hazard, DrawnBlow) and hazard.age < 0:
                 # The blows of a flurry share one sector.
                 if (flurry := (hazard.owner, hazard.source.index)) not in marked:
-                    marks.blow(pen, hazard, colour)
+                    marks.blow(pen, hazard, colour, self._opacity(hazard))
                 marked.add(flurry)
 
     def draw_air(self) -> None:
@@ -85,9 +95,28 @@ class HazardPainter:
             elif isinstance(hazard, DrawnBlow) and hazard.age >= 0:
                 blows.draw(pen, hazard, colour)
 
+    def _opacity(self, hazard: DrawnHazard) -> int:
+        return _OPACITIES[hazard.relation] if (hazard.owner, hazard.source.cast) in self._tinted else 0
+
+
+def _distance(hazard: DrawnHazard, point: Point) -> float:
+    """From its edge, or from that of the way ahead of it."""
+    x, y = point[0] - hazard.x, point[1] - hazard.y
+    is_long = hazard.end != (hazard.x, hazard.y) if isinstance(hazard, DrawnArea) else True
+    dx, dy = math.cos(hazard.angle), math.sin(hazard.angle)
+    along = min(max(x * dx + y * dy, 0), hazard.source.length) if is_long else 0
+    return math.hypot(x - dx * along, y - dy * along) - hazard.radius
+
 
 def _is_seen(hazard: DrawnHazard, camera: Camera) -> bool:
     left, top, right, bottom = camera.view
     is_long = hazard.age < 0 or isinstance(hazard, DrawnArea) or hazard.art == "chain"
     reach = hazard.radius + (hazard.source.length if is_long or isinstance(hazard, DrawnBlow) else 1)
     return left - reach < hazard.x < right + reach and top - reach < hazard.y < bottom + reach
+
+
+def _was_turned(hazard: DrawnHazard, world: ClientWorld) -> bool:
+    """A projectile that has been deflected flies on as a new one, so the old one need not shrink away."""
+    return hazard.fade < 1 and any(
+        other.source.deflected and other.source.part is hazard.source.part for other in world.projectiles
+    )

@@ -153,22 +153,22 @@ def _caltrops(
 
 def _spiral(pen: Pen, radius: float, colour: Colour, frame: int) -> None:
     arm = [
-        outlines.polar(1 - n / 24 - aside * math.sin(n * math.pi / 20) * 0.075, n * 0.11)
+        outlines.polar(1 - n / 24 - aside * math.sin(n * math.pi / 20) * 0.11, n * 0.11)
         for aside, steps in ((0, range(21)), (1, range(19, 0, -1)))
         for n in steps
     ]
     for index in range(4):
         turn = (index + frame / _WIND_FRAMES) * math.tau / 4
-        pen.fill(pen.place(arm, 0, 0, turn, radius - 0.3), lit(colour, 0.55), colour)
+        pen.fill(pen.place(arm, 0, 0, turn, radius - 0.3), lit(colour, 0.85), colour)
 
 
 def _funnel(pen: Pen, radius: float, colour: Colour, frame: int, at: tuple[float, float] = (0, 0)) -> None:
     """A stack of open hoops, so that whoever has been dragged into it still shows."""
     size, phase = min(radius / 2.6, 1.3), frame * math.tau / _WIND_FRAMES
-    for level in range(7):
-        width, turn = 0.26 + level * 0.11 + level**2 * 0.012, phase - level * 2.2
-        x, lift = at[0] + math.sin(phase + level * 0.8) * 0.09 * size, level * 0.36 * size
-        hoop = outlines.swoosh(width, turn, turn + 5.6, 0.1 + level * 0.035, 0.65, steps=28)
+    for level in range(6):
+        width, turn = 0.5 + level * 0.12 + level**2 * 0.008, phase - level * 2.2
+        x, lift = at[0] + math.sin(phase + level * 0.8) * 0.09 * size, level * 0.44 * size
+        hoop = outlines.swoosh(width, turn, turn + 5.6, 0.18 + level * 0.04, 0.65, steps=28)
         points = pen.place([(u, v * 0.42) for u, v in hoop], x, at[1], 0, size, lift)
         pen.fill(points, lit(colour, 0.6) if level % 2 else WHITE, shaded(colour, 0.6))
         if level % 2 and size >= 0.9:

@@ -2,6 +2,9 @@
 
 Whose it is shows without colour too. An enemy's has teeth, an ally's is dashed, and the player's own is
 smooth. A watcher sees all of them smooth, in their owners' colours.
+
+A line grows toward the edge of a mark, which strikes when it gets there.
+`opacity` is that of the tint inside this line.
 """
 
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile, Relation
@@ -16,7 +19,6 @@ from game.view.palette import WHITE, Colour, lit, shaded
 WIDE = 0.8  # the radius from which a projectile's path is outlined
 _TOOTH = 0.26  # units
 _ARROW_GAP = 0.8  # units
-_FILL = {Relation.ENEMY: 120, Relation.OWN: 80, Relation.NEUTRAL: 80}  # opacity; an ally's has none
 Where = tuple[float, float, float, float]  # x, y, angle and zoom
 
 
@@ -44,56 +46,59 @@ def ring(pen: Pen, radius: float, relation: Relation, colour: Colour) -> None:
     edge(pen, outlines.circle(radius), (0, 0, 0, 1), relation, colour)
 
 
-def blow(pen: Pen, hazard: DrawnBlow, colour: Colour) -> None:
+def blow(pen: Pen, hazard: DrawnBlow, colour: Colour, opacity: int) -> None:
     outline, at = outlines.sector(hazard.range, hazard.spread), (hazard.x, hazard.y, hazard.angle)
     if not hazard.source.id % MOST_COPIES:  # a later blow of a flurry would fill it under the first's swing
-        _filling(pen, pen.place(outline, *at, hazard.progress * hazard.fade), hazard, colour)
+        _filling(pen, pen.place(outline, *at, hazard.progress * hazard.fade), hazard, colour, opacity)
     edge(pen, outline, (*at, hazard.fade), hazard.relation, colour)
 
 
-def area(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
+def area(pen: ScreenPen, hazard: DrawnArea, colour: Colour, opacity: int) -> None:
     at, outline = (hazard.x, hazard.y), outlines.circle(hazard.radius)
     if hazard.end != at:
-        _strip(pen, hazard, colour)
+        _strip(pen, hazard, colour, opacity)
         return
     # An enemy's healing is no danger, so it has no teeth.
     harmless = hazard.relation is Relation.ENEMY and not hazard.source.part.is_harmful
     relation = Relation.NEUTRAL if harmless else hazard.relation
     if hazard.age < 0 and not harmless:
-        _filling(pen, pen.place(outline, *at, zoom=hazard.progress * hazard.fade), hazard, colour)
+        _filling(pen, pen.place(outline, *at, zoom=hazard.progress * hazard.fade), hazard, colour, opacity)
     if hazard.fade == 1:
         pen.baked(at, ring, hazard.radius, relation, colour)
     else:
         edge(pen, outline, (*at, 0, hazard.fade), relation, colour)
 
 
-def path(pen: ScreenPen, hazard: DrawnProjectile, colour: Colour) -> None:
+def path(pen: ScreenPen, hazard: DrawnProjectile, colour: Colour, opacity: int) -> None:
     """The way that a projectile or a charge will take, during its wind-up."""
     if hazard.radius >= WIDE or hazard.is_charge:
-        _strip(pen, hazard, colour)
+        _strip(pen, hazard, colour, opacity)
         return
     length, half, at = hazard.source.length * hazard.fade, hazard.radius, (hazard.x, hazard.y, hazard.angle)
     filled = length * hazard.progress
-    if hazard.relation in _FILL:
+    if opacity:
         lane = (0.3, -half), (filled, -half), (filled + half, 0), (filled, half), (0.3, half)
-        pen.tint(pen.place(lane, *at), colour, _FILL[hazard.relation] * 2 // 3)
+        pen.tint(pen.place(lane, *at), colour, opacity * 2 // 3)
     if piece := {Relation.ENEMY: "barb", Relation.ALLY: "speck"}.get(hazard.relation):
         sprite = pen.sprites.item(piece, colour, 1 if half > 0.3 else 0.7, degrees_of(hazard.angle), TILT)
         steps = [(step * _ARROW_GAP, 0) for step in range(1, int(length / _ARROW_GAP) + 1)]
         pen.surface.fblits([sprite.at(round(x), round(y)) for x, y in pen.place(steps, *at)])
 
 
-def _strip(pen: Pen, hazard: DrawnHazard, colour: Colour) -> None:
+def _strip(pen: Pen, hazard: DrawnHazard, colour: Colour, opacity: int) -> None:
     length, where = hazard.source.length, (hazard.x, hazard.y, hazard.angle, hazard.fade)
     if hazard.age < 0:
         _filling(
-            pen, pen.place(outlines.capsule(length * hazard.progress, hazard.radius), *where), hazard, colour
+            pen,
+            pen.place(outlines.capsule(length * hazard.progress, hazard.radius), *where),
+            hazard,
+            colour,
+            opacity,
         )
     edge(pen, outlines.capsule(length, hazard.radius), where, hazard.relation, colour)
 
 
-def _filling(pen: Pen, points: list[Point], hazard: DrawnHazard, colour: Colour) -> None:
-    """It strikes when this reaches the edge."""
-    if hazard.relation in _FILL:
-        pen.tint(points, colour, _FILL[hazard.relation])
+def _filling(pen: Pen, points: list[Point], hazard: DrawnHazard, colour: Colour, opacity: int) -> None:
+    if opacity:
+        pen.tint(points, colour, opacity)
     pen.stroke(points, WHITE if hazard.relation is Relation.ENEMY else lit(colour, 0.5), 0.035, closed=True)

@@ -1,0 +1,119 @@
+"""Nothing hides the fight: neither scenery, nor labels, nor the health panel."""
+
+from itertools import combinations
+
+import pygame
+import pytest
+
+from game.sim.catalogue import ARENAS
+from game.sim.combat.effects import EFFECTS
+from game.view import world_view
+from game.view.art.tags import Tags
+from game.view.camera import Camera
+from tests.support.view_harness import ViewHarness
+
+SIZE = (640, 360)
+
+
+def arena_file(folder, rows, theme="temple"):
+    path, margin = folder / "arena.txt", ["." * len(rows[0])] * 2
+    path.write_text(f"version: 1\nname: Test\ntheme: {theme}\n\n" + "\n".join(margin + rows + margin))
+    return str(path)
+
+
+def finished(harness):
+    harness.settle()
+    for _ in range(25):
+        harness.frame(0)
+    return harness.surface.copy()
+
+
+def pixels_that_differ(one, other, box):
+    return (
+        box.w * box.h
+        - pygame.mask.from_threshold(one.subsurface(box), 0, (9, 9, 9, 255), other.subsurface(box)).count()
+    )
+
+
+@pytest.mark.parametrize("theme", ARENAS)
+def test_a_fighter_shows_behind_every_kind_of_scenery(theme, tmp_path):
+    rows = ["S" + "." * 14, *["." * 15] * 2, ".###..O..~~~...", "." * 15]
+    harness = ViewHarness(arenas=[arena_file(tmp_path, rows, theme)], size=SIZE)
+    harness.world_view.labels = harness.world_view.listening = False
+    harness.put(harness.world.my_id, -7, -2)
+    empty = finished(harness)
+    places = [
+        (3, -2),
+        (-5, 0.09),
+        (-1, 0.09),
+        (3, 0.09),
+        (6, 4.49),
+    ]  # in the open first, and by the border last
+    for x, y in places:
+        harness.enter("Foe", x, y, character="monk")
+    harness.run(4, dt=2)
+    full, camera = finished(harness), harness.world_view.camera
+    bodies = [pygame.Rect(camera.to_screen(x - 0.25, y - 0.5), (camera.scale // 2,) * 2) for x, y in places]
+    in_the_open, *behind = (pixels_that_differ(empty, full, body) for body in bodies)
+    assert min(behind) > 0.8 * in_the_open
+
+
+@pytest.mark.parametrize("theme", ARENAS)
+def test_scenery_hides_no_pickup(theme, tmp_path):
+    rows = ["S" + "." * 14, "." * 15, ".F...F...F...F.", "....###..O..~~~", "." * 15]
+    harness = ViewHarness(arenas=[arena_file(tmp_path, rows, theme)], size=(960, 540))
+    picture, camera = finished(harness), harness.world_view.camera
+    boxes = [
+        pygame.Rect(camera.to_screen(x - 0.5, y - 1.3), (camera.scale,) * 2)
+        for x, y, _ in harness.world.pickups
+    ]
+    in_the_open, *behind = (
+        pygame.mask.from_threshold(picture.subsurface(box), EFFECTS["haste"].colour, (4, 4, 4)).count()
+        for box in boxes
+    )
+    assert min(behind) > 0.7 * in_the_open > 0
+
+
+def test_names_never_overprint_and_return_when_there_is_room(monkeypatch):
+    shown, legible_names = [], world_view.legible_names
+
+    def spy(*arguments):
+        shown[:] = legible_names(*arguments)
+        return shown
+
+    monkeypatch.setattr(world_view, "legible_names", spy)
+    harness = ViewHarness(arenas=["field"], size=SIZE)
+    harness.put(harness.world.my_id, 0, 0)
+    others = [harness.enter("Silent Turnip", 1.2 * n, 0) for n in range(1, 5)]
+    finished(harness)
+    assert 1 < len(shown) < 5
+    assert not any(a.colliderect(b) for a, b in combinations([s.get_rect(topleft=at) for s, at in shown], 2))
+    for n, other in enumerate(others):
+        harness.put(other.id, 6 * n - 9, 5)
+    finished(harness)
+    assert len(shown) == 5
+
+
+def test_a_pickup_says_what_it_does_to_a_player_who_is_near(monkeypatch, tmp_path):
+    said, caption = [], Tags.caption
+    monkeypatch.setattr(Tags, "caption", lambda *arguments: said.append(arguments[1]) or caption(*arguments))
+    harness = ViewHarness(
+        arenas=[arena_file(tmp_path, ["S" + "." * 14, "." * 15, ".......D.......", *["." * 15] * 2])],
+        size=SIZE,
+    )
+    harness.put(harness.world.my_id, -6, 0)
+    harness.settle()
+    assert not said
+    harness.put(harness.world.my_id, -2, 0)
+    harness.frame()
+    assert said == [EFFECTS["shield"].about]
+
+
+@pytest.mark.parametrize("size", [(800, 600), (960, 540), (1920, 1080), (3440, 1440)])
+@pytest.mark.parametrize("wide", [False, True])
+def test_the_south_edge_stays_above_the_health_panel(size, wide):
+    camera = Camera(size, (34, 24), attack_range=8)
+    camera.frame(size, (34, 24), 8, wide)
+    camera.jump_to(0, 12)
+    feet = camera.to_screen(0, 12.6)[1]
+    assert feet < size[1] - 80 * min(size[0] / 960, size[1] / 540)
