@@ -12,6 +12,7 @@ from game.sim.motion import Gait, Leg
 from game.sim.rules import Rules
 from game.sim.units import radians
 
+_ROUNDING = 1e-9
 _AIM_TIME = 200  # ms for which a fighter faces its attack, even if it walks on
 
 
@@ -199,7 +200,7 @@ class DrawnFighter:
         if state.used_at and time < state.busy_until and (ability := state.character.ability(state.slot)):
             self.action = Action(ability, state.slot, radians(state.aim), max(time - state.used_at, 0) / 1000)
             self.facing = self.action.angle
-        elif self.guarding:
+        elif self.time < self.state.guard_full_at and self.guarding:
             self.facing = radians(self.state.guard_angle)
 
     def move(self, time: float, rules: Rules) -> None:
@@ -208,7 +209,12 @@ class DrawnFighter:
         x, y = motion.position(state.track, time)
         if self._life != state.spawned_at:
             self.x, self.y, self.error = x, y, 0.0
-        elif x != self.x or y != self.y:
+        elif (
+            math.hypot(x - self.x, y - self.y)
+            <= state.character.walk_speed * (time - before) / 1000 + _ROUNDING
+        ):
+            self.x, self.y, self.error = x, y, 0.0  # as for nearly everyone in nearly every frame
+        else:
             speed = state.character.walk_speed
             for _, _, factor in state.paces(rules, before):
                 speed *= max(factor, 1)

@@ -23,7 +23,8 @@ from game.sim.units import RADIUS, milliseconds
 _FALLING_BACK = 0.6  # the highest pace of the player's own hazards until they have reached the past
 _FADE_TIME = 150  # ms in which a hazard that was denied or interrupted shrinks away
 _SETTLING_TIME = 100  # ms in which most of a correction is made good
-_FASTEST_GLIDE = 0.009  # units a ms
+_FASTEST_GLIDE, _LONGEST_GLIDE = 0.009, 0.15  # units in a ms, and in a frame
+_MOST_AIMED = 32  # own hazards that look for a target in one frame; it bounds what a server can cost
 _OVERSHOOT = 80  # ms; a projectile that has been drawn further past its end fades, and does not land
 
 _KINDS = {Projectile: DrawnProjectile, Movement: DrawnProjectile, Area: DrawnArea, Arc: DrawnBlow}
@@ -39,6 +40,7 @@ class HazardTracker:
         self.struck: list[DrawnHazard] = []  # in this frame: blows and areas that struck
         self.landed: list[DrawnProjectile] = []  # in this frame: projectiles that stopped
         self.hits = HitPrediction(rules)
+        self.predicting = True  # only the netcode lesson turns this off
         self._by_id: dict[int, DrawnHazard] = {}
         self._own_time: float | None = None
 
@@ -60,7 +62,8 @@ class HazardTracker:
         for drawn in self.fading:
             drawn.fade -= elapsed / _FADE_TIME
         self.fading = [drawn for drawn in self.fading if drawn.fade > 0]
-        old, self._by_id, oldest = self._by_id, {}, time - LINGER
+        target = me if me and me.alive and self.predicting else None
+        old, self._by_id, oldest, own = self._by_id, {}, time - LINGER, 0
         for hazard in self.hits.with_parries(hazards, time):
             if hazard.end < oldest or hazard.end < hazard.start or type(hazard.part) not in _KINDS:
                 continue
@@ -78,21 +81,24 @@ class HazardTracker:
                 continue
             before = drawn.time
             if drawn.relation is Relation.OWN:
-                drawn.time = _own_instant(drawn, fighters.values(), time, own_time, elapsed)
+                own += 1
+                drawn.time = _own_instant(
+                    drawn, fighters.values() if own <= _MOST_AIMED else (), time, own_time, elapsed
+                )
             else:
                 drawn.time = own_time if drawn.relation is Relation.ENEMY else time
                 if drawn.time < hazard.cast:
                     continue
             if type(drawn) is not DrawnProjectile:
                 # What struck before a join or a seek is not news.
-                self._place_on_ground(drawn, drawn.time if last is None else before, fighters, me)
+                self._place_on_ground(drawn, drawn.time if last is None else before, fighters, target)
             elif drawn in was_shown and before > hazard.end:  # the news of its end came late
                 drawn.spent = True
                 (self.fading if before > hazard.end + _OVERSHOOT else self.landed).append(drawn)
             else:
                 _place_projectile(drawn, before, arena)
                 is_threat = drawn.relation is Relation.ENEMY and drawn.time >= hazard.start
-                if is_threat and me and me.alive and self.hits.meet(drawn, before, me, fighters, arena):
+                if is_threat and target and self.hits.meet(drawn, before, target, fighters, arena):
                     self.projectiles.append(drawn)  # the player sees what has hit it, however briefly
                 elif drawn.spent or drawn.time > hazard.end:
                     drawn.spent = True
@@ -184,5 +190,7 @@ def _correct(drawn: DrawnHazard, hazard: Hazard, elapsed: float) -> None:
     if (gap := math.hypot(dx, dy)) < 0.001:
         drawn.offset = 0, 0
     else:
-        left = max(math.exp(-elapsed / _SETTLING_TIME), 1 - _FASTEST_GLIDE * elapsed / gap)
+        left = max(
+            math.exp(-elapsed / _SETTLING_TIME), 1 - min(_FASTEST_GLIDE * elapsed, _LONGEST_GLIDE) / gap
+        )
         drawn.offset = dx * left, dy * left

@@ -50,7 +50,7 @@ class OrderPlanner:
         self._goal: Point | None = None
         self._walk_due: float = math.inf  # the instant from which the way to `_goal` must be ordered (again)
         self._buffered: dict[Move, tuple[Point, float]] = {}  # early input, and when it expires
-        self._attack_asked_at = -math.inf
+        self._attack_asked_at = self._guard_ordered_at = -math.inf
         self._guard_was_tapped = False  # its key is up again, though the guard has yet to rise
 
     def move_to(self, x: float, y: float) -> None:
@@ -146,7 +146,7 @@ class OrderPlanner:
         if obstacle and (obstacle[1] <= expires or _waits_for_own_move(obstacle[0], move, world.rules)):
             return
         del self._buffered[move]
-        if not self._answered or (isinstance(order, Guard) and _adds_nothing(order, me)):
+        if not self._answered or (isinstance(order, Guard) and self._adds_nothing(order, me)):
             return
         if not obstacle:
             ability = me.character.ability(move) if isinstance(order, Attack) else None
@@ -154,10 +154,19 @@ class OrderPlanner:
             if move is Move.DASH or stops:
                 self._goal, self._walk_due = None, math.inf
             self._give(order)
-            if move is Move.GUARD and self._guard_was_tapped:
-                self.lower_guard()
+            if move is Move.GUARD:
+                self._guard_ordered_at = at
+                if self._guard_was_tapped:
+                    self.lower_guard()
         elif obstacle[0] is not Refusal.DOWN:
             world.announce(events.Refused(obstacle[0]))
+
+    def _adds_nothing(self, order: Guard, me: Fighter) -> bool:
+        """A guard that is up is ordered again only when it is about to drop or has turned."""
+        turn = (to_angle(*moves.heading(me, order, order.at)) - me.guard_angle + TURN // 2) % TURN - TURN // 2
+        is_due = abs(turn) > TURN // 24 or me.ends("guard") - order.at <= HOLD_TIME - _GUARD_INTERVAL
+        is_too_soon = order.at - self._guard_ordered_at < _GUARD_TURN_INTERVAL
+        return me.is_under("guard", order.at) and (is_too_soon or not is_due)
 
     def _give(self, order: Order) -> None:
         self._world.predict(order)
@@ -167,10 +176,3 @@ class OrderPlanner:
 def _waits_for_own_move(reason: Refusal, move: Move, rules: Rules) -> bool:
     """A key that is pressed during an attack counts when that ends, however long it takes."""
     return rules.has_characters and reason is Refusal.ATTACKING and move is not Move.ATTACK
-
-
-def _adds_nothing(order: Guard, me: Fighter) -> bool:
-    """A guard that is held is ordered again only when it is about to drop, or has turned."""
-    left = me.ends("guard") - order.at
-    turn = (to_angle(*moves.heading(me, order, order.at)) - me.guard_angle + TURN // 2) % TURN - TURN // 2
-    return left > HOLD_TIME - (_GUARD_TURN_INTERVAL if abs(turn) > TURN // 24 else _GUARD_INTERVAL)

@@ -110,8 +110,14 @@ class ClientWorld(ShownMatch):
             self._coming_events += events_of(fact, me, me.state, me.hp, self.latest, self.fighters)
             self._coming_events += wind_up(fact, me, me.state) if isinstance(fact, facts.Used) else []
 
+    def newest(self) -> World:
+        """The world after every fact that has arrived. Without a second copy, it is made on the spot."""
+        if self.latest is not self.sim:
+            return self.latest
+        return World.from_facts([*self.sim.describe(int(self.time)), *self._buffer.peek()])
+
     def set_predicting(self, predicting: bool) -> None:
-        self.predicting = predicting
+        self.predicting, self.hazards = predicting, HazardTracker(self.rules)
         self._reconcile(int(self.time))
 
     def give_up_fighter(self) -> None:
@@ -228,6 +234,7 @@ class ClientWorld(ShownMatch):
             known, own_time = chain(latest.hazards.values(), self.prediction.hazards), self.own_time
         else:
             known, own_time = chain(self.sim.hazards.values()), self.time
+        self.hazards.predicting = self.predicting
         self.events += self.hazards.update(known, self.fighters, me, latest.arena, self.time, own_time)
 
     def _own_wave(self, me: DrawnFighter, at: int, way: Point, seen: float) -> list[events.Event]:

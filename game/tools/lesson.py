@@ -12,12 +12,10 @@ from typing import Self
 
 from game.client.identity import player_secret
 from game.client.native import NativeConnection
-from game.client.netcode.snapshot_receiver import SnapshotReceiver
 from game.client.player import Player, known_hosts
-from game.messages import WIRE, Keyframe, Orders, Snapshot
+from game.messages import WIRE, Orders
 from game.sim.orders import Attack
 from game.sim.units import Point
-from game.sim.world import World
 from game.tools.link_simulator import LinkConditions, LinkSimulator
 from game.tools.relay import Relay
 from game.tools.switches import AGAINST_BOTS_ONLY, Switch
@@ -67,13 +65,13 @@ class LessonConnection(NativeConnection):
     def attach(self, lesson: Lesson) -> None:
         """Call this before the first update."""
         self.lesson = lesson
-        self._newest = World()  # has each fact from the moment it arrives
-        self._arrivals = SnapshotReceiver()
 
     @property
     def only_bots(self) -> bool:
         """Whether no other person is fighting."""
-        return all(fighter.bot or id == self.world.my_id for id, fighter in self._newest.fighters.items())
+        return all(
+            fighter.bot or id == self.world.my_id for id, fighter in self.world.latest.fighters.items()
+        )
 
     def is_locked(self, switch: Switch) -> bool:
         return switch in AGAINST_BOTS_ONLY and not self.only_bots
@@ -93,8 +91,10 @@ class LessonConnection(NativeConnection):
 
     def ghosts(self) -> dict[int, Point]:
         """Where the server has each fighter now, unless a fact that is still on its way says otherwise."""
-        fighters = self._newest.fighters if self.is_on(Switch.GHOSTS) else {}
-        return {id: fighter.position(self._present) for id, fighter in fighters.items() if fighter.hp}
+        fighters = self.world.newest().fighters if self.is_on(Switch.GHOSTS) else {}
+        return {
+            id: f.position(self._present) for id, f in fighters.items() if f.hp and id in self.world.fighters
+        }
 
     def open_alternative(self, net: NetManager) -> Self:
         alternative = super().open_alternative(NetManager(WIRE, net.known_hosts, shell=self.lesson.shell))
@@ -130,14 +130,3 @@ class LessonConnection(NativeConnection):
             )
             message = Orders(message.confirmed, message.missing, message.first, tuple(orders))
         super()._send_orders(message)
-
-    def _on_keyframe(self, keyframe: Keyframe) -> None:
-        super()._on_keyframe(keyframe)
-        if self.room and self._arrivals.take_keyframe(keyframe):
-            self._newest = World.from_facts(keyframe.facts)
-
-    def _on_snapshot(self, snapshot: Snapshot) -> None:
-        super()._on_snapshot(snapshot)
-        if self.world.ready:
-            for fact in self._arrivals.take_snapshot(snapshot):
-                self._newest.apply(fact)

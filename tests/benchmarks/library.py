@@ -17,6 +17,7 @@ from game import connect
 from game.sim import facts
 from game.sim.units import to_steps
 from net import Handler, KnownHosts, Limits, Message, NetManager, NetServer, Registry, Wire, message
+from tests.support import sparring
 from tests.support.live import brawl_server, wait_for
 from tests.support.network import identity
 from tests.support.table import FRAME, Table
@@ -126,6 +127,23 @@ def time_update(fighters):
     return round(statistics.mean(spent[120:]) * 1000, 3)
 
 
+def time_update_in_a_fight(fighters):
+    """The same, while all the others are bots who fight with every move."""
+    table = Table(sparring.RULES, room_size=fighters, bots=fighters - 1, arenas=("field",))
+    with tempfile.TemporaryDirectory() as folder:
+        player = table.join("Timer", known_hosts=KnownHosts(Path(folder) / "known_hosts.txt"))
+    table.run(4)
+    table.players.clear()
+    spent = []
+    for _ in range(300):
+        table.run(FRAME)
+        start = time.process_time()
+        player.update()
+        spent.append(time.process_time() - start)
+    assert player.world.latest.hazards
+    return round(statistics.mean(spent) * 1000, 3)
+
+
 def main():
     addresses = multiprocessing.Queue()
     multiprocessing.Process(target=serve, args=(addresses,), daemon=True).start()
@@ -134,6 +152,7 @@ def main():
         os.environ["BRAWL_HOME"] = home
         figures["player_connect_ms"] = time_connect()
     figures |= {f"update_with_{count}_fighters_ms": time_update(count) for count in (2, 256)}
+    figures |= {f"update_with_{n}_characters_fighting_ms": time_update_in_a_fight(n) for n in (16, 256)}
     print(json.dumps(figures, indent=1))
 
 

@@ -1,10 +1,15 @@
-"""How play feels on bad links: real sockets, through the scripted-player API at 60 frames a second.
+"""How play feels on bad links, through the scripted-player API at 60 frames a second.
 
-python -m tests.benchmarks.link [--seconds 120] [--only hotel]
+python -m tests.benchmarks.link [--seconds 120] [--only hotel] [--modes duels brawls] [--in-memory]
+
+In `classic` and `ray`, which is deathmatch under version 1 rules, one player shoots at another. In `duels`
+one character attacks and another defends, and in `brawls` four do both. They use real sockets, unless
+`--in-memory` puts them on a simulated clock, where a busy machine makes no difference and more can play.
 """
 
 import argparse
 import contextlib
+import copy
 import json
 import math
 import os
@@ -17,10 +22,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 from game import connect
 from tests.benchmarks.relay import LINKS
+from tests.support import sparring
 from tests.support.live import brawl_server, wait_for
+from tests.support.network import Weather
+from tests.support.screen import figures_of
+from tests.support.table import Table
 from tests.support.trial import Trial, summary
 
 PAIRS = 10  # of which three aim to miss
+RAY_MODES = {"classic": "classic", "ray": "tests/play/ray.toml"}
+SPARRING = {
+    "duels": (2, 8, 40),
+    "brawls": (4, 4, 4),
+}  # the size of a room, and rooms on sockets and in memory
+SETTLING_TIME = 4  # seconds in which both ends measure the link
 
 
 @contextlib.contextmanager
@@ -76,9 +91,9 @@ def recovery(trials, relay):
     return time.perf_counter() - start
 
 
-def measure(mode, link, seconds, seed):
+def measure_the_ray(mode, link, seconds, seed):
     with (
-        brawl_server("--mode", mode, "--seed", seed, "--max-per-address", 100) as server,
+        brawl_server("--mode", RAY_MODES[mode], "--seed", seed, "--max-per-address", 100) as server,
         bad_link(server, link, seed) as (address, relay),
         ThreadPoolExecutor(2 * PAIRS) as pool,
     ):
@@ -106,19 +121,71 @@ def measure(mode, link, seconds, seed):
     return figures
 
 
+def measure_sparring(mode, link, seconds, seed):
+    size, rooms, _ = SPARRING[mode]
+    with (
+        brawl_server("--mode", sparring.RULES, "--seed", seed, "--max-per-address", 100) as server,
+        bad_link(server, link, seed) as (address, _),
+        ThreadPoolExecutor(size * rooms) as pool,
+    ):
+        seats = [(room, character) for room in range(rooms) for character in sparring.cast_of(room, size)]
+        players = list(
+            pool.map(lambda seat: connect(address, seat[1], f"room {seat[0]}", character=seat[1]), seats)
+        )
+        settled = time.perf_counter() + SETTLING_TIME
+        wait_for(lambda: time.perf_counter() > settled and all(p.others for p in players), *players)
+        samples = defaultdict(list)
+        groups = [players[size * room : size * (room + 1)] for room in range(rooms)]
+        play(
+            [s for n, group in enumerate(groups) for s in sparring.sparrers(group, f"{seed} {n}", samples)],
+            seconds,
+        )
+        list(pool.map(lambda player: player.close(), players))
+    return figures_of(samples)
+
+
+def measure_in_memory(mode, link, seconds, seed):
+    samples = defaultdict(list)
+    size, _, rooms = SPARRING.get(mode, (2, PAIRS, PAIRS))
+    for room in range(rooms):
+        table = Table(RAY_MODES.get(mode, sparring.RULES), seed * 1000 + room)
+        players = [
+            table.join(character, Weather(**copy.deepcopy(vars(LINKS[link]))), character=character)
+            for character in sparring.cast_of(room, size)
+        ]
+        table.run(SETTLING_TIME)
+        if mode in SPARRING:
+            actors = sparring.sparrers(players, f"{seed} {room}", samples)
+        else:
+            actors = [Trial(*players, table.network.clock, f"{seed} {room}", float(room < 3), samples)]
+        table.updated_elsewhere, table.each_frame = True, [actor.frame for actor in actors]
+        table.run(seconds)
+    return figures_of(samples) if mode in SPARRING else summary(samples)
+
+
+def rounded(value):
+    return [rounded(part) for part in value] if isinstance(value, tuple) else round(value, 4)
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--only", choices=LINKS, nargs="+", default=LINKS)
-    parser.add_argument("--modes", nargs="+", default=["classic", "deathmatch"])
+    parser.add_argument("--modes", nargs="+", choices=RAY_MODES | SPARRING, default=RAY_MODES | SPARRING)
+    parser.add_argument("--in-memory", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     for mode in options.modes:
+        over_sockets = measure_sparring if mode in SPARRING else measure_the_ray
+        measure = measure_in_memory if options.in_memory else over_sockets
         for link in options.only:
-            with tempfile.TemporaryDirectory() as os.environ["BRAWL_HOME"]:
+            with tempfile.TemporaryDirectory() as home:
+                os.environ.update(BRAWL_HOME=home, NET_KNOWN_HOSTS=f"{home}/in_memory_hosts.txt")
                 figures = measure(mode, link, options.seconds, options.seed)
-            rounded = {name: round(value, 4) for name, value in figures.items()}
-            print(json.dumps({"mode": mode, "link": link, **rounded}), flush=True)
+            figures = {name: rounded(value) for name, value in figures.items()}
+            print(json.dumps({"mode": mode, "link": link, **figures}), flush=True)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def steer(match, dice):
 
 def record(steering):
     """Returns the time that recording took in each frame."""
-    rules = parse_rules(f"time_limit = {SECONDS + 1}\nscore_limit = 10000")
+    rules = parse_rules(f"version = 2\ntime_limit = {SECONDS + 1}\nscore_limit = 10000")
     match = Match(itertools.repeat((rules, load_arena("market"))), 1, running=True)
     crew, world, dice = BotManager(match, Level.HARD, 1), ClientWorld(), random.Random(1)
     crew.fill(PLAYERS)

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -23,13 +24,16 @@ from game.messages import (
     Timing,
 )
 from game.sim.catalogue import load_arena, load_rules
-from game.sim.facts import Entered, Fact, MatchStarted, Spawned
+from game.sim.combat.characters import Slot
+from game.sim.combat.hazards import MOST_HAZARDS
+from game.sim.facts import Entered, Fact, Hurt, MatchStarted, Spawned, Used
 from net import Handler, KnownHosts, Reason
-from tests.support.hostile import values_of
+from tests.support.hostile import combat_fact, extreme_rules, values_of
 from tests.support.network import Network, identity
 
 FINGERPRINT = identity("server").fingerprint
-STAGE = MatchStarted(0, load_rules("deathmatch").text, load_arena("lake").text)
+RULES = load_rules("deathmatch")
+STAGE = MatchStarted(0, RULES.text, load_arena("lake").text, RULES.built_in_text)
 CAST = tuple(fact for id in (1, 2, 3) for fact in (Entered(0, id, "Ann", 0, 0, False), Spawned(0, id, 0, 0)))
 
 
@@ -60,6 +64,19 @@ def seat(*facts):
     return [Timing(1000, False), Joined("main", 1, 400), Keyframe(0, 0, 1, facts or (STAGE, *CAST))]
 
 
+def moves_of(player):
+    return player.move_to, player.attack, player.dash, player.skill, player.special, player.guard
+
+
+def assert_drawable(world):
+    drawn = world.hazards
+    for hazard in (*drawn.aimed, *drawn.projectiles, *drawn.areas, *drawn.blows, *drawn.fading):
+        assert math.isfinite(hazard.x + hazard.y + hazard.angle + hazard.progress + hazard.fade)
+    assert all(
+        math.isfinite(f.x + f.y + f.facing + f.charge + f.guard_stamina) for f in world.fighters.values()
+    )
+
+
 @settings(max_examples=50)
 @given(st.lists(st.lists(values_of(Fact), max_size=8) | values_of(FromServer), max_size=6))
 def test_no_well_typed_message_crashes_a_client(script):
@@ -68,10 +85,10 @@ def test_no_well_typed_message_crashes_a_client(script):
     for step in script:
         news = isinstance(step, list)
         mock.peer.send(Snapshot(player.connection._snapshots.next_fact, tuple(step)) if news else step)
-        for act in (player.move_to, player.attack, player.dash, lambda *_: player.respawn()):
-            mock.network.run(0.015)
+        for act in (*moves_of(player), lambda *_: player.respawn()):
+            mock.network.run(0.01)
             act(3, -2)
-        assert all(math.isfinite(f.x + f.y + f.facing) for f in player.world.fighters.values())
+        assert_drawable(player.world)
     shown = [player.connection.server_name, player.connection.room, str(player.failure or "")]
     shown += [fighter.name for fighter in player.world.fighters.values()]
     shown += [text for line in player.connection.lines for text in (line.name, line.text)]
@@ -79,9 +96,39 @@ def test_no_well_typed_message_crashes_a_client(script):
     assert shown == [clean(text, 1000) for text in shown]
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_no_combat_facts_about_extreme_characters_crash_a_client(seed):
+    dice = random.Random(seed)
+    mock = Mock(seat(MatchStarted(0, extreme_rules(dice), STAGE.arena, STAGE.characters), *CAST))
+    player = mock.player
+    for _ in range(60):
+        news = tuple(combat_fact(dice, player.world) for _ in range(dice.randrange(6)))
+        mock.peer.send(Snapshot(player.connection._snapshots.next_fact, news))
+        dice.choice(moves_of(player))(dice.uniform(-2, 2), dice.choice((0, 1)))
+        mock.network.run(0.03)
+        assert_drawable(player.world)
+    assert not player.failure and player.world.prediction.pending.given
+
+
+def test_a_flood_of_hazards_and_hits_costs_bounded_work(monkeypatch):
+    mock, replays = Mock(seat()), []
+    world, at = mock.player.world, int(mock.player.world.own_time)
+    monkeypatch.setattr(world.prediction, "reconcile", lambda *arguments: replays.append(arguments))
+    thrown = [Used(at, 2, Slot.ATTACK, 0, 0, 0, 0)] * (MOST_HAZARDS + 100)
+    world.feed([*thrown, *[Hurt(at, 1, 2, 50)] * 1000])
+    world.advance(at, at + 300)
+    assert len(world.latest.hazards) == MOST_HAZARDS and len(replays) == 1
+    assert len(world.hazards.hits.shoves_in_force(at, math.inf)) < 100
+
+
 @pytest.mark.parametrize(
     "stage",
     [
+        MatchStarted(0, STAGE.rules, STAGE.arena, ""),
+        MatchStarted(0, STAGE.rules, STAGE.arena, "character = {}"),
+        MatchStarted(0, STAGE.rules, STAGE.arena, "character.a.attack.parts = []"),
+        MatchStarted(0, STAGE.rules, STAGE.arena, 'character.a.attack.parts = [{kind="projectile",speed=0}]'),
+        MatchStarted(0, STAGE.rules, STAGE.arena, 'character.a.attack.parts = [{kind="area",interval=0}]'),
         MatchStarted(0, "walk_speed = nan", STAGE.arena),
         MatchStarted(0, "a = " + "[" * 9000, STAGE.arena),
         MatchStarted(0, '"\\u001b[2J" = 1', STAGE.arena),

@@ -2,14 +2,19 @@
 
 import enum
 import functools
+import itertools
 import types
 import typing
 
 from hypothesis import strategies as st
 
+from game.sim import facts
 from game.sim.catalogue import ARENAS, RULE_SETS, load_arena, load_rules
+from game.sim.combat.characters import MOST_PARTS, Part, Slot
+from game.sim.combat.effects import EFFECTS
 from game.sim.facts import MatchStarted
-from game.sim.units import Instant
+from game.sim.rules_file import built_in_characters
+from game.sim.units import TURN, Instant
 from net import Registry
 
 NASTY = ["\0", "\u200b", "\u0301", "\n", "\x1b[2J", "\u202e", "<img src=x>", "{0}%s", "😀", "张三", " "]
@@ -46,9 +51,64 @@ def values_of(hint):
     if hint is MatchStarted:
         rules = st.sampled_from([load_rules(name).text for name in RULE_SETS])
         arenas = st.sampled_from([load_arena(name).text for name in ARENAS])
-        return st.builds(MatchStarted, values_of(Instant), rules, arenas)
+        return st.builds(MatchStarted, values_of(Instant), rules, arenas, st.just(built_in_characters()))
     Registry(hint)  # resolves the hints
     return st.builds(hint, *(values_of(hint.HINTS[name]) for name in hint.__struct_fields__))
+
+
+def extreme_rules(dice):
+    """Three characters of any parts, with each number at one end of its range."""
+
+    def part(kind):
+        keys = [f'kind = "{kind.__name__.lower()}"']
+        for name, hint in typing.get_type_hints(kind, include_extras=True).items():
+            is_impact = name in ("damage", "push", "pull", "stun", "slow")
+            if hint is bool:
+                keys.append(f"{name} = {dice.choice(('true', 'false'))}")
+            elif name not in ("art", "heal") and not (is_impact and kind.__name__ == "Wall"):
+                bounds = typing.get_args(hint)[-1]
+                keys.append(f"{name} = {dice.choice((bounds.low, bounds.high))}")
+        return "{" + ", ".join(keys) + "}"
+
+    lines = ["version = 2", "protection = 0", 'characters = ["a", "b", "c"]']
+    for name, slot in itertools.product("abc", Slot):
+        parts = ", ".join(map(part, dice.sample(typing.get_args(Part), dice.choice((1, MOST_PARTS)))))
+        times = f"wind_up = {dice.choice((0, 0.1))}, recovery = 0, cooldown = 0.1, charge = 0"
+        lines.append(f"character.{name}.{slot.name.lower()} = {{{times}, parts = [{parts}]}}")
+    return "\n".join(lines)
+
+
+def combat_fact(dice, world):
+    """One that concerns the fighters and hazards of a client's world, at about the instants that it draws."""
+
+    def instant():
+        return max(int(world.own_time) + dice.choice((-300, -50, 0, 0, 30)), 0)
+
+    def far_instant():
+        return dice.choice((0, instant(), instant(), instant() + 500, 2**40))
+
+    at, id, by = instant(), dice.randint(1, 3), dice.randint(0, 4)
+    x, y, length = (dice.choice((0, 0, 100, -100, 9999)) for _ in range(3))
+    slot, angle = dice.choice(list(Slot)), dice.choice((0, TURN // 2))
+    hazard = dice.choice([0, *world.latest.hazards])
+    source, times = (
+        (dice.randrange(4), slot, dice.randrange(MOST_PARTS)),
+        tuple(far_instant() for _ in range(4)),
+    )
+    return dice.choice(
+        [
+            *[facts.Used(at, id, slot, x, y, angle, length, dice.choice(((), (x,), (x, y))))] * 4,
+            *[facts.HazardSet(at, hazard, id, *source, times, x, y, angle, length, by > 3, by > 1)] * 4,
+            facts.HazardEnded(far_instant() % 2**20, hazard),
+            facts.Guarded(at, id, angle, far_instant()),
+            facts.Affected(at, id, dice.choice(list(EFFECTS)), far_instant()),
+            facts.KnockedBack(at, id, x, y, (), dice.choice((1, 1000)), by > 2),
+            facts.WallsSet(at, tuple((dice.randrange(30), dice.randrange(30)) for _ in range(by * 20))),
+            dice.choice((facts.Parried, facts.Dodged, facts.KnockedOut))(at, id, by),
+            facts.Blocked(at, id, by, 1000),
+            *[facts.Spawned(at, id, x, y, dice.randrange(4))] * 2,
+        ]
+    )
 
 
 @st.composite

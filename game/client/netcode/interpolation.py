@@ -22,10 +22,13 @@ class InterpolationBuffer:
     def add(self, facts: Iterable[Fact]) -> None:
         self._waiting.extend(facts)
 
+    def peek(self, skip: int = 0) -> list[Fact]:
+        """The waiting facts, up to the start of the next match."""
+        return list(takewhile(lambda fact: type(fact) is not MatchStarted, islice(self._waiting, skip, None)))
+
     def preview(self) -> list[Fact]:
-        """The waiting facts that have not been previewed, up to the start of the next match."""
-        unseen = islice(self._waiting, self._previewed, None)
-        facts = list(takewhile(lambda fact: type(fact) is not MatchStarted, unseen))
+        """Like `peek`, but gives each fact only once."""
+        facts = self.peek(self._previewed)
         self._previewed += len(facts)
         return facts
 

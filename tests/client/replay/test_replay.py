@@ -74,6 +74,33 @@ def test_playing_and_seeking_show_what_was_seen():
         assert all(fighter.error == 0 for fighter in playback.world.fighters.values())
 
 
+def hazards(world):
+    drawn = (*world.hazards.aimed, *world.projectiles, *world.areas, *world.blows)
+    places = sorted(
+        (h.source.id, round(h.x, 1), round(h.y, 1), round(h.age, 2)) for h in drawn if h not in world.blows
+    )
+    return places, sorted(blow.source.id for blow in world.blows), world.arena.raised
+
+
+def test_playing_and_seeking_show_hazards_as_they_were():
+    show = DemoMatch("deathmatch", "temple", bots=12, seed=3)
+    recorder, seen = Recorder(show.world), []
+    for _ in range(320):
+        show.update(0.05)
+        recorder.update()
+        seen.append((show.world.time, hazards(show.world)))
+    recorder.close()
+    assert sum(len(places) + len(blows) for _, (places, blows, _) in seen) > 500
+    playback = Playback(load(*shelf.paths()))
+    for _, expected in seen[1:]:
+        playback.update(0.05)
+        assert hazards(playback.world) == expected
+    for time, expected in reversed(seen[::3]):
+        playback.seek(time)
+        assert hazards(playback.world) == expected
+        assert not (playback.world.events or playback.world.hazards.fading)
+
+
 def test_speed_and_pause():
     playback = Playback(load(VERSION_1))
     start, playback.speed = playback.world.time, 8
