@@ -143,7 +143,10 @@ def test_a_reset_costs_under_a_second_and_nothing_else():
 
 def test_a_fighter_outlives_a_short_silence_and_its_seat_a_long_one():
     table, ann, bo = pair(
-        mode="tests/play/ray-teams.toml", arenas=("field",), room_size=2, limits=Limits(sessions=2, per_address=2)
+        mode="tests/play/ray-teams.toml",
+        arenas=("field",),
+        room_size=2,
+        limits=Limits(sessions=2, per_address=2),
     )
     table.run(3)
     table.place((ann, 0, 0), (bo, 1, 0))
