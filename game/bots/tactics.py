@@ -101,17 +101,20 @@ class Tactics:
         toward, attack = bearing(here, threat), self._controls.kit[0]
         across = toward + self._circling * math.pi / 2
         liked = 1.2 * attack.reach if hide and self.wounded else self.liked_range(foe)
-        hide = hide or (attack.over_walls and not foe.attack.over_walls)
+        if attack.over_walls and not foe.attack.over_walls:
+            hide, threat = True, foe.expected(perception.now + 300)
         safe_radius = perception.safe_radius
         spring = self.spring(here)
         stride = max(self._me.character.walk_speed * self.step_time / 800, 1.5)
-        if spring or (attack.over_walls and not perception.in_sight(here, threat)):
-            stride = 1.5  # it is well placed, and a long step would lose that
+        if spring or (attack.over_walls and not perception.in_sight(here, foe.place)):
+            stride = 2  # it is well placed, and a long step would lose that
         allies = self._allies_near(here, stride + _ELBOW_ROOM)
+
+        cover = 4 if attack.over_walls else 2.5  # what the right line of sight is worth
 
         def merit(spot: Point) -> float:
             score = min(math.dist(here, spot), stride * 0.7) - 0.6 * abs(math.dist(spot, threat) - liked)
-            score += 2.5 if perception.in_sight(spot, threat) != hide else 0
+            score += cover if perception.in_sight(spot, threat) != hide else 0
             score -= any(math.dist(spot, ally) < _ELBOW_ROOM for ally in allies) if allies else 0
             score -= 2 * max(math.dist(spot, spring.far_end) - 0.8 * spring.radius, 0) if spring else 0
             return score - 3 * max(math.hypot(*spot) - safe_radius, 0)
