@@ -14,6 +14,8 @@ from pathlib import Path
 _LOCK_TIME = 5.0  # seconds
 _BUSY_PAUSES = (0.01, 0.05, 0.2)  # seconds
 
+Stamp = tuple[int, ...] | None
+
 
 def save_atomically(path: Path, data: bytes, overwrite: bool = True) -> None:
     """Write `path` whole or not at all. Raises OSError.
@@ -52,6 +54,17 @@ def locked(path: Path) -> Iterator[None]:
         raise TimeoutError(errno.ETIMEDOUT, "another program keeps it locked", str(path)) from error
     with held:
         yield
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Changes whenever the file does; None if there is none."""
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError:
+        return (0,)  # reading it will say what is wrong
+    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _target_of(path: Path) -> Path:

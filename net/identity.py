@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from net.errors import Failure, Reason
-from net.files import save_atomically
+from net.files import save_atomically, stamp_of
 from net.security.trust import SELF_SIGNED, fingerprint_of
 
 _HEADER = b"net identity, version 1. Keep this file secret.\n"
@@ -39,7 +39,7 @@ class Identity:
         self.key = key or certificate
         self._renews = renews
         self._lock = threading.Lock()
-        self._stamp = self._file_stamp()
+        self._stamp: object = stamp_of(self.certificate), stamp_of(self.key)
         self._loaded = _load(self.certificate, self.key)
         self._last_error = ""
 
@@ -68,7 +68,7 @@ class Identity:
 
     def _current(self) -> _Loaded:
         with self._lock:
-            if self._renews and (stamp := self._file_stamp()) != self._stamp:
+            if self._renews and (stamp := (stamp_of(self.certificate), stamp_of(self.key))) != self._stamp:
                 self._renew(stamp)
             return self._loaded
 
@@ -83,14 +83,6 @@ class Identity:
         if loaded.fingerprint != self._loaded.fingerprint:
             log.info("took up a new certificate, with the fingerprint %s", loaded.fingerprint)
         self._loaded, self._stamp, self._last_error = loaded, stamp, ""
-
-    def _file_stamp(self) -> object:
-        """Changes whenever either file does."""
-        try:
-            both = self.certificate.stat(), self.key.stat()
-        except OSError:
-            return None
-        return [(facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns) for facts in both]
 
 
 def _load(certificate: Path, key: Path) -> _Loaded:

@@ -3,8 +3,9 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, Self, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from net.address import Address, is_loopback, parse_address
 from net.errors import Failure, Reason
@@ -46,7 +47,7 @@ class Link:
     tries: int = 0  # failed tries to reconnect
 
 
-class NetManager:
+class NetManager(AbstractContextManager["NetManager"]):
     """Listeners run on the thread that calls `update`. Other threads may only `send` and `close`."""
 
     def __init__(
@@ -76,9 +77,6 @@ class NetManager:
         self._lock = threading.Lock()
         self._trust: Trust | None = None
         self._running: tuple[ClientCore, Shell] | None = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -5,7 +5,8 @@ import socket
 import sys
 import time
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
 
 from net.address import DEFAULT_PORT, Address
 from net.errors import Reason
@@ -27,7 +28,7 @@ _REFUSALS_AT_ONCE = 128  # they cost no handshake, and must not keep others wait
 _ACCEPT_PAUSE = 0.02  # seconds for which newcomers then wait in the system's backlog
 
 
-class NetServer:
+class NetServer(AbstractContextManager["NetServer"]):
     def __init__(
         self,
         wire: Wire,
@@ -50,9 +51,6 @@ class NetServer:
         self._transports: dict[TcpConnection, TcpTransport] = {}
         self._handshakes = TokenBucket(limits.handshakes_per_second, limits.handshakes_per_second, clock())
         self._accept_at: float | None = None  # set while accepting is paused
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

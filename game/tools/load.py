@@ -8,9 +8,10 @@ import math
 import random
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 from game.messages import Join, Keyframe
 from game.sim.combat.characters import Slot
@@ -47,7 +48,7 @@ def nearest_enemy(world: World, id: int, at: int) -> tuple[int, int]:
 
 
 def keep_busy(pool: ClientPool, member: LoadClient, dice: random.Random, world: World | None = None) -> None:
-    """Have a member play at the standard rates for as long as it stays; with all moves, if given its world."""
+    """Have a member play for as long as it stays: with all moves if it is given its room's world."""
 
     def repeat(gap: tuple[float, float], make: Callable[[random.Random, int, int], Order]) -> None:
         due = time.perf_counter() + dice.uniform(0, sum(gap) / 2)
@@ -103,7 +104,7 @@ class _Observer:
                 self._tally["Hit" if isinstance(fact, Hit) else kind] += 1
 
 
-class StandardLoad:
+class StandardLoad(AbstractContextManager["StandardLoad"]):
     def __init__(
         self, address: str, rooms: int, players: int, seed: int, password: str = "", all_moves: bool = False
     ) -> None:
@@ -115,9 +116,6 @@ class StandardLoad:
         self._players: list[LoadClient] = []
         self._observers: list[_Observer] = []
         self._tally: Counter[str] = Counter()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._pool.close()
@@ -155,10 +153,11 @@ class StandardLoad:
             observer.held = []
         self._pool.run(0.5)  # so that the server's state is newer than any that was applied
         after = self._server_state()
-        newest = {room: keyframe.next for room, keyframe in enumerate(after)}
 
         def caught_up() -> bool:
-            return all(p.snapshots.next_fact >= newest[n % len(after)] for n, p in enumerate(self._players))
+            return all(
+                p.snapshots.next_fact >= after[n % len(after)].next for n, p in enumerate(self._players)
+            )
 
         self._pool.run(5, until=caught_up)
         agreed = caught_up() and all(map(_Observer.agrees_with, self._observers, after))
@@ -187,8 +186,8 @@ class StandardLoad:
             "up_bytes_per_player_s": round(traffic["bytes_out"] / each, 1),
         }
 
-    def _seat(self, requests: list[Join]) -> list[LoadClient]:
-        members: list[LoadClient] = []
+    def _seat(self, requests: list[Join]) -> Iterator[LoadClient]:
+        """A batch connects only once the one before it has been taken."""
         for start in range(0, len(requests), _JOINING_AT_ONCE):
             batch = [
                 LoadClient(self._pool, request) for request in requests[start : start + _JOINING_AT_ONCE]
@@ -199,19 +198,15 @@ class StandardLoad:
                     raise member.failure or Failure(
                         Reason.TIMED_OUT, "The server seats nobody; is it overloaded?"
                     )
-            members += batch
-        return members
+            yield from batch
 
     def _server_state(self) -> list[Keyframe]:
         """Each room as the server describes it to someone who comes to watch."""
         keyframes = []
-        for start in range(0, len(self._rooms), _JOINING_AT_ONCE):
-            for watcher in self._seat(
-                [Join(r, "check", 0, 0, True) for r in self._rooms[start : start + _JOINING_AT_ONCE]]
-            ):
-                assert watcher.keyframe
-                keyframes.append(watcher.keyframe)
-                watcher.leave()
+        for watcher in self._seat([Join(room, "check", 0, 0, True) for room in self._rooms]):
+            assert watcher.keyframe
+            keyframes.append(watcher.keyframe)
+            watcher.leave()
         return keyframes
 
     def _traffic(self) -> Counter[str]:

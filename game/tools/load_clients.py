@@ -6,6 +6,7 @@ import heapq
 import itertools
 import time
 from collections.abc import Callable, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 from game.client.netcode.order_delivery import OrderSender, PendingOrders
@@ -24,20 +25,14 @@ from net.shells.sockets import allow_many_sockets
 _TIMER_INTERVAL = 0.25  # seconds between looks at each client's timers
 
 
-class _SharedCodec:
-    """Everyone in a room is sent the same bytes, so they are decoded once."""
-
-    def __init__(self) -> None:
-        self.encode = WIRE.codec.encode
-        self.decode = functools.lru_cache(maxsize=1024)(WIRE.codec.decode)
-
-
 class ClientPool:
     def __init__(self, address: Address, password: str = "") -> None:
         allow_many_sockets()
         self.address = address
         self.password = password
-        codec: Any = _SharedCodec()
+        # Everyone in a room is sent the same bytes, so they are decoded once.
+        decode = functools.lru_cache(maxsize=1024)(WIRE.codec.decode)
+        codec: Any = SimpleNamespace(encode=WIRE.codec.encode, decode=decode)
         self.wire = dataclasses.replace(WIRE, codec=codec)
         self.trust = Trust(str(address), known=None)
         self.selector = scalable_selector()

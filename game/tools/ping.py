@@ -12,19 +12,16 @@ _SECONDS = 1.5  # a new link beats ten times a second for this long
 
 def ping(wire: Wire, address: str, udp: bool) -> list[float]:
     """Round trips in seconds, on one channel. Raises Failure."""
-    net = NetManager(wire, known_hosts(), udp=udp)
-    net.add_listener(Failed, _raise_failure)
-    net.add_listener(Closed, _raise_failure)
-    net.connect(address)
-    try:
+    with NetManager(wire, known_hosts(), udp=udp) as net:
+        net.add_listener(Failed, _raise_failure)
+        net.add_listener(Closed, _raise_failure)
+        net.connect(address)
         while net.state is State.CONNECTING:
             net.update(wait=0.05)
         deadline = time.monotonic() + _SECONDS
         while time.monotonic() < deadline:
             net.update(wait=0.05)
         return net.round_trips if udp == (net.link.transport == "udp") else []
-    finally:
-        net.close()
 
 
 def ping_json(address: str) -> list[float]:

@@ -97,7 +97,7 @@ class ServerCore:
 
     def connection_lost(self, connection: TcpConnection) -> None:
         connection.dead = True
-        connection.stream.drop_callback()
+        connection.stream.wake = lambda: None  # breaks a cycle, so that the TLS state is freed at once
         self.dirty[connection] = None
         self._remove_sessionless(connection)
         if peer := connection.peer:

@@ -25,7 +25,7 @@ class Stream:
         self.finished = False  # once `outgoing` is written, the sending side is to be shut down
         self.certificate: bytes | None = None  # the peer's, once TLS is up
         self._framing = framing
-        self._wake = wake
+        self.wake = wake
         self._held: deque[bytes] = deque(maxlen=_MOST_HELD)
         self._tls: ssl.SSLObject | None = None
         self._tls_in, self._tls_out = ssl.MemoryBIO(), ssl.MemoryBIO()
@@ -87,12 +87,8 @@ class Stream:
 
     def finish(self) -> None:
         self.finished = True
-        self._wake()
-
-    def drop_callback(self) -> None:
-        """Stop calling `wake`. The owner and its TLS state are then freed at once, being in no cycle."""
-        self._wake = lambda: None
+        self.wake()
 
     def write(self, data: bytes) -> None:
         self.outgoing += data
-        self._wake()
+        self.wake()

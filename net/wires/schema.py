@@ -170,17 +170,13 @@ def unpack(body: bytes) -> Any:
     """MessagePack from an untrusted source, with tuples for arrays. Raises ProtocolError."""
     try:
         if len(body) > _HARMLESS_BYTES:
-            _require_whole(body)
+            # Unpacking reserves room for all that each header claims, and headers nest. Skipping does not.
+            unpacker = msgpack.Unpacker(max_buffer_size=len(body))
+            unpacker.feed(body)
+            unpacker.skip()
         return msgpack.unpackb(body, use_list=False, ext_hook=_refuse_extension)
     except (ValueError, msgpack.UnpackException) as error:
         raise ProtocolError("a message is not valid MessagePack") from error
-
-
-def _require_whole(body: bytes) -> None:
-    """Unpacking reserves room for all that each header claims, and headers nest. Skipping does not."""
-    unpacker = msgpack.Unpacker(max_buffer_size=len(body))
-    unpacker.feed(body)
-    unpacker.skip()
 
 
 def _refuse_extension(code: int, data: bytes) -> None:

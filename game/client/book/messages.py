@@ -5,34 +5,31 @@ is its eulY: degrees from +z toward +x.
 """
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from game.sim.units import Point
 
 WAITING_HP = -100  # with which the book's own server lists a connection that has not entered
 
 
-@dataclass(frozen=True, slots=True)
-class Enter:
+class Enter(Struct, frozen=True):
     desc: str
     place: Point
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(Struct, frozen=True):
     desc: str
     place: Point
     heading: float = 0.0  # only ever sent
 
 
-@dataclass(frozen=True, slots=True)
-class Attack:
+class Attack(Struct, frozen=True):
     desc: str
     heading: float
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(Struct, frozen=True):
     """Called Hurt in one dialect. A server that relays it tells either the `hp` left or the `damage`."""
 
     desc: str
@@ -42,19 +39,16 @@ class Hit:
     damage: float = 0.0
 
 
-@dataclass(frozen=True, slots=True)
-class Die:
+class Die(Struct, frozen=True):
     desc: str
     by: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Leave:
+class Leave(Struct, frozen=True):
     desc: str
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Struct, frozen=True):
     desc: str
     place: Point | None  # where the fighter is going; None if that is no number
     hp: float
@@ -65,8 +59,7 @@ class Entry:
         return self.place == (0, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class List:
+class List(Struct, frozen=True):
     """Asks for every connection, and answers with them."""
 
     entries: tuple[Entry, ...] = ()
@@ -76,8 +69,7 @@ Outgoing = Enter | Move | Attack | Hit | List
 Incoming = Outgoing | Die | Leave
 
 
-@dataclass(frozen=True, slots=True)
-class Heard:
+class Heard(Struct, frozen=True):
     message: Incoming | None  # None for one that makes no sense
     at: float  # when it came, on the NetManager's clock
 

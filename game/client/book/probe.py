@@ -6,13 +6,14 @@ tried only after the server has proved to be awake and has still sent no bare te
 
 import math
 import re
+import time
 from collections.abc import Callable
 
 from game.client.book.codec import LONGEST_MESSAGE, TextCodec
 from game.client.book.pacer import TurnTaker
 from game.client.book.splitter import NAME, Splitter
 from game.messages import WIRE
-from net import Closed, Failed, Failure, Framing, LengthPrefix, NetManager, Plain, Reason, State, Wire
+from net import Closed, Failed, Failure, LengthPrefix, NetManager, Plain, Reason, State, Wire
 
 _FIRST_PATIENCE, _SECOND_PATIENCE = 1.0, 5.0  # seconds for the reply to List
 _FLUSH_AFTER = 0.03  # seconds of silence that end a message with no other end
@@ -33,13 +34,12 @@ class Attempt:
         self.codec = TextCodec(framed, clock)
         self._address = address
         self._clock = clock
-        self._framed = framed
         self._is_last = patience == _SECOND_PATIENCE
         self.pacer = TurnTaker(address, patience)
         self.wire = Wire(
             self.codec,
             "book",
-            framing=self._framing,
+            framing=(lambda limit: LengthPrefix(limit, 2, "little")) if framed else Splitter,
             plain=Plain(flush_after=_FLUSH_AFTER, pacer=lambda: self.pacer),
             largest_from_server=LONGEST_MESSAGE,
             closing_time=_CLOSING_TIME,
@@ -57,9 +57,6 @@ class Attempt:
                 return Attempt(address, self._clock, False, _SECOND_PATIENCE)
         raise no_dialect(address)
 
-    def _framing(self, limit: int) -> Framing:
-        return LengthPrefix(limit, 2, "little") if self._framed else Splitter(limit)
-
 
 def no_dialect(address: str) -> Failure:
     sentence = (
@@ -75,10 +72,12 @@ def check_silent(address: str) -> None:
     One of the framework's frames would crash a chapter 3 server. The one with a length prefix ignores
     bare text too, but it tells everyone else when a connection leaves, so a second one listens. Blocks.
     """
-    with _Visit(address, patience=math.inf) as witness:
+    witness = _Visit(address, patience=math.inf)
+    with witness.net:
         witness.wait_while(State.CONNECTING)
         witness.check()
-        with _Visit(address, patience=0.1) as visitor:
+        visitor = _Visit(address, patience=0.1)
+        with visitor.net:
             visitor.wait_while(*State)
         visitor.check()
     witness.check()  # it has now read to the end
@@ -88,20 +87,13 @@ class _Visit:
     """A connection that sends a bare `List|`, and notes whether anything at all comes."""
 
     def __init__(self, address: str, patience: float) -> None:
-        self.net = NetManager(WIRE)
-        attempt = Attempt(address, self.net.clock, patience=patience)
+        attempt = Attempt(address, time.perf_counter, patience=patience)
+        self.net = NetManager(attempt.wire)
         self._address, self._pacer = address, attempt.pacer
         self._ends: list[Failed | Closed] = []
-        self.net.wire = attempt.wire
         self.net.add_listener(Failed, self._ends.append)
         self.net.add_listener(Closed, self._ends.append)
         self.net.connect(address)
-
-    def __enter__(self) -> "_Visit":
-        return self
-
-    def __exit__(self, *_error: object) -> None:
-        self.net.close()
 
     def wait_while(self, *states: State) -> None:
         """Also returns when something has come, or the connection has ended."""

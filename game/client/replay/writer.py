@@ -14,49 +14,43 @@ class Writer:
 
     def __init__(self) -> None:
         self.failure: OSError | None = None  # after which nothing more is written
-        self._open: tuple[Path, BinaryIO] | None = None
+        self._file: BinaryIO | None = None
 
     def add_chapter(self, header: bytes, span: bytes, chapter: bytes) -> None:
         """The first chapter since `finish` starts a new file, with `header`."""
         if self.failure:
             return
-        is_first = not self._open
+        opening = b"" if self._file else container.opening(header)
         try:
-            if not self._open:
-                path = shelf.new_path()
-                self._open = path, path.open("xb")
-                self._open[1].write(container.opening(header))
-            path, file = self._open
-            file.write(container.chapter(span, zlib.compress(chapter)))
+            file = self._file = self._file or shelf.new_path().open("xb")
+            file.write(opening + container.chapter(span, zlib.compress(chapter)))
             file.flush()
         except OSError as error:
-            self._give_up(error, remove=is_first)
+            self._give_up(error, remove=bool(opening))
             return
-        if is_first:
-            shelf.claim(path)
+        if opening:
+            shelf.claim(Path(file.name))
 
     def finish(self) -> None:
         """Old recordings are removed only now, when the new one is known to be whole on the disk."""
-        if not self._open:
+        if not (file := self._file):
             return
-        path, file = self._open
         try:
-            file.write(container.ending())
-            file.flush()
-            os.fsync(file.fileno())
-            file.close()
+            with file:
+                file.write(container.ending())
+                file.flush()
+                os.fsync(file.fileno())
         except OSError as error:
-            self._give_up(error, remove=False)
-            return
-        self._open = None
-        shelf.prune(path)
+            self.failure = error
+        else:
+            shelf.prune(Path(file.name))
+        self._file = None
 
     def _give_up(self, error: OSError, remove: bool) -> None:
-        self.failure = error
-        if self._open:
-            (path, file), self._open = self._open, None
+        self.failure, file, self._file = error, self._file, None
+        if file:
             with contextlib.suppress(OSError):  # closing tries the failed write once more
                 file.close()
             if remove:
                 with contextlib.suppress(OSError):
-                    path.unlink()
+                    Path(file.name).unlink()

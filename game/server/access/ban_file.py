@@ -20,14 +20,12 @@ from game.server.access.ban_ledger import Ledger
 from game.server.access.ban_text import BanText, is_cut_short
 from game.server.access.bans import Ban, BanTable
 from net import Failure, Reason
-from net.files import save_atomically
+from net.files import Stamp, save_atomically, stamp_of
 
 MOST_BANS = 5000
 _MOST_CHARACTERS = 1000 * MOST_BANS
 _RETRY_TIME = 5  # seconds
 _LOCK_TIME = 2  # seconds; an admin command and the directory's lease both outlast it
-
-Stamp = tuple[int, ...] | None
 
 log = logging.getLogger("brawl")
 
@@ -90,7 +88,7 @@ class BanFile:
         self._merge_in(ban.outranking(self.table.entries.get(ban.key)) for ban in bans)
 
     def _has_changed(self) -> bool:
-        return _stamp(self._path) != self._stamp or _stamp(self._beside(".ledger")) != self._ledger_stamp
+        return stamp_of(self._path) != self._stamp or stamp_of(self._beside(".ledger")) != self._ledger_stamp
 
     def _reload_if_changed(self) -> None:
         if self._has_changed():
@@ -105,7 +103,7 @@ class BanFile:
     def _read(self) -> None:
         self._is_damaged = True  # until the file has been read to its end
         # The ledger is written last and read first, so that it never lists an entry before the file has it.
-        if (stamp := _stamp(self._beside(".ledger"))) != self._ledger_stamp:
+        if (stamp := stamp_of(self._beside(".ledger"))) != self._ledger_stamp:
             self._ledger_stamp = stamp
             self._ledger = Ledger.load(self._beside(".ledger")) or self._ledger
             self._merge_in(self._ledger.bans)
@@ -126,7 +124,7 @@ class BanFile:
 
     def _read_text(self) -> str:
         """The ledger's copy stands in for a file that is gone or was cut short."""
-        self._stamp = _stamp(self._path)
+        self._stamp = stamp_of(self._path)
         if self._path.is_symlink() and not self._beside(".lock").parent.is_dir():
             raise FileError(self._path, "is a link into a folder that is not there")
         text = read_text(self._path, _MOST_CHARACTERS) if self._stamp else ""
@@ -170,19 +168,8 @@ class BanFile:
             self._file = file
         self._edits = {}
         self._ledger.save(self._beside(".ledger"), self.table.entries)
-        self._ledger_stamp = _stamp(self._beside(".ledger"))
+        self._ledger_stamp = stamp_of(self._beside(".ledger"))
 
     def _beside(self, suffix: str) -> Path:
         """Servers that reach one file by different links must share its lock and its ledger."""
         return Path(os.path.realpath(self._path)).with_suffix(suffix)
-
-
-def _stamp(path: Path) -> Stamp:
-    """Changes whenever the file does; None if there is none."""
-    try:
-        status = path.stat()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError:
-        return (0,)  # reading it will say what is wrong
-    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size

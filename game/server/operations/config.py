@@ -19,7 +19,6 @@ MOST_ROOMS = 4096
 MOST_CLIENTS = 65535
 BAD_DIRECTORY = "The directory's URL is not valid; write redis://HOST:PORT/DATABASE, or rediss:// for TLS."
 _MOST_CHARACTERS = 100_000
-_NOT_SET = -1
 _NOT_IN_FILE = {"in_file": False}
 _PATHS = ("password_file", "certificate", "key", "directory_password_file")
 _ADDRESSES = ("host", "metrics_host", "public_address", "directory")
@@ -38,8 +37,8 @@ class PermanentRoom:
     name: Title
     modes: Names = ()
     arenas: Names = ()
-    size: RoomSize = _NOT_SET
-    bots: Bots = _NOT_SET
+    size: RoomSize | None = None
+    bots: Bots | None = None
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Config:
     most_rewind: Annotated[int, Range(0, 1000)] = 400  # ms
     rooms: Annotated[tuple[PermanentRoom, ...], Size(100)] = ()
 
-    max_clients: Annotated[int, Range(1, MOST_CLIENTS)] = _NOT_SET
+    max_clients: Annotated[int, Range(1, MOST_CLIENTS)] | None = None
     max_per_address: Annotated[int, Range(1, MOST_CLIENTS)] = 32
     max_rooms: Annotated[int, Range(0, MOST_ROOMS)] = 256  # besides the permanent ones
     max_watchers: Annotated[int, Range(0, 1024)] = 64  # in each room
@@ -68,7 +67,7 @@ class Config:
     certificate: str = ""
     key: str = ""
 
-    metrics_port: Port = _NOT_SET
+    metrics_port: Port | None = None
     metrics_host: str = "127.0.0.1"
 
     directory: str = ""
@@ -82,16 +81,11 @@ class Config:
     private: bool = field(default=False, metadata=_NOT_IN_FILE)
 
     @property
-    def has_metrics(self) -> bool:
-        return self.metrics_port != _NOT_SET
-
-    @property
     def limits(self) -> Limits:
         """Raising the limit for one address raises those that it would otherwise run into."""
         usual = Limits()
-        sessions = max(usual.sessions, self.max_per_address)
         return Limits(
-            sessions=sessions if self.max_clients == _NOT_SET else self.max_clients,
+            sessions=self.max_clients or max(usual.sessions, self.max_per_address),
             per_address=self.max_per_address,
             handshakes=max(usual.handshakes, 2 * self.max_per_address),
             admit_restarted=True,
@@ -102,8 +96,8 @@ class Config:
             self,
             modes=room.modes or self.modes,
             arenas=room.arenas or (() if room.modes else self.arenas),  # its own modes bring their own
-            room_size=self.room_size if room.size == _NOT_SET else room.size,
-            bots=self.bots if room.bots == _NOT_SET else room.bots,
+            room_size=room.size or self.room_size,
+            bots=self.bots if room.bots is None else room.bots,
         )
 
 

@@ -83,7 +83,7 @@ def _start_services(stack: ExitStack, loop: Loop, identity: Identity, bans: "Ban
 
     threading.Thread(target=maintain, args=(identity,), name="maintenance", daemon=True).start()
     config, lines = loop.game.config, []
-    if config.has_metrics:
+    if config.metrics_port is not None:
         _require_extra("metrics", "prometheus_client")
         from game.server.operations.metrics import Metrics
 
