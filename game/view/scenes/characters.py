@@ -52,7 +52,8 @@ class CharacterScreen(Menu):
         """In a match, `choose` tells it of a choice, and `note` says when that takes effect."""
         super().__init__(app)
         self._characters = {each.name: each for each in characters or usual_rules().playable}
-        self._chosen = chosen or BUILT_IN[app.settings.look]
+        chosen = chosen or BUILT_IN[app.settings.look]
+        self._chosen = chosen if chosen in self._characters else next(iter(self._characters))
         self._tell, self._note = choose, note
         self._profile = Profile()
         for notice in self._profile.take_notices():

@@ -4,7 +4,6 @@ It says "Connecting" and then stays on the stack beneath the room list and the m
 Player and any local server, so whatever removes it from the stack also closes those.
 """
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -15,7 +14,6 @@ from game.sim.combat.characters import BUILT_IN
 from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import portrait
-from game.view.scenes.characters import CharacterScreen
 from game.view.scenes.destination import Destination
 from game.view.scenes.help import Briefing, shown_character
 from game.view.scenes.hosting import Hosting
@@ -160,29 +158,15 @@ class ClientScene(Menu):
         change_room = partial(self.start_over, replace(destination, room=None)) if has_rooms else None
 
         def open_menu() -> None:
-            app.push(
-                MatchMenu(app, player, hosting, self.leave, change_room, take_seat, self._change_character)
-            )
+            app.push(MatchMenu(app, scene, self.leave, change_room, take_seat))
 
+        kind = MatchScene
         if destination.lesson:
             from game.view.scenes.lesson import LessonScene
 
-            return LessonScene(app, player, hosting, open_menu, self.fail, take_seat)
-        return MatchScene(app, player, hosting, open_menu, self.fail, take_seat)
-
-    def _change_character(self) -> None:
-        assert self.player
-        player, world = self.player, self.player.world
-
-        def choose(name: str) -> None:
-            with suppress(ValueError):  # the next match may have begun, with other characters
-                player.choose(name)
-                self.destination = replace(self.destination, character="")
-
-        note = _("You change when you next appear, or at once during a countdown.")
-        self.app.replace(
-            CharacterScreen(self.app, world.rules.playable, shown_character(world).name, choose, note)
-        )
+            kind = LessonScene
+        scene = kind(app, player, hosting, open_menu, self.fail, take_seat)
+        return scene
 
     def _arrive(self, scene: MatchScene | Rooms) -> None:
         if not self.destination.own:

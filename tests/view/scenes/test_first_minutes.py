@@ -90,13 +90,15 @@ def test_a_character_is_chosen_by_mouse_or_keyboard_and_is_who_you_play(window):
 def test_the_matchs_menu_offers_the_rule_sets_own_characters(window, tmp_path):
     (rules := tmp_path / "seventh.toml").write_text(SEVENTH)
     start(window, f"--mode={rules}", character="archer")
-    player = window.reach_match().player
+    match = window.reach_match()
+    player = match.player
     assert player.me.character == "archer"
     window.key(pygame.K_ESCAPE)
     window.press("Change character")
     assert list(window.control("Character").options) == ["monk", "archer"]
     assert "Long arrow" in window.words and window.layout_faults() == []
     window.pick("Character", "monk")
+    assert match.hud.picker.chosen == "monk"
     window.press("Done")
     window.until(lambda: player.me.character == "monk")
 
