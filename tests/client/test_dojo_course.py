@@ -122,6 +122,12 @@ def test_the_wrong_move_does_not_pass(kind, act):
     assert type(dojo.drill) is kind and not dojo.drill.done
 
 
+def test_early_guards_do_not_wear_out_the_next_try():
+    dojo = at_drill(drills.Parrying)
+    seen = [type(event) for event in play(dojo, 15, hold_guard)]
+    assert seen.count(events.Blocked) >= 4 and events.Stunned not in seen
+
+
 def test_failures_bring_a_hint_and_then_slow_motion():
     dojo = at_drill(drills.Parrying)
     play(dojo, 11, until=lambda: dojo.drill.hint)

@@ -145,7 +145,7 @@ class Dashing(_Defending):
 
 class Guarding(_Defending):
     move, title, defences, needed = "guard", N_("Guard"), (facts.Blocked, facts.Parried), 2
-    task = N_("Hold {key} to guard, with the cursor on your partner. Stop two attacks.")
+    task = N_("Point at your partner, and hold {key} when an attack comes. Stop two of them.")
     advice = N_("A guard covers only the cursor's side, and it wears out. Let go between attacks.")
 
 

@@ -122,6 +122,8 @@ class Dojo:
         if self._is_good_stand(here, hero) or now > self._attack_at + _ATTACK_INTERVAL:
             if now >= self._attack_at:
                 self._attack_at = now + _ATTACK_INTERVAL
+                if self.drill:  # so that one failed try does not spoil the next
+                    training.mend_guard()
                 training.partner_attacks()
             return
         arena, distance = training.match.world.arena, partner.character.attack.range * _STAND_OFF

@@ -97,6 +97,13 @@ class Training:
         if (special := hero.character.special) and hero.charge < special.charge:
             self.match.record(replace(hero.describe_body(self.now, self.rules), charge=special.charge))
 
+    def mend_guard(self) -> None:
+        """Unless it is up, since wearing it out is part of what there is to learn."""
+        rested = self.hero.copy()
+        if not rested.is_under("guard", self.now):
+            rested.guard_full_at = 0
+            self.match.record(rested.describe_body(self.now, self.rules))
+
     def wound_hero(self, share_left: float) -> None:
         hp = max(1, round(self.hero.character.health * share_left))
         self.match.record(facts.Hurt(self.now, self.hero.id, NOBODY, min(hp, self.hero.hp)))
