@@ -79,7 +79,7 @@ class Feedback:
         charged = subject if subject and subject.charge == 1 else None
         if charged and charged.alive and charged is not self._charged:
             self._effects.ring(_place(charged), GOLD, 1.6)
-            self._effects.scatter("star", GOLD, _place(charged), count=6, reach=1.5, life=0.5, hop=0.6)
+            self._effects.scatter("spark", GOLD, _place(charged), count=6, reach=1.5, life=0.5, hop=0.6)
         self._charged = charged
 
     def shake_strength(self, event: events.Event) -> float:
@@ -117,10 +117,14 @@ class Feedback:
 
     def _parry(self, fighter: DrawnFighter, by: DrawnFighter | None) -> None:
         effects, at = self._effects, _shield(fighter)
+        if self.subject and self.subject not in (fighter, by):
+            effects.scatter("clash", GOLD, at, sizes=(1, 1.6, 1.6, 1), life=0.2)
+            effects.hoop(_place(fighter), GOLD)
+            return
         if self.flashes:
             effects.scatter("glory", GOLD, at, sizes=(0.8, 1.3, 1.3, 1, 0.6, 0.3), life=0.24)
         effects.ring(_place(fighter), GOLD, 2.4)
-        effects.scatter("star", GOLD, at, count=8, reach=2.4, life=0.55, hop=0.4)
+        effects.scatter("spark", GOLD, at, count=10, reach=2.6, life=0.5, hop=0.4, sizes=(1.6, 1.4, 1, 0.6))
         self._say(_("Parry!"), GOLD, fighter, by, size=0.66)
 
     def _say(

@@ -17,7 +17,7 @@ from game.view.art.sprite_cache import SpriteCache
 from game.view.hazards import marks
 from tests.support.view_harness import ViewHarness
 
-SIZE = (800, 450)
+SIZE = (960, 540)
 
 
 def duel(character, mode="deathmatch", own=None):
@@ -139,11 +139,20 @@ def test_a_wall_rises_and_sinks_without_the_arena_being_loaded_again():
     assert sizes[0] == 0 < sizes[2] < sizes[3] and sizes[-1] == 0
 
 
+def test_a_path_ends_at_a_raised_wall():
+    harness, foe = duel("monk")
+    tile = harness.world.arena.tile_at(4.5, 0.1)
+    harness.match.record(facts.WallsSet(harness.match.now, ((tile[0], tile[1] - 1), tile)))
+    harness.use(foe, 5, 0)
+    harness.frame(0.1)
+    assert 2 < max(x for x, _ in painted(harness)) < 4.5
+
+
 def test_a_guard_faces_its_way_and_is_gold_only_while_it_would_parry():
     harness, foe = duel("monk")
     harness.match.order(foe, orders.Guard(harness.match.now, *to_steps(5, 0)))
     harness.frame(0.05)
-    assert min(x for x, y in painted(harness, palette.GOLD) if y > -0.2 and abs(x) > 0.6) > 0
+    assert min(x for x, y in painted(harness, palette.GOLD) if abs(y) < 1 and 0.6 < abs(x) < 1.2) > 0
     assert not painted(harness, palette.CYAN)
     harness.frame(harness.world.rules.parry_time)
     assert min(x for x, _ in painted(harness, palette.CYAN)) > 0

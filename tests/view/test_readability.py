@@ -5,7 +5,7 @@ from itertools import combinations
 import pygame
 import pytest
 
-from game.sim.catalogue import ARENAS
+from game.sim.catalogue import ARENAS, load_arena
 from game.sim.combat.effects import EFFECTS
 from game.view import world_view
 from game.view.art.tags import Tags
@@ -64,7 +64,7 @@ def test_scenery_hides_no_pickup(theme, tmp_path):
     harness = ViewHarness(arenas=[arena_file(tmp_path, rows, theme)], size=(960, 540))
     picture, camera = finished(harness), harness.world_view.camera
     boxes = [
-        pygame.Rect(camera.to_screen(x - 0.5, y - 1.3), (camera.scale,) * 2)
+        pygame.Rect(camera.to_screen(x - 0.5, y - 1.3), (camera.scale, camera.scale * 0.75))
         for x, y, _ in harness.world.pickups
     ]
     in_the_open, *behind = (
@@ -72,6 +72,13 @@ def test_scenery_hides_no_pickup(theme, tmp_path):
         for box in boxes
     )
     assert min(behind) > 0.7 * in_the_open > 0
+
+
+@pytest.mark.parametrize("name", ARENAS)
+def test_no_built_in_pad_lies_just_behind_a_wall(name):
+    arena = load_arena(name)
+    in_front = [arena.tile_at(x, y + 1) for x, y, _ in arena.pickups]
+    assert not [(column, row) for column, row in in_front if arena.rows[row][column] in "#O"]
 
 
 def test_names_never_overprint_and_return_when_there_is_room(monkeypatch):

@@ -7,6 +7,7 @@ replay. Its `art` name picks the picture, and a name that is not known gets a pl
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import combinations
 
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile, Relation
 from game.client.world import ClientWorld
@@ -65,18 +66,21 @@ class HazardPainter:
             :_MOST_TINTED
         ]
         seen.sort(key=lambda hazard: hazard.relation is Relation.ENEMY)
+        self._buried = _buried([h for h in seen if isinstance(h, DrawnArea) and h.age >= 0 and h.ends_in])
         self._hazards = [(hazard, colour_of(hazard, world)) for hazard in seen]
 
     def draw_ground(self) -> None:
         pen, marked = self._pen, set()
         for hazard, colour in self._hazards:
+            if isinstance(hazard, DrawnArea) and hazard not in self._buried:
+                areas.draw_ground(pen, hazard, colour)
+        for hazard, colour in self._hazards:
             if isinstance(hazard, DrawnArea):
                 if hazard.age < 0 or hazard.ends_in:
                     marks.area(pen, hazard, colour, self._opacity(hazard))
-                areas.draw_ground(pen, hazard, colour)
             elif isinstance(hazard, DrawnProjectile):
                 if hazard.age < 0:
-                    marks.path(pen, hazard, colour, self._opacity(hazard))
+                    marks.path(pen, hazard, self._world.arena, colour, self._opacity(hazard))
                 else:
                     projectiles.shadow(pen, hazard)
             elif isinstance(hazard, DrawnBlow) and hazard.age < 0:
@@ -88,7 +92,7 @@ class HazardPainter:
     def draw_air(self) -> None:
         pen = self._pen
         for hazard, colour in self._hazards:
-            if isinstance(hazard, DrawnArea):
+            if isinstance(hazard, DrawnArea) and hazard not in self._buried:
                 areas.draw_air(pen, hazard, colour)
             elif isinstance(hazard, DrawnProjectile) and hazard.age >= 0:
                 projectiles.draw(pen, hazard, colour, self._world.fighters.get(hazard.owner))
@@ -97,6 +101,16 @@ class HazardPainter:
 
     def _opacity(self, hazard: DrawnHazard) -> int:
         return _OPACITIES[hazard.relation] if (hazard.owner, hazard.source.cast) in self._tinted else 0
+
+
+def _buried(lasting: list[DrawnArea]) -> set[DrawnArea]:
+    """A heap of areas would be a blur, so those under another keep only their edges."""
+    lasting.sort(key=lambda area: (area.relation is Relation.ENEMY, not area.heals, area.source.start))
+    return {
+        under
+        for under, over in combinations(lasting, 2)
+        if math.hypot(over.x - under.x, over.y - under.y) < min(over.radius, under.radius)
+    }
 
 
 def _distance(hazard: DrawnHazard, point: Point) -> float:

@@ -168,7 +168,7 @@ def _funnel(pen: Pen, radius: float, colour: Colour, frame: int, at: tuple[float
     for level in range(6):
         width, turn = 0.5 + level * 0.12 + level**2 * 0.008, phase - level * 2.2
         x, lift = at[0] + math.sin(phase + level * 0.8) * 0.09 * size, level * 0.44 * size
-        hoop = outlines.swoosh(width, turn, turn + 5.6, 0.18 + level * 0.04, 0.65, steps=28)
+        hoop = outlines.swoosh(width, turn, turn + 5.6, 0.1 + level * 0.055, 0.65, steps=28)
         points = pen.place([(u, v * 0.42) for u, v in hoop], x, at[1], 0, size, lift)
         pen.fill(points, lit(colour, 0.6) if level % 2 else WHITE, shaded(colour, 0.6))
         if level % 2 and size >= 0.9:

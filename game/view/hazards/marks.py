@@ -8,6 +8,7 @@ A line grows toward the edge of a mark, which strikes when it gets there.
 """
 
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile, Relation
+from game.sim.arena.grid import Arena
 from game.sim.combat.characters import MOST_COPIES
 from game.sim.units import Point
 from game.view.art import outlines
@@ -36,10 +37,10 @@ def edge(pen: Pen, outline: Outline, where: Where, relation: Relation, colour: C
         zigzag.append(zigzag[0])
         for index in range(0, len(zigzag) - 1, 2):
             pen.fill(zigzag[index : index + 3], colour)
-        pen.stroke(zigzag, WHITE, 0.03)
+        pen.stroke(zigzag, WHITE, 0.04)
     points = pen.place(outline, *where)
     pen.stroke(points, dark, 0.11, closed=True)
-    pen.stroke(points, colour if relation is Relation.ENEMY else lit(colour, 0.4), 0.06, closed=True)
+    pen.stroke(points, lit(colour, 0.15 if relation is Relation.ENEMY else 0.4), 0.06, closed=True)
 
 
 def ring(pen: Pen, radius: float, relation: Relation, colour: Colour) -> None:
@@ -56,7 +57,7 @@ def blow(pen: Pen, hazard: DrawnBlow, colour: Colour, opacity: int) -> None:
 def area(pen: ScreenPen, hazard: DrawnArea, colour: Colour, opacity: int) -> None:
     at, outline = (hazard.x, hazard.y), outlines.circle(hazard.radius)
     if hazard.end != at:
-        _strip(pen, hazard, colour, opacity)
+        _strip(pen, hazard, hazard.source.length, colour, opacity)
         return
     # An enemy's healing is no danger, so it has no teeth.
     harmless = hazard.relation is Relation.ENEMY and not hazard.source.part.is_harmful
@@ -69,12 +70,15 @@ def area(pen: ScreenPen, hazard: DrawnArea, colour: Colour, opacity: int) -> Non
         edge(pen, outline, (*at, 0, hazard.fade), relation, colour)
 
 
-def path(pen: ScreenPen, hazard: DrawnProjectile, colour: Colour, opacity: int) -> None:
+def path(pen: ScreenPen, hazard: DrawnProjectile, arena: Arena, colour: Colour, opacity: int) -> None:
     """The way that a projectile or a charge will take, during its wind-up."""
+    length = hazard.source.length
+    if arena.raised and not (hazard.source.piercing or getattr(hazard.source.part, "through_walls", False)):
+        length *= arena.sight(hazard.x, hazard.y, *outlines.polar(length, hazard.angle))
     if hazard.radius >= WIDE or hazard.is_charge:
-        _strip(pen, hazard, colour, opacity)
+        _strip(pen, hazard, length, colour, opacity)
         return
-    length, half, at = hazard.source.length * hazard.fade, hazard.radius, (hazard.x, hazard.y, hazard.angle)
+    length, half, at = length * hazard.fade, hazard.radius, (hazard.x, hazard.y, hazard.angle)
     filled = length * hazard.progress
     if opacity:
         lane = (0.3, -half), (filled, -half), (filled + half, 0), (filled, half), (0.3, half)
@@ -85,8 +89,8 @@ def path(pen: ScreenPen, hazard: DrawnProjectile, colour: Colour, opacity: int) 
         pen.surface.fblits([sprite.at(round(x), round(y)) for x, y in pen.place(steps, *at)])
 
 
-def _strip(pen: Pen, hazard: DrawnHazard, colour: Colour, opacity: int) -> None:
-    length, where = hazard.source.length, (hazard.x, hazard.y, hazard.angle, hazard.fade)
+def _strip(pen: Pen, hazard: DrawnHazard, length: float, colour: Colour, opacity: int) -> None:
+    where = hazard.x, hazard.y, hazard.angle, hazard.fade
     if hazard.age < 0:
         _filling(
             pen,
@@ -100,5 +104,5 @@ def _strip(pen: Pen, hazard: DrawnHazard, colour: Colour, opacity: int) -> None:
 
 def _filling(pen: Pen, points: list[Point], hazard: DrawnHazard, colour: Colour, opacity: int) -> None:
     if opacity:
-        pen.tint(points, colour, opacity)
+        pen.tint(points, colour if hazard.relation is Relation.ENEMY else lit(colour, 0.4), opacity)
     pen.stroke(points, WHITE if hazard.relation is Relation.ENEMY else lit(colour, 0.5), 0.035, closed=True)
