@@ -177,8 +177,8 @@ class WorldView:
         if self.ready and seconds <= self._usual_seconds:
             art.figures.prepare()
             scenery.prepare()
-            while sprites.has_time and (job := next(self._jobs, None)):
-                sprites.make(job)
+            if job := next(self._jobs, None):
+                job()
         self._usual_seconds += (seconds - self._usual_seconds) * 0.02
 
     def _sync_humans(self) -> None:

@@ -199,7 +199,7 @@ class Effects:
         self._streaks: deque[Shape] = deque(maxlen=8)
         self._waves: deque[Shape] = deque(maxlen=14)
         self._top_waves: deque[Shape] = deque(maxlen=6)
-        self._on_ground: deque[Shape] = deque(maxlen=6)
+        self._on_ground: deque[Shape] = deque(maxlen=4)
         self._call_outs: deque[_CallOut] = deque(maxlen=3)
         self._tumbles: deque[Shape] = deque(maxlen=4)
         self._numbers: deque[_Number] = deque(maxlen=10)
@@ -260,7 +260,7 @@ class Effects:
             self._dust.append(_Particle("hoop", colour, SPREAD, self.now, 0.2, *at, 0, 0))
 
     def dust(self, at: Point, count: int = 1, reach: float = 0.15) -> None:
-        if self._camera.sees(*at) and not self._is_far(at):
+        if self._camera.sees(*at) and not self.is_far(at):
             sizes = SHRINK[3 if count == 1 else 1 :]
             for dx, dy in self._directions(count, reach):
                 self._dust.append(_Particle("puff", PAPER, sizes, self.now, 0.32, at[0], at[1] + 0.1, dx, dy))
@@ -282,7 +282,7 @@ class Effects:
         if self._camera.sees(*at):
             x, y = at[0], at[1] - CHEST * 1.5
             for dx, dy in self._directions(
-                min(count, 2) if self.low_detail or self._is_far(at) else count, reach
+                min(count, 2) if self.low_detail or self.is_far(at) else count, reach
             ):
                 self._sparks.append(_Particle(name, colour, sizes, self.now + delay, life, x, y, dx, dy, hop))
 
@@ -305,7 +305,7 @@ class Effects:
         self._draw_shapes(self._numbers, surface, sprites)
         self._draw_shapes(self._call_outs, surface, sprites)
 
-    def _is_far(self, at: Point) -> bool:
+    def is_far(self, at: Point) -> bool:
         return self.focused and math.dist(at, (self._camera.x, self._camera.y)) > _FOCUS
 
     def _directions(self, count: int, reach: float) -> list[Point]:

@@ -117,10 +117,10 @@ class Scenery:
         """For the walls and props that stand in front of these places, each with its world y."""
         left, top = self._corner()
         tiles = {
-            (int(x + aside + self._width / 2), int(y + self._height / 2) + ahead)
+            (int(x + aside + self._width / 2), int(y + self._height / 2 + ahead))
             for x, y in places
             for aside in (-0.49, 0.49)
-            for ahead in (1, 2)
+            for ahead in (1, 1.5)
         }
         for col, row in tiles:
             if row < self._height and (sprite := self._upright(col, row)):

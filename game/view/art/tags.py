@@ -7,7 +7,7 @@ from game.view.art.poses import HEIGHT
 from game.view.art.sheets import UNIT, Sprite, coloured, rasterise
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT
-from game.view.palette import INK, Colour
+from game.view.palette import INK, NIGHT, Colour
 from game.view.plates import plate, unpacked
 
 BAR_STEPS = 20
@@ -76,7 +76,7 @@ class Tags:
 def _on_plate(line: str, size: int, colour: Colour) -> pygame.Surface:
     """A dark plate keeps small words readable on any ground."""
     words, height = text.render(line, size, colour), round(size * 1.25)
-    picture = unpacked(plate((words.width + size * 2 // 3, height), height // 2, (*INK, 205)))
+    picture = unpacked(plate((words.width + size * 2 // 3, height), height // 2, NIGHT))
     picture.blit(words, words.get_rect(center=picture.get_rect().center))
     return picture
 

@@ -7,7 +7,7 @@ replay. Its `art` name picks the picture, and a name that is not known gets a pl
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile, Relation
 from game.client.world import ClientWorld
@@ -21,9 +21,9 @@ from game.view.camera import Camera
 from game.view.hazards import areas, blows, marks, projectiles
 
 _COLOURS = {
+    Relation.ENEMY: palette.DANGER,
     Relation.OWN: palette.OWN_ATTACK,
     Relation.ALLY: palette.ALLY_ATTACK,
-    Relation.ENEMY: palette.DANGER,
 }
 _OPACITIES = {Relation.ENEMY: 120, Relation.OWN: 80, Relation.NEUTRAL: 80, Relation.ALLY: 0}
 _MOST_TINTED = 3  # attacks; blending is slow, and the nearest matter most
@@ -38,14 +38,21 @@ def colour_of(hazard: DrawnHazard, world: ClientWorld) -> palette.Colour:
 
 
 def picture_jobs(rules: Rules, sprites: SpriteCache) -> Iterator[Callable[[], object]]:
-    """Short steps that make the commonest pictures before a busy frame needs them."""
+    """Short steps that make pictures before a busy frame needs them. The slowest to make come first."""
     abilities = (character.ability(slot) for slot in Slot for character in rules.playable)
-    for part in (part for ability in abilities if ability for part in ability.parts):
-        if isinstance(part, Projectile | Movement) and part.is_harmful:
-            yield from projectiles.picture_jobs(part, palette.DANGER, sprites)
-        elif isinstance(part, Area) and not part.line:
-            yield partial(bake, sprites, marks.ring, part.radius, Relation.ENEMY, palette.DANGER)
-            yield from areas.picture_jobs(part, palette.DANGER, sprites)
+    parts = [part for ability in abilities if ability for part in ability.parts]
+    colours = [
+        (relation, colour)
+        for relation, colour in _COLOURS.items()
+        if rules.teams or relation is not Relation.ALLY
+    ]
+    for (relation, colour), part in product(colours, parts):
+        if isinstance(part, Area) and not part.line:
+            yield partial(bake, sprites, marks.ring, part.radius, relation, colour)
+            yield from areas.picture_jobs(part, colour, sprites)
+    for (relation, colour), part in product(colours, parts):
+        if isinstance(part, Projectile | Movement) and part.is_harmful and relation is not Relation.OWN:
+            yield from projectiles.picture_jobs(part, colour, sprites)
 
 
 class HazardPainter:
