@@ -5,7 +5,7 @@ import math
 from game.bots.controls import Controls
 from game.bots.defence import Defence
 from game.bots.geometry import bearing, offset
-from game.bots.kit import Move, Purpose, beats_guard
+from game.bots.kit import Move, Purpose
 from game.bots.offence import Offence
 from game.bots.opponent import Opponent
 from game.bots.perception import on_screen
@@ -42,7 +42,6 @@ class Bot:
         self._last_sighting = -math.inf
         self._attack_from = 0  # for any ability
         self._reloaded_at = 0
-        self._expected_attack = 0  # the enemy's that it has last thought of guarding against
         self._goal: Point | None = None  # of a journey; a step in a fight has none
         self._step_until = 0
         self._planted_until = 0
@@ -141,7 +140,8 @@ class Bot:
         me, controls, now = self.fighter, self._controls, self._perception.now
         punishing = foe is not None and foe.stunned_until > now
         retreating = self._retreating_since is not None
-        choice = self._offence.choose(here, foe, retreating) if now >= self._attack_from else None
+        holds_fire = now < self._attack_from or (foe is not None and self._defence.lies_in_wait(here, foe))
+        choice = None if holds_fire else self._offence.choose(here, foe, retreating)
         if choice and (choice[0].slot is not Slot.ATTACK or punishing or now >= self._reloaded_at):
             return self._use(*choice)
         if not foe:
@@ -150,7 +150,7 @@ class Bot:
         if distance < attack.reach + 3:
             ready = max(self._attack_from, self._reloaded_at, me.attack_ready, me.busy_until)
             self._wake_at(ready if ready > now else now + self._difficulty.pace // 2)
-        return self._anticipate(distance, foe)
+        return self._defence.anticipate(distance, foe)
 
     def _use(self, move: Move, point: Point) -> bool:
         controls, difficulty, now = self._controls, self._difficulty, self._perception.now
@@ -173,17 +173,6 @@ class Bot:
             pause = controls.about(difficulty.deliberation)
             self._attack_from = now + milliseconds(ability.commitment + ability.recovery) + pause
         return True
-
-    def _anticipate(self, distance: float, foe: Opponent) -> bool:
-        """A blow at close quarters is too quick to wait for, so it may guard when one is due."""
-        controls, now, blow = self._controls, self._perception.now, foe.attack
-        due = max(foe.attack_back, foe.busy_until, foe.stunned_until)
-        if not blow.is_melee or distance > blow.reach or beats_guard(blow.part):
-            return False
-        if due == self._expected_attack or now < due + blow.delay // 2:
-            return False
-        self._expected_attack = due
-        return controls.thinks_of_it(0.3) and self._defence.brace(foe.place, now + blow.delay + 100)
 
     def _move(self, here: Point, foe: Opponent | None, exposed: bool, was_hit: bool) -> None:
         controls, tactics, now = self._controls, self._tactics, self._perception.now

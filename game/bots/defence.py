@@ -8,6 +8,7 @@ from typing import NamedTuple
 from game.bots.controls import Controls
 from game.bots.geometry import bearing, offset
 from game.bots.kit import beats_guard
+from game.bots.opponent import Opponent
 from game.sim.combat import guard
 from game.sim.combat.characters import Arc, Area, Projectile
 from game.sim.combat.hazards import Hazard
@@ -20,6 +21,7 @@ _FORESIGHT = 700  # ms
 _SLICE = 175  # ms of a flight that are taken as straight
 _DISTRACTION = 0.65  # of its alertness is left while it attacks, and for those whom it is not fighting
 _MOUSE_TIME = 110  # ms more that a step takes than a key does, since the mouse must be moved first
+_PATIENCE = 200  # ms to either side of when an enemy's attack is due
 _GUARD_MARGIN = 120  # ms that a guard stays up after the attack should have landed
 
 
@@ -44,6 +46,8 @@ class Defence:
         self._known: list[Hazard] = []
         self._plan: _Plan | None = None
         self._guard_until = 0.0
+        self._guessed = self._awaited = 0  # when the attacks were due that it last thought about
+        self._waiting = False
         self._liking_for_guard = controls.dice.uniform(0.6, 0.9)
 
     @property
@@ -87,10 +91,35 @@ class Defence:
         if self._me.is_under("guard", now):
             self._controls.give(Guard(now, 0, 0, lower=True))
 
-    def brace(self, toward: Point, until: float) -> bool:
+    def lies_in_wait(self, here: Point, foe: Opponent) -> bool:
+        """An enemy who attacks in a steady rhythm is worth waiting for, with hands free for a parry."""
+        controls, now, due = self._controls, self._controls.perception.now, foe.attack_back
+        if not due - _PATIENCE < now < due + _PATIENCE + controls.difficulty.reflex or foe.stunned_until:
+            return False
+        if due != self._awaited:
+            distance, attack = math.dist(here, foe.place), foe.attack
+            in_time = attack.time_to(distance) > controls.difficulty.reflex + 50
+            parriable = distance < attack.reach and in_time and not beats_guard(attack.part)
+            self._awaited = due
+            self._waiting = parriable and controls.thinks_of_it(0.5) and controls.can_guard(due + _PATIENCE)
+        return self._waiting
+
+    def anticipate(self, distance: float, foe: Opponent) -> bool:
+        """A blow that is too quick to react to can only be guessed, so it may guard when one is due."""
+        controls, now, blow = self._controls, self._controls.perception.now, foe.attack
+        due = max(foe.attack_back, foe.busy_until, foe.stunned_until)
+        if distance > blow.reach or blow.time_to(distance) > controls.difficulty.reflex + 50:
+            return False
+        if due == self._guessed or now < due + blow.delay // 2 or beats_guard(blow.part):
+            return False
+        self._guessed = due
+        return controls.thinks_of_it(0.6) and self._brace(foe.place, now + blow.delay + 100)
+
+    def _brace(self, toward: Point, until: float) -> bool:
         """Raise the guard, and keep from attacking until then."""
         if raised := self._controls.guard(toward):
             self._guard_until = self.engaged_until = until
+            self._waiting = False
         return raised
 
     def allows(self, way: list[Point]) -> bool:
@@ -170,7 +199,7 @@ class Defence:
         if not controls.can_guard(int(danger.time)):
             return False
         at = max(self._mistimed(danger.time - 0.7 * milliseconds(rules.parry_time)), me.busy_until)
-        return self._intend(at, danger, lambda: self.brace(source, danger.time + _GUARD_MARGIN))
+        return self._intend(at, danger, lambda: self._brace(source, danger.time + _GUARD_MARGIN))
 
     def _step_aside(self, ways: list[float], danger: Danger, late: bool = False) -> bool:
         controls, hazard = self._controls, danger.hazard

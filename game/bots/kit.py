@@ -60,7 +60,9 @@ def read_kit(character: Character) -> list[Move]:
 def _read(slot: Slot, ability: Ability) -> Move:
     part = max(ability.parts, key=lambda p: (p.is_harmful, p.damage, p.heal, type(p) is Wall))
     purpose = Purpose.STRIKE
-    if not (part.is_harmful or ability.ray):
+    if slot is not Slot.ATTACK and any(type(other) is Wall for other in ability.parts):
+        purpose = Purpose.WALL
+    elif not (part.is_harmful or ability.ray):
         purpose = Purpose.HEAL if part.heal else Purpose.WALL if type(part) is Wall else purpose
         purpose = Purpose.TRAVEL if type(part) is Movement else purpose
     delay, slowness, over_walls = milliseconds(ability.wind_up), 0.0, False

@@ -33,7 +33,7 @@ class Offence:
             elif not foe:
                 continue
             elif move.purpose is Purpose.WALL:
-                point = self._wall(here, foe, retreating)
+                point = self._wall(move, here, foe, retreating)
             elif retreating and move.ability.movement:
                 point = self._escape(move, here, foe)
             elif move.purpose is Purpose.TRAVEL:
@@ -121,13 +121,16 @@ class Offence:
         ]
         return min(hurt)[1] if hurt else None
 
-    def _wall(self, here: Point, foe: Opponent, retreating: bool) -> Point | None:
-        """Between itself and an enemy who is about to attack, if that leaves it the better off."""
-        controls, distance = self._controls, math.dist(here, foe.place)
+    def _wall(self, move: Move, here: Point, foe: Opponent, retreating: bool) -> Point | None:
+        """Between itself and an enemy, and at the enemy's feet if it does harm as it rises."""
+        controls, there = self._controls, foe.expected(self._perception.now + move.delay)
+        distance, gap = math.dist(here, there), _WALL_GAP
         pays = retreating or controls.kit[0].over_walls or self._me.hp < foe.fighter.hp
-        threatened = _WALL_GAP + 0.6 < distance < max(foe.attack.reach, 5) and not foe.attack.over_walls
-        if pays and threatened and self._perception.in_sight(here, foe.place) and controls.thinks_of_it():
-            return offset(here, bearing(here, foe.place), _WALL_GAP)
+        pays = pays and gap + 0.6 < distance < max(foe.attack.reach, 5) and not foe.attack.over_walls
+        if move.part.is_harmful:
+            pays, gap = distance < move.best_range, max(distance - 1, 1)
+        if pays and self._perception.in_sight(here, foe.place) and controls.thinks_of_it():
+            return offset(here, bearing(here, there), gap)
         return None
 
     def _close_in(self, move: Move, here: Point, foe: Opponent) -> Point | None:
