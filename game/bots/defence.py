@@ -19,7 +19,7 @@ from game.sim.units import RADIUS, Point, milliseconds, radians
 _QUICKEST_REFLEX = 0.8  # of the average
 _FORESIGHT = 700  # ms
 _SLICE = 175  # ms of a flight that are taken as straight
-_DISTRACTION = 0.65  # of its alertness is left while it attacks, and for those whom it is not fighting
+_DISTRACTION = 0.7  # of its alertness is left while it attacks, and for those whom it is not fighting
 _MOUSE_TIME = 110  # ms more that a step takes than a key does, since the mouse must be moved first
 _PATIENCE = 200  # ms to either side of when an enemy's attack is due
 _GUARD_MARGIN = 120  # ms that a guard stays up after the attack should have landed
@@ -48,7 +48,7 @@ class Defence:
         self._guard_until = 0.0
         self._guessed = self._awaited = 0  # when the attacks were due that it last thought about
         self._waiting = False
-        self._liking_for_guard = controls.dice.uniform(0.6, 0.9)
+        self._liking_for_guard = controls.dice.uniform(0.75, 0.95)
 
     @property
     def due(self) -> float:
