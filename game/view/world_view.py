@@ -32,6 +32,7 @@ from game.view.input.bindings import Bindings
 # Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
 BUDGET, CROWD_BUDGET, LOADING_BUDGET = 0.0002, 0.0004, 0.004
 CROWD = 48  # fighters on the screen; more than this are drawn at low detail
+_BUSY = 8  # fighters on the screen; with more, only the player's surroundings get every particle
 FULL_ROOM = 96  # fighters in the room; more than this need a wider view
 _LEAD = 0.26  # seconds of walking that the camera aims ahead
 _MARKER_LINGER = 0.3  # seconds
@@ -120,7 +121,8 @@ class WorldView:
         context.art.sprites.set_budget(usual if self.ready else LOADING_BUDGET)
         context.flashes = self._feedback.flashes = self.flashes
         self._feedback.subject = world.fighters.get(self.followed or world.my_id)
-        self._effects.focused = world.rules.has_characters and bool(world.me and world.me.alive)
+        me = world.me
+        self._effects.focus = (me.x, me.y) if me and me.alive and world.rules.has_characters else None
         self._effects.now += dt
         self._sync_humans()
         for event in world.events:
@@ -236,6 +238,7 @@ class WorldView:
         local = self.local
         subject = self._by_id.get(self.followed or world.my_id)
         self._effects.low_detail = len(seen) > (CROWD * 3 // 4 if self._effects.low_detail else CROWD)
+        self._effects.busy = len(seen) > _BUSY
         paint = BaseHuman.paint_low_detail if self._effects.low_detail else BaseHuman.paint
         for human in seen:
             if human is not subject:

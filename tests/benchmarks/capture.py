@@ -59,17 +59,16 @@ class Director:
             )
         if self._time >= self._due:
             self._due += GIF_FRAME
-            self._shoot(app.surface, match.world_view.world.me.alive)
+            self._shoot(app.surface, match.world_view.world)
         if self._time > WARM_UP + self._seconds:
             app.quit()
 
-    def _shoot(self, surface, alive):
+    def _shoot(self, surface, world):
         score, self._interest = self._interest, 0
-        if not alive:
+        if not world.me.alive:
             self._recent.clear()
             return
-        # The still is taken a moment after its events, when waves and sparks are at their widest.
-        moment = sum(earlier for _, earlier in list(self._recent)[-2:])
+        moment = spectacle(world)
         if moment > self._best_still and len(self._recent) > GIF_FRAMES // 3:
             self._best_still, self.still = moment, surface.copy()
         self._recent.append((pygame.transform.smoothscale(surface, GIF_SIZE), score))
@@ -88,6 +87,16 @@ def interest(event, world_view):
     own = world_view.world.me is getattr(event, "by", event.fighter)
     worth *= SLOT_WORTH[event.slot] if isinstance(event, events.Attack) else 1
     return worth * (2 if own else 1)
+
+
+def spectacle(world):
+    """How many different attacks are in the air around a player who is plain to see."""
+    me = world.me
+    if me.dashing or me.stunned or me.knocked or me.protected:
+        return 0
+    hazards = [*world.projectiles, *world.areas, *world.blows]
+    near = [hazard for hazard in hazards if math.dist((hazard.x, hazard.y), (me.x, me.y)) < NEAR]
+    return len({hazard.art for hazard in near if hazard.age > 0.05}) + any(h.owner == me.id for h in near)
 
 
 def image_of(surface):
@@ -123,11 +132,13 @@ def main():
     parser.add_argument("--folder", type=Path, default=Path(__file__).parents[2] / "docs" / "images")
     parser.add_argument("--arena", default="temple")
     parser.add_argument("--mode", default="deathmatch")
+    parser.add_argument("--character", default="monk")
     parser.add_argument("--seconds", type=float, default=90)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     director = Director(options.seconds, options.seed)
     match = [f"--arena={options.arena}", f"--mode={options.mode}", f"--seed={options.seed}", "--bots=15"]
+    match.append(f"--character={options.character}")
     run_window(
         ["play", "--size=1536x864", "--name=You", "--language=en", "--bot-level=normal", *match],
         director.each_frame,

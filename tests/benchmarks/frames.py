@@ -26,12 +26,13 @@ from tests.benchmarks.puppet import Puppet, match_of, run_window
 CROWD_ARENA = "version: 1\nname: Crowd\ntheme: temple\n\n" + "\n".join(["S" + "." * 29] + ["." * 30] * 17)
 CROWD_RULES = "version = 1\nscore_limit = 10000\nrespawn_time = 0\nprotection = 0\nspawn_spread = 15\n"
 # All six characters, with everyone on the screen and back up at once, so that every move is in constant use.
-BRAWL_RULES = "version = 2\nscore_limit = 10000\nrespawn_time = 0\nprotection = 0\n"
+BRAWL_RULES = "version = 2\nscore_limit = 10000\nrespawn_time = 0\nprotection = 0\nspawn_spread = 15\n"
 SCENES = {  # seconds, and options
     "fight": (60, "--bots=15 --bot-level=hard --mode=teams"),
     "characters": (60, "--bots=15 --bot-level=hard --mode={folder}/brawl.toml --arena={folder}/crowd.txt"),
     "ring": (60, "--bots=15 --bot-level=easy --mode=last-standing"),
     "crowd": (60, "--bots=255 --mode={folder}/crowd.toml --arena={folder}/crowd.txt"),
+    "character-crowd": (60, "--bots=255 --mode={folder}/brawl.toml --arena={folder}/crowd.txt"),
     "long": (300, "--bots=15 --bot-level=hard"),
 }
 SIZE = "--size=1920x1080"

@@ -42,7 +42,7 @@ class Puppet:
     def play(self, world_view, dt):
         world, me, to_screen = world_view.world, world_view.world.me, world_view.camera.to_screen
         self._wait -= dt
-        if not me or not me.alive or self._wait > 0:
+        if not me or not me.alive or me.stunned or me.action or self._wait > 0:
             return
         self._wait = REACTION
         if self._guarding:

@@ -25,7 +25,7 @@ from game.view.palette import GOLD, INK, PAPER, WHITE, Colour, lit, shaded
 
 CHEST = 0.36  # units above the ground, where waves fly and blows land
 WAVE_FLIGHT = 0.08  # seconds
-_FOCUS = 8.0  # units from the middle of the screen
+_NEAR, _BUSY_NEAR = 10.0, 6.0  # units from the focus
 _CRESCENT_STEP = 10  # degrees between the directions that are rasterised
 _CRESCENT_GAP = 1.5  # units
 
@@ -189,9 +189,9 @@ class Effects:
     def __init__(self, camera: Camera) -> None:
         self.now = 0.0
         self.low_detail = False  # then only the newest third of each kind is drawn
-        self.focused = (
-            False  # then hits between others have no numbers, and what is far off has few particles
-        )
+        # With a focus, hits between others have no numbers, and what is far from it has few particles.
+        self.focus: Point | None = None
+        self.busy = False  # then less counts as near
         self._camera = camera
         self._random = random.Random(0)
         self._dust: deque[_Particle] = deque(maxlen=48)
@@ -223,7 +223,7 @@ class Effects:
         self.scatter("spark", colour, at, count=5, reach=1.3)
 
     def number(self, label: str, colour: Colour, at: Point, side: float) -> None:
-        if self._camera.sees(*at) and not (self.focused and colour == WHITE):
+        if self._camera.sees(*at) and not (self.focus and colour == WHITE):
             rows = {n.row for n in self._numbers if self.now < n.born + 0.5 and math.dist(n.start, at) < 1}
             row = min({0, 1, 2} - rows, default=0)
             self._numbers.append(_Number(self.now, label, colour, at, math.copysign(1, side), row))
@@ -247,7 +247,7 @@ class Effects:
         self._top_waves.append(shape)
 
     def knock_out(self, figure: Sprite | None, at: Point, angle: float) -> None:
-        if figure and self._camera.sees(*at):
+        if figure and self._camera.sees(*at) and not (self.is_far(at) and self._is_tumbling()):
             self._tumbles.append(_Tumble(self.now, figure.surface, at, angle))
         self.hoop(at, GOLD)
         landing = _thrown(at, angle, 1)
@@ -306,7 +306,10 @@ class Effects:
         self._draw_shapes(self._call_outs, surface, sprites)
 
     def is_far(self, at: Point) -> bool:
-        return self.focused and math.dist(at, (self._camera.x, self._camera.y)) > _FOCUS
+        return self.focus is not None and math.dist(at, self.focus) > (_BUSY_NEAR if self.busy else _NEAR)
+
+    def _is_tumbling(self) -> bool:
+        return any(self.now < tumble.born + tumble.life for tumble in self._tumbles)
 
     def _directions(self, count: int, reach: float) -> list[Point]:
         first = self._random.uniform(0, math.tau)
