@@ -43,7 +43,7 @@ class Director:
         self._recent = deque(maxlen=GIF_FRAMES)
         self._puppet = Puppet(seed)
         self._seconds = seconds
-        self._time = self._interest = 0.0
+        self._time = self._interest = self._hit_at = 0.0
         self._due = WARM_UP
 
     def each_frame(self, app, frame, dt):
@@ -53,13 +53,14 @@ class Director:
             return
         self._puppet.play(match.world_view, dt)
         self._time += dt
+        world = match.world_view.world
+        if any(isinstance(event, events.Hit) and event.fighter is world.me for event in world.events):
+            self._hit_at = self._time
         if self._time > WARM_UP:
-            self._interest += sum(
-                interest(event, match.world_view) for event in match.world_view.world.events
-            )
+            self._interest += sum(interest(event, match.world_view) for event in world.events)
         if self._time >= self._due:
             self._due += GIF_FRAME
-            self._shoot(app.surface, match.world_view.world)
+            self._shoot(app.surface, world)
         if self._time > WARM_UP + self._seconds:
             app.quit()
 
@@ -68,7 +69,7 @@ class Director:
         if not world.me.alive:
             self._recent.clear()
             return
-        moment = spectacle(world)
+        moment = spectacle(world) if self._time > self._hit_at + 0.5 else 0
         if moment > self._best_still and len(self._recent) > GIF_FRAMES // 3:
             self._best_still, self.still = moment, surface.copy()
         self._recent.append((pygame.transform.smoothscale(surface, GIF_SIZE), score))

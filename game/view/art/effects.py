@@ -32,6 +32,7 @@ _CRESCENT_GAP = 1.5  # units
 # The sizes that a particle passes through.
 SHRINK = (1, 1, 0.8, 0.6, 0.4, 0.2)
 POP = (0.6, 1, 1, 0.8, 0.4)
+_SMALL_POP = (0.6, 0.8, 0.6, 0.4)
 SPREAD = (0.4, 0.6, 0.8, 1, 1)
 _POOF = (1.8, 1.8, 1.4, 1, 0.6, 0.4)
 
@@ -145,7 +146,7 @@ class _Number(Shape):
         eased = 1 - (1 - progress) ** 3
         x, y = camera.to_screen(self.start[0] + self.drift * (0.5 + 0.5 * eased), self.start[1])
         surface.blit(
-            picture, picture.get_rect(center=(x, y - (1.45 + 0.8 * eased - self.row * 0.46) * camera.scale))
+            picture, picture.get_rect(center=(x, y - (1.45 + 0.8 * eased + self.row * 0.46) * camera.scale))
         )
 
 
@@ -219,7 +220,8 @@ class Effects:
         return streak
 
     def impact(self, at: Point, colour: Colour) -> None:
-        self.scatter("burst", colour, at, sizes=POP, life=0.16)
+        # Characters are hit often, and a full burst would keep them hidden.
+        self.scatter("burst", colour, at, sizes=_SMALL_POP if self.focus else POP, life=0.16)
         self.scatter("spark", colour, at, count=5, reach=1.3)
 
     def number(self, label: str, colour: Colour, at: Point, side: float) -> None:

@@ -164,8 +164,8 @@ class Scenery:
         return self.theme.pick(kind, col, row) if self.theme.variants(kind) else None
 
     def _base(self, row: int) -> float:
-        """The near border stands back, to leave room for the feet of a fighter at the arena's edge."""
-        return row + (1.4 if row == self._height else 0.5)
+        """The near border stands back, so that its top does not reach into the arena."""
+        return row + (1.14 if row == self._height else 0.5)
 
     def _line_up(self, row: int) -> list[Blit]:
         return [

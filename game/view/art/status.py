@@ -7,14 +7,15 @@ from game.sim.combat import guard
 from game.sim.rules import Rules
 from game.sim.units import Point, radians
 from game.view.art import outlines
-from game.view.art.pen import ScreenPen
+from game.view.art.pen import Pen, ScreenPen
 from game.view.art.poses import HEIGHT
-from game.view.palette import CYAN, GOLD, INK, ORANGE, RED, Colour, lit
+from game.view.palette import CYAN, GOLD, INK, ORANGE, RED, WHITE, Colour, lit, shaded
 
 GUARD_RADIUS = 0.9  # units
 _COVER = math.radians(80)  # to either side, as in the rules
-_PANES = 7
-_TALL = 1.1  # units
+_WAYS = 24  # directions in which the shield is drawn
+_LIFT = 0.42  # units
+_WEAR = (RED, ORANGE, CYAN, CYAN)  # from worn out to whole
 _MUD: Colour = (132, 120, 214)
 
 
@@ -22,12 +23,12 @@ def draw_behind(pen: ScreenPen, fighter: DrawnFighter, rules: Rules) -> None:
     if fighter.state.is_under("slow", fighter.time):
         pen.stamp("sludge", fighter.x, fighter.y + 0.12, _MUD, zoom=0.8 if pen.now * 3 % 1 < 0.5 else 0.9)
     if fighter.guarding:
-        _shield(pen, fighter, rules, near=False)
+        _guard(pen, fighter, rules, near=False)
 
 
 def draw_in_front(pen: ScreenPen, fighter: DrawnFighter, rules: Rules) -> None:
     if fighter.guarding:
-        _shield(pen, fighter, rules, near=True)
+        _guard(pen, fighter, rules, near=True)
     if fighter.state.is_under("stun", fighter.time):
         for third in range(3):
             dx, dy = outlines.polar(0.55, pen.now * 7 + third * math.tau / 3)
@@ -36,31 +37,36 @@ def draw_in_front(pen: ScreenPen, fighter: DrawnFighter, rules: Rules) -> None:
     elif fighter.state.is_under("slow", fighter.time):
         lift = 0.8 - pen.now * 1.5 % 1 * 0.5
         for side in (-0.62, 0.62):
-            pen.stamp("slowed", fighter.x + side, fighter.y, lit(_MUD), lift=lift)
+            pen.stamp("slowed", fighter.x + side, fighter.y, lit(_MUD, 0.6), zoom=1.2, lift=lift)
 
 
-def _shield(pen: ScreenPen, fighter: DrawnFighter, rules: Rules, near: bool) -> None:
-    """Panes over all that the guard covers. They are gold while it would parry, and drain as it wears."""
-    stamina, parrying = fighter.guard_stamina, guard.parries(fighter.state, fighter.time, rules)
-    colour = GOLD if parrying else CYAN if stamina > 0.5 else ORANGE if stamina > 0.25 else RED
-    facing, span = radians(fighter.state.guard_angle), 2 * _COVER / _PANES
-    panes = [n for n in range(_PANES) if (math.sin(facing - _COVER + (n + 0.5) * span) > -0.1) == near]
-    if not panes:
-        return
-    posts = [(span * n - _COVER, n / _PANES) for n in range(panes[0], panes[-1] + 2)]
+def _guard(pen: ScreenPen, fighter: DrawnFighter, rules: Rules, near: bool) -> None:
+    facing = radians(fighter.state.guard_angle)
+    if (math.sin(facing) > -0.35) == near:
+        parrying = guard.parries(fighter.state, fighter.time, rules)
+        strength = len(_WEAR) if parrying else min(int(fighter.guard_stamina * len(_WEAR)), len(_WEAR) - 1)
+        pen.baked((fighter.x, fighter.y), _shield, round(facing / math.tau * _WAYS) % _WAYS, strength)
 
-    def rim(share: float) -> list[Point]:
-        """It leans inward, or from its side it would be only a line."""
-        ground = [outlines.polar(GUARD_RADIUS * (1 - 0.2 * share), facing + angle) for angle, _ in posts]
-        lifts = (share * _TALL * (0.5 + 2 * along * (1 - along)) for _, along in posts)
+
+def _shield(pen: Pen, way: int, strength: int) -> None:
+    """A crescent over all that the guard covers. It is gold while it would parry, and thins as it wears."""
+    colour, facing = (*_WEAR, GOLD)[strength], way * math.tau / _WAYS
+    width, reach = 0.17 + 0.08 * strength, GUARD_RADIUS + 0.15
+
+    def crescent(lift: float, radius: float = reach, share: float = 1) -> list[Point]:
+        cover = _COVER * (0.75 + 0.25 * share)
         return pen.place(
-            [(x, y - lift) for (x, y), lift in zip(ground, lifts, strict=True)], fighter.x, fighter.y
+            outlines.swoosh(radius, -cover, cover, width * share, steps=20), 0, 0, facing, 1, lift
         )
 
-    foot, top = rim(0), rim(1)
-    pen.tint(foot + rim(1 if parrying else stamina)[::-1], colour, 190 if parrying else 140)
-    for post in zip(foot, top, strict=True):
-        pen.stroke(post, lit(colour, 0.6), 0.03)
-    for line, tone in ((foot, colour), (top, lit(colour, 0.7))):
-        pen.stroke(line, INK, 0.13)
-        pen.stroke(line, tone, 0.075)
+    rim = outlines.arc(reach, -_COVER, _COVER)
+    pen.tint(pen.place(rim, 0, 0, facing) + pen.place(rim, 0, 0, facing, 1, _LIFT)[::-1], colour, 120)
+    layers = (_LIFT - 0.14, _LIFT - 0.07, _LIFT)
+    for lift in layers:
+        pen.stroke(crescent(lift), INK, 0.09, closed=True)
+    for lift in layers:
+        pen.fill(crescent(lift), colour if lift == _LIFT else shaded(colour, 0.3))
+    pen.fill(crescent(_LIFT, reach - 0.05, 0.4), WHITE)
+    for aside in (0.35, -0.55, 0.85, -0.1)[: max(4 - 2 * strength, 0)]:
+        crack = (reach, 0), (reach - width * 0.4, 0.07), (reach - width * 0.8, -0.04)
+        pen.stroke(pen.place(crack, 0, 0, facing + aside, 1, _LIFT), INK, 0.04)

@@ -114,7 +114,7 @@ def _along(at: Point, angle: float, distance: float) -> Point:
 
 
 def _crack(effects: Effects, at: Point, angles: list[float], near: float, far: float) -> None:
-    if effects.is_far(at):
+    if effects.low_detail or effects.is_far(at):
         return
     dice, count = random.Random(effects.now), max(4, int((far - near) / 0.5))
     halves = [0.08 * math.sin(math.pi * (n / count) ** 0.6) for n in range(count + 1)]

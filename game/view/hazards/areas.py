@@ -153,22 +153,26 @@ def _caltrops(
 
 def _spiral(pen: Pen, radius: float, colour: Colour, frame: int) -> None:
     arm = [
-        outlines.polar(1 - n / 24 - aside * math.sin(n * math.pi / 20) * 0.11, n * 0.11)
+        outlines.polar(1 - n / 24 - aside * math.sin(n * math.pi / 20) * 0.07, n * 0.11)
         for aside, steps in ((0, range(21)), (1, range(19, 0, -1)))
         for n in steps
     ]
     for index in range(4):
         turn = (index + frame / _WIND_FRAMES) * math.tau / 4
-        pen.fill(pen.place(arm, 0, 0, turn, radius - 0.3), lit(colour, 0.85), colour)
+        pen.fill(pen.place(arm, 0, 0, turn, radius - 0.3), lit(colour, 0.3), colour)
 
 
 def _funnel(pen: Pen, radius: float, colour: Colour, frame: int, at: tuple[float, float] = (0, 0)) -> None:
-    """A stack of open hoops, so that whoever has been dragged into it still shows."""
+    """Hoops round a see-through cone, so that whoever has been dragged into it still shows."""
     size, phase = min(radius / 2.6, 1.3), frame * math.tau / _WIND_FRAMES
+    side = [(0.42 + level * 0.11 + level**2 * 0.008, -level * 0.55) for level in range(6)]
+    mouth = [(u, side[-1][1] - v * 0.42) for u, v in outlines.arc(side[-1][0], 0, math.pi)]
+    foot = [(-u, v * 0.42) for u, v in outlines.arc(side[0][0], 0, math.pi)]
+    pen.tint(pen.place([*side, *mouth, *((-u, v) for u, v in side[::-1]), *foot], *at, 0, size), WHITE, 110)
     for level in range(6):
         width, turn = 0.5 + level * 0.12 + level**2 * 0.008, phase - level * 2.2
         x, lift = at[0] + math.sin(phase + level * 0.8) * 0.09 * size, level * 0.44 * size
-        hoop = outlines.swoosh(width, turn, turn + 5.6, 0.1 + level * 0.055, 0.65, steps=28)
+        hoop = outlines.swoosh(width, turn, turn + 5.6, 0.16 + level * 0.045, 0.65, steps=28)
         points = pen.place([(u, v * 0.42) for u, v in hoop], x, at[1], 0, size, lift)
         pen.fill(points, lit(colour, 0.6) if level % 2 else WHITE, shaded(colour, 0.6))
         if level % 2 and size >= 0.9:
