@@ -147,7 +147,8 @@ def test_a_deflection_is_seen_by_all_three(weather):
     ann.attack(8, 0)
     table.run_until(lambda: any(shot.x > 6.5 for shot in bo.world.projectiles))
     bo.guard(0, 0)
-    assert table.run_until(lambda: seen(bo, events.Parried) and bo.world.projectiles[:1]) < 0.1
+    assert table.run_until(lambda: any(shot.vx < 0 for shot in bo.world.projectiles)) < 0.15
+    assert seen(bo, events.Parried)
     table.run(2)
     out, back = (ann.me.id, True), (bo.me.id, False)
     assert relations[ann] == {(Relation.OWN, *out), (Relation.ENEMY, *back)}

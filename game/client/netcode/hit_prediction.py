@@ -101,9 +101,8 @@ class HitPrediction:
         if shot.spent and math.dist(start, (shot.x, shot.y)) < math.dist(start, (x, y)):
             return False  # a wall came first
         shot.met_player = returning
-        if (
-            before == -math.inf
-        ):  # its news came so late that it is past the player, where it would seem a miss
+        if before == -math.inf:
+            # Its news came so late that it is past the player already, where it would seem to have missed.
             x, y = me.x + (x - my_x) * 0.8, me.y + (y - my_y) * 0.8
             shot.offset, shot.x, shot.y = (x - shot.x, y - shot.y), x, y
         verdict = self._verdict(hazard, me.state, touch, shot.time)
