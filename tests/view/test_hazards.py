@@ -12,6 +12,7 @@ from game.sim.combat.characters import BUILT_IN, Slot, Wall
 from game.sim.units import to_steps
 from game.view import palette
 from game.view.art import outlines
+from game.view.art.effects import Effects
 from game.view.art.pen import bake
 from game.view.art.sprite_cache import SpriteCache
 from game.view.hazards import marks
@@ -191,3 +192,39 @@ def test_the_aim_guide_reaches_as_far_as_the_attack(name):
     right = max(box.right for box in changed.get_bounding_rects())
     reach = part.range + (part.radius if name == "master" else 0)
     assert harness.world_view.camera.to_world((right, 0))[0] == pytest.approx(reach, abs=0.45)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "kind = 'projectile', radius = 0.1, count = 8, spread = 360, returns = true, damage = 1",
+        "kind = 'projectile', radius = 6, range = 1, speed = 4, damage = 1",
+        "kind = 'arc', range = 6, angle = 360, count = 8, damage = 1",
+        "kind = 'arc', range = 0.5, angle = 10, damage = 1",
+        "kind = 'area', range = 5, radius = 0.1, lobbed = true, delay = 0, duration = 1, damage = 1",
+        "kind = 'area', range = 0, radius = 6, line = true, duration = 1, stun = 0.1",
+        "kind = 'area', range = 9, radius = 0.5, line = true, lobbed = true, duration = 1, damage = 1",
+        "kind = 'area', radius = 0.1, duration = 1, heal = 1, damage = 1",
+        "kind = 'movement', radius = 3, leap = true, damage = 1",
+    ],
+)
+def test_parts_at_their_limits_are_drawn(tmp_path, part):
+    harness, foe = stranger(tmp_path, part)
+    harness.use(foe, 5, 1)
+    seen = []
+    for _ in range(16):
+        harness.frame(0.11)
+        seen.append(pygame.mask.from_threshold(harness.surface, palette.DANGER, (8, 8, 8)).count())
+    assert any(seen)
+
+
+@pytest.mark.parametrize(("raised_for", "words"), [(0.0, "Parry!"), (0.3, "Guard broken!")])
+def test_a_parry_and_a_broken_guard_are_called_out(tmp_path, monkeypatch, raised_for, words):
+    said = []
+    monkeypatch.setattr(Effects, "call_out", lambda _, words, *rest: said.append(words))
+    harness, foe = stranger(tmp_path, "kind = 'arc', range = 5, damage = 99", wind_up=0.1)
+    harness.player.guard(0, 0)
+    harness.run(raised_for, dt=0.1)
+    harness.use(foe, 0, -4)
+    harness.run(0.2, dt=0.025)
+    assert said == [words]
