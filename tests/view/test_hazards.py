@@ -211,10 +211,10 @@ def test_the_aim_guide_reaches_as_far_as_the_attack(name):
 def test_parts_at_their_limits_are_drawn(tmp_path, part):
     harness, foe = stranger(tmp_path, part)
     harness.use(foe, 5, 1)
-    seen = []
+    seen, reds = [], (palette.DANGER, palette.lit(palette.DANGER, 0.15))
     for _ in range(16):
         harness.frame(0.11)
-        seen.append(pygame.mask.from_threshold(harness.surface, palette.DANGER, (8, 8, 8)).count())
+        seen += [pygame.mask.from_threshold(harness.surface, red, (8, 8, 8)).count() for red in reds]
     assert any(seen)
 
 

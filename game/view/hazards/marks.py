@@ -33,7 +33,7 @@ def edge(pen: Pen, outline: Outline, where: Where, relation: Relation, colour: C
             pen.stroke(dash, lit(colour, 0.4), 0.06)
         return
     if relation is Relation.ENEMY:
-        zigzag = pen.place(outlines.teeth(outline, _TOOTH), *where)
+        zigzag = pen.place(outlines.teeth(outline, min(_TOOTH, max(y for _, y in outline) / 2)), *where)
         zigzag.append(zigzag[0])
         for index in range(0, len(zigzag) - 1, 2):
             pen.fill(zigzag[index : index + 3], colour)
