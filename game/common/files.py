@@ -149,6 +149,15 @@ def _schema_of(kind: Any) -> tuple[dict[str, Any], list[str]]:
     return {key: hints[key] for key in fields}, required
 
 
+@functools.cache
+def _taken_apart(hint: Any) -> tuple[list[Any], Any, tuple[Any, ...], Range | Size | None]:
+    """A type's alternatives besides None, and the class, the parameters and the bounds of the first."""
+    bare, bounds = split_bounds(hint)
+    options = [option for option in alternatives(bare) if option is not NoneType]
+    bare, inner = split_bounds(options[0])
+    return options, typing.get_origin(bare) or bare, typing.get_args(bare), bounds or inner
+
+
 def _is_table(kind: Any) -> bool:
     return dataclasses.is_dataclass(kind) or isinstance(kind, type(msgspec.Struct))
 
@@ -159,10 +168,7 @@ class _TomlReader:
     source: object
 
     def value(self, hint: Any, value: Any, path: KeyPath) -> Any:
-        bare, bounds = split_bounds(hint)
-        options = [option for option in alternatives(bare) if option is not NoneType]
-        bare, bounds = split_bounds(options[0])[0], bounds or split_bounds(options[0])[1]
-        kind, parts, key = typing.get_origin(bare) or bare, typing.get_args(bare), _last_key(path)
+        (options, kind, parts, bounds), key = _taken_apart(hint), _last_key(path)
         if isinstance(kind, enum.EnumType):
             return self.choice({member.value: member for member in typing.cast(Any, kind)}, value, path)
         if kind is dict or _is_table(kind):

@@ -8,7 +8,7 @@ import contextlib
 import socket
 import threading
 from collections.abc import Iterable
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from game.client.identity import player_secret
 from game.client.native import NativeConnection
@@ -17,12 +17,14 @@ from game.messages import WIRE, Orders
 from game.sim.orders import Attack
 from game.sim.units import Point
 from game.tools.link_simulator import LinkConditions, LinkSimulator
-from game.tools.relay import Relay
 from game.tools.switches import AGAINST_BOTS_ONLY, Switch
 from net import Link, NetManager
 from net.protocol.client import ClientCore
 from net.protocol.clock_sync import Clock
 from net.shells.client_sockets import ClientSockets, SocketThread
+
+if TYPE_CHECKING:
+    from game.tools.relay import Relay
 
 
 class Lesson:
@@ -44,6 +46,8 @@ class Lesson:
 
     def shell(self, core: ClientCore, lock: threading.Lock, clock: Clock) -> SocketThread:
         """The client still dials the server itself, so its errors and its certificate checks are as usual."""
+        from game.tools.relay import Relay  # asyncio is slow to import, and most windows show no lesson
+
         relay = self.relay = Relay(LinkSimulator(self.conditions))
 
         class RelayedSockets(ClientSockets):
