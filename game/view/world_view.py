@@ -232,7 +232,6 @@ class WorldView:
     def _paint_layers(self, seen: list[BaseHuman]) -> Layers:
         world, camera, now, art = self.world, self.camera, self._effects.now, self._context.art
         layers = Layers(ground=markers.pickup_pads(world, camera, art.sprites))
-        layers.walls += art.scenery.standing()
         self._walls.paint(layers, world.arena, camera, art.sprites)
         layers.standing += markers.floating_pickups(world, camera, art.sprites, now)
         local = self.local
@@ -251,10 +250,14 @@ class WorldView:
                 layers.labels += [*own.ground, *own.upright(), *own.labels]
         if not self._effects.low_detail:
             layers.standing += art.scenery.veils((human.fighter.x, human.fighter.y) for human in seen)
-        layers.labels[:0] = legible_names(self._context, self.followed or world.my_id)
+        names = legible_names(self._context, self.followed or world.my_id)
+        if self._effects.low_detail:
+            layers.labels[:0] = names
+        else:
+            layers.standing.append((math.inf, names))  # under whatever flies, which matters more
         if self.labels and subject and subject.fighter.alive:
             caption = markers.pickup_caption(world, subject.fighter, camera, art.tags)
-            layers.walls.append((math.inf, caption))  # over every wall, and under every fighter
+            layers.walls.append((math.inf, caption))  # under every fighter
         if local and local.fighter.alive:
             if self._goal and (local.fighter.walking or now < self._ordered_at + _MARKER_LINGER):
                 age = now - self._clicked_at

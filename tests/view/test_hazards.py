@@ -204,7 +204,7 @@ def test_the_aim_guide_reaches_as_far_as_the_attack(name):
         "kind = 'area', range = 5, radius = 0.1, lobbed = true, delay = 0, duration = 1, damage = 1",
         "kind = 'area', range = 0, radius = 6, line = true, duration = 1, stun = 0.1",
         "kind = 'area', range = 9, radius = 0.5, line = true, lobbed = true, duration = 1, damage = 1",
-        "kind = 'area', radius = 0.1, duration = 1, heal = 1, damage = 1",
+        "kind = 'area', range = 5, radius = 0.1, duration = 1, heal = 1, damage = 1",
         "kind = 'movement', radius = 3, leap = true, damage = 1",
     ],
 )

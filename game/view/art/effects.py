@@ -289,7 +289,7 @@ class Effects:
                 self._sparks.append(_Particle(name, colour, sizes, self.now + delay, life, x, y, dx, dy, hop))
 
     def draw_ground(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
-        """What goes under walls too."""
+        """What goes under the marks of attacks too."""
         self._draw_shapes(self._on_ground, surface, sprites)
 
     def draw_below(self, surface: pygame.Surface, sprites: SpriteCache) -> None:

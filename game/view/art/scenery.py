@@ -1,8 +1,8 @@
 """An arena's ground, walls and props.
 
 Painting every tile in every frame would be too slow, so the ground is painted once into cached chunks,
-those on the screen first. Walls and props stay separate sprites. They are drawn under the fighters, and
-then again as a veil over whoever stands behind them, who so shows through.
+those on the screen first. Walls and props are painted into them too. One that a fighter stands behind is
+drawn again as a veil over that fighter, who so shows through it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -51,7 +51,6 @@ class Scenery:
         self._chunk_cols = span if span <= _WIDEST_CHUNK else -(-span // 2)
         self._loading = self.theme.jobs()
         self._chunks: dict[tuple[int, int], pygame.Surface] = {}
-        self._standing: dict[int, list[Blit]] = {}
         self._queued_for: tuple[range, range] | None = None
         self._queue: list[tuple[int, int]] = []
         self._shadows = {t: rasterise(_WHITE + svg, _SHADOW_BOX, camera.scale) for t, svg in _SHADOWS.items()}
@@ -100,18 +99,6 @@ class Scenery:
             else:
                 surface.fill(self.theme.data("outside", "fill"), (corner, (across, down)))
         surface.fblits(blits)
-
-    def standing(self) -> Iterator[tuple[float, list[Blit]]]:
-        """The walls and props on the screen, a row at a time, each row with its world y."""
-        left, top = self._corner()
-        width, height = self._camera.size
-        first, last = -left - 2 * self._across, width - left
-        last_row = min(self._height, (height - top) // self._down + 2)
-        for row in range(max(-1, -top // self._down - 1), last_row + 1):
-            if row not in self._standing:
-                self._standing[row] = self._line_up(row)
-            blits = [(each, (left + x, top + y)) for each, (x, y) in self._standing[row] if first < x < last]
-            yield self._base(row) - self._height / 2, blits
 
     def veils(self, places: Iterable[Point]) -> Iterator[tuple[float, list[Blit]]]:
         """For the walls and props that stand in front of these places, each with its world y."""
@@ -167,13 +154,6 @@ class Scenery:
         """The near border stands back, so that its top does not reach into the arena."""
         return row + (1.14 if row == self._height else 0.5)
 
-    def _line_up(self, row: int) -> list[Blit]:
-        return [
-            sprite.at(col * self._across + self._across // 2, int(self._base(row) * self._down))
-            for col in range(-1, self._width + 1)
-            if (sprite := self._upright(col, row))
-        ]
-
     def _provide(self, at: tuple[int, int]) -> bool:
         if at not in self._chunks and self._sprites.has_time:
             first = at[0] * self._chunk_cols - _BESIDE, at[1] * CHUNK_ROWS
@@ -208,6 +188,7 @@ class Scenery:
         chunk.blit(shade, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
         chunk.fblits(glows, pygame.BLEND_RGB_ADD)
         chunk.fblits([place(*mark) for mark in self._surroundings(tiles(_REACH + 1))])
+        chunk.fblits([place(sprite, col + 0.5, self._base(row)) for sprite, col, row in standing])
         return chunk
 
     def _ground(self, tiles: list[Tile], surfaces: dict[Tile, str]) -> Iterator[Mark]:

@@ -12,7 +12,6 @@ import pygame
 from game.view.art.sheets import UNIT, Piece, Sprite, rasterise, sheet
 from game.view.camera import TILT
 
-_DRAWN_EACH_FRAME = ("wall", "prop", "stall", "border", "mote")
 _GLOW_RADIUS = 2.6  # units
 _GLOW_RINGS = 32
 _CELL = (0, 0, UNIT, UNIT * TILT)
@@ -79,7 +78,7 @@ class Theme:
 
     def _draw_variant(self, kind: str, piece: Piece) -> None:
         sprite = piece.draw(self._scale)
-        if kind in _DRAWN_EACH_FRAME:
+        if kind == "mote":  # the rest are painted once into the ground
             sprite = sprite.packed()
         self._variants.setdefault(kind, []).append(sprite)
         if colour := piece.data("glow"):

@@ -25,7 +25,7 @@ _COLOURS = {
     Relation.OWN: palette.OWN_ATTACK,
     Relation.ALLY: palette.ALLY_ATTACK,
 }
-_OPACITIES = {Relation.ENEMY: 120, Relation.OWN: 80, Relation.NEUTRAL: 80, Relation.ALLY: 0}
+_OPACITIES = {Relation.ENEMY: 150, Relation.OWN: 80, Relation.NEUTRAL: 80, Relation.ALLY: 0}
 _MOST_TINTED = 3  # attacks; blending is slow, and the nearest matter most
 _MOST_IN_A_CROWD = 10
 

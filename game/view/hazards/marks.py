@@ -104,5 +104,5 @@ def _strip(pen: Pen, hazard: DrawnHazard, length: float, colour: Colour, opacity
 
 def _filling(pen: Pen, points: list[Point], hazard: DrawnHazard, colour: Colour, opacity: int) -> None:
     if opacity:
-        pen.tint(points, colour if hazard.relation is Relation.ENEMY else lit(colour, 0.4), opacity)
+        pen.tint(points, lit(colour, 0.15 if hazard.relation is Relation.ENEMY else 0.4), opacity)
     pen.stroke(points, WHITE if hazard.relation is Relation.ENEMY else lit(colour, 0.5), 0.035, closed=True)

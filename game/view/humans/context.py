@@ -36,7 +36,7 @@ class Layers:
     """One frame's pictures, from the ground upwards."""
 
     ground: list[Blit] = field(default_factory=list)
-    walls: list[tuple[float, list[Blit]]] = field(default_factory=list)  # under all that is `standing`
+    walls: list[tuple[float, list[Blit]]] = field(default_factory=list)  # raised; under the fighters
     standing: list[tuple[float, list[Blit]]] = field(default_factory=list)  # each with its world y
     labels: list[Blit] = field(default_factory=list)
 
