@@ -5,6 +5,8 @@ from hypothesis import settings
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["SDL_AUDIODRIVER"] = "dummy"
+# No test hosts on the real network, searches it or calls its router, and nor does a shared fixture.
+os.environ["BRAWL_BIND"] = os.environ["BRAWL_DISCOVERY"] = "127.0.0.1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -23,10 +25,3 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("BRAWL_HOME", str(folder))
     monkeypatch.setenv("NET_KNOWN_HOSTS", str(tmp_path / "net" / "known_hosts.txt"))
     return folder
-
-
-@pytest.fixture(autouse=True)
-def loopback_only(monkeypatch):
-    """No test hosts on the real network, or searches it."""
-    monkeypatch.setenv("BRAWL_BIND", "127.0.0.1")
-    monkeypatch.setenv("BRAWL_DISCOVERY", "127.0.0.1")

@@ -1,14 +1,17 @@
 """Taking one port for TCP and UDP, and saying why that failed."""
 
+import contextlib
 import errno
 import secrets
 import socket
+import struct
 import sys
 
 from net.address import EVERY_ADDRESS, Address
 from net.errors import Failure, Reason
 from net.shells.sockets import open_udp
 
+ALL_NODES = "ff02::1"  # the multicast group that stands for a broadcast on IPv6
 _FORBIDDEN = (errno.EACCES, 10013)  # the second is Windows' WSAEACCES
 _DYNAMIC_PORTS = range(49152, 65536)
 _TRIES = 20
@@ -56,10 +59,22 @@ def _open(host: str, port: int) -> tuple[socket.socket, socket.socket]:
     listener = socket.create_server((host, port), family=family, backlog=1024, dualstack_ipv6=dual_stack)
     try:
         listener.setblocking(False)
-        return listener, open_udp(family, listener.getsockname(), dual_stack)
+        udp = open_udp(family, listener.getsockname(), dual_stack)
     except OSError:
         listener.close()
         raise
+    if family == socket.AF_INET6 and host in ("", "::"):
+        _join_all_nodes(udp)
+    return listener, udp
+
+
+def _join_all_nodes(udp: socket.socket) -> None:
+    """For status queries. Linux delivers them without this, but a system need not."""
+    group = socket.inet_pton(socket.AF_INET6, ALL_NODES)
+    with contextlib.suppress(OSError):
+        for index, _name in socket.if_nameindex():
+            with contextlib.suppress(OSError):  # an interface without IPv6
+                udp.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_JOIN_GROUP, group + struct.pack("I", index))
 
 
 def _overlapping(host: str, family: int, dual_stack: bool) -> set[str]:

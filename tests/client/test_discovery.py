@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 
-from game.client import discovery
+from game.client import discovery, interfaces
 from game.client.discovery import MOST_SERVERS, Discovery
 from game.messages import VERSION, WIRE, Status
 from net import Address
@@ -74,10 +74,10 @@ def test_junk_and_unasked_answers_are_ignored_and_a_flood_is_bounded():
 
 @pytest.fixture
 def networks(monkeypatch):
-    addresses = [("127.0.0.1", 8), ("172.17.0.1", 16), ("192.168.1.20", 24), (("fe80::1", 0, 0), 64)]
+    addresses = [("127.0.0.1", 8), ("172.17.0.1", 16), ("192.168.1.20", 24), (("fe80::1", 0, 3), 64)]
     adapter = SimpleNamespace(ips=[ifaddr.IP(address, prefix, "net") for address, prefix in addresses])
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
-    monkeypatch.setattr(discovery, "_default_route_address", lambda: None)
+    monkeypatch.setattr(interfaces, "source_address", lambda destination: None)
 
 
 def test_each_network_is_asked_and_the_home_network_is_shown_first(networks, monkeypatch):
@@ -86,14 +86,15 @@ def test_each_network_is_asked_and_the_home_network_is_shown_first(networks, mon
     assert {host for host, _port in discovery.search_targets()} == {
         "192.168.1.255",
         "172.17.255.255",
+        "ff02::1%3",
         "127.0.0.1",
     }
-    assert discovery.lan_addresses() == ["192.168.1.20", "172.17.0.1"]
+    assert interfaces.lan_addresses() == ["192.168.1.20", "172.17.0.1"]
 
 
 def test_the_environment_keeps_both_to_loopback(networks):
     assert discovery.search_targets() == [Address("127.0.0.1", 8888)]
-    assert discovery.lan_addresses() == ["127.0.0.1"]
+    assert interfaces.lan_addresses() == ["127.0.0.1"]
 
 
 @pytest.mark.parametrize(
@@ -119,4 +120,4 @@ def test_the_default_routes_address_goes_before_a_virtual_machines(monkeypatch, 
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: [adapter])
     monkeypatch.setattr(socket, "socket", Routed)
     monkeypatch.delenv("BRAWL_BIND")
-    assert discovery.lan_addresses() == expected
+    assert interfaces.lan_addresses() == expected

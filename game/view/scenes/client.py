@@ -7,7 +7,7 @@ Player and any local server, so whatever removes it from the stack also closes t
 from dataclasses import replace
 from functools import partial
 
-from game.client.discovery import bind_address
+from game.client.interfaces import bind_address
 from game.client.local_server import LocalServer
 from game.client.player import Player, open_player
 from game.sim.combat.characters import BUILT_IN

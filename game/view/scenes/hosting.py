@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from game.client.discovery import PORTS, lan_addresses
+from game.client.discovery import PORTS
+from game.client.interfaces import lan_addresses
 from game.client.local_server import LocalServer
 from game.client.player import Player
 from game.view import palette
