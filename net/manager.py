@@ -184,6 +184,11 @@ class NetManager(AbstractContextManager["NetManager"]):
         return self._trust.credential if self._trust else ""
 
     @property
+    def server_fingerprint(self) -> str:
+        """Empty until connected."""
+        return self._trust.fingerprint if self._trust else ""
+
+    @property
     def link(self) -> Link:
         if not self._running:
             return Link()

@@ -1,13 +1,8 @@
 """What sets the three levels apart. Times are milliseconds."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
-
-class Level(StrEnum):
-    EASY = "easy"
-    NORMAL = "normal"
-    HARD = "hard"
+from game.common.choices import Level
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from game.bots.bot import Bot
 from game.bots.controls import Controls
-from game.bots.levels import DIFFICULTIES, Level
+from game.bots.levels import DIFFICULTIES
 from game.bots.names import invent_name
 from game.bots.perception import Perception, on_screen
+from game.common.choices import Level
 from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
 from game.sim.match import Match
@@ -26,7 +27,7 @@ T = TypeVar("T")
 class BotManager:
     def __init__(self, match: Match, level: Level, seed: int | None) -> None:
         self._match = match
-        self._level = level
+        self.level = level
         self._dice = random.Random(seed)
         self._perception = Perception(match.world)
         self._playable = match.world.rules.playable
@@ -50,7 +51,7 @@ class BotManager:
         colour = self._rarest(range(COLOURS), (fighter.colour for fighter in others))
         character = character or self._rarest_character(others)
         fighter = match.roster.enter(name, look, colour, bot=True, character=character)
-        difficulty = DIFFICULTIES[level or self._level]
+        difficulty = DIFFICULTIES[level or self.level]
         self._bots[fighter] = Bot(Controls(fighter, match, self._perception, difficulty, self._dice, denied))
         return fighter
 

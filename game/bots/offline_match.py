@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from game.bots.levels import Level
 from game.bots.manager import BotManager
+from game.common.choices import Level
 from game.sim.catalogue import MatchSetup
 from game.sim.facts import Fact
 from game.sim.match import Match

@@ -56,6 +56,7 @@ def add_commands(commands: Commands) -> None:
     add("--directory", metavar="URL", help="share rooms and bans with other servers, as redis://HOST:PORT")
     add("--public-address", metavar="HOST[:PORT]", help="where other servers send players to reach this one")
     add("--private", action="store_true", help=argparse.SUPPRESS)
+    add("--hosted", action="store_true", help=argparse.SUPPRESS)
     parser.set_defaults(run=_serve)
 
 

@@ -3,11 +3,16 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from game.client.world import ClientWorld
 from game.messages import Join, RoomInfo
+from game.messages.party import Candidate
 from game.sim.orders import Order
 from net import Closed, Failed, Failure, NetManager
+
+if TYPE_CHECKING:
+    from game.client.party import Party
 
 CHAT_LINES = 200
 
@@ -31,6 +36,8 @@ class Connection(ABC):
         self.server_name = ""
         self.rooms: list[RoomInfo] | None = None  # until the server has listed them
         self.room = ""
+        self.party: Party | None = None
+        self.candidates: tuple[Candidate, ...] = ()  # for the next match, as of the latest vote
         self.paused = False
         self.most_rewind = 0  # ms of lag that the server makes up for; 0 where that is not known
         self.lines: deque[ChatLine] = deque(maxlen=CHAT_LINES)

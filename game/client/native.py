@@ -5,10 +5,13 @@ import random
 from typing import Self
 
 from game.client.connection import ChatLine, Connection
+from game.client.dialling import Dialling
 from game.client.identity import identity_for
+from game.client.invite import Invite
 from game.client.netcode.order_delivery import OrderSender
 from game.client.netcode.snapshot_receiver import SnapshotReceiver
 from game.client.netcode.timeline import Timeline
+from game.client.party import Party
 from game.common.files import FileError
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import (
@@ -30,14 +33,29 @@ from game.messages import (
     Timing,
     Unseated,
 )
+from game.messages.party import Ballot, Candidate, ChangeSelf, PartyState, Seated
 from game.sim.orders import Order
-from net import Address, Closed, Connected, Failed, Failure, Link, Message, NetManager, Reason, parse_address
+from game.sim.units import NOBODY
+from net import (
+    Address,
+    Closed,
+    Connected,
+    Failed,
+    Failure,
+    Link,
+    Message,
+    NetManager,
+    Reason,
+    State,
+    parse_address,
+)
 from net.address import is_loopback
 
 MOST_REDIRECTS = 4  # one is usual; more come only of a room that moves meanwhile
 # A directory goes on sending players to a server for a few seconds after it has died, so they ask again.
 ASKING_TIME, _ASKING_PAUSE = 10.0, 1.0  # seconds
 _NO_ANSWER = (Reason.NOT_LISTENING, Reason.UNREACHABLE, Reason.NO_GREETING, Reason.OTHER_PROTOCOL)
+_NOT_THE_HOST = (*_NO_ANSWER, Reason.UNKNOWN_HOST, Reason.FINGERPRINT_CHANGED)
 PER_UPDATE = 4096  # messages: minutes of play, so that one update catches up with a sleep or a stall
 
 
@@ -56,15 +74,24 @@ class NativeConnection(Connection):
         fingerprint: str | None = None,
         secret: bytes = b"",
         expected: str | None = None,
+        invite: Invite | None = None,
     ) -> None:
-        """The player's identity is derived from `secret`. For `expected`, see `NetManager.connect`."""
+        """The player's identity is derived from `secret`. For `expected`, see `NetManager.connect`.
+
+        An `invite` takes the place of the address, the password, the fingerprint and the room.
+        """
         super().__init__(net)
         net.per_update = PER_UPDATE
         self._snapshots = SnapshotReceiver()
         self._orders = OrderSender(self.world.prediction.pending, self._snapshots)
         self._timeline = Timeline()
         self._epoch = 0.0
+        self._invite = invite
+        self._dialling = Dialling(invite.likeliest_first() if invite else ())
+        if invite:
+            address, fingerprint = self._dialling.next_address(net.clock()) or "", invite.fingerprint
         self._first = address, fingerprint, expected
+        self._new_fighter = NOBODY  # given to a watcher, and yet to appear
         self._password = password
         self._secret = secret
         self._after_login: list[Message] | None = []  # None once the login has been sent
@@ -76,6 +103,9 @@ class NativeConnection(Connection):
         self._sibling: Redirect | None = None
         net.add_listener(Connected, self._log_in)
         net.add_listener(Unseated, self._on_unseated)
+        net.add_listener(Seated, self._on_seated)
+        net.add_listener(PartyState, self._on_party_state)
+        net.add_listener(Ballot, self._on_ballot)
         net.add_listener(Redirect, self._on_redirect)
         net.add_listener(Siblings, self._on_siblings)
         net.add_listener(Rooms, self._on_rooms)
@@ -91,17 +121,20 @@ class NativeConnection(Connection):
         self._ask(ListRooms())
 
     def join(self, request: Join) -> None:
+        if self._invite:
+            request.room, request.private = self._invite.room, False
         self._request, self._asking_until = request, self.net.clock() + ASKING_TIME
         self._ask(request)
 
     def close(self, wait: bool) -> None:
         self._request = self._redirect = None
+        self._dialling.finish()
         super().close(wait)
 
     @property
     def alternative(self) -> str | None:
         lost = self.failure and self.failure.reason in (Reason.LOST, Reason.SHUTDOWN)
-        return self._sibling.address if lost and self._sibling else None
+        return self._sibling.address if lost and self._sibling and not self.party else None
 
     def open_alternative(self, net: NetManager) -> Self:
         assert self._sibling
@@ -113,6 +146,10 @@ class NativeConnection(Connection):
 
     def pause(self, paused: bool) -> None:
         self._ask(Pause(paused))
+
+    def ask_for_fighter(self) -> None:
+        """As a watcher in a party."""
+        self._ask(ChangeSelf(watch=False, next_order=self.world.prediction.pending.given))
 
     def instant_for_order(self) -> int:
         return self._timeline.instant_for_order(self.net.clock() * 1000)
@@ -126,6 +163,13 @@ class NativeConnection(Connection):
             if self._request and self.net.clock() >= self._ask_again_at:
                 self._ask_again_at, self._redirects = math.inf, 0
                 self._call(*self._first)
+            if self.net.clock() >= self._dialling.skip_at:
+                self._dialling.skip()
+                self.net.close(wait=False)
+            if self._new_fighter in self.world.fighters:
+                self._orders.answered = self.world.prediction.pending.given
+                self.world.take_fighter(self._new_fighter)
+                self._new_fighter = NOBODY
             if self.world.ready:
                 link = self.net.link
                 self._advance(link)
@@ -140,8 +184,12 @@ class NativeConnection(Connection):
 
     def _log_in(self, event: Connected) -> None:
         """The identity depends on the server's certificate, so nothing can be sent before this."""
-        if self._after_login is not None:
-            login = Login(self._password, identity_for(self._secret, self.net.server_credential))
+        if self._after_login is not None and self.net.state is not State.CLOSING:
+            self._dialling.finish()
+            if not self._redirects:
+                self._first = self.address, *self._first[1:]
+            identity = identity_for(self._secret, self.net.server_credential)
+            login = Login(self._password, identity, self._invite.secret if self._invite else b"")
             waiting, self._after_login = self._after_login, None
             for message in (login, *waiting):
                 self.net.send(message)
@@ -160,7 +208,18 @@ class NativeConnection(Connection):
         redirect, self._redirect = self._redirect, None
         failure = event.failure
         if redirect and self._request:
-            self._call(redirect.address, None, redirect.fingerprint)
+            # An invite's secret goes only to a server that the first one vouches for.
+            self._call(redirect.address, redirect.fingerprint if self._invite else None, redirect.fingerprint)
+        elif address := self._dialling.next_address(self.net.clock()):
+            self._call(address, *self._first[1:])
+        elif (
+            self._invite
+            and failure
+            and not (self._redirects or self.room)
+            and failure.reason in _NOT_THE_HOST
+        ):
+            sentence = "The game of that invite cannot be reached; ask for a new invite, or for one over the internet."
+            super()._ended(Failed(Failure(Reason.UNREACHABLE, sentence)))
         elif self._request and self._redirects and failure and failure.reason in _NO_ANSWER:
             if self.net.clock() < self._asking_until:
                 self._ask_again_at = self.net.clock() + _ASKING_PAUSE
@@ -231,7 +290,21 @@ class NativeConnection(Connection):
         self.most_rewind = message.most_rewind
 
     def _on_unseated(self, message: Unseated) -> None:
+        self._new_fighter = NOBODY
         self.world.give_up_fighter()
+
+    def _on_seated(self, message: Seated) -> None:
+        if not self.world.my_id:
+            self._new_fighter = message.id
+
+    def _on_party_state(self, state: PartyState) -> None:
+        if self.party:
+            self.party.take_state(state)
+        else:
+            self.party = Party(self, state)
+
+    def _on_ballot(self, ballot: Ballot) -> None:
+        self.candidates = tuple(Candidate(clean(c.mode), clean(c.arena), c.votes) for c in ballot.candidates)
 
     def _on_keyframe(self, keyframe: Keyframe) -> None:
         # A datagram can overtake `Joined`. The keyframe will be repeated.

@@ -6,13 +6,17 @@ from typing import Self
 from game.client.connection import ChatLine, Connection
 from game.client.drawn import DrawnFighter
 from game.client.identity import player_secret
+from game.client.invite import find_invite
 from game.client.native import NativeConnection
 from game.client.order_planner import Move, OrderPlanner
+from game.client.party import Party
 from game.common.files import suggest
 from game.common.folders import user_folder
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import WIRE, Join, RoomInfo, check_password
+from game.messages.party import Candidate, Vote
 from game.sim.combat.characters import BUILT_IN
+from game.sim.facts import Phase
 from game.sim.rules_file import character_key
 from game.sim.units import style_of
 from net import Failure, KnownHosts, Link, NetManager, Reason
@@ -64,6 +68,16 @@ class Player:
         return self.connection.rooms
 
     @property
+    def party(self) -> Party | None:
+        """None in a public room."""
+        return self.connection.party
+
+    @property
+    def candidates(self) -> tuple[Candidate, ...]:
+        """What a public room can vote to play next. There are some only during the results."""
+        return self.connection.candidates if self.world.phase is Phase.RESULTS else ()
+
+    @property
     def in_match(self) -> bool:
         return self.world.ready and (not self.world.my_id or self.me is not None)
 
@@ -87,10 +101,13 @@ class Player:
         look: int | None = None,
         colour: int | None = None,
         character: str | None = None,
+        private: bool = False,
+        scripted: bool = True,
     ) -> None:
         """Take a seat in `room`, or in any room with one free. `in_match` or `failure` follows.
 
-        Without a `character`, the `look` picks one, and without that it is the monk.
+        Without a `character`, the `look` picks one, and without that it is the monk. With `private`, the
+        room is opened as a party. In a party, a player who is `scripted` always counts as ready.
         """
         usual_look, usual_colour = style_of(clean(name))
         wanted = character_key(character or BUILT_IN[look or 0])
@@ -99,7 +116,16 @@ class Player:
         colour = usual_colour if colour is None else colour
         self._join_deadline = self.connection.net.clock() + JOIN_TIME
         self.connection.join(
-            Join(clean(room, ROOM_LIMIT), clean(name, NAME_LIMIT), look, colour, watch, wanted)
+            Join(
+                clean(room, ROOM_LIMIT),
+                clean(name, NAME_LIMIT),
+                look,
+                colour,
+                watch,
+                wanted,
+                private,
+                scripted,
+            )
         )
 
     def update(self) -> None:
@@ -150,8 +176,13 @@ class Player:
         if line := clean(text):
             self.connection.say(line, team)
 
+    def vote(self, candidate: int) -> None:
+        """For one of `candidates`, by its index."""
+        if 0 <= candidate < len(self.candidates):
+            self.connection.net.send(Vote(candidate))
+
     def pause(self, paused: bool) -> None:
-        """Has an effect only when alone on a private server: see `connection.paused`."""
+        """Has an effect only for a party's owner, or when alone on a private server: see `connection.paused`."""
         self.connection.pause(paused)
 
     def close(self, wait: bool = True) -> None:
@@ -165,7 +196,12 @@ def known_hosts() -> KnownHosts:
 def open_player(
     address: str, *, password: str | None = None, fingerprint: str | None = None, wire: str = "brawl"
 ) -> Player:
-    """Start connecting, and return at once. With a `fingerprint`, none is looked up or stored."""
+    """Start connecting, and return at once. With a `fingerprint`, none is looked up or stored.
+
+    `address` may be any text that holds an invite. A damaged invite raises Failure.
+    """
+    if invite := find_invite(address):
+        return Player(NativeConnection(NetManager(WIRE), "", secret=player_secret(), invite=invite))
     if wire == "book" and fingerprint:
         raise ValueError("the book's servers have no certificate, so a fingerprint cannot be checked")
     if wire == "book":  # loaded only now, so that other players start sooner
@@ -184,19 +220,24 @@ def open_player(
 def connect(
     address: str,
     name: str = "Player",
-    room: str = "main",
+    room: str | None = None,
     *,
     password: str | None = None,
     watch: bool = False,
     wire: str = "brawl",
     fingerprint: str | None = None,
     character: str | None = None,
+    private: bool = False,
 ) -> Player:
-    """Return once in the match. A refusal raises a ConnectionError that says why."""
+    """Return once in the match, or in a party's lobby. A refusal raises a ConnectionError that says why.
+
+    Without a `room` it is "main", but a party is given a name of its own.
+    """
     check_password(password or "")
     player = open_player(address, password=password, fingerprint=fingerprint, wire=wire)
     try:
-        player.join(name, room, watch, character=character)
+        room = "main" if room is None and not private else room or ""
+        player.join(name, room, watch, character=character, private=private)
         while not player.in_match:
             time.sleep(0.002)
             player.update()

@@ -120,6 +120,12 @@ class ClientWorld(ShownMatch):
         self.predicting, self.hazards = predicting, HazardTracker(self.rules)
         self._reconcile(int(self.time))
 
+    def take_fighter(self, id: int) -> None:
+        """Stop watching, and play a fighter that is drawn already."""
+        self.my_id, self.hazards = id, HazardTracker(self.rules)
+        self._buffer.restart_preview()
+        self._fork(int(self.time))
+
     def give_up_fighter(self) -> None:
         """Become a watcher."""
         if me := self.me:

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from game.messages.party import Ballot, Name, PartyRequest, PartyState, Seated, Secret, Vote
 from game.sim.facts import Fact
 from game.sim.orders import Order
 from game.sim.units import Colour, Count, FighterId, Instant, Look
@@ -12,7 +13,6 @@ MOST_ORDERS = 16  # in one message
 MOST_SIBLINGS = 32
 LONGEST_PASSWORD = 256
 
-Name = Annotated[str, Size(64)]
 Line = Annotated[str, Size(400)]
 Seconds = Annotated[float, Range(-1e12, 1e12)]
 
@@ -32,6 +32,7 @@ class Login(Message):
 
     password: Annotated[str, Size(LONGEST_PASSWORD)]
     identity: Annotated[bytes, Size(32)] = b""  # the same at each visit to this server; empty for none
+    secret: Secret = b""  # of an invite; it stands in for the password, but only to join that party
 
 
 @message(1)
@@ -47,6 +48,8 @@ class Join(Message):
     colour: Colour
     watch: bool
     character: Name = ""  # empty to go by `look`
+    private: bool = False  # opens the room as a party
+    scripted: bool = False  # in a party, a script counts as ready
 
 
 @message(3, reliable=False)
@@ -67,7 +70,7 @@ class Say(Message):
 
 @message(5)
 class Pause(Message):
-    """The server obeys this only from someone alone on a private server."""
+    """The server obeys this only from a party's owner, or someone alone on a private server."""
 
     paused: bool
 
@@ -167,12 +170,25 @@ class Siblings(Message):
 
 @message(26)
 class Unseated(Message):
-    """The player's seat has gone to a newcomer, and the player now watches."""
+    """The player now watches, by choice or because its seat has gone to a newcomer."""
 
 
-FromClient = Login | ListRooms | Join | Orders | Say | Pause
+FromClient = Login | ListRooms | Join | Orders | Say | Pause | PartyRequest | Vote
 FromServer = (
-    Rooms | Joined | Timing | Snapshot | Keyframe | Said | Notice | Status | Redirect | Siblings | Unseated
+    Rooms
+    | Joined
+    | Timing
+    | Snapshot
+    | Keyframe
+    | Said
+    | Notice
+    | Status
+    | Redirect
+    | Siblings
+    | Unseated
+    | PartyState
+    | Seated
+    | Ballot
 )
 
 WIRE = Wire(Registry(FromClient, FromServer), "brawl", VERSION)

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 from game import messages
 from game.common.text import ROOM_LIMIT, clean
 from game.messages import Join, ListRooms, Login, Orders, Pause, Say
+from game.messages.party import ChangeSelf, Configure, Upload, UsePower, Vote
 from game.server import log
 from game.server.access.admission import Admission, ClientState
 from game.server.joining import Joining
 from game.server.operations.config import Config
 from game.server.operations.drain import Drain
 from game.server.rooms.chat import ADDRESS_CHAT_BURST, ADDRESS_CHAT_PER_SECOND, say
+from game.server.rooms.public_room import PublicRoom
 from game.server.rooms.registry import RoomRegistry
 from game.server.rooms.seat import Seat
 from net import Failure, Handler, Peer, ProtocolError, Reason
@@ -33,7 +35,7 @@ class GameServer(Handler):
         """Raises FileError if a rule set or arena is wrong."""
         self.config = config
         self.name = clean(config.name, ROOM_LIMIT) or Config.name
-        self.admission = Admission(config.password, bans)
+        self.admission = Admission(config.password, bans, local_only=config.hosted)
         self.registry = RoomRegistry(config)
         self.rooms = self.registry.rooms
         self.joins = 0
@@ -79,20 +81,25 @@ class GameServer(Handler):
             return
         client, now = self.admission.clients[peer], self._clock()
         match message:
-            case Login(password, identity) if client.state is ClientState.CONNECTED:
-                self.admission.log_in(peer, password, identity, now)
+            case Login() if client.state is ClientState.CONNECTED:
+                self.admission.log_in(peer, message, now)
             case ListRooms() if client.state is not ClientState.CONNECTED:
-                self._list_rooms(peer)
+                if seat or not client.secret:  # an invite that has yet to be checked shows nothing
+                    self._list_rooms(peer)
             case Join() if client.state is ClientState.LOGGED_IN:
                 client.state = ClientState.JOINING
-                self._joining.join(peer, client.identity, message)
-            case Say() | Pause() if not client.requests.take(now):
+                self._joining.join(peer, client, message)
+            case Say() | Pause() | Vote() | Configure() | UsePower() | ChangeSelf() if (
+                not client.requests.take(now)
+            ):
                 raise Failure(Reason.TOO_FAST, "You kept chatting too fast; slow down and join again.")
             case Say() if seat:
                 address_limit = self._chat_limits.of(peer.origin, now)
                 self.registry.guard(seat.room, say, seat, message, address_limit, now)
-            case Pause(paused) if seat:
-                self.registry.guard(seat.room, seat.room.pause, paused, now)
+            case Pause() | Configure() | Upload() | UsePower() | ChangeSelf() if seat:
+                self.registry.guard(seat.room, seat.room.request, seat, message, now)
+            case Vote(candidate) if seat and isinstance(seat.room, PublicRoom):
+                self.registry.guard(seat.room, seat.room.vote, seat, candidate)
             case Say() | Pause() if client.state is ClientState.JOINING:
                 pass  # it has no room yet
             case _:

@@ -7,9 +7,10 @@ that link has either answered or fallen silent.
 
 from collections.abc import Callable
 
-from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean, skeleton
+from game.common.text import NAME_LIMIT, clean, skeleton
 from game.messages import Join, Redirect
 from game.server import log
+from game.server.access.admission import Client
 from game.server.rooms.registry import RoomRegistry
 from game.server.rooms.seat import Person, Seat
 from game.sim.rules_file import character_key
@@ -23,16 +24,19 @@ class Joining:
         self._welcome = welcome
         self._waiting: list[tuple[Peer, Person, Join, float]] = []  # with the time of the probe
 
-    def join(self, peer: Peer, identity: str, request: Join) -> None:
+    def join(self, peer: Peer, client: Client, request: Join) -> None:
         """Raises Failure."""
-        registry, person = self._registry, Person(identity, clean(request.name, NAME_LIMIT), peer.origin)
+        registry, person = (
+            self._registry,
+            Person(client.identity, clean(request.name, NAME_LIMIT), peer.origin, client.secret),
+        )
         if not person.name:
             raise Failure(Reason.REFUSED, "Your name has no visible characters; choose another.")
-        if (character := character_key(request.character)) and character not in registry.characters:
+        character = request.character = character_key(request.character)
+        if character and character not in registry.characters and not (client.secret or request.private):
             known = ", ".join(sorted(registry.characters))
             raise Failure(Reason.REFUSED, f"This server has no character called {character}; it has {known}.")
-        named = clean(request.room, ROOM_LIMIT)
-        request.room = named or registry.choose(person, request.watch, self._clock())
+        request.room = registry.name_for(person, request, self._clock())
         key = skeleton(request.room)
         if registry.directory and (registry.draining or key not in registry.rooms):
             registry.directory.place(key, lambda holder: self._continue(peer, person, request, None, holder))
@@ -70,12 +74,14 @@ class Joining:
                 seat.peer.request_echo()
             self._waiting.append((peer, person, request, since))
             return
+        if room:
+            room.check_entry(person, request.private, now)
         if registry.draining and not old:
             raise Failure(Reason.SHUTDOWN, "The server is closing; join another, or come back later.")
         if peer.over_limit and not old:
             raise Failure(Reason.FULL, "The server is full; try again later.")
         if not (room and old and request.watch == (old.fighter is None)):
-            room = registry.find_or_open(request.room, request.watch, peer.origin, now)
+            room = registry.find_or_open(person, request, now)
         if old:
             peer.over_limit = False
             sentence = "You have joined again from another window, which has your seat now."

@@ -24,7 +24,11 @@ MatchSetup = tuple[Rules, Arena]
 
 def load_rules(name: str) -> Rules:
     path = _find(name, RULE_SETS, "rules/{}.toml", "mode")
-    loaded = parse_rules(read_text(path, rules.LONGEST_TEXT), str(path))
+    return check_rules(read_text(path, rules.LONGEST_TEXT), str(path))
+
+
+def check_rules(text: str, path: str) -> Rules:
+    loaded = parse_rules(text, path)
     if not loaded.text.strip():
         raise FileError(path, "is empty; a rule set needs a line such as version = 1")
     if loaded.arena and not built_in_name(loaded.arena, ARENAS):
@@ -38,20 +42,28 @@ def load_arena(name: str) -> Arena:
     return arena_file.parse_arena(read_text(path, arena_file.LONGEST_TEXT), str(path))
 
 
+def usual_arenas(mode: Rules) -> Sequence[str]:
+    return [mode.arena] if mode.arena else ARENAS_WITH_COVER
+
+
 class Rotation:
     """The rule sets and arenas that a room plays in turn. Everything is loaded and checked at once."""
 
     def __init__(self, modes: Sequence[str], arenas: Sequence[str] = ()) -> None:
         self._modes = []
         for mode in map(load_rules, modes):
-            names = arenas or ([mode.arena] if mode.arena else ARENAS_WITH_COVER)
-            self._modes.append((mode, [load_arena(name) for name in names]))
+            self._modes.append((mode, [load_arena(name) for name in arenas or usual_arenas(mode)]))
 
     @property
     def characters(self) -> set[str]:
         return {
             character.name for rules, _ in self._modes for character in rules.playable if rules.has_characters
         }
+
+    @property
+    def setups(self) -> list[MatchSetup]:
+        """Each one that comes up."""
+        return [(mode, arena) for mode, arenas in self._modes for arena in arenas]
 
     def __iter__(self) -> Iterator[MatchSetup]:
         for number in itertools.count():

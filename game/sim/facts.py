@@ -20,15 +20,22 @@ Health = Annotated[int, Range(0, 1000)]
 Ping = Annotated[int, Range(0, 9999)]
 EffectName = Annotated[str, Size(24)]
 CharacterIndex = Annotated[int, Range(0, rules.MOST_PLAYABLE - 1)]  # into `Rules.playable`
+# A party may choose these two in place of the rule set's own. 0 keeps those.
+ScoreLimit = Annotated[int, Range(0, 10_000)]
+TimeLimit = Annotated[int, Range(0, 86_400)]  # seconds
 KNOCK_TIME = 160  # ms that a short knock-back takes
 MOST_WALL_TILES = 256
 
 
 class Phase(StrEnum):
+    LOBBY = auto()  # a party's warm-up, in which nobody loses health
     COUNTDOWN = auto()
     FIGHT = auto()
     ROUND_OVER = auto()
     RESULTS = auto()
+
+
+ACTIVE_PHASES = frozenset({Phase.FIGHT, Phase.LOBBY})  # in which fighters move and attack
 
 
 class Cause(IntEnum):
@@ -274,6 +281,14 @@ class Entered(Message):
     bot: bool
 
 
+@message(32)
+class Restyled(Message):
+    at: Instant
+    id: FighterId
+    name: Annotated[str, Size(32, 1)]
+    colour: Colour
+
+
 @message(10)
 class Left(Message):
     at: Instant
@@ -307,6 +322,8 @@ class MatchStarted(Message):
     rules: Annotated[str, Size(rules.LONGEST_TEXT)]
     arena: Annotated[str, Size(arena_file.LONGEST_TEXT)]
     characters: Annotated[str, Size(rules.LONGEST_TEXT)] = ""  # the server's built-in ones
+    score_limit: ScoreLimit = 0
+    time_limit: TimeLimit = 0
 
 
 @message(14)
@@ -370,7 +387,9 @@ class BodySet(Message):
 Answer = Walked | Attacked | Used | Guarded | Dashed | Acknowledged
 Hit = Hurt | KnockedOut | Absorbed | Blocked
 CombatFact = Hit | Released | Parried | Dodged | Healed | Affected | KnockedBack | Diverted
-FighterFact = Answer | CombatFact | Spawned | PickedUp | Left | StatsSet | Tallied | PingMeasured | BodySet
+FighterFact = (
+    Answer | CombatFact | Spawned | PickedUp | Restyled | Left | StatsSet | Tallied | PingMeasured | BodySet
+)
 Fact = (
     FighterFact
     | Entered

@@ -21,7 +21,10 @@ ROUND_PAUSE = 2500  # ms between a round's end and the next countdown
 
 
 class Match(Referee):
-    """Plays `setups` one after another, for ever. With `running`, the first skips its countdown."""
+    """Plays `setups` one after another. With `running`, the first skips its countdown.
+
+    A party has no `setups`: it calls `load`, and then `open_lobby` or `start`.
+    """
 
     def __init__(self, setups: Iterable[MatchSetup], seed: int | None, running: bool = False) -> None:
         super().__init__()
@@ -47,6 +50,24 @@ class Match(Referee):
             self.last_in_combat[fact.id] = fact.at
         if world.pickups_back and (fighter := world.fighters.get(getattr(fact, "id", NOBODY))):
             self._pickups.look_ahead(fighter)
+
+    def load(self, setup: MatchSetup, score_limit: int = 0, time_limit: int = 0) -> None:
+        rules, arena = setup
+        texts = rules.text, arena.text, rules.built_in_text
+        self.record(facts.MatchStarted(self.now, *texts, score_limit, time_limit))
+        self.impacts.tallies.clear()
+        self.roster.start_match()
+
+    def open_lobby(self) -> None:
+        self._begin(Phase.LOBBY, 0, round=1)
+        self.roster.start_round()
+
+    def start(self, countdown: float) -> None:
+        world = self.world
+        self._deadline = (
+            self.now + milliseconds(countdown + world.rules.time_limit) if world.mode.has_end else 0
+        )
+        self._start_round(1, countdown)
 
     def respawn(self, fighter: Fighter) -> None:
         self.roster.spawn(fighter)
@@ -98,14 +119,9 @@ class Match(Referee):
                 self._next_match()
 
     def _next_match(self, running: bool = False) -> None:
-        rules, arena = next(self._setups)
-        self.record(facts.MatchStarted(self.now, rules.text, arena.text, rules.built_in_text))
-        self.impacts.tallies.clear()
-        self.roster.start_match()
-        has_end = self.world.mode.has_end
-        countdown = rules.countdown if has_end and not running else 0
-        self._deadline = self.now + milliseconds(countdown + rules.time_limit) if has_end else 0
-        self._start_round(1, countdown)
+        if setup := next(self._setups, None):
+            self.load(setup)
+            self.start(self.world.rules.countdown if self.world.mode.has_end and not running else 0)
 
     def _start_round(self, number: int, countdown: float) -> None:
         if any(self.world.pickups_back):

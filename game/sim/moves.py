@@ -8,7 +8,7 @@ from game.sim import motion
 from game.sim.arena.grid import Arena
 from game.sim.combat import guard
 from game.sim.combat.characters import Ability, Slot
-from game.sim.facts import Acknowledged, Answer, Attacked, Dashed, Guarded, Phase, Used, Walked
+from game.sim.facts import ACTIVE_PHASES, Acknowledged, Answer, Attacked, Dashed, Guarded, Phase, Used, Walked
 from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Choose, Dash, Guard, Order, Respawn, Walk
 from game.sim.rules import OnTheMove, Rules
@@ -48,7 +48,7 @@ def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Ref
         return None
     if not fighter.hp:
         return Refusal.DOWN, math.inf
-    if world.phase is not Phase.FIGHT:
+    if world.phase not in ACTIVE_PHASES:
         if world.phase is not Phase.COUNTDOWN:
             return Refusal.NOT_FIGHTING, math.inf
         if at < world.phase_until:

@@ -17,7 +17,7 @@ from game.sim.combat.collisions import Collisions
 from game.sim.combat.hazards import ids_of
 from game.sim.combat.impacts import Impacts
 from game.sim.combat.lag_compensation import rewind_for
-from game.sim.facts import Acknowledged, Attacked, Cause, Fact, Phase, Released
+from game.sim.facts import ACTIVE_PHASES, Acknowledged, Attacked, Cause, Fact, Released
 from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Choose, Order, Respawn, Walk
 from game.sim.units import STEPS, Point, milliseconds, to_angle
@@ -145,7 +145,7 @@ class Referee:
         life = fighter.spawned_at
 
         def release(_: None) -> None:
-            if fighter.hp and fighter.spawned_at == life and self.world.phase is Phase.FIGHT:
+            if fighter.hp and fighter.spawned_at == life and self.world.phase in ACTIVE_PHASES:
                 self._release(fighter, way, rewind, Released)
 
         self.record(Attacked(self.now, fighter.id, to_angle(*way), 0))

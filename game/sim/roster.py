@@ -30,6 +30,9 @@ class Roster:
         # Those who may come back, as they were on leaving. One without a track has missed a round's start.
         self.absent: dict[int, Fighter] = {}
         self.last_hits: dict[int, facts.Hit] = {}  # by the victim's id
+        # In a party, people may choose their sides. The sides are evened with whoever has not.
+        self.chosen_teams: dict[int, int] = {}  # by the fighter's id
+        self.against_bots = False  # people are all on the first team, and bots on the second
         self._match = match
         self._world = match.world
         self._last_id = NOBODY
@@ -90,7 +93,7 @@ class Roster:
 
     def choose(self, fighter: Fighter, character: str) -> None:
         fighter.choice = character_key(character)
-        if fighter.hp and self._world.phase is Phase.COUNTDOWN:
+        if fighter.hp and self._world.phase in (Phase.COUNTDOWN, Phase.LOBBY):
             self._place(fighter, fighter.position(self._match.now))
 
     def start_match(self) -> None:
@@ -102,7 +105,7 @@ class Roster:
             fighter.track = []
         fighters = list(self._world.fighters.values())
         self._match.dice.shuffle(fighters)  # so that nobody always has first choice of a spawn
-        for fighter in fighters:
+        for fighter in sorted(fighters, key=lambda fighter: not self._fixed_team(fighter)):
             self.spawn(fighter)
 
     def spawn(self, fighter: Fighter) -> None:
@@ -137,7 +140,7 @@ class Roster:
         if not (past.team and world.rules.teams):
             self._change_team(fighter, self._team_for(fighter))
         if not world.mode.respawns:
-            if world.mode.gives_life(match):
+            if world.phase is Phase.LOBBY or world.mode.gives_life(match):
                 self._place(fighter)
         elif past.track and past.hp:
             self._place(fighter)
@@ -167,17 +170,23 @@ class Roster:
         world = self._world
         if not world.rules.teams:
             return 0
+        if team := self._fixed_team(fighter):
+            return team
         sizes = Counter(other.team for other in world.fighters.values() if other is not fighter)
         if sizes[1] != sizes[2]:
             return 1 if sizes[1] < sizes[2] else 2
         first, second = world.mode.team_scores
         return fighter.team or (1 if first <= second else 2)
 
+    def _fixed_team(self, fighter: Fighter) -> int:
+        return 1 + fighter.bot if self.against_bots else self.chosen_teams.get(fighter.id, 0)
+
     def _oversized_team(self) -> list[Fighter]:
-        """The larger team, if it is two or more ahead."""
+        """Those on the larger team who may be moved, if it is two or more ahead."""
         teams = [[f for f in self._world.fighters.values() if f.team == team] for team in (1, 2)]
         smaller, larger = sorted(teams, key=len)
-        return larger if self._world.rules.teams and len(larger) > len(smaller) + 1 else []
+        is_uneven = self._world.rules.teams and len(larger) > len(smaller) + 1
+        return [fighter for fighter in larger if not self._fixed_team(fighter)] if is_uneven else []
 
     def _watch_teams(self) -> None:
         if not self._balance_due and self._oversized_team():

@@ -1,6 +1,7 @@
 """The state of a match. Only facts change it, and it decides nothing by itself."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from game.common.text import NAME_LIMIT, clean
 from game.sim import facts, motion
@@ -38,6 +39,7 @@ class World:
         self.pickups_back: list[int] = []  # when each of the arena's pickups is there again
         self.hazards: dict[int, Hazard] = {}
         self._pruned_at = 0
+        self._limits = 0, 0
 
     @classmethod
     def from_facts(cls, description: Iterable[Fact]) -> "World":
@@ -82,7 +84,9 @@ class World:
     def describe(self, at: int) -> list[Fact]:
         """The facts of a keyframe: they turn a new world into this one."""
         described: list[Fact] = [
-            facts.MatchStarted(self.started_at, self.rules.text, self.arena.text, self.rules.built_in_text),
+            facts.MatchStarted(
+                self.started_at, self.rules.text, self.arena.text, self.rules.built_in_text, *self._limits
+            ),
             facts.PhaseChanged(self.phase_since, self.phase, self.phase_until, self.winner, self.round),
             facts.PickupsSet(at, tuple(self.pickups_back)),
             self.mode.describe(at),
@@ -98,6 +102,12 @@ class World:
 
     def _start_match(self, fact: facts.MatchStarted) -> None:
         self.rules, self.arena = parse_rules(fact.rules, built_in=fact.characters), parse_arena(fact.arena)
+        score, time = self._limits = fact.score_limit, fact.time_limit
+        if score or time:
+            rules = self.rules
+            self.rules = replace(
+                rules, score_limit=score or rules.score_limit, time_limit=time or rules.time_limit
+            )
         self.mode = MODES[self.rules.goal]()
         self.started_at, self.hazards = fact.at, {}
         self.pickups_back = [0] * len(self.arena.pickups) if self.rules.pickups else []
@@ -148,6 +158,8 @@ class World:
             case facts.PickedUp(at, _, spot) if spot < len(self.pickups_back):
                 self.pickups_back[spot] = at + milliseconds(self.rules.pickup_respawn)
                 self._give_effect(fighter, self.arena.pickups[spot].kind, at)
+            case facts.Restyled():
+                fighter.name, fighter.colour = clean(fact.name, NAME_LIMIT) or "?", fact.colour
             case facts.Left():
                 del self.fighters[fighter.id]
                 self._cancel_hazards(fighter, fact.at, all_of_them=True)

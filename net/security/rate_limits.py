@@ -24,6 +24,11 @@ class TokenBucket:
         self._left = left - amount if allowed else left
         return allowed
 
+    def charge(self, now: float, amount: float) -> None:
+        """For a cost that is known only afterwards. It may leave a debt, during which `take` fails."""
+        self.take(now, 0)
+        self._left -= amount
+
     def give_back(self) -> None:
         self._left += 1
 

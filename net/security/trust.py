@@ -46,6 +46,10 @@ class Trust:
         """What the server has proved: its name if an authority vouches for it, and else its fingerprint."""
         return self._server if self._system_trusted else self._accepted or ""
 
+    @property
+    def fingerprint(self) -> str:
+        return self._accepted or ""
+
     def context(self, check: SystemCheck) -> ssl.SSLContext:
         context: ssl.SSLContext
         if check.enforced:

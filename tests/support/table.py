@@ -2,6 +2,7 @@
 
 import math
 
+from game.client.invite import find_invite
 from game.client.native import NativeConnection
 from game.client.player import Player
 from game.messages import WIRE
@@ -38,18 +39,22 @@ class Table:
     def world(self):
         return self.room.match.world
 
-    def visit(self, weather=None, password="", secret=b"", **options):
+    def visit(self, weather=None, password="", secret=b"", invite="", **options):
         """A player with no seat yet. It has `host`, and `events` for all that it has seen."""
         host = self.network.client(WIRE, weather, **options)
-        player = Player(NativeConnection(host.net, "server", password, secret=secret))
+        player = Player(
+            NativeConnection(host.net, "server", password, secret=secret, invite=find_invite(invite))
+        )
         player.host, player.events = host, []
         self.players.append(player)
         return player
 
-    def approach(self, name, weather=None, room="main", watch=False, character=None, **options):
+    def approach(
+        self, name, weather=None, room="main", watch=False, character=None, private=False, **options
+    ):
         """A player who has asked for a seat."""
         player = self.visit(weather, **options)
-        player.join(name, room, watch, character=character)
+        player.join(name, room, watch, character=character, private=private)
         return player
 
     def join(self, name, weather=None, **options):

@@ -32,6 +32,9 @@ class InterpolationBuffer:
         self._previewed += len(facts)
         return facts
 
+    def restart_preview(self) -> None:
+        self._previewed = 0
+
     def due(self, time: float) -> Iterator[Fact]:
         waiting = self._waiting
         while waiting and (waiting[0].at <= time or len(waiting) > _MOST_WAITING):

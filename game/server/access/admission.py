@@ -3,13 +3,15 @@
 import itertools
 import secrets
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
+from game.messages import Login
 from game.server import log
 from game.server.access.bans import BanTable
 from net import Failure, Peer, Reason
+from net.local_network import is_local
 from net.security.rate_limits import TokenBucket, TokenBuckets
 from net.security.trust import fingerprint_of
 
@@ -49,6 +51,7 @@ class Client:
     state: ClientState = ClientState.CONNECTED
     identity: str = ""  # a digest of what the client sent, so that a stored one cannot be used to log in
     name: str = ""  # once it has had a seat
+    secret: bytes = field(default=b"", repr=False)  # of an invite, if that is all that it has shown
 
     def record(self, peer: Peer) -> ClientRecord:
         addresses = frozenset({peer.origin, peer.latest_origin})
@@ -56,10 +59,12 @@ class Client:
 
 
 class Admission:
-    def __init__(self, password: str, bans: "BanFile | None") -> None:
+    def __init__(self, password: str, bans: "BanFile | None", local_only: bool = False) -> None:
+        """With `local_only` and no password, whoever is not on the local network needs an invite."""
         self.clients: dict[Peer, Client] = {}
         self._password = password.encode()
         self._bans = bans
+        self._local_only = local_only
         self._enforced: BanTable | None = None
         self._numbers = itertools.count(1)
         self._tries = TokenBuckets(1 / PASSWORD_PAUSE, PASSWORD_TRIES)
@@ -71,25 +76,17 @@ class Admission:
         self.clients[peer] = Client(next(self._numbers), requests, now + LOGIN_TIME)
         self.turn_away_if_banned(peer)
 
-    def log_in(self, peer: Peer, password: str, identity: bytes, now: float) -> None:
-        """Raises Failure."""
-        if self._password:
-            if not password:
-                raise Failure(Reason.PASSWORD, "This server needs a password; ask its host for it.")
-            # Past the limit the right password is refused too, or guessing could go on.
-            tries = self._tries.of(peer.origin, now)
-            if not tries.take(now):
-                sentence = f"Too many wrong passwords came from your address; wait {PASSWORD_PAUSE} seconds."
-                raise Failure(Reason.TOO_FAST, sentence)
-            if not secrets.compare_digest(password.encode(), self._password):
-                log.warning("wrong password from %s", peer.origin)
-                raise Failure(Reason.PASSWORD, "The password is wrong; ask the server's host for it.")
-            tries.give_back()
+    def log_in(self, peer: Peer, login: Login, now: float) -> None:
+        """An invite is checked by its party, which may be on another server. Raises Failure."""
+        if not login.secret:
+            self._check_password(peer, login.password, now)
         client = self.clients[peer]
-        client.identity = fingerprint_of(identity)[:32] if identity else ""
+        client.identity = fingerprint_of(login.identity)[:32] if login.identity else ""
         if refusal := self._refusal(peer):
             raise Failure(Reason.BANNED, refusal)
-        client.state, client.deadline = ClientState.LOGGED_IN, now + SEATLESS_TIME
+        client.state, client.secret = ClientState.LOGGED_IN, login.secret
+        if not login.secret:
+            client.deadline = now + SEATLESS_TIME
 
     def leave(self, peer: Peer) -> Client:
         client = self.clients.pop(peer)
@@ -120,6 +117,25 @@ class Admission:
     def turn_away_if_banned(self, peer: Peer) -> None:
         if refusal := self._refusal(peer):
             peer.close(Reason.BANNED, refusal)
+
+    def _check_password(self, peer: Peer, password: str, now: float) -> None:
+        if not self._password:
+            if self._local_only and not is_local(peer.origin):
+                raise Failure(
+                    Reason.REFUSED, "This game is open only to its own network; ask its host for an invite."
+                )
+            return
+        if not password:
+            raise Failure(Reason.PASSWORD, "This server needs a password; ask its host for it.")
+        # Past the limit the right password is refused too, or guessing could go on.
+        tries = self._tries.of(peer.origin, now)
+        if not tries.take(now):
+            sentence = f"Too many wrong passwords came from your address; wait {PASSWORD_PAUSE} seconds."
+            raise Failure(Reason.TOO_FAST, sentence)
+        if not secrets.compare_digest(password.encode(), self._password):
+            log.warning("wrong password from %s", peer.origin)
+            raise Failure(Reason.PASSWORD, "The password is wrong; ask the server's host for it.")
+        tries.give_back()
 
     def _refusal(self, peer: Peer) -> str:
         """What to tell someone who is banned. Empty for anyone else."""

@@ -79,6 +79,8 @@ class Config:
     directory_password: str = field(default="", repr=False, metadata=_NOT_IN_FILE)
     # Started by a window: it can be paused, and its first match is already running.
     private: bool = field(default=False, metadata=_NOT_IN_FILE)
+    # Started by a window's Host: its main room is the host's party, and only the local network may walk in.
+    hosted: bool = field(default=False, metadata=_NOT_IN_FILE)
 
     @property
     def limits(self) -> Limits:

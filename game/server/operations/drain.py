@@ -22,15 +22,15 @@ class Drain:
         self._endings: dict[Room, tuple[int, float]] = {}  # when its match began, and its deadline
         for room in registry.rooms.values():
             world = room.match.world
-            endless = not world.mode.has_end
+            endless = not world.mode.has_end or world.phase is Phase.LOBBY
             self._endings[room] = world.started_at, now + grace if endless else math.inf
             notice = f"The server closes {f'in {grace:g} seconds' if endless else 'after this match'}."
-            for seat in room.seats:
-                seat.peer.send(Notice(notice))
+            room.tell_all(Notice(notice))
 
     def sweep(self, now: float) -> None:
         for room in list(self._registry.rooms.values()):
             world = room.match.world
+            room.pause(False, now)
             began, deadline = self._endings[room]
             shown = world.phase is Phase.RESULTS and room.match.now >= world.phase_until - _LAST_MOMENT
             if shown or world.started_at != began or now >= deadline or not room.players:

@@ -1,16 +1,18 @@
 """Chat: its rate limits, and who hears a line."""
 
-import itertools
+import re
 
 from game.common.text import clean
 from game.messages import Notice, Said, Say
 from game.server import log
-from game.server.rooms.seat import Person, Seat
+from game.server.rooms.commands import run_command
+from game.server.rooms.seat import Seat
 from game.sim.units import NOBODY
 from net.security.rate_limits import TokenBucket
 
-CHAT_PER_SECOND, CHAT_BURST = 1, 8
 ADDRESS_CHAT_PER_SECOND, ADDRESS_CHAT_BURST = 3, 24  # so that rejoining earns no more lines
+_SLASHES = "/", "／"  # the second is what a Chinese input method may type
+_INVITE_CODE = re.compile(r"brawl://\S*|[a-z2-7]{72,}", re.IGNORECASE)
 
 
 def say(seat: Seat, message: Say, address_limit: TokenBucket, now: float) -> None:
@@ -18,17 +20,12 @@ def say(seat: Seat, message: Say, address_limit: TokenBucket, now: float) -> Non
     seat.active_at, seat.warned = room.match.now, False
     if not (seat.chat_limit.take(now) and address_limit.take(now)):
         seat.peer.send(Notice("You are chatting too fast; that line was not sent."))
-    elif text := clean(message.text):
+    elif (text := clean(message.text)).startswith(_SLASHES) and not text[1:].startswith(_SLASHES):
+        run_command(seat, text, now)
+    elif text := text[1:] if text.startswith(_SLASHES) else text:
         team = fighter.team if fighter and message.team else 0
         said = Said(fighter.id if fighter else NOBODY, seat.name, text, bool(team), seat.speaker)
         for other in room.seats:
             if not team or (other.fighter and other.fighter.team == team):
                 other.peer.send(said)
-        log.info("%r in room %r said %r", seat.name, room.name, text)
-
-
-def speaker_tag(person: Person, seats: list[Seat]) -> str:
-    """Two players with one identity get different tags, so that muting one does not mute both."""
-    taken = {seat.speaker for seat in seats}
-    tags = (f"{person.identity[:8]}-{number}" for number in itertools.count())
-    return next(tag for tag in tags if tag not in taken) if person.identity else ""
+        log.info("%r in room %r said %r", seat.name, room.name, _INVITE_CODE.sub("[an invite]", text))

@@ -1,18 +1,22 @@
 """A server's rooms: which are open, which may be opened, and which suits a newcomer."""
 
 import itertools
+import secrets
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVarTuple
 
 from game.common.text import ROOM_LIMIT, clean, skeleton
-from game.messages import RoomInfo
+from game.messages import Join, RoomInfo
 from game.server import log
 from game.server.operations.config import Config
-from game.server.rooms.room import Room
+from game.server.rooms.party.room import PROCESSOR_BURST, PROCESSOR_SHARE, Party
+from game.server.rooms.public_room import PublicRoom
+from game.server.rooms.room import STALE_INVITE, Room
 from game.server.rooms.seat import Person, Seat
 from game.sim.catalogue import Rotation
 from game.sim.combat.characters import BUILT_IN
 from net import Failure, Reason
+from net.address import is_loopback
 from net.security.rate_limits import TokenBuckets
 
 if TYPE_CHECKING:
@@ -52,6 +56,7 @@ class RoomRegistry:
         self.characters = set(BUILT_IN).union(*(rotation.characters for rotation in rotations))
         self._openings = TokenBuckets(config.max_per_address / _REFILL_TIME, config.max_per_address)
         self._opened = 0
+        self._party_budgets = TokenBuckets(PROCESSOR_SHARE, PROCESSOR_BURST)
 
     @property
     def has_space(self) -> bool:
@@ -68,30 +73,42 @@ class RoomRegistry:
 
     def listing(self) -> dict[str, RoomInfo]:
         empty = {key: settings.info for key, settings in self._permanent.items()}
-        return empty | {key: room.info for key, room in self.rooms.items()}
+        return empty | {key: room.info for key, room in self.rooms.items() if room.is_listed}
 
-    def choose(self, person: Person, watch: bool, now: float) -> str:
+    def name_for(self, person: Person, request: Join, now: float) -> str:
+        """Everyone who comes to a window's Host is a guest at its one party."""
+        if self._config.hosted:
+            return "main"
+        if named := clean(request.room, ROOM_LIMIT):
+            return named
+        return (
+            f"party {secrets.token_hex(3)}" if request.private else self._choose(person, request.watch, now)
+        )
+
+    def _choose(self, person: Person, watch: bool, now: float) -> str:
         """Matchmaking, for someone who names no room: the one that they were in, or else the fullest."""
         for room in self.rooms.values():
-            if any(seat.peer.is_silent(now) for seat in room.seats_of(person)):
+            if room.is_listed and any(seat.peer.is_silent(now) for seat in room.seats_of(person)):
                 return room.name
         here = self.listing()
         known = self.elsewhere | here
         usable = {key: info for key, info in known.items() if watch or info.players < info.size}
+        shut = {key for key, room in self.rooms.items() if room.bans.shuts_out(person, now)}
+        usable = {key: info for key, info in usable.items() if key not in shut}
         for key, room in self.rooms.items():
             if key in usable and room.departures.knows(person):
                 return room.name
         if usable:
             best = max(usable, key=lambda key: (usable[key].players > 0, key in here, usable[key].players))
             return usable[best].name
-        if idle := next((room for room in self.rooms.values() if room.idlest), None):
+        if idle := next((room for key, room in self.rooms.items() if room.idlest and key not in shut), None):
             return idle.name
         names = (f"main {number}" if number > 1 else "main" for number in itertools.count(1))
-        return next(name for name in names if skeleton(name) not in known)
+        return next(name for name in names if skeleton(name) not in known.keys() | self.rooms.keys())
 
-    def find_or_open(self, name: str, watch: bool, origin: str, now: float) -> Room:
+    def find_or_open(self, person: Person, request: Join, now: float) -> Room:
         """A room with a place for one more. Raises Failure."""
-        key = skeleton(name)
+        name, watch, key = request.room, request.watch, skeleton(request.room)
         room, settings = self.rooms.get(key), self._permanent.get(key, self._default)
         players, everyone = (room.players, len(room.seats)) if room else (0, 0)
         if watch and everyone - players >= settings.config.max_watchers:
@@ -100,13 +117,23 @@ class RoomRegistry:
             raise Failure(Reason.FULL, f"The room {name} is full; join another, or watch.")
         if room:
             return room
+        if person.secret:
+            raise Failure(Reason.REFUSED, STALE_INVITE)
+        if request.private and settings.name:
+            raise Failure(Reason.REFUSED, f"There is a room called {name} already; choose another name.")
+        if self._config.hosted and not (request.private and is_loopback(person.origin.partition("/")[0])):
+            raise Failure(Reason.REFUSED, "The host has not opened the party yet; try again.")
         if not (settings.name or self.has_space):
             raise Failure(Reason.FULL, "The server cannot open another room; join one that is open.")
-        if not self._openings.of(origin, now).take(now):
+        if not self._openings.of(person.origin, now).take(now):
             raise Failure(Reason.TOO_FAST, "Your address is opening rooms too fast; wait a moment.")
         seed = None if self._config.seed is None else self._config.seed + self._opened
         self._opened += 1
-        room = self.rooms[key] = Room(settings.name or name, settings.config, settings.rotation, seed, now)
+        if request.private:
+            room = Party(name, settings.config, seed, self._party_budgets, now)
+        else:
+            room = PublicRoom(settings.name or name, settings.config, settings.rotation, seed, now)
+        self.rooms[key] = room
         log.info("room %r opened", room.name)
         return room
 

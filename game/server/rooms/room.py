@@ -1,35 +1,41 @@
-"""A room runs one match after another for the clients seated in it, and fills it up with bots."""
+"""What public rooms and parties have in common: seats, orders, bots, the clock and the tick."""
+
+from abc import ABC, abstractmethod
 
 from game.bots import BotManager
 from game.common.text import distinct
-from game.messages import Join, Joined, Notice, Orders, RoomInfo, Timing, Unseated
+from game.messages import WIRE, Join, Joined, Notice, Orders, Pause, RoomInfo, Timing, Unseated
+from game.messages.party import PartyRequest
 from game.server.operations.config import Config
-from game.server.rooms.chat import CHAT_BURST, CHAT_PER_SECOND, speaker_tag
 from game.server.rooms.departures import Departures
 from game.server.rooms.idle import CHECK_INTERVAL, check_idle, longest_idle
-from game.server.rooms.seat import Person, Seat
+from game.server.rooms.room_bans import RoomBans
+from game.server.rooms.seat import CHAT_BURST, CHAT_PER_SECOND, Person, Seat, speaker_tag
 from game.server.rooms.snapshot_delivery import SnapshotSender
-from game.sim.catalogue import Rotation
 from game.sim.combat.lag_compensation import LONGEST_NOTICE, allowed_rewind
 from game.sim.facts import PingMeasured
 from game.sim.match import Match
 from game.sim.orders import Attack
 from game.sim.units import NOBODY, milliseconds
-from net import Peer, Reason
+from net import Failure, Message, Peer, Reason
 from net.security.rate_limits import TokenBucket
 
 ORDERS_PER_SECOND = 40  # a client sends fewer; what is over the limit waits for its repeat
 MOST_WAITING_ORDERS = 64
 _STALL = 2000  # ms between ticks, beyond which the match is not played through but skips ahead
+STALE_INVITE = "That invite no longer works, because its party is over or has a new one; ask for another."
 
 
-class Room:
-    def __init__(self, name: str, config: Config, rotation: Rotation, seed: int | None, now: float) -> None:
+class Room(ABC):
+    is_listed = True
+
+    def __init__(self, name: str, config: Config, match: Match, seed: int | None, now: float) -> None:
         self.name = name
-        self.match = Match(rotation, seed)
+        self.match = match
+        self.bans = RoomBans()
         self.seats: list[Seat] = []
         self._config = config
-        self._has_characters = bool(rotation.characters)  # in any of its modes
+        self._phase = match.world.phase
         self._bots = BotManager(self.match, config.bot_level, seed)
         self.departures = Departures(self.match)
         self._snapshots = SnapshotSender(self.match.world)
@@ -56,9 +62,16 @@ class Room:
         """The seats that are held with the same identity and the same name."""
         return [s for s in self.seats if person.shares_identity(s.person) and person.shares_name(s.person)]
 
+    def check_entry(self, person: Person, private: bool, now: float) -> None:
+        """Raises Failure. `private` is for someone who meant to open a party of this name."""
+        if person.secret:
+            raise Failure(Reason.REFUSED, STALE_INVITE)
+        if private:
+            raise Failure(Reason.REFUSED, f"There is a room called {self.name} already; choose another name.")
+
     def seat(self, peer: Peer, person: Person, request: Join, now: float, old: Seat | None = None) -> Seat:
         """Seat a client. `old` is a seat of the same person whose link is dead, to be taken over."""
-        self.pause(False, now)
+        self._company_changed(now)
         fighter, returning = None, self.departures.knows(person)
         if old and old.fighter and not old.away and not request.watch:
             fighter = old.fighter
@@ -66,8 +79,7 @@ class Room:
             old.fighter = None
         if old:
             self._vacate(old)
-        names = {seat.name for seat in self.seats} | {f.name for f in self.match.world.fighters.values()}
-        name = fighter.name if fighter else distinct(person.name, names)
+        name = fighter.name if fighter else distinct(person.name, self._names_in_use())
         if not (fighter or request.watch):
             if self.players >= self._config.room_size and (idle := self.idlest):
                 self._make_watcher(idle)
@@ -75,21 +87,24 @@ class Room:
             fighter = self.departures.enter(person, name, request)
         orders = TokenBucket(ORDERS_PER_SECOND, 2 * ORDERS_PER_SECOND, now)
         chat = TokenBucket(CHAT_PER_SECOND, CHAT_BURST, now)
-        speaker = speaker_tag(person, self.seats)
-        seat = Seat(self, peer, person, name, speaker, fighter, orders, chat, self.match.now)
+        speaker, style = speaker_tag(person, self.seats), (request.look, request.colour, request.character)
+        seat = Seat(
+            self, peer, person, name, speaker, fighter, orders, chat, self.match.now, self.match.now, *style
+        )
         self.seats.append(seat)
         self._fill_with_bots()
         self._snapshots.add(peer)
         if old or returning:
             self._snapshots.forget_keyframe()  # it would show this fighter with its last client's orders
-        peer.send(Timing(self._epoch, False))
+        self._welcome(seat, request.scripted)
+        peer.send(Timing(now - self.match.now / 1000 if self._paused else self._epoch, self._paused))
         peer.send(Joined(self.name, fighter.id if fighter else NOBODY, self._config.most_rewind))
         return seat
 
     def unseat(self, seat: Seat, now: float) -> None:
         self._vacate(seat)
         self._fill_with_bots()
-        self.pause(False, now)
+        self._company_changed(now)
 
     def step_away(self, seat: Seat, now: float) -> None:
         seat.away = True
@@ -120,25 +135,63 @@ class Room:
             rewind = allowed_rewind(peer.delay, self._config.most_rewind) if type(order) is Attack else 0
             match.order(fighter, order, rewind)
 
+    def request(self, seat: Seat, request: PartyRequest | Pause, now: float) -> None:
+        if isinstance(request, Pause):
+            self.pause(request.paused and self._config.private and len(self.seats) == 1, now)
+
+    @abstractmethod
+    def kick(self, seat: Seat, target: Seat, now: float) -> None:
+        """`seat` has asked for it."""
+
+    def ban(self, target: Seat, until: float) -> None:
+        self.bans.add(target.person, [seat.person for seat in self.seats if seat is not target], until)
+
+    def tell_all(self, message: Message) -> None:
+        payload = WIRE.codec.encode(message)
+        for seat in self.seats:
+            seat.peer.send_encoded(payload, reliable=True)
+
     def pause(self, paused: bool, now: float) -> None:
-        if paused == self._paused or (paused and not (self._config.private and len(self.seats) == 1)):
+        if paused == self._paused:
             return
         self._paused = paused
         if not paused:
             self._epoch = now - self.match.now / 1000
-        for seat in self.seats:
-            seat.peer.send(Timing(self._epoch, paused))
+        self.tell_all(Timing(self._epoch, paused))
 
     def tick(self, now: float) -> None:
         time = self.match.now if self._paused else int((now - self._epoch) * 1000)
         if time > self.match.now + _STALL:
             self.match.skip_to(time)
-        if self._config.bots and not self._paused:
+        if not self._paused:
             self._bots.act(time)
         if time >= self._check_due:
             self._check_due = time + CHECK_INTERVAL
             self._check_players()
         self._snapshots.publish(time, self.match.advance(time))
+        if self.match.world.phase is not self._phase:
+            self._phase = self.match.world.phase
+            self._phase_changed()
+
+    @abstractmethod
+    def _phase_changed(self) -> None: ...
+
+    @abstractmethod
+    def _welcome(self, seat: Seat, scripted: bool) -> None: ...
+
+    @property
+    def _bots_wanted(self) -> int:
+        return self._config.bots
+
+    @property
+    def _seats_are_scarce(self) -> bool:
+        return not self._config.private or self.players >= self._config.room_size
+
+    def _company_changed(self, now: float) -> None:
+        self.pause(False, now)
+
+    def _names_in_use(self) -> set[str]:
+        return {seat.name for seat in self.seats} | {f.name for f in self.match.world.fighters.values()}
 
     def _vacate(self, seat: Seat) -> None:
         self.seats.remove(seat)
@@ -164,12 +217,11 @@ class Room:
     def _check_players(self) -> None:
         """Update the pings on the scoreboard, announce changes of team, and warn idle players."""
         match = self.match
-        seat_is_wanted = not self._config.private or self.players >= self._config.room_size
+        seat_is_wanted = self._seats_are_scarce
         for seat in self.seats:
             if not (fighter := seat.fighter) or seat.away:
                 continue
-            if self._has_characters:
-                fighter.lag = min(allowed_rewind(seat.peer.delay, self._config.most_rewind), LONGEST_NOTICE)
+            fighter.lag = min(allowed_rewind(seat.peer.delay, self._config.most_rewind), LONGEST_NOTICE)
             ping = max(milliseconds(seat.peer.clock.rtt), 1)
             if not fighter.ping or abs(ping - fighter.ping) > 10 + ping / 5:
                 match.record(PingMeasured(match.now, fighter.id, ping))
@@ -179,4 +231,4 @@ class Room:
             check_idle(seat, match.now, not (match.world.mode.respawns or fighter.hp), seat_is_wanted)
 
     def _fill_with_bots(self, arriving: int = 0) -> None:
-        self._bots.fill(min(self._config.bots, self._config.room_size - self.players - arriving))
+        self._bots.fill(min(self._bots_wanted, self._config.room_size - self.players - arriving))

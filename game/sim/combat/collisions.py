@@ -174,7 +174,7 @@ class Collisions:
     def _meet_once_shown(self, contact: Contact) -> None:
         world, victim, time = self._world, contact.victim, contact.time
         is_there = world.fighters.get(victim.id) is victim and victim.hp and victim.spawned_at <= time
-        if not (is_there and contact.hazard.owner in world.fighters and world.phase is facts.Phase.FIGHT):
+        if not (is_there and contact.hazard.owner in world.fighters and world.phase in facts.ACTIVE_PHASES):
             return
         starts = (victim.effects.get(name, (0, 0))[0] for name in ("dodge", "guard"))
         begun = max((start for start in starts if time < start <= self._referee.now), default=None)

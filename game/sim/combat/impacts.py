@@ -70,6 +70,8 @@ class Impacts:
         record, now = self._referee.record, self._referee.now
         if shield := victim.effect_that_is("absorbs_hit", now):
             record(facts.Absorbed(now, victim.id, by, shield))
+        elif self._world.phase is facts.Phase.LOBBY:
+            record(damage(victim, by, 0, now, cause))
         else:
             lost = min(part.damage, victim.hp)
             self.tallies[by]["damage"] += lost

@@ -1,0 +1,1 @@
+"""A party is a room with an owner, a lobby and an invite."""

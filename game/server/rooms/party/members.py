@@ -1,0 +1,81 @@
+"""Who is in a party or has been, and how each has done this evening."""
+
+import itertools
+from dataclasses import dataclass
+
+from game.messages.party import MOST_STANDINGS, MemberInfo, Standing
+from game.server.rooms.seat import Person, Seat
+from game.sim.units import HIGHEST_ID
+from game.sim.world import World
+from net import Reason
+
+_MOST_FORMER = 256
+_ON_PURPOSE = (Reason.CLOSED, Reason.KICKED, Reason.BANNED)
+
+
+@dataclass(eq=False)
+class Member:
+    seat: Seat  # its latest
+    watcher_id: int
+    scripted: bool = False
+    ready: bool = False
+    team: int = 0
+    wins: int = 0
+    knock_outs: int = 0
+    matches: int = 0
+
+    @property
+    def id(self) -> int:
+        return self.seat.fighter.id if self.seat.fighter else self.watcher_id
+
+    @property
+    def info(self) -> MemberInfo:
+        seat = self.seat
+        return MemberInfo(
+            self.id, seat.name, self.team, self.ready or self.scripted, not seat.fighter, seat.away
+        )
+
+    def is_same_as(self, person: Person) -> bool:
+        return self.seat.person.shares_identity(person) and self.seat.person.shares_name(person)
+
+
+class Members:
+    def __init__(self) -> None:
+        self.present: dict[Seat, Member] = {}  # the longest there first
+        self._former: list[Member] = []  # the latest first
+        self._watcher_ids = itertools.count(HIGHEST_ID + 1)
+
+    def add(self, seat: Seat, scripted: bool) -> Member:
+        if member := next((m for m in self._former if m.is_same_as(seat.person)), None):
+            self._former.remove(member)
+        member = self.present[seat] = member or Member(seat, next(self._watcher_ids))
+        member.seat, member.scripted, member.ready = seat, scripted, False
+        return member
+
+    def remove(self, seat: Seat) -> None:
+        self._former = [self.present.pop(seat), *self._former[: _MOST_FORMER - 1]]
+
+    def find(self, id: int) -> Member | None:
+        return next((member for member in self.present.values() if member.id == id), None)
+
+    def was_cut_off(self, person: Person, now: float) -> bool:
+        """Someone whose game crashed or whose link died may come back, whatever has become of the invite."""
+        return any(
+            member.is_same_as(person)
+            and peer.ended not in _ON_PURPOSE
+            and (peer.ended or peer.is_silent(now))
+            for member in (*self.present.values(), *self._former)
+            for peer in [member.seat.peer]
+        )
+
+    def count_match(self, world: World) -> None:
+        for seat, member in self.present.items():
+            if fighter := seat.fighter:
+                member.matches += 1
+                member.knock_outs += fighter.kills
+                member.wins += fighter.side == world.winner
+
+    def standings(self) -> tuple[Standing, ...]:
+        played = (member for member in (*self.present.values(), *self._former) if member.matches)
+        ranked = sorted(played, key=lambda member: (-member.wins, -member.knock_outs))[:MOST_STANDINGS]
+        return tuple(Standing(m.seat.name, m.wins, m.knock_outs, m.matches) for m in ranked)

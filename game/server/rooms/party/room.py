@@ -1,0 +1,347 @@
+"""The course of a party: who may come in, the lobby, and the owner's powers.
+
+Requests wait in a queue, and are carried out in the tick. They and the matches, whose rules the owner may
+have written, share a budget of processor time, so that no party can stall the other rooms.
+"""
+
+import math
+import secrets
+import time
+from collections import deque
+from dataclasses import replace
+
+from game.common.files import FileError
+from game.common.text import CHAT_LIMIT, NAME_LIMIT, clean, distinct
+from game.messages import Join, Notice, Pause, Unseated
+from game.messages.party import (
+    SECRET_BYTES,
+    ChangeSelf,
+    Configure,
+    PartyRequest,
+    PartyState,
+    Power,
+    Seated,
+    Upload,
+    UsePower,
+)
+from game.server import log
+from game.server.operations.config import Config
+from game.server.rooms.party.members import Member, Members
+from game.server.rooms.party.programme import Programme
+from game.server.rooms.room import Room
+from game.server.rooms.seat import Person, Seat
+from game.sim.catalogue import MatchSetup
+from game.sim.facts import Phase, Restyled
+from game.sim.match import Match
+from game.sim.units import NOBODY
+from net import Failure, Reason
+from net.security.rate_limits import TokenBuckets
+
+PROCESSOR_SHARE, PROCESSOR_BURST = 0.2, 1.0  # seconds in each second, and at once, for an address's parties
+MOST_WAITING_REQUESTS = 256  # from one member; a full playlist of the longest files is 145
+OWNER_ABSENCE = 20  # seconds of silence after which the party passes on
+_REQUEST_TIME = 0.002  # seconds of a tick, after which no further request is begun
+_COUNTDOWN = 3  # seconds, for a mode that has none
+_BANNED = "The owner has banned you from this party."
+
+
+class Party(Room):
+    def __init__(
+        self, name: str, config: Config, seed: int | None, budgets: TokenBuckets, now: float
+    ) -> None:
+        self.is_listed = config.hosted
+        self._members = Members()
+        self._programme = Programme(config)
+        self._owner: Member | None = None
+        self._host: Member | None = None  # whose window runs the server, and so cannot be removed
+        self._secret = secrets.token_bytes(SECRET_BYTES)
+        self._locked = False
+        self._budgets = budgets
+        self._requests: dict[Seat, deque[PartyRequest | Pause]] = {}
+        self._state_is_stale = False
+        self._last_played: MatchSetup | None = None
+        self._bots_in_match = 0
+        super().__init__(name, config, Match((), seed), seed, now)
+        self._open_lobby()
+
+    def check_entry(self, person: Person, private: bool, now: float) -> None:
+        if self.bans.shuts_out(person, now):
+            raise Failure(Reason.BANNED, _BANNED)
+        if self._members.was_cut_off(person, now):
+            return
+        if not secrets.compare_digest(person.secret, self._secret):
+            super().check_entry(person, private, now)
+            if not self.is_listed:
+                raise Failure(
+                    Reason.REFUSED, f"The room {self.name} is private; ask its owner for an invite."
+                )
+        if self._locked:
+            raise Failure(Reason.REFUSED, "The party is locked; ask its owner to unlock it.")
+
+    def request(self, seat: Seat, request: PartyRequest | Pause, now: float) -> None:
+        waiting = self._requests.setdefault(seat, deque())
+        waiting.append(request)
+        if len(waiting) > MOST_WAITING_REQUESTS:
+            seat.peer.close(
+                Reason.TOO_FAST, "You sent messages faster than the server allows; slow down and join again."
+            )
+
+    def kick(self, seat: Seat, target: Seat, now: float) -> None:
+        self.request(seat, UsePower(Power.KICK, self._members.present[target].id), now)
+
+    def ask_for_ban(self, seat: Seat, target: Seat, now: float) -> None:
+        self.request(seat, UsePower(Power.BAN, self._members.present[target].id), now)
+
+    def step_away(self, seat: Seat, now: float) -> None:
+        super().step_away(seat, now)
+        self._state_is_stale = True
+
+    def come_back(self, seat: Seat) -> None:
+        super().come_back(seat)
+        self._state_is_stale = True
+
+    def tick(self, now: float) -> None:
+        began, world = time.thread_time(), self.match.world
+        owner = self._check_owner(now)
+        budget = self._budgets.of(owner.seat.person.origin, now)
+        if self._config.private or budget.take(now, 0):
+            self._take_requests(began + _REQUEST_TIME, now)
+        elif world.phase is not Phase.LOBBY:
+            self.tell_all(
+                Notice("The match was ended, because it took more of the server than one party may.")
+            )
+            self._return_to_lobby(now)
+        if world.phase is Phase.RESULTS and self.match.now >= world.phase_until:
+            self._open_lobby()
+        super().tick(now)
+        if self._state_is_stale:
+            self._state_is_stale = False
+            self._send_state(self.seats)
+        budget.charge(now, time.thread_time() - began)
+
+    # What a Room leaves to its kinds.
+
+    @property
+    def _bots_wanted(self) -> int:
+        return 0 if self.match.world.phase is Phase.LOBBY else self._bots_in_match
+
+    @property
+    def _seats_are_scarce(self) -> bool:
+        return False
+
+    def _company_changed(self, now: float) -> None:
+        """Only the owner ends a pause."""
+
+    def _welcome(self, seat: Seat, scripted: bool) -> None:
+        member = self._members.add(seat, scripted)
+        self._owner = self._owner or member
+        self._host = self._host or (member if self._config.hosted else None)
+        self._state_is_stale = True
+        self._apply_team(member)
+        self._send_state([seat])
+
+    def _vacate(self, seat: Seat) -> None:
+        super()._vacate(seat)
+        self._members.remove(seat)
+        self._requests.pop(seat, None)
+        self._state_is_stale = True
+
+    def _phase_changed(self) -> None:
+        if self.match.world.phase is Phase.RESULTS:
+            self._members.count_match(self.match.world)
+            self._state_is_stale = True
+
+    # Requests.
+
+    def _take_requests(self, deadline: float, now: float) -> None:
+        """The members take turns, so that one cannot keep the others waiting."""
+        while self._requests:
+            seat = next(iter(self._requests))
+            waiting = self._requests.pop(seat)
+            request = waiting.popleft()
+            if waiting:
+                self._requests[seat] = waiting
+            if not seat.peer.ended and (
+                refusal := self._carry_out(self._members.present[seat], request, now)
+            ):
+                seat.peer.send(Notice(refusal))
+            if time.thread_time() >= deadline:
+                break
+
+    def _carry_out(self, member: Member, request: PartyRequest | Pause, now: float) -> str | None:
+        """Returns why not."""
+        if isinstance(request, ChangeSelf):
+            return self._change(member, request)
+        if member is not self._owner:
+            return None if isinstance(request, Upload) else "Only the party's owner may do that."
+        try:
+            match request:
+                case Pause(paused):
+                    self.pause(paused and self.match.world.phase is not Phase.LOBBY, now)
+                case Upload():
+                    self._programme.receive(request)
+                case Configure():
+                    self._configure(request)
+                case UsePower():
+                    return self._use_power(request, now)
+        except FileError as error:
+            return f"The settings stay as they were ({clean(str(error), CHAT_LIMIT)})."
+        return None
+
+    def _configure(self, request: Configure) -> None:
+        programme, self._state_is_stale = self._programme, True
+        shown = programme.upcoming, programme.settings.against_bots
+        programme.configure(request)
+        if self.match.world.phase is Phase.LOBBY and shown != (
+            programme.upcoming,
+            programme.settings.against_bots,
+        ):
+            self._open_lobby()
+
+    def _use_power(self, request: UsePower, now: float) -> str | None:
+        power, phase, self._state_is_stale = request.power, self.match.world.phase, True
+        match power:
+            case Power.START | Power.REMATCH:
+                return self._start(self._last_played if power is Power.REMATCH else None, now)
+            case Power.END if phase in (Phase.FIGHT, Phase.ROUND_OVER):
+                self.pause(False, now)
+                self.match.end_match()
+            case Power.END if phase is not Phase.LOBBY:
+                self._return_to_lobby(now)
+            case Power.LOCK | Power.UNLOCK:
+                self._locked = power is Power.LOCK
+            case Power.RENEW_INVITE:
+                self._secret = secrets.token_bytes(SECRET_BYTES)
+            case Power.KICK | Power.BAN | Power.HAND_OVER:
+                target = self._members.find(request.member)
+                if not target or target is self._owner:
+                    return "Choose another member of the party."
+                if power is Power.HAND_OVER:
+                    self._hand_over(target)
+                elif target is self._host:
+                    return "The host cannot be removed, since the game runs on their computer."
+                else:
+                    self._remove(target.seat, power is Power.BAN)
+        return None
+
+    def _change(self, member: Member, request: ChangeSelf) -> str | None:
+        seat, match, self._state_is_stale = member.seat, self.match, True
+        member.ready = member.ready if request.ready is None else request.ready
+        if name := clean(request.name or "", NAME_LIMIT):
+            seat.person = replace(seat.person, name=name)
+            seat.name = distinct(name, self._names_in_use() - {seat.name})
+        seat.colour = seat.colour if request.colour is None else request.colour
+        if (fighter := seat.fighter) and (fighter.name, fighter.colour) != (seat.name, seat.colour):
+            match.record(Restyled(match.now, fighter.id, seat.name, seat.colour))
+        if request.team is not None:
+            member.team = request.team
+            self._apply_team(member)
+        if request.watch and fighter:
+            if len(self.seats) - self.players >= self._config.max_watchers:
+                return f"The room {self.name} takes no more watchers; try another."
+            seat.character = fighter.choice
+            self._remove_fighter(seat)
+            seat.fighter = None
+            seat.peer.send(Unseated())
+            self._fill_with_bots()
+        elif request.watch is False and not fighter and not seat.away:
+            if self.players >= self._config.room_size:
+                return "There is no free seat yet, so you are still watching."
+            self._give_fighter(member, request.next_order)
+        return None
+
+    def _give_fighter(self, member: Member, next_order: int) -> None:
+        seat = member.seat
+        self._fill_with_bots(arriving=1)
+        wanted = Join(self.name, seat.name, seat.look, seat.colour, False, seat.character)
+        fighter = seat.fighter = self.departures.enter(seat.person, seat.name, wanted)
+        seat.next_order = next_order
+        self.match.record(replace(fighter, orders=next_order).describe_stats(self.match.now))
+        self._apply_team(member)
+        seat.peer.send(Seated(fighter.id))
+
+    def _apply_team(self, member: Member) -> None:
+        """In the lobby at once, and otherwise from the next match, so that nobody crosses over to the winners."""
+        fighter, world, roster = member.seat.fighter, self.match.world, self.match.roster
+        if fighter and world.phase is Phase.LOBBY:
+            roster.chosen_teams[fighter.id], member.seat.team = member.team, 0
+            if world.rules.teams and member.team not in (0, fighter.team) and not member.seat.away:
+                roster.spawn(fighter)
+
+    def _remove(self, seat: Seat, ban: bool) -> None:
+        log.info("%r was %s from party %r", seat.name, "banned" if ban else "kicked", self.name)
+        if ban:
+            self.ban(seat, math.inf)
+            seat.peer.close(Reason.BANNED, _BANNED)
+        else:
+            seat.peer.close(Reason.KICKED, "The owner has removed you from the party.")
+        self.tell_all(Notice(f"The owner has removed {seat.name}."))
+
+    def _check_owner(self, now: float) -> Member:
+        owner, present = self._owner, self._members.present
+        assert owner
+        has_left = owner.seat not in present
+        if has_left or (owner.seat.away and now > owner.seat.peer.heard_at + OWNER_ABSENCE):
+            heir = min(present.values(), key=lambda m: (m.seat.away, m is not self._host, m.scripted))
+            if has_left or not heir.seat.away:
+                self.pause(False, now)
+                self._hand_over(heir)
+                return heir
+        return owner
+
+    def _hand_over(self, heir: Member) -> None:
+        self._owner, self._state_is_stale = heir, True
+        self.tell_all(Notice(f"{heir.seat.name} now owns the party."))
+
+    # The lobby and the matches.
+
+    def _start(self, again: MatchSetup | None, now: float) -> str | None:
+        match, settings = self.match, self._programme.settings
+        if match.world.phase not in (Phase.LOBBY, Phase.RESULTS):
+            return "A match is under way; end it first."
+        setup = again or self._programme.upcoming
+        teams = [member.team for seat, member in self._members.present.items() if seat.fighter]
+        bots = min(settings.bots, self._config.room_size - len(teams))
+        if not (teams or bots):
+            return "Everyone is watching; take a seat, or add bots."
+        is_one_sided = settings.against_bots or (len(teams) > 1 and set(teams) in ({1}, {2}))
+        if setup[0].teams and is_one_sided and not bots:
+            return "Everyone is on one team; change sides, or add bots."
+        if not again:
+            self._programme.advance()
+        self.pause(False, now)
+        self._load(setup, settings.score_limit, settings.time_limit)
+        match.start(setup[0].countdown if match.world.mode.has_end else _COUNTDOWN)
+        self._last_played, self._bots_in_match = setup, settings.bots
+        self._bots.level = settings.bot_level
+        self._fill_with_bots()
+        for member in self._members.present.values():
+            member.ready = False
+        return None
+
+    def _return_to_lobby(self, now: float) -> None:
+        self.pause(False, now)
+        self._open_lobby()
+
+    def _open_lobby(self) -> None:
+        self._load(self._programme.upcoming)
+        self.match.open_lobby()
+
+    def _load(self, setup: MatchSetup, *limits: int) -> None:
+        roster = self.match.roster
+        self.match.load(setup, *limits)
+        self._bots.fill(0)
+        roster.against_bots = self._programme.settings.against_bots
+        roster.chosen_teams = {member.id: member.team for member in self._members.present.values()}
+        for seat in self.seats:
+            seat.team = 0  # so that nobody is told of having been moved
+
+    def _send_state(self, seats: list[Seat]) -> None:
+        present, programme, owner = self._members.present, self._programme, self._owner
+        shared = self._locked, self._config.room_size, programme.settings, programme.position
+        lists = tuple(member.info for member in present.values()), self._members.standings()
+        for seat in seats:
+            secret = self._secret if present[seat] is owner else b""
+            seat.peer.send(
+                PartyState(present[seat].id, owner.id if owner else NOBODY, secret, *shared, *lists)
+            )
