@@ -133,6 +133,7 @@ def _play(options: argparse.Namespace) -> None:
         name=options.name or "",
         lesson=lesson_from(options),
         character=options.character,
+        briefing=not options.frames,  # with --frames, nobody is there to read it
     )
     _run(options, lambda app: app.push(ClientScene(app, destination)))
 

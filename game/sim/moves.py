@@ -55,8 +55,11 @@ def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Ref
             return Refusal.NOT_FIGHTING, world.phase_until
     if type(order) is Walk:
         return None  # one that is given during a stun or a dash starts when that is over
-    latest = max(_waits(fighter, order, at, rules), key=lambda wait: wait[1])
-    return latest if at < latest[1] else None
+    latest = None
+    for wait in _waits(fighter, order, at, rules):
+        if wait[1] > (latest[1] if latest else at):
+            latest = wait
+    return latest
 
 
 def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tuple[Refusal, float]]:

@@ -4,6 +4,7 @@ import math
 import os
 import random
 import tempfile
+from pathlib import Path
 from unittest import mock
 
 import pygame
@@ -23,6 +24,8 @@ def run_window(arguments, each_frame):
         mock.patch.dict(os.environ, BRAWL_HOME=home, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy"),
         mock.patch.object(App, "frame", lambda app, dt: each_frame(app, lambda dt: frame(app, dt), dt)),
     ):
+        # Not a newcomer, who would get a random character, the dojo's offer and the briefing.
+        Path(home, "settings.json").write_text('{"dojo": "offered", "seen_controls": true}')
         cli.main(arguments)
 
 

@@ -10,8 +10,10 @@ import pytest
 from game import connect
 from game.cli import main
 from game.view.app import App, Scene
+from game.view.scenes.help import Briefing
 from game.view.settings import SettingsFile
 from tests.support.live import brawl, brawl_server, wait_for
+from tests.support.window import Window
 
 
 def test_play_saves_a_picture_of_a_match_even_without_a_sound_device(tmp_path):
@@ -22,6 +24,19 @@ def test_play_saves_a_picture_of_a_match_even_without_a_sound_device(tmp_path):
     frame = pygame.image.load(picture)
     assert frame.size == (640, 360)
     assert sum(pygame.transform.average_color(frame)[:3]) > 250  # a lit arena, not a dark loading screen
+
+
+def test_play_waits_for_a_newcomer_and_offers_no_dojo(monkeypatch):
+    seen = []
+
+    def run(app, _frames):
+        seen.append(Window(app).reach(Briefing).character.name)
+
+    monkeypatch.setattr(App, "run", run)
+    for tuning in ("gc.freeze", "gc.set_threshold", "sys.setswitchinterval"):  # which would outlast the test
+        monkeypatch.setattr(tuning, lambda *_: None)
+    assert not main(["play", "--size=480x270", "--character=panda", "--bots=0"])
+    assert seen == ["panda"]
 
 
 def test_a_missing_sound_device_gets_one_notice(open_window, monkeypatch):

@@ -13,7 +13,7 @@ import bisect
 import math
 from typing import TYPE_CHECKING, NamedTuple
 
-from game.sim import facts
+from game.sim import facts, motion
 from game.sim.combat import guard
 from game.sim.combat.characters import Arc, Area, Projectile, Wall
 from game.sim.combat.hazards import Hazard, deflect, direction
@@ -86,10 +86,8 @@ class Collisions:
         origin = x, y = world.fighters[hazard.owner].position(now)
         targets = [
             (math.dist(origin, there), fighter.id, fighter, there)
-            for fighter in world.fighters.values()
-            if fighter.hp
-            and fighter.side != hazard.side
-            and hazard.reaches(origin, there := fighter.position(seen), BLOW_MARGIN if seen < now else 0)
+            for fighter, there in self._near(origin, hazard.part.range, seen)
+            if fighter.side != hazard.side and hazard.reaches(origin, there, BLOW_MARGIN if seen < now else 0)
             if hazard.piercing or world.arena.sight(x, y, there[0] - x, there[1] - y) == 1
         ]
         for _, _, victim, there in sorted(targets)[: 1 if hazard.part.grab else None]:
@@ -98,20 +96,30 @@ class Collisions:
 
     def _strike_area(self, hazard: Hazard) -> None:
         part, now = hazard.part, self._referee.now
-        for fighter in list(self._world.fighters.values()):
-            if not (fighter.hp and hazard.covers(there := fighter.position(now))):
+        is_line = type(part) is Area and part.line
+        for fighter, there in self._near(hazard.far_end, hazard.radius + hazard.length * is_line, now):
+            if not (fighter.hp and hazard.covers(there)):
                 continue
             if fighter.side == hazard.side:
                 self._impacts.heal(fighter, hazard.owner, part.heal)
             elif part.is_harmful:
                 self._meet(Contact(hazard, fighter, hazard.outward(there), now, now))
 
+    def _near(self, centre: Point, distance: float, time: int) -> list[tuple[Fighter, Point]]:
+        """The living fighters who are about that near or nearer, and where: a broad phase."""
+        bound = distance + _SLACK
+        return [
+            (fighter, there)
+            for fighter in self._world.fighters.values()
+            if fighter.hp and math.dist(centre, there := motion.position(fighter.track, time)) < bound
+        ]
+
     def _sweep(self, _: None) -> None:
         world, since, now = self._world, self._swept_at or 0, self._referee.now
         self._flying = {h: met for h, met in self._flying.items() if h.end > since and h.end >= h.start}
         if airborne := [hazard for hazard in self._flying if hazard.start <= now]:
             # Sorted along x, so that each hazard looks only at the fighters near it: sweep and prune.
-            bodies = sorted((*f.position(now), f.id) for f in world.fighters.values() if f.hp)
+            bodies = sorted([(*motion.position(f.track, now), f.id) for f in world.fighters.values() if f.hp])
             for hazard in airborne:
                 if hazard in self._flying and hazard.end > since:
                     self._fly(hazard, bodies, airborne, since)
@@ -127,13 +135,12 @@ class Collisions:
         here = x, y = hazard.position(min(now, hazard.end))
         reach = hazard.radius + RADIUS + hazard.speed * (now - since) + _SLACK
         nearby = bodies[bisect.bisect(bodies, (x - reach,)) : bisect.bisect(bodies, (x + reach,))]
-        touches = [
-            (time, id)
+        targets = [
+            fighter
             for _, body_y, id in nearby
             if abs(body_y - y) < reach and (fighter := world.fighters[id]).hp and fighter.side != hazard.side
-            if (time := hazard.first_touch(fighter, since, now)) is not None
         ]
-        for time, id in sorted(touches):
+        for time, id in sorted(hazard.first_touches(targets, since, now)):
             returning = hazard.is_returning(time)
             if (id, returning) not in met and not self._stops_at_wall(hazard, since, time):
                 met.add((id, returning))

@@ -5,6 +5,7 @@ which leaves at the click, so the wind-up hides most of the network's delay. The
 a predicted hazard is recognised when the server confirms it.
 """
 
+import functools
 import math
 from dataclasses import dataclass, replace
 
@@ -49,7 +50,7 @@ class Hazard:
 
     @property
     def way(self) -> Point:
-        return math.cos(radians(self.angle)), math.sin(radians(self.angle))
+        return _unit_vector(self.angle)
 
     @property
     def far_end(self) -> Point:
@@ -91,14 +92,23 @@ class Hazard:
 
     def first_touch(self, fighter: Fighter, since: float, until: float) -> float | None:
         """When in a short interval this flying hazard first touches the fighter: a swept-circle test."""
+        touches = self.first_touches([fighter], since, until)
+        return touches[0][0] if touches else None
+
+    def first_touches(self, fighters: list[Fighter], since: float, until: float) -> list[tuple[float, int]]:
+        """The same for several at once: the time and the id of each who is touched."""
         since, until = max(since, self.start), min(until, self.end)
-        if since > until:
-            return None
-        (x0, y0), (x1, y1) = self.position(since), self.position(until)
-        (fx0, fy0), (fx1, fy1) = fighter.position(since), fighter.position(until)
-        x, y = x0 - fx0, y0 - fy0
-        share = motion.time_to_circle(x, y, x1 - fx1 - x, y1 - fy1 - y, self.radius + RADIUS)
-        return since + share * (until - since) if share <= 1 else None
+        if since > until or not fighters:
+            return []
+        (x0, y0), (x1, y1), reach = self.position(since), self.position(until), self.radius + RADIUS
+        touches = []
+        for fighter in fighters:
+            fx0, fy0 = motion.position(fighter.track, since)
+            fx1, fy1 = motion.position(fighter.track, until)
+            x, y = x0 - fx0, y0 - fy0
+            if (share := motion.time_to_circle(x, y, x1 - fx1 - x, y1 - fy1 - y, reach)) <= 1:
+                touches.append((since + share * (until - since), fighter.id))
+        return touches
 
     def covers(self, point: Point) -> bool:
         """Whether this area holds a fighter who stands there."""
@@ -223,3 +233,8 @@ def _sight(hazard: Hazard, arena: Arena) -> float:
 
 def _quantised(length: float) -> float:
     return round(length * STEPS) / STEPS
+
+
+@functools.lru_cache(maxsize=TURN)
+def _unit_vector(angle: int) -> Point:
+    return math.cos(radians(angle)), math.sin(radians(angle))

@@ -44,9 +44,7 @@ def margins(rtt: float, jitter: float, loss: float, most_rewind: int) -> tuple[f
 
 def allowed_rewind(measured_delay: Callable[[float], float], most_rewind: int) -> int:
     """The most ms that the server rewinds for a client. `measured_delay` is its `Peer.delay`."""
-    for_repeats = _repeats(_WORST_LOSS) * (REPEAT_INTERVAL + _TICK)
-    on_a_perfect_link = sum(margins(0, 0, 0, most_rewind))
-    return min(int(measured_delay(for_repeats / 1000) * 1000 + on_a_perfect_link + _LEEWAY), most_rewind)
+    return min(int(measured_delay(_FOR_REPEATS) * 1000 + _ON_A_PERFECT_LINK + _LEEWAY), most_rewind)
 
 
 def rewind_for(at: int, seen: int, allowed: int) -> int:
@@ -66,3 +64,7 @@ def expected_lag(lead_and_delay: float) -> float:
 
 def _repeats(loss: float) -> float:
     return max(math.log(_TOLERATED_LOSS) / math.log(min(loss, _WORST_LOSS)) - 1, 0) if loss else 0
+
+
+_FOR_REPEATS = _repeats(_WORST_LOSS) * (REPEAT_INTERVAL + _TICK) / 1000  # seconds
+_ON_A_PERFECT_LINK = sum(margins(0, 0, 0, 0))
