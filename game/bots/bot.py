@@ -21,6 +21,7 @@ from game.sim.units import Point, milliseconds
 _MOURNING = 1500  # ms before a bot asks to play again
 _MEMORY = 1200  # ms for which an enemy that has ducked out of sight is still expected
 _LOYALTY = 400  # ms between choices of a target
+_LONGEST_STAND = 1500  # ms after which it no longer stops to attack
 _RECOVERED = 0.7  # the share of its health at which a retreat ends
 _LONGEST_FLIGHT = 2500  # ms after which a bot that has not got away turns and fights
 _LONGEST_RETREAT = 10_000  # ms
@@ -159,8 +160,10 @@ class Bot:
             controls.walk([])
             self.due = now + difficulty.follow_through
             return True
-        if not (ability.ray or move.is_melee) and controls.dice.random() > difficulty.footwork:
-            controls.walk([])
+        restless = now > self.fighter.track[-1].end + _LONGEST_STAND
+        if not (ability.ray or move.is_melee or restless) and controls.dice.random() > difficulty.footwork:
+            if not controls.is_idle:
+                controls.walk([])
             self._planted_until = now + move.delay + controls.about(2 * difficulty.follow_through)
         controls.use(move, point)
         if move.slot is Slot.ATTACK:

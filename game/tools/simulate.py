@@ -17,14 +17,13 @@ from typing import NamedTuple
 from game.bots import Level
 from game.bots.offline_match import OfflineMatch
 from game.sim import facts
-from game.sim.catalogue import MatchSetup, Rotation
+from game.sim.catalogue import ARENAS_WITH_COVER, MatchSetup, Rotation
 from game.sim.facts import Phase
 from game.sim.fighter import Fighter
 from game.sim.rules import Rules
 from game.sim.units import milliseconds
 from game.tools.simulate_scripts import SCRIPTS, Script
 
-_ROTATION = 4  # the arenas that a rotation has at most, when none is named
 _LONGEST_ENDLESS = 180_000  # ms of a mode that has no end
 _LEAST_SHARE = 8  # matches that are worth starting a process for
 
@@ -80,7 +79,7 @@ def run(experiment: Experiment, matches: int, processes: int = 1) -> Iterator[Ou
 
 
 def setups(mode: str, arena: str) -> list[MatchSetup]:
-    return list(itertools.islice(Rotation([mode], [arena] if arena else []), _ROTATION))
+    return list(itertools.islice(Rotation([mode], [arena] if arena else []), len(ARENAS_WITH_COVER)))
 
 
 def play(experiment: Experiment, number: int) -> Outcome:
