@@ -21,7 +21,7 @@ from game.sim.units import Point, milliseconds
 _MOURNING = 1500  # ms before a bot asks to play again
 _MEMORY = 1200  # ms for which an enemy that has ducked out of sight is still expected
 _LOYALTY = 400  # ms between choices of a target
-_LONGEST_STAND = 1500  # ms after which it no longer stops to attack
+_SHORTEST_WALK = 500  # ms between two stops to attack
 _RECOVERED = 0.7  # the share of its health at which a retreat ends
 _LONGEST_FLIGHT = 2500  # ms after which a bot that has not got away turns and fights
 _LONGEST_RETREAT = 10_000  # ms
@@ -45,7 +45,7 @@ class Bot:
         self._reloaded_at = 0
         self._goal: Point | None = None  # of a journey; a step in a fight has none
         self._step_until = 0
-        self._planted_until = 0
+        self._planted_until = -math.inf
         self._retreating_since: int | None = None
         self._may_retreat = True
         self._hp = 0  # at the last decision
@@ -160,10 +160,9 @@ class Bot:
             controls.walk([])
             self.due = now + difficulty.follow_through
             return True
-        restless = now > self.fighter.track[-1].end + _LONGEST_STAND
+        restless = now < self._planted_until + _SHORTEST_WALK
         if not (ability.ray or move.is_melee or restless) and controls.dice.random() > difficulty.footwork:
-            if not controls.is_idle:
-                controls.walk([])
+            controls.walk([])
             self._planted_until = now + move.delay + controls.about(2 * difficulty.follow_through)
         controls.use(move, point)
         if move.slot is Slot.ATTACK:
@@ -179,7 +178,7 @@ class Bot:
 
     def _move(self, here: Point, foe: Opponent | None, exposed: bool, was_hit: bool) -> None:
         controls, tactics, now = self._controls, self._tactics, self._perception.now
-        attack = controls.kit[0]
+        attack, arena = controls.kit[0], controls.world.arena
         distance = math.dist(here, foe.place) if foe else math.inf
         if pickup := tactics.choose_pickup(here, exposed or distance < 5):
             self._travel(here, pickup, hurry=exposed and tactics.wounded)
@@ -196,7 +195,7 @@ class Bot:
                 self._goal = None
                 self._travel(here, self._trail or tactics.somewhere_to_search(here))
                 self._trail = None if self._goal else self._trail
-        elif attack.is_melee and not attack.ability.ray and controls.world.arena.can_walk(here, foe.place):
+        elif attack.is_melee and not attack.ability.ray and (exposed or arena.can_walk(here, foe.place)):
             self._chase(here, foe)
         elif (exposed and not attack.is_melee) or (
             attack.ability.ray and (exposed or now < min(self._reloaded_at, self._last_sighting + _MEMORY))
@@ -216,12 +215,13 @@ class Bot:
         if pounces and controls.thinks_of_it(0.5) and controls.dash(there):
             self.due = now + milliseconds(rules.dash_time)
             return
-        swerve = controls.dice.uniform(-1, 1)
+        arena, swerve, radius = controls.world.arena, controls.dice.uniform(-1, 1), 0.8 * attack.best_range
         if gap > 1.5:
-            spot = offset(here, bearing(here, there) + 0.5 * swerve, min(gap, 3))
+            spots = [offset(here, bearing(here, there) + 0.5 * swerve, min(gap, 3))]
         else:
-            spot = offset(there, bearing(there, here) + 0.8 * swerve, 0.8 * attack.best_range)
-        self._step([controls.world.arena.walk(*here, *spot)])
+            spots = [offset(there, bearing(there, here) + turn, radius) for turn in (0.8 * swerve, 1.5, -1.5)]
+        spots = [spot for spot in spots if arena.can_walk(here, spot)] or [arena.walk(*here, *spots[0])]
+        self._step(spots)
 
     def _spar(self, here: Point, foe: Opponent, was_hit: bool) -> None:
         controls, tactics, now = self._controls, self._tactics, self._perception.now
