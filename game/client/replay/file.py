@@ -13,7 +13,7 @@ from typing import Annotated, TypeVar
 
 from game.client.replay import container, format_1
 from game.common.text import ROOM_LIMIT, clean
-from game.sim.facts import Fact, KnockedOut, MatchStarted, PhaseChanged
+from game.sim.facts import Entered, Fact, KnockedOut, Left, MatchStarted, PhaseChanged
 from game.sim.units import FighterId, Instant
 from net.errors import ProtocolError
 from net.wires.schema import Message, Range, Registry, Size, message
@@ -22,6 +22,8 @@ MOST_BYTES = 32 * 2**20
 MOST_CHAPTERS = 4000
 LONGEST = 2 * 3600 * 1000  # ms
 MOST_KNOCK_OUTS = 256  # marked in a span
+_MOST_LEFT = 32  # named in a span
+_HEADER_BYTES = 1024  # more than any header takes
 _MOST_PHASES = 32  # in a chapter; each touches every fighter
 _LOST = b""  # stands for the packed facts of a chapter that could not be found
 
@@ -37,12 +39,22 @@ class Header(Message):
 
 
 @message(1)
-class Span(Message):
-    """What the seek bar needs of a chapter."""
+class BareSpan(Message):
+    """A Span as version 1 has it."""
 
     start: Instant
     end: Instant
     knock_outs: Annotated[tuple[Instant, ...], Size(MOST_KNOCK_OUTS)]
+
+
+@message(3)
+class Span(Message):
+    """What the seek bar and the list of replays need of a chapter."""
+
+    start: Instant
+    end: Instant
+    knock_outs: Annotated[tuple[Instant, ...], Size(MOST_KNOCK_OUTS)]
+    left: Annotated[tuple[Annotated[str, Size(32)], ...], Size(_MOST_LEFT)] = ()  # names of people
 
 
 @message(2)
@@ -51,7 +63,7 @@ class Chapter(Message):
     facts: tuple[Fact, ...]
 
 
-CODEC = Registry(Header, Span, Chapter)
+CODEC = Registry(Header, BareSpan, Span, Chapter)
 
 
 class Fault(StrEnum):
@@ -121,17 +133,31 @@ def knock_outs_in(facts: Iterable[Fact]) -> tuple[int, ...]:
     return tuple(fact.at for fact in facts if type(fact) is KnockedOut)[:MOST_KNOCK_OUTS]
 
 
+def people_who_left(facts: Iterable[Fact]) -> tuple[str, ...]:
+    """As a Span lists them. `facts` must begin with a keyframe."""
+    people: dict[int, str] = {}
+    left = []
+    for fact in facts:
+        if type(fact) is Entered and not fact.bot:
+            people[fact.id] = fact.name
+        elif type(fact) is Left and fact.id in people:
+            left.append(people.pop(fact.id))
+    return tuple(left[:_MOST_LEFT])
+
+
+def read_header(path: Path) -> Header:
+    """Reads only the start of the file. Raises ReplayError."""
+    version, start = _read(path, _HEADER_BYTES)
+    return _header(path, _split(version, start))
+
+
 def load(path: Path) -> Replay:
     """Raises ReplayError. What is lost to damage becomes a chapter that raises it when it is reached."""
-    version, body = _read(path)
-    parts = (format_1 if version == 1 else container).split(body, MOST_CHAPTERS)
-    if parts.header is None:
-        raise ReplayError(path, Fault.DAMAGED if parts.damaged_before else Fault.EMPTY)
-    try:
-        header = _decode(Header, parts.header)
-    except ProtocolError as error:
-        raise ReplayError(path, Fault.DAMAGED, error) from error
-    header.mode, header.arena = clean(header.mode, ROOM_LIMIT), clean(header.arena, ROOM_LIMIT)
+    version, body = _read(path, MOST_BYTES + 1)
+    if len(body) > MOST_BYTES:
+        raise ReplayError(path, Fault.TOO_LARGE)
+    parts = _split(version, body)
+    header = _header(path, parts)
     chapters = _chapters(path, parts)
     spans, packed = [span for span, _ in chapters], [facts for _, facts in chapters]
     if len(parts.chapters) > MOST_CHAPTERS or spans[-1].end - spans[0].start > LONGEST:
@@ -140,19 +166,31 @@ def load(path: Path) -> Replay:
     return Replay(path, header, spans, packed, version, fault)
 
 
-def _read(path: Path) -> tuple[int, bytes]:
-    """The version, and what follows the signature."""
+def _split(version: int, body: bytes) -> container.Parts:
+    return (format_1.split if version == 1 else container.split)(body, MOST_CHAPTERS)
+
+
+def _header(path: Path, parts: container.Parts) -> Header:
+    if parts.header is None:
+        raise ReplayError(path, Fault.DAMAGED if parts.damaged_before else Fault.EMPTY)
+    try:
+        header = _decode(Header, parts.header)
+    except ProtocolError as error:
+        raise ReplayError(path, Fault.DAMAGED, error) from error
+    header.mode, header.arena = clean(header.mode, ROOM_LIMIT), clean(header.arena, ROOM_LIMIT)
+    return header
+
+
+def _read(path: Path, most: int) -> tuple[int, bytes]:
+    """The version, and up to `most` bytes of what follows the signature."""
     try:
         with path.open("rb") as file:
             version = container.version_of(file.readline(2 * len(container.SIGNATURE)))
             if not version or version > container.VERSION:
                 raise ReplayError(path, Fault.OTHER_VERSION if version else Fault.FOREIGN)
-            body = file.read(MOST_BYTES + 1)
+            return version, file.read(most)
     except OSError as error:
         raise ReplayError(path, Fault.UNREADABLE, error.strerror) from error
-    if len(body) > MOST_BYTES:
-        raise ReplayError(path, Fault.TOO_LARGE)
-    return version, body
 
 
 def _chapters(path: Path, parts: container.Parts) -> list[tuple[Span, bytes]]:
@@ -161,7 +199,7 @@ def _chapters(path: Path, parts: container.Parts) -> list[tuple[Span, bytes]]:
     damaged_before = set(parts.damaged_before)
     for index, (encoded, packed) in enumerate(parts.chapters):
         try:
-            span = _decode(Span, encoded)
+            span = _span(encoded)
         except ProtocolError:
             damaged_before.add(index + 1)
             continue
@@ -177,6 +215,15 @@ def _chapters(path: Path, parts: container.Parts) -> list[tuple[Span, bytes]]:
         end = chapters[-1][0].end
         chapters.append((Span(end, end + 1, ()), _LOST))
     return chapters
+
+
+def _span(encoded: bytes) -> Span:
+    span = _decode(Message, encoded)
+    if isinstance(span, BareSpan):
+        return Span(span.start, span.end, span.knock_outs)
+    if isinstance(span, Span):
+        return span
+    raise ProtocolError("a Span is missing")
 
 
 def _decode(kind: type[M], payload: bytes) -> M:

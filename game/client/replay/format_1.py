@@ -11,6 +11,8 @@ import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import msgpack
+
 from game.client.replay.container import LARGEST_PART, Parts, record_at
 from game.sim import facts
 from game.sim.facts import Fact, Phase
@@ -33,8 +35,9 @@ _UNCHANGED: dict[int, Callable[..., Fact]] = {
     12: facts.PingMeasured,
     13: facts.MatchStarted,
 }
-_HURT, _RANKED, _STAGED, _PHASE_CHANGED, _TALLIED, _RESTORED = 5, 11, 13, 14, 15, 16
+_HURT, _ENTERED, _RANKED, _STAGED, _PHASE_CHANGED, _TALLIED, _RESTORED = 5, 9, 11, 13, 14, 15, 16
 _MOST_TRIES = 100  # at finding a chapter beyond damage
+_KEYFRAME_BYTES = 2**15  # unpacked; enough for a full room
 _ZLIB_START = re.compile(b"\x78\x9c")
 _CODEC = Registry(Fact)
 
@@ -72,6 +75,18 @@ def read_chapter(payload: bytes, start: int, end: int, most_phases: int) -> list
         return [tuple(_convert_all(part, world)) for part in (keyframe, later)]
     except (ValueError, TypeError, LookupError) as error:
         raise ProtocolError(f"a chapter is malformed: {error}") from error
+
+
+def people_in(packed: bytes) -> list[str]:
+    """The names in a chapter's keyframe, but for bots', without the cost of reading its facts."""
+    try:
+        unpacker = msgpack.Unpacker()
+        unpacker.feed(zlib.decompressobj().decompress(packed, _KEYFRAME_BYTES)[1:])
+        unpacker.read_array_header()
+        entered = (old[3:] for old in unpacker.unpack() if old[0] == _ENTERED)
+        return [name for name, _look, _colour, bot in entered if isinstance(name, str) and not bot]
+    except (zlib.error, msgpack.UnpackException, ValueError, TypeError, LookupError):
+        return []
 
 
 def _convert_all(olds: Any, world: World) -> Iterator[Fact]:

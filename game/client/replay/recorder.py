@@ -77,7 +77,8 @@ class Recorder:
     def _finish_chapter(self) -> None:
         if self._end == self._start:
             return
-        span = CODEC.encode(Span(self._start, self._end, file.knock_outs_in(self._facts)))
+        left = file.people_who_left((*self._keyframe, *self._facts))
+        span = CODEC.encode(Span(self._start, self._end, file.knock_outs_in(self._facts), left))
         chapter = CODEC.encode(Chapter(self._keyframe, tuple(self._facts)))
         self._thread.submit(self._writer.add_chapter, self._header, span, chapter)
         self._start = self._end

@@ -7,10 +7,12 @@ import pytest
 from game.client.replay import Playback, load, shelf
 from game.view.app import App
 from game.view.hud.kill_feed import KillFeed
+from game.view.scenes import replays
 from game.view.scenes.menu import Dialog
 from game.view.scenes.replay_viewer import ReplayViewer
 from game.view.scenes.replays import ReplayList
 from tests.support.live import brawl
+from tests.support.recordings import record_match
 from tests.support.window import Window
 
 SAMPLE = Path(__file__).parents[2] / "client" / "replay" / "version-1.brawl"
@@ -24,7 +26,8 @@ def window():
     with App((960, 540), "en") as app:
         pygame.event.clear()
         app.push(ReplayList(app))
-        app.frame(0)
+        for _ in range(3):
+            app.frame(0)
         yield Window(app)
 
 
@@ -32,8 +35,8 @@ def test_the_list_describes_marks_and_explains(window):
     app = window.app
     screen = app.top
     assert [row[1:] for row in screen.listing.rows.values()] == [
-        ("Teams", "Temple Courtyard", "0:17", ""),
-        ("Cannot be played", "", "", ""),
+        ("Teams", "Temple Courtyard", "6 bots", "No result", "0:17", ""),
+        ("", "", "Cannot be played", "", "", ""),
     ]
     assert window.layout_faults() == []
     window.press("Mark or unmark")
@@ -43,6 +46,34 @@ def test_the_list_describes_marks_and_explains(window):
         window.click(screen.listing.row_rect(1).center)
     assert isinstance(app.top, Dialog)
     assert "notes.brawl is not a Brawl replay." in window.words
+
+
+def test_hundreds_are_listed_at_once_and_only_those_in_sight_are_read(window, monkeypatch):
+    for number in range(300):
+        shutil.copy(SAMPLE, shelf.folder() / f"copy-{number:03}.brawl")
+    read = []
+    monkeypatch.setattr(replays, "load", lambda path: read.append(path) or load(path))
+    window.app.push(screen := ReplayList(window.app))
+    window.app.frame(0)
+    listing = screen.listing
+    assert len(listing.rows) == 302 and len(read) <= 1
+    for wheel in (0, -150, -500):
+        listing.point(pygame.Event(pygame.MOUSEWHEEL, y=wheel))
+        for _ in range(12):
+            before = len(read)
+            window.app.frame(0)
+            assert len(read) - before <= 1
+        assert all(listing.rows[path][3] for _index, path in listing._visible())
+    assert len(read) == len(set(read)) < 36
+
+
+def test_the_list_names_who_played_and_who_won_as_text(window, tmp_path):
+    names = ["<b>{x}</b>", "%s\\n", "Early"]
+    path = record_match(tmp_path, names, leaves_early="Early", winner="<b>{x}</b>")
+    window.app.push(screen := ReplayList(window.app))
+    window.app.frame(0)
+    assert screen.listing.rows[path][3:5] == (", ".join(names), "<b>{x}</b>")
+    assert "<b>{x}</b>, %s\\n · Left early: Early" in window.words
 
 
 def test_the_viewer_pauses_changes_speed_seeks_and_follows(window):
