@@ -1,3 +1,4 @@
 from game.cli import main
 
-raise SystemExit(main())
+if __name__ == "__main__":  # the processes of `brawl simulate` import this file again
+    raise SystemExit(main())

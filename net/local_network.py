@@ -6,7 +6,7 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 
 def local_networks() -> list[Network]:
-    """A public IPv4 subnet is left out, since its neighbours are an ISP's other customers or a whole campus."""
+    """A public IPv4 subnet is left out, since its neighbours are an ISP's customers or a whole campus."""
     import ifaddr  # slow to import
 
     networks: list[Network] = [ipaddress.ip_network("127.0.0.0/8"), ipaddress.ip_network("::1")]

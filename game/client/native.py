@@ -56,6 +56,9 @@ MOST_REDIRECTS = 4  # one is usual; more come only of a room that moves meanwhil
 ASKING_TIME, _ASKING_PAUSE = 10.0, 1.0  # seconds
 _NO_ANSWER = (Reason.NOT_LISTENING, Reason.UNREACHABLE, Reason.NO_GREETING, Reason.OTHER_PROTOCOL)
 _NOT_THE_HOST = (*_NO_ANSWER, Reason.UNKNOWN_HOST, Reason.FINGERPRINT_CHANGED)
+INVITE_UNREACHABLE = (
+    "The game of that invite cannot be reached; ask for a new invite, or for one over the internet."
+)
 PER_UPDATE = 4096  # messages: minutes of play, so that one update catches up with a sleep or a stall
 
 
@@ -218,8 +221,7 @@ class NativeConnection(Connection):
             and not (self._redirects or self.room)
             and failure.reason in _NOT_THE_HOST
         ):
-            sentence = "The game of that invite cannot be reached; ask for a new invite, or for one over the internet."
-            super()._ended(Failed(Failure(Reason.UNREACHABLE, sentence)))
+            super()._ended(Failed(Failure(Reason.UNREACHABLE, INVITE_UNREACHABLE)))
         elif self._request and self._redirects and failure and failure.reason in _NO_ANSWER:
             if self.net.clock() < self._asking_until:
                 self._ask_again_at = self.net.clock() + _ASKING_PAUSE

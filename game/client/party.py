@@ -90,7 +90,7 @@ class Party:
     # For every member.
 
     def choose_team(self, team: int) -> None:
-        """1 or 2, or 0 for whichever side is short. It counts in the lobby at once, or else for the next match."""
+        """1 or 2, or 0 for whichever side is short. Outside the lobby, it counts from the next match."""
         self._send(ChangeSelf(team=team))
 
     def choose_colour(self, colour: int) -> None:
@@ -175,7 +175,7 @@ class Party:
         self._send(UsePower(Power.RENEW_INVITE))
 
     def _send(self, *messages: Message) -> None:
-        """The server would hang up on a value that is out of range, so the last is checked as it will be there."""
+        """The server would hang up on a value that is out of range, so the last is checked here first."""
         try:
             WIRE.codec.decode(WIRE.codec.encode(messages[-1]))
         except (ProtocolError, TypeError) as error:
@@ -209,7 +209,7 @@ class _Files:
         ]
 
     def _name(self, path: str, built_in: Sequence[str], is_arena: bool, read: Callable[[str], str]) -> str:
-        """Everyone sees the name, so it leaves out the folder. Its suffix keeps it apart from built-in ones."""
+        """Everyone sees the name, so it has no folder. Its suffix keeps it apart from built-in ones."""
         if word := built_in_name(path, built_in):
             return word
         if path in self._sent_before and not Path(path).exists():

@@ -182,7 +182,7 @@ class Player:
             self.connection.net.send(Vote(candidate))
 
     def pause(self, paused: bool) -> None:
-        """Has an effect only for a party's owner, or when alone on a private server: see `connection.paused`."""
+        """For a party's owner, or someone alone on a private server: see `connection.paused`."""
         self.connection.pause(paused)
 
     def close(self, wait: bool = True) -> None:

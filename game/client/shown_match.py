@@ -57,7 +57,8 @@ class ShownMatch:
     @property
     def time_left(self) -> float | None:
         """Seconds until this phase ends; None if it has no limit."""
-        return max(self.sim.phase_until - self.time, 0) / 1000 if self.sim.phase_until else None
+        sim = self.sim
+        return max(sim.phase_until - max(self.time, sim.phase_since), 0) / 1000 if sim.phase_until else None
 
     @property
     def ring_radius(self) -> float | None:

@@ -60,7 +60,7 @@ def output_of(process):
 
 
 def test_every_example_has_a_test():
-    assert set(EXAMPLES) == {"echo.py", "chat.py", "dots.py", "proto.py", "unity.py", "hunter.py"}
+    assert set(EXAMPLES) == {"echo.py", "chat.py", "dots.py", "proto.py", "unity.py", "hunter.py", "party.py"}
 
 
 def test_the_echo(start):
@@ -128,3 +128,8 @@ def test_the_fighter_has_all_that_is_listed():
     table = PAGES["scripting.md"].partition("## A fighter")[2]
     rows = "".join(line for line in table.splitlines() if line.startswith("|"))
     assert [name for name in re.findall(r"`(\w+)`", rows) if not hasattr(DrawnFighter, name)] == []
+
+
+def test_the_party(start):
+    with brawl_server() as server:
+        assert output_of(start("party.py", server.address)) == "Playing teams\n"

@@ -144,7 +144,8 @@ def test_settings(home):
     stored(home / "settings.json", SETTINGS)
     pygame.display.init()  # for the names of keys
     file = SettingsFile()
-    assert file.take_notices() == []
+    (notice,) = file.take_notices()  # the file has bound the key that the skill would get
+    assert "Skill" in notice
     loaded = {"version": 1, **vars(file.settings), "bindings": file.settings.bindings.inputs}
     assert holds(loaded, json.loads(SETTINGS))
 

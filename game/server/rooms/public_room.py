@@ -19,6 +19,7 @@ class PublicRoom(Room):
         self._match_vote, self._kick_vote = MatchVote(rotation, seed), KickVote()
         self._ballot_is_stale = False
         super().__init__(name, config, Match(self._match_vote, seed), seed, now)
+        self._fill_with_bots()
 
     def check_entry(self, person: Person, private: bool, now: float) -> None:
         super().check_entry(person, private, now)

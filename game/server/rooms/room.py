@@ -42,7 +42,6 @@ class Room(ABC):
         self._epoch = now
         self._paused = False
         self._check_due = 0
-        self._fill_with_bots()
 
     @property
     def players(self) -> int:

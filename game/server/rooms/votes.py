@@ -16,7 +16,7 @@ KICK_TIME = 600  # seconds for which a player who was voted out stays out
 
 
 class MatchVote:
-    """Yields a room's matches. They follow the rotation unless the players vote for another of its matches."""
+    """Yields a room's matches. They follow the rotation, unless the players vote for another."""
 
     def __init__(self, rotation: Rotation, seed: int | None) -> None:
         self._turns = iter(rotation)

@@ -1,4 +1,4 @@
-"""What happens when an attack reaches a fighter: a dodge, a parry, a block, or damage and its after-effects."""
+"""What happens when an attack reaches a fighter: a dodge, a parry, a block, or a hit and its effects."""
 
 import math
 from collections import Counter, defaultdict
@@ -42,7 +42,7 @@ class Impacts:
         """Record how the victim met an attack at `time`. Without `way`, no guard stops it.
 
         Defences are never rewound, so one that was in time on the victim's screen works. A dodge also counts
-        if it ended after `since`, or a rewound blow would land on a place that the victim had dashed away from.
+        if it ended after `since`, or a rewound blow would land where the victim had dashed away from.
         """
         record, now, rules = self._referee.record, self._referee.now, self._world.rules
         start, end = victim.effects.get("dodge", (0, 0))

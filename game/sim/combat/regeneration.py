@@ -1,4 +1,4 @@
-"""Health comes back to a fighter who has neither attacked nor been hit for a while, so retreat is a choice."""
+"""Health comes back to a fighter who has neither attacked nor been hit lately, so retreat is a choice."""
 
 from typing import TYPE_CHECKING
 

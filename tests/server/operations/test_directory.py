@@ -11,17 +11,19 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import msgpack
 import pytest
 import redis
 
 from game import connect
+from game.client.invite import find_invite
 from game.client.player import open_player
 from game.messages import VERSION
 from game.server.operations.config import Config
 from game.server.operations.directory import LEASE, _public_address
-from net import Address, Reason, State
+from net import Address, Reason, State, parse_address
 from net.identity import Identity
 from tests.support.certificates import certify
 from tests.support.live import brawl, brawl_server, in_background, wait_for
@@ -193,6 +195,19 @@ def test_rooms_are_spread_listed_everywhere_and_reached_from_anywhere(cluster, s
     wait_for(lambda: all(len(racer.others) == 5 for racer in racers), *racers)
     for server in cluster.servers:
         wait_for_rooms(cluster.browse(server), {"a": 1, "b": 4, "c": 1, "new": 6})
+
+
+def test_an_invite_leads_to_its_party_from_any_server_of_the_directory(cluster):
+    owner = cluster.enter_context(
+        connect(cluster.servers[0].address, "Ann", "Den", password="sesame", private=True)
+    )
+    invite = find_invite(owner.party.invite)
+    for number, server in enumerate(cluster.servers, 1):
+        there = replace(invite, addresses=(parse_address(server.address),), fingerprint=server.fingerprint)
+        assert len(cluster.enter_context(connect(there.line, f"Guest {number}")).party.members) == 1 + number
+        with pytest.raises(ConnectionError, match="private"):
+            cluster.join(server, "Eve", "Den")
+        wait_for_rooms(cluster.browse(server), {})
 
 
 def permanent(names):

@@ -29,7 +29,13 @@ ARENA = parse_arena(
         ]
     )
 )
-RULES = "version = 2\nrespawn_time = 0.5\nprotection = 0.2\ntime_limit = 20\nresults_time = 0.5\ncountdown = 0.5\n"
+RULES = """version = 2
+respawn_time = 0.5
+protection = 0.2
+time_limit = 20
+results_time = 0.5
+countdown = 0.5
+"""
 
 
 def brawl(seed, step=33):

@@ -1,4 +1,4 @@
-"""The course of a party: who may come in, the lobby, and the owner's powers.
+"""A party as a room: who may come in, what members may change, and the owner's powers.
 
 Requests wait in a queue, and are carried out in the tick. They and the matches, whose rules the owner may
 have written, share a budget of processor time, so that no party can stall the other rooms.
@@ -26,11 +26,10 @@ from game.messages.party import (
 )
 from game.server import log
 from game.server.operations.config import Config
+from game.server.rooms.party.evening import Evening
 from game.server.rooms.party.members import Member, Members
-from game.server.rooms.party.programme import Programme
 from game.server.rooms.room import Room
 from game.server.rooms.seat import Person, Seat
-from game.sim.catalogue import MatchSetup
 from game.sim.facts import Phase, Restyled
 from game.sim.match import Match
 from game.sim.units import NOBODY
@@ -41,7 +40,6 @@ PROCESSOR_SHARE, PROCESSOR_BURST = 0.2, 1.0  # seconds in each second, and at on
 MOST_WAITING_REQUESTS = 256  # from one member; a full playlist of the longest files is 145
 OWNER_ABSENCE = 20  # seconds of silence after which the party passes on
 _REQUEST_TIME = 0.002  # seconds of a tick, after which no further request is begun
-_COUNTDOWN = 3  # seconds, for a mode that has none
 _BANNED = "The owner has banned you from this party."
 
 
@@ -51,7 +49,6 @@ class Party(Room):
     ) -> None:
         self.is_listed = config.hosted
         self._members = Members()
-        self._programme = Programme(config)
         self._owner: Member | None = None
         self._host: Member | None = None  # whose window runs the server, and so cannot be removed
         self._secret = secrets.token_bytes(SECRET_BYTES)
@@ -59,10 +56,8 @@ class Party(Room):
         self._budgets = budgets
         self._requests: dict[Seat, deque[PartyRequest | Pause]] = {}
         self._state_is_stale = False
-        self._last_played: MatchSetup | None = None
-        self._bots_in_match = 0
         super().__init__(name, config, Match((), seed), seed, now)
-        self._open_lobby()
+        self._evening = Evening(self.match, self._bots, self._members, config)
 
     def check_entry(self, person: Person, private: bool, now: float) -> None:
         if self.bans.shuts_out(person, now):
@@ -110,9 +105,10 @@ class Party(Room):
             self.tell_all(
                 Notice("The match was ended, because it took more of the server than one party may.")
             )
-            self._return_to_lobby(now)
+            self.pause(False, now)
+            self._evening.open_lobby()
         if world.phase is Phase.RESULTS and self.match.now >= world.phase_until:
-            self._open_lobby()
+            self._evening.open_lobby()
         super().tick(now)
         if self._state_is_stale:
             self._state_is_stale = False
@@ -123,7 +119,7 @@ class Party(Room):
 
     @property
     def _bots_wanted(self) -> int:
-        return 0 if self.match.world.phase is Phase.LOBBY else self._bots_in_match
+        return self._evening.bots_wanted
 
     @property
     def _seats_are_scarce(self) -> bool:
@@ -137,7 +133,7 @@ class Party(Room):
         self._owner = self._owner or member
         self._host = self._host or (member if self._config.hosted else None)
         self._state_is_stale = True
-        self._apply_team(member)
+        self._evening.apply_team(member)
         self._send_state([seat])
 
     def _vacate(self, seat: Seat) -> None:
@@ -170,6 +166,7 @@ class Party(Room):
 
     def _carry_out(self, member: Member, request: PartyRequest | Pause, now: float) -> str | None:
         """Returns why not."""
+        self._state_is_stale |= not isinstance(request, Upload)
         if isinstance(request, ChangeSelf):
             return self._change(member, request)
         if member is not self._owner:
@@ -177,37 +174,28 @@ class Party(Room):
         try:
             match request:
                 case Pause(paused):
-                    self.pause(paused and self.match.world.phase is not Phase.LOBBY, now)
+                    self.pause(paused and not self._evening.in_lobby, now)
                 case Upload():
-                    self._programme.receive(request)
+                    self._evening.programme.receive(request)
                 case Configure():
-                    self._configure(request)
+                    self._evening.configure(request)
                 case UsePower():
                     return self._use_power(request, now)
         except FileError as error:
             return f"The settings stay as they were ({clean(str(error), CHAT_LIMIT)})."
         return None
 
-    def _configure(self, request: Configure) -> None:
-        programme, self._state_is_stale = self._programme, True
-        shown = programme.upcoming, programme.settings.against_bots
-        programme.configure(request)
-        if self.match.world.phase is Phase.LOBBY and shown != (
-            programme.upcoming,
-            programme.settings.against_bots,
-        ):
-            self._open_lobby()
-
     def _use_power(self, request: UsePower, now: float) -> str | None:
-        power, phase, self._state_is_stale = request.power, self.match.world.phase, True
+        power = request.power
         match power:
             case Power.START | Power.REMATCH:
-                return self._start(self._last_played if power is Power.REMATCH else None, now)
-            case Power.END if phase in (Phase.FIGHT, Phase.ROUND_OVER):
+                if refusal := self._evening.start(power is Power.REMATCH):
+                    return refusal
                 self.pause(False, now)
-                self.match.end_match()
-            case Power.END if phase is not Phase.LOBBY:
-                self._return_to_lobby(now)
+                self._fill_with_bots()
+            case Power.END:
+                self.pause(False, now)
+                self._evening.end_match()
             case Power.LOCK | Power.UNLOCK:
                 self._locked = power is Power.LOCK
             case Power.RENEW_INVITE:
@@ -225,7 +213,7 @@ class Party(Room):
         return None
 
     def _change(self, member: Member, request: ChangeSelf) -> str | None:
-        seat, match, self._state_is_stale = member.seat, self.match, True
+        seat, match = member.seat, self.match
         member.ready = member.ready if request.ready is None else request.ready
         if name := clean(request.name or "", NAME_LIMIT):
             seat.person = replace(seat.person, name=name)
@@ -235,7 +223,7 @@ class Party(Room):
             match.record(Restyled(match.now, fighter.id, seat.name, seat.colour))
         if request.team is not None:
             member.team = request.team
-            self._apply_team(member)
+            self._evening.apply_team(member)
         if request.watch and fighter:
             if len(self.seats) - self.players >= self._config.max_watchers:
                 return f"The room {self.name} takes no more watchers; try another."
@@ -257,16 +245,8 @@ class Party(Room):
         fighter = seat.fighter = self.departures.enter(seat.person, seat.name, wanted)
         seat.next_order = next_order
         self.match.record(replace(fighter, orders=next_order).describe_stats(self.match.now))
-        self._apply_team(member)
+        self._evening.apply_team(member)
         seat.peer.send(Seated(fighter.id))
-
-    def _apply_team(self, member: Member) -> None:
-        """In the lobby at once, and otherwise from the next match, so that nobody crosses over to the winners."""
-        fighter, world, roster = member.seat.fighter, self.match.world, self.match.roster
-        if fighter and world.phase is Phase.LOBBY:
-            roster.chosen_teams[fighter.id], member.seat.team = member.team, 0
-            if world.rules.teams and member.team not in (0, fighter.team) and not member.seat.away:
-                roster.spawn(fighter)
 
     def _remove(self, seat: Seat, ban: bool) -> None:
         log.info("%r was %s from party %r", seat.name, "banned" if ban else "kicked", self.name)
@@ -293,51 +273,8 @@ class Party(Room):
         self._owner, self._state_is_stale = heir, True
         self.tell_all(Notice(f"{heir.seat.name} now owns the party."))
 
-    # The lobby and the matches.
-
-    def _start(self, again: MatchSetup | None, now: float) -> str | None:
-        match, settings = self.match, self._programme.settings
-        if match.world.phase not in (Phase.LOBBY, Phase.RESULTS):
-            return "A match is under way; end it first."
-        setup = again or self._programme.upcoming
-        teams = [member.team for seat, member in self._members.present.items() if seat.fighter]
-        bots = min(settings.bots, self._config.room_size - len(teams))
-        if not (teams or bots):
-            return "Everyone is watching; take a seat, or add bots."
-        is_one_sided = settings.against_bots or (len(teams) > 1 and set(teams) in ({1}, {2}))
-        if setup[0].teams and is_one_sided and not bots:
-            return "Everyone is on one team; change sides, or add bots."
-        if not again:
-            self._programme.advance()
-        self.pause(False, now)
-        self._load(setup, settings.score_limit, settings.time_limit)
-        match.start(setup[0].countdown if match.world.mode.has_end else _COUNTDOWN)
-        self._last_played, self._bots_in_match = setup, settings.bots
-        self._bots.level = settings.bot_level
-        self._fill_with_bots()
-        for member in self._members.present.values():
-            member.ready = False
-        return None
-
-    def _return_to_lobby(self, now: float) -> None:
-        self.pause(False, now)
-        self._open_lobby()
-
-    def _open_lobby(self) -> None:
-        self._load(self._programme.upcoming)
-        self.match.open_lobby()
-
-    def _load(self, setup: MatchSetup, *limits: int) -> None:
-        roster = self.match.roster
-        self.match.load(setup, *limits)
-        self._bots.fill(0)
-        roster.against_bots = self._programme.settings.against_bots
-        roster.chosen_teams = {member.id: member.team for member in self._members.present.values()}
-        for seat in self.seats:
-            seat.team = 0  # so that nobody is told of having been moved
-
     def _send_state(self, seats: list[Seat]) -> None:
-        present, programme, owner = self._members.present, self._programme, self._owner
+        present, programme, owner = self._members.present, self._evening.programme, self._owner
         shared = self._locked, self._config.room_size, programme.settings, programme.position
         lists = tuple(member.info for member in present.values()), self._members.standings()
         for seat in seats:
