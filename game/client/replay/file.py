@@ -13,7 +13,7 @@ from typing import Annotated, TypeVar
 
 from game.client.replay import container, format_1
 from game.common.text import ROOM_LIMIT, clean
-from game.sim.facts import Entered, Fact, KnockedOut, Left, MatchStarted, PhaseChanged
+from game.sim.facts import Entered, Fact, KnockedOut, Left, MatchStarted, PhaseChanged, Restyled
 from game.sim.units import FighterId, Instant
 from net.errors import ProtocolError
 from net.wires.schema import Message, Range, Registry, Size, message
@@ -138,7 +138,7 @@ def people_who_left(facts: Iterable[Fact]) -> tuple[str, ...]:
     people: dict[int, str] = {}
     left = []
     for fact in facts:
-        if type(fact) is Entered and not fact.bot:
+        if (type(fact) is Entered and not fact.bot) or (type(fact) is Restyled and fact.id in people):
             people[fact.id] = fact.name
         elif type(fact) is Left and fact.id in people:
             left.append(people.pop(fact.id))

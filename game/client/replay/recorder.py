@@ -7,7 +7,7 @@ from game.client.replay import container, file
 from game.client.replay.file import CODEC, Chapter, Header, Span
 from game.client.replay.writer import Writer
 from game.client.world import ClientWorld
-from game.sim.facts import Fact, MatchStarted
+from game.sim.facts import Fact, MatchStarted, Phase
 
 CHAPTER_TIME = 5000  # ms; also the most that a crash loses
 _CHAPTER_FACTS = 1500  # a crowd's chapters are shorter, so that packing or unpacking one fits in a frame
@@ -36,12 +36,15 @@ class Recorder:
         world = self._world
         if not world.ready or self.failure:
             return
+        if world.phase is Phase.LOBBY:  # warm-ups would push matches out of those that are kept
+            if self._match:
+                self._finish_file()
+            return
         now = max(0, int(world.time))
         match = world.sim.started_at, world.rules.text, world.arena.rows
         is_new = match != self._match or any(type(fact) is MatchStarted for fact in world.applied)
         if is_new or self._is_full(now):
-            self._finish_chapter()
-            self._thread.submit(self._writer.finish)
+            self._finish_file()
             self._match, self._file_start, self._end = match, now, now
             self._bytes = self._chapters = 0
             self._header = CODEC.encode(
@@ -69,6 +72,11 @@ class Recorder:
             or self._chapters >= file.MOST_CHAPTERS - 1
             or self._bytes > file.MOST_BYTES - 2 * container.LARGEST_PART
         )
+
+    def _finish_file(self) -> None:
+        self._finish_chapter()
+        self._thread.submit(self._writer.finish)
+        self._match = ()
 
     def _begin_chapter(self) -> None:
         self._start, self._facts = self._end, []

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from game.client.replay import Replay, load
+from game.client.replay import Recorder, Replay, load, shelf
 from game.client.replay.file import read_header
 from game.client.replay.summary import summarise
 from tests.support.recordings import record_match
+from tests.support.table import Table
 
 VERSION_1 = sorted((Path(__file__).parents[2] / "formats" / "replays-1").glob("*.brawl"))
 
@@ -28,6 +29,20 @@ def test_a_draw_is_not_a_recording_that_was_cut_before_the_end(tmp_path):
     path.write_bytes(whole[: whole.index(load(path).packed[1])])
     cut = summarise(load(path))
     assert (cut.winner, {fighter.name for fighter in cut.fighters}) == (None, {"Ann", "Bob"})
+
+
+def test_a_lobby_is_not_recorded_and_parts_the_matches_around_it():
+    table = Table("deathmatch", bots=0)
+    recorder, match = Recorder(table.join("Ann").world), table.room.match
+    table.each_frame.append(recorder.update)
+    for _ in range(2):
+        match.start(0)
+        table.run(1)
+        match.open_lobby()
+        table.run(4)
+    recorder.close()
+    replays = list(map(load, shelf.paths()))
+    assert [(replay.end - replay.start < 2000, replay.fault) for replay in replays] == [(True, None)] * 2
 
 
 @pytest.mark.parametrize("path", VERSION_1, ids=lambda path: path.stem)
