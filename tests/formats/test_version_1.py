@@ -137,7 +137,10 @@ def stored(path, text):
 def holds(loaded, written):
     """Keys that a later Brawl has added do not count."""
     plain = json.loads(json.dumps(loaded, default=repr))
-    return {key: plain[key] for key in written} == written
+    return all(
+        holds(plain[key], value) if isinstance(value, dict) else plain[key] == value
+        for key, value in written.items()
+    )
 
 
 def test_settings(home):

@@ -203,7 +203,8 @@ def test_an_invite_leads_to_its_party_from_any_server_of_the_directory(cluster):
     )
     invite = find_invite(owner.party.invite)
     for number, server in enumerate(cluster.servers, 1):
-        there = replace(invite, addresses=(parse_address(server.address),), fingerprint=server.fingerprint)
+        fingerprint = Identity(server.home / "identity.pem").fingerprint
+        there = replace(invite, addresses=(parse_address(server.address),), fingerprint=fingerprint)
         assert len(cluster.enter_context(connect(there.line, f"Guest {number}")).party.members) == 1 + number
         with pytest.raises(ConnectionError, match="private"):
             cluster.join(server, "Eve", "Den")
