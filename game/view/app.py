@@ -59,6 +59,9 @@ class Scene:
 
     def update(self, dt: float) -> None: ...
 
+    def update_covered(self, dt: float) -> None:
+        """Called in place of `update` while a full scene hides it."""
+
     def draw(self, surface: pygame.Surface) -> None: ...
 
     def resize(self, size: Size) -> None: ...
@@ -196,9 +199,10 @@ class App:
             self._settle()
             self._handle(by_place(event))
         self._settle()
-        for scene in self._running_scenes():
+        running = self._running_scenes()
+        for scene in list(self.scenes):
             if scene in self._sizes:  # one beneath may have closed it just now
-                scene.update(dt)
+                (scene.update if scene in running else scene.update_covered)(dt)
         self._settle()
         self.sound.update()
         self.notices.update(dt)

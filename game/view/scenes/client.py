@@ -7,10 +7,13 @@ Player and any local server, so whatever removes it from the stack also closes t
 from dataclasses import replace
 from functools import partial
 
+from game.client import last_party
+from game.client.host_addresses import HostAddresses
 from game.client.interfaces import bind_address
 from game.client.local_server import LocalServer
 from game.client.player import Player, open_player
 from game.sim.combat.characters import BUILT_IN
+from game.sim.facts import Phase
 from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import portrait
@@ -26,6 +29,8 @@ from game.view.text.language import _
 from game.view.widgets.page import Label, Page
 from net import Failure, Reason
 
+_CUT_OFF = Reason.LOST, Reason.EXPIRED, Reason.TIMED_OUT, Reason.TOO_SLOW
+
 
 class ClientScene(Menu):
     def __init__(self, app: App, destination: Destination, player: Player | None = None) -> None:
@@ -34,11 +39,17 @@ class ClientScene(Menu):
         self.destination = destination
         self.player = player
         self.server: LocalServer | None = None
+        self.hosting: Hosting | None = None
+        self._addresses: HostAddresses | None = None
+        self._name = ""  # by which the server knows the player
+        self._shown_name = ""  # in a party, where a number tells namesakes apart
+        self._way_back: last_party.LastParty | None = None
         self._asked = False  # for a seat or for the rooms
         self._rejoined = False  # after watching, to ask for a seat
         if own := destination.own:
             host = bind_address() if own.hosted else "127.0.0.1"
-            self.server = LocalServer(own.arguments, host, own.ports, destination.password)
+            arguments = (*own.arguments, "--hosted") if own.hosted else own.arguments
+            self.server = LocalServer(arguments, host, own.ports, destination.password)
         elif not player:
             self.player = self._open_player()
 
@@ -53,11 +64,12 @@ class ClientScene(Menu):
         )
         look = BUILT_IN.index(named) if (named := self.destination.character) in BUILT_IN else settings.look
         page.picture(portrait(look, settings.colour, 0, page.px(110)), (x, y - 4, 110, 110))
-        words = (
-            _("Setting up the arena")
-            if own
-            else _("Calling {address}").format(address=self.destination.address)
-        )
+        if own:
+            words = _("Setting up the arena")
+        elif self.destination.invite:
+            words = _("Looking for the party")
+        else:
+            words = _("Calling {address}").format(address=self.destination.address)
         Label(page, (x + 120, y, width - 120, 100), words, 18, palette.PAPER)
         if not own:  # that takes only a moment, and a second press of Enter must not undo Play
             button_row(page, inside, [Choice(_("Cancel"), self.back)])
@@ -66,15 +78,29 @@ class ClientScene(Menu):
         super().update(dt)
         if not self.player and self.server and self.server.address:
             self._tell_of_port(self.server.address.port)
+            self._addresses = HostAddresses(self.server.address) if self.destination.hosted else None
             self.player = self._open_player()
         if self.player:
             self._advance(self.player)
         elif self.server and self.server.failure:
             self.fail(self.server.failure)
 
+    def update_covered(self, dt: float) -> None:
+        party = self.player and self.player.party
+        if self._way_back and party and party.me and party.me.name != self._shown_name:
+            self._name = self._shown_name = party.me.name
+            self._way_back = self._way_back._replace(name=self._name)
+            last_party.remember(self._way_back)
+
     def close(self) -> None:
         wait = not self.app.running  # in the middle of a run, they finish in the background
         try:
+            failure = self.player and self.player.failure
+            invite = self._way_back.invite if self._way_back else self.destination.invite
+            if invite and (self._way_back or failure) and not (failure and failure.reason in _CUT_OFF):
+                last_party.forget(invite)
+            if self._addresses:
+                self._addresses.close()
             if self.player:
                 self.player.close(wait)
         finally:
@@ -87,8 +113,15 @@ class ClientScene(Menu):
 
     def fail(self, failure: Failure) -> None:
         player = self.player
+        if player and player.party and self.hosting:  # a party knows a member who returns by their name
+            me = player.party.me
+            self.destination = replace(self.destination, name=self._name, watch=bool(me and me.watching))
+            if self.server and not self.server.failure and failure.reason in _CUT_OFF:
+                self._rejoin(self.destination.watch)  # the host's own trouble must not end the party
+                return
         if player and player.connection.room:  # joining again means that room
-            self.destination = replace(self.destination, room=player.connection.room)
+            private = self.destination.private and failure.reason is not Reason.KICKED
+            self.destination = replace(self.destination, room=player.connection.room, private=private)
         self.leave()
         self.app.push(outcome_screen(self.app, failure, self.destination, self.start_over, player))
 
@@ -105,10 +138,13 @@ class ClientScene(Menu):
         room = self.player.connection.room or self.destination.room
         self.destination = replace(self.destination, room=room, watch=watch, briefing=False)
         self.player.close(wait=False)
+        self.hosting = None
         self.player, self._asked, self._rejoined = self._open_player(), False, True
 
     def _open_player(self) -> Player:
         server = self.server
+        if invite := self.destination.invite:
+            return open_player(invite.line)
         address, fingerprint = (
             (str(server.address), server.fingerprint) if server else (self.destination.address, None)
         )
@@ -129,7 +165,7 @@ class ClientScene(Menu):
             if destination.room is None:
                 player.list_rooms()
             else:
-                self._join(destination.room, destination.watch)
+                self._join(destination.room, destination.watch, destination.private or destination.hosted)
         player.update()
         if (
             player.failure
@@ -143,19 +179,25 @@ class ClientScene(Menu):
             self.fail(player.failure)
         elif player.in_match:
             self._arrive(self._match_scene(player))
-            if destination.briefing and not self.app.settings.seen_controls:
+            can_wait = destination.own or player.world.phase is Phase.LOBBY
+            if destination.briefing and can_wait and not self.app.settings.seen_controls:
                 self.app.push(Briefing(self.app, player.world.rules, shown_character(player.world)))
         elif destination.room is None and player.rooms is not None and self.app.top is self:
             self._arrive(Rooms(self.app, player, self._join, self.leave))
 
     def _match_scene(self, player: Player) -> MatchScene:
         app, destination = self.app, self.destination
-        hosting = None
-        if self.server and destination.hosted:
-            hosting = Hosting(app, player, self.server, invited=self._rejoined)
-        take_seat = partial(self._rejoin, watch=False)
-        has_rooms = not destination.own and "rooms" not in player.connection.unavailable
+        party = player.party
+        self.hosting = party and Hosting(app, player, party, self._addresses, self._move_to_public_server)
+        has_rooms = not (destination.own or party) and "rooms" not in player.connection.unavailable
         change_room = partial(self.start_over, replace(destination, room=None)) if has_rooms else None
+
+        def take_seat() -> None:
+            if party:
+                app.pop_to(scene)
+                party.play()
+            else:
+                self._rejoin(watch=False)
 
         def open_menu() -> None:
             app.push(MatchMenu(app, scene, self.leave, change_room, take_seat))
@@ -165,18 +207,31 @@ class ClientScene(Menu):
             from game.view.scenes.lesson import LessonScene
 
             kind = LessonScene
-        scene = kind(app, player, hosting, open_menu, self.fail, take_seat)
+        scene = kind(app, player, self.hosting, open_menu, self.fail, take_seat)
+        if self.hosting:
+            self.hosting.scene = scene
+        if party and party.me and not destination.own:  # an own server does not outlive a crash
+            self._shown_name = party.me.name
+            self._way_back = last_party.LastParty(last_party.way_back(player.connection), self._name)
+            last_party.remember(self._way_back)
         return scene
 
+    def _move_to_public_server(self) -> None:
+        from game.view.scenes.join import Join  # which imports this module
+
+        self.leave()
+        self.app.push(Join(self.app, private=True))
+
     def _arrive(self, scene: MatchScene | Rooms) -> None:
-        if not self.destination.own:
+        if not (self.destination.own or self.destination.invite):
             self.app.settings.remember_server(self.destination.address, self.destination.wire)
         self.app.push(scene)
 
-    def _join(self, room: str, watch: bool) -> None:
+    def _join(self, room: str, watch: bool, private: bool = False) -> None:
         assert self.player
         settings = self.app.settings
-        self.destination = replace(self.destination, room=room, watch=watch)
+        self.destination = replace(self.destination, room=room, watch=watch, private=private)
         self.app.pop_to(self)
-        name = self.destination.name or settings.name or _("Player")
-        self.player.join(name, room, watch, settings.look, settings.colour, self.destination.character)
+        self._name = self.destination.name or settings.name or _("Player")
+        style = settings.look, settings.colour, self.destination.character
+        self.player.join(self._name, room, watch, *style, private=private, scripted=False)

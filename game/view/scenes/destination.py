@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from game.client import discovery
+from game.client.invite import Invite
 
 if TYPE_CHECKING:
     from game.tools.lesson import Lesson
@@ -34,6 +35,8 @@ class Destination:
     lesson: "Lesson | None" = None  # a made-up bad link to play over
     character: str = ""  # overrides the one that the look in the settings picks
     briefing: bool = False  # whether the match waits for a newcomer to read the controls
+    invite: Invite | None = None  # in place of an address, a password and a room
+    private: bool = False  # whether to open the room as a party
 
     @property
     def hosted(self) -> bool:

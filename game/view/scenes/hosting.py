@@ -1,113 +1,110 @@
-"""What the window does for a player whose own server is open to others."""
+"""What the window does for a member of a party: invites, the host's warning, and the call to a match."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from game.client.discovery import PORTS
-from game.client.interfaces import lan_addresses
-from game.client.local_server import LocalServer
+from game.client.host_addresses import HostAddresses
+from game.client.party import Party
 from game.client.player import Player
-from game.view import palette
-from game.view.app import App
+from game.client.port_mapping import Outcome
+from game.sim.facts import Phase
+from game.view.app import App, Scene
 from game.view.input import clipboard
-from game.view.scenes.menu import Choice, Dialog, Menu, button_row, centred_panel
-from game.view.scenes.outcomes import grouped
+from game.view.scenes.invitation import Invitation
+from game.view.scenes.menu import Choice, Dialog
+from game.view.scenes.replays import ReplayList
 from game.view.text.language import _
-from game.view.widgets.controls import Button
-from game.view.widgets.page import Label, Page
-from net import Address
 
-_POLL_INTERVAL = 2.0  # seconds between requests for the list of rooms, which tells of guests elsewhere
+_BETWEEN_MATCHES = Phase.LOBBY, Phase.RESULTS
 
 
+@dataclass(eq=False)
 class Hosting:
-    def __init__(self, app: App, player: Player, server: LocalServer, invited: bool = False) -> None:
-        self._app = app
-        self._player = player
-        self.server = server
-        self._invited = invited
-        self._poll_in = 0.0
+    app: App
+    player: Player
+    party: Party
+    addresses: HostAddresses | None  # only if the server is this window's own
+    move_to_public_server: Callable[[], None]
+    scene: Scene | None = None  # the one that shows the party
+    copied = ""  # the invite as it was last put on the clipboard
+    _was_in_match = True
+    _was_mapped = False
 
     @property
     def guests(self) -> int:
-        """The number of other people who are playing on the server."""
-        player = self._player
-        elsewhere = (room for room in player.rooms or () if room.name != player.connection.room)
-        return sum(not other.bot for other in player.others) + sum(room.players for room in elsewhere)
+        """The number of people whose game would end with this window's, watchers included."""
+        return len(self.party.members) - 1 if self.addresses else 0
+
+    @property
+    def in_match(self) -> bool:
+        return self.player.world.phase not in _BETWEEN_MATCHES
+
+    @property
+    def line(self) -> str:
+        """Empty for anyone but the owner."""
+        if self.addresses:
+            self.party.addresses = self.addresses.for_invite
+        return self.party.invite
 
     def update(self, dt: float) -> None:
-        if not self._invited:
-            self.invite()
-        self._poll_in -= dt
-        if self._poll_in <= 0:
-            self._poll_in = _POLL_INTERVAL
-            self._player.list_rooms()
+        app = self.app
+        if self.in_match and not self._was_in_match and self.scene and app.top is not self.scene:
+            app.pop_to(self.scene)
+            app.notices.add(_("The match is starting."))
+        self._was_in_match = self.in_match
+        is_mapped = bool(self.addresses and self.addresses.outcome is Outcome.MAPPED)
+        if is_mapped != self._was_mapped and not isinstance(app.top, Invitation):
+            opened = _("Your router has opened the port. Copy the invite again for friends elsewhere.")
+            app.notices.add(opened if is_mapped else _("Your game is no longer open to the internet."))
+        self._was_mapped = is_mapped
 
     def invite(self) -> None:
-        self._invited = True
-        self._app.push(Invitation(self._app, self))
+        if self._prepare_invite():
+            self.app.push(Invitation(self.app, self))
+
+    def copy_invite(self) -> None:
+        if not self._prepare_invite():
+            return
+        if not clipboard.copy(self.line):
+            self.app.notices.add(_("The invite could not be copied. Try again."))
+            return
+        self.copied = self.line
+        if self.addresses and self.addresses.outcome is None:
+            self.app.notices.add(
+                _("The invite is copied. It works on your own network; for others, see Invite friends.")
+            )
+        else:
+            self.app.notices.add(_("The invite is copied."))
+
+    def open_replays(self) -> None:
+        self.app.push(ReplayList(self.app))
 
     def confirm(self, action: Callable[[], None]) -> None:
-        """Runs an action that stops the server, after asking if any guests are on it."""
+        """Runs an action that leaves the party, after asking if that would end it for anyone else."""
         if self.guests:
-            self._app.push(QuitOnGuests(self._app, self.guests, action))
+            self.app.push(QuitOnGuests(self.app, self.guests, action))
         else:
             action()
+
+    def may_quit(self) -> bool:
+        """Closing the window a second time means yes."""
+        if not self.guests or isinstance(self.app.top, QuitOnGuests):
+            return True
+        self.confirm(self.app.quit)
+        return False
+
+    def _prepare_invite(self) -> bool:
+        if self.addresses:
+            self.addresses.refresh()
+        if not self.line:
+            self.app.notices.add(_("Only the party's owner has the invite."))
+        return bool(self.line)
 
 
 class QuitOnGuests(Dialog):
     def __init__(self, app: App, guests: int, action: Callable[[], None]) -> None:
-        message = _("You are the host, so the game ends for everyone if you leave. Guests playing: {count}.")
+        message = _(
+            "You are the host, so the party ends for everyone if you leave. Guests connected: {count}."
+        )
         choices = [Choice(_("Stay"), app.pop, "primary"), Choice(_("End the game"), action, "danger")]
         super().__init__(app, _("End the game for your guests?"), message.format(count=guests), choices)
-
-
-class Invitation(Menu):
-    """What friends need to join. It closes when one arrives, since the match then runs."""
-
-    def __init__(self, app: App, hosting: Hosting) -> None:
-        super().__init__(app)
-        server = hosting.server
-        assert server.address
-        self._hosting = hosting
-        self._guests = hosting.guests
-        self._port = server.address.port
-        self._fingerprint = server.fingerprint
-        addresses = [Address(host, self._port) for host in lan_addresses()] or [server.address]
-        self._addresses = list(map(str, addresses))
-
-    def build(self, page: Page) -> None:
-        inside = x, y, width, _height = centred_panel(page, 680, 450, _("Invite friends"))
-        if self._port in PORTS:
-            nearby = _(
-                "On the same network, friends choose Join and see your game. Or they type this address:"
-            )
-        else:
-            nearby = _("On the same network, friends choose Join and type this address:")
-        Label(page, (x, y - 4, width, 46), nearby, 16)
-        page.well((x, y + 48, width, 62))
-        Label(page, (x + 16, y + 48, width - 150, 62), self._addresses[0], 32, palette.GOLD)
-        Button(page, (x + width - 122, y + 59, 110, 40), _("Copy"), self._copy)
-        if others := self._addresses[1:4]:
-            more = _("This computer is also: {addresses}").format(addresses=", ".join(others))
-            Label(page, (x, y + 114, width, 24), more, 13, palette.MUTED)
-        far = _(
-            "That address works only inside your own network. For friends elsewhere, forward port {port} "
-            "(TCP and UDP) on your router to this computer, and give them your public address instead."
-        )
-        Label(page, (x, y + 142, width, 92), far.format(port=self._port), 16)
-        caption = _("Your fingerprint, should a friend's game ask:")
-        Label(page, (x, y + 246, width, 22), caption, 13, palette.MUTED)
-        Label(page, (x, y + 268, width, 22), grouped(self._fingerprint), 13, palette.MUTED)
-        button_row(page, inside, [Choice(_("Fight"), self.back, "primary")])
-        page.focus(page.controls[-1])
-
-    def update(self, dt: float) -> None:
-        super().update(dt)
-        if self._hosting.guests > self._guests and self.app.top is self:
-            self.back()
-
-    def _copy(self) -> None:
-        if clipboard.copy(self._addresses[0]):
-            self.app.notices.add(_("The address is copied."))
-        else:
-            self.app.notices.add(_("The address could not be copied. Try again."))

@@ -1,5 +1,6 @@
 """The Join screen: servers nearby, recent ones, and a typed address."""
 
+from dataclasses import dataclass, field
 from functools import partial
 
 import pygame
@@ -35,10 +36,12 @@ def join(app: App, destination: Destination) -> None:
         with_name(app, lambda: app.push(ClientScene(app, destination)))
 
 
+@dataclass(eq=False)
 class Join(Menu):
+    private: bool = False  # whether the server is for a private room, which then opens at once
     _typed, _wire = "", "brawl"
-    _discovery: Discovery | None = None  # only while this screen is on top
-    _listed: tuple[Found, ...] = ()
+    _discovery: Discovery | None = field(default=None, init=False)  # only while this screen is on top
+    _listed: tuple[Found, ...] = field(default=(), init=False)
 
     def show(self) -> None:
         self._listed = ()
@@ -118,4 +121,5 @@ class Join(Menu):
         if wire == "book":
             join(self.app, Destination(address, wire=wire))
         else:
-            when_briefed(self.app, partial(join, self.app, Destination(address, room=None)))
+            destination = Destination(address, room="" if self.private else None, private=self.private)
+            when_briefed(self.app, partial(join, self.app, destination))

@@ -8,7 +8,7 @@ from game.client.player import Player
 from game.client.replay import Recorder
 from game.view.app import App, Size
 from game.view.scenes.fight import FightScene
-from game.view.scenes.hosting import Hosting, QuitOnGuests
+from game.view.scenes.hosting import Hosting
 from game.view.scenes.seat_offer import SeatOffer
 from game.view.scenes.watching import Watcher, watching_help
 from game.view.text.language import _
@@ -58,16 +58,21 @@ class MatchScene(FightScene):
         self._watcher.update(dt)
         self._present(dt)
 
+    def update_covered(self, dt: float) -> None:
+        """A party goes on while its member watches a replay."""
+        self.player.update()
+        if self.player.failure:
+            self._on_failure(self.player.failure)
+        elif self.hosting:
+            self._record()
+            self.hosting.update(dt)
+
     def resize(self, size: Size) -> None:
         super().resize(size)
         self.seat_offer.resize(size)
 
     def may_quit(self) -> bool:
-        """Closing the window a second time means yes."""
-        if not (self.hosting and self.hosting.guests) or isinstance(self.app.top, QuitOnGuests):
-            return True
-        self.hosting.confirm(self.app.quit)
-        return False
+        return not self.hosting or self.hosting.may_quit()
 
     def close(self) -> None:
         self._recorder.close()

@@ -36,7 +36,10 @@ class MatchMenu(Menu):
         elif world.rules.has_characters:
             choices.append(Choice(_("Change character"), self._change_character))
         if hosting := self.scene.hosting:
-            choices.append(Choice(_("Invite friends"), hosting.invite))
+            if hosting.party.is_owner:
+                choices.append(Choice(_("Invite friends"), hosting.invite))
+            if not hosting.in_match:
+                choices.append(Choice(_("Replays"), hosting.open_replays))
             leave, quit_game = partial(hosting.confirm, leave), partial(hosting.confirm, quit_game)
         if self.change_room:
             choices.append(Choice(_("Change room"), self.change_room))

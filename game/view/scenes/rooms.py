@@ -18,21 +18,22 @@ _REFRESH = 2.0  # seconds
 @dataclass(eq=False)
 class Rooms(Menu):
     player: Player
-    join: Callable[[str, bool], None]  # takes a room, or nothing for any, and whether to watch
+    join: Callable[[str, bool, bool], None]  # takes a room or nothing for any, `watch` and `private`
     leave: Callable[[], None]
     _refresh_in = _REFRESH
 
     def build(self, page: Page) -> None:
         heading = _("Rooms on {server}").format(server=self.player.connection.server_name)
-        inside = x, y, width, height = centred_panel(page, 800, 450, heading)
+        inside = x, y, width, height = centred_panel(page, 900, 450, heading)
         columns = {_("Room"): 0.36, _("Mode"): 0.24, _("Arena"): 0.28, _("Players"): 0.12}
         empty = _("No room is open yet. Quick join opens one.")
         self._list = Listing[str](page, (x, y, width, height - 58), _("Rooms"), columns, self._enter, empty)
         choices = [
             Choice(_("Quick join"), partial(self._enter, ""), "primary"),
             Choice(_("Join"), lambda: self._enter(self._list.selected or "")),
-            Choice(_("Watch"), lambda: self.join(self._list.selected or "", True)),
+            Choice(_("Watch"), lambda: self.join(self._list.selected or "", True, False)),
             Choice(_("New room"), self._create),
+            Choice(_("Private room"), partial(self.join, "", False, True)),
             Choice(_("Back"), self.back),
         ]
         button_row(page, inside, choices)
@@ -60,7 +61,7 @@ class Rooms(Menu):
         self._list.set_rows(rows)
 
     def _enter(self, room: str) -> None:
-        self.join(room, False)
+        self.join(room, False, False)
 
     def _create(self) -> None:
         message = _("Friends will find it in this list. The server chooses its mode and arena.")

@@ -92,19 +92,21 @@ class HostSetup(_Setup):
     _size, _password, _port = 8, "", ""
 
     def build(self, page: Page) -> None:
-        inside = x, y, width, _height = self._panel(page, 490, _("Host a game"))
-        row = partial(form_row, page, inside, share=0.32, pitch=_PITCH)
-        self._match_rows(row)
+        inside = x, y, width, _height = self._panel(page, 410, _("Host a game"))
+        words = _("You choose the mode, the arena and the bots in the lobby, where your friends gather.")
+        Label(page, (x, y - 4, width, 64), words, 16)
+        row = partial(form_row, page, (x, y + 68, width, 0), share=0.32, pitch=_PITCH)
         sizes = {size: _("Up to {count} players").format(count=size) for size in _SIZES}
-        Chooser(*row(4, _("Size")), sizes, self._size, partial(setattr, self, "_size"))
+        Chooser(*row(0, _("Size")), sizes, self._size, partial(setattr, self, "_size"))
         keep_password, keep_port = partial(setattr, self, "_password"), partial(setattr, self, "_port")
-        password, start = row(5, _("Password")), self._start
+        password, start = row(1, _("Password")), self._start
         Entry(*password, self._password, LONGEST_PASSWORD, keep_password, start, hint=_("None"), secret=True)
-        Entry(*row(6, _("Port")), self._port, 5, keep_port, start, hint=_("Automatic"))
+        Entry(*row(2, _("Port")), self._port, 5, keep_port, start, hint=_("Automatic"))
         note = _(
-            "Anyone who can reach this computer can join, unless you set a password. Bots give way to people."
+            "People on your network can walk in, unless you set a password. "
+            "Anyone else needs your invite or that password."
         )
-        Label(page, (x, y + 7 * _PITCH + 2, width, 56), note, 14, palette.MUTED, "centre")
+        Label(page, (x, y + 70 + 3 * _PITCH, width, 72), note, 14, palette.MUTED)
         button_row(page, inside, [Choice(_("Start"), self._start, "primary"), Choice(_("Back"), self.back)])
         page.focus(page.controls[-2])
 

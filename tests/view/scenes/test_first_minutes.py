@@ -15,7 +15,6 @@ from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination, OwnServer
 from game.view.scenes.dojo import DojoScene
 from game.view.scenes.help import Briefing
-from game.view.scenes.hosting import Invitation
 from game.view.scenes.match import MatchScene
 from game.view.scenes.outcomes import Outcome
 from game.view.scenes.title import Title
@@ -211,23 +210,23 @@ def test_loading_does_not_use_up_the_countdown(window, monkeypatch):
 
 def test_a_watcher_is_told_why_and_can_play_again_even_as_the_host(window):
     start(window, "--mode=classic", "--room-size=1", hosted=True, watch=True)
-    window.reach(Invitation)
-    server = window.app.scenes[-3].server
-    with connect(str(server.address), "Guest", fingerprint=server.fingerprint) as guest:
+    match = window.reach_match()
+    with connect(match.hosting.line, "Guest") as guest:
         window.company = [guest]
-        full = window.reach_match()
-        assert not full.seat_offer.reason
-        window.click(window.until(lambda: full.seat_offer.button).center)
-        window.until(lambda: isinstance(window.top, MatchScene) and window.top is not full)
-        assert window.top.player.me is None and not guest.failure
-        assert any("no free seat" in notice for notice in window.app.notices.showing)
+        window.key(pygame.K_ESCAPE)
+        window.press("Play")
+        window.until(lambda: any("no free seat" in line.text for line in match.player.connection.lines))
+        assert match.player.me is None and not guest.failure
     window.company = []
-    window.until(lambda: not window.top.player.others)
+    window.until(lambda: not match.player.others)
     window.key(pygame.K_ESCAPE)
     window.press("Play")
-    match = window.reach_match()
-    assert match.player.me.name == "Mei"
+    assert window.until(lambda: match.player.me).name == "Mei"
 
+
+def test_a_player_whose_seat_went_to_a_newcomer_is_told_why(window):
+    start(window, "--mode=classic")
+    match = window.reach_match()
     match.player.world.give_up_fighter()  # as the server's word that a newcomer has the seat does
     window.play(1)
     assert "idle" in match.seat_offer.reason and match.seat_offer.button

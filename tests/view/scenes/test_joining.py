@@ -11,7 +11,8 @@ from game.client import discovery
 from game.client.player import known_hosts
 from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination, OwnServer
-from game.view.scenes.hosting import Invitation, QuitOnGuests
+from game.view.scenes.hosting import QuitOnGuests
+from game.view.scenes.invitation import Invitation
 from game.view.scenes.join import Join
 from game.view.scenes.match import MatchScene
 from game.view.scenes.outcomes import AskPassword, Outcome
@@ -188,6 +189,7 @@ def test_host_passes_over_another_programs_port_and_never_calls_it(window, monke
         if typed:
             window.fill("Port", str(port))
         window.press("Start")
+        window.reach_match().hosting.invite()
         window.reach(Invitation)
         assert select.select([busy], [], [], 0)[0] == []
     (address,) = [word for word in window.words.split() if word.startswith("127.0.0.1:")]
@@ -202,13 +204,14 @@ def test_copying_the_invite_says_whether_it_worked(window, monkeypatch):
 
     monkeypatch.setattr(discovery, "PORTS", ())
     window.press("Host", "Start")
+    window.reach_match().hosting.invite()
     window.reach(Invitation)
     copied = []
     for put_text, notice in [(held_by_another_program, "could not be copied"), (copied.append, "is copied")]:
         monkeypatch.setattr(pygame.scrap, "put_text", put_text)
         window.press("Copy")
         assert notice in list(window.app.notices.showing)[-1]
-    assert len(copied) == 1 and copied[0] in window.words.split()
+    assert len(copied) == 1 and copied[0] in window.words.split() and copied[0].startswith("brawl://")
 
 
 def test_host_prefers_the_ports_that_join_searches():
@@ -247,13 +250,15 @@ def test_a_host_is_shown_its_address_and_warned_before_quitting_on_guests(window
     window.fill("Port", "")
     window.fill("Password", "sesame")
     window.press("Start")
+    window.reach_match().hosting.invite()
     window.reach(Invitation)
     (address,) = [word for word in window.words.split() if word.startswith("127.0.0.1:")]
     with pytest.raises(ConnectionError, match="password"):
         connect(address, "Stranger")
     with connect(address, "Guest", "", password="sesame") as guest:
         window.company = [guest]
-        window.reach(MatchScene)
+        window.press("Back")
+        window.until(lambda: window.top.hosting.guests)
         window.post(pygame.QUIT)
         window.reach(QuitOnGuests)
         window.key(pygame.K_RETURN)

@@ -10,7 +10,7 @@ from game.sim.combat.characters import BUILT_IN
 from game.view.input.bindings import Action
 from game.view.scenes.destination import Destination, OwnServer
 from game.view.scenes.help import Briefing
-from game.view.scenes.hosting import Invitation
+from game.view.scenes.invitation import Invitation
 from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import MatchMenu
 from game.view.scenes.outcomes import AskPassword, Outcome, Review, outcome_screen
@@ -22,7 +22,7 @@ from net import Failure, FingerprintChanged, Reason
 from tests.support.live import brawl_server
 
 # All the Latin that a Chinese screen may show: names of keys and protocols, and what the tour typed.
-LATIN = re.compile(r"Tab|Esc|TCP|UDP|Brawl|Mei|main|[0-9a-f]{8}|\S*[/\\]\S*")
+LATIN = re.compile(r"brawl://\S+|Tab|Esc|TCP|UDP|Brawl|Mei|main|[0-9a-f]{8}|\S*[/\\]\S*")
 
 
 def tour(window, monkeypatch):
@@ -81,12 +81,14 @@ def tour(window, monkeypatch):
     window.type("Mei")
     window.press("Continue")
     yield "starting"
+    window.reach_match().hosting.invite()
     window.reach(Invitation)
     yield "invitation"
-    server = app.scenes[-2].hosting.server
+    server = app.scenes[-3].server
+    window.press("Back")
     with connect(str(server.address), "Guest", "main", fingerprint=server.fingerprint) as guest:
         window.company = [guest]
-        window.reach_match()
+        window.until(lambda: window.top.hosting.guests)
         window.key(pygame.K_ESCAPE)
         yield "menu"
         window.press("Leave match")
