@@ -11,6 +11,7 @@ import re
 import signal
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,12 +19,12 @@ from game.bots import Level
 from game.cli.lesson import add_lesson_options, lesson_from
 from game.cli.options import Commands, add_match_options, match_arguments, whole_number
 from game.common.choices import LANGUAGES, LARGEST_WINDOW, SMALLEST_WINDOW, WIRES
-from game.common.files import FileError, suggest
+from game.common.files import FileError, read_text, suggest
 from game.common.signals import termination_signals
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import check_password
 from game.server.operations.config import Config
-from game.server.operations.secret_files import read_secret
+from game.server.operations.secret_files import read_secret, require_owner_only
 from game.sim.catalogue import Rotation
 from game.sim.combat.characters import BUILT_IN
 from game.sim.rules_file import character_key
@@ -31,6 +32,7 @@ from game.sim.units import MOST_FIGHTERS
 from net import parse_address
 
 if TYPE_CHECKING:
+    from game.client.invite import Invite
     from game.view.app import App
 
 _BOTS = 5
@@ -47,15 +49,19 @@ def add_commands(parser: argparse.ArgumentParser, commands: Commands) -> None:
 
     join = commands.add_parser(
         "join",
-        help="join a server",
-        description="Join a server. A password comes from a file, from BRAWL_PASSWORD, or from the window.",
+        help="join a server, or a party by its invite",
+        description="Join a server or a party. A password comes from a file, from BRAWL_PASSWORD, or from "
+        "the window. An invite can also come from a file, from BRAWL_INVITE, or from the window.",
         allow_abbrev=False,  # or --password would be taken for --password-file
     )
-    join.add_argument("address", metavar="HOST[:PORT]")
+    join.add_argument(
+        "address", metavar="HOST[:PORT] | INVITE", nargs="*", help="(default: ask in the window)"
+    )
     join.add_argument("--room", type=_visible(ROOM_LIMIT), help="a new name opens it (default: any room)")
     join.add_argument("--watch", action="store_true", help="as a spectator")
     join.add_argument("--wire", type=str.lower, choices=WIRES, default="brawl", help="the protocol")
     join.add_argument("--password-file", metavar="FILE", type=Path)
+    join.add_argument("--invite-file", metavar="FILE", type=Path)
     join.set_defaults(run=_join)
 
     replay = commands.add_parser("replay", help="watch a recorded match")
@@ -139,14 +145,24 @@ def _play(options: argparse.Namespace) -> None:
 
 
 def _join(options: argparse.Namespace) -> None:
-    address = str(parse_address(options.address))
-    file = options.password_file
+    typed, file = " ".join(options.address), options.password_file
     password = read_secret(file) if file else os.environ.get("BRAWL_PASSWORD", "")
-    check_password(password)
+    invite, lesson = _invite(typed, options.invite_file, password), lesson_from(options)
+    if invite and (options.room or options.wire == "book" or lesson):
+        raise SystemExit(
+            "An invite leads straight to its party; leave out --room, --wire and a made-up link."
+        )
+    address = ""
+    if typed and not invite:
+        address = str(parse_address(typed))
+        check_password(password)
     from game.view.scenes.client import ClientScene
     from game.view.scenes.destination import Destination
-    from game.view.scenes.join import join
+    from game.view.scenes.help import when_briefed
+    from game.view.scenes.join import Join, join
 
+    # A command that gives the name needs nobody to get in, so its briefing waits in a party's lobby instead.
+    may_brief = not (options.frames or options.watch or options.wire == "book")
     destination = Destination(
         address,
         None,
@@ -155,14 +171,42 @@ def _join(options: argparse.Namespace) -> None:
         options.name or "",
         options.room or "",
         options.watch,
-        lesson_from(options),
+        lesson,
         options.character,
+        briefing=may_brief and bool(options.name),
     )
-    # With --frames, nobody is there to be asked for a name.
-    _run(
-        options,
-        lambda app: app.push(ClientScene(app, destination)) if options.frames else join(app, destination),
-    )
+    destination = destination.by_invite(invite) if invite else destination
+
+    def begin(app: "App") -> None:
+        if not (address or invite):
+            app.push(Join(app, asked=replace(destination, briefing=False)))
+        elif options.frames:  # nobody is there to be asked for a name
+            app.push(ClientScene(app, destination))
+        elif may_brief and not options.name:
+            when_briefed(app, lambda: join(app, destination))
+        else:
+            join(app, destination)
+
+    _run(options, begin)
+
+
+def _invite(typed: str, file: Path | None, password: str) -> "Invite | None":
+    """One that is given as the password is taken too, or it would be sent to whichever server was named."""
+    from game.client.invite import LONGEST_MESSAGE, find_invite
+    from game.client.typed_invite import invite_in
+
+    if file and typed:
+        raise SystemExit("Give either --invite-file, or an address or invite, but not both.")
+    if file:
+        require_owner_only(file)
+        if invite := find_invite(read_text(file, LONGEST_MESSAGE)):
+            return invite
+        raise FileError(file, "holds no invite, which is a line that starts with brawl://")
+    if not typed and (text := os.environ.get("BRAWL_INVITE")):
+        if invite := find_invite(text):
+            return invite
+        raise SystemExit("BRAWL_INVITE holds no invite, which is a line that starts with brawl://")
+    return invite_in(typed) or find_invite(password)
 
 
 def _replay(options: argparse.Namespace) -> None:

@@ -47,6 +47,7 @@ class ClientScene(Menu):
         self._asked = False  # for a seat or for the rooms
         self._rejoined = False  # after watching, to ask for a seat
         if own := destination.own:
+            self.destination = replace(destination, private=own.hosted)
             host = bind_address() if own.hosted else "127.0.0.1"
             arguments = (*own.arguments, "--hosted") if own.hosted else own.arguments
             self.server = LocalServer(arguments, host, own.ports, destination.password)
@@ -117,6 +118,8 @@ class ClientScene(Menu):
             me = player.party.me
             self.destination = replace(self.destination, name=self._name, watch=bool(me and me.watching))
             if self.server and not self.server.failure and failure.reason in _CUT_OFF:
+                # With guests in it the party is still open, and otherwise it has to be opened anew.
+                self.destination = replace(self.destination, private=not self.hosting.guests)
                 self._rejoin(self.destination.watch)  # the host's own trouble must not end the party
                 return
         if player and player.connection.room:  # joining again means that room
@@ -165,7 +168,7 @@ class ClientScene(Menu):
             if destination.room is None:
                 player.list_rooms()
             else:
-                self._join(destination.room, destination.watch, destination.private or destination.hosted)
+                self._join(destination.room, destination.watch, destination.private)
         player.update()
         if (
             player.failure

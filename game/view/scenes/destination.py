@@ -41,3 +41,9 @@ class Destination:
     @property
     def hosted(self) -> bool:
         return bool(self.own and self.own.hosted)
+
+    def by_invite(self, invite: Invite) -> "Destination":
+        """The same player, on their way to that party."""
+        return Destination(
+            name=self.name, watch=self.watch, character=self.character, briefing=self.briefing, invite=invite
+        )

@@ -1,22 +1,24 @@
-"""The Join screen: servers nearby, recent ones, and a typed address."""
+"""The Join screen: an invite, servers nearby, recent ones, and a typed address."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import pygame
 
 from game.client.discovery import Discovery, Found, search_targets
+from game.client.invite import Invite
 from game.messages import VERSION
 from game.view import palette
 from game.view.app import App
+from game.view.input import clipboard
 from game.view.input.keyboard import is_key
 from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination
 from game.view.scenes.help import when_briefed
+from game.view.scenes.invite_input import ENTRY_LIMIT, paste_invite, take_invite
 from game.view.scenes.menu import Choice, Menu, button_row, captioned, centred_panel
 from game.view.scenes.outcomes import advice
 from game.view.scenes.preferences import with_name
-from game.view.settings import ADDRESS_LIMIT
 from game.view.text.language import _
 from game.view.text.names import wire_name
 from game.view.widgets.controls import Button, Chooser
@@ -39,6 +41,7 @@ def join(app: App, destination: Destination) -> None:
 @dataclass(eq=False)
 class Join(Menu):
     private: bool = False  # whether the server is for a private room, which then opens at once
+    asked: Destination = field(default_factory=Destination)  # holds what a command said of the player
     _typed, _wire = "", "brawl"
     _discovery: Discovery | None = field(default=None, init=False)  # only while this screen is on top
     _listed: tuple[Found, ...] = field(default=(), init=False)
@@ -58,25 +61,37 @@ class Join(Menu):
         super().hide()
 
     def build(self, page: Page) -> None:
-        inside = x, y, width, _height = centred_panel(page, 800, 490, _("Join a game"))
+        heading = _("Choose a public server for your room") if self.private else _("Join a game")
+        inside = x, y, width, _height = centred_panel(page, 800, 490, heading)
         columns = {_("Server"): 0.36, _("Address"): 0.27, _("Players"): 0.1, _("Ping"): 0.1, _("Note"): 0.17}
         empty = _("Looking for games on your network. Ask a friend to choose Host, or type an address below.")
+        hint = _("Paste an invite, or type an address such as 192.168.1.20:8888")
+        if self.private:
+            empty = _("Type the address of a server that you and your friends can all reach.")
+            hint = _("Type or paste one, such as 192.168.1.20:8888")
         self._list = Listing[Server](page, (x, y, width, 226), _("Servers"), columns, self._connect, empty)
         address = captioned(page, (x, y + 240, width - 160, 40), _("Address"), 0.18)
-        keep, hint = partial(setattr, self, "_typed"), _("Type or paste one, such as 192.168.1.20:8888")
-        self._entry = Entry(*address, self._typed, ADDRESS_LIMIT, keep, self._connect_typed, hint=hint)
+        keep = partial(setattr, self, "_typed")
+        self._entry = Entry(*address, self._typed, ENTRY_LIMIT, keep, self._connect_typed, hint=hint)
         Button(page, (x + width - 148, y + 240, 148, 40), _("Connect"), self._connect_typed)
         wires = {wire: wire_name(wire) for wire in ("brawl", "book")}
         kind = captioned(page, (x, y + 292, 370, 36), _("Protocol"), 0.288)
         Chooser(*kind, wires, self._wire, self._choose_wire)
         self._note = Label(page, (x + 384, y + 288, width - 384, 44), "", 14, palette.MUTED)
         self._choose_wire(self._wire)
-        button_row(page, inside, [Choice(_("Join"), self._join, "primary"), Choice(_("Back"), self.back)])
+        choices = [Choice(_("Join"), self._join, "primary"), Choice(_("Back"), self.back)]
+        if not self.private:
+            choices.insert(
+                0, Choice(_("Paste invite"), partial(paste_invite, self.app, self._accept), "primary")
+            )
+        button_row(page, inside, choices)
         self._fill()
 
     def handle(self, event: pygame.Event) -> None:
         if is_key(event, pygame.K_v) and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
             self.page.focus(self._entry)  # a paste can only be meant for the address
+            if take_invite(self.app, clipboard.paste(), self._show_invite):
+                return
         super().handle(event)
 
     def update(self, dt: float) -> None:
@@ -110,7 +125,17 @@ class Join(Menu):
         else:
             self._connect_typed()
 
+    def _show_invite(self, invite: Invite) -> None:
+        """Without the words round it, which may be more than the entry holds."""
+        self._typed = invite.line
+        self.rebuild()
+
+    def _accept(self, invite: Invite) -> None:
+        when_briefed(self.app, partial(join, self.app, self.asked.by_invite(invite)))
+
     def _connect_typed(self) -> None:
+        if take_invite(self.app, self._typed, self._accept):
+            return
         try:
             self._connect((str(parse_address(self._typed)), self._wire))
         except Failure as failure:
@@ -119,7 +144,8 @@ class Join(Menu):
     def _connect(self, server: Server) -> None:
         address, wire = server
         if wire == "book":
-            join(self.app, Destination(address, wire=wire))
+            join(self.app, replace(self.asked, address=address, wire=wire))
         else:
-            destination = Destination(address, room="" if self.private else None, private=self.private)
+            room = self.asked.room or ("" if self.private else None)
+            destination = replace(self.asked, address=address, wire=wire, room=room, private=self.private)
             when_briefed(self.app, partial(join, self.app, destination))

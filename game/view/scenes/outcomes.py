@@ -5,13 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
+from game.client.invite import Invite
 from game.client.native import DeadEnd
 from game.client.player import Player, known_hosts
 from game.common.phrases import N_
-from game.messages import LONGEST_PASSWORD, VERSION
+from game.messages import VERSION, check_password
 from game.view import palette
 from game.view.app import App
 from game.view.scenes.destination import Destination
+from game.view.scenes.invite_input import ENTRY_LIMIT, paste_invite, take_invite
 from game.view.scenes.menu import Choice, Dialog, Menu, Prompt, button_row, centred_panel
 from game.view.text.language import _
 from game.view.text.names import wire_name
@@ -122,12 +124,30 @@ _OWN_SERVER = (
     N_("Your server stopped"),
     N_("The game could not run its server. Try again."),
 )
+_OWN_NETWORK_ONLY = N_("This game is open only to its own network; ask its host for an invite.")
+_STALE_INVITE = N_(
+    "That invite no longer works, because its party is over or has a new one; ask for another."
+)
+_PRIVATE_ROOM = N_("The room {room} is private; ask its owner for an invite.")
+_PARTY_UNREACHABLE = N_(
+    "The game of that invite cannot be reached; ask for a new invite, or for one over the internet."
+)
 # Headings for the sentences that stand alone, since the words for their reason would name the wrong cause.
 _HEADINGS = {
     SEATLESS: N_("You waited too long"),
     REJOINED: N_("Playing elsewhere"),
     RESUMED: N_("Playing elsewhere"),
+    _STALE_INVITE: N_("The invite has run out"),
+    _OWN_NETWORK_ONLY: N_("Invite needed"),
+    _PRIVATE_ROOM: N_("Invite needed"),
+    "The party is locked; ask its owner to unlock it.": N_("The party is locked"),
+    "The owner has removed you from the party.": N_("You were removed"),
+    "The owner has banned you from this party.": N_("You are banned"),
+    "The players have voted you out of this room; you can come back in ten minutes.": N_("You were removed"),
+    _PARTY_UNREACHABLE: N_("The party cannot be reached"),
 }
+_NEED_AN_INVITE = _STALE_INVITE, _OWN_NETWORK_ONLY, _PRIVATE_ROOM
+_PARTY_OVER = N_("The party is over"), N_("The game that it ran on has closed. Ask for a new invite.")
 _UPDATE_YOURS = (
     N_("Your game is too old"),
     N_("{address} runs a newer version of Brawl. Update your game, then join again."),
@@ -167,13 +187,26 @@ def outcome_screen(
 
 class AskPassword(Prompt):
     def __init__(self, app: App, failure: Failure, destination: Destination, start_over: StartOver) -> None:
-        first = N_("Password needed"), N_("This game has a password. Ask its host for it.")
+        first = (
+            N_("Password needed"),
+            N_("This game has a password. Ask its host for it, or paste an invite."),
+        )
         heading, message = _WORDS[Reason.PASSWORD] if destination.password else first
 
-        def retry(password: str) -> None:
-            start_over(replace(destination, password=password), None)
+        def accept(invite: Invite) -> None:
+            start_over(destination.by_invite(invite), None)
 
-        super().__init__(app, _(heading), _(message), _("Password"), LONGEST_PASSWORD, retry, secret=True)
+        def retry(typed: str) -> None:
+            if take_invite(app, typed, accept, is_password=True):
+                return
+            try:
+                check_password(typed)
+            except Failure:
+                app.notices.add(advice(Reason.PASSWORD))
+            else:
+                start_over(replace(destination, password=typed), None)
+
+        super().__init__(app, _(heading), _(message), _("Password"), ENTRY_LIMIT, retry, secret=True)
         self.failure = failure
 
 
@@ -199,16 +232,24 @@ class Outcome(Dialog):
             heading, message = _NOT_THE_BOOKS
         elif isinstance(failure, DeadEnd):
             heading, message = _DEAD_END
-        if (sentence := str(failure)) in _HEADINGS:
-            heading, message, detail = _HEADINGS[sentence], sentence, ""
+        elif reason is Reason.SHUTDOWN and player and player.party:
+            (heading, message), detail = _PARTY_OVER, ""
+        address = player.connection.address if player else destination.address
+        message = _(message).format(address=address)
+        template = re.sub(r"^The room .+ is private;", "The room {room} is private;", str(failure))
+        if template in _HEADINGS:
+            heading, message, detail = _HEADINGS[template], translate_sentence(str(failure)), ""
         back = Choice(_("Back"), app.pop)
+        paste = Choice(_("Paste invite"), partial(paste_invite, app, self._accept), "primary")
         if isinstance(failure, FingerprintChanged):
             review = Choice(_("Review"), lambda: app.push(Review(app, failure, self._retry)))
             choices, detail = [back, review], failure.objection
+        elif template in _NEED_AN_INVITE or heading == _PARTY_OVER[0]:
+            choices = [paste, back]
+        elif template == _PARTY_UNREACHABLE:
+            choices = [*self._next_steps(reason, player), paste._replace(style="plain"), back]
         else:
             choices = [*self._next_steps(reason, player), back]
-        address = player.connection.address if player else destination.address
-        message = _(message).format(address=address)
         super().__init__(app, _(heading), message, choices, translate_sentence(detail))
         self.failure = failure
 
@@ -217,7 +258,10 @@ class Outcome(Dialog):
         steps = [] if reason in _NO_USE_RETRYING else [Choice(_("Try again"), self._retry, "primary")]
         if destination.own:
             return steps
-        if reason is Reason.FULL:
+        if destination.invite:  # it leads to one room on one server
+            if reason is Reason.FULL and not destination.watch:
+                steps.append(Choice(_("Watch"), partial(self._retry, replace(destination, watch=True))))
+        elif reason is Reason.FULL:
             steps.append(Choice(_("Rooms"), partial(self._retry, replace(destination, room=None))))
         elif reason in (Reason.NO_GREETING, Reason.OTHER_PROTOCOL):
             wire = "brawl" if destination.wire == "book" else "book"
@@ -229,6 +273,9 @@ class Outcome(Dialog):
                 Choice(_("Another server"), lambda: self._start_over(elsewhere, player.open_alternative()))
             )
         return steps
+
+    def _accept(self, invite: Invite) -> None:
+        self._retry(self._destination.by_invite(invite))
 
     def _retry(self, destination: Destination | None = None) -> None:
         self._start_over(destination or self._destination, None)

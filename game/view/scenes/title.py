@@ -1,9 +1,11 @@
 """The title screen."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import pygame
 
+from game.client import last_party
 from game.common.folders import ASSETS
 from game.sim.combat.characters import BUILT_IN
 from game.view import palette
@@ -12,9 +14,10 @@ from game.view.art.pictures import portrait
 from game.view.plates import plate
 from game.view.scenes.backdrop import Backdrop
 from game.view.scenes.characters import CharacterScreen, own_character, usual_rules
+from game.view.scenes.destination import Destination
 from game.view.scenes.dojo import DojoScene
 from game.view.scenes.help import Help
-from game.view.scenes.join import Join
+from game.view.scenes.join import Join, join
 from game.view.scenes.menu import Menu
 from game.view.scenes.preferences import Preferences
 from game.view.scenes.replays import ReplayList
@@ -63,6 +66,9 @@ class Title(Menu):
             box = (_LEFT + index % 2 * (half + 10), 340 + index // 2 * 48, half, 41)
             Button(page, box, caption, lambda screen=screen: app.push(screen()), size=19)  # type: ignore[misc]
         self._lay_out_character(page)
+        if last := last_party.recall():
+            go_back = partial(join, app, Destination(name=last.name, invite=last.invite))
+            Button(page, (654, 24, 282, 52), _("Back to your party"), go_back, "primary", 22)
         Button(page, (_LEFT + 90, 487, _WIDTH - 180, 33), _("Quit"), app.quit, size=16)
 
     def _lay_out_character(self, page: Page) -> None:
