@@ -191,7 +191,8 @@ class ClientScene(Menu):
     def _match_scene(self, player: Player) -> MatchScene:
         app, destination = self.app, self.destination
         party = player.party
-        self.hosting = party and Hosting(app, player, party, self._addresses, self._move_to_public_server)
+        if party:
+            self.hosting = Hosting(app, player, party, self._addresses, self._move_to_public_server)
         has_rooms = not (destination.own or party) and "rooms" not in player.connection.unavailable
         change_room = partial(self.start_over, replace(destination, room=None)) if has_rooms else None
 

@@ -10,6 +10,7 @@ from game.client.port_mapping import Outcome
 from game.common.phrases import N_
 from game.view import palette
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
+from game.view.scenes.outcomes import grouped
 from game.view.text.language import _
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Box, Label, Page
@@ -47,7 +48,7 @@ class Invitation(Menu):
 
     def build(self, page: Page) -> None:
         hosting, self._shown = self.hosting, self._state
-        height = 500 if hosting.addresses else 330
+        height = 516 if hosting.addresses else 330
         inside = x, y, width, _height = centred_panel(page, 760, height, _("Invite friends"))
         Label(page, (x, y - 6, width, 28), _("Send this line. Friends choose Join and paste it."), 17)
         page.well((x, y + 28, width - _BUTTON - 12, 88))
@@ -57,7 +58,7 @@ class Invitation(Menu):
         words, colour = self._remark()
         Label(page, (x, y + 120, width, 42), words, 14, colour)
         if hosting.addresses:
-            self._lay_out_network(page, (x, y + 166, width, 192), hosting.addresses)
+            self._lay_out_network(page, (x, y + 166, width, 212), hosting.addresses)
         button_row(page, inside, [Choice(_("Resume") if self._has_paused else _("Back"), self.back)])
 
     def update(self, dt: float) -> None:
@@ -93,8 +94,16 @@ class Invitation(Menu):
         else:
             nearby = _("On your network, friends can also choose Join and type {address}")
         Label(page, (x, y - 4, width, 28), nearby.format(address=addresses.nearby[0]), 15)
-        page.well((x, y + 32, width, height - 36))
-        x, y, width, outcome = x + 14, y + 38, width - 28, addresses.outcome
+        fingerprint = grouped(self.hosting.player.connection.net.server_fingerprint)
+        Label(
+            page,
+            (x, y + 24, width, 20),
+            _("Fingerprint: {digest}").format(digest=fingerprint),
+            12,
+            palette.MUTED,
+        )
+        page.well((x, y + 52, width, height - 56))
+        x, y, width, outcome = x + 14, y + 58, width - 28, addresses.outcome
         words, colour = _(_ROUTER_NEWS[outcome]).format(port=addresses.port), palette.PAPER
         choices = [Choice(_("Invite over the internet"), addresses.open_to_internet)]
         advice = _("Only those with the invite or your password get in from outside.")

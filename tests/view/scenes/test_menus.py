@@ -22,7 +22,7 @@ from net import Failure, FingerprintChanged, Reason
 from tests.support.live import brawl_server
 
 # All the Latin that a Chinese screen may show: names of keys and protocols, and what the tour typed.
-LATIN = re.compile(r"brawl://\S+|Tab|Esc|TCP|UDP|Brawl|Mei|main|[0-9a-f]{8}|\S*[/\\]\S*")
+LATIN = re.compile(r"brawl://\S+|Tab|Esc|UPnP|NAT|TCP|UDP|Brawl|Mei|main|[0-9a-f]{8}|\S*[/\\]\S*")
 
 
 def tour(window, monkeypatch):
