@@ -113,10 +113,9 @@ class Invitation(Menu):
             advice, colour = _("A private room on a public server needs no open port."), palette.GOLD
             if addresses.has_ipv6:
                 advice += " " + _("Friends who have IPv6 may still get in with this invite.")
-        elif outcome:
-            choices = [
-                Choice(_("Close the port") if outcome is Outcome.MAPPED else _("Cancel"), addresses.close)
-            ]
+        elif outcome:  # its button stands apart, so that a double click does not undo the request
+            choices, caption = [], _("Close the port") if outcome is Outcome.MAPPED else _("Cancel")
+            Button(page, (x + width - _BUTTON, y + 98, _BUTTON, 40), caption, addresses.close, size=16)
             colour = palette.lit(palette.GREEN, 0.4) if outcome is Outcome.MAPPED else colour
         Label(page, (x, y, width, 48), words, 16, colour)
         Label(page, (x, y + 48, width, 42), advice, 14, palette.MUTED, "top")

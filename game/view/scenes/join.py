@@ -79,11 +79,12 @@ class Join(Menu):
         Chooser(*kind, wires, self._wire, self._choose_wire)
         self._note = Label(page, (x + 384, y + 288, width - 384, 44), "", 14, palette.MUTED)
         self._choose_wire(self._wire)
-        choices = [Choice(_("Join"), self._join, "primary"), Choice(_("Back"), self.back)]
-        if not self.private:
-            choices.insert(
-                0, Choice(_("Paste invite"), partial(paste_invite, self.app, self._accept), "primary")
-            )
+        choices = [Choice(_("Paste invite"), partial(paste_invite, self.app, self._accept), "primary")]
+        choices = [] if self.private else choices
+        choices += (
+            Choice(_("Join"), self._join, "plain" if choices else "primary"),
+            Choice(_("Back"), self.back),
+        )
         button_row(page, inside, choices)
         self._fill()
 
