@@ -69,9 +69,12 @@ class Hosting:
             self.app.notices.add(_("The invite could not be copied. Try again."))
             return
         self.copied = self.line
-        if self.addresses and self.addresses.outcome is None:
+        is_local = self.addresses and self.addresses.outcome is not Outcome.MAPPED
+        if is_local and not isinstance(self.app.top, Invitation):  # the panel says so itself
             self.app.notices.add(
-                _("The invite is copied. It works on your own network; for others, see Invite friends.")
+                _(
+                    "The invite is copied, for your own network. For the internet, see Invite friends in the Esc menu."
+                )
             )
         else:
             self.app.notices.add(_("The invite is copied."))
