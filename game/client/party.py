@@ -69,6 +69,11 @@ class Party:
         return self.state.you == self.state.owner
 
     @property
+    def awaited(self) -> list[MemberInfo]:
+        """The players who are not ready, apart from the owner."""
+        return [m for m in self.members if not (m.ready or m.watching or m.id == self.state.owner)]
+
+    @property
     def settings(self) -> PartySettings:
         return self.state.settings
 
@@ -184,6 +189,11 @@ class Party:
             self._connection.net.send(message)
 
 
+def shared_name(path: Path, suffix: str) -> str:
+    """Everyone sees the name, so it has no folder. Its suffix keeps it apart from built-in ones."""
+    return clean(path.stem, ROOM_LIMIT) + suffix
+
+
 class _Files:
     """Turns the modes and arenas of one `configure` into names, and collects the files to send up."""
 
@@ -209,16 +219,12 @@ class _Files:
         ]
 
     def _name(self, path: str, built_in: Sequence[str], is_arena: bool, read: Callable[[str], str]) -> str:
-        """Everyone sees the name, so it has no folder. Its suffix keeps it apart from built-in ones."""
         if word := built_in_name(path, built_in):
             return word
         if path in self._sent_before and not Path(path).exists():
             return path
-        file, stem, suffix = (
-            (is_arena, read(path)),
-            clean(Path(path).stem, ROOM_LIMIT),
-            ".txt" if is_arena else ".toml",
-        )
+        file, suffix = (is_arena, read(path)), ".txt" if is_arena else ".toml"
+        stem = shared_name(Path(path), "")
         while self._texts.setdefault(stem + suffix, file) != file:  # two files of one name, in two folders
             stem += "+"
         return stem + suffix

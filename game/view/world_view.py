@@ -20,7 +20,7 @@ from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
 from game.view.art.pen import ScreenPen
 from game.view.art.weather import Storm, draw_motes
-from game.view.camera import Camera
+from game.view.covered_camera import CoveredCamera
 from game.view.feedback import Feedback
 from game.view.hazards import HazardPainter, picture_jobs
 from game.view.hazards.walls import RaisedWalls
@@ -42,7 +42,7 @@ _STEERING_GAP = 0.25  # seconds; orders closer than this move the marker without
 class WorldView:
     def __init__(self, world: ClientWorld, size: tuple[int, int]) -> None:
         self.world = world
-        self.camera = Camera(size, (world.arena.width, world.arena.height), world.rules.attack_range)
+        self.camera = CoveredCamera(size, (world.arena.width, world.arena.height), world.rules.attack_range)
         self.humans: pygame.sprite.Group[BaseHuman] = pygame.sprite.Group()
         self.shake = self.flashes = self.labels = True
         self.listening = True  # False while a menu or the chat has the input
@@ -262,6 +262,6 @@ class WorldView:
             if self._goal and (local.fighter.walking or now < self._ordered_at + _MARKER_LINGER):
                 age = now - self._clicked_at
                 layers.ground.append(markers.click_marker(self._goal, age, camera, art.sprites))
-            if self.listening and world.phase in (Phase.COUNTDOWN, Phase.FIGHT):
+            if self.listening and world.phase in (Phase.LOBBY, Phase.COUNTDOWN, Phase.FIGHT):
                 layers.ground += aim.guide(world, *local.aim(), camera, art.sprites)
         return layers

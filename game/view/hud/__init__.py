@@ -16,7 +16,7 @@ from game.view.hud.cards import MARGIN, Gui
 from game.view.hud.character_picker import CharacterPicker
 from game.view.hud.chat import Chat
 from game.view.hud.controls import Controls
-from game.view.hud.cues import Cues, lay_banner
+from game.view.hud.cues import Cues, lay_banner, lay_pause
 from game.view.hud.giving_way import GivingWay
 from game.view.hud.graphs import Graphs
 from game.view.hud.kill_feed import KillFeed
@@ -63,7 +63,7 @@ class Hud:
         self._player = player
         self._vitals = Vitals()
         self._feed = KillFeed()
-        self._board = Board()
+        self._board = Board(in_party=bool(player and player.party))
         self._cues = Cues(world)
         self._controls = Controls(world, settings, bool(player and player.connection.can_chat))
         self._graphs = Graphs()
@@ -136,7 +136,8 @@ class Hud:
         else:
             self._lay_fight(gui, subject)
             self._board.prepare(gui, world)
-        if not results:
+        picker_on_top = world.phase is Phase.LOBBY and self._offered_picker and not self._board_is_up
+        if not (results or picker_on_top):
             score_bar.lay_out(gui, world, subject)
         if self.chat and self._player:
             beside_board = (gui.width - board.width(world.rules)) / 2 - 2 * MARGIN
@@ -163,7 +164,7 @@ class Hud:
         return self.picker if self.picker and self.picker.offered else None
 
     def _give_way(self, dt: float) -> None:
-        gui, picker = self._gui, self._offered_picker
+        gui, picker = self._gui, None if self._world.phase is Phase.LOBBY else self._offered_picker
         width, height = picker.size() if picker else Vitals.size(self._world.rules)
         self._bottom_fade.update(
             dt, ((gui.width - width) / 2, gui.height - MARGIN - height, width, height), gui.scale
@@ -184,17 +185,24 @@ class Hud:
 
     def _lay_fight(self, gui: Gui, subject: DrawnFighter | None) -> None:
         world, opacity = self._world, self._bottom_fade.opacity
-        if picker := self._offered_picker:
-            picker.lay_out(gui, opacity)
-        elif subject and subject.alive:
+        picker, in_lobby = self._offered_picker, world.phase is Phase.LOBBY
+        if picker:
+            picker.lay_out(gui, 1 if in_lobby else opacity)
+        if subject and subject.alive and (in_lobby or not picker):
             bindings = self._settings.bindings if self._player and subject is world.me else None
             self._vitals.lay_out(gui, subject, world.rules, bindings, opacity)
             self._lag.lay_out(gui)
         if subject and subject.alive:
             self._cues.lay_around(gui, self._camera, subject)
-        self._feed.lay_out(gui, self._world.time)
-        self._controls.lay_out(gui, self._controls_fade.opacity)
-        self._cues.lay_headline(gui)
+        if in_lobby:  # the party's panel has the right side
+            self._controls.lay_out(gui, 1, (MARGIN, 2 * MARGIN + minimap.HEIGHT))
+        else:
+            self._feed.lay_out(gui, self._world.time)
+            self._controls.lay_out(gui, self._controls_fade.opacity)
+        if self._player and self._player.party and self._player.connection.paused:
+            lay_pause(gui)
+        else:
+            self._cues.lay_headline(gui)
         self.knock_out_card.lay_out(gui)
 
     def _lay_banner(self, gui: Gui) -> None:

@@ -35,7 +35,8 @@ def width(rules: Rules) -> int:
 
 
 class Board:
-    def __init__(self) -> None:
+    def __init__(self, in_party: bool = False) -> None:
+        self._in_party = in_party
         self._first = 0  # the top row that is shown
         self._prepared: set[tuple[Looks, float]] = set()
 
@@ -104,7 +105,8 @@ class Board:
         if world.rules.teams:
             scores = world.mode.scores(world.sim).items()
             left = "  ·  ".join(f"{sides.team_name(team)} {score}" for team, score in scores)
-        return left, _("Next match in {seconds}").format(seconds=math.ceil(world.time_left or 0))
+        right = _("Back to the lobby in {seconds}") if self._in_party else _("Next match in {seconds}")
+        return left, right.format(seconds=math.ceil(world.time_left or 0))
 
 
 def _cells(world: ClientWorld, fighter: DrawnFighter, tallied: bool) -> dict[str, _Cell]:

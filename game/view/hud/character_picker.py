@@ -40,7 +40,7 @@ class CharacterPicker:
         world, me = self._world, self._world.me
         if not (me and world.rules.has_characters and len(world.rules.playable) > 1):
             return False
-        return not me.alive or world.phase in (Phase.COUNTDOWN, Phase.RESULTS)
+        return not me.alive or world.phase in (Phase.LOBBY, Phase.COUNTDOWN, Phase.RESULTS)
 
     @property
     def chosen(self) -> str:
@@ -80,11 +80,12 @@ class CharacterPicker:
         self._offered_for = self._offered_for + dt if self.offered else 0
 
     def lay_out(self, gui: Gui, opacity: float = 1, top_left: Point | None = None) -> None:
-        """At the bottom, or with `top_left` in the narrow space beside the results."""
+        """At the bottom (in a lobby, the top), or with `top_left` in the space beside the results."""
         me, playable = self._world.me, self._world.rules.playable
         assert me
         (tile, columns), (width, height) = self._grid(bool(top_left)), self.size(bool(top_left))
-        left, top = top_left or ((gui.width - width) / 2, gui.height - MARGIN - height)
+        usual_top = MARGIN if self._world.phase is Phase.LOBBY else gui.height - MARGIN - height
+        left, top = top_left or ((gui.width - width) / 2, usual_top)
         hovered, chosen = self.hovered, self.chosen
         opacity = 1 if hovered else opacity
         told = next((each for each in playable if each.name == (hovered or chosen)), playable[0])

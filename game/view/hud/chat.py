@@ -46,6 +46,7 @@ class _Row(NamedTuple):
 class Chat:
     def __init__(self, player: Player, bindings: Bindings, sound: Sound) -> None:
         self.editor: LineEditor | None = None
+        self.notices: list[str] = []  # what the server said in the last update
         self._player = player
         self._bindings = bindings
         self._sound = sound
@@ -68,13 +69,16 @@ class Chat:
         action = self._bindings.pressed(event)
         if action not in (Action.CHAT, Action.TEAM_CHAT):
             return False
+        self.open(to_team=action is Action.TEAM_CHAT)
+        return True
+
+    def open(self, to_team: bool = False) -> None:
         if not self._player.connection.can_chat:
             self.tell(_("This server has no chat."))
-            return True
-        self.editor, self._to_team = LineEditor(CHAT_LIMIT), action is Action.TEAM_CHAT and self._has_team
-        self._clicked = None
-        self.editor.focus()
-        return True
+        elif not self.editor:
+            self.editor, self._to_team = LineEditor(CHAT_LIMIT), to_team and self._has_team
+            self._clicked = None
+            self.editor.focus()
 
     def close(self) -> None:
         if self.editor:
@@ -87,6 +91,7 @@ class Chat:
 
     def update(self, dt: float) -> None:
         self._now += dt
+        self.notices = []
         if self.editor:
             self.editor.end_frame()
         lines = self._player.connection.lines
@@ -96,6 +101,7 @@ class Chat:
         self._newest = lines[-1]
         heard = [_translated(line) for line in list(lines)[start:] if self._hears(line)]
         self._log.extend((self._now, line) for line in heard)
+        self.notices = [line.text for line in heard if not line.name]
         if self._scrolled:  # what is being read stays where it is
             self._scroll(len(heard))
         if heard:
@@ -154,7 +160,10 @@ class Chat:
 
     def _send(self, words: str) -> None:
         command, _space, name = words.partition(" ")
-        match command.lower():
+        match command.lower().replace("／", "/"):  # as a Chinese input method may type it
+            case "/help":
+                self.tell(_("/mute NAME hides someone's lines from you, and /unmute shows everyone's again."))
+                self._player.say(words)
             case "/mute":
                 self._mute(name.strip())
             case "/unmute":
@@ -169,7 +178,10 @@ class Chat:
         # The line that was clicked, or else the latest under that name, tells who is meant.
         lines = [self._clicked, *(line for _time, line in reversed(self._log))]
         said = next((line for line in lines if line and key and skeleton(line.name) == key), None)
-        if not said and key not in {skeleton(fighter.name) for fighter in self._player.others}:
+        party = self._player.party
+        names = [other.name for other in self._player.others]
+        names += [member.name for member in party.members if member is not party.me] if party else []
+        if not said and key not in map(skeleton, names):
             self.tell(_("Type /mute and the name of someone here."))
             return
         self._muted_names.add(key)

@@ -4,7 +4,7 @@ from game.client import events
 from game.client.world import ClientWorld
 from game.common.phrases import N_
 from game.view import palette
-from game.view.hud.cards import BODY, MARGIN, SMALL, Box, Card, Gui, shape
+from game.view.hud.cards import BODY, MARGIN, SMALL, Box, Card, Gui, Point, shape
 from game.view.input.bindings import ACTION_NAMES, SLOT_ACTIONS, Action
 from game.view.settings import Settings
 from game.view.text.language import _
@@ -50,11 +50,13 @@ class Controls:
     def box(gui: Gui) -> Box:
         return gui.width - MARGIN - _WIDTH, gui.height - _ABOVE_NOTICES - _TALLEST, _WIDTH, _TALLEST
 
-    def lay_out(self, gui: Gui, opacity: float) -> None:
+    def lay_out(self, gui: Gui, opacity: float, top_left: Point | None = None) -> None:
         if self._world.me and self._world.me.alive and not self._settings.seen_controls:
             label, corner = self._settings.bindings.label, (gui.width - MARGIN, gui.height - _ABOVE_NOTICES)
             rows = tuple((label(each), _(_CAPTIONS[each]), each in self._tried) for each in self._actions())
-            gui.lay(gui.card(_paint, rows), corner, "bottomright", opacity)
+            gui.lay(
+                gui.card(_paint, rows), top_left or corner, "topleft" if top_left else "bottomright", opacity
+            )
 
     def _actions(self) -> list[Action]:
         rules, me = self._world.rules, self._world.me

@@ -119,6 +119,13 @@ class Cues:
         return 1 - age / duration if 0 <= age < duration else 0
 
 
+def lay_pause(gui: Gui) -> None:
+    gui.lay(gui.card(caption, _("Paused"), HUGE), (gui.width / 2, _HEADLINE))
+    gui.lay(
+        gui.card(pill, _("The owner has paused the match"), palette.GOLD), (gui.width / 2, _HEADLINE + 62)
+    )
+
+
 def lay_banner(gui: Gui, words: str, colour: palette.Colour) -> None:
     gui.lay(gui.card(pill, words, palette.lit(colour), colour), (gui.width / 2, BANNER_TOP), "midtop")
 

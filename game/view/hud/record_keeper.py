@@ -27,6 +27,10 @@ class RecordKeeper:
 
     def update(self, dt: float) -> None:
         world, me = self._world, self._world.me
+        if world.phase is Phase.LOBBY:
+            self._start_match(saw_start=False)
+            self.save()
+            return
         if not (me and world.rules.has_characters):
             return
         if world.phase is Phase.COUNTDOWN and world.round == 1:

@@ -30,6 +30,9 @@ def clock_text(seconds: float) -> str:
 
 def lay_out(gui: Gui, world: ClientWorld, subject: DrawnFighter | None) -> None:
     rules, middle = world.rules, gui.width / 2
+    if world.phase is Phase.LOBBY:
+        gui.lay(gui.card(pill, _("Warm-up: nobody gets hurt")), (middle, MARGIN), "midtop")
+        return
     if not world.mode.has_end:
         words = _("Fighters: {count}").format(count=len(world.fighters))
         if subject:

@@ -7,6 +7,7 @@ import pygame
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
+from game.sim.facts import Phase
 from game.view import palette
 from game.view.art import markers
 from game.view.art.effects import POP, Streak
@@ -90,7 +91,8 @@ class BaseHuman(pygame.sprite.Sprite):
         fighter, context, animator = self.fighter, self._context, self.animator
         effects, before = context.effects, animator.strides
         skin, plain = self._skin, not context.world.rules.has_characters
-        if fighter.team != skin.team or fighter.look != skin.look or plain != (skin.build == PLAIN):
+        restyled = (fighter.team, fighter.look, fighter.colour) != (skin.team, skin.look, self._colour)
+        if restyled or plain != (skin.build == PLAIN):
             self._skin = self._choose_skin()
         if self._streak:
             self._streak.head, self._streak.born = (fighter.x, fighter.y), effects.now
@@ -161,6 +163,7 @@ class BaseHuman(pygame.sprite.Sprite):
 
     def _choose_skin(self) -> Skin:
         fighter, plain = self.fighter, not self._context.world.rules.has_characters
+        self._colour: int = fighter.colour
         return Skin.of(fighter.look, fighter.colour, fighter.team, plain)
 
     def _pose(self, scale: int) -> Layout:
@@ -203,17 +206,20 @@ class BaseHuman(pygame.sprite.Sprite):
         here = x, y = fighter.x, fighter.y
         if hit.by:
             self._blow = math.atan2(y - hit.by.y, x - hit.by.x)
-        if not hit.damage:
+        warming_up = self._context.world.phase is Phase.LOBBY  # a hit is felt there, but has no number
+        if not (hit.damage or warming_up):
             effects.impact(here, palette.CYAN)
             effects.hoop(here, palette.CYAN)
             return
         self._hit_at = effects.now
-        self._nameplate.show_damage(hit.damage)
         if hit.by:
             self.animator.play(Move.HURT, effects.now, _REEL, self._blow + math.pi)
             effects.impact((x - math.cos(self._blow) * 0.45, y - math.sin(self._blow) * 0.45), palette.ORANGE)
         else:
             effects.scatter("puff", palette.VIOLET, here, count=3, reach=0.8, sizes=POP)
+        if warming_up:
+            return
+        self._nameplate.show_damage(hit.damage)
         tint = palette.RED if fighter is me else palette.GOLD if me and hit.by is me else palette.WHITE
         if tint is not palette.WHITE or not effects.low_detail:
             effects.number(f"-{hit.damage}", tint, here, -math.cos(self._blow))

@@ -48,7 +48,7 @@ class Nameplate:
         if fighter.charge == 1:
             labels.append(sprites.item("charged", palette.GOLD).at(x, y - round(BAR_LIFT * sprites.scale)))
         labels.append(bar)
-        key = tags, colour, language()
+        key = tags, colour, language(), fighter.name
         if not self.name or key != self._name_key:
             tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.6)
             self.name, self._name_key = tags.name(fighter_name(fighter), tint), key

@@ -1,18 +1,22 @@
 """The character screen: each one's moves in action, its figures, and the player's record with it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import pygame
 
 from game.client.dojo.showcase import Showcase
+from game.client.world import ClientWorld
 from game.sim.catalogue import load_rules
 from game.sim.combat.characters import BUILT_IN, Character
+from game.sim.facts import Phase
 from game.sim.rules import Rules
 from game.sim.units import COLOURS
 from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import portrait
+from game.view.hud.character_picker import CharacterPicker
 from game.view.plates import plate
 from game.view.profile import Profile
 from game.view.scenes.menu import Menu, centred_panel
@@ -77,7 +81,9 @@ class CharacterScreen(Menu):
         if self._tell:
             Label(page, (x, bottom - 36, width - 220, 40), self._note, 15, palette.MUTED)
         else:
-            self._lay_out_colours(page, (x, bottom - 36, _SIDE, 40))
+            colour_picker(
+                page, (x, bottom - 36, _SIDE, 40), self.app.settings.colour, self._recolour, self.back
+            )
         Button(page, (x + width - 200, bottom - 36, 200, 40), _("Done"), self.back, "primary")
 
     def update(self, dt: float) -> None:
@@ -152,14 +158,6 @@ class CharacterScreen(Menu):
         for slot, card in cards.items():
             card.lay_out(page, boxes[slot])
 
-    def _lay_out_colours(self, page: Page, area: Box) -> None:
-        boxes = dict(enumerate(tiles(area, COLOURS, COLOURS)))
-        Picker(page, area, _("Colour"), boxes, self.app.settings.colour, self._recolour, self.back)
-        for colour, box in boxes.items():
-            side = page.px(22)
-            dot = plate((side, side), side // 2, palette.FIGHTER_COLOURS[colour], palette.INK, page.px(2))
-            page.picture(dot, box, over=True)
-
     def _choose(self, name: str) -> None:
         self._chosen = name
         if name in BUILT_IN:
@@ -173,3 +171,28 @@ class CharacterScreen(Menu):
         self.app.settings.colour = colour
         self.showcase.recolour(colour)
         self.rebuild()
+
+
+def colour_picker(
+    page: Page, area: Box, chosen: int, changed: Callable[[int], object], accept: Callable[[], object]
+) -> None:
+    boxes = dict(enumerate(tiles(area, COLOURS, COLOURS)))
+    Picker(page, area, _("Colour"), boxes, chosen, changed, accept)
+    for colour, box in boxes.items():
+        side = page.px(22)
+        dot = plate((side, side), side // 2, palette.FIGHTER_COLOURS[colour], palette.INK, page.px(2))
+        page.picture(dot, box, over=True)
+
+
+def screen_in_match(app: App, world: ClientWorld, picker: CharacterPicker | None) -> CharacterScreen | None:
+    """It chooses through the HUD's row of portraits, so that the two agree. None if there is no choice."""
+    if not (picker and world.rules.has_characters and picker.chosen):
+        return None
+
+    def choose(name: str) -> None:
+        with suppress(ValueError):  # the next match may have begun, with other characters
+            picker.choose(name)
+
+    note = _("You change when you next appear, or at once during a countdown.")
+    note = "" if world.phase is Phase.LOBBY else note
+    return CharacterScreen(app, world.rules.playable, picker.chosen, choose, note)

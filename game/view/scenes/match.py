@@ -6,9 +6,13 @@ import pygame
 
 from game.client.player import Player
 from game.client.replay import Recorder
+from game.sim.facts import Phase
 from game.view.app import App, Size
 from game.view.scenes.fight import FightScene
 from game.view.scenes.hosting import Hosting
+from game.view.scenes.party.live import PageOverMatch
+from game.view.scenes.party.panel import PANEL_WIDTH, PartyPanel
+from game.view.scenes.party.votes import BallotPanel
 from game.view.scenes.seat_offer import SeatOffer
 from game.view.scenes.watching import Watcher, watching_help
 from game.view.text.language import _
@@ -25,9 +29,14 @@ class MatchScene(FightScene):
         on_failure: Callable[[Failure], None],
         take_seat: Callable[[], None],
     ) -> None:
+        if party := player.party:  # which only its owner pauses, and never by opening a menu
+            player.pause = lambda paused: None  # type: ignore[method-assign]
         super().__init__(app, player)
         self.hosting = hosting
-        self.seat_offer = SeatOffer(player.world, app.size, take_seat)
+        self.seat_offer = SeatOffer(player.world, app.size, party.play if party else take_seat, bool(party))
+        self.panel = PartyPanel(self, player, party, self.hud, hosting) if party else BallotPanel(player)
+        self.over_match = PageOverMatch(app, self.panel.build_over_match)
+        self._in_lobby = player.world.phase is Phase.LOBBY
         self._open_menu, self._on_failure = open_menu, on_failure
         self._watcher = Watcher(player.world, self.world_view)
         self._recorder = Recorder(player.world)
@@ -38,6 +47,20 @@ class MatchScene(FightScene):
 
     def open_menu(self) -> None:
         self._open_menu()
+
+    def show(self) -> None:
+        super().show()
+        self._capture_pointer()
+
+    def handle(self, event: pygame.Event) -> None:
+        if not self.over_match.handle(event):
+            super().handle(event)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        """The panel stays while a new arena is being painted."""
+        super().draw(surface)
+        if self.app.top is self:
+            self.over_match.draw(surface)
 
     def hide(self) -> None:
         super().hide()
@@ -50,13 +73,12 @@ class MatchScene(FightScene):
             self._on_failure(player.failure)
             return
         self._record()
-        if not (self._watching or player.world.my_id):  # the seat has gone to a newcomer
-            self._watching = True
-            self.app.capture_pointer(False)
+        self._follow_seat_and_phase()
         if self.hosting:
             self.hosting.update(dt)
         self._watcher.update(dt)
         self._present(dt)
+        self._update_panel(dt)
 
     def update_covered(self, dt: float) -> None:
         """A party goes on while its member watches a replay."""
@@ -89,6 +111,31 @@ class MatchScene(FightScene):
     def _draw_hud(self, surface: pygame.Surface) -> None:
         super()._draw_hud(surface)
         self.seat_offer.draw(surface)
+
+    def _capture_pointer(self) -> None:
+        """In a lobby it is free, since the invite has to be pasted into another window."""
+        if self.app.top is self:
+            self.app.capture_pointer(not (self._watching or self._in_lobby))
+
+    def _follow_seat_and_phase(self) -> None:
+        world = self.player.world
+        watching, in_lobby = not world.my_id, world.phase is Phase.LOBBY
+        if (watching, in_lobby) == (self._watching, self._in_lobby):
+            return
+        if watching and not self._watching and self.player.party:
+            self.app.notices.add(watching_help())
+        self._watching, self._in_lobby = watching, in_lobby
+        self._capture_pointer()
+
+    def _update_panel(self, dt: float) -> None:
+        on_top = self.app.top is self
+        self.over_match.update(dt, self.panel.state_over_match() if on_top else None)
+        if not self._in_lobby:
+            self.world_view.camera.covered = 0
+        elif page := self.over_match.page:
+            self.world_view.camera.covered = page.px(PANEL_WIDTH)
+        for notice in self.hud.chat.notices if self.hud.chat and not on_top else ():
+            self.app.notices.add(notice)  # a menu hides the chat, where the server answers
 
     def _record(self) -> None:
         self._recorder.update()

@@ -1,37 +1,40 @@
 """The menu that Escape opens over a match."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from game.view.scenes.characters import CharacterScreen
+from game.sim.facts import Phase
+from game.view.scenes.characters import screen_in_match
 from game.view.scenes.help import Help, shown_character
 from game.view.scenes.match import MatchScene
-from game.view.scenes.menu import Choice, Menu, centred_panel
+from game.view.scenes.menu import Choice, centred_panel
+from game.view.scenes.party.live import LiveMenu
+from game.view.scenes.party.votes import KickVote, kickable
 from game.view.scenes.preferences import Preferences
 from game.view.text.language import _
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Page
 
-_PITCH = 50
+_PITCH, _ROOM = 50, 436  # between two buttons, and for all of them
 
 
 @dataclass(eq=False)
-class MatchMenu(Menu):
+class MatchMenu(LiveMenu):
     """The match stands still behind it only for someone alone on their own server."""
 
     scene: MatchScene
     leave: Callable[[], None]
     change_room: Callable[[], None] | None
     take_seat: Callable[[], None]
-    _paused = _watching = False
 
     def build(self, page: Page) -> None:
         app, leave, quit_game = self.app, self.leave, self.app.quit
         choices = [Choice(_("Resume"), self.back, "primary")]
-        world = self.scene.player.world
-        if not world.my_id:
+        player, world = self.scene.player, self.scene.player.world
+        if player.party:
+            pass  # its panel has these
+        elif not world.my_id:
             choices.append(Choice(_("Play"), self.take_seat))
         elif world.rules.has_characters:
             choices.append(Choice(_("Change character"), self._change_character))
@@ -41,6 +44,8 @@ class MatchMenu(Menu):
             if not hosting.in_match:
                 choices.append(Choice(_("Replays"), hosting.open_replays))
             leave, quit_game = partial(hosting.confirm, leave), partial(hosting.confirm, quit_game)
+        if kickable(player):
+            choices.append(Choice(_("Vote to kick"), lambda: app.push(KickVote(app, player))))
         if self.change_room:
             choices.append(Choice(_("Change room"), self.change_room))
         choices += [
@@ -49,28 +54,22 @@ class MatchMenu(Menu):
             Choice(_("Leave match"), leave),
             Choice(_("Quit game"), quit_game),
         ]
-        heading = _("Paused") if self._paused else _("The fight goes on")
-        x, y, width, _height = centred_panel(page, 340, 84 + len(choices) * _PITCH, heading)
-        for index, choice in enumerate(choices):
-            Button(page, (x, y + index * _PITCH, width, 42), *choice)
+        heading = _("Paused") if player.connection.paused else _("The fight goes on")
+        heading = _("Menu") if world.phase is Phase.LOBBY else heading
+        pitch = min(_PITCH, _ROOM / len(choices))
+        x, y, width, _height = centred_panel(page, 340, 84 + len(choices) * pitch, heading)
+        # The panel comes next after Resume, so that Start, Ready or a vote is one key away.
+        Button(page, (x, y, width, pitch - 8), *choices[0])
+        self.scene.panel.build(page)
+        for index, choice in enumerate(choices[1:], 1):
+            Button(page, (x, y + index * pitch, width, pitch - 8), *choice)
 
-    def update(self, dt: float) -> None:
-        state = self.scene.player.connection.paused, not self.scene.player.world.my_id
-        if state != (self._paused, self._watching):
-            self._paused, self._watching = state
-            self.rebuild()
-        super().update(dt)
+    def state(self) -> object:
+        player = self.scene.player
+        return player.connection.paused, player.world.my_id, bool(kickable(player)), self.scene.panel.state()
 
     def _change_character(self) -> None:
-        """Through the HUD's row of portraits, so that the two agree on what has been chosen."""
-        picker, rules = self.scene.hud.picker, self.scene.player.world.rules
-        if not (picker and rules.has_characters and picker.chosen):  # things may have changed behind the menu
+        if screen := screen_in_match(self.app, self.scene.player.world, self.scene.hud.picker):
+            self.app.replace(screen)
+        else:  # things have changed behind the menu
             self.rebuild()
-            return
-
-        def choose(name: str) -> None:
-            with suppress(ValueError):  # the next match may have begun, with other characters
-                picker.choose(name)
-
-        note = _("You change when you next appear, or at once during a countdown.")
-        self.app.replace(CharacterScreen(self.app, rules.playable, picker.chosen, choose, note))

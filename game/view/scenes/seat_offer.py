@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pygame
 
 from game.client.world import ClientWorld
+from game.sim.facts import Phase
 from game.view import palette, text
 from game.view.app import Size
 from game.view.hud.cards import BODY, LEAD, MARGIN, Card, Gui
@@ -17,11 +18,14 @@ _BUTTON = 120, 34
 
 
 class SeatOffer:
-    def __init__(self, world: ClientWorld, size: Size, take_seat: Callable[[], None]) -> None:
+    def __init__(
+        self, world: ClientWorld, size: Size, take_seat: Callable[[], None], in_party: bool = False
+    ) -> None:
+        """In a party nobody loses a seat, so there is no reason to give."""
         self.button: pygame.Rect | None = None  # where it was last drawn
         self._world = world
         self._take_seat = take_seat
-        self._came_to_play = bool(world.my_id)
+        self._came_to_play = bool(world.my_id) and not in_party
         self.resize(size)
 
     @property
@@ -39,7 +43,8 @@ class SeatOffer:
         return pressed
 
     def draw(self, surface: pygame.Surface) -> None:
-        if self._world.my_id:
+        if self._world.my_id or self._world.phase is Phase.LOBBY:  # whose panel has such a button
+            self.button = None
             return
         gui = self._gui
         x, y = gui.width - MARGIN, gui.height - _ABOVE_NOTICES

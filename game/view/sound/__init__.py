@@ -29,6 +29,8 @@ class Sound(Mixer):
         """Plays what happened in this frame, the most important first and each effect once."""
         if not self._cues or self._cues.world is not world:
             self._cues, self._crowd = Cues(world, self.names), Crowd()
+        if world.phase is Phase.LOBBY:  # where people talk
+            self.soften_music()
         self._crowd.advance(world.time)
         prioritised = world.rules.has_characters  # the one attack of version 1 goes by loudness alone
         placed = [(cue, *_place(cue, camera, prioritised)) for cue in self._cues.of_frame()]

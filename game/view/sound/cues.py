@@ -91,7 +91,7 @@ class Cues:
                 self._slams.append((world.time + 1000 * seconds, cue))
             case events.Healed(fighter, by) if by:  # resting is silent
                 return [self._at("healed", fighter, by)]
-            case events.Hit(fighter, by, 0):
+            case events.Hit(fighter, by, 0) if world.phase is not Phase.LOBBY:
                 return [self._at("blocked", fighter, by)]
             case events.Hit(fighter, by) if fighter is me:
                 return [self._at(self._hit(event), by or fighter, me), Cue("hurt")]

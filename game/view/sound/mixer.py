@@ -17,6 +17,7 @@ _RATE = 44100
 _BUFFER = 512  # samples: 12 ms between a click and its sound
 _CHANNELS = 32
 _HEADROOM = 0.55  # lets a few sounds fall together without clipping
+_SOFT, _SWELL = 0.45, 0.01  # the share of the music's volume when it is soft, and its change in a frame
 _WIDEST = 0.8  # a sound in one ear alone is tiring on headphones
 
 
@@ -28,6 +29,7 @@ class Mixer:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._soft, self._music_share = False, 1.0
         files = _effect_files()
         self.names = frozenset(files)
         # A pickup with no sound of its own sounds like health.
@@ -45,9 +47,15 @@ class Mixer:
         self.update()
         pygame.mixer.music.play(loops=-1)
 
+    def soften_music(self) -> None:
+        """It swells again unless this is called in every frame."""
+        self._soft = True
+
     def update(self) -> None:
+        self._music_share = min(max(self._music_share + (-_SWELL if self._soft else _SWELL), _SOFT), 1)
+        self._soft = False
         if self.available:
-            pygame.mixer.music.set_volume(self._settings.music_volume * _HEADROOM)
+            pygame.mixer.music.set_volume(self._settings.music_volume * _HEADROOM * self._music_share)
             if self._waiting:
                 self._decode(self._waiting.pop())
 

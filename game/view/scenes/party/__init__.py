@@ -1,0 +1,1 @@
+"""What a player sees inside a party, and the votes of a public room."""
