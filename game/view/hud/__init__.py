@@ -96,7 +96,7 @@ class Hud:
             self._scores_held = True
         elif action is Action.OVERLAY:
             self._graphs.shown = not self._graphs.shown
-        elif event.type == pygame.MOUSEWHEEL and self._board_is_up:
+        elif event.type == pygame.MOUSEWHEEL and self.board_is_up:
             self._board.scroll(-event.y * _SCROLL_ROWS)
         else:
             return False
@@ -130,18 +130,18 @@ class Hud:
             self.resize(self._size)
         gui, world, subject = self._gui, self._world, self._subject
         results = world.phase is Phase.RESULTS
-        if self._board_is_up:
+        if self.board_is_up:
             self.knock_out_card.button = None
             self._lay_board(gui)
         else:
             self._lay_fight(gui, subject)
             self._board.prepare(gui, world)
-        picker_on_top = world.phase is Phase.LOBBY and self._offered_picker and not self._board_is_up
+        picker_on_top = world.phase is Phase.LOBBY and self._offered_picker and not self.board_is_up
         if not (results or picker_on_top):
             score_bar.lay_out(gui, world, subject)
         if self.chat and self._player:
             beside_board = (gui.width - board.width(world.rules)) / 2 - 2 * MARGIN
-            self.chat.lay_out(gui, min(chat.WIDTH, beside_board) if self._board_is_up else chat.WIDTH)
+            self.chat.lay_out(gui, min(chat.WIDTH, beside_board) if self.board_is_up else chat.WIDTH)
             self._graphs.lay_out(gui, self._player.link)
         self._lay_banner(gui)
         area = None if results else minimap.lay_out(gui, world.arena)
@@ -156,7 +156,7 @@ class Hud:
         return me if me and me.alive else self._world.fighters.get(self.following or 0, me)
 
     @property
-    def _board_is_up(self) -> bool:
+    def board_is_up(self) -> bool:
         return self._scores_held or self._world.phase is Phase.RESULTS
 
     @property
@@ -210,7 +210,7 @@ class Hud:
         if link and link.state is State.RECONNECTING:
             words = _("Connection lost. Reconnecting (try {number})").format(number=link.tries + 1)
             lay_banner(gui, words, palette.ORANGE)
-        elif self._board_is_up:
+        elif self.board_is_up:
             return
         elif subject and subject is not self._world.me:
             lay_banner(gui, _("Watching {name}").format(name=fighter_name(subject)), palette.MUTED)

@@ -129,7 +129,8 @@ class MatchScene(FightScene):
 
     def _update_panel(self, dt: float) -> None:
         on_top = self.app.top is self
-        self.over_match.update(dt, self.panel.state_over_match() if on_top else None)
+        has_room = on_top and not (self._in_lobby and self.hud.board_is_up)
+        self.over_match.update(dt, self.panel.state_over_match() if has_room else None)
         if not self._in_lobby:
             self.world_view.camera.covered = 0
         elif page := self.over_match.page:

@@ -94,6 +94,8 @@ def test_the_owner_invites_starts_and_has_a_rematch_with_one_click_each(window, 
     ann.reach(Phase.FIGHT)
     window.key(pygame.K_ESCAPE)
     ann.press("End match")
+    assert ann.page is None  # a click that was meant for the fight hits no button
+    ann.run(1)
     arena = bob.world.arena.name
     assert "1. Ann" in ann.words
     ann.press("Rematch")
@@ -246,6 +248,38 @@ def test_a_click_outlasts_someone_elses_change(window):
     window.post(pygame.MOUSEBUTTONUP, pos=place, button=1)
     ann.run()
     assert bob.world.phase is Phase.COUNTDOWN
+
+
+def test_all_against_bots_puts_the_people_on_one_side(window):
+    ann, bob = party_of(window, "owner")
+    ann.press("Match settings")
+    window.choose("Bots", 3)
+    window.choose("All against bots", True)
+    ann.press("Done", "Start anyway")
+    assert [other.bot for other in bob.others if other.team == bob.me.team] == [False]
+    assert len(bob.others) == 4
+
+
+def test_a_fighter_at_the_east_edge_is_not_behind_the_panel(window):
+    ann, _bob = party_of(window, "owner")
+    ann.player.party.configure(arena="field")
+    ann.run()
+    ann.table.place((ann.player, ann.player.world.arena.width / 2 - 1, 0))
+    ann.run(1)
+    me = ann.player.me
+    assert ann.scene.world_view.camera.to_screen(me.x + 1, me.y)[0] < ann.control("Start anyway").rect.left
+
+
+def test_a_guest_is_shown_the_pause_and_no_way_to_end_it(window, monkeypatch):
+    shown = []
+    monkeypatch.setattr("game.view.hud.lay_pause", shown.append)
+    bob, ann = party_of(window, "guest")
+    ann.party.start()
+    bob.reach(Phase.FIGHT)
+    assert not shown
+    ann.party.pause()
+    window.until(lambda: bob.run(0.1) or shown)
+    assert bob.page is None
 
 
 def public_room(window):

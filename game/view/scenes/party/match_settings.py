@@ -101,7 +101,11 @@ class MatchSettings(Menu):
         x, y, width, height = area
         columns = {_("Playlist"): 0.52, _("Arena"): 0.48}
         self._listing: Listing[int] = Listing(
-            page, (x, y, width, height - _PITCH), _("Playlist"), columns, lambda _index: None
+            page,
+            (x, y, width, height - _PITCH),
+            _("Playlist"),
+            columns,
+            lambda _index: page.focus(self._mode),
         )
         self._listing.set_rows(
             {
@@ -125,6 +129,9 @@ class MatchSettings(Menu):
         self._settings = replace(self._settings, **{name: value})
         self._party.configure(**{name: value})
         self.rebuild()
+        if name == "against_bots" and value and self._mode.value == "deathmatch":  # Teams is that with sides
+            self._mode.value = "teams"
+            self._change_entry("teams")
 
     def _change_entry(self, _value: str) -> None:
         playlist = list(self._playlist)

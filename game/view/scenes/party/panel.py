@@ -7,7 +7,7 @@ from functools import partial
 from game.client.party import Party
 from game.client.player import Player
 from game.sim.facts import Phase
-from game.view import palette
+from game.view import palette, text
 from game.view.app import Scene
 from game.view.hud import Hud
 from game.view.hud.sides import team_ink
@@ -28,6 +28,7 @@ from game.view.widgets.picker import Picker, tiles
 PANEL_WIDTH = 280
 BESIDE_RESULTS = 12, 60, 206  # the left, top and width of the free space beside the scoreboard
 _PAD, _GAP = 12, 7
+_DEAF_TIME = 800  # ms of the results in which a click was meant for the fight, and must not start another
 _BEST = 5  # standings shown with the results
 
 
@@ -47,8 +48,10 @@ class PartyPanel:
 
     def state_over_match(self) -> object:
         """None while nothing of the party lies over the match."""
+        world = self.player.world
         may_resume = self.player.connection.paused and self.party.is_owner
-        return self.state() if may_resume or self.player.world.phase in (Phase.LOBBY, Phase.RESULTS) else None
+        settled = world.phase is Phase.RESULTS and world.time > world.sim.phase_since + _DEAF_TIME
+        return self.state() if may_resume or settled or world.phase is Phase.LOBBY else None
 
     def build_over_match(self, page: Page) -> Box:
         if self.player.world.phase is Phase.LOBBY:
@@ -81,7 +84,7 @@ class PartyPanel:
         self._lay_out_heading(page, take(30))
         next_match = take(94)
         if lead := self._lead_choices():
-            _button_row(page, take(42), lead, 18)
+            _button_row(page, take(42), lead, 18 if len(lead) == 1 else 16)
         self._lay_out_next_match(page, next_match)  # its button comes after Start for the Tab key
         if party.is_owner and (hosting := self.hosting):
             invites = [
@@ -135,6 +138,7 @@ class PartyPanel:
             score, time = (score, time) if world.mode.has_end else (0, 0)
         if count > 1:
             heading = _("Next match ({number} of {count})").format(number=upcoming + 1, count=count)
+        has_teams = world.rules.teams or world.phase is not Phase.LOBBY  # for all that is known yet
         page.well(box)
         if self.party.is_owner:
             app, corner = self.match.app, (x + width - 120, y + 4, 116, 27)
@@ -144,7 +148,7 @@ class PartyPanel:
         Label(page, (x + 10, y + 4, width - 134, 27), heading, 12, palette.MUTED)
         x, y, width = x + 10, y + 11, width - 20
         Label(page, (x, y + 20, width, 22), words.match_name(entry.mode, arena), 16, palette.GOLD)
-        Label(page, (x, y + 43, width, 18), words.bots_line(settings), 13)
+        Label(page, (x, y + 43, width, 18), words.bots_line(settings, has_teams), 13)
         Label(page, (x, y + 61, width, 18), words.limits_line(score, time), 13)
 
     def _lay_out_teams(self, page: Page, area: Box) -> None:
@@ -207,7 +211,10 @@ class PartyPanel:
 
 
 def _button_row(page: Page, area: Box, choices: Sequence[Choice], size: float) -> None:
+    """Each button is as wide as its caption, and they share the rest equally."""
     x, y, width, height = area
-    each = (width + _GAP) / len(choices) - _GAP
-    for index, choice in enumerate(choices):
-        Button(page, (x + index * (each + _GAP), y, each, height), *choice, size)
+    needs = [text.width(choice.caption, page.px(size)) / page.scale for choice in choices]
+    spare = (width + _GAP - sum(needs)) / len(choices) - _GAP
+    for choice, need in zip(choices, needs, strict=True):
+        Button(page, (x, y, need + spare, height), *choice, size)
+        x += need + spare + _GAP

@@ -15,11 +15,13 @@ def team_names() -> dict[int, str]:
     return {1: team_name(1), 0: _("Either side"), 2: team_name(2)}
 
 
-def bots_line(settings: PartySettings) -> str:
+def bots_line(settings: PartySettings, has_teams: bool) -> str:
     if not settings.bots:
         return _("No bots")
     words = (
-        _("All against bots: {count} ({level})") if settings.against_bots else _("Bots: {count} ({level})")
+        _("All against bots: {count} ({level})")
+        if settings.against_bots and has_teams
+        else _("Bots: {count} ({level})")
     )
     return words.format(count=settings.bots, level=level_name(settings.bot_level))
 
