@@ -333,3 +333,12 @@ def test_every_page_of_a_party_fits(open_window, language):
         window.key(pygame.K_ESCAPE)
     window.key(pygame.K_ESCAPE)
     assert not ann.faults()
+
+
+def test_the_music_is_softer_in_a_lobby(window):
+    ann, _bob = party_of(window, "owner")
+    ann.run(2)
+    soft = pygame.mixer.music.get_volume()
+    ann.press("Start anyway")
+    ann.run(3)
+    assert pygame.mixer.music.get_volume() > soft
