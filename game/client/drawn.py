@@ -25,6 +25,13 @@ class Action(NamedTuple):
     elapsed: float  # seconds since the click
 
 
+def action_of(state: Fighter, time: float) -> Action | None:
+    """The ability that the fighter used last."""
+    if state.used_at and (ability := state.character.ability(state.slot)):
+        return Action(ability, state.slot, radians(state.aim), max(time - state.used_at, 0) / 1000)
+    return None
+
+
 class DrawnFighter:
     """The same object for as long as the fighter is in the room. Times are in seconds."""
 
@@ -183,6 +190,10 @@ class DrawnFighter:
         return self.effects.get("stun", 0)
 
     @property
+    def slowed(self) -> float:
+        return self.effects.get("slow", 0)
+
+    @property
     def skill_cooldown(self) -> float:
         return self._left(self.state.skill_ready)
 
@@ -196,9 +207,8 @@ class DrawnFighter:
 
     def show_action(self, state: Fighter, time: float) -> None:
         """From the newest state that is known, which for an enemy is ahead of the one that is drawn."""
-        self.action = None
-        if state.used_at and time < state.busy_until and (ability := state.character.ability(state.slot)):
-            self.action = Action(ability, state.slot, radians(state.aim), max(time - state.used_at, 0) / 1000)
+        self.action = action_of(state, time) if time < state.busy_until else None
+        if self.action:
             self.facing = self.action.angle
         elif self.time < self.state.guard_full_at and self.guarding:
             self.facing = radians(self.state.guard_angle)

@@ -1,13 +1,15 @@
 """Turns a fact about a fighter into the events that show it."""
 
 from game.client import events
-from game.client.drawn import DrawnFighter
+from game.client.drawn import DrawnFighter, action_of
 from game.client.netcode.hit_prediction import DEFENCE_EVENTS
 from game.sim import facts, motion
 from game.sim.facts import Cause, Fact
 from game.sim.fighter import Fighter
 from game.sim.units import NOBODY, STEPS, milliseconds, radians
 from game.sim.world import World
+
+_LONGEST_FRAME = 250  # ms
 
 
 def events_of(
@@ -60,11 +62,13 @@ def wind_up(fact: facts.Used, fighter: DrawnFighter, state: Fighter) -> list[eve
     return [events.WindUp(fighter, radians(fact.angle), ability, fact.slot)] if ability else []
 
 
-def release(fighter: DrawnFighter) -> list[events.Event]:
-    """Called in each frame while the fighter is winding up."""
+def release(fighter: DrawnFighter, state: Fighter, time: float) -> list[events.Event]:
+    """Called in each frame while the fighter is winding up, with what `show_action` was given."""
     if (action := fighter.action) and action.elapsed < action.ability.wind_up:
         return []
     fighter.winding_up = False
+    if not action and state.busy_until and time < state.busy_until + _LONGEST_FRAME:
+        action = action_of(state, time)  # one with no recovery can be over between two frames
     if not action:
         return []
     return [

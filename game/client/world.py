@@ -235,7 +235,7 @@ class ClientWorld(ShownMatch):
                 state, time = latest.fighters[fighter.id], self.own_time
             fighter.show_action(state, time)
             if fighter.winding_up:
-                self.events += release(fighter)
+                self.events += release(fighter, state, time)
         if self.predicting:
             known, own_time = chain(latest.hazards.values(), self.prediction.hazards), self.own_time
         else:

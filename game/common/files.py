@@ -186,7 +186,8 @@ class _TomlReader:
             if _is_table(alternatives(parts[0])[0]) and not (
                 type(value) is list and all(type(item) is dict for item in value)
             ):
-                raise self.error(path, f"each of the {key} must be a table under a line [[{key}]]")
+                inline = f", or as in {key} = [{{ ... }}]" if len(path) > 1 else ""
+                raise self.error(path, f"each of the {key} must be a table under a line [[{key}]]{inline}")
             if type(value) is not list:
                 raise self.error(path, f"{key} must be a list in [brackets]")
             value = tuple(self.value(parts[0], item, (*path, index)) for index, item in enumerate(value))
@@ -240,7 +241,9 @@ class _TomlReader:
         # The version comes first, because it explains the keys that are unknown.
         for key, written in sorted(spellings.items(), key=lambda item: item[0] != "version"):
             if key not in hints:
-                raise self.error((*path, written), f"unknown key {written!r}; {suggest(key, hints)}")
+                raise self.error((*path, written), f"unknown key {written!r}; {_advice(key, hints)}")
+            if type(table[written]) is dict and (single := key.removesuffix("s")) != key and single in hints:
+                raise self.error((*path, written), f"a table of one {single} is written [{single}.NAME]")
             values[key] = self.value(hints[key], table[written], (*path, written))
         if missing := [key for key in required if key not in values]:
             raise self.table_error(table, path, f"the key {missing[0]!r} is missing")
@@ -264,6 +267,16 @@ class _TomlReader:
         *outer, key = (*path, next(iter(table), "")) if not path or isinstance(path[-1], int) else path
         line = line_of(str(key), self.text, tuple(outer)) if path and key else None
         return FileError(self.source, _place(path) + cause, line)
+
+
+def _advice(key: str, hints: dict[str, Any]) -> str:
+    """For an unknown key, which may belong to the tables that a list of several kinds holds."""
+    for name, hint in hints.items():
+        _, kind, parts, _ = _taken_apart(hint)
+        tables = alternatives(parts[0]) if kind is tuple else ()
+        if len(tables) > 1 and any(_is_table(table) and key in _schema_of(table)[0] for table in tables):
+            return f"{key} belongs in one of the {name}"
+    return suggest(key, hints)
 
 
 def _last_key(path: KeyPath) -> str:

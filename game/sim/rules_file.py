@@ -12,7 +12,17 @@ from game.common.files import FileError, line_of, parse_toml, suggest
 from game.common.folders import ASSETS
 from game.common.text import clean
 from game.common.typed import plain
-from game.sim.combat.characters import BUILT_IN, Ability, Area, Character, Movement, Ray, Slot, Wall
+from game.sim.combat.characters import (
+    BUILT_IN,
+    MOST_AT_ONCE,
+    Ability,
+    Area,
+    Character,
+    Movement,
+    Ray,
+    Slot,
+    Wall,
+)
 from game.sim.combat.effects import EFFECTS
 from game.sim.modes import MODES
 from game.sim.rules import MOST_PLAYABLE, OnTheMove, Rules
@@ -30,6 +40,7 @@ def _with_all_settings() -> type[Rules]:
 
 RuleSet = _with_all_settings()
 _DEFAULTS = RuleSet()
+_USUAL_COOLDOWN = Ability(parts=()).cooldown
 _VERSION_1_KEYS = (
     *("health", "walk_speed", "damage", "attack_range", "attack_time"),
     *("wind_up", "attack_on_the_move", "knock_back"),
@@ -115,8 +126,15 @@ def character_key(name: str) -> str:
     return clean(plain(name).lower(), 24)
 
 
+def _period(ability: Ability, slot: Slot) -> float:
+    """The fewest seconds between two uses. A special is taken to charge at 100 points a second."""
+    wait = ability.charge / 100 if slot is Slot.SPECIAL else ability.cooldown
+    return max(wait, ability.commitment + ability.recovery, 0.01)
+
+
 def _checked(name: str, character: Character, refuse: Callable[[str, str], NoReturn]) -> Character:
     abilities: dict[str, Any] = {}
+    at_once = 0
     for slot in Slot:
         key = slot.name.lower()
         if ability := character.ability(slot):
@@ -127,6 +145,13 @@ def _checked(name: str, character: Character, refuse: Callable[[str, str], NoRet
                 if (part.heal and type(part) is not Area) or (part.is_harmful and type(part) is Wall):
                     cause = "only an area can heal" if part.heal else "a wall has no impact"
                     refuse(f"character.{name}.{key}", f"in the {key} of {name}, {cause}")
+            if slot is Slot.SPECIAL and ability.cooldown != _USUAL_COOLDOWN:
+                refuse(
+                    f"character.{name}.{key}.cooldown", "a special has no cooldown; set its charge instead"
+                )
+            if (at_once := at_once + ability.at_once(_period(ability, slot))) > MOST_AT_ONCE:
+                cause = f"{name} could keep up {at_once} projectiles and areas, of at most {MOST_AT_ONCE}"
+                refuse(f"character.{name}.{key}", f"{cause}; make them fewer, shorter or rarer")
             abilities[key] = replace(
                 ability, name=clean(ability.name) or key.title(), about=clean(ability.about)
             )

@@ -28,6 +28,9 @@ ENEMY: Final = RED
 DANGER: Final[Colour] = (255, 52, 60)
 OWN_ATTACK: Final[Colour] = (56, 208, 255)
 ALLY_ATTACK: Final[Colour] = (110, 160, 255)
+BLUE_DANGER: Final[Colour] = (36, 104, 255)  # these three are for a player on the red team
+RED_OWN_ATTACK: Final[Colour] = (255, 150, 70)
+RED_ALLY_ATTACK: Final[Colour] = (255, 130, 130)
 STONE: Final[Colour] = (170, 160, 180)
 
 # Indexed by a fighter's `colour`.

@@ -125,7 +125,7 @@ def test_the_hunter_on_a_book_server(start):
 
 
 def test_the_fighter_has_all_that_is_listed():
-    table = PAGES["scripting.md"].partition("## A fighter")[2]
+    table = PAGES["scripting.md"].partition("## A fighter")[2].partition("##")[0]
     rows = "".join(line for line in table.splitlines() if line.startswith("|"))
     assert [name for name in re.findall(r"`(\w+)`", rows) if not hasattr(DrawnFighter, name)] == []
 

@@ -8,7 +8,7 @@ from game.sim import facts
 from game.sim.combat import guard
 from game.sim.combat.characters import Slot
 from game.sim.combat.collisions import SWEEP_INTERVAL
-from game.sim.combat.lag_compensation import FRAME_GRACE, LONGEST_NOTICE
+from game.sim.combat.lag_compensation import FRAME_GRACE, LONGEST_HIT_DELAY
 from game.sim.moves import SLIDE
 from game.sim.units import RADIUS, milliseconds
 from tests.support.trial import percentile
@@ -40,7 +40,7 @@ class Sighting:
         """The instants between which the server gives its verdict."""
         source = self.hazard.source
         start, end = (self.strike,) * 2 if self.strike else (source.start, source.end + SWEEP_INTERVAL)
-        return start, max(end + FRAME_GRACE, source.cast + LONGEST_NOTICE)
+        return start, max(end + FRAME_GRACE, source.cast + LONGEST_HIT_DELAY)
 
     def includes(self, fact):
         (start, end), source = self.window, self.hazard.source
@@ -238,7 +238,7 @@ class Screen:
             if type(fact) is facts.KnockedOut
             else (fact.id, getattr(fact, "effect", "")) == (striker, "stun") and fact.at <= start
             for fact in self._verdicts
-            if blow.hazard.source.cast - LONGEST_NOTICE < fact.at <= end
+            if blow.hazard.source.cast - LONGEST_HIT_DELAY < fact.at <= end
         )
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 HOLE = "\0"  # stands for each field of an f-string
 
-_SOURCES = "net/**/*.py", "game/server/**/*.py", "game/client/native.py"
+_SOURCES = "net/**/*.py", "game/server/**/*.py", "game/client/native.py", "game/client/invite.py"
 # These speak to the operator, but for what they pass to `close` or `Notice`.
 _OPERATORS = re.compile(r"game/server/(access/ban_(file|text|ledger)|operations/(?!drain))")
 _TO_PLAYERS = re.compile(r"(.*\.)?(close|Notice)")
 _TO_PROGRAMMERS = re.compile(r"log\.\w+|warnings\.warn|\w+Error|MessageTooLarge|QueueFull")
-_SENTENCE = re.compile(rf"[A-Z{HOLE}].* .*[.?!]")
+_SENTENCE = re.compile(rf"[A-Z/{HOLE}].* .*[.?!]")
 
 
 def sentences_for_players():

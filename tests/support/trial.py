@@ -41,7 +41,7 @@ class Trial:
         runner, me = self.runner, self.runner.me
         given, before = runner.world.prediction.pending.given, (runner.me.x, runner.me.y)
         now, still = self._clock(), not any((me.walking, me.dashing, me.knocked, me.error))
-        shown_at = me.time
+        hit_lands_at = me.time
         fighting = runner.world.phase is Phase.FIGHT
         if self.running and fighting:
             self._run(now)
@@ -49,7 +49,7 @@ class Trial:
         for number in range(given, runner.world.prediction.pending.given):
             self._orders[number] = now
         if still and runner.me.walking and runner.world.prediction.pending.given > given:
-            stride = runner.world.rules.walk_speed * min(me.time - shown_at, BACKDATING) / 1000
+            stride = runner.world.rules.walk_speed * min(me.time - hit_lands_at, BACKDATING) / 1000
             self.samples["same frame"].append(math.dist(before, (me.x, me.y)) > stride / 2)
 
         self._update(self.shooter)

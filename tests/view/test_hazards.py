@@ -1,6 +1,7 @@
 """Attacks are drawn where they hit, before they hit, and say whose they are."""
 
 import math
+from dataclasses import replace
 
 import pygame
 import pytest
@@ -15,7 +16,7 @@ from game.view.art import outlines
 from game.view.art.effects import Effects
 from game.view.art.pen import bake
 from game.view.art.sprite_cache import SpriteCache
-from game.view.hazards import marks
+from game.view.hazards import colour_of, marks
 from tests.support.view_harness import ViewHarness
 
 SIZE = (960, 540)
@@ -228,3 +229,16 @@ def test_a_parry_and_a_broken_guard_are_called_out(tmp_path, monkeypatch, raised
     harness.use(foe, 0, -4)
     harness.run(0.2, dt=0.025)
     assert said == [words]
+
+
+@pytest.mark.parametrize("team", [1, 2])
+def test_an_enemys_attack_has_the_enemys_colour_on_either_team(team):
+    harness, foe = duel("panda", "teams")
+    match = harness.match
+    for fighter, side in ((match.world.fighters[harness.world.my_id], team), (foe, 3 - team)):
+        match.record(replace(fighter, team=side).describe_stats(match.now))
+    match.order(foe, orders.Attack(match.now, *to_steps(3, 0), match.now, Slot.ATTACK))
+    harness.run(0.2)
+    (blow,) = harness.world.blows
+    red, _, blue = colour_of(blow, harness.world)
+    assert (red > blue) == (team == 1)

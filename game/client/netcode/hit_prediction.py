@@ -16,7 +16,7 @@ from game.sim.arena.grid import Arena
 from game.sim.combat import guard
 from game.sim.combat.characters import Projectile
 from game.sim.combat.hazards import Hazard, deflect
-from game.sim.combat.lag_compensation import LONGEST_NOTICE, shown_at
+from game.sim.combat.lag_compensation import LONGEST_HIT_DELAY, hit_lands_at
 from game.sim.fighter import Fighter
 from game.sim.motion import Gait, leg_at
 from game.sim.rules import Rules
@@ -38,7 +38,7 @@ DEFENCE_EVENTS: dict[type, Callable[..., events.Event]] = {
 
 class HitPrediction:
     def __init__(self, rules: Rules) -> None:
-        self.lag = 0.0  # see `shown_at`
+        self.lag = 0.0  # see `hit_lands_at`
         self._rules = rules
         self._shoves: list[Shove] = []
         self._judged_at: dict[int, int] = {}  # the server's latest verdict, by the attacker
@@ -69,7 +69,7 @@ class HitPrediction:
         if isinstance(fact, _VERDICTS):
             self._judged_at[fact.by] = fact.at
             self._shoves = [s for s in self._shoves if s.hazard.owner != fact.by or s.touch > fact.at]
-        self._foreseen = [guess for guess in self._foreseen if fact.at <= guess[2] + LONGEST_NOTICE]
+        self._foreseen = [guess for guess in self._foreseen if fact.at <= guess[2] + LONGEST_HIT_DELAY]
         for guess in self._foreseen:
             if guess[:2] == (type(fact), getattr(fact, "by", None)):
                 self._foreseen.remove(guess)
@@ -129,7 +129,7 @@ class HitPrediction:
         part = hazard.part
         moves_me = (part.push or part.pull or part.slow) and not me.effect_that_is("intangible", touch)
         if moves_me and self._is_unjudged(hazard, touch):
-            self._shoves.append(Shove(shown_at(hazard.cast, touch, self.lag), touch, hazard, way))
+            self._shoves.append(Shove(hit_lands_at(hazard.cast, touch, self.lag), touch, hazard, way))
 
     def _is_unjudged(self, hazard: Hazard, touch: float) -> bool:
         """On a quick link, the server's word can come in the very frame of the touch."""
@@ -153,7 +153,7 @@ class HitPrediction:
                 continue
             self._parried[hazard.id] = turned
             if (
-                time < turned.cast + 2 * _SWEEP or time < hazard.cast + LONGEST_NOTICE
+                time < turned.cast + 2 * _SWEEP or time < hazard.cast + LONGEST_HIT_DELAY
             ):  # or else it was denied
                 yield turned
 

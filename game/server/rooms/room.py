@@ -12,7 +12,7 @@ from game.server.rooms.idle import CHECK_INTERVAL, check_idle, longest_idle
 from game.server.rooms.room_bans import RoomBans
 from game.server.rooms.seat import CHAT_BURST, CHAT_PER_SECOND, Person, Seat, speaker_tag
 from game.server.rooms.snapshot_delivery import SnapshotSender
-from game.sim.combat.lag_compensation import LONGEST_NOTICE, allowed_rewind
+from game.sim.combat.lag_compensation import LONGEST_HIT_DELAY, allowed_rewind
 from game.sim.facts import PingMeasured
 from game.sim.match import Match
 from game.sim.orders import Attack
@@ -220,7 +220,7 @@ class Room(ABC):
         for seat in self.seats:
             if not (fighter := seat.fighter) or seat.away:
                 continue
-            fighter.lag = min(allowed_rewind(seat.peer.delay, self._config.most_rewind), LONGEST_NOTICE)
+            fighter.lag = min(allowed_rewind(seat.peer.delay, self._config.most_rewind), LONGEST_HIT_DELAY)
             ping = max(milliseconds(seat.peer.clock.rtt), 1)
             if not fighter.ping or abs(ping - fighter.ping) > 10 + ping / 5:
                 match.record(PingMeasured(match.now, fighter.id, ping))

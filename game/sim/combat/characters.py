@@ -5,6 +5,7 @@ There are five kinds of part (projectile, arc, area, movement and wall), and eac
 can define its own. Times are seconds, lengths are units, and angles are degrees.
 """
 
+import math
 from enum import IntEnum, StrEnum
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from net.wires.schema import Range, Size
 BUILT_IN = ("monk", "dancer", "swordsman", "panda", "ninja", "master")  # in the order of the looks
 MOST_COPIES = 8  # of one part
 MOST_PARTS = 4
+MOST_AT_ONCE = 32  # projectiles and areas of one fighter, since each costs the server time while it lasts
 
 Seconds = Annotated[float, Range(0, 2)]
 Distance = Annotated[float, Range(0, 20)]
@@ -144,6 +146,17 @@ class Ability(Struct, frozen=True, kw_only=True):
         """Seconds from the click until the last blow or the end of the movement."""
         blows = [(part.count - 1) * part.interval for part in self.parts if type(part) is Arc]
         return self.wind_up + max([*blows, movement.time if (movement := self.movement) else 0])
+
+    def at_once(self, period: float) -> int:
+        """The most projectiles and areas that it keeps up if it is used every `period` seconds."""
+        total = 0
+        for part in self.parts:
+            if type(part) is Projectile:  # one that deflects must be compared with all the others
+                flight = part.range / part.speed * (2 if part.returns else 1)
+                total += part.count * math.ceil(flight / period) * (4 if part.deflects else 1)
+            elif type(part) is Area:
+                total += math.ceil((part.delay + part.duration) / period)
+        return total
 
 
 class Character(Struct, frozen=True, kw_only=True):

@@ -18,7 +18,7 @@ from game.sim.combat import guard
 from game.sim.combat.characters import Arc, Area, Projectile, Wall
 from game.sim.combat.hazards import Hazard, deflect, direction
 from game.sim.combat.impacts import Defence, Impacts
-from game.sim.combat.lag_compensation import BLOW_MARGIN, shown_at
+from game.sim.combat.lag_compensation import BLOW_MARGIN, hit_lands_at
 from game.sim.combat.walls import Walls
 from game.sim.fighter import Fighter
 from game.sim.units import RADIUS, Point, milliseconds
@@ -172,7 +172,7 @@ class Collisions:
     def _meet(self, contact: Contact) -> Defence:
         if (defence := self._defend(contact, contact.time)) is Defence.NONE:
             if lag := contact.victim.lag:
-                shown = shown_at(contact.hazard.cast, contact.time, lag)
+                shown = hit_lands_at(contact.hazard.cast, contact.time, lag)
                 self._referee.schedule(shown, self._meet_once_shown, contact)
             else:
                 self._land(contact)

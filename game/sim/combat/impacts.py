@@ -14,12 +14,15 @@ from game.sim.fighter import Fighter
 from game.sim.motion import Gait
 from game.sim.moves import landing, walkable
 from game.sim.units import MOST_WAYPOINTS, Point, milliseconds, to_path, to_steps
+from net.security.rate_limits import TokenBucket
 
 if TYPE_CHECKING:
     from game.sim.referee import Referee
 
 _HARD_PUSH = 1.5  # units; a lesser one into a wall does not stun
 _THROW_TIME = 60  # ms for each unit of a long push or pull
+_THROWN_PER_SECOND, _THROWN_AT_ONCE = 3, 20  # units; slower than a walk, so that no chain holds anyone
+_LOST_STRIDE = 0.5  # units that a fighter could have walked while it was thrown
 _ARMS_LENGTH = 1.2  # units at which a pull toward a fighter stops
 
 
@@ -33,6 +36,7 @@ class Defence(Enum):
 class Impacts:
     def __init__(self, referee: "Referee") -> None:
         self.tallies: defaultdict[int, Counter[str]] = defaultdict(Counter)  # the fields of `Tallied`, by id
+        self._throw_limits: dict[int, tuple[int, TokenBucket]] = {}  # by id, with the life that each is for
         self._referee = referee
         self._world = referee.world
 
@@ -101,9 +105,16 @@ class Impacts:
             self.tallies[by]["healed"] += hp - fighter.hp
             self._referee.record(facts.Healed(self._referee.now, fighter.id, by, hp))
 
+    def _may_throw(self, victim: Fighter, distance: float) -> bool:
+        now, (life, limit) = self._referee.now / 1000, self._throw_limits.get(victim.id, (0, None))
+        if not limit or life != victim.spawned_at:
+            limit = TokenBucket(_THROWN_PER_SECOND, _THROWN_AT_ONCE, now)
+            self._throw_limits[victim.id] = victim.spawned_at, limit
+        return limit.take(now, min(distance + _LOST_STRIDE, _THROWN_AT_ONCE))
+
     def _throw(self, victim: Fighter, way: Point, distance: float, stun: int, may_slam: bool) -> None:
         world, now = self._world, self._referee.now
-        if distance <= 0:
+        if distance <= 0 or (world.rules.has_characters and not self._may_throw(victim, distance)):
             if stun:
                 self.stun(victim, stun)
             return

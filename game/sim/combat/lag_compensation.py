@@ -17,7 +17,7 @@ BACKDATING = 17  # ms; an order counts from the last frame, so that it has moved
 REPEAT_INTERVAL = 15  # ms between copies of a new order on a lossy link
 BLOW_MARGIN = 0.15  # units in a rewound blow's favour, since a client's clocks drift during the wind-up
 FRAME_GRACE = 20  # ms; a touch is drawn up to a frame late, and a defence until then looks in time
-LONGEST_NOTICE = 350  # ms after a click for which a hit may wait for its target to have seen it
+LONGEST_HIT_DELAY = 350  # ms after a click for which a hit may wait for its target to have seen it
 
 _TICK = 1000 / TICK_RATE
 _SLACK = 6  # ms, for scheduling on either machine
@@ -52,14 +52,14 @@ def rewind_for(at: int, seen: int, allowed: int) -> int:
     return min(max(at - seen, 0), allowed)
 
 
-def shown_at(click: int, touch: float, lag: float) -> int:
+def hit_lands_at(click: int, touch: float, lag: float) -> int:
     """Until when a hit waits for its target, who is shown an attack up to `lag` ms after its click."""
     return math.ceil(max(click + lag, touch + FRAME_GRACE))
 
 
 def expected_lag(lead_and_delay: float) -> float:
     """A client's guess at the `lag` that the server allows it, from the gap between its two instants."""
-    return min(lead_and_delay + _LEEWAY, LONGEST_NOTICE)
+    return min(lead_and_delay + _LEEWAY, LONGEST_HIT_DELAY)
 
 
 def _repeats(loss: float) -> float:

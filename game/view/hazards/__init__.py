@@ -25,6 +25,12 @@ _COLOURS = {
     Relation.OWN: palette.OWN_ATTACK,
     Relation.ALLY: palette.ALLY_ATTACK,
 }
+# On the red team, red attacks would seem to be one's own, and blue ones the enemy's.
+_RED_TEAMS_COLOURS = {
+    Relation.ENEMY: palette.BLUE_DANGER,
+    Relation.OWN: palette.RED_OWN_ATTACK,
+    Relation.ALLY: palette.RED_ALLY_ATTACK,
+}
 _OPACITIES = {Relation.ENEMY: 150, Relation.OWN: 80, Relation.NEUTRAL: 80, Relation.ALLY: 0}
 _MOST_TINTED = 3  # attacks; blending is slow, and the nearest matter most
 _MOST_IN_A_CROWD = 10
@@ -32,7 +38,8 @@ _MOST_IN_A_CROWD = 10
 
 def colour_of(hazard: DrawnHazard, world: ClientWorld) -> palette.Colour:
     if hazard.relation in _COLOURS:
-        return _COLOURS[hazard.relation]
+        on_red = world.me and palette.TEAM_COLOURS.get(world.me.team) is palette.RED
+        return (_RED_TEAMS_COLOURS if on_red else _COLOURS)[hazard.relation]
     owner = world.fighters.get(hazard.owner)
     return palette.fighter_colour(owner.colour, owner.team) if owner else palette.MUTED
 
@@ -43,7 +50,7 @@ def picture_jobs(rules: Rules, sprites: SpriteCache) -> Iterator[Callable[[], ob
     parts = [part for ability in abilities if ability for part in ability.parts]
     colours = [
         (relation, colour)
-        for relation, colour in _COLOURS.items()
+        for relation, colour in (*_COLOURS.items(), *(_RED_TEAMS_COLOURS.items() if rules.teams else ()))
         if rules.teams or relation is not Relation.ALLY
     ]
     for (relation, colour), part in product(colours, parts):

@@ -139,7 +139,9 @@ def _lay_podium(gui: Gui, world: ClientWorld, ranked: list[DrawnFighter], floor:
         ranked = [fighter for fighter in ranked if fighter.team == world.winner]
     for place, (fighter, offset) in enumerate(zip(ranked, (0, -124, 124), strict=False)):
         if world.time - world.sim.phase_since >= (3 - place) * _STEP_TIME:
-            step = gui.card(_paint_step, place, fighter_name(fighter), sides.looks(fighter))
+            step = gui.card(
+                _paint_step, place if world.winner else 1, fighter_name(fighter), sides.looks(fighter)
+            )
             gui.lay(step, (gui.width / 2 + offset, floor), "midbottom")
 
 

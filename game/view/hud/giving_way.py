@@ -6,7 +6,7 @@ from game.view.art.tags import BAR_LIFT
 from game.view.camera import TILT, Camera
 from game.view.hud.cards import Box
 
-_FAINTEST = 0.3
+_FAINTEST = 0.62  # the panel must stay readable, since it matters most when enemies are near
 _RATE = 6.0  # of full opacity a second
 
 

@@ -2,8 +2,10 @@
 
 import pytest
 
+from game.common.files import FileError
 from game.sim import facts, orders
 from game.sim.combat import guard
+from game.sim.rules_file import parse_rules
 from game.sim.units import to_steps
 from game.sim.world import STEADY_TIME
 from tests.support.dojo import Dojo, arena_with
@@ -11,6 +13,7 @@ from tests.support.dojo import Dojo, arena_with
 BOLT = 'kind = "projectile", speed = 10, range = 8, radius = 0.5, damage = 10'
 BLOW = 'kind = "arc", range = 2, angle = 90, damage = 10'
 MARK = 'kind = "area", range = 8, radius = 2, delay = 0.5, damage = 10'
+ONE = f"[{{ {BOLT} }}]"
 RUSH = 'kind = "movement", range = 5, time = 0.25, damage = 10'
 
 
@@ -343,3 +346,42 @@ def test_the_results_tally_how_each_fought():
     dojo.wait(3000)
     assert (attacker.tally.damage, attacker.tally.attacks, attacker.tally.hits) == (20, 2, 1)
     assert (target.tally.taken, target.tally.damage) == (20, 0)
+
+
+def test_no_chain_of_pulls_holds_someone_who_keeps_walking():
+    dojo, attacker, target = duel('kind = "area", range = 20, radius = 6, delay = 0, pull = 20', at=(4, 0))
+    for _ in range(40):
+        dojo.attack(attacker, 0, 0)
+        dojo.walk(target, (15, 0))
+        dojo.wait(500)
+    assert target.position(dojo.match.now)[0] > 8
+
+
+@pytest.mark.parametrize(
+    ("part", "cause"),
+    [
+        ('kind = "projectile", speed = 4, range = 20, count = 8', "could keep up 80 "),
+        ('kind = "projectile", speed = 4, range = 20, deflects = true', "could keep up 40 "),
+    ],
+)
+def test_a_character_that_would_flood_the_server_is_refused(part, cause):
+    with pytest.raises(FileError, match=cause):
+        duel(part)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("[characters.a]\nhealth = 5", "[character.NAME]"),
+        ("[character.a.attack]\ndamage = 5", "damage belongs in one of the parts"),
+        (f"[character.a.attack]\nparts = {{ {BOLT} }}", "parts = [{ ... }]"),
+        (
+            f"[character.a]\nattack.parts = {ONE}\nspecial = {{ cooldown = 9, parts = {ONE} }}",
+            "charge",
+        ),
+    ],
+)
+def test_a_modders_usual_mistakes_get_the_advice_that_mends_them(text, advice):
+    with pytest.raises(FileError) as caught:
+        parse_rules(f"version = 2\n{text}")
+    assert advice in str(caught.value)

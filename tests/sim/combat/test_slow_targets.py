@@ -3,7 +3,7 @@
 import pytest
 
 from game.sim import facts
-from game.sim.combat.lag_compensation import LONGEST_NOTICE
+from game.sim.combat.lag_compensation import LONGEST_HIT_DELAY
 from game.sim.units import milliseconds
 from tests.support.dojo import Dojo
 
@@ -23,23 +23,23 @@ def point_blank(character, lag):
     dojo.wait(1000)
     dojo.attack(attacker, 5, 0)
     dojo.wait(milliseconds(attacker.character.attack.wind_up) + 26)
-    assert dojo.now < 1000 + LONGEST_NOTICE
+    assert dojo.now < 1000 + LONGEST_HIT_DELAY
     return dojo, attacker, target
 
 
 @ATTACKERS
-@pytest.mark.parametrize("lag", [0, LONGEST_NOTICE])
+@pytest.mark.parametrize("lag", [0, LONGEST_HIT_DELAY])
 def test_an_undefended_hit_lands_once_when_it_has_been_shown(character, lag):
     dojo, _, _ = point_blank(character, lag)
     assert bool(dojo.seen(facts.Hurt)) == (not lag)
-    dojo.wait(1000 + LONGEST_NOTICE - dojo.now)
+    dojo.wait(1000 + LONGEST_HIT_DELAY - dojo.now)
     assert len(dojo.seen(facts.Hurt)) == 1
 
 
 @ATTACKERS
 @pytest.mark.parametrize(("defend", "verdict"), [(Dojo.dash, facts.Dodged), (Dojo.guard, facts.Parried)])
 def test_a_defence_that_is_begun_meanwhile_counts(character, defend, verdict):
-    dojo, attacker, target = point_blank(character, LONGEST_NOTICE)
+    dojo, attacker, target = point_blank(character, LONGEST_HIT_DELAY)
     defend(dojo, target, -5, 0)
     dojo.wait(600)
     assert dojo.seen(verdict) and target.hp == target.character.health
@@ -50,7 +50,7 @@ def test_a_defence_that_is_begun_meanwhile_counts(character, defend, verdict):
 @ATTACKERS
 @pytest.mark.parametrize("who", [0, 1])
 def test_a_waiting_hit_is_dropped_if_either_leaves(character, who):
-    dojo, *fighters = point_blank(character, LONGEST_NOTICE)
+    dojo, *fighters = point_blank(character, LONGEST_HIT_DELAY)
     dojo.match.record(facts.Left(dojo.now, fighters[who].id))
     dojo.wait(600)
     assert not dojo.seen(facts.Hurt)

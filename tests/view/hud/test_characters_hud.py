@@ -77,7 +77,7 @@ def test_the_panel_gives_way_to_a_fighter_behind_it():
     table.place((harness.player, 0, 0), (harness.bo, 4, 0))
     assert opacity() == 255
     table.place((harness.bo, *harness.camera.to_world((480, 520))))
-    assert opacity() < 100
+    assert 140 < opacity() < 180
 
 
 def test_a_quiet_frame_paints_nothing(monkeypatch):
