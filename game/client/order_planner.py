@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from game.client import events
 from game.client.connection import Connection
+from game.client.steering import Steering
 from game.sim import motion, moves
 from game.sim.arena.pathfinding import find_path
 from game.sim.combat.characters import Slot
@@ -49,14 +50,26 @@ class OrderPlanner:
         self._walks = TokenBucket(WALKS_PER_SECOND, WALK_BURST, connection.net.clock())
         self._goal: Point | None = None
         self._walk_due: float = math.inf  # the instant from which the way to `_goal` must be ordered (again)
+        self._steering: Steering | None = None
         self._buffered: dict[Move, tuple[Point, float]] = {}  # early input, and when it expires
         self._attack_asked_at = self._guard_ordered_at = -math.inf
         self._guard_was_tapped = False  # its key is up again, though the guard has yet to rise
 
     def move_to(self, x: float, y: float) -> None:
         if (me := self._me) and (goal := within_reach(me.position(self._world.own_time), x, y)):
-            self._goal, self._walk_due = goal, 0
+            self._goal, self._walk_due, self._steering = goal, 0, None
             self._walk(me)
+
+    def steer(self, dx: float, dy: float) -> None:
+        length = math.hypot(dx, dy)
+        if not (math.isfinite(length) and (length or self._steering)):
+            return
+        self._goal, self._walk_due = None, math.inf
+        # Only the book's servers lack features, and a walk there is one straight line.
+        self._steering = self._steering or Steering(1 if self._connection.unavailable else MOST_WAYPOINTS)
+        self._steering.way = (dx / length, dy / length) if length else (0, 0)
+        if (me := self._me) and me.hp:
+            self._keep_steering(me)
 
     def strike(self, move: Move, x: float, y: float) -> None:
         if (me := self._me) and (target := within_reach(me.position(self._world.own_time), x, y)):
@@ -97,6 +110,7 @@ class OrderPlanner:
             self._goal = None
             self._buffered.clear()
             return
+        self._keep_steering(me)
         for move in list(self._buffered):
             self._strike(me, move)
         for fact in self._world.about_me:
@@ -130,6 +144,24 @@ class OrderPlanner:
             points = find_path(self._world.arena, (x, y), self._goal)
             self._give(Walk(at, to_path(points[:MOST_WAYPOINTS])))
             self._walk_due = me.track[-1].start if len(points) > MOST_WAYPOINTS else math.inf
+
+    def _keep_steering(self, me: Fighter) -> None:
+        if not (steering := self._steering):
+            return
+        world, at = self._world, self._connection.instant_for_order()
+        arena = world.latest.arena
+        if moves.obstacle(world.latest, me, Walk(at, ()), at):
+            return
+        route = steering.route_due(arena, me, at)
+        if route is not None:
+            if not (self._answered and self._walks.take(self._connection.net.clock())):
+                return
+            steering.note_order(arena, me, at, route)
+            order = Walk(at, to_path(route))
+            world.prediction.predict(world.latest, order)  # with no event, as there is no goal to mark
+            self._connection.give(order)
+        if not any(steering.way):
+            self._steering = None
 
     def _strike(self, me: Fighter, move: Move) -> None:
         world, at = self._world, self._connection.instant_for_order()

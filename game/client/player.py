@@ -143,6 +143,10 @@ class Player:
     def move_to(self, x: float, y: float) -> None:
         self._planner.move_to(x, y)
 
+    def steer(self, dx: float, dy: float) -> None:
+        """Keep walking in a direction, sliding along walls, until `steer(0, 0)` or `move_to`."""
+        self._planner.steer(dx, dy)
+
     def attack(self, x: float, y: float) -> None:
         self._planner.strike(Move.ATTACK, x, y)
 

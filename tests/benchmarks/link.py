@@ -1,6 +1,7 @@
 """How play feels on bad links, through the scripted-player API at 60 frames a second.
 
 python -m tests.benchmarks.link [--seconds 120] [--only hotel] [--modes duels brawls] [--in-memory]
+                                [--devices mouse keys stick]
 
 In `classic` and `ray`, which is deathmatch under version 1 rules, one player shoots at another. In `duels`
 one character attacks and another defends, and in `brawls` four do both. They use real sockets, unless
@@ -10,6 +11,7 @@ one character attacks and another defends, and in `brawls` four do both. They us
 import argparse
 import contextlib
 import copy
+import itertools
 import json
 import math
 import os
@@ -23,6 +25,7 @@ from concurrent.futures import ThreadPoolExecutor
 from game import connect
 from tests.benchmarks.relay import LINKS
 from tests.support import sparring
+from tests.support.held_directions import DEVICES, walk_with
 from tests.support.live import brawl_server, wait_for
 from tests.support.network import Weather
 from tests.support.screen import figures_of
@@ -91,7 +94,7 @@ def recovery(trials, relay):
     return time.perf_counter() - start
 
 
-def measure_the_ray(mode, link, seconds, seed):
+def measure_the_ray(mode, link, seconds, seed, device):
     with (
         brawl_server("--mode", RAY_MODES[mode], "--seed", seed, "--max-per-address", 100) as server,
         bad_link(server, link, seed) as (address, relay),
@@ -101,6 +104,7 @@ def measure_the_ray(mode, link, seconds, seed):
             pool.map(lambda n: connect(address, f"player {n}", f"pair {n // 2}"), range(2 * PAIRS))
         )
         wait_for(lambda: all(player.others for player in players), *players)
+        players = [walk_with(device, player) for player in players]
         samples = defaultdict(list)
         trials = [
             Trial(*players[2 * n : 2 * n + 2], time.perf_counter, f"{seed} {n}", float(n < 3), samples)
@@ -121,7 +125,7 @@ def measure_the_ray(mode, link, seconds, seed):
     return figures
 
 
-def measure_sparring(mode, link, seconds, seed):
+def measure_sparring(mode, link, seconds, seed, device):
     size, rooms, _ = SPARRING[mode]
     with (
         brawl_server("--mode", sparring.RULES, "--seed", seed, "--max-per-address", 100) as server,
@@ -135,6 +139,7 @@ def measure_sparring(mode, link, seconds, seed):
         settled = time.perf_counter() + SETTLING_TIME
         wait_for(lambda: time.perf_counter() > settled and all(p.others for p in players), *players)
         samples = defaultdict(list)
+        players = [walk_with(device, player) for player in players]
         groups = [players[size * room : size * (room + 1)] for room in range(rooms)]
         play(
             [s for n, group in enumerate(groups) for s in sparring.sparrers(group, f"{seed} {n}", samples)],
@@ -144,7 +149,7 @@ def measure_sparring(mode, link, seconds, seed):
     return figures_of(samples)
 
 
-def measure_in_memory(mode, link, seconds, seed):
+def measure_in_memory(mode, link, seconds, seed, device):
     samples = defaultdict(list)
     size, _, rooms = SPARRING.get(mode, (2, PAIRS, PAIRS))
     for room in range(rooms):
@@ -154,6 +159,7 @@ def measure_in_memory(mode, link, seconds, seed):
             for character in sparring.cast_of(room, size)
         ]
         table.run(SETTLING_TIME)
+        players = [walk_with(device, player) for player in players]
         if mode in SPARRING:
             actors = sparring.sparrers(players, f"{seed} {room}", samples)
         else:
@@ -174,18 +180,19 @@ def main():
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--only", choices=LINKS, nargs="+", default=LINKS)
     parser.add_argument("--modes", nargs="+", choices=RAY_MODES | SPARRING, default=RAY_MODES | SPARRING)
+    parser.add_argument("--devices", nargs="+", choices=DEVICES, default=["mouse"], help="to walk with")
     parser.add_argument("--in-memory", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     for mode in options.modes:
         over_sockets = measure_sparring if mode in SPARRING else measure_the_ray
         measure = measure_in_memory if options.in_memory else over_sockets
-        for link in options.only:
+        for link, device in itertools.product(options.only, options.devices):
             with tempfile.TemporaryDirectory() as home:
                 os.environ.update(BRAWL_HOME=home, NET_KNOWN_HOSTS=f"{home}/in_memory_hosts.txt")
-                figures = measure(mode, link, options.seconds, options.seed)
+                figures = measure(mode, link, options.seconds, options.seed, device)
             figures = {name: rounded(value) for name, value in figures.items()}
-            print(json.dumps({"mode": mode, "link": link, **figures}), flush=True)
+            print(json.dumps({"mode": mode, "link": link, "device": device, **figures}), flush=True)
 
 
 if __name__ == "__main__":
