@@ -11,11 +11,14 @@ import pygame
 from game.common.choices import LARGEST_WINDOW, SMALLEST_WINDOW
 from game.common.folders import ASSETS
 from game.view import palette
+from game.view.input import gamepad
 from game.view.input.keyboard import ShortcutFilter, by_place
 from game.view.notices import Notices
 from game.view.settings import SettingsFile
 from game.view.sound import Sound
 from game.view.text.language import _, set_language, system_language
+from game.view.widgets.gamepad_hint import draw_gamepad_hint
+from game.view.widgets.screen_keyboard import ScreenKeyboard
 from net import Failure
 
 Size = tuple[int, int]
@@ -56,6 +59,9 @@ class Scene:
         """It is no longer on top."""
 
     def handle(self, event: pygame.Event) -> None: ...
+
+    def poll(self) -> None:
+        """It has had all of the frame's events, and may act on what is held before anything is updated."""
 
     def update(self, dt: float) -> None: ...
 
@@ -106,6 +112,8 @@ class App:
 
         self.sound = Sound(self.settings)
         self.notices = Notices()
+        self.gamepads = gamepad.Gamepads()
+        self.screen_keyboard: ScreenKeyboard | None = None
         self.running = True
         self.frame_seconds = 0.0  # the last frame's work, without its sleep
         self.scenes: list[Scene] = []
@@ -192,13 +200,15 @@ class App:
             time.sleep(due - end)  # even a sleep of nothing lets the network thread run
 
     def frame(self, dt: float) -> None:
-        events = pygame.event.get()
+        events = self.gamepads.translate(pygame.event.get(), dt, self.settings.dead_zone)
         self.surface = self.window.get_surface()  # a new one after each change of size
         self._remember_size()
         for event in filter(self._shortcuts.passes, events):
             self._settle()
             self._handle(by_place(event))
         self._settle()
+        if self.scenes:
+            self.top.poll()
         running = self._running_scenes()
         for scene in list(self.scenes):
             if scene in self._sizes:  # one beneath may have closed it just now
@@ -212,6 +222,8 @@ class App:
         self.running = False
         with ExitStack() as steps:  # each step runs even if an earlier one raises
             steps.callback(self.window.destroy)
+            steps.callback(pygame.mouse.set_visible, True)
+            steps.callback(self.gamepads.close)
             steps.callback(self.save_settings)
             for _scene in self.scenes:
                 steps.callback(self.pop)
@@ -253,24 +265,51 @@ class App:
         while self._shown is not self.top:
             if self._shown:
                 self._shown.hide()
-            self._shown = self.top
+            self._shown, self.screen_keyboard = self.top, None
             self._shown.show()
 
     def _handle(self, event: pygame.Event) -> None:
-        self.settings.bindings.track(event)
+        self._track(event)
+        self._tell_of_gamepads(event)
         if event.type == pygame.QUIT:
             if all(scene.may_quit() for scene in list(self.scenes)):
                 self.quit()
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_F11:
             self.set_full_screen(not self.full_screen)
+        elif event.type == gamepad.TYPING_WANTED:
+            self.screen_keyboard = ScreenKeyboard(event.field, self.settings.bindings.gamepad)
+        elif keyboard := self.screen_keyboard:
+            if typed := keyboard.translate(event):
+                self.top.handle(typed)
+            self.screen_keyboard = keyboard if keyboard.is_open else None
         elif self.scenes:
             self.top.handle(event)
+
+    def _track(self, event: pygame.Event) -> None:
+        """A change of device hides or shows the pointer, and lays a menu out again with its prompts."""
+        bindings = self.settings.bindings
+        device = bindings.gamepad
+        bindings.track(event)
+        if device != bindings.gamepad:
+            pygame.mouse.set_visible(not bindings.gamepad)
+            if self.scenes and self.top.overlay:
+                self.top.resize(self.size)
+
+    def _tell_of_gamepads(self, event: pygame.Event) -> None:
+        if event.type == gamepad.PLUGGED_IN:
+            self.notices.add(_("Gamepad connected: {name}").format(name=event.name))
+        elif event.type == gamepad.UNPLUGGED:
+            self.notices.add(_("Gamepad disconnected: {name}").format(name=event.name))
 
     def _draw(self) -> None:
         if all(scene.overlay for scene in self.scenes):
             self.surface.fill(palette.NIGHT)
         for scene in self._visible_scenes():
             scene.draw(self.surface)
+        if self.screen_keyboard:
+            self.screen_keyboard.draw(self.surface)
+        elif self.settings.bindings.gamepad and self.scenes and self.top.overlay:
+            draw_gamepad_hint(self.surface, self.settings.bindings.gamepad)
         self.notices.draw(self.surface)
         self.window.flip()
 

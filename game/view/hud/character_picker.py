@@ -11,6 +11,7 @@ from game.sim.facts import Phase
 from game.view import palette
 from game.view.art.ability_icons import icon_name
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui, Looks, Point
+from game.view.input.gamepad import button_of, is_button
 from game.view.input.keyboard import is_click, place_of, twins
 from game.view.settings import Settings
 from game.view.text.language import _
@@ -63,6 +64,7 @@ class CharacterPicker:
         if not self.offered:
             return False
         name = self.hovered if is_click(event) and self._offered_for >= _DEAF_TIME else self._numbered(event)
+        name = name or self._stepped(event)
         if not name or name not in self._names:
             return False
         self.choose(name)
@@ -89,14 +91,18 @@ class CharacterPicker:
         hovered, chosen = self.hovered, self.chosen
         opacity = 1 if hovered else opacity
         told = next((each for each in playable if each.name == (hovered or chosen)), playable[0])
-        back = gui.card(_paint_back, width, height, _("Change character"), *_summary(told))
+        on_gamepad = self._settings.bindings.gamepad
+        heading = f"←  {_('Change character')}  →" if on_gamepad else _("Change character")
+        back = gui.card(_paint_back, width, height, heading, *_summary(told))
         gui.lay(back, (left, top), "topleft", opacity)
         self.tiles = {}
         # They arrive one by one, which also spreads the painting of their portraits over several frames.
         for index, character in enumerate(playable[: int(self._offered_for / _STEP_TIME)]):
             name, (row, column) = character.name, divmod(index, columns)
             looks = BUILT_IN.index(character.look), me.colour, me.team
-            number = str(index + 1) if self.number_keys and index < len(_NUMBER_KEYS) else ""
+            number = (
+                str(index + 1) if self.number_keys and not on_gamepad and index < len(_NUMBER_KEYS) else ""
+            )
             card = gui.card(_paint_tile, tile, looks, number, name == chosen, name == hovered)
             corner = left + (width - columns * tile) / 2 + column * tile, top + _HEAD + row * tile
             self.tiles[name] = gui.lay(card, corner, "topleft", opacity)
@@ -110,6 +116,16 @@ class CharacterPicker:
         count = len(self._world.rules.playable)
         tile, most = (_TILE, 6) if count <= 6 else (_SMALL_TILE, 8)
         return tile, min(count, most // 2 if beside_board else most)
+
+    def _stepped(self, event: pygame.Event) -> str | None:
+        """By the D-pad alone, since the stick is often still held when its fighter falls."""
+        if (
+            not is_button(event, "left", "right")
+            or button_of(event) in self._settings.bindings.buttons.values()
+        ):
+            return None
+        names, step = self._names, 1 if button_of(event) == "right" else -1
+        return names[(names.index(self.chosen) + step) % len(names)] if self.chosen in names else names[0]
 
     def _numbered(self, event: pygame.Event) -> str | None:
         """By the key's place, since some layouts type no digit there. A player's own binding comes first."""

@@ -15,6 +15,7 @@ from game.common.text import CHAT_LIMIT, skeleton
 from game.view import palette, text
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui
 from game.view.input.bindings import Action, Bindings
+from game.view.input.gamepad import ask_for_screen_keyboard, is_button
 from game.view.input.line_editor import LineEditor, Shown
 from game.view.sound import Sound
 from game.view.text import bidi
@@ -64,6 +65,8 @@ class Chat:
             self.tell(_("Unavailable on this server: {features}.").format(features=_(", ").join(lacking)))
 
     def handle(self, event: pygame.Event) -> bool:
+        if self.editor and is_button(event, "a"):
+            ask_for_screen_keyboard()
         if self.editor:
             return self._edit(self.editor, event)
         action = self._bindings.pressed(event)
@@ -79,6 +82,8 @@ class Chat:
             self.editor, self._to_team = LineEditor(CHAT_LIMIT), to_team and self._has_team
             self._clicked = None
             self.editor.focus()
+            if self._bindings.gamepad:
+                ask_for_screen_keyboard()
 
     def close(self) -> None:
         if self.editor:

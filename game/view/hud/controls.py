@@ -31,6 +31,8 @@ class Controls:
         me = self._world.me
         if self._settings.seen_controls or not me:
             return
+        if me.walking:
+            self._tried.add(Action.WALK)
         for event in self._world.events:
             match event:
                 case events.Ordered():

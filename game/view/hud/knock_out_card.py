@@ -13,6 +13,7 @@ from game.view import palette
 from game.view.hud import blame, sides
 from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Gui, Looks, pill
 from game.view.input.bindings import Action, Bindings
+from game.view.input.gamepad import is_button
 from game.view.text.language import _
 from game.view.text.names import fighter_name
 
@@ -40,7 +41,7 @@ class KnockOutCard:
             self._hovering = bool(self.button and self.button.collidepoint(event.pos))
         if not self.button:
             return False
-        if self._bindings.pressed(event) is Action.DASH:
+        if self._bindings.pressed(event) is Action.DASH or is_button(event, "a"):
             self._play_again()
             return True
         if getattr(event, "button", None) != pygame.BUTTON_LEFT:
@@ -92,7 +93,8 @@ class KnockOutCard:
         gui.lay(heading, (x, top + 8), "midtop")
         if killer:
             gui.lay(killer, (x, top + 58), "midtop")
-        button = gui.card(_paint_button, waiting or _("Play again"), not waiting, self._hovering)
+        again = f"{self._bindings.prompt('', 'a')}  {_('Play again')}".strip()
+        button = gui.card(_paint_button, waiting or again, not waiting, self._hovering)
         rect = gui.lay(button, (x, top + height - 16), "midbottom")
         self.button = None if waiting else rect
 

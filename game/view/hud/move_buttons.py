@@ -78,7 +78,8 @@ def _special(icon: str, fighter: DrawnFighter) -> Button:
 def _key(bindings: Bindings | None, action: Action) -> str:
     if not bindings:
         return ""
-    return name if (name := bindings.inputs[action]) in _MOUSE_BUTTONS else bindings.label(action)
+    name = bindings.inputs[action]
+    return name if name in _MOUSE_BUTTONS and not bindings.gamepad else bindings.label(action)
 
 
 @functools.lru_cache(maxsize=8 * STEPS)  # the same few come round again and again

@@ -1,4 +1,4 @@
-"""Which key or mouse button does what.
+"""Which key, mouse button or gamepad button does what, and which of them are held.
 
 An input is named as in the settings file: "space", "mouse 3", or "q" for the place of Q on a US keyboard.
 """
@@ -11,6 +11,8 @@ from enum import StrEnum
 import pygame
 
 from game.common.phrases import N_
+from game.sim.units import Point
+from game.view.input.gamepad import BINDABLE, STICKS_MOVED, button_label, button_of
 from game.view.input.keyboard import is_place, key_label, key_name, keycode_of, place_of, place_typing, twins
 from game.view.text.language import _
 
@@ -40,6 +42,18 @@ DEFAULTS: Mapping[Action, str] = {
     Action.SCORES: "tab",
     Action.OVERLAY: "f3",
 }
+# The moves are on the shoulders, so that the thumbs can stay on the sticks. The left stick always walks.
+GAMEPAD_DEFAULTS: Mapping[Action, str] = {
+    Action.ATTACK: "rt",
+    Action.DASH: "lb",
+    Action.SKILL: "rb",
+    Action.SPECIAL: "y",
+    Action.GUARD: "lt",
+    Action.CHAT: "up",
+    Action.TEAM_CHAT: "down",
+    Action.SCORES: "back",
+    Action.OVERLAY: "rs",
+}
 ACTION_NAMES = {
     Action.WALK: N_("Walk"),
     Action.ATTACK: N_("Attack"),
@@ -56,6 +70,15 @@ SLOT_ACTIONS = Action.ATTACK, Action.SKILL, Action.SPECIAL  # for a character's 
 # The menu and full screen keep their keys, so that no binding can lock a player out.
 RESERVED = frozenset({"escape", "f11"})
 
+# Each of these walks, unless the player has given it an action.
+_DIRECTIONS = {
+    **dict.fromkeys((pygame.K_w, pygame.K_UP), (0, -1)),
+    **dict.fromkeys((pygame.K_a, pygame.K_LEFT), (-1, 0)),
+    **dict.fromkeys((pygame.K_s, pygame.K_DOWN), (0, 1)),
+    **dict.fromkeys((pygame.K_d, pygame.K_RIGHT), (1, 0)),
+}
+_MOUSE_NUDGE = 3  # pixels; a smaller motion may be only a knock on the desk
+_STICK_NUDGE = 0.15  # a smaller tilt may be only drift
 _WHEEL = (pygame.BUTTON_WHEELUP, pygame.BUTTON_WHEELDOWN)
 _LABELS = {
     "mouse 1": N_("Left click"),
@@ -67,12 +90,17 @@ _LABELS = {
 
 
 def input_of(event: pygame.Event) -> str | None:
-    """The name of the key or button that went down or up in `event`."""
+    """The name of the key or mouse button that went down or up in `event`."""
     if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
         return None if event.button in _WHEEL else f"mouse {event.button}"
-    if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+    if event.type in (pygame.KEYDOWN, pygame.KEYUP) and not button_of(event):
         return key_name(place_of(event)) or None
     return None
+
+
+def parse_button(written: object) -> str | None:
+    name = written.strip().lower() if isinstance(written, str) else None
+    return name if name in BINDABLE else None
 
 
 def parse_input(written: object) -> str | None:
@@ -95,14 +123,25 @@ def parse_input(written: object) -> str | None:
 
 class Bindings:
     def __init__(self, chosen: Mapping[Action, str] = DEFAULTS) -> None:
-        self.inputs = _with_defaults(chosen)
+        self.inputs = with_defaults(chosen)
+        self.buttons = dict(GAMEPAD_DEFAULTS)
+        self.gamepad = ""  # its name, while it is the device that was used last
+        self.left_stick: Point = 0, 0
+        self.right_stick: Point = 0, 0
         self._down: dict[str, Action | None] = {}
+        self._directions: dict[str, tuple[int, int]] = {}
+
+    @property
+    def key_direction(self) -> tuple[int, int]:
+        """Where the held keys lead. Opposite ones cancel out."""
+        held = set(self._directions.values())
+        return sum(x for x, _y in held), sum(y for _x, y in held)
 
     def bind(self, action: Action, name: str) -> None:
-        """An action that already had this input takes the old one of `action`, so none is left without."""
-        if rival := self._owner(name):
-            self.inputs[rival] = self.inputs[action]
-        self.inputs[action] = name
+        _swap_in(self.inputs, action, name)
+
+    def bind_button(self, action: Action, button: str) -> None:
+        _swap_in(self.buttons, action, button)
 
     def pressed(self, event: pygame.Event) -> Action | None:
         """A key that has no action of its own does what its twin on the keypad does, and the reverse."""
@@ -110,6 +149,8 @@ class Bindings:
             return self._owner(input_of(event))
         if event.type != pygame.KEYDOWN:
             return None
+        if button := button_of(event):
+            return None if event.repeat else _action_on(self.buttons, button)
         place = place_of(event)
         keys = sorted(twins(place), key=lambda twin: twin != event.key)  # Num Lock says which is first
         return next(filter(None, (self._owner(key_name(key)) for key in (place, *keys))), None)
@@ -119,17 +160,38 @@ class Bindings:
 
     def track(self, event: pygame.Event) -> None:
         """The loop shows every event here, which keeps `held` true to what happened."""
+        self._note_device(event)
+        button = button_of(event)
         if event.type == pygame.WINDOWFOCUSLOST:
             self._down.clear()
-        elif name := input_of(event):
-            if event.type == pygame.KEYDOWN:
-                self._learn_place(key_name(keycode_of(event)), name)
-            if event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN):
-                self._down[name] = self.pressed(event)
-            else:
+            self._directions.clear()
+        elif event.type == STICKS_MOVED:
+            self.left_stick, self.right_stick = event.left, event.right
+        elif name := f"gamepad {button}" if button else input_of(event):
+            if event.type in (pygame.MOUSEBUTTONUP, pygame.KEYUP):
                 self._down.pop(name, None)
+                self._directions.pop(name, None)
+            elif event.type == pygame.MOUSEBUTTONDOWN or button:
+                self._down.setdefault(name, self.pressed(event))
+            else:
+                self._learn_place(key_name(keycode_of(event)), name)
+                self._down[name] = self.pressed(event)
+                way = _DIRECTIONS.get(place_of(event)) or _DIRECTIONS.get(event.key)  # the latter on a keypad
+                if way and not self._down[name]:
+                    self._directions[name] = way
 
     def label(self, action: Action) -> str:
+        """On the device that was used last."""
+        return self.gamepad_label(action) if self.gamepad else self.key_label(action)
+
+    def prompt(self, key: str, button: str) -> str:
+        """For what is not an action: the words `key`, or the label of `button` if a gamepad is in use."""
+        return button_label(button, self.gamepad) if self.gamepad else key
+
+    def gamepad_label(self, action: Action) -> str:
+        return button_label(self.buttons[action], self.gamepad) if action in self.buttons else _("Left stick")
+
+    def key_label(self, action: Action) -> str:
         name = self.inputs[action]
         if name in _LABELS:
             return _(_LABELS[name])
@@ -138,20 +200,42 @@ class Bindings:
         return key_label(name)
 
     def _owner(self, name: str | None) -> Action | None:
-        return next((action for action, bound in self.inputs.items() if bound == name), None)
+        return _action_on(self.inputs, name)
+
+    def _note_device(self, event: pygame.Event) -> None:
+        if event.type == STICKS_MOVED:
+            if max(map(abs, (*event.left, *event.right))) > _STICK_NUDGE:
+                self.gamepad = event.pad_name
+        elif event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+            self.gamepad = getattr(event, "pad_name", "")
+        elif event.type == pygame.MOUSEMOTION and sum(map(abs, getattr(event, "rel", ()))) > _MOUSE_NUDGE:
+            self.gamepad = ""
 
     def _learn_place(self, character: str, place: str) -> None:
         """A stored "ф" has no place until a layout with that letter is in use."""
         if character != place and not is_place(character) and (action := self._owner(character)):
             others = {other: name for other, name in self.inputs.items() if name != place}
-            self.inputs = _with_defaults({**others, action: place})
+            self.inputs = with_defaults({**others, action: place})
 
 
-def _with_defaults(chosen: Mapping[Action, str]) -> dict[Action, str]:
+def _action_on(table: Mapping[Action, str], name: str | None) -> Action | None:
+    return next((action for action, bound in table.items() if bound == name), None)
+
+
+def _swap_in(table: dict[Action, str], action: Action, name: str) -> None:
+    """An action that already had this input takes the old one of `action`, so none is left without."""
+    if rival := _action_on(table, name):
+        table[rival] = table[action]
+    table[action] = name
+
+
+def with_defaults(
+    chosen: Mapping[Action, str], defaults: Mapping[Action, str] = DEFAULTS
+) -> dict[Action, str]:
     """`chosen` has no input twice. An action whose default is taken gets the one that the taker left."""
     takers = {name: action for action, name in chosen.items()}
 
     def free(name: str) -> str:
-        return free(DEFAULTS[takers[name]]) if name in takers else name
+        return free(defaults[takers[name]]) if name in takers else name
 
-    return {action: chosen.get(action) or free(default) for action, default in DEFAULTS.items()}
+    return {action: chosen.get(action) or free(default) for action, default in defaults.items()}

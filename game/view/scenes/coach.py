@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import pygame
 
-from game.client.dojo.drills import COURSE, MARK_RADIUS, Drill
+from game.client.dojo.drills import COURSE, MARK_RADIUS, Dashing, Drill, Guarding, Walking
 from game.client.dojo.session import Dojo
+from game.common.phrases import N_
 from game.view import palette, text
 from game.view.app import Size
 from game.view.camera import Camera
@@ -16,6 +17,12 @@ from game.view.text.language import _
 from game.view.text.names import described
 
 _WIDTH, _PAD, _HEAD, _LINE = 470, 16, 46, 21
+_ON_GAMEPAD = {  # in place of the words that speak of the cursor
+    Walking.advice: N_("Push the left stick toward the ring."),
+    Dashing.advice: N_("Walk toward your partner, and press {key} once the attack is on its way."),
+    Guarding.task: N_("Aim the right stick at your partner, and hold {key} when an attack comes. Stop two."),
+    Guarding.advice: N_("A guard covers only the side that you aim at, and it wears out."),
+}
 
 
 class Instruction(NamedTuple):
@@ -42,7 +49,7 @@ class Coach:
         task, hint = (self._fill(words, drill) for words in (drill.instruction, drill.hint))
         about = described(drill.ability.about) if drill.ability else ""
         title = _("Well done!") if drill.passed else _(drill.title)
-        footer, step = _("Esc: skip or leave"), COURSE.index(type(drill))
+        footer, step = _("{key}: skip or leave").format(key=self._menu_key), COURSE.index(type(drill))
         return Instruction(title, task, about, hint, footer, step, drill.done, drill.needed)
 
     def resize(self, size: Size) -> None:
@@ -67,16 +74,20 @@ class Coach:
         if instruction := self.instruction:
             card = gui.card(_paint, instruction)
         else:
-            card = gui.card(
-                pill, _("Free practice. Esc: change your character or your partner"), palette.GOLD
-            )
+            words = _("Free practice. {key}: change your character or your partner")
+            card = gui.card(pill, words.format(key=self._menu_key), palette.GOLD)
         gui.lay(card, (gui.width / 2, MARGIN), "midtop")
         if self._dojo.slowed:
             slowed = gui.card(pill, _("Slow motion"), palette.CYAN, palette.CYAN)
             gui.lay(slowed, (gui.width / 2, MARGIN + card.height + 6), "midtop")
         gui.draw(surface)
 
+    @property
+    def _menu_key(self) -> str:
+        return self._bindings.prompt("Esc", "start")
+
     def _fill(self, words: str, drill: Drill) -> str:
+        words = _ON_GAMEPAD.get(words, words) if self._bindings.gamepad else words
         key = self._bindings.label(Action(drill.move)) if drill.move else ""
         return described(words).format(
             key=key, ability=described(drill.ability.name) if drill.ability else ""

@@ -6,7 +6,9 @@ from game.client.player import Player
 from game.view import palette
 from game.view.app import App, Scene, Size
 from game.view.hud import Hud
+from game.view.input.gamepad import UNPLUGGED, is_button
 from game.view.input.keyboard import is_key
+from game.view.input.rumble import strongest_rumble
 from game.view.settings import Settings
 from game.view.world_view import WorldView
 
@@ -39,18 +41,26 @@ class FightScene(Scene):
         self.app.capture_pointer(bool(self.player.world.my_id))
 
     def hide(self) -> None:
+        if self.world_view.local:
+            self.world_view.local.let_go()  # while the stop can still be ordered
         self.player.pause(True)
         self.app.capture_pointer(False)
         self.hud.close()
 
     def handle(self, event: pygame.Event) -> None:
-        if self.hud.handle(event):
+        if event.type == UNPLUGGED and event.had_controls and self.app.settings.bindings.gamepad:
+            self.open_menu()
+        elif self.hud.handle(event):
             self._on_hud_input()
-        elif is_key(event, pygame.K_ESCAPE):
+        elif is_key(event, pygame.K_ESCAPE) and not is_button(event, "b"):
             self.open_menu()
         else:
             self.world_view.listening = not self.hud.typing
             self._on_world_input(event)
+
+    def poll(self) -> None:
+        if self.world_view.local and not self.hud.typing:
+            self.world_view.local.walk_held_way()
 
     def draw(self, surface: pygame.Surface) -> None:
         self._frames += 1
@@ -75,10 +85,18 @@ class FightScene(Scene):
         app, player, world_view, hud = self.app, self.player, self.world_view, self.hud
         world_view.shake, world_view.flashes = app.settings.shake, app.settings.flashes
         world_view.listening = app.top is self and not hud.typing
+        if world_view.local:
+            world_view.local.aim_help = app.settings.aim_help
         world_view.update(0 if player.connection.paused else dt)
         hud.following, hud.frame_seconds = world_view.followed, app.frame_seconds
         hud.update(dt)
         app.sound.hear(player.world, world_view.camera)
+        if (
+            app.settings.rumble
+            and app.settings.bindings.gamepad
+            and (rumble := strongest_rumble(player.world))
+        ):
+            app.gamepads.rumble(*rumble)
         if world_view.ready and not self._loaded:
             self._loaded = True
             if app.top is self:

@@ -14,6 +14,8 @@ from game.sim.rules import Rules
 from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import icon
+from game.view.input.bindings import Bindings
+from game.view.input.keyboard import key_label
 from game.view.plates import plate
 from game.view.scenes.characters import own_character, usual_rules
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
@@ -75,10 +77,14 @@ class Help(Menu):
         lay_out_moves(
             page, (x, y, width, height - 50), self.character, self.rules, self.app.settings.bindings
         )
-        words = _("Every move aims at the cursor.")
+        words = _how_to_aim(self.app.settings.bindings)
         if self.rules.has_characters:
-            words = _("Every move aims at the cursor. The lower row belongs to your character: {name}.")
-        words = words.format(name=character_name(self.character.name))
+            row = _("The lower row belongs to your character: {name}.")
+            words += " " + row.format(name=character_name(self.character.name))
+        if not self.app.settings.bindings.gamepad:
+            words += " " + _("{keys} and the arrow keys walk too.").format(
+                keys=" ".join(map(key_label, "wasd"))
+            )
         Label(page, (x + 8, y + height - 50, width - 16, 44), words, 15, palette.MUTED)
 
     def _answers(self, page: Page, area: Box) -> None:
@@ -118,6 +124,10 @@ class Help(Menu):
         Label(page, note, words.format(seconds=self.rules.pickup_respawn), 15, palette.MUTED)
 
 
+def _how_to_aim(bindings: Bindings) -> str:
+    return _("The right stick aims.") if bindings.gamepad else _("Every move aims at the cursor.")
+
+
 def _extent(effect: Effect, rules: Rules) -> str:
     if effect.duration:
         return _("Lasts {seconds:g} s").format(seconds=effect.duration.of(rules))
@@ -138,7 +148,7 @@ class Briefing(Menu):
         inside = x, y, width, _height = centred_panel(page, 800, 420, heading)
         bindings = self.app.settings.bindings
         lay_out_moves(page, (x - 8, y - 8, width + 16, 252), self.character, self.rules, bindings)
-        words = _("Every move aims at the cursor. Take your time: nobody can hit you yet.")
+        words = _how_to_aim(bindings) + " " + _("Take your time: nobody can hit you yet.")
         Label(page, (x, y + 246, width, 32), words, 15, palette.MUTED, "centre")
         button_row(page, inside, [Choice(_("Fight"), self._go_on, "primary")])
 

@@ -1,6 +1,6 @@
 """The Settings screen. Each change takes effect at once and is saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -14,8 +14,9 @@ from game.sim.units import COLOURS
 from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import portrait
-from game.view.input.bindings import ACTION_NAMES, DEFAULTS, RESERVED, Action, input_of
-from game.view.input.keyboard import is_key
+from game.view.input.bindings import ACTION_NAMES, DEFAULTS, GAMEPAD_DEFAULTS, RESERVED, Action, input_of
+from game.view.input.gamepad import BINDABLE, button_label, button_of
+from game.view.input.keyboard import is_key, key_label
 from game.view.scenes.menu import Menu, Prompt, centred_panel, form_row
 from game.view.text.language import _, language, set_language
 from game.view.text.names import character_name
@@ -24,6 +25,7 @@ from game.view.widgets.entry import Entry
 from game.view.widgets.page import Box, Label, Page
 
 _FRAME_CAPS = (30, 60, 120, 144, 240, 360)
+_DEAD_ZONES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
 _BINDING_ROWS = 6  # the moves fill the first column
 _COLOUR_NAMES = (
     N_("Red"),
@@ -50,6 +52,7 @@ class Preferences(Menu):
             _("Fighter"): self._fighter,
             _("Sound and picture"): self._sound_and_picture,
             _("Controls"): self._controls,
+            _("Gamepad"): self._gamepad,
         }
         for index, (caption, tab) in enumerate(tabs.items()):
             style = "primary" if tab == self._tab else "plain"
@@ -60,12 +63,22 @@ class Preferences(Menu):
     def handle(self, event: pygame.Event) -> None:
         if not self._binding:
             super().handle(event)
-        elif event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN) and (name := input_of(event)):
-            if name not in RESERVED:
-                self._settings.bindings.bind(self._binding, name)
-            self._await_input(None)
+        elif event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+            self._bind(self._binding, input_of(event), button_of(event))
         if event.type in (pygame.KEYUP, pygame.MOUSEBUTTONUP) or is_key(event, pygame.K_ESCAPE):
             self.app.save_settings()  # not for each pixel of a drag
+
+    def _bind(self, action: Action, name: str | None, button: str | None) -> None:
+        """A press that cannot be bound cancels. The wheel and the sticks are not presses."""
+        bindings = self._settings.bindings
+        if not (name or button in (*BINDABLE, "start")):
+            return
+        if self._tab == self._gamepad:
+            if button in BINDABLE:
+                bindings.bind_button(action, button)
+        elif name and name not in RESERVED:
+            bindings.bind(action, name)
+        self._await_input(None)
 
     def _open(self, tab: Callable[[Page, Box], None]) -> None:
         self._tab = tab
@@ -108,21 +121,43 @@ class Preferences(Menu):
         Chooser(*row(5, _("Flashes")), on_off(), settings.flashes, self._setter("flashes"))
 
     def _controls(self, page: Page, area: Box) -> None:
-        x, y, width, height = area
-        half = (width - 20) / 2
-        for index, (action, name) in enumerate(ACTION_NAMES.items()):
-            column, row = divmod(index, _BINDING_ROWS)
-            box = form_row(page, (x + column * (half + 20), y, half, 0), row, _(name), 0.44 + column * 0.1)[1]
-            bind = partial(self._await_input, action)
+        self._bindings(page, area, ACTION_NAMES, self._settings.bindings.key_label)
+        keys = " ".join(map(key_label, "wasd"))
+        note = _("{keys} and the arrow keys walk too, unless you bind them.").format(keys=keys)
+        self._footer(page, area, note, _("Press a key or button (Esc cancels)"))
+
+    def _gamepad(self, page: Page, area: Box) -> None:
+        settings, first = self._settings, len(GAMEPAD_DEFAULTS)
+        self._bindings(page, area, GAMEPAD_DEFAULTS, settings.bindings.gamepad_label)
+        cell = partial(_cell, page, area, share=0.36)
+        zones = {zone: f"{zone:.0%}" for zone in sorted({*_DEAD_ZONES, settings.dead_zone})}
+        Chooser(*cell(first, _("Dead zone")), zones, settings.dead_zone, self._setter("dead_zone"))
+        Chooser(*cell(first + 1, _("Aim help")), on_off(), settings.aim_help, self._setter("aim_help"))
+        Chooser(*cell(first + 2, _("Rumble")), on_off(), settings.rumble, self._setter("rumble"))
+        start = button_label("start", settings.bindings.gamepad)
+        prompt = _("Press a gamepad button ({start} cancels)").format(start=start)
+        self._footer(page, area, _("The left stick walks, and the right stick aims."), prompt)
+
+    def _bindings(
+        self, page: Page, area: Box, actions: Iterable[Action], label: Callable[[Action], str]
+    ) -> None:
+        for index, action in enumerate(actions):
+            box, bind = (
+                _cell(page, area, index, _(ACTION_NAMES[action]))[1],
+                partial(self._await_input, action),
+            )
             if action == self._binding:
                 Button(page, box, "?", bind, "primary", 16)
             else:
-                Button(page, box, self._settings.bindings.label(action), bind, size=16)
-        if self._binding:
-            prompt = _("Press a key or button (Esc cancels)")
-            Label(page, (x, y + height - 42, width - 212, 42), prompt, 16, palette.GOLD)
-        corner = x + width - 200, y + height - 42, 200, 42
-        Button(page, corner, _("Restore defaults"), self._restore, size=17)
+                Button(page, box, label(action), bind, size=16)
+
+    def _footer(self, page: Page, area: Box, note: str, prompt: str) -> None:
+        x, y, width, height = area
+        words = (prompt, 16, palette.GOLD) if self._binding else (note, 14, palette.MUTED)
+        Label(page, (x, y + height - 42, width - 212, 42), *words)
+        Button(
+            page, (x + width - 200, y + height - 42, 200, 42), _("Restore defaults"), self._restore, size=17
+        )
 
     def _rename(self, name: str) -> None:
         self._settings.name = clean(name, NAME_LIMIT)
@@ -139,8 +174,18 @@ class Preferences(Menu):
         self.rebuild()
 
     def _restore(self) -> None:
-        self._settings.bindings.inputs = dict(DEFAULTS)
+        if self._tab == self._gamepad:
+            self._settings.bindings.buttons = dict(GAMEPAD_DEFAULTS)
+        else:
+            self._settings.bindings.inputs = dict(DEFAULTS)
         self.rebuild()
+
+
+def _cell(page: Page, area: Box, index: int, caption: str, share: float = 0) -> tuple[Page, Box, str]:
+    """`form_row`, in two columns."""
+    (x, y, width, _height), (column, row) = area, divmod(index, _BINDING_ROWS)
+    half = (width - 20) / 2
+    return form_row(page, (x + column * (half + 20), y, half, 0), row, caption, share or 0.44 + column * 0.1)
 
 
 def with_name(app: App, then: Callable[[], object]) -> None:

@@ -6,17 +6,25 @@ its default and gives the player a notice.
 
 import json
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from game.common.files import check_value
 from game.common.phrases import N_
 from game.common.text import clean
 from game.common.typed import plain
-from game.view.input.bindings import DEFAULTS, Action, Bindings, parse_input
+from game.view.input.bindings import (
+    DEFAULTS,
+    GAMEPAD_DEFAULTS,
+    Action,
+    parse_button,
+    parse_input,
+    with_defaults,
+)
+from game.view.input.gamepad import BINDABLE
 from game.view.input.keyboard import place_typing
 from game.view.settings.model import RECENT_LIMIT, OneOf, RecentServer, Settings
 from game.view.text.language import _
@@ -31,6 +39,18 @@ _UNUSABLE = N_("In your settings, {key} cannot be {value}, so it is ignored. Exp
 _UNKNOWN = N_("In your settings, {key} is unknown, so it is ignored.")
 _TWICE = N_("In your settings, {key} is given twice. The last one counts.")
 _IN_USE = N_("In your settings, {key} cannot be {value}, which another action has.")
+
+
+class _Device(NamedTuple):
+    defaults: Mapping[Action, str]
+    parse: Callable[[object], str | None]
+    expected: Callable[[], str]
+
+
+_DEVICES = {  # by the name of their table of bindings
+    "bindings": _Device(DEFAULTS, parse_input, lambda: _("a key or a mouse button, but not Esc or F11")),
+    "gamepad": _Device(GAMEPAD_DEFAULTS, parse_button, lambda: " / ".join(BINDABLE)),
+}
 
 
 @dataclass(frozen=True)
@@ -73,8 +93,8 @@ class Document:
         table = dict(self._table)
         for name, value in changes.items():
             key = _spelling(table, name)
-            if name == "bindings":
-                value = _merge_bindings(table.get(key), value)
+            if name in _DEVICES:
+                value = _merge_bindings(_DEVICES[name], table.get(key), value)
             elif name == "recent" and self.settings.recent != recent_before:
                 added = value[:1] + [server for server in value[1:] if server not in recent_before]
                 others = [server for server in self.settings.recent if server[0] not in dict(added)]
@@ -98,7 +118,9 @@ class Document:
 
     def _read(self, key: str, value: Any) -> None:
         if key == "bindings":
-            self._read_bindings(value)
+            self.settings.bindings.inputs, self.displaced = self._read_bindings(key, value)
+        elif key == "gamepad":
+            self.settings.bindings.buttons = self._read_bindings(key, value)[0]
         elif key == "recent" and isinstance(value, list):
             servers = (self._check(key, server, RecentServer) for server in value)
             self.settings.recent = [server for server in servers if server][:RECENT_LIMIT]
@@ -108,26 +130,28 @@ class Document:
         elif key != "version":
             self.problems.append(Problem(_UNKNOWN, key))
 
-    def _read_bindings(self, table: Any) -> None:
+    def _read_bindings(self, device: str, table: Any) -> tuple[dict[Action, str], list[Action]]:
+        """Also returns the actions that are not in the table, and whose defaults are taken."""
+        defaults, parse, expected = _DEVICES[device]
         if not isinstance(table, dict):
-            self._refuse("bindings", table, lambda: '{"dash": "space", …}')
-            return
+            self._refuse(device, table, lambda: f'{{"dash": "{defaults[Action.DASH]}", …}}')
+            return dict(defaults), []
         chosen: dict[Action, str] = {}
         written = {_fold(key): value for key, value in table.items()}
-        self.problems += [Problem(_UNKNOWN, f"bindings.{key}") for key in written if key not in DEFAULTS]
-        names = {action: parse_input(written[action]) for action in DEFAULTS if action in written}
+        self.problems += [Problem(_UNKNOWN, f"{device}.{key}") for key in written if key not in defaults]
+        names = {action: parse(written[action]) for action in defaults if action in written}
         # Of two actions with one input, the one that the player moved there keeps it.
-        for action in sorted(names, key=lambda action: names[action] == DEFAULTS[action]):
-            key, name = f"bindings.{action}", names[action]
+        for action in sorted(names, key=lambda action: names[action] == defaults[action]):
+            key, name = f"{device}.{action}", names[action]
             if not name:
-                self._refuse(key, written[action], lambda: _("a key or a mouse button, but not Esc or F11"))
+                self._refuse(key, written[action], expected)
             elif name in chosen.values():
                 self.problems.append(Problem(_IN_USE, key, _quote(written[action])))
             else:
                 chosen[action] = name
-        self.settings.bindings = bindings = Bindings(chosen)
-        moved = (action for action, name in bindings.inputs.items() if name != DEFAULTS[action])
-        self.displaced = [action for action in moved if action not in written]
+        inputs = with_defaults(chosen, defaults)
+        moved = (action for action, name in inputs.items() if name != defaults[action])
+        return inputs, [action for action in moved if action not in written]
 
     def _check(self, key: str, value: Any, hint: Any) -> Any:
         with suppress(ValueError, RecursionError):
@@ -170,12 +194,14 @@ def _expected(hint: Any) -> str:
     return f"[{', '.join(map(_expected, parts))}{', …' * (len(parts) == 1)}]"
 
 
-def _merge_bindings(stored: Any, changed: dict[str, str]) -> dict[str, Any]:
+def _merge_bindings(device: _Device, stored: Any, changed: dict[str, str]) -> dict[str, Any]:
     """An action that another window has put on one of these inputs gives it up."""
     table = {
         key: name
         for key, name in (stored.items() if isinstance(stored, dict) else ())
-        if _fold(key) in changed or _fold(key) not in DEFAULTS or parse_input(name) not in changed.values()
+        if _fold(key) in changed
+        or _fold(key) not in device.defaults
+        or device.parse(name) not in changed.values()
     }
     return table | {_spelling(table, action): name for action, name in changed.items()}
 

@@ -82,7 +82,10 @@ class SettingsFile:
             self._saved, self._failed = values, {}
 
     def _values(self) -> dict[str, Any]:
-        return copy.deepcopy({**vars(self.settings), "bindings": self.settings.bindings.inputs})
+        bindings = self.settings.bindings
+        return copy.deepcopy(
+            {**vars(self.settings), "bindings": bindings.inputs, "gamepad": bindings.buttons}
+        )
 
     def _read(self) -> tuple[Document, bool]:
         """Also says whether the file is whole. If not, it is copied, and the last good one stands in."""
@@ -125,7 +128,7 @@ class SettingsFile:
 
     def _notify_displaced(self, action: Action) -> None:
         message = N_("{action} is now on {input}, because you use its usual key for something else.")
-        label = self.settings.bindings.label
+        label = self.settings.bindings.key_label
         self._notices.append(lambda: _(message).format(action=_(ACTION_NAMES[action]), input=label(action)))
 
 

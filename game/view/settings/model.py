@@ -44,6 +44,9 @@ class Settings:
     frame_cap: Annotated[int, Range(30, 500)] = 120
     shake: bool = True
     flashes: bool = True
+    rumble: bool = True
+    aim_help: bool = True  # for a gamepad's stick
+    dead_zone: Annotated[float, Range(0.05, 0.6)] = 0.25  # the share of a stick's travel that is ignored
     seen_controls: bool = False
     dojo: Annotated[str, OneOf(("", "offered", "finished"))] = ""  # while it is empty, Play offers the dojo
     mode: Annotated[str, OneOf(RULE_SETS)] = "deathmatch"

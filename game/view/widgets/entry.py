@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pygame
 
 from game.view import palette
+from game.view.input.gamepad import ask_for_screen_keyboard, button_of, is_button
 from game.view.input.keyboard import ENTER, is_click, is_key
 from game.view.input.line_editor import LineEditor, Shown
 from game.view.plates import plate, unpacked
@@ -59,6 +60,10 @@ class Entry(Control):
         before = self.value
         if self._editor.takes(event):
             pass
+        elif is_button(event, "a"):
+            ask_for_screen_keyboard(self.rect)
+        elif button_of(event):
+            return False  # the D-pad moves the focus, and only the screen keyboard moves the caret
         elif is_key(event, *ENTER):
             if self._submit:
                 self._submit()

@@ -9,6 +9,7 @@ from typing import Literal
 import pygame
 
 from game.view import palette, text
+from game.view.input.gamepad import button_of
 from game.view.input.keyboard import is_click
 from game.view.palette import Colour
 from game.view.plates import plate
@@ -20,6 +21,7 @@ Align = Literal["left", "centre", "top"]  # the last is at the left too; the oth
 
 WIDTH, HEIGHT = 960, 540
 _STEPS = {pygame.K_UP: -1, pygame.K_LEFT: -1, pygame.K_DOWN: 1, pygame.K_RIGHT: 1}
+_SHOULDER_STEPS = {"lb": -1, "rb": 1}  # a gamepad's Shift+Tab and Tab
 _SHRINK = 0.75  # how far text is made smaller to fit, before it is cut
 
 
@@ -107,11 +109,32 @@ class Page:
     def _move_focus(self, event: pygame.Event) -> bool:
         backwards = event.mod & pygame.KMOD_SHIFT
         step = (-1 if backwards else 1) if event.key == pygame.K_TAB else _STEPS.get(event.key)
+        step = step or _SHOULDER_STEPS.get(button_of(event) or "")
         if not step or not self.focused:
             return False
-        self.focus(self.controls[(self.controls.index(self.focused) + step) % len(self.controls)])
+        in_order = self.controls[(self.controls.index(self.focused) + step) % len(self.controls)]
+        by_place = button_of(event) and event.key in _STEPS and self._neighbour(self.focused.box, event.key)
+        self.focus(by_place or in_order)
         self.sound.play("hover")
         return True
+
+    def _neighbour(self, box: Box, arrow: int) -> "Control | None":
+        """The nearest control that way, since a thumb goes by what it sees and not by the order of Tab."""
+        axis = int(arrow in (pygame.K_UP, pygame.K_DOWN))
+
+        def gap(other: Box, axis: int) -> float:
+            return max(other[axis] - box[axis] - box[axis + 2], box[axis] - other[axis] - other[axis + 2], 0)
+
+        def remoteness(control: Control) -> tuple[float, float]:
+            other = control.box
+            return gap(other, axis) + 8 * gap(other, 1 - axis), abs(other[1 - axis] - box[1 - axis])
+
+        that_way = (
+            control
+            for control in self.controls
+            if gap(control.box, axis) and (control.box[axis] - box[axis]) * _STEPS[arrow] > 0
+        )
+        return min(that_way, key=remoteness, default=None)
 
 
 @dataclass(eq=False)
