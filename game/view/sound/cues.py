@@ -25,6 +25,7 @@ from game.sim.facts import Phase
 from game.sim.units import Point
 
 STREAK = 3  # knock-outs in a row that are worth announcing
+_BROKEN = 0.05  # of a guard's stamina
 _LONG_WIND_UP = 0.4  # seconds; even a plain attack that takes this long gives a warning
 _REFUSAL_PAUSE = 150  # ms; refusals closer together than this come from a held key, which buzzes once
 _MARGIN = 1.5  # units by which an attack may miss the player and still be a threat
@@ -79,11 +80,14 @@ class Cues:
             case events.Guard(fighter):
                 return [self._at("guard-up", fighter)]
             case events.Blocked(fighter, by):
-                return [self._at("guard-break" if self._breaks(fighter) else "guard-block", fighter, by)]
+                return [self._at("guard-block", fighter, by)]
             case events.Parried(fighter, by):
                 return [self._at("parry", fighter, by, Priority.NOTABLE)]
             case events.Dodged(fighter, by):
                 return [self._at("dodge", fighter, by)]
+            case events.Stunned(fighter) if fighter.guard_stamina < _BROKEN:
+                # Not with the block, which is predicted before the break is known.
+                return [self._at(name, fighter, None, Priority.NOTABLE) for name in ("guard-break", "stun")]
             case events.Stunned(fighter):
                 return [self._at("stun", fighter, self._last_attacker(fighter))]
             case events.Slammed(fighter, _, _, seconds):
@@ -188,10 +192,6 @@ class Cues:
         ability = hit.by.state.character.ability(hit.cause) if hit.by and is_ability else None
         names = (self._name(part, "hit") for part in ability.parts if part.damage) if ability else iter(())
         return next(names, "") or "hit"
-
-    def _breaks(self, fighter: DrawnFighter) -> bool:
-        """A guard that breaks leaves its owner stunned at the instant of the block."""
-        return events.Stunned(fighter) in self.world.events
 
     def _last_attacker(self, fighter: DrawnFighter) -> DrawnFighter | None:
         hits = (e for e in reversed(self.world.events) if isinstance(e, events.Hit) and e.fighter is fighter)
