@@ -151,7 +151,10 @@ class Collisions:
         elif type(part) is Projectile and part.deflects:
             for other in airborne:
                 is_foe = other.side != hazard.side and other in self._flying and other.end > now
-                turns = is_foe and type(other.part) is Projectile and not other.part.deflects
+                # Only once, or two gusts would toss it to and fro in every sweep.
+                turns = (
+                    is_foe and type(other.part) is Projectile and not (other.part.deflects or other.deflected)
+                )
                 if turns and math.dist(here, other.position(now)) < hazard.radius + other.radius:
                     self._deflect(other, world.fighters[hazard.owner], now)
 

@@ -26,7 +26,7 @@ class FightScene(Scene):
         )
         self._frames = 0
         self._loaded = False
-        player.pause(True)
+        self._pause(True)
 
     @property
     def waiting(self) -> bool:
@@ -37,13 +37,17 @@ class FightScene(Scene):
 
     def show(self) -> None:
         if self._loaded:
-            self.player.pause(False)
+            self._pause(False)
         self.app.capture_pointer(bool(self.player.world.my_id))
 
     def hide(self) -> None:
+<<<<<<< ours
         if self.world_view.local:
             self.world_view.local.let_go()  # while the stop can still be ordered
         self.player.pause(True)
+=======
+        self._pause(True)
+>>>>>>> theirs
         self.app.capture_pointer(False)
         self.hud.close()
 
@@ -100,7 +104,12 @@ class FightScene(Scene):
         if world_view.ready and not self._loaded:
             self._loaded = True
             if app.top is self:
-                player.pause(False)
+                self._pause(False)
+
+    def _pause(self, paused: bool) -> None:
+        """Only its owner pauses a party, and never by opening a menu."""
+        if not self.player.party:
+            self.player.pause(paused)
 
     def _on_hud_input(self) -> None: ...
 

@@ -29,8 +29,7 @@ class MatchScene(FightScene):
         on_failure: Callable[[Failure], None],
         take_seat: Callable[[], None],
     ) -> None:
-        if party := player.party:  # which only its owner pauses, and never by opening a menu
-            player.pause = lambda paused: None  # type: ignore[method-assign]
+        party = player.party
         super().__init__(app, player)
         self.hosting = hosting
         self.seat_offer = SeatOffer(player.world, app.size, party.play if party else take_seat, bool(party))
