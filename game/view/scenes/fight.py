@@ -41,13 +41,9 @@ class FightScene(Scene):
         self.app.capture_pointer(bool(self.player.world.my_id))
 
     def hide(self) -> None:
-<<<<<<< ours
         if self.world_view.local:
             self.world_view.local.let_go()  # while the stop can still be ordered
-        self.player.pause(True)
-=======
         self._pause(True)
->>>>>>> theirs
         self.app.capture_pointer(False)
         self.hud.close()
 
