@@ -194,14 +194,8 @@ class ClientScene(Menu):
         if party:
             self.hosting = Hosting(app, player, party, self._addresses, self._move_to_public_server)
         has_rooms = not (destination.own or party) and "rooms" not in player.connection.unavailable
+        take_seat = partial(self._rejoin, watch=False)
         change_room = partial(self.start_over, replace(destination, room=None)) if has_rooms else None
-
-        def take_seat() -> None:
-            if party:
-                app.pop_to(scene)
-                party.play()
-            else:
-                self._rejoin(watch=False)
 
         def open_menu() -> None:
             app.push(MatchMenu(app, scene, self.leave, change_room, take_seat))

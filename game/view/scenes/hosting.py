@@ -72,9 +72,7 @@ class Hosting:
         is_local = self.addresses and self.addresses.outcome is not Outcome.MAPPED
         if is_local and not isinstance(self.app.top, Invitation):  # the panel says so itself
             self.app.notices.add(
-                _(
-                    "The invite is copied, for your own network. For the internet, see Invite friends in the Esc menu."
-                )
+                _("The invite is copied, for your own network. For the internet, see Invite options.")
             )
         else:
             self.app.notices.add(_("The invite is copied."))

@@ -214,13 +214,12 @@ def test_a_watcher_is_told_why_and_can_play_again_even_as_the_host(window):
     with connect(match.hosting.line, "Guest") as guest:
         window.company = [guest]
         window.key(pygame.K_ESCAPE)
-        window.press("Play")
+        window.press("Take a seat")
         window.until(lambda: any("no free seat" in line.text for line in match.player.connection.lines))
         assert match.player.me is None and not guest.failure
     window.company = []
     window.until(lambda: not match.player.others)
-    window.key(pygame.K_ESCAPE)
-    window.press("Play")
+    window.press("Take a seat")
     assert window.until(lambda: match.player.me).name == "Mei"
 
 
