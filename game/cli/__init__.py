@@ -4,21 +4,26 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from game.cli import admin, probes, serve, simulate, window
 from game.common.files import FileError
+from game.common.invite_codes import without_invites
 from game.common.release import RELEASE
 from game.messages import VERSION
 from net import Failure
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(without_invites(message))
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     # A pipe on Windows has no Chinese, which the help and players' names do.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    parser = argparse.ArgumentParser(
-        prog="brawl", description="Brawl (大乱斗). With no command, the title screen."
-    )
+    parser = _Parser(prog="brawl", description="Brawl (大乱斗). With no command, the title screen.")
     parser.add_argument("--version", action="version", version=f"brawl {RELEASE} (protocol {VERSION})")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     window.add_commands(parser, commands)
@@ -34,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         reason = (
             f"{error.reason}: " if isinstance(error, Failure) and getattr(options, "private", False) else ""
         )
-        print(f"{reason}{error}", file=sys.stderr)
+        print(without_invites(f"{reason}{error}"), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -192,8 +192,7 @@ def _join(options: argparse.Namespace) -> None:
 
 def _invite(typed: str, file: Path | None, password: str) -> "Invite | None":
     """One that is given as the password is taken too, or it would be sent to whichever server was named."""
-    from game.client.invite import LONGEST_MESSAGE, find_invite
-    from game.client.typed_invite import invite_in
+    from game.client.invite import LONGEST_MESSAGE, find_invite, invite_in
 
     if file and typed:
         raise SystemExit("Give either --invite-file, or an address or invite, but not both.")

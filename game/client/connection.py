@@ -35,6 +35,7 @@ class Connection(ABC):
         self.failure: Failure | None = None
         self.server_name = ""
         self.rooms: list[RoomInfo] | None = None  # until the server has listed them
+        self.hosted = False  # see `Rooms`
         self.room = ""
         self.party: Party | None = None
         self.candidates: tuple[Candidate, ...] = ()  # for the next match, as of the latest vote

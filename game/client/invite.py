@@ -20,6 +20,7 @@ MOST_ADDRESSES = 6
 LONGEST_MESSAGE = 10_000  # characters in which an invite is looked for
 _FINGERPRINT_BYTES = 32
 _START = re.compile(r"brawl://", re.IGNORECASE)
+_TAIL = re.compile(r"[a-z2-7]{64}|/[a-z2-7]{20}", re.IGNORECASE)  # no host name has either
 _FORM = re.compile(r"brawl://([^/]{1,2000})/([^/]{1,400})/([a-z2-7]{72})", re.IGNORECASE | re.ASCII)
 
 
@@ -59,3 +60,8 @@ def find_invite(text: str) -> Invite | None:
             code, room = base64.b32decode(form[3], casefold=True), clean(unquote(form[2]), ROOM_LIMIT)
             return Invite(addresses, room, code[:_FINGERPRINT_BYTES].hex(), code[_FINGERPRINT_BYTES:])
     raise Failure(Reason.BAD_ADDRESS, "That invite is cut short or damaged; copy the whole line again.")
+
+
+def invite_in(text: str) -> Invite | None:
+    """For what may be an address. An invite's tail counts as damaged, so that it is not looked up as a host."""
+    return find_invite(text) or (find_invite("brawl://") if _TAIL.search(text[:LONGEST_MESSAGE]) else None)

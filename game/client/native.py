@@ -274,7 +274,7 @@ class NativeConnection(Connection):
         self.net.send(message)
 
     def _on_rooms(self, message: Rooms) -> None:
-        self.server_name = clean(message.server, ROOM_LIMIT)
+        self.server_name, self.hosted = clean(message.server, ROOM_LIMIT), message.hosted
         self.rooms = [
             RoomInfo(clean(r.name), clean(r.mode), clean(r.arena), r.players, r.size) for r in message.rooms
         ]

@@ -6,7 +6,7 @@ from typing import Self
 from game.client.connection import ChatLine, Connection
 from game.client.drawn import DrawnFighter
 from game.client.identity import player_secret
-from game.client.invite import find_invite
+from game.client.invite import invite_in
 from game.client.native import NativeConnection
 from game.client.order_planner import Move, OrderPlanner
 from game.client.party import Party
@@ -204,7 +204,7 @@ def open_player(
 
     `address` may be any text that holds an invite. A damaged invite raises Failure.
     """
-    if invite := find_invite(address):
+    if invite := invite_in(address):
         return Player(NativeConnection(NetManager(WIRE), "", secret=player_secret(), invite=invite))
     if wire == "book" and fingerprint:
         raise ValueError("the book's servers have no certificate, so a fingerprint cannot be checked")

@@ -91,6 +91,7 @@ class RoomInfo(Message):
 class Rooms(Message):
     server: Name
     rooms: Annotated[tuple[RoomInfo, ...], Size(1000)]
+    hosted: bool = False  # by a window, so whoever joins lands in its one party
 
 
 @message(17)

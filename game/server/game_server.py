@@ -182,7 +182,7 @@ class GameServer(Handler):
             if key not in rooms or info.players > rooms[key].players:
                 rooms[key] = info
         fullest = sorted(rooms.values(), key=lambda info: -info.players)[:MOST_LISTED]
-        return messages.WIRE.codec.encode(messages.Rooms(self.name, tuple(fullest)))
+        return messages.WIRE.codec.encode(messages.Rooms(self.name, tuple(fullest), self.config.hosted))
 
     def _clear_caches(self) -> None:
         self._listing.cache_clear()

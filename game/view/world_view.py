@@ -259,7 +259,8 @@ class WorldView:
             caption = markers.pickup_caption(world, subject.fighter, camera, art.tags)
             layers.walls.append((math.inf, caption))  # under every fighter
         if local and local.fighter.alive:
-            if self._goal and (local.fighter.walking or now < self._ordered_at + _MARKER_LINGER):
+            is_fresh = now < self._ordered_at + _MARKER_LINGER
+            if self._goal and local.clicked_last and (local.fighter.walking or is_fresh):
                 age = now - self._clicked_at
                 layers.ground.append(markers.click_marker(self._goal, age, camera, art.sprites))
             if self.listening and world.phase in (Phase.LOBBY, Phase.COUNTDOWN, Phase.FIGHT):

@@ -1,5 +1,9 @@
+from contextlib import suppress
+from dataclasses import replace
+
 import pytest
 
+from game.cli import main
 from game.client.invite import Invite, find_invite
 from net import Address, Failure, Reason
 from tests.support.table import Table
@@ -66,3 +70,12 @@ def test_the_secret_goes_to_no_server_with_another_certificate():
         table.join("Bob", invite=forged.line)
     assert caught.value.reason is Reason.UNREACHABLE
     assert len(table.game.admission.clients) == 1
+
+
+@pytest.mark.parametrize("command", [[], ["ping"], ["load"], ["play", "--mode"]])
+def test_no_command_repeats_an_invite_that_it_cannot_use(command, capsys):
+    line = replace(INVITE, addresses=ADDRESSES[:1], room="a").line
+    with suppress(SystemExit):
+        main([*command, line])
+    assert (error := capsys.readouterr().err)
+    assert line[-72:-50] not in error

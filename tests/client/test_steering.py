@@ -226,3 +226,11 @@ def test_in_a_brawl_on_a_bad_link_corrections_stay_small_and_orders_few(device):
     assert figures["own step p99"] < 0.02 and figures["other step p99"] < 0.05
     assert max(figures["own step max"], figures["other step max"]) < 0.25
     assert all(1 < fighter.orders / 12 < ORDERS_PER_SECOND / 2 for fighter in table.world.fighters.values())
+
+
+def test_the_end_of_the_fight_stops_a_held_direction():
+    table, ann, fighter = seated()
+    ann.steer(1, 0)
+    table.run(0.3)
+    table.room.match.end_match()
+    assert velocity(table, fighter) == (0, 0)

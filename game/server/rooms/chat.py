@@ -1,7 +1,6 @@
 """Chat: its rate limits, and who hears a line."""
 
-import re
-
+from game.common.invite_codes import without_invites
 from game.common.text import clean
 from game.messages import Notice, Said, Say
 from game.server import log
@@ -12,7 +11,6 @@ from net.security.rate_limits import TokenBucket
 
 ADDRESS_CHAT_PER_SECOND, ADDRESS_CHAT_BURST = 3, 24  # so that rejoining earns no more lines
 _SLASHES = "/", "／"  # the second is what a Chinese input method may type
-_INVITE_CODE = re.compile(r"brawl://\S*|[a-z2-7]{72,}", re.IGNORECASE)
 
 
 def say(seat: Seat, message: Say, address_limit: TokenBucket, now: float) -> None:
@@ -28,4 +26,4 @@ def say(seat: Seat, message: Say, address_limit: TokenBucket, now: float) -> Non
         for other in room.seats:
             if not team or (other.fighter and other.fighter.team == team):
                 other.peer.send(said)
-        log.info("%r in room %r said %r", seat.name, room.name, _INVITE_CODE.sub("[an invite]", text))
+        log.info("%r in room %r said %r", seat.name, room.name, without_invites(text))

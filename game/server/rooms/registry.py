@@ -82,7 +82,7 @@ class RoomRegistry:
         if named := clean(request.room, ROOM_LIMIT):
             return named
         return (
-            f"party {secrets.token_hex(3)}" if request.private else self._choose(person, request.watch, now)
+            f"party-{secrets.token_hex(3)}" if request.private else self._choose(person, request.watch, now)
         )
 
     def _choose(self, person: Person, watch: bool, now: float) -> str:

@@ -185,6 +185,8 @@ class ClientScene(Menu):
             can_wait = destination.own or player.world.phase is Phase.LOBBY
             if destination.briefing and can_wait and not self.app.settings.seen_controls:
                 self.app.push(Briefing(self.app, player.world.rules, shown_character(player.world)))
+        elif destination.room is None and player.connection.hosted:
+            self._join("", destination.watch)
         elif destination.room is None and player.rooms is not None and self.app.top is self:
             self._arrive(Rooms(self.app, player, self._join, self.leave))
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from game.client.invite import Invite, find_invite
-from game.client.typed_invite import invite_in
+from game.client.invite import Invite, find_invite, invite_in
 from game.view.app import App
 from game.view.input import clipboard
 from game.view.text.language import _

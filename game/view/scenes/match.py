@@ -42,7 +42,7 @@ class MatchScene(FightScene):
         self._recording = True
         self._watching = not player.world.my_id
         if self._watching:
-            app.notices.add(watching_help())
+            app.notices.add(watching_help(app.settings.bindings.gamepad))
 
     def open_menu(self) -> None:
         self._open_menu()
@@ -122,7 +122,7 @@ class MatchScene(FightScene):
         if (watching, in_lobby) == (self._watching, self._in_lobby):
             return
         if watching and not self._watching and self.player.party:
-            self.app.notices.add(watching_help())
+            self.app.notices.add(watching_help(self.app.settings.bindings.gamepad))
         self._watching, self._in_lobby = watching, in_lobby
         self._capture_pointer()
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pygame
 
+from game.common.phrases import N_
 from game.sim.combat.characters import Character, Slot
 from game.sim.rules import Rules
 from game.view import palette, text
@@ -17,6 +18,18 @@ from game.view.widgets.page import Box, Label, Page
 from game.view.widgets.picker import tiles
 
 SLOT_ACTIONS = {Slot.ATTACK: Action.ATTACK, Slot.SKILL: Action.SKILL, Slot.SPECIAL: Action.SPECIAL}
+# Each is worded for the mouse, and then for a gamepad.
+_WALK = N_("Walk to the cursor. Hold it to keep steering."), N_("Walk the way that you push it.")
+_DASH = N_("A quick step toward the cursor."), N_("A quick step the way that you walk.")
+_DODGE = (
+    N_("A quick step toward the cursor that passes through any attack."),
+    N_("A quick step the way that you walk, which passes through any attack."),
+)
+_GUARD = (
+    N_("Hold it to stop attacks from the cursor's side. Tap it just in time to parry."),
+    N_("Hold it to stop attacks from where you aim. Tap it just in time to parry."),
+)
+_RAY = N_("Strikes at once, along a line to the cursor."), N_("Strikes at once, along the line of your aim.")
 _ICON = 42
 
 
@@ -45,7 +58,7 @@ def ability_cards(page: Page, character: Character, bindings: Bindings) -> dict[
             _(ACTION_NAMES[action]) if ability.ray else described(ability.name),
             bindings.label(action),
             "" if ability.ray else _(ACTION_NAMES[action]),
-            _("Strikes at once, along a line to the cursor.") if ability.ray else described(ability.about),
+            _aimed(_RAY, bindings) if ability.ray else described(ability.about),
         )
         for slot, action in SLOT_ACTIONS.items()
         if (ability := character.ability(slot))
@@ -60,17 +73,19 @@ def lay_out_moves(page: Page, area: Box, character: Character, rules: Rules, bin
         icon = theme_picture("walk", side) if action is Action.WALK else move_icon(action.value, side)
         return MoveCard(icon, _(ACTION_NAMES[action]), bindings.label(action), "", about)
 
-    cards = [card(Action.WALK, _("Walk to the cursor. Hold it to keep steering."))]
+    cards = [card(Action.WALK, _aimed(_WALK, bindings))]
     if rules.dash_distance:
-        passes = _("A quick step toward the cursor that passes through any attack.")
-        cards.append(card(Action.DASH, passes if rules.dodge_time else _("A quick step toward the cursor.")))
+        cards.append(card(Action.DASH, _aimed(_DODGE if rules.dodge_time else _DASH, bindings)))
     if rules.guard_time:
-        about = _("Hold it to stop attacks from the cursor's side. Tap it just in time to parry.")
-        cards.append(card(Action.GUARD, about))
+        cards.append(card(Action.GUARD, _aimed(_GUARD, bindings)))
     cards += ability_cards(page, character, bindings).values()
     for each, box in zip(cards, tiles(area, 6, 3, gap=8), strict=False):
         page.well(box)
         each.lay_out(page, box)
+
+
+def _aimed(words: tuple[str, str], bindings: Bindings) -> str:
+    return _(words[bool(bindings.gamepad)])
 
 
 def _key_cap(page: Page, x: float, y: float, room: float, key: str) -> float:

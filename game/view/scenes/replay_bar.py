@@ -7,6 +7,7 @@ from game.client.replay.playback import SPEEDS
 from game.view import palette
 from game.view.hud.cards import BODY, LEAD, SMALL, Card, Gui, shape
 from game.view.hud.score_bar import clock_text
+from game.view.input.gamepad import BINDABLE, button_label
 from game.view.input.keyboard import key_label
 from game.view.text.language import _
 
@@ -40,12 +41,17 @@ class ReplayBar:
         replay, track = self._playback.replay, self.parts["track"]
         return replay.start + (x - track.left) / track.width * (replay.end - replay.start)
 
-    def draw(self, surface: pygame.Surface) -> None:
+    def draw(self, surface: pygame.Surface, gamepad: str = "") -> None:
         gui, playback, replay = self._gui, self._playback, self._playback.replay
         y, length = gui.height - HEIGHT + _ROW, gui.width - _LEFT - _RIGHT
         hint = _(
             "Space: pause  ·  {j} / {l}: skip 5 s  ·  {q} / {e}: follow  ·  Arrow keys: camera  ·  Esc: leave"
         ).format_map({place: key_label(place) for place in "jlqe"})
+        if gamepad:
+            hint = _(
+                "{a}: pause  ·  {lt} / {rt}: skip 5 s  ·  {lb} / {rb}: follow  ·  "
+                "{x} / {y}: speed  ·  {b}: leave"
+            ).format_map({button: button_label(button, gamepad) for button in BINDABLE})
         parts = {"strip": gui.lay(gui.card(_paint_strip, hint), (0, gui.height), "bottomleft")}
         stopped = playback.paused or playback.finished
         parts["pause"] = gui.lay(gui.card(_paint_button, "play" if stopped else "pause"), (28, y))

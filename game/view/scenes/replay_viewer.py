@@ -101,7 +101,7 @@ class ReplayViewer(Scene):
         self.world_view.draw(view)
         if self.world_view.ready:
             self._hud.draw(view)
-        self.bar.draw(surface)
+        self.bar.draw(surface, self.app.settings.bindings.gamepad)
 
     def resize(self, size: Size) -> None:
         self.bar, self._dragging = ReplayBar(self.playback, size), False

@@ -6,6 +6,7 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.view.input.gamepad import button_label
 from game.view.input.keyboard import is_click, key_label, place_of
 from game.view.text.language import _
 from game.view.world_view import WorldView
@@ -26,7 +27,10 @@ _PANS = {
 }
 
 
-def watching_help() -> str:
+def watching_help(gamepad: str = "") -> str:
+    if gamepad:
+        words = _("Press {lb} and {rb} to follow a fighter. The left stick moves the camera.")
+        return words.format(lb=button_label("lb", gamepad), rb=button_label("rb", gamepad))
     words = _(
         "Click or press {previous} and {next} to follow a fighter. "
         "Arrow keys or a right-drag move the camera."

@@ -207,6 +207,7 @@ def test_a_hit_rumbles_unless_that_is_turned_off(window, pad, dojo, monkeypatch,
 def test_prompts_follow_the_device_that_was_used_last(window, pad):
     choose(window, pad, "Help")
     assert "Left stick" in window.words and "RT" in window.words and not pygame.mouse.get_visible()
+    assert "cursor" not in window.words
     window.post(pygame.MOUSEMOTION, pos=(5, 5), rel=(1, 0), buttons=(0, 0, 0))
     window.update()
     assert "RT" in window.words

@@ -6,7 +6,9 @@ import pygame
 import pytest
 
 from game.client import events
+from game.view.art import markers
 from game.view.input.bindings import Action, Bindings
+from tests.support.view_harness import ViewHarness
 from tests.view.input.test_fighting_keys import Hands
 
 UP = pygame.KEYUP
@@ -130,3 +132,16 @@ def test_in_classic_a_walker_attacks_only_after_letting_go():
     hands.table.run(0.1)
     hands.key(pygame.K_d)
     assert hands.seen(events.Attack) and heading(hands) == (1, 0)
+
+
+def test_the_marker_of_an_old_click_stays_away_while_keys_walk(monkeypatch):
+    harness, drawn, marker = ViewHarness(arenas=("field",)), [], markers.click_marker
+    harness.settle()
+    monkeypatch.setattr(markers, "click_marker", lambda *details: drawn.append(1) or marker(*details))
+    harness.click((100, 100))
+    harness.run(0.05)
+    assert drawn
+    drawn.clear()
+    harness.send(pygame.KEYDOWN, key=pygame.K_d, mod=0)
+    harness.run(0.1)
+    assert harness.player.me.walking and not drawn
