@@ -3,13 +3,15 @@
 import pygame
 
 from game.client.player import Player
+from game.sim.facts import Phase
 from game.view import palette
 from game.view.app import App, Scene, Size
 from game.view.hud import Hud
-from game.view.input.gamepad import UNPLUGGED, is_button
+from game.view.input.gamepad import UNPLUGGED, button_label, is_button
 from game.view.input.keyboard import is_key
 from game.view.input.rumble import strongest_rumble
 from game.view.settings import Settings
+from game.view.text.language import _
 from game.view.world_view import WorldView
 
 
@@ -25,8 +27,8 @@ class FightScene(Scene):
             world, self.world_view.camera, hud_settings or app.settings, app.sound, app.size, player
         )
         self._frames = 0
-        self._loaded = False
         self._pause(True)
+        self._loaded = self._told_of_menu = False
 
     @property
     def waiting(self) -> bool:
@@ -91,12 +93,8 @@ class FightScene(Scene):
         hud.following, hud.frame_seconds = world_view.followed, app.frame_seconds
         hud.update(dt)
         app.sound.hear(player.world, world_view.camera)
-        if (
-            app.settings.rumble
-            and app.settings.bindings.gamepad
-            and (rumble := strongest_rumble(player.world))
-        ):
-            app.gamepads.rumble(*rumble)
+        if app.settings.bindings.gamepad:
+            self._present_to_gamepad()
         if world_view.ready and not self._loaded:
             self._loaded = True
             if app.top is self:
@@ -106,6 +104,17 @@ class FightScene(Scene):
         """Only its owner pauses a party, and never by opening a menu."""
         if not self.player.party:
             self.player.pause(paused)
+
+    def _present_to_gamepad(self) -> None:
+        """A lobby's or a ballot's buttons take only the mouse, so it is told that the menu has them too."""
+        app, player, phase = self.app, self.player, self.player.world.phase
+        if app.settings.rumble and (rumble := strongest_rumble(player.world)):
+            app.gamepads.rumble(*rumble)
+        has_buttons = player.candidates or (player.party and phase in (Phase.LOBBY, Phase.RESULTS))
+        if has_buttons and not self._told_of_menu and app.top is self:
+            start = button_label("start", app.settings.bindings.gamepad)
+            app.notices.add(_("Press {start} to reach the panel's buttons.").format(start=start))
+        self._told_of_menu = bool(has_buttons)
 
     def _on_hud_input(self) -> None: ...
 

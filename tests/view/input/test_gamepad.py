@@ -10,6 +10,7 @@ import pytest
 from game.client import events
 from game.client.dojo.session import Conduct
 from game.client.replay import shelf
+from game.sim.facts import Phase
 from game.view.input import stick_aim
 from game.view.input.bindings import GAMEPAD_DEFAULTS, Action
 from game.view.input.gamepad import button_label
@@ -21,8 +22,10 @@ from game.view.scenes.title import Title
 from game.view.settings import SettingsFile
 from game.view.text.language import _
 from tests.support.gamepads import VirtualGamepad
+from tests.support.table import Table
 from tests.view.hud.test_hud import fight
 from tests.view.input.test_fighting_keys import Hands
+from tests.view.scenes.test_party_screens import Seated
 from tests.view.scenes.test_replay_screens import SAMPLE
 
 DPAD = {"up": pygame.K_UP, "down": pygame.K_DOWN, "left": pygame.K_LEFT, "right": pygame.K_RIGHT}
@@ -94,7 +97,32 @@ def test_the_dpad_and_the_stick_move_by_what_is_seen_and_repeat_when_held(window
 def test_the_dpad_reaches_every_control(window, pad, path):
     for name in filter(None, path.split("/")):
         choose(window, pad, name)
-    page = window.top.page
+    assert out_of_reach(window.top.page) == window.layout_faults() == []
+
+
+def test_a_party_is_run_from_its_lobby(window, pad):
+    table = Table("deathmatch")
+    seated = Seated(window, table, table.join("Ann", room="Den", private=True, secret=b"Ann"))
+    pad.tilt("left", 1, 0)
+    seated.run(0.2)
+    assert seated.player.me.walking and any("Press Start" in each for each in window.app.notices.showing)
+    pad.tilt("left", 0, 0)
+    pad.press("start")
+    assert out_of_reach(window.top.page) == []
+    for name in ("Match settings", "Members", "Name, colour"):
+        choose(window, pad, name)
+        assert out_of_reach(window.top.page) == []
+        pad.press("b")
+    choose(window, pad, "Chat")
+    pad.press("a", "start")
+    seated.run()
+    assert [line.text for line in seated.player.chat] == ["q"]
+    pad.press("start")
+    choose(window, pad, "Start")
+    seated.reach(Phase.FIGHT)
+
+
+def out_of_reach(page):
     reached = [page.focused]
     for control in reached:
         for name, key in DPAD.items():
@@ -102,8 +130,7 @@ def test_the_dpad_reaches_every_control(window, pad, path):
                 page.focus(control)
                 page.handle(pygame.Event(pygame.KEYDOWN, key=key, mod=0, pad=name))
                 reached += [page.focused] * (page.focused not in reached)
-    assert [control.name for control in page.controls if control not in reached] == []
-    assert window.layout_faults() == []
+    return [control.name for control in page.controls if control not in reached]
 
 
 def test_a_name_is_typed_on_the_screen_keyboard(window, pad):
