@@ -63,5 +63,5 @@ def find_invite(text: str) -> Invite | None:
 
 
 def invite_in(text: str) -> Invite | None:
-    """For what may be an address. An invite's tail counts as damaged, so that it is not looked up as a host."""
+    """For what may be an address. An invite's tail counts as damaged, and is not looked up as a host."""
     return find_invite(text) or (find_invite("brawl://") if _TAIL.search(text[:LONGEST_MESSAGE]) else None)

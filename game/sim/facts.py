@@ -187,7 +187,7 @@ class Affected(Message):
 
 @message(27)
 class Diverted(Message):
-    """A wall has risen across a fighter's way, or the fight is over."""
+    """A wall has risen across a fighter's way."""
 
     at: Instant
     id: FighterId

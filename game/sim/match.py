@@ -7,7 +7,7 @@ import random
 import weakref
 from collections.abc import Callable, Iterable
 
-from game.sim import facts, motion
+from game.sim import facts
 from game.sim.catalogue import MatchSetup
 from game.sim.combat.regeneration import regenerate
 from game.sim.facts import Phase
@@ -134,9 +134,6 @@ class Match(Referee):
 
     def _begin(self, phase: Phase, until: int, winner: int = NOBODY, round: int = 0) -> None:
         self.record(facts.PhaseChanged(self.now, phase, until, winner, round or self.world.round))
-        for fighter in self.world.fighters.values() if phase in (Phase.ROUND_OVER, Phase.RESULTS) else ():
-            if motion.waypoints_left(fighter.track, self.now):  # no order could stop a held direction now
-                self.record(facts.Diverted(self.now, fighter.id, ()))
         self._phase_number += 1
         if until:
             self.schedule_in_phase(until, Match._end_phase)

@@ -217,10 +217,9 @@ class ClientScene(Menu):
         return scene
 
     def _move_to_public_server(self) -> None:
-        from game.view.scenes.join import Join  # which imports this module
-
+        assert self.destination.own
         self.leave()
-        self.app.push(Join(self.app, private=True))
+        self.destination.own.offer_public_server()
 
     def _arrive(self, scene: MatchScene | Rooms) -> None:
         if not (self.destination.own or self.destination.invite):

@@ -1,5 +1,6 @@
 """Where the player wants to play. A retry copies it with one field changed, such as the password."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ class OwnServer:
     arguments: tuple[str, ...]  # for `brawl serve`
     hosted: bool = False  # open to others; otherwise it listens on loopback only
     port: int = 0  # the one that the host asked for, or 0
+    # Shows where a host can go if their router will not open the port.
+    offer_public_server: Callable[[], None] = lambda: None
 
     @property
     def ports(self) -> tuple[int, ...]:

@@ -16,6 +16,7 @@ from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination, OwnServer
 from game.view.scenes.dojo import offer_dojo
 from game.view.scenes.help import when_briefed
+from game.view.scenes.join import Join
 from game.view.scenes.menu import Choice, Menu, button_row, form_row
 from game.view.scenes.preferences import with_name
 from game.view.settings import MOST_BOTS, Settings
@@ -121,5 +122,6 @@ class HostSetup(_Setup):
         settings = self.app.settings
         name = clean(_("{name}'s game").format(name=settings.name), ROOM_LIMIT)
         arguments = (*_match_arguments(settings), f"--room-size={self._size}", f"--name={name}")
-        destination = Destination(own=OwnServer(arguments, hosted=True, port=port), password=self._password)
+        own = OwnServer(arguments, True, port, lambda: self.app.push(Join(self.app, private=True)))
+        destination = Destination(own=own, password=self._password)
         self.app.push(ClientScene(self.app, destination))

@@ -86,7 +86,7 @@ def tour(window, monkeypatch):
     yield "invitation"
     server = app.scenes[-3].server
     window.press("Back")
-    with connect(str(server.address), "Guest", "main", fingerprint=server.fingerprint) as guest:
+    with connect(str(server.address), "客人", "main", fingerprint=server.fingerprint) as guest:
         window.company = [guest]
         window.until(lambda: window.top.hosting.guests)
         window.key(pygame.K_ESCAPE)
