@@ -23,7 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A pipe on Windows has no Chinese, which the help and players' names do.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    parser: argparse.ArgumentParser = _Parser(prog="brawl", description="Brawl (大乱斗). With no command, the title screen.")
+    parser: argparse.ArgumentParser = _Parser(
+        prog="brawl", description="Brawl (大乱斗). With no command, the title screen."
+    )
     parser.add_argument("--version", action="version", version=f"brawl {RELEASE} (protocol {VERSION})")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     window.add_commands(parser, commands)

@@ -20,6 +20,7 @@ from game.view.art.pictures import portrait
 from game.view.scenes.destination import Destination
 from game.view.scenes.help import Briefing, shown_character
 from game.view.scenes.hosting import Hosting
+from game.view.scenes.invitation import Invitation
 from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import MatchMenu
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
@@ -194,7 +195,9 @@ class ClientScene(Menu):
         app, destination = self.app, self.destination
         party = player.party
         if party:
-            self.hosting = Hosting(app, player, party, self._addresses, self._move_to_public_server)
+            self.hosting = Hosting(
+                app, player, party, self._addresses, self._move_to_public_server, partial(Invitation, app)
+            )
         has_rooms = not (destination.own or party) and "rooms" not in player.connection.unavailable
         take_seat = partial(self._rejoin, watch=False)
         change_room = partial(self.start_over, replace(destination, room=None)) if has_rooms else None

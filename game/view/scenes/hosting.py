@@ -10,7 +10,6 @@ from game.client.port_mapping import Outcome
 from game.sim.facts import Phase
 from game.view.app import App, Scene
 from game.view.input import clipboard
-from game.view.scenes.invitation import Invitation
 from game.view.scenes.menu import Choice, Dialog
 from game.view.scenes.replays import ReplayList
 from game.view.text.language import _
@@ -25,8 +24,10 @@ class Hosting:
     party: Party
     addresses: HostAddresses | None  # only if the server is this window's own
     move_to_public_server: Callable[[], None]
+    make_panel: Callable[["Hosting"], Scene]  # for the invite
     scene: Scene | None = None  # the one that shows the party
     copied = ""  # the invite as it was last put on the clipboard
+    _panel: Scene | None = None
     _was_in_match = True
     _was_mapped = False
 
@@ -53,14 +54,15 @@ class Hosting:
             app.notices.add(_("The match is starting."))
         self._was_in_match = self.in_match
         is_mapped = bool(self.addresses and self.addresses.outcome is Outcome.MAPPED)
-        if is_mapped != self._was_mapped and not isinstance(app.top, Invitation):
+        if is_mapped != self._was_mapped and app.top is not self._panel:
             opened = _("Your router has opened the port. Copy the invite again for friends elsewhere.")
             app.notices.add(opened if is_mapped else _("Your game is no longer open to the internet."))
         self._was_mapped = is_mapped
 
     def invite(self) -> None:
         if self._prepare_invite():
-            self.app.push(Invitation(self.app, self))
+            self._panel = self.make_panel(self)
+            self.app.push(self._panel)
 
     def copy_invite(self) -> None:
         if not self._prepare_invite():
@@ -70,7 +72,7 @@ class Hosting:
             return
         self.copied = self.line
         is_local = self.addresses and self.addresses.outcome is not Outcome.MAPPED
-        if is_local and not isinstance(self.app.top, Invitation):  # the panel says so itself
+        if is_local and self.app.top is not self._panel:  # the panel says so itself
             self.app.notices.add(
                 _("The invite is copied, for your own network. For the internet, see Invite options.")
             )

@@ -2,21 +2,18 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from game.client.discovery import PORTS
 from game.client.host_addresses import HostAddresses
 from game.client.port_mapping import Outcome
 from game.common.phrases import N_
 from game.view import palette
+from game.view.scenes.hosting import Hosting
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
 from game.view.scenes.outcomes import grouped
 from game.view.text.language import _
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Box, Label, Page
-
-if TYPE_CHECKING:
-    from game.view.scenes.hosting import Hosting
 
 _ROUTER_NEWS = {
     None: N_("The invite works only on your own network so far. Brawl can ask your router to open a port."),
@@ -36,7 +33,7 @@ _BUTTON = 150
 class Invitation(Menu):
     """A match that is under way stands still while this covers it."""
 
-    hosting: "Hosting"
+    hosting: Hosting
     _shown: object = None
     _has_paused = False
 
