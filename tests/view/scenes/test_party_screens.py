@@ -1,3 +1,4 @@
+from functools import partial
 from types import SimpleNamespace
 
 import pygame
@@ -9,6 +10,7 @@ from game.sim.facts import Phase
 from game.view.art.effects import Effects
 from game.view.profile import Profile
 from game.view.scenes.hosting import Hosting
+from game.view.scenes.invitation import Invitation
 from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import MatchMenu
 from game.view.scenes.party import own_files
@@ -24,7 +26,9 @@ class Seated:
     def __init__(self, window, table, player):
         self.window, self.table, self.player = window, table, player
         app = window.app
-        hosting = player.party and Hosting(app, player, player.party, None, pytest.fail)
+        hosting = player.party and Hosting(
+            app, player, player.party, None, pytest.fail, partial(Invitation, app)
+        )
 
         def open_menu():
             app.push(MatchMenu(app, self.scene, app.pop, None, pytest.fail))
