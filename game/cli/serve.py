@@ -65,6 +65,7 @@ def configure(options: argparse.Namespace) -> Config:
     keys = {field.name for field in dataclasses.fields(Config)}
     given: dict[str, Any] = {key: value for key, value in vars(options).items() if key in keys}
     given["modes"] = (options.mode,) if options.mode else None
+    given["any_mode"] = not (options.mode or options.config)
     given["arenas"] = (options.arena,) if options.arena else None
     given["bot_level"] = options.bot_level and Level(options.bot_level)
     config = load_config(options.config) if options.config else Config()

@@ -2,7 +2,8 @@
 
 import re
 
-_CODE = re.compile(r"brawl://\S*|[a-z2-7]{64,}", re.IGNORECASE)
+# An invite may have been broken into lines, so all that follows it goes too, up to a closing quote.
+_CODE = re.compile(r"brawl://[^']*|[a-z2-7]{32,}(?:\s+[a-z2-7]+)?", re.IGNORECASE)
 
 
 def without_invites(text: str) -> str:

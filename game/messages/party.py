@@ -134,7 +134,7 @@ class PartyState(Message):
     owner: Count
     secret: Secret  # only the owner is told
     locked: bool
-    size: Count  # players and bots together
+    size: Count  # seats for players; bots need none
     settings: PartySettings
     upcoming: Count  # the playlist's entry that is played next
     members: Annotated[tuple[MemberInfo, ...], Size(2048)]

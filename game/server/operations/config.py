@@ -77,6 +77,8 @@ class Config:
     seed: int | None = field(default=None, metadata=_NOT_IN_FILE)
     password: str = field(default="", repr=False, metadata=_NOT_IN_FILE)
     directory_password: str = field(default="", repr=False, metadata=_NOT_IN_FILE)
+    # The host has chosen no modes, so the players may vote for any of the built-in ones that have an end.
+    any_mode: bool = field(default=False, metadata=_NOT_IN_FILE)
     # Started by a window: it can be paused, and its first match is already running.
     private: bool = field(default=False, metadata=_NOT_IN_FILE)
     # Started by a window's Host: its main room is the host's party, and only the local network may walk in.

@@ -1,22 +1,31 @@
 """A room that anyone may enter. It runs one match after another, and is filled up with bots."""
 
+import functools
+
 from game.messages import Notice
 from game.server import log
 from game.server.operations.config import Config
 from game.server.rooms.room import Room
 from game.server.rooms.seat import Person, Seat
 from game.server.rooms.votes import KICK_TIME, KickVote, MatchVote
-from game.sim.catalogue import Rotation
+from game.sim.catalogue import RULE_SETS, MatchSetup, Rotation
 from game.sim.facts import Phase
 from game.sim.match import Match
+from game.sim.modes import MODES
 from net import Failure, Reason
 
 _VOTED_OUT = "The players have voted you out of this room; you can come back in ten minutes."
 
 
+@functools.cache
+def _every_mode(arenas: tuple[str, ...]) -> list[MatchSetup]:
+    return [setup for setup in Rotation(RULE_SETS, arenas).setups if MODES[setup[0].goal].has_end]
+
+
 class PublicRoom(Room):
     def __init__(self, name: str, config: Config, rotation: Rotation, seed: int | None, now: float) -> None:
-        self._match_vote, self._kick_vote = MatchVote(rotation, seed), KickVote()
+        choices = _every_mode(config.arenas) if config.any_mode else rotation.setups
+        self._match_vote, self._kick_vote = MatchVote(rotation, choices, seed), KickVote()
         self._ballot_is_stale = False
         super().__init__(name, config, Match(self._match_vote, seed), seed, now)
         self._fill_with_bots()
@@ -31,9 +40,7 @@ class PublicRoom(Room):
 
     def kick(self, seat: Seat, target: Seat, now: float) -> None:
         if not self._kick_vote.may_vote(seat, self.match.now):
-            seat.peer.send(
-                Notice("Players may vote to kick once a minute, from their second minute in the room.")
-            )
+            seat.peer.send(Notice("Each address has one vote to kick a minute, after a minute in the room."))
             return
         votes, needed = self._kick_vote.cast(seat, target, self.seats, self.match.now)
         if votes < needed:

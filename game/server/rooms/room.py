@@ -14,6 +14,7 @@ from game.server.rooms.seat import CHAT_BURST, CHAT_PER_SECOND, Person, Seat, sp
 from game.server.rooms.snapshot_delivery import SnapshotSender
 from game.sim.combat.lag_compensation import LONGEST_HIT_DELAY, allowed_rewind
 from game.sim.facts import PingMeasured
+from game.sim.fighter import Fighter
 from game.sim.match import Match
 from game.sim.orders import Attack
 from game.sim.units import NOBODY, milliseconds
@@ -110,7 +111,7 @@ class Room(ABC):
         self._snapshots.remove(seat.peer)
         if seat.fighter:
             silence = milliseconds(now - seat.peer.heard_at)
-            self.match.roster.leave(seat.fighter, may_return=True, silent_for=silence)
+            self._leave_match(seat.fighter, silence)
 
     def come_back(self, seat: Seat) -> None:
         seat.away = False
@@ -178,9 +179,8 @@ class Room(ABC):
     @abstractmethod
     def _welcome(self, seat: Seat, scripted: bool) -> None: ...
 
-    @property
-    def _bots_wanted(self) -> int:
-        return self._config.bots
+    def _bots_wanted(self, players: int) -> int:
+        return min(self._config.bots, self._config.room_size - players)
 
     @property
     def _seats_are_scarce(self) -> bool:
@@ -200,8 +200,13 @@ class Room(ABC):
     def _remove_fighter(self, seat: Seat) -> None:
         if fighter := seat.fighter:
             if not seat.away:
-                self.match.roster.leave(fighter, may_return=True)
+                self._leave_match(fighter)
             self.departures.add(seat.person, fighter)
+
+    def _leave_match(self, fighter: Fighter, silent_for: int = 0) -> None:
+        if self._paused:  # nobody flees from a fight that stands still
+            self.match.roster.last_hits.pop(fighter.id, None)
+        self.match.roster.leave(fighter, may_return=True, silent_for=silent_for)
 
     def _make_watcher(self, seat: Seat) -> None:
         self._remove_fighter(seat)
@@ -230,4 +235,4 @@ class Room(ABC):
             check_idle(seat, match.now, not (match.world.mode.respawns or fighter.hp), seat_is_wanted)
 
     def _fill_with_bots(self, arriving: int = 0) -> None:
-        self._bots.fill(min(self._bots_wanted, self._config.room_size - self.players - arriving))
+        self._bots.fill(self._bots_wanted(self.players + arriving))

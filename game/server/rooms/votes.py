@@ -18,9 +18,9 @@ KICK_TIME = 600  # seconds for which a player who was voted out stays out
 class MatchVote:
     """Yields a room's matches. They follow the rotation, unless the players vote for another."""
 
-    def __init__(self, rotation: Rotation, seed: int | None) -> None:
+    def __init__(self, rotation: Rotation, choices: Sequence[MatchSetup], seed: int | None) -> None:
         self._turns = iter(rotation)
-        self._setups = rotation.setups
+        self._setups = choices
         self._dice = random.Random(seed)
         self._candidates: list[MatchSetup] = []
         self._votes: dict[Seat, int] = {}

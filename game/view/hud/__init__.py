@@ -110,7 +110,8 @@ class Hud:
         had_ring, self._had_ring = self._had_ring, world.ring_radius is not None
         has_ring = had_ring or self._had_ring  # it is gone by the time its last knock-out of a round is shown
         self._vitals.update(dt, subject)
-        self._feed.update(world, has_ring)
+        if world.phase is not Phase.LOBBY:  # whose panel shows who comes and goes
+            self._feed.update(world, has_ring)
         self._cues.update(self._camera, subject)
         self._controls.update(dt)
         self.knock_out_card.update(has_ring)
@@ -203,7 +204,7 @@ class Hud:
             lay_pause(gui)
         else:
             self._cues.lay_headline(gui)
-        self.knock_out_card.lay_out(gui)
+            self.knock_out_card.lay_out(gui)
 
     def _lay_banner(self, gui: Gui) -> None:
         link, subject = self._player.link if self._player else None, self._subject

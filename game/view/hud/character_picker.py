@@ -92,7 +92,7 @@ class CharacterPicker:
         opacity = 1 if hovered else opacity
         told = next((each for each in playable if each.name == (hovered or chosen)), playable[0])
         on_gamepad = self._settings.bindings.gamepad
-        heading = f"←  {_('Change character')}  →" if on_gamepad else _("Change character")
+        heading = "←  " + _("Change character") + "  →" if on_gamepad else _("Change character")
         back = gui.card(_paint_back, width, height, heading, *_summary(told))
         gui.lay(back, (left, top), "topleft", opacity)
         self.tiles = {}

@@ -93,7 +93,7 @@ class KnockOutCard:
         gui.lay(heading, (x, top + 8), "midtop")
         if killer:
             gui.lay(killer, (x, top + 58), "midtop")
-        again = f"{self._bindings.prompt('', 'a')}  {_('Play again')}".strip()
+        again = (self._bindings.prompt("", "a") + "  " + _("Play again")).strip()
         button = gui.card(_paint_button, waiting or again, not waiting, self._hovering)
         rect = gui.lay(button, (x, top + height - 16), "midbottom")
         self.button = None if waiting else rect

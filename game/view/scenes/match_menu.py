@@ -30,8 +30,11 @@ class MatchMenu(LiveMenu):
 
     def build(self, page: Page) -> None:
         app, leave, quit_game = self.app, self.leave, self.app.quit
-        choices = [Choice(_("Resume"), self.back, "primary")]
         player, world = self.scene.player, self.scene.player.world
+        stays_paused = player.party and player.connection.paused
+        choices = [
+            Choice(_("Back"), self.back) if stays_paused else Choice(_("Resume"), self.back, "primary")
+        ]
         if player.party:
             pass  # its panel has these
         elif not world.my_id:
@@ -51,7 +54,7 @@ class MatchMenu(LiveMenu):
         choices += [
             Choice(_("Help"), lambda: app.push(Help(app, world.rules, shown_character(world)))),
             Choice(_("Settings"), lambda: app.push(Preferences(app))),
-            Choice(_("Leave match"), leave),
+            Choice(_("Leave party") if player.party else _("Leave match"), leave),
             Choice(_("Quit game"), quit_game),
         ]
         heading = _("Paused") if player.connection.paused else _("The fight goes on")

@@ -74,7 +74,7 @@ SENTENCES = (
     N_("There is no free seat yet, so you are still watching."),
     N_("The settings stay as they were ({cause})."),
     N_("The match was ended, because it took more of the server than one party may."),
-    N_("Players may vote to kick once a minute, from their second minute in the room."),
+    N_("Each address has one vote to kick a minute, after a minute in the room."),
     N_("{voter} votes to kick {name} ({count} of {needed}). Agree with /kick."),
     N_("{name} has been voted out."),
     N_("/kick NAME votes to remove a player. Start a line with // to say it with one slash."),

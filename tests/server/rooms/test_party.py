@@ -7,7 +7,7 @@ import pytest
 from game.client import events
 from game.common.files import FileError
 from game.messages.party import Configure, Upload
-from game.sim.facts import Phase
+from game.sim.facts import Hurt, Phase
 from net import Failure, Reason
 from tests.support.table import Table, hotel
 
@@ -177,10 +177,12 @@ def test_the_secret_is_in_no_log_even_when_it_is_pasted_into_chat(caplog):
     code = owner.party.invite.rpartition("/")[2]
     owner.say(f"pass it on {owner.party.invite}")
     owner.say(code.upper())
+    for cut in (30, 60, -10):
+        owner.say(f"{owner.party.invite[:cut]}\n{owner.party.invite[cut:]}")
     table.run(0.3)
     assert code in guest.chat[0].text
     assert "pass it on" in caplog.text
-    assert code[-20:] not in caplog.text.lower()
+    assert code[-10:] not in caplog.text.lower()
 
 
 def test_a_kick_lets_someone_back_and_a_ban_does_not():
@@ -360,3 +362,36 @@ def test_a_draining_server_does_not_wait_for_a_paused_party_or_a_lobby():
     table.game.drain(lambda: done.append(True))
     table.run_until(lambda: done and other.failure)
     assert owner.failure.reason is other.failure.reason is Reason.SHUTDOWN
+
+
+@pytest.mark.parametrize("dodge", [lambda guest: guest.close(), lambda guest: guest.party.watch()])
+def test_a_ban_reaches_someone_who_has_just_left_or_stood_up(dodge):
+    table, owner, guest = open_party("Bob")
+    id = guest.me.id
+    dodge(guest)
+    table.run(1)
+    owner.party.ban(id)
+    table.run(1)
+    assert "banned" in refusal(lambda: invite(table, owner, "Bob"))
+
+
+def test_a_full_party_still_gets_its_bots():
+    table, owner, *_ = open_party("Bob", "Cy", room_size=3)
+    owner.party.configure(mode="teams", bots=2, against_bots=True)
+    owner.party.start()
+    table.run(1)
+    assert sum(other.bot for other in owner.others) == 2
+
+
+def test_a_crash_during_a_pause_neither_ends_it_nor_costs_a_knock_out():
+    table, owner, guest = open_party("Bob")
+    table.room._members.present[table.room.seats[1]].scripted = False
+    owner.party.start()
+    reach(table, guest, Phase.FIGHT)
+    table.room.match.record(Hurt(table.room.match.now, owner.me.id, guest.me.id, 50))
+    owner.party.pause()
+    table.run(0.5)
+    owner.host.suspended = True
+    table.run(25)
+    assert guest.party.is_owner and guest.connection.paused
+    assert table.world.fighters[guest.me.id].kills == 0

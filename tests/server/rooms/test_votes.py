@@ -38,7 +38,7 @@ def test_three_players_can_vote_someone_out_for_ten_minutes():
     *voters, target = crowd(table, 4)
     voters[0].say("/kick P3")
     table.run(61)
-    assert "second minute" in notices(voters[0])[0]
+    assert "after a minute" in notices(voters[0])[0]
     for voter in voters:
         assert not target.failure
         voter.say("/KICK p3")
@@ -72,3 +72,15 @@ def test_a_command_is_never_sent_as_chat():
     assert "/kick" in notices(ann)[0]
     assert "no command /dance" in notices(ann)[1]
     assert (len(notices(ann)), notices(bob)) == (5, [])
+
+
+def test_a_server_whose_host_chose_no_mode_offers_each_that_has_an_end():
+    table = Table("deathmatch", any_mode=True)
+    (ann,) = crowd(table, 1)
+    table.run(4)
+    table.room.match.end_match()
+    table.run_until(lambda: ann.candidates)
+    modes = [candidate.mode for candidate in ann.candidates]
+    assert set(modes) == {"deathmatch", "teams", "last-standing"}
+    ann.vote(modes.index("teams"))
+    table.run_until(lambda: ann.world.phase is Phase.COUNTDOWN and ann.me.team)

@@ -91,7 +91,7 @@ def tour(window, monkeypatch):
         window.until(lambda: window.top.hosting.guests)
         window.key(pygame.K_ESCAPE)
         yield "menu"
-        window.press("Leave match")
+        window.press("Leave party")
         yield "guests"
         window.press("End the game")
     window.company = []

@@ -114,7 +114,7 @@ def test_a_menu_never_pauses_a_party_but_its_owner_can(window):
     window.key(pygame.K_ESCAPE)
     ann.run()
     assert not bob.connection.paused
-    ann.press("Pause match", "Resume")
+    ann.press("Pause match", "Back")
     assert window.top is ann.scene and bob.connection.paused
     ann.press("Resume match")
     assert not bob.connection.paused

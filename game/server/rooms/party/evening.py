@@ -19,7 +19,6 @@ class Evening:
         self._match = match
         self._bots = bots
         self._members = members
-        self._size = config.room_size
         self._last_played: MatchSetup | None = None
         self.open_lobby()
 
@@ -49,7 +48,7 @@ class Evening:
         again = self._last_played if rematch else None
         setup = again or self.programme.upcoming
         teams = [member.team for seat, member in self._members.present.items() if seat.fighter]
-        bots = min(settings.bots, self._size - len(teams))
+        bots = settings.bots
         if not (teams or bots):
             return "Everyone is watching; take a seat, or add bots."
         is_one_sided = settings.against_bots or (len(teams) > 1 and set(teams) in ({1}, {2}))

@@ -1,7 +1,7 @@
 """Who is in a party or has been, and how each has done this evening."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from game.messages.party import MOST_STANDINGS, MemberInfo, Standing
 from game.server.rooms.seat import Person, Seat
@@ -23,6 +23,7 @@ class Member:
     wins: int = 0
     knock_outs: int = 0
     matches: int = 0
+    past_ids: set[int] = field(default_factory=set)
 
     @property
     def id(self) -> int:
@@ -55,8 +56,16 @@ class Members:
     def remove(self, seat: Seat) -> None:
         self._former = [self.present.pop(seat), *self._former[: _MOST_FORMER - 1]]
 
+    def infos(self) -> tuple[MemberInfo, ...]:
+        for member in self.present.values():
+            member.past_ids.add(member.id)
+        return tuple(member.info for member in self.present.values())
+
     def find(self, id: int) -> Member | None:
-        return next((member for member in self.present.values() if member.id == id), None)
+        """Also by an id that was shown earlier, so that watching or leaving is no way to dodge a ban."""
+        found = [member for member in self.present.values() if member.id == id]
+        found += [member for member in (*self.present.values(), *self._former) if id in member.past_ids]
+        return found[0] if found else None
 
     def was_cut_off(self, person: Person, now: float) -> bool:
         """Someone whose game crashed or whose link died may come back, whatever has become of the invite."""

@@ -32,7 +32,7 @@ from game.server.rooms.room import Room
 from game.server.rooms.seat import Person, Seat
 from game.sim.facts import Phase, Restyled
 from game.sim.match import Match
-from game.sim.units import NOBODY
+from game.sim.units import MOST_FIGHTERS, NOBODY
 from net import Failure, Reason
 from net.security.rate_limits import TokenBuckets
 
@@ -117,9 +117,9 @@ class Party(Room):
 
     # What a Room leaves to its kinds.
 
-    @property
-    def _bots_wanted(self) -> int:
-        return self._evening.bots_wanted
+    def _bots_wanted(self, players: int) -> int:
+        """Bots take no seats here, so that a full party can still fight them."""
+        return min(self._evening.bots_wanted, MOST_FIGHTERS - players)
 
     @property
     def _seats_are_scarce(self) -> bool:
@@ -202,7 +202,8 @@ class Party(Room):
                 self._secret = secrets.token_bytes(SECRET_BYTES)
             case Power.KICK | Power.BAN | Power.HAND_OVER:
                 target = self._members.find(request.member)
-                if not target or target is self._owner:
+                is_there = target and (power is Power.BAN or target.seat in self._members.present)
+                if not (target and is_there) or target is self._owner:
                     return "Choose another member of the party."
                 if power is Power.HAND_OVER:
                     self._hand_over(target)
@@ -264,7 +265,8 @@ class Party(Room):
         if has_left or (owner.seat.away and now > owner.seat.peer.heard_at + OWNER_ABSENCE):
             heir = min(present.values(), key=lambda m: (m.seat.away, m is not self._host, m.scripted))
             if has_left or not heir.seat.away:
-                self.pause(False, now)
+                if heir.scripted:  # a person can end a pause once everyone is back at their keys
+                    self.pause(False, now)
                 self._hand_over(heir)
                 return heir
         return owner
@@ -276,7 +278,7 @@ class Party(Room):
     def _send_state(self, seats: list[Seat]) -> None:
         present, programme, owner = self._members.present, self._evening.programme, self._owner
         shared = self._locked, self._config.room_size, programme.settings, programme.position
-        lists = tuple(member.info for member in present.values()), self._members.standings()
+        lists = self._members.infos(), self._members.standings()
         for seat in seats:
             secret = self._secret if present[seat] is owner else b""
             seat.peer.send(

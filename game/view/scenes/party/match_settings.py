@@ -48,7 +48,9 @@ class MatchSettings(Menu):
         self._lay_out_form(page, (x, y, _FORM, 0))
         self._lay_out_playlist(page, (x + _FORM + 20, y, width - _FORM - 20, 7 * _PITCH - 6))
         note = mode_summary(self._playlist[self._index][0])
-        if self._settings.against_bots:
+        if self._playlist[self._index][0] == "classic":
+            note = _("Classic has no limits, and goes on until you end the match.")
+        elif self._settings.against_bots:
             note += " " + _("All against bots counts only in a mode with teams.")
         self._note = Label(page, (x, y + 7 * _PITCH, width, 22), note, 15, palette.PAPER, "centre")
         where = _("Put your own rule sets (.toml) and arenas (.txt) in {folder}").format(folder=folder())

@@ -6,6 +6,7 @@ from functools import partial
 
 from game.client.party import Party
 from game.client.world import ClientWorld
+from game.messages.party import MemberInfo
 from game.sim.facts import Phase
 from game.view.scenes.menu import Choice, Dialog, button_row, centred_panel
 from game.view.scenes.party.live import LiveMenu
@@ -42,7 +43,7 @@ class Members(LiveMenu):
             {
                 member.name: (
                     member.name,
-                    teams[member.team],
+                    teams[self._team_of(member)],
                     status(member, member is party.owner, in_lobby),
                 )
                 for member in sorted(party.members, key=lambda member: member is party.me)
@@ -50,6 +51,12 @@ class Members(LiveMenu):
         )
         powers = self._powers() if party.is_owner else []
         button_row(page, inside, [*powers, Choice(_("Back"), self.back)])
+
+    def _team_of(self, member: MemberInfo) -> int:
+        fighter = self.world.fighters.get(member.id)
+        return (
+            fighter.team if fighter and fighter.team and self.world.phase is not Phase.LOBBY else member.team
+        )
 
     def _powers(self) -> list[Choice]:
         party = self.party
@@ -67,16 +74,14 @@ class Members(LiveMenu):
 
     def _ask(self, caption: str, message: str, power: Callable[[int], None]) -> None:
         app, party, name = self.app, self.party, self._listing and self._listing.selected
-        if not name or (party.me and name == party.me.name):
+        member = next((member for member in party.members if member.name == name), None)
+        if not member or member is party.me:
             app.notices.add(_("Choose another member of the party."))
             return
 
         def use() -> None:
             app.pop()
-            if member := next((member for member in party.members if member.name == name), None):
-                power(member.id)
-            else:
-                app.notices.add(_("{name} has left, or has changed name.").format(name=name))
+            power(member.id)  # the server knows that number even if the member has left meanwhile
 
         choices = [Choice(_("Cancel"), app.pop), Choice(caption, use, "danger")]
         app.push(Dialog(app, caption, message.format(name=name), choices))

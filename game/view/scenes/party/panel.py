@@ -121,7 +121,7 @@ class PartyPanel:
         Label(page, (x, y, 90, height), heading, 22, palette.GOLD, outline=True)
         players = sum(not member.watching for member in party.members)
         count = _("Players: {count} of {size}").format(count=players, size=party.state.size)
-        note = f"{count} · {_('Locked')}" if party.locked else count
+        note = count + " · " + _("Locked") if party.locked else count
         Label(page, (x + 94, y + 4, width - 94, height - 4), note, 13, palette.MUTED)
 
     def _lay_out_next_match(self, page: Page, box: Box) -> None:

@@ -38,7 +38,7 @@ def status(member: MemberInfo, is_owner: bool, in_lobby: bool) -> str:
     if member.away:
         return _("Away")
     if member.watching:
-        return _("Watching")
+        return _("Owner, watching") if is_owner else _("Watching")
     if is_owner:
         return _("Owner")
     if not in_lobby:
