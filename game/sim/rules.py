@@ -44,7 +44,7 @@ class Rules:
     dodge_time: Annotated[float, Range(0, 1)] = 0.25
     guard_time: Annotated[float, Range(0, 10)] = 2.5
     guard_strength: Annotated[int, Range(1, 1000)] = 70
-    parry_time: Annotated[float, Range(0, 0.5)] = 0.18
+    parry_time: Annotated[float, Range(0, 0.5)] = 0.2
     wall_stun: Annotated[float, Range(0, 1.5)] = 0.6
     regeneration: Annotated[float, Range(0, 1)] = 0.12
     regeneration_delay: Annotated[float, Range(0, 60)] = 4
