@@ -54,7 +54,7 @@ class WorldView:
         )
         self._storm = Storm(self.camera)
         self._feedback = Feedback(world, self._effects)
-        self._jobs = picture_jobs(world.rules, self._context.art.sprites)
+        self._jobs = picture_jobs(world, self._context.art.sprites)
         self._walls = RaisedWalls(self._effects)
         self._rules = world.rules
         self._by_id: dict[int, BaseHuman] = {}
@@ -104,7 +104,7 @@ class WorldView:
             self.ready = self._sprites_made = False
             for human in self.humans:
                 human.clear_sprites()
-        self._jobs = picture_jobs(self._rules, context.art.sprites)
+        self._jobs = picture_jobs(self.world, context.art.sprites)
 
     def update(self, dt: float, camera_dt: float | None = None) -> None:
         """Call once after each advance of the world, whose events it shows.
@@ -179,7 +179,7 @@ class WorldView:
         if self.ready and seconds <= self._usual_seconds:
             art.figures.prepare()
             scenery.prepare()
-            if job := next(self._jobs, None):
+            if sprites.has_time and (job := next(self._jobs, None)):
                 job()
         self._usual_seconds += (seconds - self._usual_seconds) * 0.02
 

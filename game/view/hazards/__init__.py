@@ -12,7 +12,6 @@ from itertools import combinations, product
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile, Relation
 from game.client.world import ClientWorld
 from game.sim.combat.characters import Area, Movement, Projectile, Slot
-from game.sim.rules import Rules
 from game.sim.units import Point
 from game.view import palette
 from game.view.art.pen import ScreenPen, bake
@@ -36,21 +35,26 @@ _MOST_TINTED = 3  # attacks; blending is slow, and the nearest matter most
 _MOST_IN_A_CROWD = 10
 
 
+def _colours(world: ClientWorld) -> dict[Relation, palette.Colour]:
+    on_red = world.me and palette.TEAM_COLOURS.get(world.me.team) is palette.RED
+    return _RED_TEAMS_COLOURS if on_red else _COLOURS
+
+
 def colour_of(hazard: DrawnHazard, world: ClientWorld) -> palette.Colour:
     if hazard.relation in _COLOURS:
-        on_red = world.me and palette.TEAM_COLOURS.get(world.me.team) is palette.RED
-        return (_RED_TEAMS_COLOURS if on_red else _COLOURS)[hazard.relation]
+        return _colours(world)[hazard.relation]
     owner = world.fighters.get(hazard.owner)
     return palette.fighter_colour(owner.colour, owner.team) if owner else palette.MUTED
 
 
-def picture_jobs(rules: Rules, sprites: SpriteCache) -> Iterator[Callable[[], object]]:
+def picture_jobs(world: ClientWorld, sprites: SpriteCache) -> Iterator[Callable[[], object]]:
     """Short steps that make pictures before a busy frame needs them. The slowest to make come first."""
+    rules = world.rules
     abilities = (character.ability(slot) for slot in Slot for character in rules.playable)
     parts = [part for ability in abilities if ability for part in ability.parts]
     colours = [
         (relation, colour)
-        for relation, colour in (*_COLOURS.items(), *(_RED_TEAMS_COLOURS.items() if rules.teams else ()))
+        for relation, colour in _colours(world).items()
         if rules.teams or relation is not Relation.ALLY
     ]
     for (relation, colour), part in product(colours, parts):
