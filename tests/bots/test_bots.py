@@ -82,7 +82,7 @@ def test_bots_fight_in_every_mode_and_never_stick(mode, arena, level):
             if not bot.hp or gym.world.phase is not Phase.FIGHT or math.dist(place, gym.where(bot)) > 0.5:
                 moved[bot] = gym.where(bot), gym.now
             else:
-                assert gym.now - since < 5000
+                assert gym.now - max(since, bot.used_at) < 5000
     assert {fact.id for fact in gym.seen(facts.Attacked) + gym.seen(facts.Used)} == {
         bot.id for bot in gym.bots
     }

@@ -11,6 +11,7 @@ from game.sim import facts, orders
 from game.sim.combat.characters import Slot
 from game.sim.units import to_path, to_steps
 from tests.support.bouts import Gym
+from tests.support.hostile import rules_of_three
 
 BOLT = 'kind = "projectile", speed = 12, range = 9, radius = 0.5, damage = 10'
 BLOW = 'kind = "arc", range = 2.5, angle = 120, damage = 10'
@@ -197,13 +198,13 @@ def random_part(dice):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_bots_fight_with_any_mix_of_parts_and_give_no_order_in_vain(seed):
-    dice, lines = random.Random(seed), ["version = 2", "characters = ['a', 'b', 'c']"]
-    for name in "abc":
-        lines.append(f"[character.{name}]")
-        for slot in ("attack", "skill", "special"):
-            parts = {part.split('"')[1]: part for part in (random_part(dice) for _ in range(2))}
-            lines.append(f"{slot}.parts = [{', '.join(f'{{ {part} }}' for part in parts.values())}]")
-    gym = Gym("\n".join(lines), bots=4, seed=seed)
+    dice = random.Random(seed)
+
+    def ability(_slot):
+        parts = {part.split('"')[1]: part for part in (random_part(dice) for _ in range(2))}
+        return f"{{ parts = [{', '.join(f'{{ {part} }}' for part in parts.values())}] }}"
+
+    gym = Gym(rules_of_three(ability), bots=4, seed=seed)
     counts = gym.play(20)
     assert counts[facts.Hurt] > 5 and counts[facts.Acknowledged] < 0.1 * counts[facts.Used]
     assert {fact.id for fact in gym.seen(facts.Used)} == {bot.id for bot in gym.bots}

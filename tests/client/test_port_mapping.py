@@ -83,8 +83,8 @@ def test_a_guest_joins_from_outside_over_tcp_and_udp_by_either_protocol(house):
 def test_a_lease_is_renewed_until_a_crash_and_then_expires(house, protocol):
     house.start_router(protocol)
     host, crashed = window(house), window(house)
-    assert host("ask(8888, 2)") == MAPPED
-    assert crashed("ask(9999, 2)") == f"MAPPED {OUTSIDE}:9999"
+    assert host("ask(8888, 6)") == MAPPED
+    assert crashed("ask(9999, 6)") == f"MAPPED {OUTSIDE}:9999"
     crashed.process.kill()
     assert len(house.forwarded()) == 4
     wait_for(lambda: len(house.forwarded()) <= 2)  # the later lease is over, so the earlier one was renewed

@@ -2,18 +2,18 @@
 
 import enum
 import functools
-import itertools
 import types
 import typing
 
 from hypothesis import strategies as st
 
+from game.common.files import FileError
 from game.sim import facts
 from game.sim.catalogue import ARENAS, RULE_SETS, load_arena, load_rules
 from game.sim.combat.characters import MOST_PARTS, Part, Slot
 from game.sim.combat.effects import EFFECTS
 from game.sim.facts import MatchStarted
-from game.sim.rules_file import built_in_characters
+from game.sim.rules_file import built_in_characters, parse_rules
 from game.sim.units import TURN, Instant
 from net import Registry
 
@@ -70,11 +70,26 @@ def extreme_rules(dice):
                 keys.append(f"{name} = {dice.choice((bounds.low, bounds.high))}")
         return "{" + ", ".join(keys) + "}"
 
-    lines = ["version = 2", "protection = 0", 'characters = ["a", "b", "c"]']
-    for name, slot in itertools.product("abc", Slot):
+    def ability(slot):
         parts = ", ".join(map(part, dice.sample(typing.get_args(Part), dice.choice((1, MOST_PARTS)))))
-        times = f"wind_up = {dice.choice((0, 0.1))}, recovery = 0, cooldown = 0.1, charge = 0"
-        lines.append(f"character.{name}.{slot.name.lower()} = {{{times}, parts = [{parts}]}}")
+        wait = "charge = 0" if slot is Slot.SPECIAL else f"cooldown = {dice.choice((0.1, 5))}"
+        return f"{{wind_up = {dice.choice((0, 0.1))}, recovery = 0, {wait}, parts = [{parts}]}}"
+
+    return rules_of_three(ability, "protection = 0")
+
+
+def rules_of_three(ability, *settings):
+    """Each character is drawn again until it keeps within the limit of hazards."""
+    lines = ["version = 2", 'characters = ["a", "b", "c"]', *settings]
+    for name in "abc":
+        while True:
+            own = [f"character.{name}.{slot.name.lower()} = {ability(slot)}" for slot in Slot]
+            try:
+                parse_rules("\n".join(["version = 2", *own]))
+                break
+            except FileError as error:
+                assert "could keep up" in str(error)
+        lines += own
     return "\n".join(lines)
 
 

@@ -101,7 +101,7 @@ def test_walls_stop_walks_dashes_and_attacks(tmp_path):
         order.at = eve.now
         eve.send(order)
         table.run(1)
-    assert eve.position[0] == pytest.approx(-0.9, abs=0.05) and ann.me.hp == 100
+    assert eve.position[0] == pytest.approx(-0.9, abs=0.05) and ann.me.hp == ann.me.max_hp
 
 
 def test_an_attacker_cannot_pick_a_moment_that_it_never_saw():

@@ -7,12 +7,14 @@ from collections import Counter
 import pytest
 
 from game.sim import facts
-from game.sim.catalogue import ARENAS, ARENAS_WITH_COVER, Rotation
+from game.sim.catalogue import ARENAS, ARENAS_WITH_COVER, Rotation, load_rules
 from game.sim.facts import Phase
 from game.sim.match import ROUND_PAUSE, Match
 from game.sim.modes.survival import LATE_ENTRY
 from game.sim.units import NOBODY
 from tests.support.dojo import TICK, Dojo
+
+HEALTH = load_rules("deathmatch").health
 
 
 def team_sizes(world):
@@ -83,7 +85,7 @@ def test_the_dead_come_back_by_themselves_protected_and_away_from_enemies(arena,
     dojo.wait(2499)
     assert not victim.hp
     dojo.wait(1)
-    assert (victim.hp, victim.effects["protection"][1]) == (100, 4000)
+    assert (victim.hp, victim.effects["protection"][1]) == (HEALTH, 4000)
     assert (
         min(math.dist(dojo.where(victim), dojo.where(enemy)) for enemy in enemies) > dojo.rules.attack_range
     )
@@ -142,7 +144,7 @@ def test_last_standing_gives_one_life_a_round_and_three_rounds_win():
     world = dojo.world
     winner, second, third = dojo.enter(None, None, None)
     for number in (1, 2, 3):
-        assert (world.phase, world.round, second.hp, third.hp) == (Phase.FIGHT, number, 100, 100)
+        assert (world.phase, world.round, second.hp, third.hp) == (Phase.FIGHT, number, HEALTH, HEALTH)
         dojo.knock_out(winner, second)
         dojo.respawn(second)
         dojo.wait(3000)
@@ -180,7 +182,7 @@ def test_a_round_that_the_ring_ends_for_everyone_is_a_draw():
     assert (dojo.world.phase, dojo.world.winner) == (Phase.ROUND_OVER, NOBODY)
 
 
-@pytest.mark.parametrize(("delay", "hp"), [(LATE_ENTRY - 1, 100), (LATE_ENTRY, 0)])
+@pytest.mark.parametrize(("delay", "hp"), [(LATE_ENTRY - 1, HEALTH), (LATE_ENTRY, 0)])
 def test_a_latecomer_watches_until_the_next_round(delay, hp):
     dojo = Dojo("last-standing")
     dojo.enter(None, None)
@@ -195,7 +197,7 @@ def test_joining_a_lone_fighter_starts_a_new_round_and_gives_nobody_a_win():
     dojo.wait(LATE_ENTRY)
     (newcomer,) = dojo.enter(None)
     dojo.wait(ROUND_PAUSE)
-    assert (newcomer.hp, lone.score, dojo.world.phase) == (100, 0, Phase.COUNTDOWN)
+    assert (newcomer.hp, lone.score, dojo.world.phase) == (HEALTH, 0, Phase.COUNTDOWN)
 
 
 def test_the_last_enemy_leaving_wins_the_round():
@@ -205,7 +207,7 @@ def test_the_last_enemy_leaving_wins_the_round():
     assert (dojo.world.phase, stayer.score) == (Phase.ROUND_OVER, 1)
 
 
-@pytest.mark.parametrize(("round_ends", "hp"), [(False, 0), (True, 100)])
+@pytest.mark.parametrize(("round_ends", "hp"), [(False, 0), (True, HEALTH)])
 def test_coming_back_gives_a_life_only_in_a_new_round(round_ends, hp):
     dojo = Dojo("last-standing")
     absentee, first, second = dojo.enter(None, None, None)
