@@ -70,8 +70,8 @@ def pupil(dojo):
         player.move_to(*drill.mark)
     elif ability := drill.ability:
         reach = min((part.range for part in ability.parts if part.is_harmful), default=20)
-        in_sight = player.world.sight(me.x, me.y, there[0] - me.x, there[1] - me.y) == 1
-        if math.dist((me.x, me.y), there) > max(reach * 0.7, 1.2) or not in_sight:
+        is_clear = player.world.arena.walk(me.x, me.y, *there) == there
+        if math.dist((me.x, me.y), there) > max(reach * 0.7, 1.2) or not is_clear:
             player.move_to(*there)
         elif not me.action:
             player.move_to(me.x, me.y)

@@ -112,7 +112,7 @@ def test_a_taken_port_is_left_alone_and_the_exit_removes_only_ours(house, protoc
 def test_a_mapping_follows_the_router_through_a_restart_and_a_new_address(house):
     house.start_router("natpmp")
     host = window(house)
-    assert host("ask(8888, 2)") == MAPPED
+    assert host("ask(8888, 5)") == MAPPED
     house.stop_router()
     house.set_outside("11.0.0.3")
     house.start_router("upnp")
