@@ -26,7 +26,6 @@ class PublicRoom(Room):
     def __init__(self, name: str, config: Config, rotation: Rotation, seed: int | None, now: float) -> None:
         choices = _every_mode(config.arenas) if config.any_mode else rotation.setups
         self._match_vote, self._kick_vote = MatchVote(rotation, choices, seed), KickVote()
-        self._ballot_is_stale = False
         super().__init__(name, config, Match(self._match_vote, seed), seed, now)
         self._fill_with_bots()
 
@@ -36,7 +35,7 @@ class PublicRoom(Room):
             raise Failure(Reason.KICKED, _VOTED_OUT)
 
     def vote(self, seat: Seat, candidate: int) -> None:
-        self._ballot_is_stale |= self._match_vote.cast(seat, candidate)
+        self._state_is_stale |= self._match_vote.cast(seat, candidate)
 
     def kick(self, seat: Seat, target: Seat, now: float) -> None:
         if not self._kick_vote.may_vote(seat, self.match.now):
@@ -56,17 +55,15 @@ class PublicRoom(Room):
     def _phase_changed(self) -> None:
         if self.match.world.phase is Phase.RESULTS:
             self._match_vote.open()
-        self._ballot_is_stale = bool(self._match_vote.ballot.candidates)
+            self._state_is_stale = True
 
-    def tick(self, now: float) -> None:
-        Room.tick(self, now)
-        if self._ballot_is_stale:
-            self._ballot_is_stale = False
-            self.tell_all(self._match_vote.ballot)
+    def _send_state(self, seats: list[Seat]) -> None:
+        if (ballot := self._match_vote.ballot).candidates:
+            for seat in seats:
+                seat.peer.send(ballot)
 
     def _welcome(self, seat: Seat, scripted: bool) -> None:
-        if (ballot := self._match_vote.ballot).candidates:
-            seat.peer.send(ballot)
+        self._send_state([seat])
 
     def _vacate(self, seat: Seat) -> None:
         super()._vacate(seat)

@@ -42,6 +42,7 @@ class Room(ABC):
         self._snapshots = SnapshotSender(self.match.world)
         self._epoch = now
         self._paused = False
+        self._state_is_stale = False  # so that a burst of changes is sent once, at the end of the tick
         self._check_due = 0
 
     @property
@@ -172,9 +173,16 @@ class Room(ABC):
         if self.match.world.phase is not self._phase:
             self._phase = self.match.world.phase
             self._phase_changed()
+        if self._state_is_stale:
+            self._state_is_stale = False
+            self._send_state(self.seats)
 
     @abstractmethod
     def _phase_changed(self) -> None: ...
+
+    @abstractmethod
+    def _send_state(self, seats: list[Seat]) -> None:
+        """What clients know of the room besides its match."""
 
     @abstractmethod
     def _welcome(self, seat: Seat, scripted: bool) -> None: ...

@@ -55,7 +55,6 @@ class Party(Room):
         self._locked = False
         self._budgets = budgets
         self._requests: dict[Seat, deque[PartyRequest | Pause]] = {}
-        self._state_is_stale = False
         super().__init__(name, config, Match((), seed), seed, now)
         self._evening = Evening(self.match, self._bots, self._members, config)
 
@@ -110,9 +109,6 @@ class Party(Room):
         if world.phase is Phase.RESULTS and self.match.now >= world.phase_until:
             self._evening.open_lobby()
         super().tick(now)
-        if self._state_is_stale:
-            self._state_is_stale = False
-            self._send_state(self.seats)
         budget.charge(now, time.thread_time() - began)
 
     # What a Room leaves to its kinds.
