@@ -19,6 +19,7 @@ from net.local_network import is_local
 MOST_ADDRESSES = 6
 LONGEST_MESSAGE = 10_000  # characters in which an invite is looked for
 _FINGERPRINT_BYTES = 32
+_DAMAGED = "That invite is cut short or damaged; copy the whole line again."
 _START = re.compile(r"brawl://", re.IGNORECASE)
 _TAIL = re.compile(r"[a-z2-7]{64}|/[a-z2-7]{20}", re.IGNORECASE)  # no host name has either
 _FORM = re.compile(r"brawl://([^/]{1,2000})/([^/]{1,400})/([a-z2-7]{72})", re.IGNORECASE | re.ASCII)
@@ -59,9 +60,12 @@ def find_invite(text: str) -> Invite | None:
             addresses = tuple(map(parse_address, form[1].split(",")[:MOST_ADDRESSES]))
             code, room = base64.b32decode(form[3], casefold=True), clean(unquote(form[2]), ROOM_LIMIT)
             return Invite(addresses, room, code[:_FINGERPRINT_BYTES].hex(), code[_FINGERPRINT_BYTES:])
-    raise Failure(Reason.BAD_ADDRESS, "That invite is cut short or damaged; copy the whole line again.")
+    raise Failure(Reason.BAD_ADDRESS, _DAMAGED)
 
 
 def invite_in(text: str) -> Invite | None:
     """For what may be an address. An invite's tail counts as damaged, and is not looked up as a host."""
-    return find_invite(text) or (find_invite("brawl://") if _TAIL.search(text[:LONGEST_MESSAGE]) else None)
+    invite = find_invite(text)
+    if not invite and _TAIL.search(text[:LONGEST_MESSAGE]):
+        raise Failure(Reason.BAD_ADDRESS, _DAMAGED)
+    return invite

@@ -16,6 +16,8 @@ _SHAKE_DECAY = 3.2  # per second
 
 
 class Camera:
+    covered = 0  # pixels on the right that a panel hides
+
     def __init__(self, size: tuple[int, int], arena_size: tuple[int, int], attack_range: float) -> None:
         self.x = self.y = 0.0
         self._trauma = 0.0
@@ -79,7 +81,8 @@ class Camera:
         room_y = max(0.0, (self._arena_size[1] - self.size[1] / self.scale_y) / 2 + _BEYOND)
         # However far the view is zoomed out, a fighter at the south edge stays clear of the health panel.
         south = (self._arena_size[1] - self.size[1] * (1 - 2 * _PANEL) / self.scale_y) / 2 + 1.5
-        return min(max(x, -room_x), room_x), min(max(y, -room_y), max(room_y, south))
+        east = room_x + self.covered / self.scale  # so that a fighter at that edge stays in sight
+        return min(max(x, -room_x), east), min(max(y, -room_y), max(room_y, south))
 
 
 def _pixel(centre: float, subject: float, tracking: bool, scale: int) -> int:

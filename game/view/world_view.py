@@ -20,7 +20,7 @@ from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
 from game.view.art.pen import ScreenPen
 from game.view.art.weather import Storm, draw_motes
-from game.view.covered_camera import CoveredCamera
+from game.view.camera import Camera
 from game.view.feedback import Feedback
 from game.view.hazards import HazardPainter, picture_jobs
 from game.view.hazards.walls import RaisedWalls
@@ -42,7 +42,7 @@ _STEERING_GAP = 0.25  # seconds; orders closer than this move the marker without
 class WorldView:
     def __init__(self, world: ClientWorld, size: tuple[int, int]) -> None:
         self.world = world
-        self.camera = CoveredCamera(size, (world.arena.width, world.arena.height), world.rules.attack_range)
+        self.camera = Camera(size, (world.arena.width, world.arena.height), world.rules.attack_range)
         self.humans: pygame.sprite.Group[BaseHuman] = pygame.sprite.Group()
         self.shake = self.flashes = self.labels = True
         self.listening = True  # False while a menu or the chat has the input

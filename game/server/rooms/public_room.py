@@ -1,30 +1,30 @@
 """A room that anyone may enter. It runs one match after another, and is filled up with bots."""
 
-import functools
-
 from game.messages import Notice
 from game.server import log
 from game.server.operations.config import Config
 from game.server.rooms.room import Room
 from game.server.rooms.seat import Person, Seat
 from game.server.rooms.votes import KICK_TIME, KickVote, MatchVote
-from game.sim.catalogue import RULE_SETS, MatchSetup, Rotation
+from game.sim.catalogue import MatchSetup, Rotation
 from game.sim.facts import Phase
 from game.sim.match import Match
-from game.sim.modes import MODES
 from net import Failure, Reason
 
 _VOTED_OUT = "The players have voted you out of this room; you can come back in ten minutes."
 
 
-@functools.cache
-def _every_mode(arenas: tuple[str, ...]) -> list[MatchSetup]:
-    return [setup for setup in Rotation(RULE_SETS, arenas).setups if MODES[setup[0].goal].has_end]
-
-
 class PublicRoom(Room):
-    def __init__(self, name: str, config: Config, rotation: Rotation, seed: int | None, now: float) -> None:
-        choices = _every_mode(config.arenas) if config.any_mode else rotation.setups
+    def __init__(
+        self,
+        name: str,
+        config: Config,
+        rotation: Rotation,
+        choices: list[MatchSetup],
+        seed: int | None,
+        now: float,
+    ) -> None:
+        """`choices` are the matches that its players may vote for."""
         self._match_vote, self._kick_vote = MatchVote(rotation, choices, seed), KickVote()
         super().__init__(name, config, Match(self._match_vote, seed), seed, now)
         self._fill_with_bots()
@@ -59,8 +59,7 @@ class PublicRoom(Room):
 
     def _send_state(self, seats: list[Seat]) -> None:
         if (ballot := self._match_vote.ballot).candidates:
-            for seat in seats:
-                seat.peer.send(ballot)
+            self.tell(seats, ballot)
 
     def _welcome(self, seat: Seat, scripted: bool) -> None:
         self._send_state([seat])

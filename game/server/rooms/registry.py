@@ -13,8 +13,9 @@ from game.server.rooms.party.room import PROCESSOR_BURST, PROCESSOR_SHARE, Party
 from game.server.rooms.public_room import PublicRoom
 from game.server.rooms.room import STALE_INVITE, Room
 from game.server.rooms.seat import Person, Seat
-from game.sim.catalogue import Rotation
+from game.sim.catalogue import RULE_SETS, Rotation
 from game.sim.combat.characters import BUILT_IN
+from game.sim.modes import MODES
 from net import Failure, Reason
 from net.address import is_loopback
 from net.security.rate_limits import TokenBuckets
@@ -32,6 +33,10 @@ class _RoomSettings:
         self.name = clean(name, ROOM_LIMIT)  # empty for the rooms that players name
         self.config = config
         self.rotation = Rotation(config.modes, config.arenas)
+        self.choices = self.rotation.setups  # for the players' vote
+        if config.any_mode:
+            every = Rotation(RULE_SETS, config.arenas).setups
+            self.choices = [(rules, arena) for rules, arena in every if MODES[rules.goal].has_end]
 
     @property
     def info(self) -> RoomInfo:
@@ -132,7 +137,9 @@ class RoomRegistry:
         if request.private:
             room = Party(name, settings.config, seed, self._party_budgets, now)
         else:
-            room = PublicRoom(settings.name or name, settings.config, settings.rotation, seed, now)
+            room = PublicRoom(
+                settings.name or name, settings.config, settings.rotation, settings.choices, seed, now
+            )
         self.rooms[key] = room
         log.info("room %r opened", room.name)
         return room

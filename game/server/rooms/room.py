@@ -148,8 +148,11 @@ class Room(ABC):
         self.bans.add(target.person, [seat.person for seat in self.seats if seat is not target], until)
 
     def tell_all(self, message: Message) -> None:
+        self.tell(self.seats, message)
+
+    def tell(self, seats: list[Seat], message: Message) -> None:
         payload = WIRE.codec.encode(message)
-        for seat in self.seats:
+        for seat in seats:
             seat.peer.send_encoded(payload, reliable=True)
 
     def pause(self, paused: bool, now: float) -> None:
