@@ -6,7 +6,6 @@ drawn again as a veil over that fighter, who so shows through it.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import product
 
 import pygame
@@ -19,8 +18,9 @@ from game.view.art.sprite_cache import SpriteCache
 from game.view.art.theme import Theme, scatter
 from game.view.camera import Camera
 
-# A chunk is few enough tiles to paint within a frame. Long rows copy fastest, so it spans a usual arena.
+# Long rows copy fastest, so a chunk spans a usual arena.
 CHUNK_ROWS, _WIDEST_CHUNK = 2, 48
+_MARKS_IN_A_STEP = 16
 _BESIDE, _BEYOND = 4, 6  # tiles outside the grid that the camera can show
 SCREENS_KEPT = 3  # bounds the memory, and is enough for the whole of a built-in arena
 _OUTSIDE, _BORDER = " ", "="  # tiles beyond the grid
@@ -51,6 +51,7 @@ class Scenery:
         self._chunk_cols = span if span <= _WIDEST_CHUNK else -(-span // 2)
         self._loading = self.theme.jobs()
         self._chunks: dict[tuple[int, int], pygame.Surface] = {}
+        self._unfinished: dict[tuple[int, int], Iterator[pygame.Surface | None]] = {}
         self._queued_for: tuple[range, range] | None = None
         self._queue: list[tuple[int, int]] = []
         self._shadows = {t: rasterise(_WHITE + svg, _SHADOW_BOX, camera.scale) for t, svg in _SHADOWS.items()}
@@ -155,14 +156,18 @@ class Scenery:
         return row + (1.14 if row == self._height else 0.5)
 
     def _provide(self, at: tuple[int, int]) -> bool:
-        if at not in self._chunks and self._sprites.has_time:
-            first = at[0] * self._chunk_cols - _BESIDE, at[1] * CHUNK_ROWS
-            self._chunks[at] = self._sprites.make(partial(self._paint, *first))
+        while at not in self._chunks and self._sprites.has_time:
+            if at not in self._unfinished:
+                self._unfinished = {at: self._paint(at[0] * self._chunk_cols - _BESIDE, at[1] * CHUNK_ROWS)}
+            if chunk := self._sprites.make(self._unfinished[at].__next__):
+                self._chunks[at], self._unfinished = chunk, {}
         return at in self._chunks
 
-    def _paint(self, first_col: int, first_row: int) -> pygame.Surface:
+    def _paint(self, first_col: int, first_row: int) -> Iterator[pygame.Surface | None]:
+        """Yields None after each step that is short enough for a frame, and at last the chunk."""
         chunk = pygame.Surface((self._chunk_cols * self._across, CHUNK_ROWS * self._down))
         chunk.fill(self.theme.data("outside", "fill"))
+        yield None
 
         def place(sprite: Sprite, col: float, row: float) -> Blit:
             x, y = int(col * self._across // 1), int(row * self._down // 1)
@@ -173,11 +178,17 @@ class Scenery:
             rows = range(first_row - margin, first_row + CHUNK_ROWS + margin)
             return [(col, row) for row in rows for col in cols]
 
-        surfaces = {at: self._surface_of(*at) for at in tiles(1)}
-        chunk.fblits([place(*mark) for mark in self._ground(tiles(0), surfaces)])
+        def in_steps(marks: Iterable[Mark]) -> Iterator[None]:
+            for count, mark in enumerate(marks):
+                chunk.blit(*place(*mark))
+                if not count % _MARKS_IN_A_STEP:
+                    yield
+
+        yield from in_steps(self._ground(tiles(0), {at: self._surface_of(*at) for at in tiles(1)}))
 
         shade = pygame.Surface(chunk.get_size())
         shade.fill("white")
+        yield None
         standing = [(sprite, col, row) for col, row in tiles(_REACH) if (sprite := self._upright(col, row))]
         glows = []
         for sprite, col, row in standing:
@@ -185,11 +196,12 @@ class Scenery:
             shade.blit(*shadow, special_flags=pygame.BLEND_RGB_MIN)
             if glow := self.theme.glow(sprite):
                 glows.append(place(glow, col + 0.5, row + 0.5))
+        yield None
         chunk.blit(shade, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
         chunk.fblits(glows, pygame.BLEND_RGB_ADD)
-        chunk.fblits([place(*mark) for mark in self._surroundings(tiles(_REACH + 1))])
-        chunk.fblits([place(sprite, col + 0.5, self._base(row)) for sprite, col, row in standing])
-        return chunk
+        yield from in_steps(self._surroundings(tiles(_REACH + 1)))
+        yield from in_steps((sprite, col + 0.5, self._base(row)) for sprite, col, row in standing)
+        yield chunk
 
     def _ground(self, tiles: list[Tile], surfaces: dict[Tile, str]) -> Iterator[Mark]:
         floors = self.theme.variants("floor")
