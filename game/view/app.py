@@ -11,9 +11,10 @@ import pygame
 from game.common.choices import LARGEST_WINDOW, SMALLEST_WINDOW
 from game.common.folders import ASSETS
 from game.view import palette
-from game.view.input import gamepad
+from game.view.input import gamepad, pointer
 from game.view.input.keyboard import ShortcutFilter, by_place
 from game.view.notices import Notices
+from game.view.pacing import Pacer, frame_rate
 from game.view.settings import SettingsFile
 from game.view.sound import Sound
 from game.view.text.language import _, set_language, system_language
@@ -32,7 +33,11 @@ _SDL_HINTS = {
     "SDL_IME_SHOW_UI": "1",  # the input method's own list of candidates
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",  # real pixels, not a stretched picture
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",  # the click that returns to the window counts
+    "SDL_RENDER_VSYNC": "1",  # presenting waits for the display, where SDL presents through the GPU
 }
+_NO_SCREEN = ("dummy", "offscreen")  # drivers whose refresh rate is made up
+_HIDING = (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN)
+_SHOWING = (pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN, pygame.WINDOWFOCUSGAINED)
 
 
 class NoDisplay(Exception):
@@ -52,6 +57,11 @@ class Scene:
         """Whether it is still loading or connecting."""
         return False
 
+    @property
+    def still(self) -> bool:
+        """Whether nothing on it moves without input, so that a few frames a second are enough."""
+        return False
+
     def show(self) -> None:
         """It has come to the top."""
 
@@ -69,6 +79,9 @@ class Scene:
         """Called in place of `update` while a full scene hides it."""
 
     def draw(self, surface: pygame.Surface) -> None: ...
+
+    def prepare(self, seconds: float) -> None:
+        """Called between frames, with the time that it may spend on what later frames will need."""
 
     def resize(self, size: Size) -> None: ...
 
@@ -99,7 +112,7 @@ class App:
         set_language(language or self.settings.language or system_language())
 
         self.window = pygame.Window(
-            _("Brawl"), size or _opening_size(self.settings.window_size), resizable=True
+            _("Brawl"), size or _opening_size(self.settings.window_size), resizable=True, allow_high_dpi=True
         )
         self.window.minimum_size = SMALLEST_WINDOW
         self._windowed_size = self.window.size
@@ -115,7 +128,9 @@ class App:
         self.gamepads = gamepad.Gamepads()
         self.screen_keyboard: ScreenKeyboard | None = None
         self.running = True
-        self.frame_seconds = 0.0  # the last frame's work, without its sleep
+        self.frame_seconds = 0.0  # the last frame's work, without presenting it
+        self.pacer = Pacer()
+        self._refresh_rate = _refresh_rate()
         self.scenes: list[Scene] = []
         self._sizes: dict[Scene, Size] = {}
         self._shown: Scene | None = None
@@ -169,7 +184,7 @@ class App:
     def capture_pointer(self, on: bool) -> None:
         """For a fight: it becomes a crosshair, and stays inside the window."""
         self.window.grab_mouse = on
-        side = max(32, self.size[1] // 28)
+        side = max(32, self.window.size[1] // 28)  # a cursor is measured in points
         crosshair = pygame.Cursor((side // 2, side // 2), theme_picture("crosshair", side))
         with suppress(pygame.error):  # some drivers have no cursors
             pygame.mouse.set_cursor(crosshair if on else pygame.Cursor(pygame.SYSTEM_CURSOR_ARROW))
@@ -189,19 +204,20 @@ class App:
     def run(self, frames: int | None = None) -> None:
         """Until the player quits, or for `frames` frames in which nothing was loading."""
         done = 0
-        due = last = time.perf_counter()
+        last = time.perf_counter()
         while self.running and done != frames:
             start = time.perf_counter()
             self.frame(min(start - last, _LONGEST_STEP))
             last, done = start, done + (not any(scene.waiting for scene in self._visible_scenes()))
-            end = time.perf_counter()
-            self.frame_seconds = end - start
-            due = max(due + 1 / self.settings.frame_cap, end)
-            time.sleep(due - end)  # even a sleep of nothing lets the network thread run
+            self._pace()
 
     def frame(self, dt: float) -> None:
-        events = self.gamepads.translate(pygame.event.get(), dt, self.settings.dead_zone)
+        started = time.perf_counter()
+        events = pygame.event.get()
         self.surface = self.window.get_surface()  # a new one after each change of size
+        pointer.measure(self.surface.width, self.window.size[0])
+        events = self.gamepads.translate([*map(pointer.in_pixels, events)], dt, self.settings.dead_zone)
+        self.pacer.idle += dt
         self._remember_size()
         for event in filter(self._shortcuts.passes, events):
             self._settle()
@@ -216,7 +232,20 @@ class App:
         self._settle()
         self.sound.update()
         self.notices.update(dt)
-        self._draw()
+        if self.pacer.draws:
+            self._draw()
+            self.frame_seconds = time.perf_counter() - started
+            self.present()
+
+    def present(self) -> None:
+        self.window.flip()
+
+    def prepare(self, seconds: float) -> None:
+        for scene in reversed(self._visible_scenes()):
+            started = time.perf_counter()
+            scene.prepare(seconds)
+            if (seconds := seconds - (time.perf_counter() - started)) <= 0:
+                break
 
     def close(self) -> None:
         self.running = False
@@ -233,6 +262,18 @@ class App:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def _pace(self) -> None:
+        """Spends the time until the next frame: first on preparing, and then asleep."""
+        pacer, scenes = self.pacer, self._visible_scenes()
+        loading = any(scene.waiting for scene in scenes)
+        in_menu = not loading and any(scene.overlay for scene in scenes)
+        rate = frame_rate(self._refresh_rate, self.settings.frame_cap, in_menu)
+        still = not loading and all(scene.still for scene in scenes)
+        pacer.plan(time.perf_counter(), self.frame_seconds, rate, still)
+        if pacer.spare:
+            self.prepare(max(pacer.spare, pacer.due - time.perf_counter() if loading else 0))
+        time.sleep(max(pacer.due - time.perf_counter(), 0))  # even no sleep lets the network thread run
 
     def _remember_size(self) -> None:
         """Only a size that the player gave it. The system can make it full screen without telling us."""
@@ -267,9 +308,11 @@ class App:
                 self._shown.hide()
             self._shown, self.screen_keyboard = self.top, None
             self._shown.show()
+            self.pacer.wake()
 
     def _handle(self, event: pygame.Event) -> None:
         self._track(event)
+        self._track_window(event)
         self._tell_of_gamepads(event)
         if event.type == pygame.QUIT:
             if all(scene.may_quit() for scene in list(self.scenes)):
@@ -295,6 +338,13 @@ class App:
             if self.scenes and self.top.overlay:
                 self.top.resize(self.size)
 
+    def _track_window(self, event: pygame.Event) -> None:
+        if event.type in (*_HIDING, *_SHOWING):
+            self.pacer.minimised = event.type in _HIDING
+        elif event.type == pygame.WINDOWDISPLAYCHANGED:
+            self._refresh_rate = _refresh_rate()
+        self.pacer.wake()
+
     def _tell_of_gamepads(self, event: pygame.Event) -> None:
         if event.type == gamepad.PLUGGED_IN:
             self.notices.add(_("Gamepad connected: {name}").format(name=event.name))
@@ -311,11 +361,15 @@ class App:
         elif self.settings.bindings.gamepad and self.scenes and self.top.overlay:
             draw_gamepad_hint(self.surface, self.settings.bindings.gamepad)
         self.notices.draw(self.surface)
-        self.window.flip()
 
     def _report_settings(self) -> None:
         for message in self._file.take_notices():
             self.notices.add(message)
+
+
+def _refresh_rate() -> int:
+    """Of the fastest screen, since pygame does not say which one the window is on. 0 if it is not known."""
+    return 0 if pygame.display.get_driver() in _NO_SCREEN else max(pygame.display.get_desktop_refresh_rates())
 
 
 def _opening_size(remembered: Size | None) -> Size:

@@ -5,7 +5,6 @@ budget, and a crowd is drawn at a lower level of detail.
 """
 
 import math
-import time
 
 import pygame
 
@@ -47,6 +46,7 @@ class WorldView:
         self.shake = self.flashes = self.labels = True
         self.listening = True  # False while a menu or the chat has the input
         self.ready = False  # the first frames of an arena go on making its pictures
+        self.still = False  # whether the last update moved nothing
         self._sprites_made = False
         self._effects = Effects(self.camera)
         self._context = DrawContext(
@@ -61,7 +61,6 @@ class WorldView:
         self._controls: tuple[Player, Bindings] | None = None
         self._followed: int | None = None
         self.free: Point | None = None  # where the camera was panned to, if it follows nobody
-        self._usual_seconds = 0.002  # that `draw` takes
         self._goal: Point | None = None
         self._clicked_at = self._ordered_at = -math.inf
 
@@ -134,16 +133,16 @@ class WorldView:
         self.humans.update(dt)
         self._feedback.update()
         self._walls.update(world.arena, dt)
+        view = self.camera.view
         self._move_camera(dt if camera_dt is None else camera_dt)
+        self.still = self.ready and not dt and view == self.camera.view
 
     def draw(self, surface: pygame.Surface) -> None:
         art, effects, camera = self._context.art, self._effects, self.camera
         scenery, sprites = art.scenery, art.sprites
-        started = time.perf_counter()
         if self.ready and not scenery.is_painted():
             sprites.set_budget(LOADING_BUDGET)
-        loaded = scenery.load() and (self._sprites_made or scenery.prepare())
-        if not (self.ready or loaded):
+        if not (scenery.load() or self.ready):
             surface.fill(palette.NIGHT)
             return
         seen = self._humans_in_view()
@@ -174,14 +173,15 @@ class WorldView:
         if self.labels:
             effects.draw_numbers(surface, sprites)
 
-        # Work for later frames goes into those that were no heavier than usual.
-        seconds = time.perf_counter() - started
-        if self.ready and seconds <= self._usual_seconds:
+    def prepare(self, seconds: float) -> None:
+        """Makes pictures that later frames will need, the most urgent first."""
+        art = self._context.art
+        art.sprites.set_budget(seconds)
+        if art.scenery.load() and self.ready:
             art.figures.prepare()
-            scenery.prepare()
-            if sprites.has_time and (job := next(self._jobs, None)):
-                job()
-        self._usual_seconds += (seconds - self._usual_seconds) * 0.02
+            art.scenery.prepare()
+            while art.sprites.has_time and (job := next(self._jobs, None)):
+                art.sprites.make(job)
 
     def _sync_humans(self) -> None:
         """Gives each fighter its human."""

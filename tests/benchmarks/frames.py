@@ -1,11 +1,12 @@
-"""Times whole frames of `brawl play` at 1920x1080, drawn in software, and the waits before a fight.
+"""Times the frames of `brawl play`, which are drawn in software, the waits before a fight, and idling.
 
-    python -m tests.benchmarks.frames [SCENE ...] [--seconds N]
+    python -m tests.benchmarks.frames [SCENE ...] [--seconds N] [--size WxH] [--driver x11]
 
-Each scene runs in a fresh process against a real private server. A frame is input, network, view, HUD,
-sound and the recorder; on SDL's dummy driver it leaves out only the copy to the screen. Every frame from
-the match's first counts, so loading an arena and meeting new fighters are in the figures. "cpu" is the
-loop thread's own time, which other programs disturb far less than "wall".
+Each scene runs in a fresh process against a real private server, at 144 frames a second. A frame is input,
+network, view, HUD, sound and the recorder. Every frame from the match's first counts, so loading an arena and
+meeting new fighters are in the figures. "cpu" is the loop thread's own time, which other programs disturb far
+less than "wall". Presenting is timed apart, and means something only on a real driver. "with_preparing" adds
+the work that is done between frames, in time that would be slept.
 """
 
 import argparse
@@ -15,11 +16,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
+from unittest import mock
 
 import pygame
 
 from game.client import events
+from game.view.app import App
 from tests.benchmarks.puppet import Puppet, match_of, run_window
 
 # Small enough to lie wholly on the screen, and nobody stays down, so all 256 are drawn.
@@ -35,8 +39,8 @@ SCENES = {  # seconds, and options
     "character-crowd": (60, "--bots=255 --mode={folder}/brawl.toml --arena={folder}/crowd.txt"),
     "long": (300, "--bots=15 --bot-level=hard"),
 }
-SIZE = "--size=1920x1080"
-FRAME_CAP = 250
+FRAME_CAP = 144
+SETTLING = 6  # seconds before idling is measured
 
 
 def summary(seconds):
@@ -56,19 +60,40 @@ def time_blit(surface):
     return summary(times)["p50"]
 
 
-def time_scene(name, seconds):
-    wall, cpu, on_screen, arenas, report = [], [], [], set(), {}
-    moves = set()
+def timed(method, laps):
+    """Patches a method of App to add its CPU and wall time to `laps`."""
+    original = getattr(App, method)
+
+    def run(*arguments):
+        started, cpu_started = time.perf_counter(), time.thread_time()
+        original(*arguments)
+        laps[method, "cpu"] += time.thread_time() - cpu_started
+        laps[method, "wall"] += time.perf_counter() - started
+
+    return mock.patch.object(App, method, run)
+
+
+def time_scene(name, seconds, size="1920x1080", driver="dummy"):
+    times, laps, on_screen, arenas, moves, report = (
+        defaultdict(list),
+        defaultdict(float),
+        [],
+        set(),
+        set(),
+        {},
+    )
     puppet, deadline = Puppet(1), time.monotonic() + seconds
 
     def each_frame(app, frame, dt):
         app.settings.frame_cap = FRAME_CAP
-        started, cpu_started = time.perf_counter(), time.thread_time()
+        prepared = laps["prepare", "cpu"]
+        laps.clear()
         frame(dt)
-        ended, cpu_ended = time.perf_counter(), time.thread_time()
         if match := match_of(app):
-            wall.append(ended - started)
-            cpu.append(cpu_ended - cpu_started)
+            for clock in ("cpu", "wall"):
+                times[f"{clock}_ms"].append(laps["frame", clock] - laps["present", clock])
+                times[f"present_{clock}_ms"].append(laps["present", clock])
+            times["with_preparing_cpu_ms"].append(times["cpu_ms"][-1] + prepared)
             world_view = match.world_view
             arenas.add(world_view.world.arena.name)
             on_screen.append(
@@ -87,18 +112,52 @@ def time_scene(name, seconds):
         Path(folder, "crowd.toml").write_text(CROWD_RULES)
         Path(folder, "brawl.toml").write_text(BRAWL_RULES)
         options = [option.format(folder=folder) for option in SCENES[name][1].split()]
-        run_window(["play", SIZE, "--seed=1", *options], each_frame)
-    counts = {"frames": len(cpu), "arenas": len(arenas), "median_on_screen": statistics.median_low(on_screen)}
+        with timed("frame", laps), timed("present", laps), timed("prepare", laps):
+            run_window(["play", f"--size={size}", "--seed=1", *options], each_frame, driver)
     return {
-        "cpu_ms": summary(cpu),
-        "wall_ms": summary(wall),
+        **{name: summary(seconds) for name, seconds in times.items()},
         **report,
-        **counts,
+        "frames": len(on_screen),
+        "arenas": len(arenas),
+        "median_on_screen": statistics.median_low(on_screen),
         "different_moves": len(moves),
     }
 
 
-def time_start(launched):
+def time_idling(seconds, size, driver):
+    """The share of a core that the window's process takes, with all its threads, when it is left alone."""
+    shares = {}
+
+    def measure(name):
+        for length in (SETTLING, seconds):
+            started, cpu_started = time.monotonic(), time.process_time()
+            while time.monotonic() < started + length:
+                yield
+        shares[f"{name}_percent"] = round(100 * (time.process_time() - cpu_started) / seconds, 1)
+
+    def post(kind, key=0):
+        pygame.event.post(pygame.Event(kind, key=key, mod=0, unicode=""))
+
+    def visit():
+        yield from measure("title")
+        post(pygame.KEYDOWN, pygame.K_RETURN)
+        while not ((match := match_of((yield))) and match.world_view.ready):
+            pass
+        post(pygame.KEYDOWN, pygame.K_ESCAPE)
+        yield from measure("paused")
+        post(pygame.KEYDOWN, pygame.K_ESCAPE)
+        post(pygame.WINDOWMINIMIZED)
+        yield from measure("minimised_in_a_fight")
+        (yield).quit()
+        yield
+
+    steps = visit()
+    next(steps)
+    run_window([f"--size={size}"], lambda app, frame, dt: (frame(dt), steps.send(app)), driver)
+    return shares
+
+
+def time_start(launched, size, driver):
     """From starting Python to a finished title screen, and from pressing Play to a finished match."""
     marks = {}
 
@@ -112,7 +171,7 @@ def time_start(launched):
         if "match" in marks or time.time() > launched + 30:
             app.quit()
 
-    run_window([SIZE], each_frame)
+    run_window([f"--size={size}"], each_frame, driver)
     return {
         "launch_to_title_s": round(marks["title"] - launched, 2),
         "play_to_match_s": round(marks["match"] - marks["title"], 2),
@@ -123,22 +182,34 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    names = ["start", *SCENES]
+    names = ["start", "idle", *SCENES]
     parser.add_argument("scenes", nargs="*", metavar="SCENE", help=f"{', '.join(names)} (default: all)")
     parser.add_argument("--seconds", type=float, help="instead of each scene's own length")
+    parser.add_argument("--size", default="1920x1080")
+    parser.add_argument("--driver", default="dummy", help="SDL's video driver, such as x11")
     parser.add_argument("--launched", type=float, help=argparse.SUPPRESS)  # marks the fresh process
     options = parser.parse_args()
     if unknown := set(options.scenes) - set(names):
         parser.error(f"no such scene: {', '.join(unknown)}")
+    screen = options.size, options.driver
     for name in options.scenes or names:
         if not options.launched:
-            length = [f"--seconds={options.seconds}"] if options.seconds else []
-            command = [sys.executable, "-m", __spec__.name, name, f"--launched={time.time()}", *length]
-            subprocess.run(command, check=True)
-        elif name == "start":
-            print(json.dumps({"scene": name} | time_start(options.launched)))
+            rest = [
+                f"--size={options.size}",
+                f"--driver={options.driver}",
+                f"--seconds={options.seconds or 0}",
+            ]
+            subprocess.run(
+                [sys.executable, "-m", __spec__.name, name, f"--launched={time.time()}", *rest], check=True
+            )
+            continue
+        if name == "start":
+            figures = time_start(options.launched, *screen)
+        elif name == "idle":
+            figures = time_idling(options.seconds or 10, *screen)
         else:
-            print(json.dumps({"scene": name} | time_scene(name, options.seconds or SCENES[name][0])))
+            figures = time_scene(name, options.seconds or SCENES[name][0], *screen)
+        print(json.dumps({"scene": name} | figures))
 
 
 if __name__ == "__main__":

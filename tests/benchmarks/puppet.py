@@ -16,12 +16,12 @@ from game.view.scenes.match import MatchScene
 REACTION = 0.35  # seconds between decisions
 
 
-def run_window(arguments, each_frame):
+def run_window(arguments, each_frame, driver="dummy"):
     """`each_frame(app, frame, dt)` must call `frame(dt)`, and `app.quit()` when it has seen enough."""
     frame = App.frame
     with (
         tempfile.TemporaryDirectory() as home,
-        mock.patch.dict(os.environ, BRAWL_HOME=home, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy"),
+        mock.patch.dict(os.environ, BRAWL_HOME=home, SDL_VIDEODRIVER=driver, SDL_AUDIODRIVER="dummy"),
         mock.patch.object(App, "frame", lambda app, dt: each_frame(app, lambda dt: frame(app, dt), dt)),
     ):
         # Not a newcomer, who would get a random character, the dojo's offer and the briefing.

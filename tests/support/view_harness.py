@@ -82,6 +82,7 @@ class ViewHarness:
         self.player.update()
         self.world_view.update(dt)
         self.world_view.draw(self.surface)
+        self.world_view.prepare(0.0002)
 
     def run(self, seconds, dt=1 / 60):
         for _ in range(round(seconds / dt)):

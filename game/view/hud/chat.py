@@ -14,6 +14,7 @@ from game.common.phrases import N_
 from game.common.text import CHAT_LIMIT, skeleton
 from game.view import palette, text
 from game.view.hud.cards import BODY, MARGIN, SMALL, Card, Gui
+from game.view.input import pointer
 from game.view.input.bindings import Action, Bindings
 from game.view.input.gamepad import ask_for_screen_keyboard, is_button
 from game.view.input.line_editor import LineEditor, Shown
@@ -230,7 +231,7 @@ class Chat:
     def _lay_input(self, gui: Gui, line: LineEditor, width: float) -> None:
         channel = (_("Team"), palette.FRIEND) if self._to_team else (_("Room"), palette.GOLD)
         card = gui.card(_paint_input, width, *channel, line.shown)
-        pygame.key.set_text_input_rect(gui.lay(card, (MARGIN, gui.height - MARGIN), "bottomleft"))
+        pointer.place_input_method(gui.lay(card, (MARGIN, gui.height - MARGIN), "bottomleft"))
 
 
 def _translated(line: ChatLine) -> ChatLine:

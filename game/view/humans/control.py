@@ -18,7 +18,7 @@ from game.view.art.tags import BAR_LIFT
 from game.view.camera import TILT
 from game.view.humans.base import BaseHuman
 from game.view.humans.context import DrawContext, Layers
-from game.view.input import stick_aim
+from game.view.input import pointer, stick_aim
 from game.view.input.bindings import Action, Bindings
 
 STEER_INTERVAL = 0.1  # seconds between orders while the walk button is held
@@ -71,7 +71,7 @@ class CtrlHuman(BaseHuman):
         """Releases every button, while a menu or the chat has the input."""
         self._follow_in = math.inf
         self._attacking = self._guarding = False
-        self._cursor = pygame.mouse.get_pos()
+        self._cursor = pointer.position()
         self._way = 0, 0
         self._listening = False  # until the end of the next update
         self._player.steer(0, 0)

@@ -12,6 +12,7 @@ from game.view.world_view import WorldView
 _OFF_CENTRE = 0.17  # of the window's width; the menus stand on the left
 _BOTS = 10
 _HOLD = 3.0  # seconds with one fighter
+_PLAYS_FOR = 3.0  # seconds after the last input; a menu that is left open should cost next to nothing
 _EASE = 0.2  # slows the camera, so that it does not draw the eye from the menus
 
 
@@ -20,11 +21,16 @@ class Backdrop(Scene):
 
     world_view: WorldView | None = None
     _playing = ("", "")
+    _frozen: pygame.Surface | None = None  # the last picture, while the match stands still
     _followed, _held_for = 0, _HOLD
 
     @property
     def waiting(self) -> bool:
         return bool(self.world_view and not self.world_view.ready)
+
+    @property
+    def still(self) -> bool:
+        return not (self.waiting or self.app.pacer.liveliness(_PLAYS_FOR))
 
     def play(self, mode: str, arena: str) -> None:
         if (mode, arena) != self._playing:
@@ -34,20 +40,30 @@ class Backdrop(Scene):
             self.world_view.labels = self.world_view.shake = False
 
     def update(self, dt: float) -> None:
-        if not self.world_view:
+        if not self.world_view or self.still:
             return
+        self._frozen = None
+        dt *= self.app.pacer.liveliness(_PLAYS_FOR)
         self._demo.update(dt)
         self._steer_camera(self._demo.world, self.world_view, dt)
         self.world_view.flashes = self.app.settings.flashes
         self.world_view.update(dt)
 
     def draw(self, surface: pygame.Surface) -> None:
-        if self.world_view:
+        if self._frozen:
+            surface.blit(self._frozen)
+        elif self.world_view:
             self.world_view.draw(surface)
+            self._frozen = surface.copy() if self.still else None
         else:
             surface.fill(palette.NIGHT)
 
+    def prepare(self, seconds: float) -> None:
+        if self.world_view and not self.still:
+            self.world_view.prepare(seconds)
+
     def resize(self, size: Size) -> None:
+        self._frozen = None
         if self.world_view:
             self.world_view.resize(size)
 

@@ -70,6 +70,13 @@ class CharacterScreen(Menu):
     def waiting(self) -> bool:
         return not self._stage.world_view.ready
 
+    @property
+    def still(self) -> bool:
+        return self._stage.world_view.still
+
+    def prepare(self, seconds: float) -> None:
+        self._stage.world_view.prepare(seconds)
+
     def build(self, page: Page) -> None:
         x, y, width, height = centred_panel(page, 924, 512, _("Choose your character"))
         character, y, bottom = self._characters[self._chosen], y - 2, y + height

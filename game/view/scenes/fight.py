@@ -34,6 +34,13 @@ class FightScene(Scene):
     def waiting(self) -> bool:
         return not self.world_view.ready
 
+    @property
+    def still(self) -> bool:
+        return self.world_view.still
+
+    def prepare(self, seconds: float) -> None:
+        self.world_view.prepare(seconds)
+
     def open_menu(self) -> None:
         raise NotImplementedError
 

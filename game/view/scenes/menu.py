@@ -27,6 +27,10 @@ class Menu(Scene):
     _showing = False
     _focus_index: int | None = None
 
+    @property
+    def still(self) -> bool:
+        return True
+
     def build(self, page: Page) -> None:
         """The first control has the focus, unless this gives it to another."""
         raise NotImplementedError

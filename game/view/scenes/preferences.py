@@ -114,8 +114,9 @@ class Preferences(Menu):
         Slider(*row(0, _("Effects volume")), settings.effects_volume, self._setter("effects_volume"))
         Slider(*row(1, _("Music volume")), settings.music_volume, self._setter("music_volume"))
         Chooser(*row(2, _("Full screen")), on_off(), self.app.full_screen, self.app.set_full_screen)
-        caps = sorted({*_FRAME_CAPS, settings.frame_cap})
-        rates = {cap: _("{rate} frames a second").format(rate=cap) for cap in caps}
+        rates: dict[int | None, str] = {None: _("Match the display")}
+        for cap in sorted({*_FRAME_CAPS, settings.frame_cap or _FRAME_CAPS[0]}):
+            rates[cap] = _("{rate} frames a second").format(rate=cap)
         Chooser(*row(3, _("Frame cap")), rates, settings.frame_cap, self._setter("frame_cap"))
         Chooser(*row(4, _("Camera shake")), on_off(), settings.shake, self._setter("shake"))
         Chooser(*row(5, _("Flashes")), on_off(), settings.flashes, self._setter("flashes"))

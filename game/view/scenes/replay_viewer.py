@@ -61,6 +61,13 @@ class ReplayViewer(Scene):
     def waiting(self) -> bool:
         return not self.world_view.ready
 
+    @property
+    def still(self) -> bool:
+        return self.world_view.still
+
+    def prepare(self, seconds: float) -> None:
+        self.world_view.prepare(seconds)
+
     def handle(self, event: pygame.Event) -> None:
         left_button = getattr(event, "button", None) == pygame.BUTTON_LEFT
         if event.type == pygame.KEYDOWN and event.key in _KEYS:

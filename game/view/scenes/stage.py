@@ -11,6 +11,7 @@ from game.view.world_view import WorldView
 
 _UNITS_ACROSS = 14.5
 _BUDGET = 0.008  # seconds of a frame for making pictures
+_PLAYS_FOR = 30.0  # seconds after the last input
 _LIFT = 0.6  # units; a figure stands above its place
 
 
@@ -46,7 +47,7 @@ class Stage:
 
     def update(self, dt: float) -> None:
         world_view, showcase = self.world_view, self._showcase
-        dt *= world_view.ready
+        dt *= world_view.ready * self._app.pacer.liveliness(_PLAYS_FOR)
         showcase.update(dt)
         world_view.flashes = self._app.settings.flashes
         world_view.follow(None)

@@ -41,7 +41,7 @@ class Settings:
     music_volume: Volume = 0.5
     full_screen: bool = False
     window_size: tuple[Width, Height] | None = None  # until the player resizes the window
-    frame_cap: Annotated[int, Range(30, 500)] = 120
+    frame_cap: Annotated[int, Range(30, 500)] | None = None  # the display's refresh rate is always a cap
     shake: bool = True
     flashes: bool = True
     rumble: bool = True

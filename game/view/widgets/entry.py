@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pygame
 
 from game.view import palette
+from game.view.input import pointer
 from game.view.input.gamepad import ask_for_screen_keyboard, button_of, is_button
 from game.view.input.keyboard import ENTER, is_click, is_key
 from game.view.input.line_editor import LineEditor, Shown
@@ -50,7 +51,7 @@ class Entry(Control):
 
     def focus(self) -> None:
         self._editor.focus()
-        pygame.key.set_text_input_rect(self.rect)
+        pointer.place_input_method(self.rect)
 
     def blur(self) -> None:
         self._editor.blur()

@@ -17,6 +17,7 @@ from pygame_gui.elements import UIButton
 
 from game.common.folders import ASSETS
 from game.view import palette
+from game.view.input import pointer
 from game.view.plates import plate, unpacked
 
 
@@ -29,6 +30,9 @@ class ThemedManager(UIManager):
 
     def create_new_theme(self, theme_path: Any = None) -> UIAppearanceTheme:
         return _theme(self._scale)[0]
+
+    def _update_mouse_position(self) -> None:
+        self.mouse_position = pointer.position()
 
 
 class ThemedButton(UIButton):
