@@ -9,7 +9,7 @@ from game.client.world import ClientWorld
 from game.messages import Join, RoomInfo
 from game.messages.party import Candidate
 from game.sim.orders import Order
-from net import Closed, Failed, Failure, NetManager
+from net import Closed, Failed, Failure, Link, NetManager
 
 if TYPE_CHECKING:
     from game.client.party import Party
@@ -48,6 +48,10 @@ class Connection(ABC):
     @property
     def can_chat(self) -> bool:
         return "chat" not in self.unavailable
+
+    @property
+    def link(self) -> Link:
+        return self.net.link
 
     @abstractmethod
     def join(self, request: Join) -> None: ...

@@ -1,9 +1,10 @@
 """A match of bots inside this process, with no network: something to look at behind the menus."""
 
 from game.bots import Level
-from game.bots.offline_match import OfflineMatch
-from game.client.world import ClientWorld
+from game.client.local_match import LocalMatch
+from game.client.player import Player
 from game.sim.catalogue import Rotation
+from game.sim.match import Match
 
 _LONGEST_STEP = 0.1  # seconds; after a stall the match goes on from where it was
 
@@ -12,15 +13,13 @@ class DemoMatch:
     def __init__(
         self, mode: str = "deathmatch", arena: str = "", bots: int = 8, seed: int | None = None
     ) -> None:
-        self.world = ClientWorld()
-        self._offline = OfflineMatch(Rotation([mode], [arena] if arena else []), Level.NORMAL, seed, True)
-        self._offline.bots.fill(bots)
-        self.match = self._offline.match
-        self.match.advance(0)
-        self.world.replace(self.match.world.describe(0), 0)
+        self.match = Match(Rotation([mode], [arena] if arena else []), seed, running=True)
+        self._local = LocalMatch(self.match, Level.NORMAL, seed)
+        self._local.bots.fill(bots)
+        self._watcher = Player(self._local.open_connection())
+        self._watcher.join("Watcher", watch=True)
+        self.world = self._watcher.world
 
     def update(self, dt: float) -> None:
-        time = self.world.time + min(dt, _LONGEST_STEP) * 1000
-        while self.match.now < time:
-            self.world.feed(self._offline.tick())
-        self.world.advance(time)
+        self._local.step(min(dt, _LONGEST_STEP))
+        self._watcher.update()

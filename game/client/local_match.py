@@ -1,40 +1,50 @@
-"""A match inside this process, for real Players, with no socket and no clock: time passes only in `step`."""
+"""A match and its bots inside this process, with no socket and no clock: time passes only in `step`.
 
-from collections.abc import Callable
+The sandbox, the dojo and the match behind the menus all run on it.
+"""
 
-from game.client.connection import Connection
-from game.client.player import Player
+from game.bots import BotManager, Level
+from game.client.connection import ChatLine, Connection
 from game.messages import WIRE, Join
 from game.sim.facts import Fact
 from game.sim.match import Match
 from game.sim.orders import Order
 from game.sim.units import TICK_RATE
-from net import NetManager
+from net import Link, NetManager, State
+
+_ROUNDING = 1e-6  # ms; three steps of a thirtieth of a second must make 100 ms
 
 
 class LocalMatch:
-    def __init__(self, match: Match) -> None:
+    abandoned = False  # unlike a server's room, it goes on without players
+
+    def __init__(self, match: Match, level: Level, seed: int | None) -> None:
         self.match = match
+        self.bots = BotManager(match, level, seed)
+        self.bots_think = True
         self.time = float(match.now)  # ms
-        self.each_tick: list[Callable[[int], None]] = []  # such as `BotManager.act`
         self.connections: list[LocalConnection] = []
+        self.paused = False
         self._ticks = match.now * TICK_RATE // 1000
 
-    def open_player(self) -> Player:
-        """One that has yet to `join`. Update it after each step."""
-        return Player(LocalConnection(self))
+    def open_connection(self) -> Connection:
+        """For a Player, who must `join` and then be updated after each step."""
+        return LocalConnection(self)
 
     def step(self, seconds: float) -> list[Fact]:
         """Returns what happened, which the players have been sent too."""
-        news: list[Fact] = []
-        if not any(connection.paused for connection in self.connections):
-            self.time += seconds * 1000
-        while (tick := (self._ticks + 1) * 1000 // TICK_RATE) <= self.time:
-            self._ticks += 1
-            for act in self.each_tick:
-                act(tick)
-            news += self.match.advance(tick)
-        news += self.match.advance(int(self.time))
+        match, news = self.match, []
+        if not self.paused:
+            time = self.time + seconds * 1000
+            self.time = float(round(time)) if abs(time - round(time)) < _ROUNDING else time
+        if self.bots_think and self.bots:
+            while (tick := (self._ticks + 1) * 1000 // TICK_RATE) <= self.time:
+                self._ticks += 1
+                self.bots.act(tick)
+                news += match.advance(tick)
+        else:
+            self._ticks = int(self.time) * TICK_RATE // 1000
+        news += match.advance(int(self.time))
         for connection in self.connections:
             connection.world.feed(news)
         return news
@@ -50,6 +60,10 @@ class LocalConnection(Connection):
     @property
     def can_chat(self) -> bool:
         return False
+
+    @property
+    def link(self) -> Link:
+        return Link(State.CONNECTED if self in self._local.connections else State.DISCONNECTED)
 
     def join(self, request: Join) -> None:
         local, match = self._local, self._local.match
@@ -77,15 +91,20 @@ class LocalConnection(Connection):
         """There is only the one match."""
 
     def say(self, text: str, team: bool) -> None:
-        """See `can_chat`."""
+        """The window offers no chat here, but scripts may talk to each other."""
+        if me := self.world.me:
+            for connection in self._local.connections:
+                if not team or ((other := connection.world.me) and other.state.side == me.state.side):
+                    connection.lines.append(ChatLine(me.name, text, team))
 
     def pause(self, paused: bool) -> None:
-        self.paused = paused and len(self._local.connections) == 1
+        self.paused = self._local.paused = paused and len(self._local.connections) == 1
 
     def close(self, wait: bool) -> None:
         local = self._local
         if self in local.connections:
             local.connections.remove(self)
+            local.paused = False
             if fighter := local.match.world.fighters.get(self.world.my_id):
                 local.match.roster.leave(fighter)
             self.world.give_up_fighter()

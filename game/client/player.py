@@ -55,7 +55,7 @@ class Player:
 
     @property
     def link(self) -> Link:
-        return self.connection.net.link
+        return self.connection.link
 
     @property
     def failure(self) -> Failure | None:

@@ -15,16 +15,14 @@ from multiprocessing import get_context
 from typing import NamedTuple
 
 from game.bots import Level
-from game.bots.offline_match import OfflineMatch
 from game.sim import facts
 from game.sim.catalogue import ARENAS_WITH_COVER, MatchSetup, Rotation
-from game.sim.facts import Phase
 from game.sim.fighter import Fighter
 from game.sim.rules import Rules
-from game.sim.units import milliseconds
+from game.tools.sandbox import Sandbox
 from game.tools.simulate_scripts import SCRIPTS, Script
 
-_LONGEST_ENDLESS = 180_000  # ms of a mode that has no end
+_ATTACKS = facts.Used, facts.Attacked
 _LEAST_SHARE = 8  # matches that are worth starting a process for
 
 
@@ -85,8 +83,8 @@ def setups(mode: str, arena: str) -> list[MatchSetup]:
 def play(experiment: Experiment, number: int) -> Outcome:
     dice = random.Random(f"{experiment.seed} {number}")
     setup = dice.choice(_cached_setups(experiment.mode, experiment.arena))
-    offline = OfflineMatch(itertools.repeat(setup), experiment.level, dice.getrandbits(64))
-    match, world = offline.match, offline.match.world
+    box = Sandbox(*setup, bot_level=experiment.level, seed=dice.getrandbits(64), duel=experiment.duel)
+    match, world = box.match, box.match.world
     characters = _line_up(experiment, setup[0], number, dice)
     # Teams are filled in turn, so every other seat is on one team.
     sides = 2 if world.rules.teams else len(characters)
@@ -95,27 +93,29 @@ def play(experiment: Experiment, number: int) -> Outcome:
     scripts: list[Script] = []
     for seat, character in enumerate(characters):
         if seat % sides != challenging_seat:
-            offline.bots.enter(character)
+            box.bots.enter(character)
         elif style := SCRIPTS.get(experiment.challenger):
             challengers.append(match.roster.enter("Script", character=experiment.character or character))
             scripts.append(Script(match, challengers[-1], style, dice))
         else:
             level = Level(experiment.challenger or experiment.level)
-            challengers.append(
-                offline.bots.enter(experiment.character or character, level, experiment.denied)
-            )
-    seconds = _play_out(offline, scripts, experiment.duel)
+            challengers.append(box.bots.enter(experiment.character or character, level, experiment.denied))
+    while not box.finished:
+        for script in scripts:
+            script.act()
+        box.step()
+    match.abandon()
     fighters, scores = list(world.fighters.values()), world.mode.scores(world)
     if experiment.duel:
         scores = {fighter.side: int(fighter.hp > 0) for fighter in fighters}
-    leaders = [side for side, score in scores.items() if score == max(scores.values())]
-    return Outcome(
-        [
-            Entrant(f.character.name, f.side, f in challengers, scores[f.side], f.kills, [f.side] == leaders)
-            for f in fighters
-        ],
-        seconds,
-    )
+    entrants = [
+        Entrant(
+            f.character.name, f.side, f in challengers, scores.get(f.side, 0), f.kills, f.side == world.winner
+        )
+        for f in fighters
+    ]
+    attacks = (fact.at for _, news in match.tape for fact in news if type(fact) in _ATTACKS)
+    return Outcome(entrants, (match.now - next(attacks, 0)) / 1000)
 
 
 _cached_setups = functools.lru_cache(maxsize=1)(setups)
@@ -129,19 +129,3 @@ def _line_up(experiment: Experiment, rules: Rules, number: int, dice: random.Ran
         return list(pairings[(number + experiment.seed) % len(pairings)])
     dice.shuffle(names)
     return list(itertools.islice(itertools.cycle(names), experiment.fighters))
-
-
-def _play_out(offline: OfflineMatch, scripts: list[Script], duel: bool) -> float:
-    match, world, first_attack = offline.match, offline.match.world, None
-    rules = world.rules
-    end = milliseconds(rules.countdown + rules.time_limit) if world.mode.has_end else _LONGEST_ENDLESS
-    while world.phase is not Phase.RESULTS and match.now < end:
-        for script in scripts:
-            script.act()
-        for fact in offline.tick():
-            if first_attack is None and type(fact) in (facts.Used, facts.Attacked):
-                first_attack = fact.at
-            elif duel and type(fact) is facts.KnockedOut:
-                end = fact.at
-    match.abandon()
-    return (match.now - (first_attack or 0)) / 1000

@@ -8,12 +8,13 @@ import pytest
 from game.bots import Level
 from game.bots.manager import DECISIONS_PER_TICK
 from game.bots.names import invent_name
-from game.bots.offline_match import OfflineMatch
+from game.client.local_match import LocalMatch
 from game.common.text import NAME_LIMIT
 from game.sim import facts
 from game.sim.catalogue import ARENAS, RULE_SETS
 from game.sim.combat.characters import BUILT_IN
 from game.sim.facts import Phase
+from game.sim.match import Match
 from game.sim.rules_file import parse_rules
 from game.sim.units import COLOURS, LOOKS, MOST_FIGHTERS
 from tests.support.bouts import Gym, maze, walled
@@ -48,13 +49,13 @@ def test_bots_look_different():
 def test_a_rooms_bots_are_a_mix_of_characters_and_take_up_those_of_the_next_rule_set():
     own = "version = 2\n[character.imp]\nattack.parts = [{ kind = 'arc', damage = 9 }]"
     setups = [(parse_rules(text), arena_with()) for text in ("version = 2\ntime_limit = 5", own)]
-    offline = OfflineMatch(setups, Level.EASY, 1)
-    offline.bots.fill(14)
-    world = offline.match.world
+    local = LocalMatch(Match(setups, 1), Level.EASY, 1)
+    local.bots.fill(14)
+    world = local.match.world
     assert set(Counter(bot.character.name for bot in world.fighters.values()).values()) == {2, 3}
     while world.rules.text != own:
-        offline.tick()
-    offline.tick()
+        local.step(1 / 30)
+    local.step(1 / 30)
     assert Counter(bot.character.name for bot in world.fighters.values()) == dict.fromkeys(
         [*BUILT_IN, "imp"], 2
     )

@@ -1,4 +1,4 @@
-"""A real game and real players, joined by the in-memory network."""
+"""The sandbox's table, with players who are updated by themselves, and the means to set a scene."""
 
 import math
 
@@ -6,10 +6,10 @@ from game.client.invite import find_invite
 from game.client.native import NativeConnection
 from game.client.player import Player
 from game.messages import WIRE
-from game.server.game_server import GameServer
 from game.server.operations.config import Config
 from game.sim.facts import Spawned
-from game.sim.units import TICK_RATE, to_steps
+from game.sim.units import to_steps
+from game.tools.sandbox import table
 from tests.support.network import Network, Weather
 
 FRAME = 1 / 60
@@ -19,16 +19,14 @@ def hotel():
     return Weather(rtt=0.15, jitter=0.02, loss=0.1, repeats=0.05)
 
 
-class Table:
+class Table(table.Table):
     def __init__(self, mode="classic", seed=1, limits=None, **config):
-        self.network = Network(seed)
-        self.game = GameServer(Config(modes=(mode,), seed=seed, **config), self.network.clock)
-        self.server = self.network.serve(WIRE, self.game, limits or self.game.config.limits)
+        super().__init__(Network(seed), Config(modes=(mode,), seed=seed, **config), limits)
         self.players = []
         self.each_frame = []
         self.updated_elsewhere = False  # by something in `each_frame`
         self.run, self.run_until = self.network.run, self.network.run_until
-        self._tick_due = self._frame_due = self.network.now
+        self._frame_due = self.network.now
         self.network.tickers.append(self._step)
 
     @property
@@ -89,9 +87,6 @@ class Table:
 
     def _step(self):
         now = self.network.now
-        if now >= self._tick_due:
-            self._tick_due = max(self._tick_due + 1 / TICK_RATE, now)
-            self.game.tick(now)
         if now >= self._frame_due:
             self._frame_due = max(self._frame_due + FRAME, now)
             for player in self.players:

@@ -73,7 +73,7 @@ class Dojo:
     def practise(self, conduct: Conduct) -> None:
         training = self.training
         self.drill, self.conduct, self._attack_at = None, conduct, training.now + _ATTACK_INTERVAL / 2
-        training.sparring = conduct is Conduct.SPAR
+        training.local.bots_think = conduct is Conduct.SPAR
         training.spare_partner(False)
         training.match.order(training.partner, Walk(training.now, ()))
 

@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from game.bots import BotManager, Level
+from game.bots import Level
 from game.client.local_match import LocalMatch
+from game.client.player import Player
 from game.common.folders import ASSETS
 from game.common.text import clean
 from game.sim import facts
@@ -38,7 +39,7 @@ class _Forgiving(Match):
 
 
 class Training:
-    """The partner is a bot that thinks only while `sparring`. Otherwise it does as it is told."""
+    """The partner is a bot that thinks only while `local.bots_think`. Otherwise it does as it is told."""
 
     def __init__(
         self, name: str, colour: int, characters: Sequence[Character] = (), level: Level = Level.EASY
@@ -47,13 +48,11 @@ class Training:
         self.rules = _rules_with(characters)
         setup = self.rules, load_arena(str(ASSETS / "dojo" / "arena.txt"))
         self.match = _Forgiving(itertools.repeat(setup), seed=None)
-        self.sparring = False
-        self.local = LocalMatch(self.match)
-        self.local.each_tick.append(self._think)
-        self.player = self.local.open_player()
+        self.local = LocalMatch(self.match, level, seed=None)
+        self.local.bots_think = False
+        self.player = Player(self.local.open_connection())
         self.player.join(name, colour=colour)
-        self._bots = BotManager(self.match, level, seed=None)
-        self._bots.fill(1)
+        self.local.bots.fill(1)
         _hero, self.partner = self.match.world.fighters.values()
         self.spare_partner(True)
 
@@ -110,10 +109,6 @@ class Training:
 
     def partner_attacks(self) -> None:
         self.match.order(self.partner, Attack(self.now, *to_steps(*self.hero.position(self.now)), self.now))
-
-    def _think(self, now: int) -> None:
-        if self.sparring:
-            self._bots.act(now)
 
 
 def _rules_with(characters: Sequence[Character]) -> Rules:

@@ -1,6 +1,7 @@
 """Records what a ClientWorld shows, one file to a match."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from game.client.replay import container, file
@@ -10,7 +11,7 @@ from game.client.world import ClientWorld
 from game.sim.facts import Fact, MatchStarted, Phase
 
 CHAPTER_TIME = 5000  # ms; also the most that a crash loses
-_CHAPTER_FACTS = 1500  # a crowd's chapters are shorter, so that packing or unpacking one fits in a frame
+CHAPTER_FACTS = 1500  # a crowd's chapters are shorter, so that packing or unpacking one fits in a frame
 
 
 class Recorder:
@@ -54,10 +55,10 @@ class Recorder:
             return
         self._end = max(self._end, now)
         # After a stall, more can have piled up than a chapter holds. The next keyframe covers it.
-        broken = world.restarted or len(world.applied) > _CHAPTER_FACTS
+        broken = world.restarted or len(world.applied) > CHAPTER_FACTS
         if not broken:
             self._facts += world.applied
-        if broken or self._end - self._start >= CHAPTER_TIME or len(self._facts) >= _CHAPTER_FACTS:
+        if broken or self._end - self._start >= CHAPTER_TIME or len(self._facts) >= CHAPTER_FACTS:
             self._finish_chapter()
             self._begin_chapter()
 
@@ -85,10 +86,16 @@ class Recorder:
     def _finish_chapter(self) -> None:
         if self._end == self._start:
             return
-        left = file.people_who_left((*self._keyframe, *self._facts))
-        span = CODEC.encode(Span(self._start, self._end, file.knock_outs_in(self._facts), left))
-        chapter = CODEC.encode(Chapter(self._keyframe, tuple(self._facts)))
+        span, chapter = encode_chapter(self._start, self._end, self._keyframe, self._facts)
         self._thread.submit(self._writer.add_chapter, self._header, span, chapter)
         self._start = self._end
         self._bytes += len(span) + len(chapter)
         self._chapters += 1
+
+
+def encode_chapter(
+    start: int, end: int, keyframe: Sequence[Fact], facts: Sequence[Fact]
+) -> tuple[bytes, bytes]:
+    """Its span, and the chapter itself."""
+    span = Span(start, end, file.knock_outs_in(facts), file.people_who_left((*keyframe, *facts)))
+    return CODEC.encode(span), CODEC.encode(Chapter(tuple(keyframe), tuple(facts)))

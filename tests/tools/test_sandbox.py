@@ -1,0 +1,183 @@
+import hashlib
+import math
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from game import Sandbox
+from game.client import events
+from game.client.replay import Playback, load
+from game.sim.catalogue import ARENAS, RULE_SETS
+
+LINKS = pytest.mark.parametrize(
+    "link", [{}, {"delay": 0.15, "jitter": 0.02, "loss": 0.1}], ids=["direct", "bad"]
+)
+
+
+def hunt(player):
+    me = player.me
+    if not me.alive:
+        player.respawn()
+    elif enemies := [other for other in player.others if other.alive]:
+        prey = min(enemies, key=lambda enemy: math.dist((me.x, me.y), (enemy.x, enemy.y)))
+        if math.dist((me.x, me.y), (prey.x, prey.y)) > 4:
+            player.move_to(prey.x, prey.y)
+        elif not me.attack_cooldown:
+            player.attack(prey.x, prey.y)
+
+
+def play_out(box, *players):
+    while not box.finished:
+        for player in players:
+            hunt(player)
+        box.step(1 / 30)
+    return box
+
+
+def digest(seed, link):
+    box = Sandbox(bots=3, bot_level="hard", seed=seed, time_limit=8, **link)
+    play_out(box, box.join("Scout", character="ninja"))
+    return hashlib.sha256(repr(box.match.tape).encode()).hexdigest()
+
+
+@LINKS
+def test_a_seed_and_the_same_orders_give_the_same_match_in_any_process(link):
+    code = f"from tests.tools.test_sandbox import digest; print(digest(1, {link}))"
+    other = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": "7"})
+    assert other.decode().strip() == digest(1, link) != digest(2, link)
+
+
+def test_a_match_without_a_seed_can_be_had_again():
+    first = play_out(Sandbox(bots=3, time_limit=5))
+    assert play_out(Sandbox(bots=3, time_limit=5, seed=first.seed)).match.tape == first.match.tape
+
+
+@LINKS
+def test_a_player_sees_the_match_to_its_end_without_a_socket_thread_clock_or_file(link, monkeypatch, home):
+    Sandbox(**link).join()  # the libraries may look at the clock as they load
+    with monkeypatch.context() as patch:
+        for module, name in (socket, "socket"), (threading.Thread, "start"), (time, "sleep"):
+            patch.setattr(module, name, None)
+        for name in ("perf_counter", "monotonic"):
+            patch.setattr(time, name, None)
+        box = Sandbox(arena="field", seed=1, score_limit=1, **link)
+        hunter, prey = box.join("Hunter", character="Monk"), box.join("Prey", character="ninja")
+        play_out(box, hunter)
+    assert (box.winners, box.scores) == (["Hunter"], {"Hunter": 1, "Prey": 0})
+    assert (prey.world.phase, prey.world.winner, prey.me.deaths) == ("results", hunter.me.id, 1)
+    assert hunter.link.state == "connected" and not hunter.failure
+    assert not home.exists() and not os.path.exists(os.environ["NET_KNOWN_HOSTS"])  # noqa: PTH110
+
+
+@pytest.mark.parametrize(("mode", "arena"), list(zip(RULE_SETS, ARENAS * 3, strict=False)))
+def test_every_mode_ends_and_stays_ended(mode, arena):
+    box = Sandbox(mode, arena, bots=3, seed=1, time_limit=6)
+    player = box.join("Scout")
+    play_out(box, player)
+    scores = box.scores
+    box.step(60)
+    assert box.finished and player.world.phase == "results" and box.scores == scores
+    with pytest.raises(ValueError, match="is over"):
+        box.join("Late")
+
+
+@pytest.mark.parametrize("mode", ["deathmatch", "last-standing", "classic"])
+def test_a_duel_ends_at_the_first_knock_out(mode):
+    box = Sandbox(mode, "field", seed=1, duel=True)
+    box.join("Prey")
+    bot = box.add_bot("hard")
+    assert play_out(box).winners == [bot]
+    assert sum(fighter.deaths for fighter in box.match.world.fighters.values()) == 1
+
+
+def test_delay_and_loss_are_felt():
+    def measure(**link):
+        box = Sandbox("classic", seed=1, **link)
+        walker, watcher = box.join("Walker"), box.join("Watcher", watch=True)
+        for _ in range(300):
+            box.step()
+        start, (seen,) = box.time, watcher.others
+        walker.move_to(15, 15)
+        while not seen.walking:
+            box.step()
+        return box.time - start, walker.link
+
+    assert measure()[0] < 0.04
+    lag, link = measure(delay=0.3, loss=0.2)
+    assert lag > 0.3 and link.rtt == pytest.approx(0.3, abs=0.02) and link.loss > 0
+
+
+@LINKS
+def test_a_loop_that_updates_the_player_itself_loses_no_events(link):
+    box = Sandbox(arena="field", seed=1, score_limit=1, **link)
+    hunter, _, knock_outs = box.join("Hunter"), box.join("Prey"), 0
+    while not box.finished:
+        box.step()
+        hunter.update()
+        hunter.pause(True)
+        knock_outs += sum(isinstance(event, events.KnockOut) for event in hunter.world.events)
+        hunt(hunter)
+    assert knock_outs == 1
+
+
+@LINKS
+def test_players_chat_and_leave(link):
+    box = Sandbox(bots=1, seed=1, time_limit=5, **link)
+    with box.join("Bob") as bob:
+        with box.join("Ann") as ann:
+            ann.say("hello")
+            box.step(2)
+        box.step(2)
+        assert [(line.name, line.text) for line in bob.chat] == [("Ann", "hello")]
+        assert box.players == [bob] and "Ann" not in box.scores
+    assert play_out(box).players == []
+
+
+@LINKS
+def test_the_replay_shows_the_same_match(link, tmp_path):
+    box = Sandbox(bots=3, bot_level="hard", seed=1, time_limit=20, **link)
+    player = box.join("Scout")
+    play_out(box, player).save_replay(str(tmp_path / "match.brawl"))
+    playback, knock_outs = Playback(load(tmp_path / "match.brawl")), 0
+    while not playback.finished:
+        playback.update(0.1)
+        knock_outs += sum(isinstance(event, events.KnockOut) for event in playback.world.events)
+    assert playback.replay.header.subject == player.me.id and not playback.replay.fault
+    assert playback.world.phase == "results"
+    for id, truth in box.match.world.fighters.items():
+        shown = playback.world.sim.fighters[id]
+        assert (shown.hp, shown.kills, shown.position(math.inf)) == (
+            truth.hp,
+            truth.kills,
+            truth.position(math.inf),
+        )
+    assert knock_outs == sum(fighter.deaths for fighter in box.match.world.fighters.values()) > 0
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda: Sandbox("deathmach"), "did you mean 'deathmatch'"),
+        (lambda: Sandbox(arena="tempel"), "did you mean 'temple'"),
+        (lambda: Sandbox(bots=-1), "bots must be from 0 to 256"),
+        (lambda: Sandbox(bots="5"), "bots must be a whole number"),
+        (lambda: Sandbox(bot_level="hrad"), "did you mean 'hard'"),
+        (lambda: Sandbox(seed=1.5), "seed must be a whole number"),
+        (lambda: Sandbox(delay=150), "delay must be from 0 to 2 seconds"),
+        (lambda: Sandbox(loss=10), "loss must be from 0 to 0.5"),
+        (lambda: Sandbox(time_limit=0), "time_limit must be from 1"),
+        (lambda: Sandbox().join("Scout", character="pnda"), "did you mean 'panda'"),
+        (lambda: Sandbox().join("\u200b"), "no visible characters"),
+        (lambda: Sandbox().step(-1), "a step must be from 0"),
+        (lambda: Sandbox().step(math.nan), "a step must be from 0"),
+        (lambda: Sandbox().save_replay("nothing.brawl"), "nothing has happened"),
+    ],
+)
+def test_a_wrong_argument_is_named(mistake, cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
+        mistake()
