@@ -97,7 +97,11 @@ class Bot:
         burning = ring is not None and math.hypot(*here) > max(ring, safe_radius)
         if now < self._defence.engaged_until:
             return
-        if (controls.is_idle or not burning) and self._fight(here, foe):
+        post = self._tactics.post = self._tactics.objective.post(here)
+        if self._tactics.objective.act(here):
+            return
+        may_fight = (controls.is_idle or not burning) and not (post and post.holds_fire)
+        if may_fight and self._fight(here, foe):
             return
         self._defence.lower_guard()
         if math.hypot(*here) > safe_radius:
@@ -180,7 +184,10 @@ class Bot:
         controls, tactics, now = self._controls, self._tactics, self._perception.now
         attack, arena = controls.kit[0], controls.world.arena
         distance = math.dist(here, foe.place) if foe else math.inf
-        if pickup := tactics.choose_pickup(here, exposed or distance < 5):
+        post = tactics.post
+        if post and post.hurry and post.excess(here):
+            self._travel(here, post.place, hurry=True)
+        elif pickup := tactics.choose_pickup(here, exposed or distance < 5 or post is not None):
             self._travel(here, pickup, hurry=exposed and tactics.wounded)
         elif not exposed and (spring := tactics.spring(here)):
             self._travel(here, spring.far_end)
@@ -190,6 +197,12 @@ class Bot:
                 self._travel(here, tactics.refuge(here))
             elif distance < 5:
                 self._travel(here, self._goal, hurry=True)
+        elif post and post.excess(here):
+            self._travel(here, post.place)
+        elif post and not (foe and (post.excess(foe.place) < attack.reach if attack.is_melee else exposed)):
+            if controls.is_idle:
+                spot = offset(post.place, controls.dice.uniform(0, math.tau), 0.6 * post.radius)
+                self._step([arena.walk(*here, *spot)])
         elif not foe:
             if self._trail or controls.is_idle:
                 self._goal = None

@@ -14,6 +14,7 @@ from game.sim.orders import Attack, Dash, Guard, Order, Walk
 from game.sim.units import MOST_WAYPOINTS, Point, to_path, to_steps
 
 DENIABLE = ("dash", "guard", "skill", "special")
+OBJECTIVE = "objective"  # a bot that is denied this only fights
 
 
 class Controls:
@@ -34,7 +35,7 @@ class Controls:
         self.difficulty = difficulty
         self.dice = dice
         self._match = match
-        self._denied = denied
+        self.denied = denied
         self._character: Character | None = None
         self._kit: list[Move] = []
 
@@ -42,7 +43,7 @@ class Controls:
     def kit(self) -> list[Move]:
         if self._character is not self.me.character:
             self._character = self.me.character
-            self._kit = [m for m in read_kit(self._character) if m.slot.name.lower() not in self._denied]
+            self._kit = [m for m in read_kit(self._character) if m.slot.name.lower() not in self.denied]
         return self._kit
 
     @property
@@ -62,10 +63,10 @@ class Controls:
         return now >= (me.skill_ready if move.slot is Slot.SKILL else me.attack_ready)
 
     def can_dash(self, at: int) -> bool:
-        return "dash" not in self._denied and at >= self.me.dash_ready and self.may(Dash(at, 0, 0))
+        return "dash" not in self.denied and at >= self.me.dash_ready and self.may(Dash(at, 0, 0))
 
     def can_guard(self, at: int) -> bool:
-        return "guard" not in self._denied and at >= self.me.busy_until and self.may(Guard(at, 0, 0))
+        return "guard" not in self.denied and at >= self.me.busy_until and self.may(Guard(at, 0, 0))
 
     def walk(self, points: list[Point]) -> None:
         self.give(Walk(self.perception.now, to_path(points[:MOST_WAYPOINTS])))

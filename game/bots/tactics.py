@@ -3,8 +3,10 @@
 import heapq
 import math
 
-from game.bots.controls import Controls
+from game.bots.controls import OBJECTIVE, Controls
 from game.bots.geometry import bearing, offset
+from game.bots.objectives import OBJECTIVES
+from game.bots.objectives.base import Objective, Post
 from game.bots.opponent import Opponent
 from game.bots.perception import on_screen
 from game.sim.combat.effects import EFFECTS
@@ -30,6 +32,16 @@ class Tactics:
         self._boldness = self._dice.uniform(0.8, 1.2)  # times the best range is where it likes to fight
         self._circling = self._dice.choice((-1, 1))
         self._searched: list[Point] = []
+        self._mode = self._world.mode
+        self._objective = self._new_objective()
+        self.post: Post | None = None  # as of the last decision
+
+    @property
+    def objective(self) -> Objective:
+        """A new one for each match."""
+        if self._mode is not self._world.mode:
+            self._mode, self._objective = self._world.mode, self._new_objective()
+        return self._objective
 
     @property
     def health(self) -> float:
@@ -54,6 +66,7 @@ class Tactics:
             cost = distance + 3 * self._difficulty.cunning * fighter.hp / rules.health
             cost += 0 if distance <= max(reach, 6) and perception.in_sight(here, there) else 5
             cost += 8 if fighter.is_under("protection", perception.now) else 0
+            cost -= self.objective.priority(fighter)
             cost -= 2.5 if fighter is current else 0
             cost -= 2 if fighter.is_under("stun", perception.now) else 0
             if not fighter.bot:
@@ -117,6 +130,7 @@ class Tactics:
             score += cover if perception.in_sight(spot, threat) != hide else 0
             score -= any(math.dist(spot, ally) < _ELBOW_ROOM for ally in allies) if allies else 0
             score -= 2 * max(math.dist(spot, spring.far_end) - 0.8 * spring.radius, 0) if spring else 0
+            score -= 4 * self.post.excess(spot) if self.post else 0
             return score - 3 * max(math.hypot(*spot) - safe_radius, 0)
 
         radial = toward + (math.pi if math.dist(here, threat) < liked else 0)
@@ -157,6 +171,10 @@ class Tactics:
             return min(gaps, default=-math.dist(here, place))
 
         return max(self._places() + self._places(), key=safety)
+
+    def _new_objective(self) -> Objective:
+        goal = "" if OBJECTIVE in self._controls.denied else self._world.rules.goal
+        return OBJECTIVES.get(goal, Objective)(self._controls)
 
     def _places(self) -> list[Point]:
         arena, radius, spread = self._world.arena, 0.7 * self._perception.safe_radius, self._dice.uniform

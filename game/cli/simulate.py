@@ -6,7 +6,7 @@ import json
 import os
 
 from game.bots import Level
-from game.bots.controls import DENIABLE
+from game.bots.controls import DENIABLE, OBJECTIVE
 from game.cli.options import Commands, whole_number
 from game.common.files import suggest
 from game.common.signals import exit_on_termination
@@ -32,7 +32,9 @@ def add_commands(commands: Commands) -> None:
     add("--jobs", metavar="N", type=whole_number(1, MOST_JOBS), help="processes; default: one for each core")
     add = parser.add_argument_group("the challenger, one fighter or team that plays differently").add_argument
     add("--challenger", type=str.lower, choices=[*levels, *SCRIPTS], default="", help="a level, or a script")
-    add("--deny", type=str.lower, choices=DENIABLE, action="append", help="a move that it does without")
+    add(
+        "--deny", type=str.lower, choices=(*DENIABLE, OBJECTIVE), action="append", help="what it does without"
+    )
     add("--character", metavar="NAME", default="", help="its character; default: each in turn")
     parser.set_defaults(run=functools.partial(_simulate, parser))
 

@@ -137,6 +137,38 @@ class PickedUp:
 
 
 @dataclass(frozen=True, slots=True)
+class Sprung:
+    fighter: DrawnFighter
+    x: float  # where it will land
+    y: float
+
+
+@dataclass(frozen=True, slots=True)
+class TileChanged:
+    """A prop has broken, exploded or come back, or ground has crumbled. These are the tile's two marks."""
+
+    x: float
+    y: float
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
+class KegLit:
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, slots=True)
+class Announced:
+    """News of the mode's own, or "sudden-death"."""
+
+    what: str
+    by: DrawnFighter | None = None
+    number: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class PhaseChanged:
     phase: Phase
 
@@ -175,6 +207,10 @@ Event = (
     | Hit
     | KnockOut
     | PickedUp
+    | Sprung
+    | TileChanged
+    | KegLit
+    | Announced
     | PhaseChanged
     | Ordered
     | Refused

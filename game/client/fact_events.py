@@ -35,6 +35,9 @@ def events_of(
         case facts.Dashed():
             fighter.start_burst(motion.leg_at(state.track, fact.at))
             return [events.Dash(fighter, fact.x / STEPS, fact.y / STEPS)]
+        case facts.Sprung():
+            fighter.start_burst(motion.leg_at(state.track, fact.at))
+            return [events.Sprung(fighter, fact.x / STEPS, fact.y / STEPS)]
         case facts.KnockedBack():
             fighter.start_burst(motion.leg_at(state.track, fact.at))
             if fact.into_wall:
@@ -52,6 +55,20 @@ def events_of(
             return [events.Spawned(fighter)]
         case facts.PickedUp() if fact.spot < len(world.arena.pickups):
             return [events.PickedUp(fighter, world.arena.pickups[fact.spot])]
+    return []
+
+
+def terrain_events(fact: Fact, world: World) -> list[events.Event]:
+    """Call it before the world has applied the fact."""
+    arena = world.arena
+    if type(fact) is facts.KegLit:
+        return [events.KegLit(*arena.centre(fact.tile))]
+    if type(fact) is facts.TilesChanged and world.phase in facts.ACTIVE_PHASES:
+        return [
+            events.TileChanged(*arena.centre(tile), arena.mark(tile), fact.mark or arena.base.mark(tile))
+            for tile in fact.tiles
+            if arena.has_tile(tile)
+        ]
     return []
 
 

@@ -138,9 +138,9 @@ class HazardTracker:
 def _place_projectile(drawn: DrawnProjectile, before: float, arena: Arena) -> None:
     hazard, part = drawn.source, drawn.source.part
     x, y = hazard.position(min(drawn.time, hazard.end))
-    if arena.raised and type(part) is Projectile and not (hazard.piercing or part.through_walls):
+    if arena.has_loose_cover and type(part) is Projectile and not (hazard.piercing or part.through_walls):
         last_x, last_y = hazard.position(before)
-        if (share := arena.sight(last_x, last_y, x - last_x, y - last_y)) < 1:
+        if (share := arena.loose_sight(last_x, last_y, x - last_x, y - last_y)) < 1:
             x, y, drawn.spent = last_x + (x - last_x) * share, last_y + (y - last_y) * share, True
     drawn.x, drawn.y = x + drawn.offset[0], y + drawn.offset[1]
 

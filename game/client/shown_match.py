@@ -5,7 +5,7 @@ from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnProjectile
 from game.client.hazard_tracker import HazardTracker
 from game.sim.arena.grid import Arena, Pickup
 from game.sim.facts import Phase
-from game.sim.modes.base import Mode
+from game.sim.modes.base import Marker, Mode
 from game.sim.rules import Rules
 from game.sim.units import NOBODY
 from game.sim.world import World
@@ -63,6 +63,14 @@ class ShownMatch:
     @property
     def ring_radius(self) -> float | None:
         return self.mode.ring_radius(self.sim, self.time)
+
+    @property
+    def markers(self) -> list[Marker]:
+        return self.mode.markers(self.sim, self.time)
+
+    @property
+    def sudden_death(self) -> bool:
+        return self.sim.sudden_death
 
     @property
     def pickups(self) -> list[Pickup]:

@@ -12,7 +12,7 @@ from itertools import chain
 
 from game.client import events
 from game.client.drawn import DrawnFighter
-from game.client.fact_events import events_of, release, wind_up
+from game.client.fact_events import events_of, release, terrain_events, wind_up
 from game.client.hazard_tracker import HazardTracker
 from game.client.netcode.interpolation import InterpolationBuffer
 from game.client.netcode.prediction import Prediction
@@ -20,6 +20,7 @@ from game.client.shown_match import ShownMatch
 from game.sim import facts, moves
 from game.sim.combat import ray
 from game.sim.facts import Fact
+from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Order
 from game.sim.units import NOBODY, Point, milliseconds, radians, to_angle, waypoints
 from game.sim.world import World
@@ -43,6 +44,7 @@ class ClientWorld(ShownMatch):
         self._buffer = InterpolationBuffer()
         self._coming_events: list[events.Event] = []
         self._was_replaced = False
+        self._sprung_at = -facts.SPRING_TIME  # the last launch of the player that was shown
         self._news_at = 0  # of the last fact that concerns the prediction
         self._prediction_is_stale = False
         self._wound_up: tuple[int, Point] | None = None  # when and where the player's own wave will go
@@ -57,7 +59,7 @@ class ClientWorld(ShownMatch):
         """
         world = World.from_facts(description)
         self.sim, self.ready, self._was_replaced = world, True, True
-        self._buffer = InterpolationBuffer()
+        self._buffer, self._sprung_at = InterpolationBuffer(), -facts.SPRING_TIME
         if not (self.fighters and world.rules.has_characters):
             self.hazards = HazardTracker(self.rules)
         drawn, self.fighters = self.fighters, {}
@@ -161,6 +163,10 @@ class ClientWorld(ShownMatch):
             shown = [events.Left(self.fighters.pop(id))]
         elif isinstance(fact, facts.PhaseChanged):
             shown = [events.PhaseChanged(fact.phase)]
+        elif isinstance(fact, facts.Announced):
+            shown = [events.Announced(fact.what, self.fighters.get(fact.by), fact.number)]
+        elif isinstance(fact, facts.SuddenDeath):
+            shown = [events.Announced("sudden-death")]
         elif (
             not self._predicts(id) and (fighter := self.fighters.get(id)) and fact.at > self.time - _OLD_NEWS
         ):
@@ -186,7 +192,9 @@ class ClientWorld(ShownMatch):
         if fighter and state and fact.at > self.time - _OLD_NEWS:
             if self._predicts(id) and not isinstance(fact, _PREDICTED):
                 self.about_me.append(fact)
-                if not self.hazards.hits.confirm(fact):
+                if type(fact) is facts.Sprung:
+                    self._show_own_launch(fact, state)
+                elif not self.hazards.hits.confirm(fact):
                     self.events += events_of(fact, fighter, state, hp_before, self.latest, self.fighters)
             elif isinstance(fact, facts.Used) and self._is_threat(fighter):
                 self.events += wind_up(fact, fighter, state)
@@ -198,6 +206,8 @@ class ClientWorld(ShownMatch):
         """Returns the health that the fact's fighter had before."""
         state = world.fighters.get(getattr(fact, "id", NOBODY))
         hp_before = state.hp if state else 0
+        if not state and world is self.latest and fact.at > self.time - _OLD_NEWS:
+            self.events += terrain_events(fact, world)
         world.apply(fact)
         return hp_before
 
@@ -211,6 +221,16 @@ class ClientWorld(ShownMatch):
         for shove in shoves:
             if me and shove not in shown:
                 hits.show_knock_back(me, shove)
+        if self.predicting and (predicted := self.prediction.fighter):
+            self.prediction.take_springs(self.latest, self.own_time)
+            if launch := self.prediction.last_launch:
+                self._show_own_launch(launch, predicted)
+
+    def _show_own_launch(self, launch: facts.Sprung, state: Fighter) -> None:
+        """Once, whether the prediction or the server has it first."""
+        if (me := self.me) and launch.at > self._sprung_at + facts.SPRING_TIME:
+            self._sprung_at = launch.at
+            self.events += events_of(launch, me, state, state.hp, self.latest, self.fighters)
 
     def _reconcile(self, at: int) -> None:
         self._news_at, self._prediction_is_stale = at, False

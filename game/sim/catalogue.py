@@ -14,10 +14,18 @@ from game.sim.arena.grid import Arena
 from game.sim.rules import Rules
 from game.sim.rules_file import parse_rules
 
-_FIRST = ("deathmatch", "teams", "last-standing", "classic")  # in menus; any other file in the folder follows
-RULE_SETS = tuple(dict.fromkeys([*_FIRST, *sorted(path.stem for path in (ASSETS / "rules").glob("*.toml"))]))
+
+def _names(folder: str, *first: str) -> tuple[str, ...]:
+    """For menus: `first` in that order, and then any other file in the folder."""
+    found = sorted(path.stem for path in (ASSETS / folder).glob("*.*"))
+    return tuple(dict.fromkeys([*(name for name in first if name in found), *found]))
+
+
+RULE_SETS = _names(
+    "rules", "deathmatch", "teams", "last-standing", "hill", "flag", "sumo", "waves", "classic"
+)
 ARENAS_WITH_COVER = ("temple", "bamboo", "market", "lake")
-ARENAS = (*ARENAS_WITH_COVER, "field")
+ARENAS = _names("arenas", *ARENAS_WITH_COVER, "field")
 
 MatchSetup = tuple[Rules, Arena]
 
@@ -31,9 +39,10 @@ def check_rules(text: str, path: str) -> Rules:
     loaded = parse_rules(text, path)
     if not loaded.text.strip():
         raise FileError(path, "is empty; a rule set needs a line such as version = 1")
-    if loaded.arena and not built_in_name(loaded.arena, ARENAS):
-        cause = f"arena cannot be {loaded.arena!r}; {suggest(loaded.arena, ARENAS)}"
-        raise FileError(path, cause, line_of("arena", loaded.text))
+    for key, name in [("arena", loaded.arena), *(("arenas", name) for name in loaded.arenas)]:
+        if (name or key == "arenas") and not built_in_name(name, ARENAS):
+            cause = f"{key} cannot be {name!r}; {suggest(name, ARENAS)}"
+            raise FileError(path, cause, line_of(key, loaded.text))
     return loaded
 
 
@@ -43,7 +52,7 @@ def load_arena(name: str) -> Arena:
 
 
 def usual_arenas(mode: Rules) -> Sequence[str]:
-    return [mode.arena] if mode.arena else ARENAS_WITH_COVER
+    return [mode.arena] if mode.arena else mode.arenas or ARENAS_WITH_COVER
 
 
 class Rotation:

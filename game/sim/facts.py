@@ -25,6 +25,8 @@ ScoreLimit = Annotated[int, Range(0, 10_000)]
 TimeLimit = Annotated[int, Range(0, 86_400)]  # seconds
 KNOCK_TIME = 160  # ms that a short knock-back takes
 MOST_WALL_TILES = 256
+GridTile = tuple[Annotated[int, Range(0, 63)], Annotated[int, Range(0, 63)]]  # column, row
+SPRING_TIME = 520  # ms in the air
 
 
 class Phase(StrEnum):
@@ -46,6 +48,9 @@ class Cause(IntEnum):
     SPECIAL = 2
     DEFLECTION = 3  # a projectile that the attacker sent back
     OTHER = 4
+    FALL = 5  # into a pit or deep water
+    BLAST = 6  # of a keg
+    FIRE = 7  # of a vent
 
 
 # Each order is answered by exactly one `Answer`, so counting those acknowledges orders.
@@ -229,6 +234,50 @@ class WallsSet(Message):
     tiles: Annotated[tuple[tuple[Count, Count], ...], Size(MOST_WALL_TILES)]
 
 
+@message(33)
+class TilesChanged(Message):
+    """Props have broken or come back, or ground has crumbled."""
+
+    at: Instant
+    mark: Annotated[str, Size(1)]  # what they are now; empty for what the arena's file has
+    tiles: Annotated[tuple[GridTile, ...], Size(arena_file.LARGEST**2)]
+
+
+@message(34)
+class KegLit(Message):
+    at: Instant
+    tile: GridTile
+    until: Instant  # when it explodes
+
+
+@message(35)
+class Sprung(Message):
+    """A spring pad throws a fighter to this place."""
+
+    at: Instant
+    id: FighterId
+    x: Steps
+    y: Steps
+
+
+@message(36)
+class Announced(Message):
+    """Something has happened that only the mode can name, such as a scroll being taken."""
+
+    at: Instant
+    what: Annotated[str, Size(24)]
+    by: FighterId = 0
+    number: Count = 0
+
+
+@message(37)
+class SuddenDeath(Message):
+    """Time ran out on a tie, and the first side to lead wins."""
+
+    at: Instant
+    until: Instant
+
+
 @message(31)
 class Tallied(Message):
     """How a fighter fought, for the results."""
@@ -242,6 +291,7 @@ class Tallied(Message):
     parries: Count = 0
     dodges: Count = 0
     healed: Count = 0
+    feats: Annotated[tuple[Count, ...], Size(4)] = ()  # one for each of `Mode.feats`
 
 
 @message(6)
@@ -386,7 +436,7 @@ class BodySet(Message):
 
 Answer = Walked | Attacked | Used | Guarded | Dashed | Acknowledged
 Hit = Hurt | KnockedOut | Absorbed | Blocked
-CombatFact = Hit | Released | Parried | Dodged | Healed | Affected | KnockedBack | Diverted
+CombatFact = Hit | Released | Parried | Dodged | Healed | Affected | KnockedBack | Diverted | Sprung
 FighterFact = (
     Answer | CombatFact | Spawned | PickedUp | Restyled | Left | StatsSet | Tallied | PingMeasured | BodySet
 )
@@ -400,4 +450,8 @@ Fact = (
     | HazardEnded
     | HazardSet
     | WallsSet
+    | TilesChanged
+    | KegLit
+    | Announced
+    | SuddenDeath
 )

@@ -3,21 +3,28 @@
 Who scores and who wins is up to the mode (`modes`), and who takes part is up to the `Roster`.
 """
 
+import math
 import random
 import weakref
 from collections.abc import Callable, Iterable
 
 from game.sim import facts
+from game.sim.arena.tiles import Tile
 from game.sim.catalogue import MatchSetup
 from game.sim.combat.regeneration import regenerate
+from game.sim.combat.walls import divert_walkers
 from game.sim.facts import Phase
 from game.sim.fighter import Fighter
 from game.sim.pickups import PickupTracker
 from game.sim.referee import Referee
 from game.sim.roster import Roster
-from game.sim.units import NOBODY, milliseconds
+from game.sim.terrain.footing import Footing
+from game.sim.terrain.props import props_near
+from game.sim.terrain.vents import start_vents
+from game.sim.units import NOBODY, RADIUS, STEPS, milliseconds
 
 ROUND_PAUSE = 2500  # ms between a round's end and the next countdown
+SUDDEN_DEATH_TIME = 60_000  # ms after which a tie is a draw after all
 
 
 class Match(Referee):
@@ -32,6 +39,7 @@ class Match(Referee):
         self.last_in_combat: dict[int, int] = {}  # by the fighter's id
         self.roster = Roster(weakref.proxy(self))
         self._pickups = PickupTracker(weakref.proxy(self))
+        self._footing = Footing(weakref.proxy(self))
         self._setups = iter(setups)
         self._deadline = 0
         self._phase_number = 0
@@ -48,8 +56,24 @@ class Match(Referee):
                 self.roster.last_hits[fact.id] = fact
         elif type(fact) is facts.Used:
             self.last_in_combat[fact.id] = fact.at
-        if world.pickups_back and (fighter := world.fighters.get(getattr(fact, "id", NOBODY))):
-            self._pickups.look_ahead(fighter)
+        if not (world.pickups_back or world.arena.has_terrain):
+            return
+        if fighter := world.fighters.get(getattr(fact, "id", NOBODY)):
+            if world.pickups_back:
+                self._pickups.look_ahead(fighter)
+            if world.arena.has_terrain:
+                self._footing.look_ahead(fighter)
+            if type(fact) is facts.KnockedBack and fact.into_wall and world.arena.has_loose_cover:
+                self.schedule(fact.at + fact.duration, self._crash, (fact, fighter))
+
+    def crumble(self, tiles: Iterable[Tile], mark: str) -> None:
+        """Turn tiles into pits. Whoever stands on one falls."""
+        self.record(facts.TilesChanged(self.now, mark, tuple(tiles)))
+        divert_walkers(self)
+        self._footing.start_afresh()
+
+    def announce(self, what: str, by: int = NOBODY, number: int = 0) -> None:
+        self.record(facts.Announced(self.now, what, by, number))
 
     def load(self, setup: MatchSetup, score_limit: int = 0, time_limit: int = 0) -> None:
         rules, arena = setup
@@ -59,6 +83,7 @@ class Match(Referee):
         self.roster.start_match()
 
     def open_lobby(self) -> None:
+        self._mend_arena()
         self._begin(Phase.LOBBY, 0, round=1)
         self.roster.start_round()
 
@@ -97,7 +122,9 @@ class Match(Referee):
         world = self.world
         until = self.now + milliseconds(world.rules.results_time)
         for id in world.fighters:
-            self.record(facts.Tallied(self.now, id, **self.impacts.tallies[id]))
+            tally = self.impacts.tallies[id].copy()
+            feats = tuple(tally.pop(feat.key, 0) for feat in world.mode.feats)
+            self.record(facts.Tallied(self.now, id, **tally, feats=feats))
         self._begin(Phase.RESULTS, until, world.mode.winner(world) or NOBODY)
 
     def _run_in_phase(self, timer: tuple[int, Callable[["Match"], None]]) -> None:
@@ -113,10 +140,35 @@ class Match(Referee):
                 self.judge()
             case Phase.ROUND_OVER if self.now < self._deadline:
                 self._start_round(world.round + 1, world.rules.countdown)
+            case Phase.FIGHT | Phase.ROUND_OVER if self._is_tied():
+                self._start_sudden_death()
             case Phase.FIGHT | Phase.ROUND_OVER:
                 self.end_match()
             case Phase.RESULTS:
                 self._next_match()
+
+    def _is_tied(self) -> bool:
+        """Under version 1 rule sets, and after sudden death, a tie is a draw."""
+        world = self.world
+        is_contested = len({fighter.side for fighter in world.fighters.values()}) > 1
+        may_go_on = world.rules.has_characters and is_contested and not world.sudden_death
+        return may_go_on and world.mode.winner(world) is None
+
+    def _start_sudden_death(self) -> None:
+        self._deadline = self.now + SUDDEN_DEATH_TIME
+        self.record(facts.SuddenDeath(self.now, self._deadline))
+        self.schedule_in_phase(self.world.phase_until, Match._end_phase)
+
+    def _crash(self, thrown: tuple[facts.KnockedBack, Fighter]) -> None:
+        """A fighter who is thrown into a prop strikes it."""
+        fact, fighter = thrown
+        if math.dist(here := fighter.position(self.now), (fact.x / STEPS, fact.y / STEPS)) < 0.1:
+            struck = [tile for tile, _ in props_near(self.world.arena, here, RADIUS)]
+            self.props.strike(struck, self.roster.last_attacker(fighter, fact.at))
+
+    def _mend_arena(self) -> None:
+        if changed := self.world.arena.changed:
+            self.record(facts.TilesChanged(self.now, "", tuple(changed)))
 
     def _next_match(self, running: bool = False) -> None:
         if setup := next(self._setups, None):
@@ -124,6 +176,7 @@ class Match(Referee):
             self.start(self.world.rules.countdown if self.world.mode.has_end and not running else 0)
 
     def _start_round(self, number: int, countdown: float) -> None:
+        self._mend_arena()
         if any(self.world.pickups_back):
             self.record(facts.PickupsSet(self.now, (0,) * len(self.world.pickups_back)))
         if countdown:
@@ -139,6 +192,8 @@ class Match(Referee):
             self.schedule_in_phase(until, Match._end_phase)
         if phase is Phase.FIGHT:
             self.world.mode.start_fight(self)
+            start_vents(self)
             if self.world.rules.regeneration:
                 regenerate(self)
         self._pickups.start_afresh()
+        self._footing.start_afresh()

@@ -12,7 +12,18 @@ from game.sim.facts import ACTIVE_PHASES, Acknowledged, Answer, Attacked, Dashed
 from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Choose, Dash, Guard, Order, Respawn, Walk
 from game.sim.rules import OnTheMove, Rules
-from game.sim.units import FAR, STEPS, Point, milliseconds, radians, to_angle, to_path, to_steps, waypoints
+from game.sim.units import (
+    FAR,
+    STEPS,
+    Point,
+    milliseconds,
+    quantised,
+    radians,
+    to_angle,
+    to_path,
+    to_steps,
+    waypoints,
+)
 from game.sim.world import World
 
 SLIDE = 1.6  # how much further a dash or knock-back carries from slippery floor
@@ -115,10 +126,8 @@ def answer(world: World, fighter: Fighter, order: Order, at: int) -> Answer:
         until = max(at, fighter.effects["guard"][0] + milliseconds(world.rules.parry_time))
         return Guarded(at, fighter.id, fighter.guard_angle, min(until, fighter.ends("guard")))
     if type(order) is Dash:
-        way = heading(fighter, order, at)
-        return Dashed(
-            at, fighter.id, *to_steps(*landing(world.arena, fighter, at, way, world.rules.dash_distance))
-        )
+        flight = line_of_flight(world, fighter, at, heading(fighter, order, at), world.rules.dash_distance)
+        return Dashed(at, fighter.id, *to_steps(*world.arena.dash(*flight)))
     return Acknowledged(at, fighter.id)
 
 
@@ -133,24 +142,12 @@ def _use(world: World, fighter: Fighter, order: Attack, ability: Ability, at: in
     way = heading(user, order, start) if reach > 1 else heading(fighter, order, at)
     end: list[Point] = []
     if movement and movement.leap:
-        end = [_open_ground(world.arena, (x, y), way, min(reach, movement.range))]
+        end = [world.arena.ground_toward((x, y), way, min(reach, movement.range))]
     elif movement:
         far_x, far_y = to_steps(x + way[0] * movement.range, y + way[1] * movement.range)
-        end = [world.arena.walk(x, y, far_x / STEPS, far_y / STEPS)]
+        end = [world.arena.dash(x, y, far_x / STEPS, far_y / STEPS)]
     aim = to_angle(*way), round(min(reach, FAR) * STEPS)
     return Used(at, fighter.id, order.slot, *to_steps(x, y), *aim, to_path(end))
-
-
-def _open_ground(arena: Arena, start: Point, way: Point, distance: float) -> Point:
-    """The furthest place within `distance` along `way` where a fighter can stand."""
-    while distance > 0:
-        x, y = (
-            steps / STEPS for steps in to_steps(start[0] + way[0] * distance, start[1] + way[1] * distance)
-        )
-        if arena.has_room_at(x, y) and arena.tile_at(x, y) in arena.main_floor:
-            return x, y
-        distance -= 0.25
-    return start
 
 
 def walkable(arena: Arena, start: Point, points: list[Point]) -> list[Point]:
@@ -172,10 +169,11 @@ def heading(fighter: Fighter, order: Attack | Dash | Guard, at: int) -> Point:
     return dx / length, dy / length
 
 
-def landing(arena: Arena, fighter: Fighter, at: int, way: Point, distance: float) -> Point:
-    """Where a dash or knock-back along the unit vector `way` ends."""
+def line_of_flight(
+    world: World, fighter: Fighter, at: int, way: Point, distance: float
+) -> tuple[float, float, float, float]:
+    """From where to where a dash or knock-back along the unit vector `way` goes if nothing stops it."""
     x, y = motion.rounded_position(motion.leg_at(fighter.track, at), at)
-    if arena.is_slippery(x, y):
+    if world.arena.is_slippery(x, y):
         distance *= SLIDE
-    end_x, end_y = to_steps(x + way[0] * distance, y + way[1] * distance)
-    return arena.walk(x, y, end_x / STEPS, end_y / STEPS)
+    return x, y, quantised(x + way[0] * distance), quantised(y + way[1] * distance)

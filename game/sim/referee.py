@@ -20,6 +20,7 @@ from game.sim.combat.lag_compensation import rewind_for
 from game.sim.facts import ACTIVE_PHASES, Acknowledged, Attacked, Cause, Fact, Released
 from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Choose, Order, Respawn, Walk
+from game.sim.terrain.props import Props
 from game.sim.units import STEPS, Point, milliseconds, to_angle
 from game.sim.world import World
 
@@ -35,6 +36,7 @@ class Referee:
         self.now = 0
         # The parts refer back weakly, so that a closed room's memory is freed at once.
         self.impacts = Impacts(weakref.proxy(self))
+        self.props = Props(weakref.proxy(self))
         self._collisions = Collisions(weakref.proxy(self), self.impacts)
         self._facts: list[Fact] = []
         self._agenda: list[tuple[int, int, Callable[[Any], None], Any]] = []

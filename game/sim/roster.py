@@ -122,13 +122,17 @@ class Roster:
         if world.rules.automatic_respawn and world.mode.respawns and world.phase is Phase.FIGHT:
             self._match.schedule_in_phase(died_at + milliseconds(world.rules.respawn_time), respawn)
 
+    def last_attacker(self, fighter: Fighter, since: int) -> int:
+        """The id of the enemy who hit the fighter last, if that was lately and they are still here."""
+        hit = self.last_hits.get(fighter.id)
+        attacker = self._world.fighters.get(hit.by) if hit and hit.at >= since else None
+        return attacker.id if attacker and attacker.side != fighter.side else NOBODY
+
     def _fled_from(self, fighter: Fighter, at: int) -> int:
         """The id of the enemy whom leaving at `at` would cheat of a knock-out."""
-        hit = self.last_hits.pop(fighter.id, None)
-        if not hit or hit.at < at - COMBAT_TIME or fighter.bot or self._world.phase is not Phase.FIGHT:
-            return NOBODY
-        attacker = self._world.fighters.get(hit.by)
-        return attacker.id if attacker and attacker.side != fighter.side else NOBODY
+        attacker = self.last_attacker(fighter, at - COMBAT_TIME)
+        self.last_hits.pop(fighter.id, None)
+        return NOBODY if fighter.bot or self._world.phase is not Phase.FIGHT else attacker
 
     def _admit(self, past: Fighter) -> Fighter:
         match, world, now = self._match, self._world, self._match.now

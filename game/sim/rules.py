@@ -30,6 +30,7 @@ class Rules:
     version: Annotated[int, Range(1, 2)] = 1
     name: Annotated[str, Size(24, 1)] = "custom"
     arena: Annotated[str, Size(24)] = ""  # the built-in arena to play in unless told otherwise
+    arenas: Annotated[tuple[Label, ...], Size(16)] = ()  # or several, which are played in turn
 
     goal: str = "knockouts"  # the name of a file in `modes`
     teams: bool = False

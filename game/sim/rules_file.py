@@ -26,13 +26,14 @@ from game.sim.combat.characters import (
 from game.sim.combat.effects import EFFECTS
 from game.sim.modes import MODES
 from game.sim.rules import MOST_PLAYABLE, OnTheMove, Rules
+from game.sim.terrain.settings import TERRAIN_SETTINGS
 from net.wires.schema import Range
 
 
 def _with_all_settings() -> type[Rules]:
     goal: Any = cast(Any, StrEnum)("Goal", list(MODES))
     settings = [setting for effect in EFFECTS.values() for setting in effect.settings]
-    settings += [setting for mode in MODES.values() for setting in mode.settings]
+    settings += [setting for mode in MODES.values() for setting in mode.settings] + [*TERRAIN_SETTINGS]
     keys = [(s.key, Annotated[s.kind, Range(s.low, s.high)], s.default) for s in settings]
     fields: Any = [("goal", goal, goal.knockouts), *keys]
     return dataclasses.make_dataclass("RuleSet", fields, bases=(Rules,), frozen=True, slots=True)
@@ -48,6 +49,7 @@ _VERSION_1_KEYS = (
 _VERSION_2_KEYS = (
     *("characters", "character", "dodge_time", "guard_time", "guard_strength", "parry_time"),
     *("wall_stun", "regeneration", "regeneration_delay", "guard_pace", "slow_pace"),
+    *(setting.key for setting in TERRAIN_SETTINGS),
 )
 
 
@@ -76,6 +78,11 @@ def parse_rules(text: str, source: str = "the rule set", built_in: str | None = 
         if getattr(rules, key) != getattr(_DEFAULTS, key):
             advice = "belongs to a character in version 2" if rules.has_characters else "needs version = 2"
             refuse(key, f"{key} {advice}")
+    mode = MODES[rules.goal]
+    if mode.needs_characters and not rules.has_characters:
+        refuse("goal", f'goal = "{rules.goal}" needs version = 2')
+    if mode.needs_teams and not rules.teams:
+        refuse("goal", f'goal = "{rules.goal}" needs teams = true')
     if rules.wind_up >= rules.attack_time:
         refuse("wind_up", "wind_up must be shorter than attack_time")
     if rules.dash_time > rules.dash_cooldown:

@@ -3,6 +3,7 @@
 import math
 import random
 
+from game.sim.arena.grid import Arena
 from game.sim.facts import Phase
 from game.sim.fighter import Fighter
 from game.sim.units import Point
@@ -25,7 +26,7 @@ def choose_spawn(world: World, fighter: Fighter, at: int, dice: random.Random) -
     fresh = at == world.phase_since or world.phase is Phase.COUNTDOWN
     wanted = (fighter.team,) if fresh else (fighter.team, 0)
     spots = [point for point, team in arena.spawns if team in wanted or not fighter.team]
-    spots = [spot for spot in spots if arena.has_room_at(*spot)] or [point for point, _ in arena.spawns]
+    spots = [spot for spot in spots if arena.has_room_at(*spot)] or _anywhere(arena)
 
     def safety(spot: Point) -> float:
         nearest = min((math.dist(spot, there) for there, ally in others if not ally), default=_FAR_ENOUGH)
@@ -34,3 +35,9 @@ def choose_spawn(world: World, fighter: Fighter, at: int, dice: random.Random) -
 
     x, y = max(dice.sample(spots, min(len(spots), 24)), key=safety)
     return x + dice.uniform(-_SCATTER, _SCATTER), y + dice.uniform(-_SCATTER, _SCATTER)
+
+
+def _anywhere(arena: Arena) -> list[Point]:
+    """For a team without spawns, or one whose spawns have crumbled away."""
+    standing = [point for point, _ in arena.spawns if not arena.is_pit(*point)]
+    return standing or [arena.centre(tile) for tile in sorted(arena.floor)] or [(0, 0)]

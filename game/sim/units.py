@@ -48,6 +48,11 @@ def to_steps(x: float, y: float) -> tuple[int, int]:
     return round(x * STEPS), round(y * STEPS)
 
 
+def quantised(length: float) -> float:
+    """As it would come back from the wire."""
+    return round(length * STEPS) / STEPS
+
+
 def to_path(points: list[Point]) -> tuple[int, ...]:
     return tuple(round(value * STEPS) for point in points for value in point)
 

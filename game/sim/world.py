@@ -1,5 +1,6 @@
 """The state of a match. Only facts change it, and it decides nothing by itself."""
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from game.common.text import NAME_LIMIT, clean
 from game.sim import facts, motion
 from game.sim.arena.file import parse_arena
 from game.sim.arena.grid import Arena
+from game.sim.arena.tiles import FLOOR, KEG, PITS, Tile
 from game.sim.combat import guard
 from game.sim.combat.characters import Movement
 from game.sim.combat.effects import EFFECTS
@@ -21,6 +23,7 @@ from game.sim.units import NOBODY, STEPS, milliseconds, waypoints
 STEADY_TIME = 1500  # ms after a stun in which no other takes hold
 _PARRY_CHARGE = 25
 _HAZARD_HISTORY = 1000  # ms for which a hazard that is over is kept, for clients that draw the past
+_ARENA_HISTORY = 32  # changes that a rewind can look back over
 _ANSWERS = frozenset(facts.Answer.__args__)
 
 
@@ -29,6 +32,7 @@ class World:
         self.rules = parse_rules("")
         self.mode = MODES[self.rules.goal]()
         self.arena = Arena("", "field", ("S" * 8,) * 8)  # a stand-in until the first match
+        self.fuses: dict[Tile, int] = {}  # when each lit keg explodes
         self.started_at = 0
         self.fighters: dict[int, Fighter] = {}
         self.phase = Phase.FIGHT
@@ -36,8 +40,10 @@ class World:
         self.phase_until = 0
         self.winner = NOBODY
         self.round = 1
+        self.sudden_death = False
         self.pickups_back: list[int] = []  # when each of the arena's pickups is there again
         self.hazards: dict[int, Hazard] = {}
+        self._past_arenas: deque[tuple[int, Arena]] = deque(maxlen=_ARENA_HISTORY)  # each until when
         self._pruned_at = 0
         self._limits = 0, 0
 
@@ -77,9 +83,23 @@ class World:
                 if (owner := self.fighters.get(fact.owner)) and (hazard := restore(fact, owner, self.rules)):
                     self._add_hazards([hazard], fact.at)
             case facts.WallsSet():
-                self.arena = self.arena.with_walls(fact.tiles)
+                self._change_arena(fact.at, self.arena.with_walls(fact.tiles))
+            case facts.TilesChanged():
+                self._change_tiles(fact)
+            case facts.KegLit(_, tile, until):
+                if self.arena.has_tile(tile) and self.arena.mark(tile) == KEG:
+                    self.fuses[tile] = until
+            case facts.SuddenDeath(_, until):
+                self.sudden_death = True
+                self.phase_until = until if self.phase is Phase.FIGHT else self.phase_until
+            case facts.Announced():
+                pass
             case _ if fighter := self.fighters.get(fact.id):
                 self.apply_to(fighter, fact)
+
+    def arena_at(self, time: float) -> Arena:
+        """As it was a moment ago, for a rewind."""
+        return next((arena for until, arena in self._past_arenas if time < until), self.arena)
 
     def describe(self, at: int) -> list[Fact]:
         """The facts of a keyframe: they turn a new world into this one."""
@@ -95,6 +115,12 @@ class World:
             entered = facts.Entered(0, f.id, f.name, f.look, f.colour, f.bot)
             described += [entered, f.describe_stats(0), f.describe_body(at, self.rules)]
             described += [f.tally] if f.tally else []
+        if self.sudden_death:
+            described.append(facts.SuddenDeath(at, self.phase_until))
+        changed = self.arena.changed
+        for mark in sorted(set(changed.values())):
+            described.append(facts.TilesChanged(at, mark, tuple(t for t in changed if changed[t] == mark)))
+        described += [facts.KegLit(at, tile, until) for tile, until in self.fuses.items()]
         if self.arena.raised:
             described.append(facts.WallsSet(at, tuple(sorted(self.arena.raised))))
         live = (h for h in self.hazards.values() if h.end >= at - LINGER and h.owner in self.fighters)
@@ -102,6 +128,9 @@ class World:
 
     def _start_match(self, fact: facts.MatchStarted) -> None:
         self.rules, self.arena = parse_rules(fact.rules, built_in=fact.characters), parse_arena(fact.arena)
+        self.arena = self.arena if self.rules.has_characters else self.arena.inert
+        self.fuses, self.sudden_death = {}, False
+        self._past_arenas.clear()
         score, time = self._limits = fact.score_limit, fact.time_limit
         if score or time:
             rules = self.rules
@@ -122,11 +151,22 @@ class World:
         self.phase, self.phase_since, self.phase_until = fact.phase, fact.at, fact.until
         self.winner, self.round = fact.winner, fact.round
         if fact.phase is not Phase.FIGHT:
-            self.arena = self.arena.base
+            self.arena, self.fuses = self.arena.with_walls(()), {}
             for hazard in self.hazards.values():
                 hazard.end = min(hazard.end, fact.at - 1)
             for fighter in self.fighters.values():
                 fighter.walk(fact.at, (), self.rules)
+
+    def _change_tiles(self, fact: facts.TilesChanged) -> None:
+        base = self.arena.base
+        if fact.mark in ("", FLOOR, *PITS):  # so that no server can add what the file's limits forbid
+            marks = {tile: fact.mark or base.mark(tile) for tile in fact.tiles if base.has_tile(tile)}
+            self._change_arena(fact.at, self.arena.with_tiles(marks))
+            self.fuses = {tile: until for tile, until in self.fuses.items() if tile not in marks}
+
+    def _change_arena(self, at: int, arena: Arena) -> None:
+        self._past_arenas.append((at, self.arena))
+        self.arena = arena
 
     def apply_to(self, fighter: Fighter, fact: facts.FighterFact) -> None:
         match fact:
@@ -145,6 +185,9 @@ class World:
             case facts.KnockedBack(at, _, x, y, path, duration):
                 motion.burst(fighter.track, at, duration, (x / STEPS, y / STEPS), Gait.KNOCKED)
                 fighter.walk(at, waypoints(path), self.rules)
+            case facts.Sprung(at, _, x, y):
+                motion.burst(fighter.track, at, facts.SPRING_TIME, (x / STEPS, y / STEPS), Gait.LEAP)
+                fighter.effects["dodge"] = at, at + facts.SPRING_TIME
             case facts.Diverted(at, _, path):
                 fighter.walk(at, waypoints(path), self.rules)
             case facts.Spawned(at, _, x, y, character):

@@ -27,6 +27,7 @@ from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
 from game.view.humans.context import DrawContext, Layers
 from game.view.humans.nameplate import legible_names
 from game.view.input.bindings import Bindings
+from game.view.modes import mode_view
 
 # Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
 BUDGET, CROWD_BUDGET, LOADING_BUDGET = 0.0002, 0.0004, 0.004
@@ -57,6 +58,7 @@ class WorldView:
         self._jobs = picture_jobs(world, self._context.art.sprites)
         self._walls = RaisedWalls(self._effects)
         self._rules = world.rules
+        self._mode = mode_view(world)
         self._by_id: dict[int, BaseHuman] = {}
         self._controls: tuple[Player, Bindings] | None = None
         self._followed: int | None = None
@@ -94,7 +96,7 @@ class WorldView:
 
     def resize(self, size: tuple[int, int]) -> None:
         arena, context = self.world.arena.base, self._context
-        self._rules = self.world.rules
+        self._rules, self._mode = self.world.rules, mode_view(self.world)
         context.zoomed_out = len(self.world.fighters) > FULL_ROOM
         self.camera.frame(size, (arena.width, arena.height), self._rules.attack_range, context.zoomed_out)
         self._storm = Storm(self.camera)
@@ -152,6 +154,7 @@ class WorldView:
         pen = ScreenPen(surface, camera, sprites, effects.now)
         hazards = HazardPainter(self.world, pen, effects.low_detail)
         scenery.draw_ground(surface)
+        self._mode.draw_ground(pen)
         effects.draw_ground(surface, sprites)
         hazards.draw_ground()
         surface.fblits(layers.ground)
@@ -206,6 +209,7 @@ class WorldView:
             if (fighter := getattr(event, "fighter", None)) and (human := self._by_id.get(fighter.id)):
                 human.react(event)
             self._feedback.show(event)
+            self._mode.react(event, self._context)
             if self.shake:
                 self.camera.shake(self._feedback.shake_strength(event))
 
@@ -234,6 +238,7 @@ class WorldView:
         layers = Layers(ground=markers.pickup_pads(world, camera, art.sprites))
         self._walls.paint(layers, world.arena, camera, art.sprites)
         layers.standing += markers.floating_pickups(world, camera, art.sprites, now)
+        self._mode.paint(layers, self._context)
         local = self.local
         subject = self._by_id.get(self.followed or world.my_id)
         self._effects.low_detail = len(seen) > (CROWD * 3 // 4 if self._effects.low_detail else CROWD)

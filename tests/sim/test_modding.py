@@ -12,7 +12,7 @@ import msgspec
 import pytest
 
 from game.common.files import FileError
-from game.sim.arena.grid import TILES
+from game.sim.arena.tiles import TILES
 from game.sim.catalogue import load_arena, load_rules
 from game.sim.combat.characters import Ability, Character, Impact, Part
 from game.sim.rules_file import RuleSet

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from game.common.files import FileError
 from game.common.folders import ASSETS
 from game.sim.arena.file import parse_arena
-from game.sim.arena.grid import TILES
+from game.sim.arena.tiles import TILES
 from game.sim.catalogue import ARENAS, RULE_SETS, Rotation, load_arena, load_rules
 from game.sim.rules_file import RuleSet, parse_rules
 from tests.support.dojo import Dojo

@@ -16,11 +16,9 @@ TICK = 33
 
 def arena_with(**marks):
     """21 x 21, so that tiles are centred on whole numbers. `wall=[(2, 0)]` puts a wall there."""
-    symbols = dict(
-        zip(
-            ["wall", "pillar", "water", "ice", "health", "haste", "shield", "pierce"], "#O~_HFDP", strict=True
-        )
-    )
+    symbols = {"wall": "#", "pillar": "O", "water": "~", "ice": "_", "pit": "X", "crate": "C", "keg": "K"}
+    symbols |= {"health": "H", "haste": "F", "shield": "D", "pierce": "P", "vent": "*", "off_beat": "+"}
+    symbols |= {"spring": ">", "back_spring": "<", "shrine": "Z", "stand_1": "A", "stand_2": "B", "gate": "E"}
     tiles = {(-10, -10): "S", (10, 10): "S"} | {at: symbols[kind] for kind in marks for at in marks[kind]}
     return parse_arena(
         "\n".join("".join(tiles.get((x, y), ".") for x in range(-10, 11)) for y in range(-10, 11))
@@ -125,6 +123,8 @@ def state(world, now):
         "arena": world.arena.text,
         "mode": world.mode.describe(0),
         "walls": world.arena.raised,
+        "tiles": world.arena.rows,
+        "_past_arenas": None,
         "_pruned_at": 0,
         "hazards": {
             h.describe(0).hazard: h.describe(0)

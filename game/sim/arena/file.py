@@ -6,13 +6,25 @@ import re
 from game.common.files import FileError, read_version, suggest
 from game.common.text import ROOM_LIMIT, clean
 from game.common.typed import plain
-from game.sim.arena.grid import SPAWN_TEAMS, TILES, Arena, Tile
+from game.sim.arena import tiles
+from game.sim.arena.grid import NEWER_THEMES, Arena
+from game.sim.arena.tiles import SPAWN_TEAMS, TILES, Tile
 from game.sim.combat.effects import PICKUP_TILES
 
 LONGEST_TEXT = 16_000
 SMALLEST, LARGEST = 8, 64  # tiles along a side
 MOST_PICKUPS = 64
-THEMES = ("field", "temple", "bamboo", "market", "lake")
+THEMES = ("field", "temple", "bamboo", "market", "lake", *NEWER_THEMES)
+MOST_PROPS = 128
+# Each of these costs time in every tick or frame.
+LIMITS = {
+    "pickups": ("".join(PICKUP_TILES), MOST_PICKUPS),
+    "crates and kegs": (tiles.PROPS, MOST_PROPS),
+    "fire vents": (tiles.VENTS, 128),
+    "spring pads": ("".join(tiles.SPRINGS), 16),
+    "shrines": (tiles.SHRINE, 16),
+    "gates": (tiles.GATE, 16),
+}
 _KEYS = ("version", "name", "theme")
 _HEADER = re.compile(r"([^:：=＝]*)([:：=＝])(.*)")
 
@@ -37,13 +49,15 @@ def parse_arena(text: str, source: str = "the arena") -> Arena:
     if len(rows) < SMALLEST:
         raise FileError(source, f"the grid has {len(rows)} rows, but needs at least {SMALLEST}")
     arena = Arena(header.get("name") or "Custom", header.get("theme", "temple"), tuple(rows))
-    if len(arena.pickups) > MOST_PICKUPS:
-        raise FileError(source, f"there are {len(arena.pickups)} pickups; the limit is {MOST_PICKUPS}")
+    for what, (marks, most) in LIMITS.items():
+        if (count := len(arena.find(marks))) > most:
+            raise FileError(source, f"there are {count} {what}; the limit is {most}")
     if not arena.spawns:
         raise FileError(source, "there is no spawn; mark at least one tile with S, 1 or 2")
     if (tile := _cut_off(arena)) is not None:
         column, row = tile
-        what = "spawn" if rows[row][column] in SPAWN_TEAMS else "pickup"
+        mark = arena.mark(tile)
+        what = "spawn" if mark in SPAWN_TEAMS else "pickup" if mark in PICKUP_TILES else "place"
         number, indent = places[row]
         raise FileError(source, f"this {what} is walled off from the spawns", number, indent + column + 1)
     return arena
@@ -54,7 +68,7 @@ def _read_header(parts: re.Match[str], source: str, number: int) -> tuple[str, s
     match key.lower():
         case "version":
             try:
-                return "version", str(read_version(value, newest=1))
+                return "version", str(read_version(value, newest=2))
             except ValueError as error:
                 raise FileError(source, str(error), number) from None
         case "theme":
@@ -83,7 +97,9 @@ def _read_row(line: str, above: list[str], source: str, number: int, indent: int
 
 
 def _cut_off(arena: Arena) -> Tile | None:
-    """A spawn or pickup outside the largest stretch of floor that has a spawn, if there is one."""
-    main = arena.main_floor
-    marked = (tile for tile, mark in arena.tiles() if mark in SPAWN_TEAMS or mark in PICKUP_TILES)
-    return next((tile for tile in marked if tile not in main), None)
+    """A marked tile that cannot be reached from the spawns. A pickup may lie behind crates and kegs."""
+    cleared = arena.with_tiles(dict.fromkeys(arena.find(tiles.PROPS), tiles.FLOOR))
+    for tile in arena.find("".join([*SPAWN_TEAMS, *PICKUP_TILES]) + tiles.PLACES):
+        if tile not in (cleared if arena.mark(tile) in PICKUP_TILES else arena).main_floor:
+            return tile
+    return None

@@ -1,20 +1,31 @@
-"""An arena's tiles, and what they stop. The grid is centred on (0, 0), and all outside it is solid."""
+"""An arena's tiles, and what they stop. The grid is centred on (0, 0), and all outside it is solid.
+
+An `Arena` never changes, so rooms can share one and a rewind can keep the old ones. When a crate breaks or a
+wall rises, the world takes a new `Arena` that is derived from the file's. Its geometry is worked out lazily.
+"""
 
 import copy
-import functools
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
+from game.sim.arena import tiles
+from game.sim.arena.tiles import STOPS_FIGHTERS, Tile
 from game.sim.combat.effects import PICKUP_TILES
-from game.sim.units import STEPS, Point
+from game.sim.units import Point, quantised
 
 CLEARANCE = 0.4  # kept between a fighter's centre and a wall; under a half, so one-tile gaps are passable
 _BACK_OFF = 0.02  # a stopped walk ends this far short, so that rounding never leaves it in the wall
 _SEAL = 0.001  # so that no attack slips between walls that meet at a corner
+_GROUND_SEARCH = 0.25  # units between the places that are tried for a landing
+SPRING_RANGE = 6
+_SHORTEST_SPRING = 2  # units; a pad with no ground further off than this does nothing
+NEWER_THEMES = ("peak", "forge")  # than version 1 of the format
 
-Tile = tuple[int, int]  # column, row
+_TO_BITS = str.maketrans({mark: "0" if mark in STOPS_FIGHTERS else "1" for mark in tiles.TILES})
+
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
@@ -24,65 +35,129 @@ class Pickup(NamedTuple):
     kind: str  # a key of `EFFECTS`
 
 
-STOPS_ATTACKS = "#O"
-STOPS_FIGHTERS = STOPS_ATTACKS + "~"
-SLIPPERY = "_"
-SPAWN_TEAMS = {"S": 0, "1": 1, "2": 2}
-TILES = ".," + SLIPPERY + STOPS_FIGHTERS + "".join(SPAWN_TEAMS) + "".join(PICKUP_TILES)
-
-
 class Arena:
     def __init__(self, name: str, theme: str, rows: tuple[str, ...]) -> None:
         self.name = name
         self.theme = theme
         self.rows = rows
+        self.changed: Mapping[Tile, str] = {}  # the tiles that are not as the file has them
         self.raised: frozenset[Tile] = frozenset()  # walls that abilities have added
         self._base: Arena | None = None
+        self._unfenced: Arena | None = None
         self.width = len(rows[0])
         self.height = len(rows)
         # A fighter's centre may reach the very edge of an open field.
         self.half_width = self.width / 2
         self.half_height = self.height / 2
-        self.floor = frozenset(tile for tile, mark in self.tiles() if mark not in STOPS_FIGHTERS)
         self.stride = self.width + 1  # bits to a row of `floor_bits`; the spare one keeps the rows apart
-        self.floor_bits = sum(1 << column + row * self.stride for column, row in self.floor)
-        self.spawns = [(self.centre(t), SPAWN_TEAMS[mark]) for t, mark in self.tiles() if mark in SPAWN_TEAMS]
-        self.pickups = [
-            Pickup(*self.centre(t), PICKUP_TILES[m]) for t, m in self.tiles() if m in PICKUP_TILES
-        ]
-        self._obstacles = self._boxes(STOPS_FIGHTERS, CLEARANCE)
-        self.is_open = not self._obstacles
-        self._cover = self._boxes(STOPS_ATTACKS, _SEAL)
+        marks = set("".join(rows))
+        self.is_open = marks.isdisjoint(STOPS_FIGHTERS)
+        self.has_terrain = not marks.isdisjoint(tiles.TERRAIN)
+        self.has_pits = not marks.isdisjoint(tiles.PITS)
+        self.has_loose_cover = not marks.isdisjoint(tiles.PROPS)  # props or raised walls
 
     @property
     def text(self) -> str:
-        return "\n".join(["version: 1", f"name: {self.name}", f"theme: {self.theme}", "", *self.rows])
+        """As a file of the oldest version that can hold it."""
+        rows = self.base.rows
+        is_newer = self.theme in NEWER_THEMES or self.base.find(tiles.TERRAIN + tiles.PLACES)
+        header = f"version: {2 if is_newer else 1}", f"name: {self.name}", f"theme: {self.theme}"
+        return "\n".join([*header, "", *rows])
 
     @property
     def base(self) -> "Arena":
-        """As its file has it. That one is shared between rooms, so it never changes."""
+        """As its file has it."""
         return self._base or self
 
-    def with_walls(self, tiles: Iterable[Tile]) -> "Arena":
-        base = self.base
-        if not (raised := base.floor.intersection(tiles)):
-            return base
-        arena = copy.copy(base)
-        arena._base, arena.raised, arena.is_open = base, raised, False
-        arena.floor, arena.main_floor = base.floor - raised, (base.main_floor - raised) or base.main_floor
-        arena.floor_bits -= sum(1 << column + row * base.stride for column, row in raised)
-        centres = [base.centre(tile) for tile in sorted(raised)]
-        for boxes, half in (("_obstacles", 0.5 + CLEARANCE), ("_cover", 0.5 + _SEAL)):
-            setattr(
-                arena,
-                boxes,
-                getattr(base, boxes) + [(x - half, y - half, x + half, y + half) for x, y in centres],
-            )
+    @cached_property
+    def inert(self) -> "Arena":
+        """As a version 1 rule set plays it."""
+        if not self.has_terrain:
+            return self
+        return Arena(self.name, self.theme, tuple(row.translate(tiles.INERT) for row in self.rows))
+
+    def with_tiles(self, marks: Mapping[Tile, str]) -> "Arena":
+        """With these tiles changed as well."""
+        base, rows, changed = self.base, list(self.rows), {**self.changed, **marks}
+        for (column, row), mark in marks.items():
+            rows[row] = rows[row][:column] + mark + rows[row][column + 1 :]
+            if mark == base.rows[row][column]:
+                del changed[column, row]
+        if not changed:
+            return base.with_walls(self.raised)
+        arena = Arena(self.name, self.theme, tuple(rows))
+        arena._base, arena.changed, arena.has_terrain = base, changed, True
+        arena.spawns, arena.pickups = base.spawns, base.pickups
+        closed = {tile for tile, mark in changed.items() if mark in STOPS_FIGHTERS}
+        arena.floor = base.floor.union(changed) - closed
+        return arena.with_walls(self.raised)
+
+    def with_walls(self, raised: Iterable[Tile]) -> "Arena":
+        """With these raised walls, in place of any that it has."""
+        bare = self._unfenced or self
+        if not (raised := bare.floor.intersection(raised)):
+            return bare
+        arena = bare.fenced(raised)
+        arena.raised, arena.has_loose_cover = raised, True
+        arena._solids = bare._solids + self._squares(raised, CLEARANCE)
+        arena._loose_cover = bare._loose_cover + self._squares(raised, _SEAL)
+        arena._cover = self.base._walls + arena._loose_cover
         return arena
 
-    @functools.cached_property
+    def fenced(self, avoided: Iterable[Tile]) -> "Arena":
+        """For finding a way round these tiles. They stop walks, and nothing else."""
+        if not (avoided := self.floor.intersection(avoided)):
+            return self
+        floor, main_floor = self.floor - avoided, (self.main_floor - avoided) or self.main_floor
+        floor_bits = self.floor_bits - sum(1 << column + row * self.stride for column, row in avoided)
+        obstacles = self._obstacles + self._squares(avoided, CLEARANCE)
+        arena = copy.copy(self)
+        for stale in ("launches", "round_springs"):
+            vars(arena).pop(stale, None)
+        arena._base, arena._unfenced, arena.is_open = self.base, self._unfenced or self, False
+        arena.floor, arena.main_floor, arena.floor_bits = floor, main_floor, floor_bits
+        arena._obstacles = obstacles
+        return arena
+
+    @cached_property
+    def round_springs(self) -> "Arena":
+        return self.fenced(self.find("".join(tiles.SPRINGS)))
+
+    @cached_property
+    def launches(self) -> list[tuple[Point, Point]]:
+        """Each spring pad that works, and where it throws. That is never another pad."""
+        found = []
+        for mark, way in tiles.SPRINGS.items():
+            for pad in map(self.centre, self.find(mark)):
+                landing = self.round_springs.ground_toward(pad, way, SPRING_RANGE)
+                found += [(pad, landing)] if math.dist(pad, landing) >= _SHORTEST_SPRING else []
+        return found
+
+    @cached_property
+    def spawns(self) -> list[tuple[Point, int]]:
+        """Each with its team."""
+        found = self.find("".join(tiles.SPAWN_TEAMS))
+        return [(self.centre(tile), tiles.SPAWN_TEAMS[self.mark(tile)]) for tile in found]
+
+    @cached_property
+    def pickups(self) -> list[Pickup]:
+        found = self.find("".join(PICKUP_TILES))
+        return [Pickup(*self.centre(tile), PICKUP_TILES[self.mark(tile)]) for tile in found]
+
+    @cached_property
+    def floor(self) -> frozenset[Tile]:
+        return frozenset(tile for tile, mark in self.tiles() if mark not in STOPS_FIGHTERS)
+
+    @cached_property
+    def floor_bits(self) -> int:
+        return int("0".join(self.rows).translate(_TO_BITS)[::-1], 2)
+
+    @cached_property
     def main_floor(self) -> frozenset[Tile]:
-        """The largest stretch of connected floor that has a spawn: where fighters can be."""
+        """The largest stretch of connected floor that has a spawn: where fighters can be.
+
+        If every spawn has crumbled away, it is whatever floor is left.
+        """
         unvisited = set(self.floor)
         largest: list[Tile] = []
         for point, _ in self.spawns:
@@ -98,7 +173,21 @@ class Arena:
                 unvisited -= beside
                 stretch += beside
             largest = max(largest, stretch, key=len)
-        return frozenset(largest)
+        return frozenset(largest) or self.floor
+
+    def find(self, marks: str) -> list[Tile]:
+        """The tiles that have any of these marks, in reading order."""
+        found = re.finditer(f"[{re.escape(marks)}]", "".join(self.rows))
+        return [(match.start() % self.width, match.start() // self.width) for match in found]
+
+    def has_tile(self, tile: Tile) -> bool:
+        return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height
+
+    def mark(self, tile: Tile) -> str:
+        return self.rows[tile[1]][tile[0]]
+
+    def mark_at(self, x: float, y: float) -> str:
+        return self.mark(self.tile_at(x, y))
 
     def tiles(self) -> Iterator[tuple[Tile, str]]:
         return (
@@ -114,8 +203,10 @@ class Arena:
         return min(max(column, 0), self.width - 1), min(max(row, 0), self.height - 1)
 
     def is_slippery(self, x: float, y: float) -> bool:
-        column, row = self.tile_at(x, y)
-        return self.rows[row][column] == SLIPPERY
+        return self.mark_at(x, y) == tiles.SLIPPERY
+
+    def is_pit(self, x: float, y: float) -> bool:
+        return self.has_pits and self.mark_at(x, y) in tiles.PITS
 
     def contains(self, x: float, y: float) -> bool:
         return abs(x) <= self.half_width and abs(y) <= self.half_height
@@ -128,21 +219,77 @@ class Arena:
 
     def walk(self, x0: float, y0: float, x1: float, y1: float) -> Point:
         """Where a straight walk toward (x1, y1) ends."""
+        return self._move(self._obstacles, x0, y0, x1, y1)
+
+    def fly(self, x0: float, y0: float, x1: float, y1: float) -> Point:
+        """Where a knock-back ends. It passes over pits, and may end in one."""
+        return self._move(self._solids, x0, y0, x1, y1)
+
+    def dash(self, x0: float, y0: float, x1: float, y1: float) -> Point:
+        """Where a dash or a charge ends. It clears a pit if it can, and otherwise stops at the edge."""
+        end = self.fly(x0, y0, x1, y1)
+        if not self.has_pits or self.has_room_at(*end) or not (length := math.dist((x0, y0), end)):
+            return end
+        ground = self.ground_toward((x0, y0), ((end[0] - x0) / length, (end[1] - y0) / length), length)
+        return end if self.is_pit(*ground) else ground
+
+    def ground_toward(self, start: Point, way: Point, distance: float) -> Point:
+        """The furthest place within `distance` along `way` where a fighter can stand."""
+        while distance > 0:
+            x, y = quantised(start[0] + way[0] * distance), quantised(start[1] + way[1] * distance)
+            if self.tile_at(x, y) in self.main_floor and self.has_room_at(x, y):
+                return x, y
+            distance -= _GROUND_SEARCH
+        return start
+
+    def _move(self, boxes: list[Box], x0: float, y0: float, x1: float, y1: float) -> Point:
         dx, dy = x1 - x0, y1 - y0
         share = 1.0
         if abs(x1) > self.half_width and dx:
             share = (math.copysign(self.half_width, x1) - x0) / dx
         if abs(y1) > self.half_height and dy:
             share = min(share, (math.copysign(self.half_height, y1) - y0) / dy)
-        if self._obstacles and (blocked := _first_contact(self._obstacles, x0, y0, dx, dy)) < share:
+        if boxes and (blocked := _first_contact(boxes, x0, y0, dx, dy)) < share:
             share = max(0.0, blocked - _BACK_OFF / math.hypot(dx, dy))
         if share >= 1:
             return x1, y1
-        return round((x0 + dx * share) * STEPS) / STEPS, round((y0 + dy * share) * STEPS) / STEPS
+        return quantised(x0 + dx * share), quantised(y0 + dy * share)
 
     def sight(self, x: float, y: float, dx: float, dy: float) -> float:
         """The share of the line from (x, y) along (dx, dy) that an attack covers before a wall."""
         return _first_contact(self._cover, x, y, dx, dy)
+
+    def fixed_sight(self, x: float, y: float, dx: float, dy: float) -> float:
+        """The same for the walls that never come or go, on which every copy of the world agrees."""
+        return _first_contact(self.base._walls, x, y, dx, dy)
+
+    def loose_sight(self, x: float, y: float, dx: float, dy: float) -> float:
+        """The same for the props and the raised walls alone."""
+        return _first_contact(self._loose_cover, x, y, dx, dy)
+
+    @cached_property
+    def _obstacles(self) -> list[Box]:
+        return self._boxes(STOPS_FIGHTERS, CLEARANCE)
+
+    @cached_property
+    def _solids(self) -> list[Box]:
+        return self._boxes(tiles.STOPS_FLIGHT, CLEARANCE)
+
+    @cached_property
+    def _loose_cover(self) -> list[Box]:
+        return self._boxes(tiles.PROPS, _SEAL)
+
+    @cached_property
+    def _cover(self) -> list[Box]:
+        return self.base._walls + self._loose_cover
+
+    @cached_property
+    def _walls(self) -> list[Box]:
+        return self._boxes(tiles.WALLS, _SEAL)
+
+    def _squares(self, these: Iterable[Tile], margin: float) -> list[Box]:
+        half = 0.5 + margin
+        return [(x - half, y - half, x + half, y + half) for x, y in map(self.centre, sorted(these))]
 
     def _boxes(self, marks: str, margin: float) -> list[Box]:
         """Such tiles, merged into few rectangles: runs along a row, then equal runs down the rows."""

@@ -7,18 +7,32 @@ of the flood at once. A client finds its own paths, and the server only checks e
 import itertools
 import math
 
-from game.sim.arena.grid import Arena, Tile
+from game.sim.arena.grid import Arena
+from game.sim.arena.tiles import SPRINGS, Tile
 from game.sim.units import STEPS, Point, to_steps
 
 _STRAIGHT, _DIAGONAL = 2, 3  # the lengths of steps, as small whole numbers
 
 
 def find_path(arena: Arena, start: Point, goal: Point) -> list[Point]:
-    """Waypoints from `start` to `goal`, or to a place near it if no fighter can stand there."""
+    """Waypoints from `start` to `goal`, or to a place near it if no fighter can stand there.
+
+    It goes round spring pads where it can, unless the goal is one.
+    """
+    if arena.has_terrain and arena.launches and arena.mark_at(*goal) not in SPRINGS:
+        path = _find_path(arena.round_springs, start, goal)
+        if path and math.dist(path[-1], goal) < 1:
+            return path
+    return _find_path(arena, start, goal)
+
+
+def _find_path(arena: Arena, start: Point, goal: Point) -> list[Point]:
     x, y = to_steps(*goal)
     goal = x / STEPS, y / STEPS
     if arena.is_open or arena.can_walk(start, goal):
         return [arena.walk(*start, *goal)]
+    if not arena.main_floor:
+        return []
     last = arena.tile_at(*goal)
     if last not in arena.main_floor:
         last = _nearest_floor(arena, last, start, goal)

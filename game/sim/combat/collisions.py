@@ -21,6 +21,7 @@ from game.sim.combat.impacts import Defence, Impacts
 from game.sim.combat.lag_compensation import BLOW_MARGIN, hit_lands_at
 from game.sim.combat.walls import Walls
 from game.sim.fighter import Fighter
+from game.sim.terrain.props import props_near
 from game.sim.units import RADIUS, Point, milliseconds
 
 if TYPE_CHECKING:
@@ -84,26 +85,38 @@ class Collisions:
     def _strike_blow(self, hazard: Hazard, seen: int) -> None:
         world, now = self._world, self._referee.now
         origin = x, y = world.fighters[hazard.owner].position(now)
+        arena = world.arena_at(seen)
         targets = [
             (math.dist(origin, there), fighter.id, fighter, there)
             for fighter, there in self._near(origin, hazard.part.range, seen)
             if fighter.side != hazard.side and hazard.reaches(origin, there, BLOW_MARGIN if seen < now else 0)
-            if hazard.piercing or world.arena.sight(x, y, there[0] - x, there[1] - y) == 1
+            if hazard.piercing or arena.sight(x, y, there[0] - x, there[1] - y) == 1
         ]
         for _, _, victim, there in sorted(targets)[: 1 if hazard.part.grab else None]:
             way = hazard.way if hazard.part.grab else direction(origin, there, hazard.way)
             self._meet(Contact(hazard, victim, way, now, seen))
+        struck = [
+            tile
+            for tile, there in props_near(world.arena, origin, hazard.part.range + RADIUS)
+            if hazard.reaches(origin, there) and arena.fixed_sight(x, y, there[0] - x, there[1] - y) == 1
+        ]
+        self._referee.props.strike(struck, hazard.owner)
 
     def _strike_area(self, hazard: Hazard) -> None:
         part, now = hazard.part, self._referee.now
         is_line = type(part) is Area and part.line
-        for fighter, there in self._near(hazard.far_end, hazard.radius + hazard.length * is_line, now):
+        extent = hazard.radius + hazard.length * is_line
+        for fighter, there in self._near(hazard.far_end, extent, now):
             if not (fighter.hp and hazard.covers(there)):
                 continue
             if fighter.side == hazard.side:
                 self._impacts.heal(fighter, hazard.owner, part.heal)
             elif part.is_harmful:
                 self._meet(Contact(hazard, fighter, hazard.outward(there), now, now))
+        if part.damage:
+            near = props_near(self._world.arena, hazard.far_end, extent + RADIUS)
+            struck = [tile for tile, there in near if hazard.covers(there, RADIUS)]
+            self._referee.props.strike(struck, hazard.owner)
 
     def _near(self, centre: Point, distance: float, time: int) -> list[tuple[Fighter, Point]]:
         """The living fighters who are about that near or nearer, and where: a broad phase."""
@@ -142,13 +155,19 @@ class Collisions:
         ]
         for time, id in sorted(hazard.first_touches(targets, since, now)):
             returning = hazard.is_returning(time)
-            if (id, returning) not in met and not self._stops_at_wall(hazard, since, time):
+            if (id, returning) not in met and not self._stops_at_cover(hazard, since, time):
                 met.add((id, returning))
                 if self._touch(hazard, world.fighters[id], time, returning):
                     return
-        if self._stops_at_wall(hazard, since, now):
+        if stop := self._stops_at_cover(hazard, since, now):
             self._referee.record(facts.HazardEnded(now, hazard.id))
-        elif type(part) is Projectile and part.deflects:
+            del self._flying[hazard]
+            self._referee.props.strike_at(stop, hazard.owner)
+        elif type(part) is not Projectile or part.through_walls or hazard.piercing:
+            near = props_near(world.arena, here, hazard.radius + RADIUS)
+            struck = [tile for tile, there in near if math.dist(here, there) < hazard.radius + RADIUS]
+            self._referee.props.strike(struck, hazard.owner)
+        if type(part) is Projectile and part.deflects and not stop:
             for other in airborne:
                 is_foe = other.side != hazard.side and other in self._flying and other.end > now
                 # Only once, or two gusts would toss it to and fro in every sweep.
@@ -226,13 +245,14 @@ class Collisions:
             self._flying[current] = set()
             self._keep_sweeping()
 
-    def _stops_at_wall(self, hazard: Hazard, since: float, until: float) -> bool:
-        """The arena's own walls were allowed for at the launch, but an ability may have raised one since."""
+    def _stops_at_cover(self, hazard: Hazard, since: float, until: float) -> Point | None:
+        """Where it meets a prop or a raised wall. The fixed walls were allowed for at the launch."""
         arena, part = self._world.arena, hazard.part
-        if not arena.raised or type(part) is not Projectile or part.through_walls or hazard.piercing:
-            return False
+        if not arena.has_loose_cover or type(part) is not Projectile or part.through_walls or hazard.piercing:
+            return None
         (x0, y0), (x1, y1) = hazard.position(since), hazard.position(min(until, hazard.end))
-        return arena.sight(x0, y0, x1 - x0, y1 - y0) < 1
+        share = arena.loose_sight(x0, y0, x1 - x0, y1 - y0)
+        return (x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) if share < 1 else None
 
     def _count_fallen(self) -> None:
         """Only after every hit of one instant, so that two who fell each other both count."""

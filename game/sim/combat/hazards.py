@@ -15,7 +15,18 @@ from game.sim.combat.characters import MOST_COPIES, MOST_PARTS, Arc, Area, Movem
 from game.sim.facts import Cause, HazardSet, Used
 from game.sim.fighter import Fighter
 from game.sim.rules import Rules
-from game.sim.units import HIGHEST_ID, RADIUS, STEPS, TURN, Point, milliseconds, radians, to_angle, waypoints
+from game.sim.units import (
+    HIGHEST_ID,
+    RADIUS,
+    STEPS,
+    TURN,
+    Point,
+    milliseconds,
+    quantised,
+    radians,
+    to_angle,
+    waypoints,
+)
 
 MOST_HAZARDS = 2048  # in a world; more are not made
 LINGER = 200  # ms for which a blow or an area is still drawn after it has struck
@@ -110,12 +121,12 @@ class Hazard:
                 touches.append((since + share * (until - since), fighter.id))
         return touches
 
-    def covers(self, point: Point) -> bool:
+    def covers(self, point: Point, margin: float = 0) -> bool:
         """Whether this area holds a fighter who stands there."""
         part, (dx, dy) = self.part, self.way
         x, y = point[0] - self.x, point[1] - self.y
         along = min(max(x * dx + y * dy, 0), self.length) if type(part) is Area and part.line else self.length
-        return math.hypot(x - dx * along, y - dy * along) <= self.radius
+        return math.hypot(x - dx * along, y - dy * along) <= self.radius + margin
 
     def outward(self, point: Point) -> Point:
         """The way in which this area pushes a fighter who stands there."""
@@ -175,7 +186,7 @@ def launch(user: Fighter, fact: Used, arena: Arena, rules: Rules) -> list[Hazard
             id, times = ids[index * MOST_COPIES + copy], (fact.at, released, released, released)
             source = character, fact.slot, index, part
             hazard = Hazard(id, user.id, user.side, *source, *times, x, y, fact.angle, part.range, piercing)
-            _shape(hazard, copy, fact, arena.base)
+            _shape(hazard, copy, fact, arena)
             if type(part) is not Movement or part.is_harmful:
                 hazards.append(hazard)
     return hazards
@@ -183,13 +194,13 @@ def launch(user: Fighter, fact: Used, arena: Arena, rules: Rules) -> list[Hazard
 
 def deflect(hazard: Hazard, by: Fighter, thrower: Fighter, time: float, now: int, arena: Arena) -> Hazard:
     """A projectile that sets off `now` from where it was at `time`, back at whoever threw it."""
-    x, y = map(_quantised, hazard.position(time))
+    x, y = map(quantised, hazard.position(time))
     # Ahead of a thrower who walks, or a parry would punish only those who stand still.
     to_x, to_y = thrower.position(now + math.dist((x, y), thrower.position(now)) / hazard.speed)
     angle = to_angle(to_x - x, to_y - y) if (to_x, to_y) != (x, y) else (hazard.angle + TURN // 2) % TURN
     turned = replace(hazard, owner=by.id, side=by.side, x=x, y=y, angle=angle, deflected=True)
     turned.cast = turned.released = turned.start = now
-    aim(turned, arena.base)
+    aim(turned, arena)
     return turned
 
 
@@ -197,7 +208,7 @@ def aim(hazard: Hazard, arena: Arena) -> None:
     """Set how far and how long a projectile flies, from its start and its angle."""
     part = hazard.part
     assert type(part) is Projectile
-    hazard.length = _quantised(
+    hazard.length = quantised(
         part.range * (1 if part.through_walls or hazard.piercing else _sight(hazard, arena))
     )
     hazard.end = hazard.start + hazard.flight_time
@@ -220,7 +231,7 @@ def _shape(hazard: Hazard, copy: int, fact: Used, arena: Arena) -> None:
         hazard.angle = to_angle(x - hazard.x, y - hazard.y) if hazard.length else hazard.angle
     else:
         hazard.length = min(max(fact.reach / STEPS, 0), part.range)
-    hazard.length = _quantised(hazard.length)
+    hazard.length = quantised(hazard.length)
     if type(part) is Area:
         hazard.start += milliseconds(part.delay)
     hazard.end = hazard.start + hazard.flight_time + milliseconds(getattr(part, "duration", 0))
@@ -228,11 +239,7 @@ def _shape(hazard: Hazard, copy: int, fact: Used, arena: Arena) -> None:
 
 def _sight(hazard: Hazard, arena: Arena) -> float:
     dx, dy = hazard.way
-    return arena.sight(hazard.x, hazard.y, dx * hazard.part.range, dy * hazard.part.range)
-
-
-def _quantised(length: float) -> float:
-    return round(length * STEPS) / STEPS
+    return arena.fixed_sight(hazard.x, hazard.y, dx * hazard.part.range, dy * hazard.part.range)
 
 
 @functools.lru_cache(maxsize=TURN)

@@ -12,7 +12,7 @@ from game.sim.combat.damage import damage
 from game.sim.facts import KNOCK_TIME, Cause
 from game.sim.fighter import Fighter
 from game.sim.motion import Gait
-from game.sim.moves import landing, walkable
+from game.sim.moves import line_of_flight, walkable
 from game.sim.units import MOST_WAYPOINTS, Point, milliseconds, to_path, to_steps
 from net.security.rate_limits import TokenBucket
 
@@ -118,7 +118,7 @@ class Impacts:
             if stun:
                 self.stun(victim, stun)
             return
-        end = landing(world.arena, victim, now, way, distance)
+        end = world.arena.fly(*line_of_flight(world, victim, now, way, distance))
         flown = math.dist(victim.position(now), end)
         duration = max(KNOCK_TIME, round(flown * _THROW_TIME)) if world.rules.has_characters else KNOCK_TIME
         slam = may_slam and world.rules.wall_stun > 0 and distance >= _HARD_PUSH and flown < distance - 0.2
@@ -126,7 +126,8 @@ class Impacts:
         if stun:
             self.stun(victim, stun)
         if motion.leg_at(victim.track, now).gait < Gait.BRACED or victim.is_under("stun", now):
-            onward = walkable(world.arena, end, motion.waypoints_left(victim.track, now)[:MOST_WAYPOINTS])
+            ahead = [] if world.arena.is_pit(*end) else motion.waypoints_left(victim.track, now)
+            onward = walkable(world.arena, end, ahead[:MOST_WAYPOINTS])
             self._referee.record(
                 facts.KnockedBack(now, victim.id, *to_steps(*end), to_path(onward), duration, slam)
             )

@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING
 
 from game.sim import facts, motion
-from game.sim.arena.grid import CLEARANCE, Tile
+from game.sim.arena.grid import CLEARANCE, Arena
+from game.sim.arena.tiles import Tile
 from game.sim.combat.characters import Wall
 from game.sim.combat.hazards import Hazard
 from game.sim.moves import walkable
-from game.sim.units import MOST_WAYPOINTS, to_path
+from game.sim.units import MOST_WAYPOINTS, Point, to_path
+from game.sim.world import World
 
 if TYPE_CHECKING:
     from game.sim.referee import Referee
@@ -24,24 +26,39 @@ class Walls:
         """Across the aim. Tiles that someone stands on, or is being thrown to, stay open."""
         world, now = self._referee.world, self._referee.now
         arena, (dx, dy), distance = world.arena, hazard.way, max(hazard.length, _NEAREST)
-        standing = [fighter for fighter in world.fighters.values() if fighter.hp]
-        taken = [place for f in standing for place in (f.position(now), motion.free_from(f.track, now)[1:])]
+        taken = taken_places(world, now)
         self._until = {tile: until for tile, until in self._until.items() if tile in arena.raised}
         stride = 1 / max(abs(dx), abs(dy))  # one tile along the longer axis, so that there are no gaps
         for number in range(min(part.length, facts.MOST_WALL_TILES - len(self._until))):
             aside = (number - (part.length - 1) / 2) * stride
             tile = arena.tile_at(hazard.x + dx * distance - dy * aside, hazard.y + dy * distance + dx * aside)
-            x, y = arena.centre(tile)
-            if all(max(abs(x - other_x), abs(y - other_y)) >= 0.5 + CLEARANCE for other_x, other_y in taken):
+            if is_clear(arena, tile, taken):
                 self._until[tile] = hazard.end
         self._referee.record(facts.WallsSet(now, tuple(sorted(self._until))))
         self._referee.schedule(hazard.end, self._lower)
-        for fighter in standing:
-            way = motion.waypoints_left(fighter.track, now)[:MOST_WAYPOINTS]
-            if (allowed := walkable(world.arena, motion.free_from(fighter.track, now)[1:], way)) is not way:
-                self._referee.record(facts.Diverted(now, fighter.id, to_path(allowed)))
+        divert_walkers(self._referee)
 
     def _lower(self, _: None) -> None:
         raised, now = self._referee.world.arena.raised, self._referee.now
         if (left := {tile for tile in raised if self._until[tile] > now}) != raised:
             self._referee.record(facts.WallsSet(now, tuple(sorted(left))))
+
+
+def taken_places(world: World, now: int) -> list[Point]:
+    """Where fighters stand, and where they are being thrown to."""
+    standing = (fighter for fighter in world.fighters.values() if fighter.hp)
+    return [place for f in standing for place in (f.position(now), motion.free_from(f.track, now)[1:])]
+
+
+def is_clear(arena: Arena, tile: Tile, taken: list[Point]) -> bool:
+    x, y = arena.centre(tile)
+    return all(max(abs(x - other_x), abs(y - other_y)) >= 0.5 + CLEARANCE for other_x, other_y in taken)
+
+
+def divert_walkers(referee: "Referee") -> None:
+    """Cut short each walk that the arena no longer allows."""
+    world, now = referee.world, referee.now
+    for fighter in world.fighters.values():
+        way = motion.waypoints_left(fighter.track, now)[:MOST_WAYPOINTS] if fighter.hp else []
+        if (allowed := walkable(world.arena, motion.free_from(fighter.track, now)[1:], way)) is not way:
+            referee.record(facts.Diverted(now, fighter.id, to_path(allowed)))

@@ -5,16 +5,39 @@ the world or count what a fact says. The second group runs on the server alone, 
 State that clients must see goes in `state`: change it there, and record `describe`.
 """
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from game.common.phrases import N_, Phrase
+from game.sim.arena.grid import Arena
 from game.sim.facts import Fact, ModeSet
 from game.sim.fighter import Fighter
 from game.sim.rules import Setting
+from game.sim.units import NOBODY
 
 if TYPE_CHECKING:
     from game.sim.match import Match
     from game.sim.world import World
+
+
+class Marker(NamedTuple):
+    """A place that matters to the mode. The window, bots and scripts all read these."""
+
+    kind: str  # such as "shrine" or "scroll"
+    x: float
+    y: float
+    radius: float
+    side: int = NOBODY  # whose it is
+    holder: int = NOBODY  # the id of the fighter who carries it
+    progress: float = 0  # from 0 to 1, of whatever it counts toward
+
+
+class Feat(NamedTuple):
+    """Something that the mode counts for an award, in `match.impacts.tallies[id][key]`."""
+
+    key: str
+    title: str
+    icon: str
+    figure: str = "{}"
 
 
 class Mode:
@@ -23,6 +46,14 @@ class Mode:
     respawns: ClassVar[bool] = True  # otherwise a knocked-out fighter is out for the round
     leaving_is_death: ClassVar[bool] = False  # even for someone who comes back
     score_heading: ClassVar[str] = ""  # on the scoreboard, if the score is not the knock-outs
+    needs_characters: ClassVar[bool] = False
+    needs_teams: ClassVar[bool] = False
+    feats: ClassVar[tuple[Feat, ...]] = ()
+
+    @classmethod
+    def lacks(cls, arena: Arena) -> str:
+        """What an arena needs in order to suit the mode, if anything. Without it, places are chosen."""
+        return ""
 
     def __init__(self) -> None:
         self.team_scores = [0, 0]
@@ -53,6 +84,9 @@ class Mode:
         """How far from the centre it is safe to be, if there is such a limit."""
         return None
 
+    def markers(self, world: "World", time: float) -> list[Marker]:
+        return []
+
     def goal_line(self, world: "World") -> Phrase:
         """Shown during the countdown."""
         return self.status_line(world)
@@ -79,6 +113,8 @@ class Mode:
             match.end_match()
 
     def is_decided(self, world: "World") -> bool:
+        if world.sudden_death:
+            return self.winner(world) is not None
         return self.has_end and max(self.scores(world).values(), default=0) >= world.rules.score_limit
 
     def winner(self, world: "World") -> int | None:

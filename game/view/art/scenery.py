@@ -10,7 +10,8 @@ from itertools import product
 
 import pygame
 
-from game.sim.arena.grid import SPAWN_TEAMS, STOPS_ATTACKS, Arena
+from game.sim.arena.grid import Arena
+from game.sim.arena.tiles import SPAWN_TEAMS, STOPS_ATTACKS
 from game.sim.combat.effects import PICKUP_TILES
 from game.sim.units import Point
 from game.view.art.sheets import Blit, Sprite, rasterise

@@ -73,7 +73,9 @@ def area(pen: ScreenPen, hazard: DrawnArea, colour: Colour, opacity: int) -> Non
 def path(pen: ScreenPen, hazard: DrawnProjectile, arena: Arena, colour: Colour, opacity: int) -> None:
     """The way that a projectile or a charge will take, during its wind-up."""
     length = hazard.source.length
-    if arena.raised and not (hazard.source.piercing or getattr(hazard.source.part, "through_walls", False)):
+    if arena.has_loose_cover and not (
+        hazard.source.piercing or getattr(hazard.source.part, "through_walls", False)
+    ):
         length *= arena.sight(hazard.x, hazard.y, *outlines.polar(length, hazard.angle))
     if hazard.radius >= WIDE or hazard.is_charge:
         _strip(pen, hazard, length, colour, opacity)

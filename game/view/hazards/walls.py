@@ -1,6 +1,7 @@
 """The walls that abilities raise: they rise out of the ground, and sink back."""
 
-from game.sim.arena.grid import Arena, Tile
+from game.sim.arena.grid import Arena
+from game.sim.arena.tiles import Tile
 from game.view.art.effects import Effects
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera

@@ -22,6 +22,7 @@ from game.view.hud.graphs import Graphs
 from game.view.hud.kill_feed import KillFeed
 from game.view.hud.knock_out_card import KnockOutCard
 from game.view.hud.lag import LagWarning
+from game.view.hud.objective import ObjectiveHud
 from game.view.hud.record_keeper import RecordKeeper
 from game.view.hud.vitals import Vitals
 from game.view.input.bindings import Action
@@ -65,6 +66,7 @@ class Hud:
         self._feed = KillFeed()
         self._board = Board(in_party=bool(player and player.party))
         self._cues = Cues(world)
+        self._objective = ObjectiveHud(world, camera)
         self._controls = Controls(world, settings, bool(player and player.connection.can_chat))
         self._graphs = Graphs()
         self._arrivals = Arrivals()
@@ -113,6 +115,7 @@ class Hud:
         if world.phase is not Phase.LOBBY:  # whose panel shows who comes and goes
             self._feed.update(world, has_ring)
         self._cues.update(self._camera, subject)
+        self._objective.update(subject)
         self._controls.update(dt)
         self.knock_out_card.update(has_ring)
         self._give_way(dt)
@@ -148,7 +151,9 @@ class Hud:
         area = None if results else minimap.lay_out(gui, world.arena)
         gui.draw(surface)
         if area:
-            minimap.draw_marks(surface, area, gui.scale, world, self._camera, subject)
+            minimap.draw_marks(
+                surface, area, gui.scale, world, self._camera, subject, self._objective.pointers
+            )
 
     @property
     def _subject(self) -> DrawnFighter | None:
@@ -187,6 +192,7 @@ class Hud:
     def _lay_fight(self, gui: Gui, subject: DrawnFighter | None) -> None:
         world, opacity = self._world, self._bottom_fade.opacity
         picker, in_lobby = self._offered_picker, world.phase is Phase.LOBBY
+        self._objective.lay_out(gui, subject)
         if picker:
             picker.lay_out(gui, 1 if in_lobby else opacity)
         if subject and subject.alive and (in_lobby or not picker):
@@ -211,7 +217,7 @@ class Hud:
         if link and link.state is State.RECONNECTING:
             words = _("Connection lost. Reconnecting (try {number})").format(number=link.tries + 1)
             lay_banner(gui, words, palette.ORANGE)
-        elif self.board_is_up:
+        elif self.board_is_up or self._objective.lay_banner(gui):
             return
         elif subject and subject is not self._world.me:
             lay_banner(gui, _("Watching {name}").format(name=fighter_name(subject)), palette.MUTED)

@@ -47,7 +47,7 @@ def lay_out(gui: Gui, world: ClientWorld, top_left: Point) -> float:
     """Returns the height that they take once all have arrived. Of equals, the one placed higher wins."""
     tallied = [(fighter, fighter.state.tally) for fighter in sides.ranking(world) if fighter.state.tally]
     count = 0
-    for award in _AWARDS if tallied else ():
+    for award in (*_mode_awards(world), *_AWARDS) if tallied else ():
         fighter, tally = max(tallied, key=lambda pair: award.measure(pair[1]))
         if count == _MOST or not (best := award.measure(tally)):
             continue
@@ -57,6 +57,13 @@ def lay_out(gui: Gui, world: ClientWorld, top_left: Point) -> float:
             gui.lay(card, (top_left[0], top_left[1] + count * (_HEIGHT + _GAP)), "topleft")
         count += 1
     return count * (_HEIGHT + _GAP)
+
+
+def _mode_awards(world: ClientWorld) -> list[_Award]:
+    def measure(index: int) -> Callable[[Tallied], int]:
+        return lambda tally: sum(tally.feats[index : index + 1])
+
+    return [_Award(f.icon, f.title, f.figure, measure(index)) for index, f in enumerate(world.mode.feats)]
 
 
 def _paint(gui: Gui, icon: str, title: str, figure: str, name: str, ink: palette.Colour, mine: bool) -> Card:

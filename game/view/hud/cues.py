@@ -91,7 +91,11 @@ class Cues:
             count = max(1, math.ceil(seconds))
             drop = max(0, seconds - count + 0.15) * 120  # each number lands from a little above
             gui.lay(gui.card(caption, str(count), HUGE), (middle, _HEADLINE - drop))
-            gui.lay(gui.card(pill, _goal(world), palette.GOLD), (middle, _HEADLINE + 62))
+            goal = phrase(world.mode.goal_line(world.sim))
+            gui.lay(gui.card(pill, goal, palette.GOLD), (middle, _HEADLINE + 62))
+            if world.me and (team := world.me.team) and len(world.mode.scores(world.sim)) > 1:
+                words = _("You fight for the {team}").format(team=sides.team_name(team))
+                gui.lay(gui.card(pill, words, sides.team_ink(team)), (middle, _HEADLINE + 94))
         elif world.phase is Phase.ROUND_OVER:
             gui.lay(gui.card(caption, _("Round over"), LEAD), (middle, _HEADLINE - 30))
             words, colour = sides.verdict(world)
@@ -128,12 +132,6 @@ def lay_pause(gui: Gui) -> None:
 
 def lay_banner(gui: Gui, words: str, colour: palette.Colour) -> None:
     gui.lay(gui.card(pill, words, palette.lit(colour), colour), (gui.width / 2, BANNER_TOP), "midtop")
-
-
-def _goal(world: ClientWorld) -> str:
-    if world.me and world.me.team and world.mode.respawns:
-        return _("You fight for the {team}").format(team=sides.team_name(world.me.team))
-    return phrase(world.mode.goal_line(world.sim))
 
 
 def _paint_arrow(gui: Gui, degrees: int) -> Card:

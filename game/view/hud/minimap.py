@@ -1,17 +1,20 @@
 """The minimap, at the top left. It shows the whole arena, with everyone in it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
-from game.sim.arena.grid import STOPS_ATTACKS, STOPS_FIGHTERS, Arena
+from game.sim.arena.grid import Arena
+from game.sim.arena.tiles import STOPS_ATTACKS, STOPS_FIGHTERS
 from game.sim.combat.effects import EFFECTS
 from game.view import palette
 from game.view.art.sheets import Sprite
 from game.view.camera import Camera
 from game.view.hud.cards import MARGIN, Card, Gui, mark
+from game.view.modes.base import Pointer
 
 HEIGHT = 104
 _WIDTH = 140
@@ -33,6 +36,7 @@ def draw_marks(
     world: ClientWorld,
     camera: Camera,
     subject: DrawnFighter | None,
+    pointers: Sequence[Pointer] = (),
 ) -> None:
     """Straight onto the window, since they move in every frame."""
     if not (area := area.clip(surface.get_rect())):
@@ -44,10 +48,14 @@ def draw_marks(
     pygame.draw.rect(canvas, palette.lit(palette.PANEL_LIGHT, 0.15), view.clip(canvas.get_rect()), 1)
     if (radius := world.ring_radius) is not None:
         pygame.draw.circle(canvas, palette.VIOLET, (middle_x, middle_y), radius * unit, round(1.5 * scale))
+    for pointer in pointers:
+        middle = middle_x + pointer.x * unit, middle_y + pointer.y * unit
+        pygame.draw.circle(canvas, pointer.colour, middle, pointer.radius * unit, round(1.5 * scale))
 
     dots = [_dot(2.8 * scale, palette.TEAM_COLOURS.get(team, palette.ENEMY), team == 2) for team in range(3)]
     marks = [(_dot(2 * scale, EFFECTS[kind].colour, True), x, y) for x, y, kind in world.pickups]
     marks += [(dots[f.state.team], f.x, f.y) for f in world.fighters.values() if f.state.hp]
+    marks += [(_dot(3.6 * scale, p.colour, True, palette.GOLD), p.x, p.y) for p in pointers]
     if subject and subject.alive:
         marks.append((_dot(4.2 * scale, palette.YOU, subject.team == 2, palette.WHITE), subject.x, subject.y))
     centre_x, centre_y = area.center

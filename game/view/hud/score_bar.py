@@ -43,7 +43,7 @@ def lay_out(gui: Gui, world: ClientWorld, subject: DrawnFighter | None) -> None:
         wing = gui.card(_paint_wing, side, rules.score_limit, outward)
         gui.lay(wing, (middle + outward * (WIDTH - _WING) / 2, MARGIN + HEIGHT / 2))
     seconds = math.ceil(world.time_left or 0) if world.phase is Phase.FIGHT else None
-    goal = phrase(world.mode.status_line(world.sim))
+    goal = _("Sudden death") if world.sudden_death else phrase(world.mode.status_line(world.sim))
     gui.lay(gui.card(_paint_clock, seconds, goal), (middle, MARGIN), "midtop")
 
 

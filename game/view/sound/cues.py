@@ -123,6 +123,8 @@ class Cues:
                 return [Cue("fight")]
             case events.PhaseChanged(Phase.ROUND_OVER | Phase.RESULTS):
                 return [Cue("defeat" if me and me.state.side != world.winner else "victory")]
+            case events.Announced(what) if what in self._names:
+                return [Cue(what)]
             case events.Ordered():
                 return [Cue("walk")]
             case events.Refused():
