@@ -64,7 +64,11 @@ def keys_in(page):
 def test_every_key_is_listed_with_its_default_and_range():
     rows = keys_in(PAGE.partition("## Arenas")[0])
     fields = [field for field in dataclasses.fields(RuleSet) if field.metadata.get("in_file", True)]
-    keys = {field.name: allowed(field.type) for field in fields if "character" not in field.name}
+    keys = {
+        field.name: allowed(field.type)
+        for field in fields
+        if field.name not in ("character", "characters", "arenas")
+    }
     assert {key: bounds for key, _, bounds in rows} == keys
     defaults = tomllib.loads("\n".join(f"{key} = {default}" for key, default, _ in rows))
     assert defaults == {key: getattr(RuleSet(), key) for key in keys}

@@ -54,7 +54,9 @@ def refusal(load, path):
 
 def test_the_built_in_files_load_by_name_in_any_case():
     assert [load_rules(mode.upper()).name for mode in RULE_SETS] == list(RULE_SETS)
-    assert [load_arena(arena.title()).theme for arena in ARENAS] == list(ARENAS)
+    assert [load_arena(arena.title()).text for arena in ARENAS] == [
+        load_arena(arena).text for arena in ARENAS
+    ]
 
 
 @pytest.mark.parametrize("form", SAVED_AS)
@@ -144,13 +146,13 @@ def test_a_wrong_rule_set_names_file_place_and_cause(saved, text, message):
         (["........"] * 8, ": there is no spawn"),
         (["them: lake", *OPEN], ", line 1: unknown key 'them'; did you mean 'theme'?"),
         (["theme: lakes", *OPEN], ", line 1: unknown theme 'lakes'; did you mean 'lake'?"),
-        (["version: 2", *OPEN], ", line 1: this Brawl reads version 1, not 2; update"),
-        (["version: one", *OPEN], ", line 1: version must be a whole number, such as 1, not 'one'"),
+        (["version: 3", *OPEN], ", line 1: this Brawl reads versions 1 to 2, not 3; update"),
+        (["version: one", *OPEN], ", line 1: version must be a whole number, such as 2, not 'one'"),
         (["名字：鲤鱼池", *OPEN], ", line 1: unknown key '名字'"),
         (["name 鲤鱼池", *OPEN], ", line 1: name needs a colon after it"),
         ([*OPEN, "Theme：lake"], ", line 9: theme must come before the grid"),
         (["name: a", "name: b", *OPEN], ", line 2: name is given twice"),
-        ([*OPEN, "", "  ...x...."], ", line 10, column 6: 'x' is no tile"),
+        ([*OPEN, "", "  ...q...."], ", line 10, column 6: 'q' is no tile"),
         ([*OPEN, "......."], ", line 9: this row has 7 tiles, but the first has 8"),
         (["S......"] * 8, ", line 1: a row must have 8 to 64 tiles, not 7"),
         (["S" * 65] * 8, ", line 1: a row must have 8 to 64 tiles, not 65"),

@@ -5,6 +5,7 @@ from itertools import combinations
 import pygame
 import pytest
 
+from game.sim.arena.file import THEMES
 from game.sim.catalogue import ARENAS, load_arena
 from game.sim.combat.effects import EFFECTS
 from game.view import world_view
@@ -35,7 +36,7 @@ def pixels_that_differ(one, other, box):
     )
 
 
-@pytest.mark.parametrize("theme", ARENAS)
+@pytest.mark.parametrize("theme", THEMES)
 def test_a_fighter_shows_behind_every_kind_of_scenery(theme, tmp_path):
     rows = ["S" + "." * 14, *["." * 15] * 2, ".###..O..~~~...", "." * 15]
     harness = ViewHarness(arenas=[arena_file(tmp_path, rows, theme)], size=SIZE)
@@ -58,7 +59,7 @@ def test_a_fighter_shows_behind_every_kind_of_scenery(theme, tmp_path):
     assert min(behind) > 0.8 * in_the_open
 
 
-@pytest.mark.parametrize("theme", ARENAS)
+@pytest.mark.parametrize("theme", THEMES)
 def test_scenery_hides_no_pickup(theme, tmp_path):
     rows = ["S" + "." * 14, "." * 15, ".F...F...F...F.", "....###..O..~~~", "." * 15]
     harness = ViewHarness(arenas=[arena_file(tmp_path, rows, theme)], size=(960, 540))

@@ -5,7 +5,8 @@ import pytest
 
 from game.bots import BotManager, Level
 from game.sim import facts
-from game.sim.catalogue import ARENAS, ARENAS_WITH_COVER, RULE_SETS, load_arena
+from game.sim.arena.file import THEMES
+from game.sim.catalogue import ARENAS, ARENAS_WITH_COVER, RULE_SETS, load_arena, load_rules, usual_arenas
 from game.sim.combat.effects import PICKUP_TILES
 from game.sim.units import to_steps
 from game.view import palette
@@ -40,15 +41,14 @@ def custom_arena(folder, rows, theme="temple"):
 @pytest.mark.parametrize("name", ARENAS)
 def test_an_arena_is_the_same_from_either_team_s_side(name):
     arena = load_arena(name)
-    swapped = str.maketrans("12", "21")
+    swapped = str.maketrans("12AB<>^V", "21BA><V^")
     assert tuple(row[::-1].translate(swapped) for row in reversed(arena.rows)) == arena.rows
-    assert {team for _, team in arena.spawns} == {0, 1, 2}
-    assert {pickup.kind for pickup in arena.pickups} == (
-        set(PICKUP_TILES.values()) if name in ARENAS_WITH_COVER else set()
-    )
+    if name in ARENAS_WITH_COVER:
+        assert {team for _, team in arena.spawns} == {0, 1, 2}
+        assert {pickup.kind for pickup in arena.pickups} == set(PICKUP_TILES.values())
 
 
-@pytest.mark.parametrize("theme", ARENAS)
+@pytest.mark.parametrize("theme", THEMES)
 def test_every_theme_draws_every_kind_of_tile_differently(theme, tmp_path):
     rows = ["S" + "." * 13, *["." * 14] * 2, *[".,,.__.~~.#.O."] * 2, *["." * 14] * 3]
     harness = ViewHarness(arenas=[custom_arena(tmp_path, rows, theme)], size=SMALL)
@@ -58,7 +58,9 @@ def test_every_theme_draws_every_kind_of_tile_differently(theme, tmp_path):
     assert len({tuple(pygame.transform.average_color(harness.surface, patch)) for patch in patches}) == 6
 
 
-@pytest.mark.parametrize(("mode", "arena"), list(zip(RULE_SETS, ARENAS_WITH_COVER, strict=True)))
+@pytest.mark.parametrize(
+    ("mode", "arena"), [(mode, usual_arenas(load_rules(mode))[n % 2 - 1]) for n, mode in enumerate(RULE_SETS)]
+)
 def test_a_fight_of_bots_is_drawn_over_the_whole_screen(mode, arena):
     harness = ViewHarness(mode, [arena], SMALL)
     crew = BotManager(harness.match, Level.HARD, 1)

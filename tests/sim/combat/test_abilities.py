@@ -343,7 +343,7 @@ def test_the_results_tally_how_each_fought():
     for y in (0, 9):
         dojo.attack(attacker, 5, y)
         dojo.wait(1000)
-    dojo.wait(3000)
+    dojo.match.end_match()
     assert (attacker.tally.damage, attacker.tally.attacks, attacker.tally.hits) == (20, 2, 1)
     assert (target.tally.taken, target.tally.damage) == (20, 0)
 

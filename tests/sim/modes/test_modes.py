@@ -127,7 +127,7 @@ def test_teams_come_and_go_with_the_mode():
     for _ in range(6):
         match.roster.enter("Fighter")
     sizes = []
-    for _ in range(9):
+    for _ in range(12):  # each match ends in sudden death
         match.advance(match.world.phase_until)
         if match.world.phase is Phase.COUNTDOWN:
             sizes.append(team_sizes(match.world))
