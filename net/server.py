@@ -16,7 +16,13 @@ from net.protocol.server import SWEEP, ServerCore, TcpConnection
 from net.security.rate_limits import TokenBucket
 from net.shells.listening import listen
 from net.shells.many_sockets import MOST_IN_SELECT
-from net.shells.sockets import TcpTransport, read_datagrams, write_datagrams
+from net.shells.sockets import (
+    TcpTransport,
+    read_datagrams,
+    read_stamped_datagrams,
+    stamp_arrivals,
+    write_datagrams,
+)
 from net.wires.wire import CLOSING_TIME, Wire
 
 if TYPE_CHECKING:
@@ -48,6 +54,9 @@ class NetServer(AbstractContextManager["NetServer"]):
         self.selector = selectors.DefaultSelector()  # others may register sockets, with a callable as data
         self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
         self.selector.register(self._udp, selectors.EVENT_READ, self._read_datagrams)
+        self.woke_at = clock()  # when the last `poll` stopped waiting
+        self._stamped = stamp_arrivals(self._udp)
+        self._batching = False
         self._transports: dict[TcpConnection, TcpTransport] = {}
         self._handshakes = TokenBucket(limits.handshakes_per_second, limits.handshakes_per_second, clock())
         self._accept_at: float | None = None  # set while accepting is paused
@@ -62,14 +71,28 @@ class NetServer(AbstractContextManager["NetServer"]):
         while True:
             self.poll(SWEEP)
 
-    def poll(self, wait: float = 0.0) -> None:
-        """Call the handler for what has come, waiting up to `wait` seconds for something."""
+    def poll(self, wait: float = 0.0, batch: bool = False) -> None:
+        """Call the handler for what has come, waiting up to `wait` seconds for something.
+
+        Waking up costs more CPU than reading a datagram. With `batch`, datagrams do not end the wait, and are
+        read after it. That needs a system that says when each came, or the wait would count as round trip.
+        """
         self.flush()
+        if self._stamped and batch != self._batching:
+            self._batching = batch
+            if batch:
+                self.selector.unregister(self._udp)
+            else:
+                self.selector.register(self._udp, selectors.EVENT_READ, self._read_datagrams)
         if self._accept_at is not None and self.clock() >= self._accept_at:
             self._accept_at = None
             self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
-        for key, _ in self.selector.select(min(wait, SWEEP if self._accept_at is None else _ACCEPT_PAUSE)):
+        ready = self.selector.select(min(wait, SWEEP if self._accept_at is None else _ACCEPT_PAUSE))
+        self.woke_at = self.clock()
+        for key, _ in ready:
             key.data()
+        if self._batching:
+            self._read_datagrams()
         self.core.advance(self.clock())
         self.flush()
 
@@ -144,7 +167,10 @@ class NetServer(AbstractContextManager["NetServer"]):
         transport = self._transports[connection] = TcpTransport(sock, connection.stream, self.selector, ready)
 
     def _read_datagrams(self) -> None:
-        datagrams = read_datagrams(self._udp)
         now, received = self.clock(), self.core.datagram_received
-        for datagram, sender in datagrams:
-            received(datagram, sender, now)
+        if self._stamped:
+            for datagram, sender, waited in read_stamped_datagrams(self._udp):
+                received(datagram, sender, now, waited)
+        else:
+            for datagram, sender in read_datagrams(self._udp):
+                received(datagram, sender, now)

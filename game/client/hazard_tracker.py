@@ -16,7 +16,6 @@ from game.client.netcode.hit_prediction import HitPrediction
 from game.sim.arena.grid import Arena
 from game.sim.combat.characters import Arc, Area, Movement, Projectile
 from game.sim.combat.hazards import LINGER, Hazard
-from game.sim.combat.lag_compensation import expected_lag
 from game.sim.rules import Rules
 from game.sim.units import RADIUS, milliseconds
 
@@ -55,7 +54,6 @@ class HazardTracker:
     ) -> list[events.Event]:
         last, self._own_time = self._own_time, own_time
         elapsed = 0 if last is None else max(own_time - last, 0)
-        self.hits.lag = expected_lag(own_time - time)
         was_shown = {*self.projectiles, *self.aimed, *self.areas, *self.blows}
         self.projectiles, self.aimed, self.areas, self.blows = [], [], [], []
         self.struck, self.landed = [], []

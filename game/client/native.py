@@ -22,6 +22,7 @@ from game.messages import (
     Login,
     Notice,
     Orders,
+    Pace,
     Pause,
     Redirect,
     RoomInfo,
@@ -113,6 +114,7 @@ class NativeConnection(Connection):
         net.add_listener(Siblings, self._on_siblings)
         net.add_listener(Rooms, self._on_rooms)
         net.add_listener(Timing, self._on_timing)
+        net.add_listener(Pace, self._on_pace)
         net.add_listener(Joined, self._on_joined)
         net.add_listener(Keyframe, self._on_keyframe)
         net.add_listener(Snapshot, self._on_snapshot)
@@ -267,7 +269,7 @@ class NativeConnection(Connection):
         return self._timeline.shown
 
     def _send(self, link: Link) -> None:
-        if message := self._orders.outgoing(self.net.clock(), link.rtt, link.loss > 0):
+        for message in self._orders.outgoing(self.net.clock(), link.rtt, link.loss > 0):
             self._send_orders(message)
 
     def _send_orders(self, message: Orders) -> None:
@@ -281,6 +283,9 @@ class NativeConnection(Connection):
 
     def _on_timing(self, message: Timing) -> None:
         self._epoch, self.paused = message.epoch, message.paused
+
+    def _on_pace(self, message: Pace) -> None:
+        self._timeline.batch, self.world.hit_delay = message.batch, message.hit_delay
 
     def _on_joined(self, message: Joined) -> None:
         if self.room:

@@ -35,6 +35,7 @@ class ClientWorld(ShownMatch):
         self.prediction = Prediction()
         self.predicting = True  # only the netcode lesson turns this off
         self.ready = False  # has had a keyframe
+        self.hit_delay = 0  # see `Pace`
         self.corrected = 0.0  # units by which the prediction has been wrong, in all
         # Of the last `advance`:
         self.events: list[events.Event] = []
@@ -260,7 +261,7 @@ class ClientWorld(ShownMatch):
             known, own_time = chain(latest.hazards.values(), self.prediction.hazards), self.own_time
         else:
             known, own_time = chain(self.sim.hazards.values()), self.time
-        self.hazards.predicting = self.predicting
+        self.hazards.predicting, self.hazards.hits.lag = self.predicting, self.hit_delay
         self.events += self.hazards.update(known, self.fighters, me, latest.arena, self.time, own_time)
 
     def _own_wave(self, me: DrawnFighter, at: int, way: Point, seen: float) -> list[events.Event]:

@@ -174,11 +174,20 @@ class Unseated(Message):
     """The player now watches, by choice or because its seat has gone to a newcomer."""
 
 
+@message(40)
+class Pace(Message):
+    """How long the server may take, in ms. It comes with the seat, and again with each change."""
+
+    batch: Annotated[int, Range(0, 1000)]  # from a fact's instant until it is sent
+    hit_delay: Annotated[int, Range(0, 1000)]  # from a click until its hit lands on this player, at least
+
+
 FromClient = Login | ListRooms | Join | Orders | Say | Pause | PartyRequest | Vote
 FromServer = (
     Rooms
     | Joined
     | Timing
+    | Pace
     | Snapshot
     | Keyframe
     | Said

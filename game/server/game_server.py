@@ -1,6 +1,7 @@
 """The game's end of each session: it passes a client's messages to admission, joining or its room."""
 
 import functools
+import math
 import secrets
 from collections import Counter
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from game.server.access.admission import Admission, ClientState
 from game.server.joining import Joining
 from game.server.operations.config import Config
 from game.server.operations.drain import Drain
+from game.server.pacing import Pacer
 from game.server.rooms.chat import ADDRESS_CHAT_BURST, ADDRESS_CHAT_PER_SECOND, say
 from game.server.rooms.public_room import PublicRoom
 from game.server.rooms.registry import RoomRegistry
@@ -38,6 +40,7 @@ class GameServer(Handler):
         self.admission = Admission(config.password, bans, local_only=config.hosted)
         self.registry = RoomRegistry(config)
         self.rooms = self.registry.rooms
+        self.pacer = Pacer()
         self.joins = 0
         self.endings: Counter[Reason] = Counter()
         self.refusals: Counter[Reason] = Counter()
@@ -52,7 +55,28 @@ class GameServer(Handler):
         self._players = functools.cache(lambda: sum(room.players for room in self.rooms.values()))
         self._listed: dict[Peer, bool] = {}  # who has had the list since the last sweep, and if they ask anew
 
+    def next_run(self) -> float:
+        """When `run` has something to do, unless more orders come first."""
+        if self.pacer.is_batching:
+            return self.pacer.next_run(-math.inf)
+        return self.pacer.next_run(min([room.due for room in self.rooms.values()], default=math.inf))
+
+    def run(self, now: float) -> bool:
+        """Run the rooms that are due, if it is time. True if that was a tick."""
+        if now < self.next_run():
+            return False
+        if self.pacer.start_run(now):
+            self.tick(now)
+            return True
+        for room in [room for room in self.rooms.values() if room.due <= now]:
+            self.registry.guard(room, room.run_between_ticks, now)
+        return False
+
     def tick(self, now: float) -> None:
+        if self.pacer.review_is_due(now):
+            self.pacer.review(now, sum([len(room.seats) for room in self.rooms.values()]))
+            for room in self.rooms.values():
+                room.promise(self.pacer.promised)
         self._joining.retry_waiting()
         for room in list(self.rooms.values()):
             try:  # here and for orders not through `guard`, since the call would cost as much as a quiet tick
@@ -158,6 +182,7 @@ class GameServer(Handler):
         client = self.admission.clients[seat.peer]
         client.state, client.name = ClientState.SEATED, seat.name
         self.joins += 1
+        seat.room.promise(self.pacer.promised)
         self._clear_caches()
         log.info("%r joined room %r from %s", seat.name, seat.room.name, seat.peer.latest_origin)
         if greeting := clean(self.config.greeting):

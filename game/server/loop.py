@@ -1,4 +1,4 @@
-"""The server's main loop: sockets, and a tick thirty times a second."""
+"""The server's main loop: it waits on the sockets until the rooms are due to run."""
 
 import time
 from collections import deque
@@ -7,11 +7,6 @@ from game.server.game_server import GameServer
 from game.server.operations.main_thread import MainThreadQueue
 from game.sim.units import TICK_RATE
 from net import NetServer
-
-TICK = 1 / TICK_RATE
-# Waking up costs more CPU than reading a datagram does, so from this many clients on, the sockets are read
-# once a tick. The price is latency: on loopback, a click takes about twice as long to reach another screen.
-_BATCH_FROM = 24
 
 clock = time.perf_counter
 
@@ -25,14 +20,15 @@ class Loop:
         self.server = server
         self.game = game
         self.main_thread = MainThreadQueue(server.selector)
-        self._due = clock()
+        self._work_so_far = 0.0  # since the last tick
+        self._measured = clock(), time.thread_time()
 
     def run(self) -> None:
         while not self._stopping:
             self.step()
 
     def work_at(self, quantile: float) -> float:
-        """A quantile of the seconds that recent ticks took."""
+        """A quantile of the seconds that recent ticks took, each with all the work since the one before."""
         ranked = sorted(self._work) or [0.0]
         return ranked[round(quantile * (len(ranked) - 1))]
 
@@ -41,25 +37,23 @@ class Loop:
         self._stopping = True
 
     def step(self) -> None:
-        """Wait for the next tick and run it."""
-        server = self.server
-        if not self.game.rooms:
+        """Wait until something comes or is due, and deal with it."""
+        server, game = self.server, self.game
+        if not game.rooms:
             server.poll(1)
-            self._due = clock()
             return
-        if len(server.core.peers) >= _BATCH_FROM:
-            time.sleep(max(self._due - clock(), 0))
-            start = clock()
-            server.poll()
-        else:
-            server.poll(max(self._due - clock(), 0))
-            if (start := clock()) < self._due:
-                return
-        now = clock()
-        self.game.tick(now)
+        server.poll(max(game.next_run() - clock(), 0), game.pacer.is_batching)
+        ticked = game.run(clock())
         server.flush()
-        self._work.append(clock() - start)
+        self._work_so_far += clock() - server.woke_at
+        if ticked:
+            self._count_tick()
+
+    def _count_tick(self) -> None:
         self.ticks += 1
-        self.total_work += self._work[-1]
-        # One tick covers any stretch of time, so after a stall there is nothing to catch up on.
-        self._due = max(self._due + TICK, now - TICK)
+        self.total_work += self._work_so_far
+        self._work.append(self._work_so_far)
+        self._work_so_far = 0.0
+        if self.ticks % TICK_RATE == 0:
+            (then, used), self._measured = self._measured, (clock(), time.thread_time())
+            self.game.pacer.busy = (self._measured[1] - used) / (self._measured[0] - then)

@@ -7,6 +7,7 @@ on an agenda, and each is carried out at its own millisecond. The result does no
 
 import heapq
 import itertools
+import math
 import weakref
 from collections.abc import Callable
 from typing import Any
@@ -42,6 +43,11 @@ class Referee:
         self._agenda: list[tuple[int, int, Callable[[Any], None], Any]] = []
         self._tickets = itertools.count()  # keeps things that are due at one instant in their order
         self._orders: dict[Fighter, list[tuple[Order, int]]] = {}
+
+    @property
+    def due(self) -> float:
+        """The instant of the next thing on the agenda."""
+        return self._agenda[0][0] if self._agenda else math.inf
 
     def schedule(self, at: int, action: Callable[[Any], None], subject: Any = None) -> None:
         heapq.heappush(self._agenda, (at, next(self._tickets), action, subject))

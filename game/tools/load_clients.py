@@ -11,8 +11,8 @@ from typing import Any
 
 from game.client.netcode.order_delivery import OrderSender, PendingOrders
 from game.client.netcode.snapshot_receiver import SnapshotReceiver
-from game.messages import WIRE, Join, Joined, Keyframe, Login, Snapshot, Timing
-from game.sim.combat.lag_compensation import margins
+from game.messages import WIRE, Join, Joined, Keyframe, Login, Pace, Snapshot, Timing
+from game.sim.combat.lag_compensation import LONGEST_BATCH, margins
 from game.sim.facts import Fact
 from game.sim.orders import Order
 from net import Address, Closed, Failed, Failure, State, StateChanged
@@ -70,7 +70,7 @@ class LoadClient:
         self.keyframe: Keyframe | None = None  # the latest
         self.on_facts: Callable[[Sequence[Fact]], object] | None = None
         self._pool = pool
-        self._epoch = 0.0
+        self._epoch, self._batch = 0.0, LONGEST_BATCH
         self._most_rewind: int | None = None  # None until joined
         now = time.perf_counter()
         self.core = NativeClient(pool.wire, pool.address, self._receive, now, pool.trust)
@@ -87,7 +87,8 @@ class LoadClient:
     def give(self, make: Callable[[int, int], Order]) -> None:
         """`make` is told the instant for the order, and the instant that a window would be showing."""
         session, now = self.core.session, self.room_time
-        lead, delay = margins(session.clock.rtt, session.clock.jitter, session.loss, self._most_rewind or 0)
+        link = session.clock.rtt, session.clock.jitter, session.loss
+        lead, delay = margins(*link, self._most_rewind or 0, self._batch)
         self._pending.forget_before(self._orders.answered)
         self._pending.add(make(int(now + lead), max(int(now - delay), 0)))
         self._send()
@@ -114,7 +115,9 @@ class LoadClient:
 
     def _send(self) -> None:
         session, now = self.core.session, time.perf_counter()
-        if self.keyframe and (message := self._orders.outgoing(now, session.clock.rtt, session.loss > 0)):
+        for message in (
+            self._orders.outgoing(now, session.clock.rtt, session.loss > 0) if self.keyframe else ()
+        ):
             self.core.send(message, now)
             if not session.on_udp:
                 self._sockets.write()
@@ -129,6 +132,8 @@ class LoadClient:
         match item:
             case Timing(epoch):
                 self._epoch = epoch
+            case Pace(batch):
+                self._batch = batch
             case Joined(_, id, most_rewind):
                 self.id, self._most_rewind = id, most_rewind
             case Keyframe() if self._most_rewind is not None and self.snapshots.take_keyframe(item):

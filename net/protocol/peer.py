@@ -76,21 +76,21 @@ class Peer(Session):
         """Have the client send something at once, to learn whether it is still there."""
         self.send_on(CONTROL.encode(Probe(bytes(8))), self.on_udp)
 
-    def answer_heartbeat(self, heartbeat: Heartbeat, now: float, udp: bool) -> None:
-        self.receive_heartbeat(heartbeat, now, udp)
+    def answer_heartbeat(self, heartbeat: Heartbeat, arrived: float, now: float, udp: bool) -> None:
+        self.receive_heartbeat(heartbeat, arrived, udp)
         if udp and not self.udp_address:
             return
         # What the client says decides only how soon we measure again.
-        changed = abs(now - heartbeat.echo - self.clock.rtt) > _RTT_CHANGE
+        changed = abs(arrived - heartbeat.echo - self.clock.rtt) > _RTT_CHANGE
         urgent = changed or self.loss > 0 or self.path_mtu.probe_size > 0
         self.send_heartbeat(now, udp, self._challenges.ask(now, udp, urgent))
 
-    def receive_probe(self, probe: Probe, now: float, udp: bool) -> None:
+    def receive_probe(self, probe: Probe, arrived: float, udp: bool) -> None:
         if (sent_at := self._challenges.redeem(probe.nonce)) is not None:
             if udp:
                 self.path_mtu.confirm(sent_at)
             if udp == self.on_udp:
-                self.clock.add_sample(now - sent_at)
+                self.clock.add_sample(max(arrived - sent_at, 0.0))
 
     def migrate(self, sender: Any, message: Any) -> None:
         """Connection migration: move to the new address of an authentic datagram, once it is validated.

@@ -110,7 +110,8 @@ class ServerCore:
         if not (connection.dead or connection.stream.finished):
             self._guarded(connection, self._read_stream, connection, data, now)
 
-    def datagram_received(self, datagram: bytes, sender: Any, now: float) -> None:
+    def datagram_received(self, datagram: bytes, sender: Any, now: float, waited: float = 0.0) -> None:
+        """`waited` is the seconds since it reached this machine, which are no part of a round trip."""
         peer = self._by_label.get(datagram[:LABEL_BYTES])
         if peer is None:
             self._answer_status(datagram, sender, now)
@@ -120,7 +121,7 @@ class ServerCore:
             if message is not None:
                 if sender != peer.udp_address:
                     peer.migrate(sender, message)
-                self._handle(peer, message, now, True)
+                self._handle(peer, message, now, True, waited)
         except Exception as error:
             peer.close(*_reason_for(error))
 
@@ -144,7 +145,7 @@ class ServerCore:
                 break
             if peer := connection.peer:
                 peer.old_token_works = False
-                self._handle(peer, peer.read_frame(payload, now), now, False)
+                self._handle(peer, peer.read_frame(payload, now), now, False, 0.0)
             else:
                 self._read_hello(connection, CONTROL.decode(payload), now)
 
@@ -217,7 +218,7 @@ class ServerCore:
             self._by_label.pop(peer.label, None)
             peer.detach()
 
-    def _handle(self, peer: Peer, message: Any, now: float, udp: bool) -> None:
+    def _handle(self, peer: Peer, message: Any, now: float, udp: bool, waited: float) -> None:
         if not peer.rate_limit.take(now):
             raise Failure(Reason.TOO_FAST, _TOO_FAST)
         kind = type(message)
@@ -227,9 +228,9 @@ class ServerCore:
             else:
                 self._handler.received(peer, message)
         elif kind is control.Heartbeat:
-            peer.answer_heartbeat(message, now, udp)
+            peer.answer_heartbeat(message, now - waited, now, udp)
         elif kind is control.Probe:
-            peer.receive_probe(message, now, udp)
+            peer.receive_probe(message, now - waited, udp)
         elif kind is control.Route:
             peer.route(message.udp and peer.udp_address is not None)
         elif kind is control.Bye:

@@ -8,7 +8,9 @@ import contextlib
 import itertools
 import selectors
 import socket
+import struct
 import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +19,8 @@ from net.protocol.stream import Stream
 _READ_BYTES = 64 << 10
 _DATAGRAMS_AT_ONCE = 4096  # so that a flood cannot keep a loop from its other work
 _UDP_BUFFER = 4 << 20  # for a tick's worth of datagrams; the system may grant less
+_SO_TIMESTAMP = 29  # on Linux; the socket module has no name for it
+_TIMEVAL = struct.Struct("ll")
 
 
 class TcpTransport:
@@ -97,6 +101,29 @@ def read_datagrams(sock: socket.socket) -> list[tuple[bytes, Any]]:
             break
         except OSError:  # Windows reports here that an earlier datagram bounced, or that this one is too long
             continue
+    return found
+
+
+def stamp_arrivals(sock: socket.socket) -> bool:
+    """Have the system note when each datagram comes, for `read_stamped_datagrams`. False if it cannot."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            sock.setsockopt(socket.SOL_SOCKET, _SO_TIMESTAMP, 1)
+            return True
+    return False
+
+
+def read_stamped_datagrams(sock: socket.socket) -> list[tuple[bytes, Any, float]]:
+    """Like `read_datagrams`, with the seconds for which each has waited in the system's buffer."""
+    found = []
+    if sys.platform == "linux":
+        buffer = memoryview(bytearray(2048))
+        buffers, room, now = [buffer], socket.CMSG_SPACE(_TIMEVAL.size), time.time()
+        with contextlib.suppress(OSError):
+            for _ in range(_DATAGRAMS_AT_ONCE):
+                size, notes, _, sender = sock.recvmsg_into(buffers, room)
+                seconds, microseconds = _TIMEVAL.unpack(notes[0][2])
+                found.append((buffer[:size].tobytes(), sender, now - seconds - microseconds * 1e-6))
     return found
 
 

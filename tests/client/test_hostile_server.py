@@ -5,7 +5,7 @@ import math
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from game.client.native import ASKING_TIME, MOST_REDIRECTS, NativeConnection
@@ -78,6 +78,7 @@ def assert_drawable(world):
 
 
 @settings(max_examples=50)
+@example([Timing(-1e12, False)])
 @given(st.lists(st.lists(values_of(Fact), max_size=8) | values_of(FromServer), max_size=6))
 def test_no_well_typed_message_crashes_a_client(script):
     mock = Mock(seat())

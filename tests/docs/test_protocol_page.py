@@ -59,6 +59,6 @@ def test_a_client_written_from_the_page_can_play():
             udp.sendto(label + bytes(5) + AESGCM(client_key).encrypt(bytes(12), beat, None), address)
             answer = udp.recv(1200)
             payload = AESGCM(server_key).decrypt(bytes(7) + answer[:5], answer[5:], None)
-            assert (payload[0], msgpack.unpackb(payload[1:])[1]) == (245, pytest.approx(12.5))
+            assert (payload[0], msgpack.unpackb(payload[1:])[1]) == (245, pytest.approx(12.75, abs=0.25))
             *_, nonce, padding = msgpack.unpackb(payload[1:])
             assert len(nonce) == 8 and len(padding) > 1100

@@ -92,7 +92,7 @@ def test_a_move_shows_in_the_frame_of_its_key_and_only_once(move, shows):
 def test_a_defence_works_against_an_attack_that_strikes_before_its_news_arrives(
     attacker, distance, defence, verdict
 ):
-    table, ann, bo = seated((attacker, 0, 0), ("mason", distance, 0))
+    table, ann, bo = seated((attacker, 0, 0), ("mason", distance, 0), weather=lambda: Weather(rtt=0.25))
     ann.attack(5, 0)
     strikes_at = ann.me.state.used_at + 200
     table.run_until(lambda: bo.world.own_time > strikes_at + 10)

@@ -119,6 +119,7 @@ def test_a_ghost_is_where_the_server_has_the_fighter(make_table):
     player = student(table)
     player.move_to(9, 0)
     table.run(0.6)
+    table.game.tick(table.network.now)
     truth = table.world.fighters[player.me.id].position(table.room.match.now)
     assert math.dist(player.connection.ghosts()[player.me.id], truth) < 0.15 < player.me.x - truth[0]
 
@@ -133,4 +134,4 @@ def test_a_person_in_the_fight_locks_all_that_could_help():
     table.run(0.1)
     assert not player.connection.ghosts() and not player.host.weather.dark
     assert player.host.weather.udp
-    assert player.world.time < table.room.match.now - 125
+    assert player.world.time < table.room.match.now - 90

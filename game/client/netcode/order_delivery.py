@@ -17,9 +17,10 @@ from game.sim.combat.lag_compensation import REPEAT_INTERVAL
 from game.sim.facts import Answer, Fact, StatsSet
 from game.sim.orders import Order
 
-_EAGER_TIME = 0.12  # seconds for which a new order is repeated in every frame, on a lossy link
+_EAGER_REPEATS = 5  # frames in a row in which a new order is repeated, on a lossy link
 _LOSSY_INTERVAL = 0.05  # seconds between repeats after that
 _ANSWER_TIME = 0.15  # seconds beyond a round trip that an answer may take
+_ACKNOWLEDGEMENT_INTERVAL = 0.015  # seconds at least before a message that only acknowledges
 
 
 class PendingOrders:
@@ -51,7 +52,8 @@ class OrderSender:
         self._pending = pending
         self._snapshots = snapshots
         self._sent_up_to = 0
-        self._new_at = self._sent_at = -math.inf
+        self._eager_repeats = 0
+        self._sent_at = -math.inf
 
     def count_answers(self, facts: Iterable[Fact], my_id: int) -> None:
         for fact in facts:
@@ -61,19 +63,21 @@ class OrderSender:
                 elif isinstance(fact, Answer):
                     self.answered += 1
 
-    def outgoing(self, now: float, rtt: float, lossy: bool) -> Orders | None:
-        """The message to send now, if one is due: for a new order, a repeat or an acknowledgement."""
-        pending = self._pending
-        if is_new := pending.given > self._sent_up_to:
-            self._sent_up_to, self._new_at = pending.given, now
+    def outgoing(self, now: float, rtt: float, lossy: bool) -> list[Orders]:
+        """The messages to send now: for a new order, a repeat or an acknowledgement."""
+        pending, silence = self._pending, now - self._sent_at
         if not lossy:
             interval = rtt + _ANSWER_TIME
         else:
-            interval = REPEAT_INTERVAL / 1000 if now - self._new_at < _EAGER_TIME else _LOSSY_INTERVAL
+            interval = REPEAT_INTERVAL / 1000 if self._eager_repeats else _LOSSY_INTERVAL
         unanswered = min(max(pending.given - self.answered, 0), len(pending))
-        is_repeat = unanswered and now - self._sent_at >= interval
-        if not (is_new or is_repeat or self._snapshots.acknowledgement_is_due(lossy)):
-            return None
+        if is_new := pending.given > self._sent_up_to:
+            self._sent_up_to, self._eager_repeats = pending.given, _EAGER_REPEATS
+        elif unanswered and silence >= interval:
+            self._eager_repeats = max(self._eager_repeats - 1, 0)
+        elif silence < _ACKNOWLEDGEMENT_INTERVAL or not self._snapshots.acknowledgement_is_due(lossy):
+            return []
         self._sent_at, skipped = now, len(pending) - unanswered
         orders = tuple(islice(pending, skipped, skipped + MOST_ORDERS))
-        return Orders(*self._snapshots.acknowledge(), pending.given - unanswered, orders)
+        message = Orders(*self._snapshots.acknowledge(), pending.given - unanswered, orders)
+        return [message] * (2 if is_new and lossy else 1)  # the next frame is a long wait for a second copy

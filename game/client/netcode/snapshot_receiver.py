@@ -1,8 +1,9 @@
 """The client's end of snapshot delivery: takes each fact exactly once and in order.
 
 Snapshots can be lost, repeated or reordered. Each names the number of its first fact, so the receiver skips
-what it has, and notices a gap. It acknowledges the number that it needs next, which the server then uses as
-the baseline for its deltas (`game/server/rooms/snapshot_delivery.py`).
+what it has, notices a gap, and keeps what comes early until the gap is filled. It acknowledges the number
+that it needs next, which the server then uses as the baseline for its deltas
+(`game/server/rooms/snapshot_delivery.py`).
 """
 
 from collections.abc import Sequence
@@ -10,11 +11,14 @@ from collections.abc import Sequence
 from game.messages import Keyframe, Snapshot
 from game.sim.facts import Fact
 
+_MOST_EARLY = 16  # snapshots
+
 
 class SnapshotReceiver:
     def __init__(self) -> None:
         self.next_fact = 0  # 0 until the first keyframe
         self._server_is_waiting = self._has_news = self._saw_gap = False
+        self._early: list[Snapshot] = []
 
     def take_keyframe(self, keyframe: Keyframe) -> bool:
         """True if it is news."""
@@ -29,11 +33,12 @@ class SnapshotReceiver:
         self._server_is_waiting |= known != 0  # it repeats itself, or leaves a gap, until it hears from us
         if known < 0:
             self._saw_gap = self.next_fact > 0  # before that, a keyframe is on its way anyhow
+            self._early = [*self._early[1 - _MOST_EARLY :], snapshot]
             return ()
         news = snapshot.facts[known:]
         self.next_fact += len(news)
         self._has_news = True
-        return news
+        return news + self._take_early() if self._early else news
 
     def acknowledgement_is_due(self, lossy: bool) -> bool:
         """On a clean link the server needs none, which saves it most of its reads."""
@@ -44,3 +49,12 @@ class SnapshotReceiver:
         saw_gap = self._saw_gap
         self._server_is_waiting = self._has_news = self._saw_gap = False
         return self.next_fact, saw_gap
+
+    def _take_early(self) -> tuple[Fact, ...]:
+        news: tuple[Fact, ...] = ()
+        for snapshot in sorted(self._early, key=lambda snapshot: snapshot.first):
+            if snapshot.first <= self.next_fact + len(news):
+                news += snapshot.facts[self.next_fact + len(news) - snapshot.first :]
+        self.next_fact += len(news)
+        self._early = [snapshot for snapshot in self._early if snapshot.first > self.next_fact]
+        return news

@@ -1,10 +1,11 @@
 """What public rooms and parties have in common: seats, orders, bots, the clock and the tick."""
 
+import math
 from abc import ABC, abstractmethod
 
 from game.bots import BotManager
 from game.common.text import distinct
-from game.messages import WIRE, Join, Joined, Notice, Orders, Pause, RoomInfo, Timing, Unseated
+from game.messages import WIRE, Join, Joined, Notice, Orders, Pace, Pause, RoomInfo, Timing, Unseated
 from game.messages.party import PartyRequest
 from game.server.operations.config import Config
 from game.server.rooms.departures import Departures
@@ -12,7 +13,7 @@ from game.server.rooms.idle import CHECK_INTERVAL, check_idle, longest_idle
 from game.server.rooms.room_bans import RoomBans
 from game.server.rooms.seat import CHAT_BURST, CHAT_PER_SECOND, Person, Seat, speaker_tag
 from game.server.rooms.snapshot_delivery import SnapshotSender
-from game.sim.combat.lag_compensation import LONGEST_HIT_DELAY, allowed_rewind
+from game.sim.combat.lag_compensation import LONGEST_BATCH, LONGEST_HIT_DELAY, allowed_rewind
 from game.sim.facts import PingMeasured
 from game.sim.fighter import Fighter
 from game.sim.match import Match
@@ -24,6 +25,7 @@ from net.security.rate_limits import TokenBucket
 ORDERS_PER_SECOND = 40  # a client sends fewer; what is over the limit waits for its repeat
 MOST_WAITING_ORDERS = 64
 _STALL = 2000  # ms between ticks, beyond which the match is not played through but skips ahead
+_HIT_DELAY_STEP = 10  # ms by which a player's link must change before its hit delay follows
 STALE_INVITE = "That invite no longer works, because its party is over or has a new one; ask for another."
 
 
@@ -44,6 +46,7 @@ class Room(ABC):
         self._paused = False
         self._state_is_stale = False  # so that a burst of changes is sent once, at the end of the tick
         self._check_due = 0
+        self._batch = int(LONGEST_BATCH)
 
     @property
     def players(self) -> int:
@@ -58,6 +61,14 @@ class Room(ABC):
     @property
     def idlest(self) -> Seat | None:
         return longest_idle(self.seats, self.match.now)
+
+    @property
+    def due(self) -> float:
+        """When it next has something to judge or to send again, on the server's clock."""
+        if self._paused:
+            return math.inf
+        # Half a ms more, or rounding could leave the room's time just short of the instant.
+        return self._epoch + (min(self.match.due, self._snapshots.repeat_due) + 0.5) / 1000
 
     def seats_of(self, person: Person) -> list[Seat]:
         """The seats that are held with the same identity and the same name."""
@@ -99,6 +110,7 @@ class Room(ABC):
             self._snapshots.forget_keyframe()  # it would show this fighter with its last client's orders
         self._welcome(seat, request.scripted)
         peer.send(Timing(now - self.match.now / 1000 if self._paused else self._epoch, self._paused))
+        self._send_pace(seat)
         peer.send(Joined(self.name, fighter.id if fighter else NOBODY, self._config.most_rewind))
         return seat
 
@@ -133,8 +145,7 @@ class Room(ABC):
                 break
             seat.next_order += 1
             seat.active_at, seat.warned = match.now, False
-            rewind = allowed_rewind(peer.delay, self._config.most_rewind) if type(order) is Attack else 0
-            match.order(fighter, order, rewind)
+            match.order(fighter, order, self._allowed_rewind(peer) if type(order) is Attack else 0)
 
     def request(self, seat: Seat, request: PartyRequest | Pause, now: float) -> None:
         if isinstance(request, Pause):
@@ -163,10 +174,19 @@ class Room(ABC):
             self._epoch = now - self.match.now / 1000
         self.tell_all(Timing(self._epoch, paused))
 
+    def promise(self, batch: int) -> None:
+        """Tell the clients for how many ms the server may hold a fact back."""
+        if batch != self._batch:
+            self._batch = batch
+            for seat in self.seats:
+                self._send_pace(seat)
+
+    def run_between_ticks(self, now: float) -> None:
+        time = self._time_at(now)
+        self._snapshots.publish_between_ticks(time, self.match.advance(time))
+
     def tick(self, now: float) -> None:
-        time = self.match.now if self._paused else int((now - self._epoch) * 1000)
-        if time > self.match.now + _STALL:
-            self.match.skip_to(time)
+        time = self._time_at(now)
         if not self._paused:
             self._bots.act(time)
         if time >= self._check_due:
@@ -189,6 +209,18 @@ class Room(ABC):
 
     @abstractmethod
     def _welcome(self, seat: Seat, scripted: bool) -> None: ...
+
+    def _time_at(self, now: float) -> int:
+        time = self.match.now if self._paused else int((now - self._epoch) * 1000)
+        if time > self.match.now + _STALL:
+            self.match.skip_to(time)
+        return time
+
+    def _allowed_rewind(self, peer: Peer) -> int:
+        return allowed_rewind(peer.delay, self._config.most_rewind, self._batch)
+
+    def _send_pace(self, seat: Seat) -> None:
+        seat.peer.send(Pace(self._batch, seat.hit_delay))
 
     def _bots_wanted(self, players: int) -> int:
         return min(self._config.bots, self._config.room_size - players)
@@ -230,13 +262,17 @@ class Room(ABC):
             seat.peer.send(Notice(sentence))
 
     def _check_players(self) -> None:
-        """Update the pings on the scoreboard, announce changes of team, and warn idle players."""
+        """Follow each player's link, announce changes of team, and warn idle players."""
         match = self.match
         seat_is_wanted = self._seats_are_scarce
         for seat in self.seats:
             if not (fighter := seat.fighter) or seat.away:
                 continue
-            fighter.lag = min(allowed_rewind(seat.peer.delay, self._config.most_rewind), LONGEST_HIT_DELAY)
+            hit_delay = min(self._allowed_rewind(seat.peer), LONGEST_HIT_DELAY)
+            if abs(hit_delay - seat.hit_delay) > _HIT_DELAY_STEP:
+                seat.hit_delay = hit_delay
+                self._send_pace(seat)
+            fighter.lag = seat.hit_delay
             ping = max(milliseconds(seat.peer.clock.rtt), 1)
             if not fighter.ping or abs(ping - fighter.ping) > 10 + ping / 5:
                 match.record(PingMeasured(match.now, fighter.id, ping))

@@ -49,6 +49,7 @@ class Seat:
     character: str
     warned: bool = False  # of being idle
     team: int = 0  # as the player last knew it
+    hit_delay: int = 0  # as the player was last told; see `Pace`
     next_order: int = 0
     away: bool = False  # timed out, but may come back
 

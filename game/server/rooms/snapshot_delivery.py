@@ -8,11 +8,16 @@ snapshot holds those from one number on: its baseline. Clients on one baseline s
 - On a clean link, repeats are wasted bytes, so the client is streamed each fact once. If it reports a gap, it
   goes back to its acknowledged baseline for a while.
 - A newcomer, or a client whose baseline has left the history, gets a keyframe: the whole world.
+
+A server with time to spare also sends facts between ticks, as they are made. A lossy link then gets the
+newest few again at short intervals, so that one lost copy does not cost it a whole tick.
 """
 
+import math
 from dataclasses import dataclass
 
 from game.messages import WIRE, Keyframe, Snapshot
+from game.sim.combat.lag_compensation import REPEAT_INTERVAL, repeats_for
 from game.sim.facts import Acknowledged, Fact, PingMeasured
 from game.sim.units import TICK_RATE
 from game.sim.world import World
@@ -44,6 +49,7 @@ class _Recipient:
 
 class SnapshotSender:
     def __init__(self, world: World) -> None:
+        self.repeat_due = math.inf  # the instant for the next `publish_between_ticks`, if there is no news
         self._world = world
         self._history: list[Fact] = []
         self._oldest = 1  # the number of the history's first fact
@@ -51,6 +57,8 @@ class SnapshotSender:
         self._streamed = 1  # the first fact that streaming clients have not been sent
         self._tick = 0
         self._quiet_ticks = 0  # ticks since the last fact
+        self._copies = 0  # of the newest change, so far
+        self._recent = 1, 1  # the first fact after each of the last two ticks
         self._keyframe: _EncodedSnapshot | None = None
         self._streaming: dict[Peer, None] = {}
         self._on_acked_baseline: dict[Peer, _Recipient] = {}
@@ -78,27 +86,58 @@ class SnapshotSender:
     def publish(self, time: int, facts: list[Fact]) -> None:
         """Called once a tick, with the world as these facts have left it."""
         self._tick += 1
-        self._quiet_ticks = 0 if facts else self._quiet_ticks + 1
-        self._next += len(facts)
-        self._history += facts
-        if self._worth_streaming(facts):
-            payload, self._streamed = self._delta(self._streamed), self._next
-            Peer.send_unreliable_to_all(self._streaming, payload)
+        self._quiet_ticks += 1
+        if (facts and self._add(facts)) or self._is_due_without_change():
+            self._stream()
+        self._recent = self._recent[1], self._next
         if self._on_acked_baseline:
             deltas: dict[int, bytes] = {}
             for peer, client in list(self._on_acked_baseline.items()):
                 self._send_delta(peer, client, time, deltas)
+            self._plan_repeat(time)
         keep = _LARGEST_DELTA + 8 * len(self._world.fighters)  # a few seconds of busy play
         if len(self._history) > keep * 3 // 2:
             del self._history[:-keep]
             self._oldest = self._next - keep
             self._streamed = max(self._streamed, self._oldest)
 
-    def _worth_streaming(self, facts: list[Fact]) -> bool:
-        """A change is sent in the tick that made it. Bookkeeping waits a little, to share a datagram."""
+    def publish_between_ticks(self, time: int, facts: list[Fact]) -> None:
+        is_change = bool(facts) and self._add(facts)
+        if is_change:
+            self._stream()
+        if is_change or time >= self.repeat_due:
+            # Not from each client's own baseline, which on a slow link would multiply the bytes.
+            baseline, payload = max(self._recent[0], self._oldest, self._next - _LARGEST_DELTA), b""
+            for peer, client in self._on_acked_baseline.items():
+                if self._wants_copy(peer, client):
+                    peer.send_unreliable(payload := payload or self._delta(baseline))
+            self._plan_repeat(time)
+
+    def _add(self, facts: list[Fact]) -> bool:
+        """True if there is a change among them, which is sent at once."""
+        self._quiet_ticks = 0
+        self._next += len(facts)
+        self._history += facts
         for fact in facts:
             if type(fact) not in _BOOKKEEPING:
+                self._copies = 0
                 return True
+        return False
+
+    def _stream(self) -> None:
+        payload, self._streamed = self._delta(self._streamed), self._next
+        Peer.send_unreliable_to_all(self._streaming, payload)
+
+    def _wants_copy(self, peer: Peer, client: _Recipient) -> bool:
+        return client.confirmed < self._next and self._copies < repeats_for(peer.loss) + 1
+
+    def _plan_repeat(self, time: int) -> None:
+        self._copies += 1
+        wanted = any(self._wants_copy(*recipient) for recipient in self._on_acked_baseline.items())
+        self.repeat_due = time + REPEAT_INTERVAL if wanted else math.inf
+
+    def _is_due_without_change(self) -> bool:
+        """Bookkeeping waits a little, to share a datagram with a change."""
         if self._streamed < self._next:
             return self._quiet_ticks >= 2 or self._tick % 4 == 0
         return self._quiet_ticks % TICK_RATE == _KEEPALIVE_TICK

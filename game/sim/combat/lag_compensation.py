@@ -13,38 +13,50 @@ from collections.abc import Callable
 
 from game.sim.units import TICK_RATE
 
-BACKDATING = 17  # ms; an order counts from the last frame, so that it has moved the fighter by this one
-REPEAT_INTERVAL = 15  # ms between copies of a new order on a lossy link
+BACKDATING = (
+    17  # ms at most; an order counts from the last frame, so that it has moved the fighter by this one
+)
+REPEAT_INTERVAL = 6  # ms at least between copies of an order or a fact on a lossy link
+LONGEST_BATCH = 1000 / TICK_RATE  # ms for which the busiest server lets orders gather
 BLOW_MARGIN = 0.15  # units in a rewound blow's favour, since a client's clocks drift during the wind-up
 FRAME_GRACE = 20  # ms; a touch is drawn up to a frame late, and a defence until then looks in time
 LONGEST_HIT_DELAY = 350  # ms after a click for which a hit may wait for its target to have seen it
 
-_TICK = 1000 / TICK_RATE
-_SLACK = 6  # ms, for scheduling on either machine
+_SLACK = 2  # ms, for scheduling on either machine
 _TOLERATED_LOSS = 0.003  # the share of orders and facts that may come late because every copy was lost
 _WORST_LOSS = 0.3
-_LEEWAY = 2 * _TICK  # the two ends measure the link apart, and a client's margins shrink only slowly
+_LEEWAY = 75  # ms; the two ends measure the link apart, and a client's margins shrink only slowly
 
 
-def margins(rtt: float, jitter: float, loss: float, most_rewind: int) -> tuple[float, float]:
+def margins(
+    rtt: float, jitter: float, loss: float, most_rewind: int, batch: float, frame: float = BACKDATING
+) -> tuple[float, float]:
     """How many ms ahead of the server a client gives orders, and how many behind it it draws the others.
 
-    Each is half the round trip, plus the jitter, plus time for the repeats that the loss calls for.
+    Each is half the round trip, plus room for the jitter and for the repeats that the loss calls for. An
+    order is backdated by the client's `frame`, and a fact may wait for the server's `batch`; both are ms.
     """
-    lead = rtt * 500 + BACKDATING + _SLACK
-    delay = rtt * 500 + _TICK + _SLACK
-    repeats = _repeats(loss)
-    extra_lead = jitter * 1000 + repeats * REPEAT_INTERVAL
-    extra_delay = jitter * 1000 + repeats * _TICK
+    lead = rtt * 500 + frame + _SLACK
+    delay = rtt * 500 + batch + _SLACK
+    # Not the sum, since a message whose first copies are lost is seldom the slowest on its way as well.
+    extra_lead = math.hypot(jitter * 1000, repeats_for(loss) * max(frame, REPEAT_INTERVAL))
+    extra_delay = math.hypot(jitter * 1000, repeats_for(loss) * max(batch, REPEAT_INTERVAL))
     # Hits are judged by what was drawn only within the server's rewind, and a miss is worse than a wobble.
-    spare = max(most_rewind - _TICK / 2 - lead - delay, _TICK)
+    spare = max(most_rewind - BACKDATING - lead - delay, LONGEST_BATCH)
     share = min(spare / (extra_lead + extra_delay + 1), 1)
     return lead + extra_lead * share, delay + extra_delay * share
 
 
-def allowed_rewind(measured_delay: Callable[[float], float], most_rewind: int) -> int:
+def repeats_for(loss: float) -> float:
+    """How many more copies of a message it takes for one of them to be nearly sure to arrive."""
+    return max(math.log(_TOLERATED_LOSS) / math.log(min(loss, _WORST_LOSS)) - 1, 0) if loss else 0
+
+
+def allowed_rewind(measured_delay: Callable[[float], float], most_rewind: int, batch: float) -> int:
     """The most ms that the server rewinds for a client. `measured_delay` is its `Peer.delay`."""
-    return min(int(measured_delay(_FOR_REPEATS) * 1000 + _ON_A_PERFECT_LINK + _LEEWAY), most_rewind)
+    for_repeats = _MOST_REPEATS * (BACKDATING + batch) / 1000
+    allowed = int(measured_delay(for_repeats) * 1000 + BACKDATING + batch + 2 * _SLACK + _LEEWAY)
+    return allowed if allowed < most_rewind else most_rewind
 
 
 def rewind_for(at: int, seen: int, allowed: int) -> int:
@@ -57,14 +69,4 @@ def hit_lands_at(click: int, touch: float, lag: float) -> int:
     return math.ceil(max(click + lag, touch + FRAME_GRACE))
 
 
-def expected_lag(lead_and_delay: float) -> float:
-    """A client's guess at the `lag` that the server allows it, from the gap between its two instants."""
-    return min(lead_and_delay + _LEEWAY, LONGEST_HIT_DELAY)
-
-
-def _repeats(loss: float) -> float:
-    return max(math.log(_TOLERATED_LOSS) / math.log(min(loss, _WORST_LOSS)) - 1, 0) if loss else 0
-
-
-_FOR_REPEATS = _repeats(_WORST_LOSS) * (REPEAT_INTERVAL + _TICK) / 1000  # seconds
-_ON_A_PERFECT_LINK = sum(margins(0, 0, 0, 0))
+_MOST_REPEATS = repeats_for(_WORST_LOSS)

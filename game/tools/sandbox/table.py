@@ -10,7 +10,7 @@ from game.server.operations.config import Config
 from game.server.rooms.room import Room
 from game.server.rooms.seat import Seat
 from game.sim.match import Match
-from game.sim.units import MOST_FIGHTERS, TICK_RATE
+from game.sim.units import MOST_FIGHTERS
 from game.tools.link_simulator import LinkConditions
 from game.tools.sandbox.network import STEP, Host, Network, identity
 from net import Limits
@@ -21,13 +21,7 @@ class Table:
         self.network = network
         self.game = GameServer(config, network.clock)
         self.server = network.serve(WIRE, self.game, limits or config.limits)
-        self._tick_due = network.now
-        network.tickers.append(self._tick)
-
-    def _tick(self) -> None:
-        if (now := self.network.now) >= self._tick_due:
-            self._tick_due = max(self._tick_due + 1 / TICK_RATE, now)
-            self.game.tick(now)
+        network.tickers.append(lambda: self.game.run(network.now))
 
 
 class ServedMatch(Table):

@@ -51,3 +51,15 @@ def test_a_late_keyframe_does_not_turn_the_world_back(receiver):
     take(receiver, 10)
     assert not receiver.take_keyframe(Keyframe(0, 0, 10, ()))
     assert receiver.acknowledge() == (11, False)
+
+
+def test_snapshots_that_overtook_another_are_taken_as_soon_as_it_comes(receiver):
+    assert take(receiver, 13) == take(receiver, 11, 12) == take(receiver, 15) == []
+    assert take(receiver, 10, 11) == [10, 11, 12, 13]
+    assert take(receiver, 14) == [14, 15]
+
+
+def test_only_the_last_few_early_snapshots_are_kept(receiver):
+    for number in range(11, 1000):
+        take(receiver, number)
+    assert take(receiver, 10) == [10]

@@ -58,3 +58,12 @@ def test_an_order_counts_from_the_last_frame_unless_that_was_long_ago():
     timeline = timeline_on()
     assert timeline.instant_for_order(16) == int(timeline.own)
     assert timeline.instant_for_order(500) > timeline.own + 450
+
+
+@pytest.mark.parametrize("frame", [4, 7, 16])
+def test_an_order_is_due_just_after_it_arrives_at_any_frame_rate(frame):
+    timeline = timeline_on()
+    for local in range(frame, 3000, frame):
+        timeline.advance(local, ROOM + local, Link(), REWIND)
+    now = local + frame
+    assert 0 < timeline.instant_for_order(now) - (ROOM + now) <= 3

@@ -22,7 +22,7 @@ from net import (
 from net.identity import Identity
 from tests.support.certificates import certify
 from tests.support.chatter import WIRE, Blip, Note, Recorder, listen, numbers
-from tests.support.live import PATIENCE, net_server, wait_for
+from tests.support.live import PATIENCE, in_background, net_server, wait_for
 from tests.support.network import identity
 
 needs_ipv6 = pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
@@ -273,3 +273,16 @@ def test_a_reset_connection_resumes_by_itself():
         net.send(Note(1))
         wait_for(lambda: heard[Note], net)
         assert (heard[Connected], net.state) == ([Connected(False), Connected(True)], State.CONNECTED)
+
+
+def test_the_time_that_a_batching_server_sleeps_is_no_part_of_the_round_trip():
+    handler, nap = Recorder(), 0.25
+
+    def serve(stop):
+        while not stop.is_set():
+            server.poll(nap, batch=True)
+
+    server = NetServer(WIRE, handler, identity(), port=0)
+    with server, in_background(serve), client(server.address) as (net, _):
+        wait_for(lambda: net.link.transport == "udp" and len(net.round_trips) >= 9, net)
+        assert net.link.rtt < nap / 5 and handler.peers[0].clock.rtt < nap / 5

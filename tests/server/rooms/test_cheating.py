@@ -117,7 +117,7 @@ def test_an_attacker_cannot_pick_a_moment_that_it_never_saw():
 @pytest.mark.parametrize("lie", ["echo", "loss"])
 def test_lying_about_the_link_gains_no_rewind(lie):
     table, eve, _ = duel()
-    session, honest = eve.player.host.core.session, allowed_rewind(eve.seat.peer.delay, 400)
+    session, honest = eve.player.host.core.session, allowed_rewind(eve.seat.peer.delay, 400, 4)
     send_heartbeat = session.send_heartbeat
 
     def lying(now, udp):
@@ -129,7 +129,7 @@ def test_lying_about_the_link_gains_no_rewind(lie):
 
     session.send_heartbeat = lying
     table.run(30)
-    assert allowed_rewind(eve.seat.peer.delay, 400) <= honest < 140
+    assert allowed_rewind(eve.seat.peer.delay, 400, 4) <= honest < 140
 
 
 def test_a_repeated_message_counts_once():

@@ -1,9 +1,12 @@
 """What a client is sent, tick by tick, for what it has acknowledged."""
 
+import math
+
 import pytest
 
 from game.messages import WIRE, Keyframe, Snapshot
 from game.server.rooms.snapshot_delivery import SnapshotSender
+from game.sim.combat.lag_compensation import REPEAT_INTERVAL
 from game.sim.facts import Acknowledged, Spawned
 from game.sim.units import TICK_RATE
 from game.sim.world import World
@@ -44,6 +47,11 @@ class Delivery:
         for link in self.links:
             link.payloads.clear()
         self.sender.publish(0, list(facts))
+
+    def between_ticks(self, time, *facts):
+        for link in self.links:
+            link.payloads.clear()
+        self.sender.publish_between_ticks(time, list(facts))
 
     def quiet(self, link, ticks):
         """Run ticks without facts. Returns what the link got, by the tick's number from 1."""
@@ -184,3 +192,28 @@ def test_a_removed_client_gets_nothing(room, loss):
     room.sender.remove(link)
     room.tick(A)
     assert not link.got
+
+
+def test_a_change_between_ticks_leaves_at_once_and_is_not_streamed_again(room):
+    link = room.join()
+    room.between_ticks(1, A)
+    assert link.got == [Snapshot(1, (A,))]
+    room.tick()
+    assert not link.got and room.sender.repeat_due == math.inf
+
+
+@pytest.mark.parametrize(("loss", "copies"), [(0.02, 2), (0.1, 3), (0.3, 5)])
+def test_a_lossy_link_gets_a_new_fact_again_well_before_the_next_tick(room, loss, copies):
+    link, sent_at = room.join(loss), []
+    for time in range(1, 33):
+        room.between_ticks(time, *[A] * (time == 1))
+        sent_at += [time] * (link.got == [Snapshot(1, (A,))])
+    assert sent_at == [1 + copy * REPEAT_INTERVAL for copy in range(copies)]
+
+
+def test_between_ticks_a_lossy_link_gets_only_the_newest_of_its_unacknowledged_facts(room):
+    link = room.join(loss=0.1)
+    room.tick(A)
+    room.tick(B)
+    room.between_ticks(1, C)
+    assert link.got == [Snapshot(2, (B, C))]

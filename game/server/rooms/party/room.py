@@ -111,6 +111,13 @@ class Party(Room):
         super().tick(now)
         budget.charge(now, time.thread_time() - began)
 
+    def run_between_ticks(self, now: float) -> None:
+        began = time.thread_time()
+        super().run_between_ticks(now)
+        self._budgets.of(self._check_owner(now).seat.person.origin, now).charge(
+            now, time.thread_time() - began
+        )
+
     # What a Room leaves to its kinds.
 
     def _bots_wanted(self, players: int) -> int:
