@@ -18,6 +18,7 @@ from net.wires.schema import Message, Range, Size, message
 
 Health = Annotated[int, Range(0, 1000)]
 Ping = Annotated[int, Range(0, 9999)]
+RulesText = Annotated[str, Size(rules.LONGEST_TEXT)]
 EffectName = Annotated[str, Size(24)]
 CharacterIndex = Annotated[int, Range(0, rules.MOST_PLAYABLE - 1)]  # into `Rules.playable`
 # A party may choose these two in place of the rule set's own. 0 keeps those.
@@ -369,9 +370,9 @@ class MatchStarted(Message):
     """Fighters stay in the room, but are down and have no score."""
 
     at: Instant
-    rules: Annotated[str, Size(rules.LONGEST_TEXT)]
+    rules: RulesText
     arena: Annotated[str, Size(arena_file.LONGEST_TEXT)]
-    characters: Annotated[str, Size(rules.LONGEST_TEXT)] = ""  # the server's built-in ones
+    characters: RulesText = ""  # the server's built-in ones
     score_limit: ScoreLimit = 0
     time_limit: TimeLimit = 0
 
