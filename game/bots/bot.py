@@ -189,8 +189,8 @@ class Bot:
             self._travel(here, post.place, hurry=True)
         elif pickup := tactics.choose_pickup(here, exposed or distance < 5 or post is not None):
             self._travel(here, pickup, hurry=exposed and tactics.wounded)
-        elif not exposed and (spring := tactics.spring(here)):
-            self._travel(here, spring.far_end)
+        elif not exposed and (healing := tactics.healing_ground(here)):
+            self._travel(here, healing.far_end)
         elif self._retreating_since is not None:
             if controls.is_idle or was_hit or not self._goal:
                 self._goal = None

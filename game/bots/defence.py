@@ -9,6 +9,7 @@ from game.bots.controls import Controls
 from game.bots.geometry import bearing, offset
 from game.bots.kit import beats_guard
 from game.bots.opponent import Opponent
+from game.bots.terrain import TerrainSense
 from game.sim.combat import guard
 from game.sim.combat.characters import Arc, Area, Projectile
 from game.sim.combat.hazards import Hazard
@@ -42,6 +43,7 @@ class Defence:
         self.engaged_until = 0.0  # an attack before this would spoil the answer
         self._controls = controls
         self._me = controls.me
+        self._terrain = TerrainSense(controls)
         self._unseen: list[tuple[int, list[Hazard]]] = []  # with the instant at which they sink in
         self._known: list[Hazard] = []
         self._plan: _Plan | None = None
@@ -84,7 +86,7 @@ class Defence:
                 self._plan = None
                 plan.carry_out()
             return True
-        return now < self._guard_until and self._me.is_under("guard", now)
+        return self._terrain.flee(here) or (now < self._guard_until and self._me.is_under("guard", now))
 
     def lower_guard(self) -> None:
         now = self._controls.perception.now
@@ -123,8 +125,10 @@ class Defence:
         return raised
 
     def allows(self, way: list[Point]) -> bool:
-        """False for a walk into an attack that it knows of, and is now clear of."""
+        """False for a walk into fire or a blast, or into an attack that it knows of and is now clear of."""
         now = self._controls.perception.now
+        if not self._terrain.is_safe(way):
+            return False
         return not self._known or self._is_safe(way, now) or bool(self._first_danger(self._me))
 
     def _is_safe(self, way: list[Point], at: int) -> bool:
@@ -225,9 +229,9 @@ class Defence:
             return False
         attacker, attack = controls.world.fighters.get(danger.hazard.owner), controls.kit[0]
         there = attacker.position(now) if attacker else here
-        ends = [arena.walk(*here, *offset(here, angle, rules.dash_distance)) for angle in ways]
+        ends = [arena.dash(*here, *offset(here, angle, rules.dash_distance)) for angle in ways]
         if attack.is_melee:  # through the attack, and on to the attacker
-            ends.append(arena.walk(*here, *offset(here, bearing(here, there), rules.dash_distance)))
+            ends.append(arena.dash(*here, *offset(here, bearing(here, there), rules.dash_distance)))
 
         def merit(end: Point) -> float:
             covered = type(danger.hazard.part) is Area and danger.hazard.covers(end)

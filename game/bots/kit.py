@@ -62,8 +62,10 @@ def _read(slot: Slot, ability: Ability) -> Move:
     purpose = Purpose.STRIKE
     if slot is not Slot.ATTACK and any(type(other) is Wall for other in ability.parts):
         purpose = Purpose.WALL
+    elif part.heal and (slot is not Slot.ATTACK or not part.is_harmful):
+        purpose = Purpose.HEAL
     elif not (part.is_harmful or ability.ray):
-        purpose = Purpose.HEAL if part.heal else Purpose.WALL if type(part) is Wall else purpose
+        purpose = Purpose.WALL if type(part) is Wall else purpose
         purpose = Purpose.TRAVEL if type(part) is Movement else purpose
     delay, slowness, over_walls = milliseconds(ability.wind_up), 0.0, False
     reach, best = part.range, 0.7 * min(part.range, FURTHEST_SHOT)

@@ -6,12 +6,14 @@ from game.bots.controls import Controls
 from game.bots.geometry import bearing, offset
 from game.bots.kit import Move, Purpose, beats_guard
 from game.bots.opponent import Opponent
+from game.bots.terrain import TerrainSense
 from game.sim.combat import guard
 from game.sim.combat.characters import Area, Projectile, Slot
 from game.sim.rules import OnTheMove
 from game.sim.units import Point
 
 _WALL_GAP = 1.8  # units from its maker
+_NEST = 6  # units
 _IMPATIENCE = 0.3  # the chance, at each look, that it spends a skill or a special without an opening
 
 
@@ -20,6 +22,7 @@ class Offence:
         self._controls = controls
         self._me = controls.me
         self._perception = controls.perception
+        self._terrain = TerrainSense(controls)
 
     def choose(self, here: Point, foe: Opponent | None, retreating: bool) -> tuple[Move, Point] | None:
         """The strongest move that is worth using now, and its aim."""
@@ -39,7 +42,8 @@ class Offence:
             elif move.purpose is Purpose.TRAVEL:
                 point = self._close_in(move, here, foe)
             elif not retreating or math.dist(here, foe.place) < move.best_range:
-                point = self._strike(move, here, foe)
+                prop = move.slot is Slot.ATTACK and self._terrain.prop_to_strike(move, here, foe.place)
+                point = prop or self._strike(move, here, foe)
             if point:
                 return move, point
         return None
@@ -68,6 +72,8 @@ class Offence:
             return None
         if movement and not (movement.leap or controls.world.arena.can_walk(here, there)):
             return None
+        if movement and not controls.kit[0].is_melee and self._is_a_nest(there) and controls.thinks_of_it():
+            return None
         if self._is_guarded(move, here, foe) and controls.thinks_of_it():
             return None
         if self._is_a_long_shot(move, distance, foe, lands) and controls.thinks_of_it(0.8):
@@ -79,6 +85,12 @@ class Offence:
         angle = bearing(origin, there) + dice.gauss(0, difficulty.shake)
         exact = type(move.part) is Area or (movement and movement.leap)
         return offset(origin, angle, math.dist(origin, there) if exact else move.reach + 2)
+
+    def _is_a_nest(self, there: Point) -> bool:
+        """A team will all turn on someone who flies in among them."""
+        team = self._me.team
+        near = [side for _, side, at in self._perception.standing if team and math.dist(at, there) < _NEST]
+        return sum(side != team for side in near) > max(near.count(team), 1)
 
     def _is_guarded(self, move: Move, here: Point, foe: Opponent) -> bool:
         if not foe.guarding or beats_guard(move.part):
@@ -109,6 +121,7 @@ class Offence:
         return distance <= max(move.best_range, 3) and controls.dice.random() < _IMPATIENCE
 
     def _has_wall_behind(self, here: Point, there: Point, push: float) -> bool:
+        """Or a keg, or a pit."""
         return not self._controls.world.arena.can_walk(there, offset(there, bearing(here, there), push))
 
     def _heal(self, move: Move, here: Point) -> Point | None:

@@ -3,7 +3,9 @@
 import math
 from collections import Counter
 
+from game.sim.arena.grid import Arena
 from game.sim.arena.pathfinding import find_path
+from game.sim.arena.tiles import VENTS
 from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
 from game.sim.units import Point
@@ -14,6 +16,7 @@ _RING_MARGIN = 1.0
 # Searches are paid for by the length of the way found, which is a fair guide to the work of finding it.
 _SEARCH_UNITS_PER_SECOND = 900
 _MOST_SAVED = 90
+_SPRING_COST = 4  # units that could be walked during the flight, and a little more
 _VIEW = 15, 11  # units from the middle of a player's screen to its side and to its top
 
 
@@ -29,12 +32,16 @@ class Perception:
         self._search_allowance: float = _MOST_SAVED
         self._hazards: set[Hazard] = set()
         self._standing: list[tuple[Fighter, int, Point]] | None = None
+        self._surveyed: Arena | None = None
+        self.vents = ""  # the marks of those that the arena has
 
     def move_on(self, now: int) -> None:
         earned = (now - self.now) / 1000 * _SEARCH_UNITS_PER_SECOND
         self._search_allowance = min(self._search_allowance + earned, _MOST_SAVED)
         self.now = now
         self._standing = None
+        if self._surveyed is not (base := self.world.arena.base):
+            self._surveyed, self.vents = base, "".join(mark for mark in VENTS if base.find(mark))
 
     @property
     def standing(self) -> list[tuple[Fighter, int, Point]]:
@@ -71,6 +78,11 @@ class Perception:
         if self._search_allowance <= 0 and arena.walk(*start, *goal) != goal:
             return None
         points = find_path(arena, start, goal)
+        length = sum(map(math.dist, [start, *points], points))
         if len(points) != 1:
-            self._search_allowance -= sum(map(math.dist, [start, *points], points)) or _MOST_SAVED
+            self._search_allowance -= length or _MOST_SAVED
+        for pad, landing in arena.launches if arena.has_terrain else ():
+            is_shorter = math.dist(start, pad) + _SPRING_COST + math.dist(landing, goal) < length
+            if is_shorter and arena.can_walk(start, pad) and arena.can_walk(landing, goal):
+                return [pad]
         return points

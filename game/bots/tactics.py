@@ -9,6 +9,7 @@ from game.bots.objectives import OBJECTIVES
 from game.bots.objectives.base import Objective, Post
 from game.bots.opponent import Opponent
 from game.bots.perception import on_screen
+from game.bots.terrain import TerrainSense
 from game.sim.combat.effects import EFFECTS
 from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
@@ -29,6 +30,7 @@ class Tactics:
         self._perception = controls.perception
         self._world = controls.world
         self._dice = controls.dice
+        self._terrain = TerrainSense(controls)
         self._boldness = self._dice.uniform(0.8, 1.2)  # times the best range is where it likes to fight
         self._circling = self._dice.choice((-1, 1))
         self._searched: list[Point] = []
@@ -84,11 +86,12 @@ class Tactics:
         for (x, y, kind), back in zip(world.arena.pickups, world.pickups_back, strict=False):
             worth = 3 * missing if EFFECTS[kind].heal else 1
             effort = math.dist(here, (x, y)) / worth if worth and back <= perception.now else math.inf
-            if effort < least and math.hypot(x, y) < safe_radius and on_screen(here, (x, y)):
+            is_near = effort < least and math.hypot(x, y) < safe_radius and on_screen(here, (x, y))
+            if is_near and world.arena.tile_at(x, y) in world.arena.main_floor:
                 best, least = (x, y), effort
         return best
 
-    def spring(self, here: Point) -> Hazard | None:
+    def healing_ground(self, here: Point) -> Hazard | None:
         """Healing ground that is worth standing on."""
         now, side = self._perception.now, self._me.side
         for hazard in self._world.hazards.values() if self.health < 0.85 else ():
@@ -117,9 +120,9 @@ class Tactics:
         if attack.over_walls and not foe.attack.over_walls:
             hide, threat = True, foe.expected(perception.now + 300)
         safe_radius = perception.safe_radius
-        spring = self.spring(here)
+        healing = self.healing_ground(here)
         stride = max(self._me.character.walk_speed * self.step_time / 800, 1.5)
-        if spring or (attack.over_walls and not perception.in_sight(here, foe.place)):
+        if healing or (attack.over_walls and not perception.in_sight(here, foe.place)):
             stride = 2  # it is well placed, and a long step would lose that
         allies = self._allies_near(here, stride + _ELBOW_ROOM)
 
@@ -129,7 +132,8 @@ class Tactics:
             score = min(math.dist(here, spot), stride * 0.7) - 0.6 * abs(math.dist(spot, threat) - liked)
             score += cover if perception.in_sight(spot, threat) != hide else 0
             score -= any(math.dist(spot, ally) < _ELBOW_ROOM for ally in allies) if allies else 0
-            score -= 2 * max(math.dist(spot, spring.far_end) - 0.8 * spring.radius, 0) if spring else 0
+            score -= 2 * max(math.dist(spot, healing.far_end) - 0.8 * healing.radius, 0) if healing else 0
+            score += self._terrain.merit(spot, threat)
             score -= 4 * self.post.excess(spot) if self.post else 0
             return score - 3 * max(math.hypot(*spot) - safe_radius, 0)
 
