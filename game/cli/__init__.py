@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from game.cli import admin, probes, serve, simulate, window
+from game.cli import admin, bot, probes, serve, simulate, window
 from game.common.files import FileError
 from game.common.invite_codes import without_invites
 from game.common.release import RELEASE
@@ -33,6 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     admin.add_commands(commands)
     probes.add_commands(commands)
     simulate.add_commands(commands)
+    bot.add_commands(commands)
     options = parser.parse_args(arguments)
     try:
         return options.run(options) or 0

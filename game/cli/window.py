@@ -45,7 +45,9 @@ def add_commands(parser: argparse.ArgumentParser, commands: Commands) -> None:
 
     play = commands.add_parser("play", help="fight bots at once")
     add_match_options(play)
-    play.set_defaults(run=_play, bots=_BOTS, bot_level=Level.EASY.value)
+    about = "seat your own bot, a Python file with a function act(player); may be given again"
+    play.add_argument("--bot-file", metavar="FILE", type=Path, action="append", default=[], help=about)
+    play.set_defaults(run=_play, bot_level=Level.EASY.value)
 
     join = commands.add_parser(
         "join",
@@ -130,12 +132,16 @@ def _play(options: argparse.Namespace) -> None:
         raise SystemExit(
             f"This mode has no character {options.character!r}; {suggest(options.character, known)}"
         )
+    from game.client.bot_file import BotFile
     from game.view.scenes.client import ClientScene
     from game.view.scenes.destination import Destination, OwnServer
 
-    seats = min(max(Config.room_size, options.bots + 1), MOST_FIGHTERS)
+    bot_files = tuple(BotFile.read(path).path for path in options.bot_file)
+    if options.bots is None:
+        options.bots = 0 if bot_files else _BOTS
+    seats = min(max(Config.room_size, options.bots + len(bot_files) + 1), MOST_FIGHTERS)
     destination = Destination(
-        own=OwnServer((*match_arguments(options), f"--room-size={seats}")),
+        own=OwnServer((*match_arguments(options), f"--room-size={seats}"), bot_files=bot_files),
         name=options.name or "",
         lesson=lesson_from(options),
         character=options.character,

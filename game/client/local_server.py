@@ -14,6 +14,22 @@ from net.wires.wire import CLOSING_TIME
 _PORT_TROUBLE = Reason.PORT_IN_USE, Reason.BAD_ADDRESS  # the second is for a port that needs privileges
 
 
+def start_command(arguments: Sequence[str], password: str) -> subprocess.Popen[str]:
+    """`brawl` in a child process, with all that it prints in one pipe."""
+    program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-uP", "-m", "game"]
+    search_path = os.pathsep.join(filter(None, [str(ASSETS.parent), os.environ.get("PYTHONPATH")]))
+    return subprocess.Popen(
+        [*program, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=os.environ | {"BRAWL_PASSWORD": password, "PYTHONPATH": search_path, "PYTHONIOENCODING": "utf-8"},
+        encoding="utf-8",
+        errors="replace",
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
 class LocalServer:
     """Starts at once. Soon either `address` and `fingerprint` are set, or `failure` is."""
 
@@ -52,20 +68,8 @@ class LocalServer:
                 self._child.kill()
 
     def _start(self, port: int) -> subprocess.Popen[str]:
-        program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", "game"]
-        search_path = os.pathsep.join(filter(None, [str(ASSETS.parent), os.environ.get("PYTHONPATH")]))
         # The child ends when its standard input does, which the system sees to however this process dies.
-        return subprocess.Popen(
-            [*program, *self._arguments, f"--port={port}"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env=os.environ
-            | {"BRAWL_PASSWORD": self._password, "PYTHONPATH": search_path, "PYTHONIOENCODING": "utf-8"},
-            encoding="utf-8",
-            errors="replace",
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        return start_command([*self._arguments, f"--port={port}"], self._password)
 
     def _supervise(self, spare_ports: Sequence[int]) -> None:
         """The server itself tries each port, since one that was probed first could be taken meanwhile."""

@@ -1,5 +1,6 @@
 """A player without a window. The window, people's own bots and the tests all use this one client."""
 
+import math
 import time
 from typing import Self
 
@@ -47,6 +48,14 @@ class Player:
     @property
     def others(self) -> list[DrawnFighter]:
         return [fighter for fighter in self.world.fighters.values() if fighter.id != self.world.my_id]
+
+    @property
+    def enemies(self) -> list[DrawnFighter]:
+        """Those who are up, the nearest first. A watcher has none."""
+        if not (me := self.me):
+            return []
+        enemies = [f for f in self.world.fighters.values() if f.state.hp and f.state.side != me.state.side]
+        return sorted(enemies, key=lambda enemy: math.hypot(enemy.x - me.x, enemy.y - me.y))
 
     @property
     def chat(self) -> list[ChatLine]:

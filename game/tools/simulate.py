@@ -60,6 +60,7 @@ class Outcome(NamedTuple):
 
 
 def run(experiment: Experiment, matches: int, processes: int = 1) -> Iterator[Outcome]:
+    setups.cache_clear()  # a file may have changed since the last run
     setups(experiment.mode, experiment.arena)  # a bad file is reported once, from here
     play_one = functools.partial(play, experiment)
     processes = min(processes, matches // (_LEAST_SHARE if experiment.duel else 1))
@@ -76,13 +77,14 @@ def run(experiment: Experiment, matches: int, processes: int = 1) -> Iterator[Ou
         pool.shutdown(cancel_futures=True)
 
 
+@functools.lru_cache(maxsize=1)
 def setups(mode: str, arena: str) -> list[MatchSetup]:
     return list(itertools.islice(Rotation([mode], [arena] if arena else []), len(ARENAS_WITH_COVER)))
 
 
 def play(experiment: Experiment, number: int) -> Outcome:
     dice = random.Random(f"{experiment.seed} {number}")
-    setup = dice.choice(_cached_setups(experiment.mode, experiment.arena))
+    setup = dice.choice(setups(experiment.mode, experiment.arena))
     box = Sandbox(*setup, bot_level=experiment.level, seed=dice.getrandbits(64), duel=experiment.duel)
     match, world = box.match, box.match.world
     characters = _line_up(experiment, setup[0], number, dice)
@@ -116,9 +118,6 @@ def play(experiment: Experiment, number: int) -> Outcome:
     ]
     attacks = (fact.at for _, news in match.tape for fact in news if type(fact) in _ATTACKS)
     return Outcome(entrants, (match.now - next(attacks, 0)) / 1000)
-
-
-_cached_setups = functools.lru_cache(maxsize=1)(setups)
 
 
 def _line_up(experiment: Experiment, rules: Rules, number: int, dice: random.Random) -> list[str]:

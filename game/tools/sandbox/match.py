@@ -35,6 +35,9 @@ class SandboxMatch(Match):
         elif self.world.phase is Phase.FIGHT and any(f.deaths for f in self.world.fighters.values()):
             self.end_match()
 
+    def _is_tied(self) -> bool:
+        return not self.duel and super()._is_tied()
+
     def end_match(self) -> None:
         if not self.duel:
             super().end_match()

@@ -25,6 +25,7 @@ from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import MatchMenu
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
 from game.view.scenes.outcomes import outcome_screen
+from game.view.scenes.own_bots import OwnBots
 from game.view.scenes.rooms import Rooms
 from game.view.text.language import _
 from game.view.widgets.page import Label, Page
@@ -47,6 +48,7 @@ class ClientScene(Menu):
         self._way_back: last_party.LastParty | None = None
         self._asked = False  # for a seat or for the rooms
         self._rejoined = False  # after watching, to ask for a seat
+        self._bots = OwnBots(destination.own.bot_files if destination.own else (), app.notices)
         if own := destination.own:
             self.destination = replace(destination, private=own.hosted)
             host = bind_address() if own.hosted else "127.0.0.1"
@@ -88,6 +90,7 @@ class ClientScene(Menu):
             self.fail(self.server.failure)
 
     def update_covered(self, dt: float) -> None:
+        self._bots.update()
         party = self.player and self.player.party
         if self._way_back and party and party.me and party.me.name != self._shown_name:
             self._name = self._shown_name = party.me.name
@@ -106,6 +109,7 @@ class ClientScene(Menu):
             if self.player:
                 self.player.close(wait)
         finally:
+            self._bots.close()
             if self.server:
                 self.server.close(wait)
 
@@ -119,8 +123,8 @@ class ClientScene(Menu):
             me = player.party.me
             self.destination = replace(self.destination, name=self._name, watch=bool(me and me.watching))
             if self.server and not self.server.failure and failure.reason in _CUT_OFF:
-                # With guests in it the party is still open, and otherwise it has to be opened anew.
-                self.destination = replace(self.destination, private=not self.hosting.guests)
+                # With others in it the party is still open, and otherwise it has to be opened anew.
+                self.destination = replace(self.destination, private=len(player.party.members) == 1)
                 self._rejoin(self.destination.watch)  # the host's own trouble must not end the party
                 return
         if player and player.connection.room:  # joining again means that room
@@ -182,6 +186,9 @@ class ClientScene(Menu):
         elif player.failure:
             self.fail(player.failure)
         elif player.in_match:
+            if server := self.server:
+                room = player.connection.room
+                self._bots.start(str(server.address), server.fingerprint, room, destination.password)
             self._arrive(self._match_scene(player))
             can_wait = destination.own or player.world.phase is Phase.LOBBY
             if destination.briefing and can_wait and not self.app.settings.seen_controls:
@@ -212,7 +219,7 @@ class ClientScene(Menu):
             kind = LessonScene
         scene = kind(app, player, self.hosting, open_menu, self.fail, take_seat)
         if self.hosting:
-            self.hosting.scene = scene
+            self.hosting.scene, self.hosting.own_bots = scene, self._bots.running
         if party and party.me and not destination.own:  # an own server does not outlive a crash
             self._shown_name = party.me.name
             self._way_back = last_party.LastParty(last_party.way_back(player.connection), self._name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.client import discovery
@@ -18,6 +19,7 @@ class OwnServer:
     port: int = 0  # the one that the host asked for, or 0
     # Shows where a host can go if their router will not open the port.
     offer_public_server: Callable[[], None] = lambda: None
+    bot_files: tuple[Path, ...] = ()  # the user's own, to seat in it
 
     @property
     def ports(self) -> tuple[int, ...]:

@@ -1,6 +1,6 @@
 """What the window does for a member of a party: invites, the host's warning, and the call to a match."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import dataclass
 
 from game.client.host_addresses import HostAddresses
@@ -26,6 +26,7 @@ class Hosting:
     move_to_public_server: Callable[[], None]
     make_panel: Callable[["Hosting"], Scene]  # for the invite
     scene: Scene | None = None  # the one that shows the party
+    own_bots: Sized = ()  # they are members, but not guests
     copied = ""  # the invite as it was last put on the clipboard
     _panel: Scene | None = None
     _was_in_match = True
@@ -34,7 +35,7 @@ class Hosting:
     @property
     def guests(self) -> int:
         """The number of people whose game would end with this window's, watchers included."""
-        return len(self.party.members) - 1 if self.addresses else 0
+        return max(len(self.party.members) - 1 - len(self.own_bots), 0) if self.addresses else 0
 
     @property
     def in_match(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from game.bots import Level
@@ -18,6 +19,7 @@ from game.view.scenes.dojo import offer_dojo
 from game.view.scenes.help import when_briefed
 from game.view.scenes.join import Join
 from game.view.scenes.menu import Choice, Menu, button_row, form_row
+from game.view.scenes.party.own_files import own_files
 from game.view.scenes.preferences import with_name
 from game.view.settings import MOST_BOTS, Settings
 from game.view.text.language import _
@@ -30,11 +32,12 @@ _SIZES = (2, 4, 6, 8, 12, 16, 24, 32, 64)
 _PITCH = 42
 
 
-def play(app: App) -> None:
+def play(app: App, bot_files: tuple[Path, ...] = ()) -> None:
     if app.settings.dojo:
-        app.push(ClientScene(app, Destination(own=OwnServer(_match_arguments(app.settings)), briefing=True)))
+        own = OwnServer(_match_arguments(app.settings), bot_files=bot_files)
+        app.push(ClientScene(app, Destination(own=own, briefing=True)))
     else:
-        offer_dojo(app, partial(play, app))
+        offer_dojo(app, partial(play, app, bot_files))
 
 
 def _match_arguments(settings: Settings) -> tuple[str, ...]:
@@ -47,6 +50,7 @@ class _Setup(Menu):
     """The match behind the panel shows the mode and arena that are chosen."""
 
     backdrop: Backdrop
+    _bot_files: tuple[Path, ...] = ()  # never saved: a file runs only when it has just been chosen
 
     def dim_background(self, surface: object) -> None: ...
 
@@ -66,6 +70,11 @@ class _Setup(Menu):
         for index, (caption, name, options) in enumerate(rows):
             Chooser(*row(index, caption), options, getattr(settings, name), partial(self._choose, name))
 
+    def _own_bot_row(self, row: tuple[Page, Box, str], files: dict[str, str]) -> None:
+        options = {(): _("Nobody")} | {(Path(path),): name for path, name in files.items()}
+        self._bot_files = self._bot_files if self._bot_files in options else ()
+        Chooser(*row, options, self._bot_files, partial(setattr, self, "_bot_files"))
+
     def _choose(self, name: str, value: Any) -> None:
         settings = self.app.settings
         setattr(settings, name, value)
@@ -74,10 +83,15 @@ class _Setup(Menu):
 
 class PlaySetup(_Setup):
     def build(self, page: Page) -> None:
-        inside = x, y, width, _height = self._panel(page, 380, _("Play against bots"))
-        self._match_rows(partial(form_row, page, inside, share=0.32, pitch=_PITCH + 4))
+        bots = own_files(".py")
+        extra = _PITCH + 4 if bots else 0
+        inside = x, y, width, _height = self._panel(page, 380 + extra, _("Play against bots"))
+        row = partial(form_row, page, inside, share=0.32, pitch=_PITCH + 4)
+        self._match_rows(row)
+        if bots:
+            self._own_bot_row(row(4, _("Your bot")), bots)
         summary = mode_summary(self.app.settings.mode)
-        self._summary = Label(page, (x, y + 186, width, 52), summary, 15, palette.MUTED, "centre")
+        self._summary = Label(page, (x, y + 186 + extra, width, 52), summary, 15, palette.MUTED, "centre")
         button_row(page, inside, [Choice(_("Play"), self._play, "primary"), Choice(_("Back"), self.back)])
 
     def _choose(self, name: str, value: Any) -> None:
@@ -86,14 +100,16 @@ class PlaySetup(_Setup):
 
     def _play(self) -> None:
         self.app.pop()
-        play(self.app)
+        play(self.app, self._bot_files)
 
 
 class HostSetup(_Setup):
     _size, _password, _port = 8, "", ""
 
     def build(self, page: Page) -> None:
-        inside = x, y, width, _height = self._panel(page, 410, _("Host a game"))
+        bots = own_files(".py")
+        extra = _PITCH if bots else 0
+        inside = x, y, width, _height = self._panel(page, 410 + extra, _("Host a game"))
         words = _("You choose the mode, the arena and the bots in the lobby, where your friends gather.")
         Label(page, (x, y - 4, width, 64), words, 16)
         row = partial(form_row, page, (x, y + 68, width, 0), share=0.32, pitch=_PITCH)
@@ -103,11 +119,13 @@ class HostSetup(_Setup):
         password, start = row(1, _("Password")), self._start
         Entry(*password, self._password, LONGEST_PASSWORD, keep_password, start, hint=_("None"), secret=True)
         Entry(*row(2, _("Port")), self._port, 5, keep_port, start, hint=_("Automatic"))
+        if bots:
+            self._own_bot_row(row(3, _("Your bot")), bots)
         note = _(
             "People on your network can walk in, unless you set a password. "
             "Anyone else needs your invite or that password."
         )
-        Label(page, (x, y + 70 + 3 * _PITCH, width, 72), note, 14, palette.MUTED)
+        Label(page, (x, y + 70 + 3 * _PITCH + extra, width, 72), note, 14, palette.MUTED)
         button_row(page, inside, [Choice(_("Start"), self._start, "primary"), Choice(_("Back"), self.back)])
         page.focus(page.controls[-2])
 
@@ -122,6 +140,8 @@ class HostSetup(_Setup):
         settings = self.app.settings
         name = clean(_("{name}'s game").format(name=settings.name), ROOM_LIMIT)
         arguments = (*_match_arguments(settings), f"--room-size={self._size}", f"--name={name}")
-        own = OwnServer(arguments, True, port, lambda: self.app.push(Join(self.app, private=True)))
+        own = OwnServer(
+            arguments, True, port, lambda: self.app.push(Join(self.app, private=True)), self._bot_files
+        )
         destination = Destination(own=own, password=self._password)
         self.app.push(ClientScene(self.app, destination))
