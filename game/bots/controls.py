@@ -56,7 +56,7 @@ class Controls:
 
     def is_ready(self, move: Move) -> bool:
         me, now = self.me, self.perception.now
-        if now < me.busy_until:
+        if now < me.busy_until or (move.slot is Slot.SKILL and me.is_carrying(now)):
             return False
         if move.slot is Slot.SPECIAL:
             return me.charge >= move.ability.charge

@@ -144,6 +144,16 @@ class Sprung:
 
 
 @dataclass(frozen=True, slots=True)
+class Threw:
+    """What the fighter carried is on its way to `receiver`, or without one to (x, y)."""
+
+    fighter: DrawnFighter
+    x: float
+    y: float
+    receiver: DrawnFighter | None
+
+
+@dataclass(frozen=True, slots=True)
 class TileChanged:
     """A prop has broken, exploded or come back, or ground has crumbled. These are the tile's two marks."""
 
@@ -208,6 +218,7 @@ Event = (
     | KnockOut
     | PickedUp
     | Sprung
+    | Threw
     | TileChanged
     | KegLit
     | Announced

@@ -35,6 +35,8 @@ def events_of(
         case facts.Dashed():
             fighter.start_burst(motion.leg_at(state.track, fact.at))
             return [events.Dash(fighter, fact.x / STEPS, fact.y / STEPS)]
+        case facts.Threw():
+            return [events.Threw(fighter, fact.x / STEPS, fact.y / STEPS, drawn.get(fact.receiver))]
         case facts.Sprung():
             fighter.start_burst(motion.leg_at(state.track, fact.at))
             return [events.Sprung(fighter, fact.x / STEPS, fact.y / STEPS)]

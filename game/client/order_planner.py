@@ -13,7 +13,7 @@ from game.sim.combat.guard import HOLD_TIME
 from game.sim.facts import Diverted, Guarded, KnockedBack
 from game.sim.fighter import Fighter
 from game.sim.moves import Refusal
-from game.sim.orders import Attack, Choose, Dash, Guard, Order, Respawn, Walk
+from game.sim.orders import Attack, Choose, Dash, Guard, Order, Respawn, Throw, Walk
 from game.sim.rules import OnTheMove, Rules
 from game.sim.units import (
     MOST_WAYPOINTS,
@@ -41,6 +41,7 @@ class Move(IntEnum):
     SPECIAL = 2
     DASH = 3
     GUARD = 4
+    THROW = 5
 
 
 class OrderPlanner:
@@ -74,6 +75,8 @@ class OrderPlanner:
     def strike(self, move: Move, x: float, y: float) -> None:
         if (me := self._me) and (target := within_reach(me.position(self._world.own_time), x, y)):
             at = self._connection.instant_for_order()
+            if move is Move.SKILL and me.is_carrying(at):
+                move = Move.THROW
             if self._world.rules.has_characters and self._gives_way(me, move, at):
                 return
             if move is not Move.ATTACK:
@@ -172,6 +175,8 @@ class OrderPlanner:
             order = Dash(at, x, y)
         elif move is Move.GUARD:
             order = Guard(at, x, y)
+        elif move is Move.THROW:
+            order = Throw(at, x, y)
         else:
             order = Attack(at, x, y, max(round(world.time), 0), Slot(move))
         obstacle = moves.obstacle(world.latest, me, order, at)

@@ -163,6 +163,7 @@ class Player:
         self._planner.strike(Move.DASH, x, y)
 
     def skill(self, x: float, y: float) -> None:
+        """A fighter who carries something throws that instead."""
         self._planner.strike(Move.SKILL, x, y)
 
     def special(self, x: float, y: float) -> None:

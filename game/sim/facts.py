@@ -104,6 +104,17 @@ class Dashed(Message):
     y: Steps
 
 
+@message(42)
+class Threw(Message):
+    """A fighter lets go of what it carries. What becomes of that is up to the mode."""
+
+    at: Instant
+    id: FighterId
+    x: Steps  # where it comes down, unless it is caught
+    y: Steps
+    receiver: FighterId  # NOBODY unless it is a pass
+
+
 @message(3)
 class Acknowledged(Message):
     """An order that was refused, or whose effect is a fact of its own."""
@@ -183,7 +194,7 @@ class Healed(Message):
 
 @message(26)
 class Affected(Message):
-    """A stun or a slow."""
+    """A timed effect begins, such as a stun or a slow. With an `until` of 0, it ends instead."""
 
     at: Instant
     id: FighterId
@@ -435,7 +446,7 @@ class BodySet(Message):
     charge: Count = 0
 
 
-Answer = Walked | Attacked | Used | Guarded | Dashed | Acknowledged
+Answer = Walked | Attacked | Used | Guarded | Dashed | Threw | Acknowledged
 Hit = Hurt | KnockedOut | Absorbed | Blocked
 CombatFact = Hit | Released | Parried | Dodged | Healed | Affected | KnockedBack | Diverted | Sprung
 FighterFact = (

@@ -17,6 +17,7 @@ from game.sim.facts import (
     Guarded,
     StatsSet,
     Tallied,
+    Threw,
     TrackLeg,
     Used,
     Walked,
@@ -94,6 +95,10 @@ class Fighter:
         start, end = self.effects.get(effect, (0, 0))
         return start <= time < end
 
+    def is_carrying(self, time: float) -> bool:
+        """From the touch on, though the load is felt only a moment later."""
+        return time < self.ends("carrying")
+
     def cut_short(self, effect: str, at: int) -> None:
         """It stays on record, since a hit may be judged a moment in the past."""
         if self.ends(effect) > at:
@@ -138,6 +143,9 @@ class Fighter:
                 self.used_at = 0
                 self.effects["dodge"] = fact.at, fact.at + milliseconds(rules.dodge_time)
                 self.cut_short("guard", fact.at)
+        elif type(fact) is Threw:
+            self.cut_short("carrying", fact.at)
+            self.walk_on(fact.at, rules)
 
     def walk(self, at: int, points: Iterable[Point], rules: Rules) -> None:
         motion.walk(self.track, at, points, self.character.walk_speed, self.paces(rules, at))

@@ -56,6 +56,8 @@ class Match(Referee):
                 self.roster.last_hits[fact.id] = fact
         elif type(fact) is facts.Used:
             self.last_in_combat[fact.id] = fact.at
+        if world.mode.follows_fighters and (fighter := world.fighters.get(getattr(fact, "id", NOBODY))):
+            world.mode.follow(self, fighter, fact)
         if not (world.pickups_back or world.arena.has_terrain):
             return
         if fighter := world.fighters.get(getattr(fact, "id", NOBODY)):

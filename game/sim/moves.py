@@ -8,12 +8,25 @@ from game.sim import motion
 from game.sim.arena.grid import Arena
 from game.sim.combat import guard
 from game.sim.combat.characters import Ability, Slot
-from game.sim.facts import ACTIVE_PHASES, Acknowledged, Answer, Attacked, Dashed, Guarded, Phase, Used, Walked
+from game.sim.facts import (
+    ACTIVE_PHASES,
+    Acknowledged,
+    Answer,
+    Attacked,
+    Dashed,
+    Guarded,
+    Phase,
+    Threw,
+    Used,
+    Walked,
+)
 from game.sim.fighter import Fighter
-from game.sim.orders import Attack, Choose, Dash, Guard, Order, Respawn, Walk
+from game.sim.orders import Attack, Choose, Dash, Guard, Order, Respawn, Throw, Walk
 from game.sim.rules import OnTheMove, Rules
+from game.sim.throws import aim_throw
 from game.sim.units import (
     FAR,
+    NOBODY,
     STEPS,
     Point,
     milliseconds,
@@ -41,6 +54,7 @@ class Refusal(StrEnum):
     NOT_CHARGED = "not-charged"
     GUARD_WORN = "guard-worn"
     STUNNED = "stunned"
+    EMPTY_HANDED = "empty-handed"
     NOT_IN_THIS_MODE = "not-in-this-mode"
 
 
@@ -84,6 +98,9 @@ def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tu
         if not order.lower:
             yield (Refusal.GUARD_WORN, guard.ready_at(fighter, at, rules)) if rules.guard_time else _NEVER
             yield Refusal.ATTACKING, fighter.busy_until
+    elif type(order) is Throw:
+        start, end = fighter.effects.get("carrying", (0, 0))
+        yield (Refusal.ATTACKING, start) if at < end else (Refusal.EMPTY_HANDED, math.inf)
     elif type(order) is Attack:
         yield Refusal.ATTACKING, fighter.busy_until
         if not (ability := fighter.character.ability(order.slot)):
@@ -91,7 +108,7 @@ def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tu
         elif order.slot is Slot.SPECIAL:
             yield Refusal.NOT_CHARGED, math.inf if fighter.charge < ability.charge else 0
         elif order.slot is Slot.SKILL:
-            yield Refusal.SKILL_COOLING, fighter.skill_ready
+            yield Refusal.SKILL_COOLING, math.inf if fighter.is_under("carrying", at) else fighter.skill_ready
         elif at < fighter.attack_ready or rules.attack_on_the_move is not OnTheMove.REFUSE:
             yield Refusal.ATTACKING, fighter.attack_ready
         else:
@@ -128,6 +145,9 @@ def answer(world: World, fighter: Fighter, order: Order, at: int) -> Answer:
     if type(order) is Dash:
         flight = line_of_flight(world, fighter, at, heading(fighter, order, at), world.rules.dash_distance)
         return Dashed(at, fighter.id, *to_steps(*world.arena.dash(*flight)))
+    if type(order) is Throw:
+        end, receiver = aim_throw(world, fighter, (order.x / STEPS, order.y / STEPS), at)
+        return Threw(at, fighter.id, *to_steps(*end), receiver.id if receiver else NOBODY)
     return Acknowledged(at, fighter.id)
 
 

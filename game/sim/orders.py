@@ -50,4 +50,13 @@ class Choose(Message):
     character: Label
 
 
-Order = Walk | Attack | Dash | Respawn | Guard | Choose
+@message(7)
+class Throw(Message):
+    """Throws what the fighter carries toward a point, or passes it to an ally who is near that."""
+
+    at: Instant
+    x: Steps
+    y: Steps
+
+
+Order = Walk | Attack | Dash | Respawn | Guard | Choose | Throw

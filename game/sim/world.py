@@ -240,7 +240,12 @@ class World:
 
     def _affect(self, fighter: Fighter, fact: facts.Affected) -> None:
         at = fact.at
-        fighter.effects[fact.effect] = at, max(fact.until, fighter.ends(fact.effect))
+        if not fact.until:
+            fighter.cut_short(fact.effect, at)
+            fighter.walk_on(at, self.rules)
+            return
+        start = at + EFFECTS[fact.effect].delay
+        fighter.effects[fact.effect] = start, max(fact.until, fighter.ends(fact.effect))
         if EFFECTS[fact.effect].disabling:
             fighter.effects["steady"], fighter.busy_until = (at, fact.until + STEADY_TIME), 0
             fighter.cut_short("guard", at)

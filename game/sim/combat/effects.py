@@ -38,6 +38,8 @@ EFFECTS = {
     "slow": Effect(speed=Setting("slow_pace", 0.6, 0.1, 1)),
     "stun": Effect(disabling=True),
     "steady": Effect(),  # follows a stun, and rules out another
+    # The fighter's hands are full, so it has a throw in place of its skill.
+    "carrying": Effect(delay=350, speed=Setting("carrying_pace", 0.85, 0.1, 1)),
     "health": Effect("H", (96, 220, 88), N_("Restores health"), heal=Setting("heal", 50, 1, 1000, int)),
     "haste": Effect(
         "F",

@@ -48,6 +48,7 @@ class Mode:
     score_heading: ClassVar[str] = ""  # on the scoreboard, if the score is not the knock-outs
     needs_characters: ClassVar[bool] = False
     needs_teams: ClassVar[bool] = False
+    follows_fighters: ClassVar[bool] = False  # it has a use for `follow`, which is costly in a crowd
     feats: ClassVar[tuple[Feat, ...]] = ()
 
     @classmethod
@@ -102,6 +103,9 @@ class Mode:
 
     def observe(self, fact: Fact) -> None:
         """Told of every hit."""
+
+    def follow(self, match: "Match", fighter: Fighter, fact: Fact) -> None:
+        """Told of every fact about a fighter, once it is applied. Any of them may have changed its track."""
 
     def gives_life(self, match: "Match") -> bool:
         """In a mode without respawns, whether someone who enters now may join this round."""

@@ -76,9 +76,15 @@ def sheet(name: str) -> dict[str, Piece]:
     return pieces
 
 
+@cache
+def _items() -> dict[str, Piece]:
+    names = ["items", *(f"modes/{path.stem}" for path in (ASSETS / "art" / "modes").glob("*.svg"))]
+    return {id: piece for name in names for id, piece in sheet(name).items()}
+
+
 def item_piece(name: str) -> Piece:
-    """A piece of items.svg. A pickup that has none there is drawn as a star in its colour."""
-    pieces = sheet("items")
+    """A piece of items.svg or of a sheet in modes/. A pickup that has none is a star in its colour."""
+    pieces = _items()
     if name in pieces:
         return pieces[name]
     star = coloured(pieces["star"].markup, EFFECTS[name].colour)

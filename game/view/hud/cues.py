@@ -32,6 +32,7 @@ _REFUSALS = {
     Refusal.NOT_CHARGED: N_("Land hits to charge your special"),
     Refusal.GUARD_WORN: N_("Your guard needs a rest"),
     Refusal.STUNNED: N_("You are stunned"),
+    Refusal.EMPTY_HANDED: "",
     Refusal.NOT_IN_THIS_MODE: N_("No dash in this mode"),
 }
 # With characters, clicking faster than one can attack is how people play, and is no mistake.

@@ -41,7 +41,9 @@ def buttons(fighter: DrawnFighter, rules: Rules, bindings: Bindings | None) -> l
         found[Action.DASH] = _cooling("dash", fighter.dash_cooldown, rules.dash_cooldown)
     if rules.guard_time:
         found[Action.GUARD] = _guard(fighter, rules)
-    if skill := character.skill:
+    if fighter.state.is_carrying(fighter.time):
+        found[Action.SKILL] = Button("throw", rim=palette.GOLD)
+    elif skill := character.skill:
         found[Action.SKILL] = _cooling(icon_name(skill), fighter.skill_cooldown, skill.cooldown)
     if special := character.special:
         found[Action.SPECIAL] = _special(icon_name(special), fighter)

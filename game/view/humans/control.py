@@ -82,6 +82,9 @@ class CtrlHuman(BaseHuman):
         A figure stands taller than the circle that can be hit, so pointing at its head means that circle.
         """
         if self._bindings.gamepad:
+            if slot is Slot.SKILL and self.fighter.state.is_carrying(self.fighter.time):
+                stick = self._bindings.right_stick
+                return stick_aim.pass_target(self._context.world, self.fighter, stick, self._ahead), False
             ability = None if slot is None else self.fighter.state.character.ability(slot)
             stick, reach = self._bindings.right_stick, ability.range if ability else _GUARD_REACH
             return stick_aim.target(

@@ -4,6 +4,7 @@ import math
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.sim.throws import PASS_MARGIN, THROW_RANGE
 from game.sim.units import RADIUS, Point
 from game.view.camera import TILT
 
@@ -38,6 +39,23 @@ def target(
         angle, distance = angle + turn, distance + (away - distance) * closeness
         on_enemy = away * abs(math.sin(off - turn)) < RADIUS
     return (me.x + distance * math.cos(angle), me.y + distance * math.sin(angle)), on_enemy
+
+
+def pass_target(world: ClientWorld, me: DrawnFighter, stick: Point, ahead: float) -> Point:
+    """Where to throw: to the ally in range who is nearest to the stick's direction, or else along that."""
+    tilt = math.hypot(*stick)
+    angle = math.atan2(stick[1] / TILT, stick[0]) if tilt else ahead
+    allies = [
+        (abs(math.remainder(math.atan2(ally.y - me.y, ally.x - me.x) - angle, math.tau)), (ally.x, ally.y))
+        for ally in world.fighters.values()
+        if ally is not me and ally.alive and ally.state.side == me.state.side
+        if math.dist((ally.x, ally.y), (me.x, me.y)) < THROW_RANGE + PASS_MARGIN
+    ]
+    off, place = min(allies, default=(math.pi, (0, 0)))
+    distance = max(THROW_RANGE * (tilt or 1), _NEAREST)
+    return (
+        place if off < _IDLE_CONE else (me.x + distance * math.cos(angle), me.y + distance * math.sin(angle))
+    )
 
 
 def _bearings(world: ClientWorld, me: DrawnFighter, angle: float, reach: float) -> list[Point]:
