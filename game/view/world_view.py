@@ -31,6 +31,7 @@ from game.view.modes import mode_view
 
 # Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
 BUDGET, CROWD_BUDGET, LOADING_BUDGET = 0.0002, 0.0004, 0.004
+REPAINT_BUDGET = 0.0015  # the same, when tiles have changed
 CROWD = 48  # fighters on the screen; more than this are drawn at low detail
 _BUSY = 8  # fighters on the screen; with more, only the player's surroundings get every particle
 FULL_ROOM = 96  # fighters in the room; more than this need a wider view
@@ -135,15 +136,18 @@ class WorldView:
         self.humans.update(dt)
         self._feedback.update()
         self._walls.update(world.arena, dt)
+        context.art.scenery.follow(world.arena)
         view = self.camera.view
         self._move_camera(dt if camera_dt is None else camera_dt)
-        self.still = self.ready and not dt and view == self.camera.view
+        self.still = self.ready and not (dt or context.art.scenery.is_stale()) and view == self.camera.view
 
     def draw(self, surface: pygame.Surface) -> None:
         art, effects, camera = self._context.art, self._effects, self.camera
         scenery, sprites = art.scenery, art.sprites
         if self.ready and not scenery.is_painted():
             sprites.set_budget(LOADING_BUDGET)
+        elif self.ready and scenery.is_stale():
+            sprites.set_budget(REPAINT_BUDGET)
         if not (scenery.load() or self.ready):
             surface.fill(palette.NIGHT)
             return

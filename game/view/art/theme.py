@@ -1,16 +1,20 @@
 """The pictures of one arena theme at one scale.
 
 Pieces named `kind-0`, `kind-1` and so on are variants, picked by a tile's position. A piece named
-`path`, `ice` or `water` holds only the colours from which that surface's shores are drawn.
+`path`, `ice` or `water` holds only the colours from which that surface's shores are drawn, and one named
+`pit` or `deep` those of a pit. What a theme lacks comes from `field`, and from tiles.svg.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import ClassVar
 
 import pygame
 
+from game.sim.arena.tiles import DEEP_WATER, PIT
 from game.view.art.sheets import UNIT, Piece, Sprite, rasterise, sheet
 from game.view.camera import TILT
+from game.view.palette import WHITE
 
 _GLOW_RADIUS = 2.6  # units
 _GLOW_RINGS = 32
@@ -26,6 +30,15 @@ _SHORES = {
     "1101": "M-90 -90 H90 V0 H48 Q0 0 0 48 V90 H-90Z",
     "1111": "M-90 -90 H90 V90 H-90Z",
 }
+# A pit's lip is drawn in the same cells, but its corners are tight, as a fall begins at the tile's very edge.
+_BEND = "M-75 0 H-12 Q0 0 0 -12 V-75"
+_LIPS = {
+    "1000": _BEND,
+    "1100": "M-75 0 H75",
+    "1010": _BEND + " M75 0 H12 Q0 0 0 12 V75",
+    "1101": "M75 0 H12 Q0 0 0 12 V75",
+}
+_ROCK_OF = {"cliff": "pit", "crag": "pit", "bank": "deep"}  # the piece that has each face's colour
 
 
 def scatter(col: int, row: int, salt: int = 0) -> int:
@@ -35,8 +48,11 @@ def scatter(col: int, row: int, salt: int = 0) -> int:
 
 
 class Theme:
+    PITS: ClassVar = {PIT: "pit", DEEP_WATER: "deep"}
+
     def __init__(self, name: str, scale: int) -> None:
         self.name = name
+        self.beyond = ""  # the kind of pit that surrounds the arena, if any does
         self._scale = scale
         self._pieces: dict[str, Piece] = {}
         self._variants: dict[str, list[Sprite]] = {}
@@ -45,14 +61,16 @@ class Theme:
 
     def jobs(self) -> Iterator[Callable[[], object]]:
         """Short steps that load the theme. Run each before asking for the next."""
+        yield partial(sheet, "tiles")
         yield partial(sheet, "themes/field")
         yield partial(sheet, f"themes/{self.name}")
         own = sheet(f"themes/{self.name}")
         replaced = {name.partition("-")[0] for name in own if "-" in name}
-        for name, piece in sheet("themes/field").items():
+        for name, piece in (sheet("themes/field") | sheet("tiles")).items():
             if "-" not in name or name.partition("-")[0] not in replaced:
                 self._pieces[name] = piece
         self._pieces |= own
+        self.beyond = self.data("outside", "tile")
         for name, piece in self._pieces.items():
             if "-" in name:
                 yield partial(self._draw_variant, name.partition("-")[0], piece)
@@ -76,8 +94,23 @@ class Theme:
             self._shores[kind, corners] = self._draw_shore(self._pieces[kind], corners)
         return self._shores[kind, corners]
 
+    def lip(self, pit: str, corners: str) -> Sprite:
+        """The striped kerb that marks every deadly edge, and no other."""
+        if (pit, corners) not in self._shores:
+            self._shores[pit, corners] = self._draw_lip(self._pieces[self.PITS[pit]], corners)
+        return self._shores[pit, corners]
+
+    def shade(self, pit: str) -> Sprite:
+        """The shadow that the land casts into the pit on its right."""
+        if (pit, "") not in self._shores:
+            paint = f'y="-9" height="99" fill="{self.data(self.PITS[pit], "shade")}" opacity="0.25"'
+            bands = f'<rect width="22" {paint}/><rect width="36" {paint}/>'
+            self._shores[pit, ""] = rasterise(bands, _CELL, self._scale)
+        return self._shores[pit, ""]
+
     def _draw_variant(self, kind: str, piece: Piece) -> None:
-        sprite = piece.draw(self._scale)
+        red, green, blue, _ = pygame.Color(self.data(_ROCK_OF[kind], "rock") if kind in _ROCK_OF else WHITE)
+        sprite = piece.draw(self._scale, (red, green, blue))
         if kind == "mote":  # the rest are painted once into the ground
             sprite = sprite.packed()
         self._variants.setdefault(kind, []).append(sprite)
@@ -112,3 +145,18 @@ class Theme:
         cell = rasterise(shape(f'fill="{rim}" stroke="{rim}" stroke-width="15"'), _CELL, self._scale)
         cell.surface.blit(surface, (0, 0))
         return cell
+
+    def _draw_lip(self, piece: Piece, corners: str) -> Sprite:
+        turns = next(n for n in range(4) if corners[n:] + corners[:n] in _LIPS)
+        outline = _LIPS[corners[turns:] + corners[:turns]]
+
+        def line(colour: str, width: int, drop: int = 0, extra: str = "") -> str:
+            place = f"translate(50 {40 + drop}) scale(1 {TILT}) rotate({90 * turns})"
+            paint = f'fill="none" stroke="{colour}" stroke-width="{width}" {extra}'
+            return f'<path d="{outline}" transform="{place}" {paint}/>'
+
+        ink, light = piece.data("ink"), piece.data("light")
+        lines = [line(light, width, extra='opacity="0.13"') for width in (84, 62, 42) if light]
+        lines += [line(ink, 21, drop=4), line(ink, 21), line(piece.data("rim"), 14)]
+        lines += [line(piece.data("stripe"), 14, extra='stroke-dasharray="50 50" stroke-linecap="butt"')]
+        return rasterise("".join(lines), _CELL, self._scale)
