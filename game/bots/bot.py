@@ -48,7 +48,7 @@ class Bot:
         self._planted_until = -math.inf
         self._retreating_since: int | None = None
         self._may_retreat = True
-        self._hp = 0  # at the last decision
+        self._wounds = self.fighter.wounds  # at the last decision
 
     def notice(self, hazards: list[Hazard]) -> None:
         self._defence.notice(hazards, self._foe is not None and self._foe.fighter.id == hazards[0].owner)
@@ -59,7 +59,7 @@ class Bot:
         self.due = now + controls.about(self._difficulty.pace)
         if controls.has_orders_waiting:
             return
-        was_hit, self._hp = me.hp < self._hp, me.hp
+        was_hit, self._wounds = me.wounds > self._wounds, me.wounds
         if not me.hp:
             self.set_target(None)
             self._trail = self._retreating_since = None

@@ -129,7 +129,7 @@ class Offence:
         hurt = [
             (share, at)
             for fighter, side, at in self._perception.standing
-            if side == me.side and (share := fighter.hp / fighter.character.health) < 0.65
+            if side == me.side and (share := 1 - fighter.wounds / fighter.character.health) < 0.65
             if math.dist(here, at) <= move.reach
         ]
         return min(hurt)[1] if hurt else None

@@ -47,7 +47,7 @@ class Tactics:
 
     @property
     def health(self) -> float:
-        return self._me.hp / self._me.character.health
+        return max(1 - self._me.wounds / self._me.character.health, 0)
 
     @property
     def wounded(self) -> bool:

@@ -79,6 +79,11 @@ class DrawnFighter:
         return self.state.hp
 
     @property
+    def percent(self) -> int:
+        """The damage that has built up, in a mode without health."""
+        return self.state.percent
+
+    @property
     def max_hp(self) -> int:
         return self.state.character.health
 

@@ -1,5 +1,6 @@
 """What happened in a frame, for effects, sound and the HUD. Places are in units and angles in radians."""
 
+import math
 from dataclasses import dataclass
 
 from game.client.drawn import DrawnFighter
@@ -7,7 +8,10 @@ from game.client.drawn_hazards import DrawnHazard, DrawnProjectile
 from game.sim.arena.grid import Pickup
 from game.sim.combat.characters import Ability, Slot
 from game.sim.facts import Cause, Phase
+from game.sim.motion import Leg
 from game.sim.moves import Refusal
+
+_SHORTEST_LAUNCH = 4  # units
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +104,22 @@ class Slammed:
 
 
 @dataclass(frozen=True, slots=True)
+class Launched:
+    """Thrown far, in a mode without health."""
+
+    fighter: DrawnFighter
+    angle: float
+    distance: float
+
+
+def launch(fighter: DrawnFighter, flight: Leg) -> list[Launched]:
+    """Nothing for a short knock-back."""
+    dx, dy = flight.x1 - flight.x0, flight.y1 - flight.y0
+    distance = math.hypot(dx, dy)
+    return [Launched(fighter, math.atan2(dy, dx), distance)] if distance >= _SHORTEST_LAUNCH else []
+
+
+@dataclass(frozen=True, slots=True)
 class Healed:
     fighter: DrawnFighter
     by: DrawnFighter | None  # None for resting
@@ -123,7 +143,7 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class KnockOut:
-    """Follows the `Hit` that caused it."""
+    """Follows the `Hit` that caused it, in a mode with health."""
 
     fighter: DrawnFighter
     by: DrawnFighter | None
@@ -212,6 +232,7 @@ Event = (
     | Dodged
     | Stunned
     | Slammed
+    | Launched
     | Healed
     | Dash
     | Hit

@@ -16,7 +16,7 @@ def events_of(
     fact: Fact,
     fighter: DrawnFighter,
     state: Fighter,
-    hp_before: int,
+    wounds_before: int,
     world: World,
     drawn: dict[int, DrawnFighter],
 ) -> list[events.Event]:
@@ -41,18 +41,22 @@ def events_of(
             fighter.start_burst(motion.leg_at(state.track, fact.at))
             return [events.Sprung(fighter, fact.x / STEPS, fact.y / STEPS)]
         case facts.KnockedBack():
-            fighter.start_burst(motion.leg_at(state.track, fact.at))
-            if fact.into_wall:
-                return [events.Slammed(fighter, fact.x / STEPS, fact.y / STEPS, fact.duration / 1000)]
+            fighter.start_burst(flight := motion.leg_at(state.track, fact.at))
+            launch = [] if world.mode.has_health else events.launch(fighter, flight)
+            slam = events.Slammed(fighter, fact.x / STEPS, fact.y / STEPS, fact.duration / 1000)
+            return [*launch, slam] if fact.into_wall else [*launch]
         case facts.Hurt() | facts.Absorbed() | facts.KnockedOut():
-            hit = events.Hit(fighter, by, hp_before - state.hp, getattr(fact, "cause", Cause.OTHER))
-            return [hit, events.KnockOut(fighter, by, hit.cause)] if type(fact) is facts.KnockedOut else [hit]
+            hit = events.Hit(fighter, by, state.wounds - wounds_before, getattr(fact, "cause", Cause.OTHER))
+            if type(fact) is not facts.KnockedOut:
+                return [hit]
+            knock_out = events.KnockOut(fighter, by, hit.cause)
+            return [hit, knock_out] if world.mode.has_health else [knock_out]
         case facts.Blocked() | facts.Parried() | facts.Dodged():
             return [DEFENCE_EVENTS[type(fact)](fighter, by)]
         case facts.Affected(effect="stun"):
             return [events.Stunned(fighter)]
         case facts.Healed():
-            return [events.Healed(fighter, by, state.hp - hp_before)]
+            return [events.Healed(fighter, by, wounds_before - state.wounds)]
         case facts.Spawned():
             return [events.Spawned(fighter)]
         case facts.PickedUp() if fact.spot < len(world.arena.pickups):

@@ -110,7 +110,7 @@ class ClientWorld(ShownMatch):
             else:
                 self._coming_events += self._own_wave(me, fact.at, way, order.seen)
         else:
-            self._coming_events += events_of(fact, me, me.state, me.hp, self.latest, self.fighters)
+            self._coming_events += events_of(fact, me, me.state, 0, self.latest, self.fighters)
             self._coming_events += wind_up(fact, me, me.state) if isinstance(fact, facts.Used) else []
 
     def newest(self) -> World:
@@ -154,7 +154,7 @@ class ClientWorld(ShownMatch):
 
     def _show(self, fact: Fact) -> None:
         id: int = getattr(fact, "id", NOBODY)
-        hp_before = self._apply(fact, self.sim)
+        wounds_before = self._apply(fact, self.sim)
         self.applied.append(fact)
         shown: list[events.Event] = []
         if isinstance(fact, facts.Entered):
@@ -171,7 +171,7 @@ class ClientWorld(ShownMatch):
         elif (
             not self._predicts(id) and (fighter := self.fighters.get(id)) and fact.at > self.time - _OLD_NEWS
         ):
-            shown = events_of(fact, fighter, fighter.state, hp_before, self.sim, self.fighters)
+            shown = events_of(fact, fighter, fighter.state, wounds_before, self.sim, self.fighters)
             if isinstance(fact, facts.Used) and not self._is_threat(fighter):
                 shown += wind_up(fact, fighter, fighter.state)
         self.events += shown if fact.at > self.time - _OLD_NEWS else []
@@ -180,11 +180,11 @@ class ClientWorld(ShownMatch):
             self._fork(fact.at)
             self._preview()
         elif self.latest is self.sim:
-            self._learn(fact, hp_before)
+            self._learn(fact, wounds_before)
         elif id == self.my_id and isinstance(fact, facts.Entered):
             self._prediction_is_stale = True
 
-    def _learn(self, fact: Fact, hp_before: int) -> None:
+    def _learn(self, fact: Fact, wounds_before: int) -> None:
         """Take note of a fact that `latest` has just applied."""
         if not self.my_id:
             return
@@ -196,7 +196,7 @@ class ClientWorld(ShownMatch):
                 if type(fact) is facts.Sprung:
                     self._show_own_launch(fact, state)
                 elif not self.hazards.hits.confirm(fact):
-                    self.events += events_of(fact, fighter, state, hp_before, self.latest, self.fighters)
+                    self.events += events_of(fact, fighter, state, wounds_before, self.latest, self.fighters)
             elif isinstance(fact, facts.Used) and self._is_threat(fighter):
                 self.events += wind_up(fact, fighter, state)
         concerns_all = id == NOBODY and not isinstance(fact, facts.HazardEnded | facts.HazardSet)
@@ -204,13 +204,13 @@ class ClientWorld(ShownMatch):
             self._news_at, self._prediction_is_stale = fact.at, True
 
     def _apply(self, fact: Fact, world: World) -> int:
-        """Returns the health that the fact's fighter had before."""
+        """Returns the wounds that the fact's fighter had before."""
         state = world.fighters.get(getattr(fact, "id", NOBODY))
-        hp_before = state.hp if state else 0
+        wounds_before = state.wounds if state else 0
         if not state and world is self.latest and fact.at > self.time - _OLD_NEWS:
             self.events += terrain_events(fact, world)
         world.apply(fact)
-        return hp_before
+        return wounds_before
 
     def _update_prediction(self) -> None:
         """Once a frame, however many facts have come."""
@@ -231,7 +231,7 @@ class ClientWorld(ShownMatch):
         """Once, whether the prediction or the server has it first."""
         if (me := self.me) and launch.at > self._sprung_at + facts.SPRING_TIME:
             self._sprung_at = launch.at
-            self.events += events_of(launch, me, state, state.hp, self.latest, self.fighters)
+            self.events += events_of(launch, me, state, 0, self.latest, self.fighters)
 
     def _reconcile(self, at: int) -> None:
         self._news_at, self._prediction_is_stale = at, False

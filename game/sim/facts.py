@@ -17,6 +17,8 @@ from game.sim.units import Angle, Colour, Count, FighterId, Instant, Look, Path,
 from net.wires.schema import Message, Range, Size, message
 
 Health = Annotated[int, Range(0, 1000)]
+MOST_PERCENT = 999
+Percent = Annotated[int, Range(0, MOST_PERCENT)]  # the damage that has built up, in a mode without health
 Ping = Annotated[int, Range(0, 9999)]
 RulesText = Annotated[str, Size(rules.LONGEST_TEXT)]
 EffectName = Annotated[str, Size(24)]
@@ -24,7 +26,7 @@ CharacterIndex = Annotated[int, Range(0, rules.MOST_PLAYABLE - 1)]  # into `Rule
 # A party may choose these two in place of the rule set's own. 0 keeps those.
 ScoreLimit = Annotated[int, Range(0, 10_000)]
 TimeLimit = Annotated[int, Range(0, 86_400)]  # seconds
-KNOCK_TIME = 160  # ms that a short knock-back takes
+KNOCK_TIME, LONGEST_KNOCK = 160, 1000  # ms that a short knock-back takes, and the longest
 MOST_WALL_TILES = 256
 GridTile = tuple[Annotated[int, Range(0, 63)], Annotated[int, Range(0, 63)]]  # column, row
 SPRING_TIME = 520  # ms in the air
@@ -135,13 +137,14 @@ class Released(Message):
 
 @message(5)
 class Hurt(Message):
-    """A fighter has lost health, and still stands."""
+    """A fighter has taken damage, and still stands."""
 
     at: Instant
     id: FighterId
     by: FighterId  # NOBODY for the ring
     hp: Annotated[int, Range(1, 1000)]  # what is left
     cause: Cause = Cause.OTHER
+    percent: Percent = 0
 
 
 @message(17)
@@ -190,6 +193,7 @@ class Healed(Message):
     id: FighterId
     by: FighterId  # NOBODY for resting
     hp: Annotated[int, Range(1, 1000)]
+    percent: Percent = 0
 
 
 @message(26)
@@ -313,7 +317,7 @@ class KnockedBack(Message):
     x: Steps
     y: Steps
     path: Path  # the walk that goes on afterwards
-    duration: Annotated[int, Range(1, 1000)] = KNOCK_TIME
+    duration: Annotated[int, Range(1, LONGEST_KNOCK)] = KNOCK_TIME
     into_wall: bool = False
 
 
@@ -444,6 +448,7 @@ class BodySet(Message):
     slot: Slot = Slot.ATTACK
     guard_angle: Angle = 0
     charge: Count = 0
+    percent: Percent = 0
 
 
 Answer = Walked | Attacked | Used | Guarded | Dashed | Threw | Acknowledged

@@ -44,6 +44,7 @@ class Fighter:
     character: Character
     choice: str = ""  # the character that its player wants; only the server knows
     hp: int = 0
+    percent: int = 0  # the damage taken in a mode without health, where `hp` stays full until a fall
     aim: int = 0  # the angle of the last attack
     team: int = 0
     kills: int = 0
@@ -72,6 +73,15 @@ class Fighter:
     def side(self) -> int:
         """Equal for allies, and what a winner is named by."""
         return self.team or self.id
+
+    @property
+    def wounds(self) -> int:
+        """The damage that it carries, whether the mode counts health or a percentage."""
+        return self.character.health - self.hp + self.percent
+
+    def mended(self, amount: int) -> tuple[int, int]:
+        """Its `hp` and `percent` after so much healing."""
+        return min(self.hp + amount, self.character.health), max(self.percent - amount, 0)
 
     def position(self, time: float) -> Point:
         return motion.position(self.track, time)
@@ -202,7 +212,7 @@ class Fighter:
         )
         timers = tuple(getattr(self, name) for name in TIMERS)
         effects = tuple(EffectSpan(name, *span) for name, span in self.effects.items())
-        rest = rules.playable.index(self.character), self.slot, self.guard_angle, self.charge
+        rest = rules.playable.index(self.character), self.slot, self.guard_angle, self.charge, self.percent
         return BodySet(at, self.id, self.hp, self.aim, self.ping, timers, effects, track, *rest)
 
     def become(self, index: int, rules: Rules) -> None:
@@ -215,7 +225,7 @@ class Fighter:
     def set_body(self, fact: BodySet, rules: Rules) -> None:
         self.become(fact.character, rules)
         self.slot, self.guard_angle, self.charge = fact.slot, fact.guard_angle, fact.charge
-        self.hp, self.aim, self.ping = fact.hp, fact.aim, fact.ping
+        self.hp, self.percent, self.aim, self.ping = fact.hp, fact.percent, fact.aim, fact.ping
         for name, instant in zip(TIMERS, fact.timers, strict=True):
             setattr(self, name, instant)
         self.effects = {span.name: (span.start, span.end) for span in fact.effects if span.name in EFFECTS}

@@ -55,6 +55,7 @@ class Refusal(StrEnum):
     GUARD_WORN = "guard-worn"
     STUNNED = "stunned"
     EMPTY_HANDED = "empty-handed"
+    REELING = "reeling"
     NOT_IN_THIS_MODE = "not-in-this-mode"
 
 
@@ -91,6 +92,7 @@ def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tu
     yield Refusal.STUNNED, fighter.ends("stun")
     if type(order) is Dash:
         yield (Refusal.DASH_COOLING, fighter.dash_ready) if rules.dash_distance else _NEVER
+        yield Refusal.REELING, fighter.ends("reeling")
         # A dash cuts the recovery short, but not the wind-up or the blow.
         if at < fighter.busy_until and (ability := fighter.character.ability(fighter.slot)):
             yield Refusal.ATTACKING, fighter.used_at + milliseconds(ability.commitment)
@@ -103,7 +105,9 @@ def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tu
         yield (Refusal.ATTACKING, start) if at < end else (Refusal.EMPTY_HANDED, math.inf)
     elif type(order) is Attack:
         yield Refusal.ATTACKING, fighter.busy_until
-        if not (ability := fighter.character.ability(order.slot)):
+        if (ability := fighter.character.ability(order.slot)) and ability.movement:
+            yield Refusal.REELING, fighter.ends("reeling")
+        if not ability:
             yield _NEVER
         elif order.slot is Slot.SPECIAL:
             yield Refusal.NOT_CHARGED, math.inf if fighter.charge < ability.charge else 0

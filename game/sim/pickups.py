@@ -23,7 +23,7 @@ class PickupTracker:
         world, now = self._referee.world, self._referee.now
         contacts = []
         for spot, (x, y, kind) in enumerate(world.arena.pickups if fighter.hp else ()):
-            if fighter.hp < fighter.character.health or not EFFECTS[kind].heal:
+            if fighter.wounds or not EFFECTS[kind].heal:
                 since = max(now, world.pickups_back[spot])
                 if (at := motion.first_within(fighter.track, (x, y), PICKUP_REACH, since)) is not None:
                     contacts.append((at, spot))

@@ -179,11 +179,12 @@ class World:
             case facts.Parried():
                 fighter.gain_charge(_PARRY_CHARGE)
             case facts.Healed() if fighter.hp:
-                fighter.hp = fact.hp
+                fighter.hp, fighter.percent = fact.hp, fact.percent
             case facts.Affected() if fact.effect in EFFECTS:
                 self._affect(fighter, fact)
             case facts.KnockedBack(at, _, x, y, path, duration):
                 motion.burst(fighter.track, at, duration, (x / STEPS, y / STEPS), Gait.KNOCKED)
+                self.mode.follow_knock_back(self, fighter, fact)
                 fighter.walk(at, waypoints(path), self.rules)
             case facts.Sprung(at, _, x, y):
                 motion.burst(fighter.track, at, facts.SPRING_TIME, (x / STEPS, y / STEPS), Gait.LEAP)
@@ -194,7 +195,7 @@ class World:
                 fighter.become(character, self.rules)
                 for timer in TIMERS:
                     setattr(fighter, timer, 0)
-                fighter.hp, fighter.spawned_at = fighter.character.health, at
+                fighter.hp, fighter.percent, fighter.spawned_at = fighter.character.health, 0, at
                 # From instant 0, because an attack may be rewound to before the spawn.
                 fighter.effects = {"protection": (0, at + milliseconds(self.rules.protection))}
                 fighter.track = [motion.standing(at, x / STEPS, y / STEPS)]
@@ -218,7 +219,7 @@ class World:
     def _give_effect(self, fighter: Fighter, name: str, at: int) -> None:
         rules, effect = self.rules, EFFECTS[name]
         if effect.heal:
-            fighter.hp = min(fighter.character.health, fighter.hp + round(effect.heal.of(rules)))
+            fighter.hp, fighter.percent = fighter.mended(round(effect.heal.of(rules)))
         if effect.duration:
             start, end = fighter.effects.get(name, (0, 0))
             start = start if end > at else at + effect.delay  # one that is in force is only extended
@@ -227,12 +228,16 @@ class World:
             fighter.walk_on(at, rules)
 
     def _hurt(self, fighter: Fighter, fact: facts.Hurt | facts.KnockedOut) -> None:
-        attacker, hp = self.fighters.get(fact.by), fact.hp if type(fact) is facts.Hurt else 0
-        if attacker and (lost := fighter.hp - hp) > 0:
+        attacker, wounds = self.fighters.get(fact.by), fighter.wounds
+        if type(fact) is facts.Hurt:
+            fighter.hp, fighter.percent = fact.hp, fact.percent
+        else:
+            fighter.hp = 0
+        is_earned = fighter.hp or self.mode.has_health  # or a fall would count as a whole life's damage
+        if attacker and is_earned and (lost := fighter.wounds - wounds) > 0:
             fighter.gain_charge(lost // 2)
             attacker.gain_charge(0 if fact.cause is facts.Cause.SPECIAL else lost)
-        fighter.hp = hp
-        if not hp:
+        if not fighter.hp:
             motion.halt(fighter.track, fact.at)
             fighter.died_at, fighter.busy_until = fact.at, 0
             self._cancel_hazards(fighter, fact.at)

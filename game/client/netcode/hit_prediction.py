@@ -1,7 +1,7 @@
 """Predicts what comes of a projectile or an area that meets the player: a hit, dodge, block or parry.
 
 The server judges that at the very instants that this client draws, so the guess is nearly always right, and
-the server's word is a round trip away. Damage is never predicted.
+the server's word is a round trip away. A loss of health is never predicted.
 """
 
 import math
@@ -18,6 +18,7 @@ from game.sim.combat.characters import Projectile
 from game.sim.combat.hazards import Hazard, deflect
 from game.sim.combat.lag_compensation import LONGEST_HIT_DELAY, hit_lands_at
 from game.sim.fighter import Fighter
+from game.sim.modes import MODES
 from game.sim.motion import Gait, leg_at
 from game.sim.rules import Rules
 from game.sim.units import RADIUS, Point
@@ -40,6 +41,7 @@ class HitPrediction:
     def __init__(self, rules: Rules) -> None:
         self.lag = 0.0  # see `hit_lands_at`
         self._rules = rules
+        self._has_health = MODES[rules.goal].has_health
         self._shoves: list[Shove] = []
         self._judged_at: dict[int, int] = {}  # the server's latest verdict, by the attacker
         self._events: list[events.Event] = []
@@ -62,6 +64,7 @@ class HitPrediction:
         leg = leg_at(me.state.track, shove.at)
         if leg.gait is Gait.KNOCKED and leg.start == shove.at:
             me.start_burst(leg)
+            self._events += [] if self._has_health else events.launch(me, leg)
             self._foreseen.append((facts.KnockedBack, None, shove.at))
 
     def confirm(self, fact: facts.Fact) -> bool:
@@ -127,8 +130,8 @@ class HitPrediction:
 
     def _expect_hit(self, hazard: Hazard, me: Fighter, touch: float, way: Point) -> None:
         part = hazard.part
-        moves_me = (part.push or part.pull or part.slow) and not me.effect_that_is("intangible", touch)
-        if moves_me and self._is_unjudged(hazard, touch):
+        moves_me = part.push or part.pull or part.slow or (part.damage and not self._has_health)
+        if moves_me and not me.effect_that_is("intangible", touch) and self._is_unjudged(hazard, touch):
             self._shoves.append(Shove(hit_lands_at(hazard.cast, touch, self.lag), touch, hazard, way))
 
     def _is_unjudged(self, hazard: Hazard, touch: float) -> bool:

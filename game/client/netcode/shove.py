@@ -9,7 +9,7 @@ from typing import NamedTuple
 from game.sim.combat.characters import Area
 from game.sim.combat.hazards import Hazard
 from game.sim.combat.impacts import Impacts
-from game.sim.facts import Affected, Fact, KnockedBack
+from game.sim.facts import Affected, Fact, Hurt, KnockedBack
 from game.sim.fighter import Fighter
 from game.sim.referee import Referee
 from game.sim.units import Point
@@ -25,7 +25,8 @@ class Shove(NamedTuple):
     def apply(self, world: World, fighter: Fighter) -> None:
         hazard, is_area = self.hazard, type(self.hazard.part) is Area
         starts = (fighter.effects.get(name, (0, 0))[0] for name in ("dodge", "guard")[: 2 - is_area])
-        if fighter.hp > hazard.part.damage and not any(self.touch < start <= self.at for start in starts):
+        survives = fighter.hp > (hazard.part.damage if world.mode.has_health else 0)
+        if survives and not any(self.touch < start <= self.at for start in starts):
             impacts, centre = (
                 Impacts(_Rehearsal(world, fighter, self.at)),
                 hazard.far_end if is_area else None,
@@ -34,7 +35,7 @@ class Shove(NamedTuple):
 
 
 class _Rehearsal(Referee):
-    """Lets the server's own code land the hit on a copy of the fighter. Damage and stuns are left out."""
+    """Lets the server's own code land the hit on a copy of the fighter. Health and stuns are left out."""
 
     def __init__(self, world: World, fighter: Fighter, now: int) -> None:
         self.world, self.now, self._fighter = world, now, fighter
@@ -42,3 +43,5 @@ class _Rehearsal(Referee):
     def record(self, fact: Fact) -> None:
         if type(fact) is KnockedBack or (type(fact) is Affected and fact.effect == "slow"):
             self.world.apply_to(self._fighter, fact)
+        elif type(fact) is Hurt:
+            self._fighter.percent = fact.percent  # the next push depends on it

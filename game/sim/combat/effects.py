@@ -37,6 +37,7 @@ EFFECTS = {
     "guard": Effect(speed=Setting("guard_pace", 0.45, 0, 1), ends_on_attack=True),
     "slow": Effect(speed=Setting("slow_pace", 0.6, 0.1, 1)),
     "stun": Effect(disabling=True),
+    "reeling": Effect(),  # in a flight that no dash or other movement may cut short
     "steady": Effect(),  # follows a stun, and rules out another
     # The fighter's hands are full, so it has a throw in place of its skill.
     "carrying": Effect(delay=350, speed=Setting("carrying_pace", 0.85, 0.1, 1)),

@@ -72,20 +72,24 @@ class Impacts:
     ) -> None:
         """An undefended hit, which pushes along `way`, and pulls toward `centre` or else the attacker."""
         record, now = self._referee.record, self._referee.now
-        if shield := victim.effect_that_is("absorbs_hit", now):
+        mode, shield = self._world.mode, victim.effect_that_is("absorbs_hit", now)
+        way, distance = (way, part.push) if shield else mode.push(self._world, victim, part, way, now)
+        if shield:
             record(facts.Absorbed(now, victim.id, by, shield))
         elif self._world.phase is facts.Phase.LOBBY:
             record(damage(victim, by, 0, now, cause))
         else:
-            lost = min(part.damage, victim.hp)
+            lost = min(part.damage, victim.hp if mode.has_health else facts.MOST_PERCENT - victim.percent)
             self.tallies[by]["damage"] += lost
             self.tallies[victim.id]["taken"] += lost
-            record(damage(victim, by, part.damage, now, cause))
+            if mode.has_health:
+                record(damage(victim, by, part.damage, now, cause))
+            else:
+                record(facts.Hurt(now, victim.id, by, victim.hp, cause, victim.percent + lost))
         if not victim.hp:
             return
         if part.slow and not shield:
             record(facts.Affected(now, victim.id, "slow", now + milliseconds(part.slow)))
-        distance = part.push
         if part.pull and (attacker := self._world.fighters.get(by)):
             (x, y), (to_x, to_y) = victim.position(now), centre or attacker.position(now)
             gap = math.hypot(to_x - x, to_y - y)
@@ -101,9 +105,9 @@ class Impacts:
         return takes_hold
 
     def heal(self, fighter: Fighter, by: int, amount: int) -> None:
-        if 0 < fighter.hp < (hp := min(fighter.hp + amount, fighter.character.health)):
-            self.tallies[by]["healed"] += hp - fighter.hp
-            self._referee.record(facts.Healed(self._referee.now, fighter.id, by, hp))
+        if fighter.hp and (healed := min(amount, fighter.wounds)) > 0:
+            self.tallies[by]["healed"] += healed
+            self._referee.record(facts.Healed(self._referee.now, fighter.id, by, *fighter.mended(amount)))
 
     def _may_throw(self, victim: Fighter, distance: float) -> bool:
         now, (life, limit) = self._referee.now / 1000, self._throw_limits.get(victim.id, (0, None))
@@ -114,13 +118,16 @@ class Impacts:
 
     def _throw(self, victim: Fighter, way: Point, distance: float, stun: int, may_slam: bool) -> None:
         world, now = self._world, self._referee.now
-        if distance <= 0 or (world.rules.has_characters and not self._may_throw(victim, distance)):
+        # Without health, pushes grow until they end the fight, so only pulls could hold anyone.
+        is_limited = world.rules.has_characters and (world.mode.has_health or not may_slam)
+        if distance <= 0 or (is_limited and not self._may_throw(victim, distance)):
             if stun:
                 self.stun(victim, stun)
             return
         end = world.arena.fly(*line_of_flight(world, victim, now, way, distance))
         flown = math.dist(victim.position(now), end)
-        duration = max(KNOCK_TIME, round(flown * _THROW_TIME)) if world.rules.has_characters else KNOCK_TIME
+        duration = round(flown * _THROW_TIME) if world.rules.has_characters else 0
+        duration = min(max(duration, KNOCK_TIME), facts.LONGEST_KNOCK)
         slam = may_slam and world.rules.wall_stun > 0 and distance >= _HARD_PUSH and flown < distance - 0.2
         stun = max(stun, duration + milliseconds(world.rules.wall_stun) if slam else 0)
         if stun:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from game.common.phrases import N_, Phrase
 from game.sim.arena.grid import Arena
-from game.sim.facts import Fact, ModeSet
+from game.sim.combat.characters import Impact
+from game.sim.facts import Fact, KnockedBack, ModeSet
 from game.sim.fighter import Fighter
 from game.sim.rules import Setting
-from game.sim.units import NOBODY
+from game.sim.units import NOBODY, Point
 
 if TYPE_CHECKING:
     from game.sim.match import Match
@@ -44,6 +45,9 @@ class Mode:
     settings: ClassVar[tuple[Setting, ...]] = ()  # its own keys in a rule set
     has_end: ClassVar[bool] = True  # a countdown, limits and results
     respawns: ClassVar[bool] = True  # otherwise a knocked-out fighter is out for the round
+    has_health: ClassVar[bool] = (
+        True  # otherwise damage adds to `percent`, and only a fall knocks out
+    )
     leaving_is_death: ClassVar[bool] = False  # even for someone who comes back
     score_heading: ClassVar[str] = ""  # on the scoreboard, if the score is not the knock-outs
     needs_characters: ClassVar[bool] = False
@@ -74,6 +78,13 @@ class Mode:
         if attacker:
             attacker.kills += 1
             attacker.streak += 1
+
+    def push(self, world: "World", victim: Fighter, part: Impact, way: Point, at: int) -> tuple[Point, float]:
+        """Which way and how far a hit throws. The victim has not taken its damage yet."""
+        return way, part.push
+
+    def follow_knock_back(self, world: "World", fighter: Fighter, fact: KnockedBack) -> None:
+        """Add to what a knock-back does to a fighter, whose flight is on its track already."""
 
     def scores(self, world: "World") -> dict[int, int]:
         """By side."""

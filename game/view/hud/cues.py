@@ -33,6 +33,7 @@ _REFUSALS = {
     Refusal.GUARD_WORN: N_("Your guard needs a rest"),
     Refusal.STUNNED: N_("You are stunned"),
     Refusal.EMPTY_HANDED: "",
+    Refusal.REELING: N_("Too soon: wait for the end of your flight"),
     Refusal.NOT_IN_THIS_MODE: N_("No dash in this mode"),
 }
 # With characters, clicking faster than one can attack is how people play, and is no mistake.
