@@ -54,7 +54,7 @@ def _search(arena: Arena, first: Tile, last: Tile) -> list[Tile]:
     """The tiles of a shortest way, in which no diagonal step cuts a corner."""
     floor, stride = arena.floor_bits, arena.stride
     here, goal = (column + row * stride for column, row in (first, last))
-    waves = _waves(floor, stride, goal, here)
+    waves = flood(floor, stride, 1 << goal, 1 << here)
     if not waves:
         return []
     steps = [(across, 0, _STRAIGHT) for across in (1, -1)] + [
@@ -75,13 +75,16 @@ def _search(arena: Arena, first: Tile, last: Tile) -> list[Tile]:
     return [(bit % stride, bit // stride) for bit in way]
 
 
-def _waves(floor: int, stride: int, source: int, until: int) -> list[int]:
-    """The tiles at each distance from `source`, as far as `until`; nothing if they never get there."""
-    waves = [0] * _DIAGONAL + [1 << source]
-    unreached, end = floor & ~waves[-1], 1 << until
-    while not waves[-1] & end:
+def flood(floor: int, stride: int, sources: int, until: int = 0) -> list[int]:
+    """The tiles at each distance from `sources` in half tiles, as bitboards.
+
+    With `until`, it stops there, and the list starts with a few empty waves; or is empty if there is no way.
+    """
+    waves = [0] * _DIAGONAL + [sources]
+    unreached = floor & ~sources
+    while not waves[-1] & until:
         if not any(waves[-_DIAGONAL:]):
-            return []
+            return [] if until else waves[_DIAGONAL:-_DIAGONAL]
         near, far = waves[-_STRAIGHT], waves[-_DIAGONAL]
         wave = near << 1 | near >> 1 | near << stride | near >> stride
         left, right, up, down = (

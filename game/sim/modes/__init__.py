@@ -5,7 +5,8 @@ import pkgutil
 
 from game.sim.modes.base import Mode
 
-_FILES = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name != "base")
+_SHARED = "base", "rounds"
+_FILES = sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name not in _SHARED)
 
 MODES: dict[str, type[Mode]] = {
     name: getattr(importlib.import_module(f"{__name__}.{name}"), name.title()) for name in _FILES

@@ -10,6 +10,7 @@ _MODES = {
     "deathmatch": (N_("Deathmatch"), N_("Everyone for themselves. The most knock-outs win.")),
     "teams": (N_("Teams"), N_("Blue against red. Your attacks pass through your own team.")),
     "last-standing": (N_("Last standing"), N_("One life a round, inside a ring that closes.")),
+    "sumo": (N_("Sumo"), N_("No health: the more you are hit, the further you fly.")),
     "classic": (N_("Classic"), N_("The book's brawl: slow, long range, and you stand to attack.")),
 }
 _ARENAS = {
@@ -17,6 +18,9 @@ _ARENAS = {
     "bamboo": N_("Bamboo Grove"),
     "market": N_("Lantern Market"),
     "lake": N_("Frozen Lake"),
+    "summit": N_("Cloud Summit"),
+    "crucible": N_("The Crucible"),
+    "floe": N_("Ice Floe"),
     "field": N_("Open Field"),
 }
 _LEVELS = {"easy": N_("Easy"), "normal": N_("Normal"), "hard": N_("Hard")}

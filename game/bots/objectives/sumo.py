@@ -1,0 +1,76 @@
+"""Sumo for bots: hold the middle, with the enemy on the outside, and dash back when thrown off."""
+
+import math
+
+from game.bots.geometry import bearing, offset
+from game.bots.objectives.base import Objective, Post
+from game.sim import motion, moves
+from game.sim.arena.crumbling import crumbling
+from game.sim.facts import Dashed, Phase, Used
+from game.sim.fighter import Fighter
+from game.sim.modes.sumo import CRACK_TIME, falls_at, is_falling
+from game.sim.orders import Attack, Dash
+from game.sim.units import Point, to_steps, waypoints
+
+_SURE_FOOTING = 1000  # ms before the cracks show at which a bot of full cunning leaves that ground
+_FURTHEST_ROOM = 8  # units
+_TURNS = 0, 0.5, -0.5, 1, -1  # radians from the way to the middle, that a recovery may take
+
+
+class SumoObjective(Objective):
+    def post(self, here: Point) -> Post | None:
+        """Round the middle, and smaller as the ground goes and as hits throw it further."""
+        if self.world.phase is not Phase.FIGHT:
+            return None
+        middle, now = self._middle(here), self.controls.perception.now
+        room = self._room(now + CRACK_TIME + _SURE_FOOTING)
+        margin = (1.5 + self.me.percent / 60) * self.controls.difficulty.cunning
+        radius = max(room - margin, min(0.6 * room, 2))
+        if self._falls_by(here, now + CRACK_TIME - self.controls.difficulty.reaction) and room:
+            return Post(middle, radius, hurry=self._falls_by(here, now + 700))
+        return Post(middle, radius)
+
+    def priority(self, enemy: Fighter) -> float:
+        """Whoever is nearest to going over."""
+        there = enemy.position(self.controls.perception.now)
+        return min(enemy.percent / 60, 3) + 0.3 * min(math.dist(there, self._middle(there)), _FURTHEST_ROOM)
+
+    def act(self, here: Point) -> bool:
+        """Recover, by the first move that reaches the ground. It takes a reflex, and may be mistimed."""
+        controls, me, now = self.controls, self.me, self.controls.perception.now
+        if not is_falling(self.world, me, now):
+            return False
+        (hit_at, reels_until), difficulty = me.effects.get("reeling", (0, 0)), controls.difficulty
+        at = max(now, hit_at + difficulty.reflex, reels_until)
+        at += round(abs(controls.dice.gauss(0, difficulty.timing)))
+        there = me.position(at)
+        for turn in _TURNS if at < motion.free_from(me.track, now)[0] else ():
+            aim = to_steps(*offset(there, bearing(there, self._middle(there)) + turn, _FURTHEST_ROOM))
+            orders: list[Dash | Attack] = [Dash(at, *aim)] if controls.can_dash(at) else []
+            orders += [Attack(at, *aim, at, move.slot) for move in controls.kit if move.ability.movement]
+            if any(controls.may(order) and self._lands(order) and controls.give(order) for order in orders):
+                break
+        return True
+
+    def _lands(self, order: Dash | Attack) -> bool:
+        fact = moves.answer(self.world, self.me, order, order.at)
+        assert isinstance(fact, Dashed | Used)
+        (end,) = waypoints(fact.landing if isinstance(fact, Used) else (fact.x, fact.y))
+        return not self.world.arena.is_pit(*end)
+
+    def _middle(self, here: Point) -> Point:
+        """Of the centres on this side of the arena."""
+        centres = crumbling(self.world.arena.base).centres
+        nearest = min(centres, key=lambda centre: math.dist(here, centre))
+        near = [centre for centre in centres if math.dist(centre, nearest) < 1.5]
+        return sum(x for x, _ in near) / len(near), sum(y for _, y in near) / len(near)
+
+    def _room(self, time: int) -> float:
+        """About the radius of the ground that will be left at `time`."""
+        rings = crumbling(self.world.arena.base).rings
+        left = sum(len(tiles) for ring, tiles in enumerate(rings) if falls_at(self.world, ring) > time)
+        return math.sqrt(left / math.pi)
+
+    def _falls_by(self, point: Point, time: int) -> bool:
+        arena = self.world.arena
+        return falls_at(self.world, crumbling(arena.base).ring_of.get(arena.tile_at(*point), 0)) <= time
