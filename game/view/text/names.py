@@ -18,8 +18,8 @@ _ARENAS = {
     "bamboo": N_("Bamboo Grove"),
     "market": N_("Lantern Market"),
     "lake": N_("Frozen Lake"),
-    "summit": N_("Cloud Summit"),
-    "crucible": N_("The Crucible"),
+    "pinnacle": N_("Pinnacle Ring"),
+    "anvil": N_("The Anvil"),
     "floe": N_("Ice Floe"),
     "field": N_("Open Field"),
 }
