@@ -233,7 +233,7 @@ def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
     from game.view.scenes.title import open_title
 
     gc.freeze()
-    gc.set_threshold(3000, 3, 100)  # small collections fit in a frame; a full one does not, so it is rare
+    gc.set_threshold(3000, 3, 2000)  # small collections fit in a frame; a full one does not, so it is rare
     sys.setswitchinterval(0.001)  # or the network thread would wait 5 ms to run
     try:
         app = App(options.size, options.language, unseen=bool(options.frames))

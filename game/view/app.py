@@ -1,5 +1,6 @@
 """The window and its loop: a stack of scenes, of which the top one gets the input."""
 
+import gc
 import os
 import time
 from contextlib import ExitStack, suppress
@@ -29,6 +30,7 @@ _USUAL: Size = (1280, 720)
 _TITLE_BAR = 32
 _FRAME_AND_TASKBAR: Size = (16, 96)
 _LONGEST_STEP = 0.1  # seconds; after a stall, animations carry on instead of leaping
+_YOUNG_OBJECTS = 500
 _SDL_HINTS = {
     "SDL_IME_SHOW_UI": "1",  # the input method's own list of candidates
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",  # real pixels, not a stretched picture
@@ -241,6 +243,8 @@ class App:
         self.window.flip()
 
     def prepare(self, seconds: float) -> None:
+        if gc.get_count()[0] > _YOUNG_OBJECTS:
+            gc.collect(1)  # little and often, between frames, so that Python does not do it within one
         for scene in reversed(self._visible_scenes()):
             started = time.perf_counter()
             scene.prepare(seconds)

@@ -1,6 +1,8 @@
 """The camera, which converts between world and screen, follows a fighter smoothly, and shakes."""
 
+import copy
 import math
+from typing import Self, TypeVar
 
 TILT = 0.8  # the ground is seen at an angle, so a tile is this much shorter than it is wide
 _SCALE_STEP = 5  # keeps both sides of a tile whole numbers of pixels, so that tiles meet without seams
@@ -13,6 +15,8 @@ _CATCH_UP = 6.5  # per second
 _CUT = 14.0  # units; sweeping further than this would only blur
 _SHAKE_REACH = 0.2  # units
 _SHAKE_DECAY = 3.2  # per second
+
+Picture = TypeVar("Picture")
 
 
 class Camera:
@@ -37,6 +41,17 @@ class Camera:
 
     def to_screen(self, x: float, y: float) -> tuple[int, int]:
         return self.left + round(x * self.scale), self.top + round(y * self.scale_y)
+
+    def place(self, sprite: tuple[Picture, int, int], x: float, y: float) -> tuple[Picture, tuple[int, int]]:
+        """`sprite.at(*to_screen(x, y))`, in one call because a frame makes hundreds."""
+        picture, left, top = sprite
+        return picture, (self.left + left + round(x * self.scale), self.top + top + round(y * self.scale_y))
+
+    def moved(self, x: float, y: float) -> Self:
+        """A copy for drawing, in which the origin is where (x, y) is in this one."""
+        moved = copy.copy(self)
+        moved.left, moved.top = self.to_screen(x, y)
+        return moved
 
     def to_world(self, position: tuple[float, float]) -> tuple[float, float]:
         return (position[0] - self.left) / self.scale, (position[1] - self.top) / self.scale_y

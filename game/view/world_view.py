@@ -5,6 +5,8 @@ budget, and a crowd is drawn at a lower level of detail.
 """
 
 import math
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 import pygame
 
@@ -29,8 +31,8 @@ from game.view.humans.nameplate import legible_names
 from game.view.input.bindings import Bindings
 from game.view.modes import mode_view
 
-# Seconds of a frame that may go on making new pictures: usually, in a crowd, and when ground is missing.
-BUDGET, CROWD_BUDGET, LOADING_BUDGET = 0.0002, 0.0004, 0.004
+# Seconds of a frame that may go on making new pictures: without `prepare`, and when ground is missing.
+BUDGET, LOADING_BUDGET = 0.0002, 0.004
 REPAINT_BUDGET = 0.0015  # the same, when tiles have changed
 CROWD = 48  # fighters on the screen; more than this are drawn at low detail
 _BUSY = 8  # fighters on the screen; with more, only the player's surroundings get every particle
@@ -49,14 +51,14 @@ class WorldView:
         self.listening = True  # False while a menu or the chat has the input
         self.ready = False  # the first frames of an arena go on making its pictures
         self.still = False  # whether the last update moved nothing
-        self._sprites_made = False
+        self._sprites_made = self._prepared = False
         self._effects = Effects(self.camera)
         self._context = DrawContext(
             world, self.camera, self._effects, ArenaArt(world.arena.base, self.camera)
         )
         self._storm = Storm(self.camera)
         self._feedback = Feedback(world, self._effects)
-        self._jobs = picture_jobs(world, self._context.art.sprites)
+        self._jobs = self._picture_jobs()
         self._walls = RaisedWalls(self._effects)
         self._rules = world.rules
         self._mode = mode_view(world)
@@ -106,7 +108,7 @@ class WorldView:
             self.ready = self._sprites_made = False
             for human in self.humans:
                 human.clear_sprites()
-        self._jobs = picture_jobs(self.world, context.art.sprites)
+        self._jobs = self._picture_jobs()
 
     def update(self, dt: float, camera_dt: float | None = None) -> None:
         """Call once after each advance of the world, whose events it shows.
@@ -119,18 +121,21 @@ class WorldView:
             self.resize(self.camera.size)
         # Turning ready a frame late leaves that frame free for the HUD, which then paints all its cards.
         self.ready = self._sprites_made
-        usual = CROWD_BUDGET if self._effects.low_detail else BUDGET
+        usual, self._prepared = 0 if self._prepared else BUDGET, False
         context.art.sprites.set_budget(usual if self.ready else LOADING_BUDGET)
         context.flashes = self._feedback.flashes = self.flashes
-        self._feedback.subject = world.fighters.get(self.followed or world.my_id)
+        context.subject = self._feedback.subject = world.fighters.get(self.followed or world.my_id)
+        context.disarmed = {
+            each.owner for each in world.projectiles if getattr(each.source.part, "returns", False)
+        }
         me = world.me
         self._effects.focus = (me.x, me.y) if me and me.alive and world.rules.has_characters else None
         self._effects.now += dt
         self._sync_humans()
         for event in world.events:
             self._show(event)
-        for human in [human for id, human in self._by_id.items() if id not in world.fighters]:
-            self._by_id.pop(human.fighter.id).kill()
+        for id in self._by_id.keys() - world.fighters.keys():
+            self._by_id.pop(id).kill()
         if self.local and not self.listening:
             self.local.let_go()
         self.humans.update(dt)
@@ -151,6 +156,7 @@ class WorldView:
         if not (scenery.load() or self.ready):
             surface.fill(palette.NIGHT)
             return
+        sprites.screen = surface
         seen = self._humans_in_view()
         layers = self._paint_layers(seen)
         self._sprites_made = self._sprites_made or sprites.has_time
@@ -162,7 +168,7 @@ class WorldView:
         effects.draw_ground(surface, sprites)
         hazards.draw_ground()
         surface.fblits(layers.ground)
-        affected = [human.fighter for human in seen if human.fighter.state.effects]
+        affected = [human.fighter for human in seen if human.effects]
         if effects.low_detail:
             affected = [fighter for fighter in affected if fighter is self._feedback.subject]
         for fighter in affected:
@@ -184,11 +190,17 @@ class WorldView:
         """Makes pictures that later frames will need, the most urgent first."""
         art = self._context.art
         art.sprites.set_budget(seconds)
+        self._prepared = True
         if art.scenery.load() and self.ready:
+            art.sprites.catch_up()
             art.figures.prepare()
             art.scenery.prepare()
             while art.sprites.has_time and (job := next(self._jobs, None)):
                 art.sprites.make(job)
+
+    def _picture_jobs(self) -> Iterator[Callable[[], object]]:
+        sprites = self._context.art.sprites
+        return chain(status.picture_jobs(self.world.rules, sprites), picture_jobs(self.world, sprites))
 
     def _sync_humans(self) -> None:
         """Gives each fighter its human."""

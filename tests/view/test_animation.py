@@ -53,7 +53,7 @@ class Stage(ViewHarness):
         return layers
 
     def parts(self):
-        return [cutout.part for cutout, _, _ in self.hero._pose(40)]
+        return [cutout.part for cutout, _, _ in self.hero._pose()]
 
     def act(self, slot, x=3, y=0):
         for world in (self.match.world, self.world.sim, self.world.latest):

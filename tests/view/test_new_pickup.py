@@ -24,7 +24,7 @@ def test_its_aura_follows_from_what_it_does(monkeypatch, trait):
     harness.settle()
     before = pink_pixels(harness.surface)
     harness.world.me.state.effects["charm"] = (0, 10**9)
-    harness.world_view.draw(harness.surface)
+    harness.frame(0)
     assert pink_pixels(harness.surface) > before
 
 

@@ -142,12 +142,15 @@ class _Number(Shape):
         progress = age / self.life
         size = 0.62 if progress < 0.14 else 0.48 if progress < 0.88 else 0.3
         em = round(size * camera.scale)
-        picture = sprites.make(lambda: text.render(self.label, em, self.colour, outline=INK))
+        # The usual size stands in for the others until they are made.
+        usual = round(0.48 * camera.scale)
+        picture = _lettering(sprites, self.label, em, self.colour) or _lettering(
+            sprites, self.label, usual, self.colour
+        )
         eased = 1 - (1 - progress) ** 3
         x, y = camera.to_screen(self.start[0] + self.drift * (0.5 + 0.5 * eased), self.start[1])
-        surface.blit(
-            picture, picture.get_rect(center=(x, y - (1.45 + 0.8 * eased + self.row * 0.46) * camera.scale))
-        )
+        if picture:
+            surface.blit(*picture.at(x, y - round((1.45 + 0.8 * eased + self.row * 0.46) * camera.scale)))
 
 
 @dataclass(slots=True)
@@ -164,10 +167,10 @@ class _CallOut(Shape):
     def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
         if age < self.seconds:
             em = max(round(self.size * camera.scale), 12)
-            picture = sprites.make(lambda: text.render(self.words, em, self.colour, outline=INK))
             x, y = camera.to_screen(self.fighter.x, self.fighter.y)
             lift = 2.5 + 0.35 * math.sin(min(age * 14, 2.4))
-            surface.blit(picture, picture.get_rect(midbottom=(x, y - lift * camera.scale)))
+            if picture := _lettering(sprites, self.words, em, self.colour):
+                surface.blit(*picture.at(x, y - round(lift * camera.scale + em * 0.73)))
 
 
 @dataclass(slots=True)
@@ -340,8 +343,18 @@ class Effects:
                     eased = 1 - (1 - progress) ** 2 * (0.7 if particle.hop else 1)
                     x, y = particle.x + particle.dx * eased, particle.y + particle.dy * eased
                     y -= particle.hop * 4 * progress * (1 - progress)
-                    blits.append(sprite.at(*self._camera.to_screen(x, y)))
+                    blits.append(self._camera.place(sprite, x, y))
         return blits
+
+
+def _lettering(sprites: SpriteCache, words: str, size: int, colour: Colour) -> Sprite | None:
+    """Outlined words about their middle. None while they are still being made."""
+
+    def make() -> Sprite:
+        picture = text.render(words, size, colour, outline=INK)
+        return Sprite(picture, -picture.width // 2, -picture.height // 2).packed()
+
+    return sprites.kept_soon((words, size, colour), make)
 
 
 def _raised(camera: Camera, x: float, y: float) -> pygame.Vector2:

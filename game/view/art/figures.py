@@ -109,6 +109,7 @@ class FigureCache:
         figure = []
         for cutout, x, y in pose:
             if not (sprite := made.get(cutout) or self._make(skin, mood, cutout)):
+                self._sprites.later((skin, mood), partial(self.figure, skin, mood, pose))
                 return None
             figure.append((sprite[0], sprite[1] + x, sprite[2] + y))
         return figure
@@ -118,10 +119,19 @@ class FigureCache:
         key = skin, facing
         if key not in self._flattened:
             pose = layout(skin.build, Clip(Move.DASH), FRAMES // 2, facing, self._sprites.scale)
-            if not (self._sprites.has_time and (figure := self.figure(skin, Mood.FIERCE, pose))):
+            if not (self._sprites.has_time and (figure := self._composed(skin, Mood.FIERCE, pose))):
+                self._sprites.later(key, partial(self.ghost, *key))
                 return None
-            self._flattened[key] = self._sprites.make(lambda: _faded(compose(blits_of(figure, 0, 0))))
+            self._flattened[key] = self._sprites.make(lambda: _faded(figure))
         return self._flattened[key]
+
+    def limp(self, skin: Skin) -> Sprite | None:
+        """A knocked-out figure as one picture, to be turned. None while it is still being made."""
+        if skin not in self._flattened:
+            pose = layout(skin.build, Clip(Move.HURT), 0, 2, self._sprites.scale)
+            if figure := self._composed(skin, Mood.OUT, pose):
+                self._flattened[skin] = figure
+        return self._flattened.get(skin)
 
     def low_detail(self, skin: Skin, facing: int, mood: Mood, clip: Clip, frame: int) -> Figure | None:
         """The same figure in fewer sprites. None while it is still being made."""
@@ -132,6 +142,8 @@ class FigureCache:
             figure = self.figure(skin, mood, _armless(skin.build, clip, frame, facing, self._sprites.scale))
         elif self._sprites.has_time:
             figure = self._sprites.make(lambda: self._flatten(*key))
+        else:
+            self._sprites.later(key, partial(self.low_detail, *key))
         if figure:
             self._low_detail[key] = figure
         return figure
@@ -151,11 +163,20 @@ class FigureCache:
         key = _part_key(Part.BODY, skin, mood), facing, clip, frame
         if key not in self._flattened:
             headless = tuple(at for at in pose if at[0].part not in _ABOVE_NECK)
-            if not (body := self.figure(skin._replace(look=0), mood, headless)):
+            if not (body := self._composed(skin._replace(look=0), mood, headless)):
                 return None
-            self._flattened[key] = compose(blits_of(body, 0, 0)).packed()
+            self._flattened[key] = body.packed()
         head = self.figure(skin, mood, tuple(at for at in pose if at[0].part in _ABOVE_NECK))
         return head and [self._flattened[key], *head]
+
+    def _composed(self, skin: Skin, mood: Mood, pose: Layout) -> Sprite | None:
+        """From the drawings, since the cut-outs are packed and would have to be unpacked."""
+        blits = []
+        for cutout, x, y in pose:
+            if not (drawing := self._drawing(skin, mood, cutout)):
+                return None
+            blits.append(cut_out(drawing, cutout).at(x, y))
+        return compose(blits)
 
     def _meet(self, skin: Skin, mood: Mood) -> dict[Cutout, Sprite]:
         if skin not in self._known:
@@ -173,7 +194,7 @@ class FigureCache:
 
         facings = range(FACINGS)
         yield from (partial(posed, Mood.CALM, Move.IDLE, facing) for facing in facings)
-        yield partial(posed, Mood.OUT, Move.HURT, 2)
+        yield partial(self.limp, skin)
         yield from (partial(posed, Mood.FIERCE, Move.IDLE, facing) for facing in facings)
         if skin.build != PLAIN:
             yield from (partial(self.ghost, skin, facing) for facing in facings)
@@ -182,17 +203,20 @@ class FigureCache:
 
     def _make(self, skin: Skin, mood: Mood, cutout: Cutout) -> Sprite | None:
         """Only rasterising waits for the budget, so that a limb never lags behind its pose."""
-        part, facing, sprites = cutout.part, cutout.facing, self._sprites
-        drawing = _part_key(part, skin, mood), facing
-        if drawing not in self._drawings:
-            if not sprites.has_time:
-                return None
-            self._drawings[drawing] = sprites.make(lambda: draw_part(part, facing, skin, mood, sprites.scale))
-        key = drawing, cutout.degrees, cutout.length, cutout.width
+        key = _part_key(cutout.part, skin, mood), *cutout[1:]
         if key not in self._cutouts:
-            self._cutouts[key] = cut_out(self._drawings[drawing], cutout).packed()
+            if not (drawing := self._drawing(skin, mood, cutout)):
+                return None
+            self._cutouts[key] = cut_out(drawing, cutout).packed()
         self._by_skin[skin, mood][cutout] = self._cutouts[key]
         return self._cutouts[key]
+
+    def _drawing(self, skin: Skin, mood: Mood, cutout: Cutout) -> Sprite | None:
+        part, facing, sprites = cutout.part, cutout.facing, self._sprites
+        key = _part_key(part, skin, mood), facing
+        if key not in self._drawings and sprites.has_time:
+            self._drawings[key] = sprites.make(lambda: draw_part(part, facing, skin, mood, sprites.scale))
+        return self._drawings.get(key)
 
 
 @cache

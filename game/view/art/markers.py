@@ -57,16 +57,11 @@ def active_effects(fighter: DrawnFighter) -> list[Effect]:
     return [EFFECTS[name] for name, (_, end) in fighter.state.effects.items() if fighter.time < end]
 
 
-def add_aura(
-    blits: list[Blit], fighter: DrawnFighter, sprites: SpriteCache, x: int, y: int, now: float
-) -> None:
+def add_aura(blits: list[Blit], names: list[str], sprites: SpriteCache, x: int, y: int, now: float) -> None:
     """An effect that wards off hits is a bubble, and one that pierces is a ring of sparks, in its colour."""
-    if not (effects := active_effects(fighter)):
-        return
+    effects = [EFFECTS[name] for name in names if name != "dodge"]
     y -= round(0.6 * sprites.scale)
-    if wards := [e for e in effects if e.intangible and e is not EFFECTS["dodge"]] or [
-        e for e in effects if e.absorbs_hit
-    ]:
+    if wards := [e for e in effects if e.intangible] or [e for e in effects if e.absorbs_hit]:
         blits.append(sprites.item("bubble", wards[0].colour, 1.08 if now * 3 % 1 < 0.5 else 1.12).at(x, y))
     if colour := next((effect.colour for effect in effects if effect.piercing), None):
         for angle in (now * 5 + third * math.tau / 3 for third in range(3)):

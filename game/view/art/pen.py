@@ -6,6 +6,8 @@ it once, with smooth edges, into a sprite that is many times as fast to draw.
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
 from typing import Concatenate, ParamSpec
 
 import pygame
@@ -19,6 +21,7 @@ from game.view.palette import WHITE, Colour
 
 TURN_STEP = 10  # degrees between the directions that are rasterised
 _HAIRLINE = 0.022  # units
+_TINT_WIDTH = 2048  # pixels; it repeats along a longer row
 
 Details = ParamSpec("Details")
 
@@ -115,13 +118,22 @@ def bake(
     **options: Details.kwargs,
 ) -> Sprite:
     """What `draw` draws around the origin. It is kept for each distinct set of details."""
+    return sprites.kept((draw, details, *options.items()), lambda: _baked(sprites, draw, *details, **options))
 
-    def make() -> Sprite:
-        pen = SvgPen()
-        draw(pen, *details, **options)
-        return pen.sprite(sprites.scale)
 
-    return sprites.kept((draw, details, *options.items()), make)
+def _baked(sprites: SpriteCache, draw: Callable[..., None], *details: object, **options: object) -> Sprite:
+    pen = SvgPen()
+    draw(pen, *details, **options)
+    return pen.sprite(sprites.scale)
+
+
+@lru_cache(maxsize=64)
+def _tinted_row(colour: Colour, alpha: int) -> pygame.Surface:
+    """As a polygon's texture, a run-length encoded row blends three times as fast as a colour does."""
+    row = pygame.Surface((_TINT_WIDTH, 1), pygame.SRCALPHA)
+    row.fill((*colour, alpha))
+    row.set_alpha(255, pygame.RLEACCEL)
+    return row
 
 
 class ScreenPen(Pen):
@@ -143,7 +155,8 @@ class ScreenPen(Pen):
             pygame.draw.aalines(self.surface, colour, closed, points)
 
     def tint(self, points: Sequence[Point], colour: Colour, alpha: int) -> None:
-        pygame.gfxdraw.filled_polygon(self.surface, points, (*colour, alpha))
+        with suppress(pygame.error):  # which is how it reports a polygon that is off the screen
+            pygame.gfxdraw.textured_polygon(self.surface, points, _tinted_row(colour, alpha), 0, 0)
 
     def stamp(
         self,
@@ -157,8 +170,11 @@ class ScreenPen(Pen):
         flat: bool = False,
     ) -> None:
         if zoom := round(zoom, 1):
-            sprite = self.sprites.item(name, colour, zoom, degrees_of(angle), TILT if flat else 1)
-            self.surface.blit(*sprite.at(*self.camera.to_screen(x, y - lift / TILT)))
+            degrees = degrees_of(angle) if angle else 0
+            self.blit(self.sprites.item(name, colour, zoom, degrees, TILT if flat else 1), x, y - lift / TILT)
+
+    def blit(self, sprite: Sprite, x: float, y: float) -> None:
+        self.surface.blit(*self.camera.place(sprite, x, y))
 
     def baked(
         self,
@@ -167,10 +183,24 @@ class ScreenPen(Pen):
         *details: Details.args,
         **options: Details.kwargs,
     ) -> None:
-        self.surface.blit(*bake(self.sprites, draw, *details, **options).at(*self.camera.to_screen(*at)))
+        self.blit(bake(self.sprites, draw, *details, **options), *at)
+
+    def baked_soon(
+        self,
+        at: Point,
+        draw: Callable[Concatenate[Pen, Details], None],
+        *details: Details.args,
+        **options: Details.kwargs,
+    ) -> None:
+        """As `baked`, but drawn afresh until there has been time to bake it. Best for few, plain shapes."""
+        job = partial(_baked, self.sprites, draw, *details, **options)
+        if sprite := self.sprites.kept_soon((draw, details, *options.items()), job):
+            self.blit(sprite, *at)
+        else:
+            draw(ScreenPen(self.surface, self.camera.moved(*at), self.sprites, self.now), *details, **options)
 
     def shadow(self, x: float, y: float, radius: float) -> None:
-        self.surface.blit(*self.sprites.shadow(radius).at(*self.camera.to_screen(x, y)))
+        self.blit(self.sprites.shadow(radius), x, y)
 
 
 def degrees_of(angle: float) -> int:

@@ -1,14 +1,18 @@
 """What shows a fighter's state: the shield of its guard, stars while it is stunned, and mud while slowed."""
 
 import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 
 from game.client.drawn import DrawnFighter
 from game.sim.combat import guard
 from game.sim.rules import Rules
 from game.sim.units import Point, radians
 from game.view.art import outlines
-from game.view.art.pen import Pen, ScreenPen
+from game.view.art.pen import Pen, ScreenPen, bake
 from game.view.art.poses import HEIGHT
+from game.view.art.sprite_cache import SpriteCache
 from game.view.palette import CYAN, GOLD, INK, ORANGE, RED, WHITE, Colour, lit, shaded
 
 GUARD_RADIUS = 0.9  # units
@@ -17,6 +21,13 @@ _WAYS = 24  # directions in which the shield is drawn
 _LIFT = 0.42  # units
 _WEAR = (RED, ORANGE, CYAN, CYAN)  # from worn out to whole
 _MUD: Colour = (132, 120, 214)
+
+
+def picture_jobs(rules: Rules, sprites: SpriteCache) -> Iterator[Callable[[], object]]:
+    """The shields, in the order in which a guard wears."""
+    if rules.has_characters and rules.guard_time:
+        for strength, way in product(range(len(_WEAR), -1, -1), range(_WAYS)):
+            yield partial(bake, sprites, _shield, way, strength)
 
 
 def draw_behind(pen: ScreenPen, fighter: DrawnFighter, rules: Rules) -> None:

@@ -1,5 +1,7 @@
 """The sprites of a fighter's shadow, name tag and health bar, and the captions of pickups."""
 
+from functools import partial
+
 import pygame
 
 from game.view import text
@@ -8,11 +10,12 @@ from game.view.art.sheets import UNIT, Sprite, coloured, rasterise
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT
 from game.view.palette import INK, NIGHT, Colour
-from game.view.plates import plate, unpacked
+from game.view.plates import draw_plate
 
 BAR_STEPS = 20
 BAR_WIDTH = 1.0  # units
 BAR_LIFT = HEIGHT + 0.3  # units from a fighter's position to the middle of its bar
+_BAR_INSIDE = BAR_WIDTH * UNIT - 8
 _WIDEST_NAME = 2.6  # units
 _SMALLEST_NAME = 11  # pixels
 
@@ -24,8 +27,8 @@ class Tags:
         self.shadow = _shadow(sprites.scale)
 
     def name(self, name: str, colour: Colour) -> Sprite | None:
-        """None if the frame has no time to spare for it."""
-        return self._sprites.make(lambda: self._draw_name(name, colour)) if self._sprites.has_time else None
+        """None while it is still being made."""
+        return self._sprites.kept_soon(("name", name, colour), partial(self._draw_name, name, colour))
 
     def caption(self, words: str, colour: Colour) -> Sprite:
         """Hangs below the point that it is drawn at."""
@@ -40,8 +43,26 @@ class Tags:
         """Filled to `full` of BAR_STEPS, and white from there to `draining`."""
         key = full, draining, colour, parts
         if key not in self._bars:
-            self._bars[key] = self._sprites.make(lambda: self._draw_bar(*key))
+            self._bars[key] = self._sprites.make(lambda: self._join_bar(*key))
         return self._bars[key]
+
+    def _join_bar(self, full: int, draining: int, colour: Colour, parts: int) -> Sprite:
+        """Cut from an empty, a white and a full bar, which is ten times as quick as rasterising it."""
+        empty, white, whole = (
+            self._sprites.kept(("bar", *key), partial(self._draw_bar, *key))
+            for key in ((0, 0, INK, parts), (0, BAR_STEPS, INK, parts), (BAR_STEPS, 0, colour, parts))
+        )
+        picture, inner = empty.surface.copy(), _BAR_INSIDE / UNIT * self._sprites.scale
+        for source, steps in ((white, draining), (whole, full)):
+            if steps:
+                width = (
+                    picture.width
+                    if steps == BAR_STEPS
+                    else round(inner * (steps / BAR_STEPS - 0.5)) - empty.left
+                )
+                picture.fill(0, (0, 0, width, picture.height))
+                picture.blit(source.surface, area=(0, 0, width, picture.height))
+        return empty._replace(surface=picture).packed()
 
     def _draw_name(self, name: str, colour: Colour) -> Sprite:
         scale = self._sprites.scale
@@ -52,7 +73,7 @@ class Tags:
         return Sprite(picture, -picture.get_width() // 2, bottom - picture.get_height()).packed()
 
     def _draw_bar(self, full: int, draining: int, colour: Colour, parts: int) -> Sprite:
-        inner = BAR_WIDTH * UNIT - 8
+        inner = _BAR_INSIDE
         left, top = -inner / 2, -BAR_LIFT * UNIT - 7.5
 
         def strip(steps: int, fill: str, height: int = 15) -> str:
@@ -70,13 +91,13 @@ class Tags:
             + f'<path d="{notches}" stroke="$ink" stroke-width="2.5"/>'
         )
         box = left - 4, top - 4, inner + 8, 23
-        return rasterise(coloured(markup, colour), box, self._sprites.scale).packed()
+        return rasterise(coloured(markup, colour), box, self._sprites.scale)
 
 
 def _on_plate(line: str, size: int, colour: Colour) -> pygame.Surface:
     """A dark plate keeps small words readable on any ground."""
     words, height = text.render(line, size, colour), round(size * 1.25)
-    picture = unpacked(plate((words.width + size * 2 // 3, height), height // 2, NIGHT))
+    picture = draw_plate((words.width + size * 2 // 3, height), height // 2, NIGHT)
     picture.blit(words, words.get_rect(center=picture.get_rect().center))
     return picture
 

@@ -61,8 +61,8 @@ def picture_jobs(world: ClientWorld, sprites: SpriteCache) -> Iterator[Callable[
         if isinstance(part, Area) and not part.line:
             yield partial(bake, sprites, marks.ring, part.radius, relation, colour)
             yield from areas.picture_jobs(part, colour, sprites)
-    for (relation, colour), part in product(colours, parts):
-        if isinstance(part, Projectile | Movement) and part.is_harmful and relation is not Relation.OWN:
+    for (_relation, colour), part in product(colours, parts):
+        if isinstance(part, Projectile | Movement) and part.is_harmful:
             yield from projectiles.picture_jobs(part, colour, sprites)
 
 

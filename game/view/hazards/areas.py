@@ -15,6 +15,7 @@ from game.view.palette import GREEN, WHITE, Colour, lit, shaded
 _GOLDEN_ANGLE = 2.39996  # spreads any number of things evenly over a disc
 _PULSE = 0.3  # seconds
 _SHOCK_FRAMES, _WIND_FRAMES = 4, 6
+_FUNNEL_SIZES = 6  # as it grows and shrinks
 _WIND_RATE = 20  # frames a second
 
 
@@ -24,7 +25,8 @@ def picture_jobs(part: Area, colour: Colour, sprites: SpriteCache) -> Iterator[C
     elif part.art == "whirlwind":
         for frame in range(_WIND_FRAMES):
             yield partial(bake, sprites, _spiral, part.radius, colour, frame)
-            yield partial(bake, sprites, _funnel, part.radius, colour, frame)
+            for steps in range(_FUNNEL_SIZES, 0, -1):
+                yield partial(bake, sprites, _funnel, part.radius * (steps / _FUNNEL_SIZES), colour, frame)
     elif part.heal:
         yield partial(bake, sprites, _pond, part.radius)
     else:
@@ -65,10 +67,8 @@ def draw_air(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
             _lob(pen, hazard, colour)
     elif hazard.art == "whirlwind":
         frame = int(pen.now * _WIND_RATE) % _WIND_FRAMES
-        if (size := min(size, hazard.age * 8)) == 1:
-            pen.baked(at, _funnel, hazard.radius, colour, frame)
-        else:
-            _funnel(pen, hazard.radius * size, colour, frame, at)
+        if steps := math.ceil(min(size, hazard.age * 8) * _FUNNEL_SIZES):
+            pen.baked_soon(at, _funnel, hazard.radius * (steps / _FUNNEL_SIZES), colour, frame)
     elif hazard.heals and size == 1:
         for index in range(7):
             rise = (pen.now * 0.8 + index * 0.37) % 1
@@ -162,22 +162,22 @@ def _spiral(pen: Pen, radius: float, colour: Colour, frame: int) -> None:
         pen.fill(pen.place(arm, 0, 0, turn, radius - 0.3), lit(colour, 0.3), colour)
 
 
-def _funnel(pen: Pen, radius: float, colour: Colour, frame: int, at: tuple[float, float] = (0, 0)) -> None:
+def _funnel(pen: Pen, radius: float, colour: Colour, frame: int) -> None:
     """Hoops round a see-through cone, so that whoever has been dragged into it still shows."""
     size, phase = min(radius / 2.6, 1.3), frame * math.tau / _WIND_FRAMES
     side = [(0.42 + level * 0.11 + level**2 * 0.008, -level * 0.55) for level in range(6)]
     mouth = [(u, side[-1][1] - v * 0.42) for u, v in outlines.arc(side[-1][0], 0, math.pi)]
     foot = [(-u, v * 0.42) for u, v in outlines.arc(side[0][0], 0, math.pi)]
-    pen.tint(pen.place([*side, *mouth, *((-u, v) for u, v in side[::-1]), *foot], *at, 0, size), WHITE, 110)
+    pen.tint(pen.place([*side, *mouth, *((-u, v) for u, v in side[::-1]), *foot], 0, 0, 0, size), WHITE, 110)
     for level in range(6):
         width, turn = 0.5 + level * 0.12 + level**2 * 0.008, phase - level * 2.2
-        x, lift = at[0] + math.sin(phase + level * 0.8) * 0.09 * size, level * 0.44 * size
+        x, lift = math.sin(phase + level * 0.8) * 0.09 * size, level * 0.44 * size
         hoop = outlines.swoosh(width, turn, turn + 5.6, 0.16 + level * 0.045, 0.65, steps=28)
-        points = pen.place([(u, v * 0.42) for u, v in hoop], x, at[1], 0, size, lift)
+        points = pen.place([(u, v * 0.42) for u, v in hoop], x, 0, 0, size, lift)
         pen.fill(points, lit(colour, 0.6) if level % 2 else WHITE, shaded(colour, 0.6))
         if level % 2 and size >= 0.9:
             dx, dy = outlines.polar((width + 0.3) * size, turn)
-            pen.stamp("petal", x + dx, at[1] + dy * 0.42, lift=lift, angle=level)
+            pen.stamp("petal", x + dx, dy * 0.42, lift=lift, angle=level)
 
 
 def _pond(pen: Pen, radius: float) -> None:

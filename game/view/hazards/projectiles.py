@@ -8,9 +8,10 @@ from typing import NamedTuple
 from game.client.drawn import DrawnFighter
 from game.client.drawn_hazards import DrawnProjectile, Relation
 from game.sim.combat.characters import Movement, Part, Projectile
+from game.sim.units import Point
 from game.view.art import outlines
 from game.view.art.effects import CHEST
-from game.view.art.pen import TURN_STEP, ScreenPen
+from game.view.art.pen import TURN_STEP, Pen, ScreenPen, degrees_of
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT
 from game.view.hazards.marks import WIDE
@@ -21,6 +22,16 @@ class _Look(NamedTuple):
     piece: str
     radius: float  # at which the piece is drawn in its sheet
     spin: float = 0  # turns a second; without any, it points the way that it flies
+
+
+class _Wake(NamedTuple):
+    radius: float
+    length: float
+    degrees: int
+    thin: bool  # behind something wide, a solid wake would hide the fight, so it is two thin ones
+    barbed: bool
+    colour: Colour
+    core: Colour
 
 
 _LOOKS = {
@@ -100,24 +111,28 @@ def _wake(pen: ScreenPen, hazard: DrawnProjectile, colour: Colour) -> None:
     source, radius = hazard.source, hazard.radius
     flown = hazard.age * source.speed * 1000
     flown -= source.length if source.is_returning(hazard.time) else 0
-    length = min(max(flown, radius), _WAKE * (0.55 + radius))
-    where = hazard.x, hazard.y, hazard.angle, hazard.fade, CHEST
+    length = min(max(flown, radius), longest := _WAKE * (0.55 + radius))
     core = GOLD if source.deflected else VIOLET if source.piercing else lit(colour, 0.7)
     if hazard.relation is Relation.ALLY:
         for step, zoom in ((0.4, 1.4), (0.7, 1.1), (1, 0.8)):
             dx, dy = outlines.polar(length * step, hazard.angle)
             pen.stamp("dot", hazard.x - dx, hazard.y - dy, lit(colour), zoom=zoom * hazard.fade, lift=CHEST)
         return
+    thin, barbed = radius >= WIDE or hazard.is_charge, hazard.relation is Relation.ENEMY
+    shape = _Wake(radius, length, degrees_of(hazard.angle), thin, barbed, colour, core)
+    if length == longest and hazard.fade == 1:
+        pen.baked_soon((hazard.x, hazard.y), _draw_wake, shape)
+    else:
+        _draw_wake(pen, shape, (hazard.x, hazard.y), hazard.fade)
 
-    def stretched(outline: outlines.Outline, half: float, share: float) -> list[tuple[float, float]]:
-        return [(x * (half if x > 0 else length * share), y * half) for x, y in outline]
 
-    # Behind something wide, a solid wake would hide the fight, so it is a few thin ones.
-    half = radius if radius < WIDE and not hazard.is_charge else 0.16
-    outline = _BARBED if hazard.relation is Relation.ENEMY else _SMOOTH
-    for aside, share in ((0, 1),) if half == radius else ((-0.75, 0.8), (0.75, 0.8)):
-        for shape, fill, line in (
-            (stretched(outline, half, share), colour, shaded(colour, 0.7)),
-            (stretched(_SMOOTH, half * 0.6, share * 0.75), core if half == radius else WHITE, None),
+def _draw_wake(pen: Pen, wake: _Wake, at: Point = (0, 0), zoom: float = 1) -> None:
+    radius, length, degrees, thin, barbed, colour, core = wake
+    half = 0.16 if thin else radius
+    for aside, share in ((-0.75 * radius, 0.8), (0.75 * radius, 0.8)) if thin else ((0, 1),):
+        for outline, width, reach, fill, line in (
+            (_BARBED if barbed else _SMOOTH, half, length * share, colour, shaded(colour, 0.7)),
+            (_SMOOTH, half * 0.6, length * share * 0.75, WHITE if thin else core, None),
         ):
-            pen.fill(pen.place([(x, y + aside * radius) for x, y in shape], *where), fill, line)
+            shape = [(x * (width if x > 0 else reach), y * width + aside) for x, y in outline]
+            pen.fill(pen.place(shape, *at, math.radians(degrees), zoom, CHEST), fill, line)

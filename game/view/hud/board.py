@@ -39,6 +39,7 @@ class Board:
         self._in_party = in_party
         self._first = 0  # the top row that is shown
         self._prepared: set[tuple[Looks, float]] = set()
+        self._unchecked: list[DrawnFighter] = []
 
     def scroll(self, rows: int) -> None:
         self._first += rows
@@ -46,8 +47,11 @@ class Board:
     def prepare(self, gui: Gui, world: ClientWorld) -> None:
         """Draws the faces in advance, one a frame, since all at once would stall the opening frame."""
         if world.rules.has_characters and len(self._prepared) < _MOST_PREPARED:
-            wanted = ((sides.looks(fighter), gui.scale) for fighter in world.fighters.values())
-            if new := next((each for each in wanted if each not in self._prepared), None):
+            self._unchecked = self._unchecked or list(world.fighters.values())
+            if (
+                self._unchecked
+                and (new := (sides.looks(self._unchecked.pop()), gui.scale)) not in self._prepared
+            ):
                 self._prepared.add(new)
                 _paint_row(gui, (100, _ROW), 1, "", palette.PAPER, new[0], False, (), True)
 

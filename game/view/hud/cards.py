@@ -19,7 +19,7 @@ from game.view import palette, text
 from game.view.art import pictures
 from game.view.art.ability_icons import move_icon
 from game.view.palette import NIGHT, Colour
-from game.view.plates import plate, unpacked
+from game.view.plates import draw_plate
 
 Box = tuple[float, float, float, float]
 Point = tuple[float, float]
@@ -43,6 +43,17 @@ class Card:
         self.scale = scale
         self.width, self.height = width, height
         self.picture = pygame.Surface(self.pixels((0, 0, width, height)).size, pygame.SRCALPHA)
+        self._shown, self.alpha = self.picture, -1  # as it was last laid
+
+    def shown(self, opacity: float) -> pygame.Surface:
+        """A packed copy. Its opacity goes into its pixels, which blend eight times as fast as with both."""
+        alpha = 255 if opacity >= 1 else max(0, round(255 * opacity))
+        if alpha != self.alpha:
+            self._shown, self.alpha = self.picture.copy(), alpha
+            if alpha < 255:
+                self._shown.fill((255, 255, 255, alpha), special_flags=pygame.BLEND_RGBA_MULT)
+            self._shown.set_alpha(255, pygame.RLEACCEL)
+        return self._shown
 
     def pixels(self, box: Box) -> pygame.Rect:
         x, y, width, height = (round(length * self.scale) for length in box)
@@ -53,8 +64,9 @@ class Card:
     ) -> None:
         rect, thickness = self.pixels(box), max(1, round(edge * self.scale)) if border else 0
         if rect.width > 0 and rect.height > 0:
-            picture = plate(rect.size, round(radius * self.scale), fill, border, thickness)
-            self.picture.blit(unpacked(picture), rect)
+            self.picture.blit(
+                draw_plate(rect.size, round(radius * self.scale), fill, border, thickness), rect
+            )
 
     def place(self, picture: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
         rect = picture.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
@@ -151,10 +163,9 @@ class Gui:
         return card
 
     def lay(self, card: Card, at: Point, anchor: str = "center", opacity: float = 1) -> pygame.Rect:
-        """Returns where the card lies, in pixels. Fading is five times as slow, so keep it small."""
-        card.picture.set_alpha(round(255 * max(0, min(1, opacity))), pygame.RLEACCEL * (opacity >= 1))
+        """Returns where the card lies, in pixels."""
         rect = card.picture.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
-        self._laid.append((card.picture, rect))
+        self._laid.append((card.shown(opacity), rect))
         return rect
 
     def draw(self, surface: pygame.Surface) -> None:

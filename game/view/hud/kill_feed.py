@@ -17,6 +17,8 @@ from game.view.text.names import fighter_name
 _ROWS = 5
 _HEIGHT = 24
 _LIFE, _SLIDE = 6000, 180  # ms
+_CROWD, _GAP = 48, 400  # fighters, and ms between the rows that are about others
+_UNSEEN = 8  # ms for each row, so that no two are painted at once, nor in the busy frame of a knock-out
 
 
 class _Entry(NamedTuple):
@@ -39,15 +41,20 @@ class KillFeed:
         for event in world.events:
             if isinstance(event, events.KnockOut) and event.fighter in gone and not event.by:
                 continue  # leaving counts as a knock-out, but is told once
-            if entry := _entry(world, event, has_ring):
+            if (entry := _entry(world, event, has_ring)) and (entry.mine or not self._is_swamped(world)):
                 self._entries.append((world.time, entry))
 
     def lay_out(self, gui: Gui, now: float) -> None:
         recent = [(now - time, entry) for time, entry in self._entries if 0 <= now - time < _LIFE]
         for row, (age, entry) in enumerate(recent):
-            card, away = gui.card(_paint, entry), max(0, 1 - min(age, _LIFE - age) / _SLIDE)
-            x = gui.width - MARGIN + (card.width + MARGIN) * away**2
-            gui.lay(card, (x, MARGIN + row * (_HEIGHT + 3)), "topright")
+            if age >= _UNSEEN * (row + 1):
+                card, away = gui.card(_paint, entry), max(0, 1 - min(age, _LIFE - age) / _SLIDE)
+                x = gui.width - MARGIN + (card.width + MARGIN) * away**2
+                gui.lay(card, (x, MARGIN + row * (_HEIGHT + 3)), "topright")
+
+    def _is_swamped(self, world: ClientWorld) -> bool:
+        """In a crowd, rows would be pushed out before they had slid in."""
+        return len(world.fighters) > _CROWD and any(world.time < time + _GAP for time, _row in self._entries)
 
 
 def _entry(world: ClientWorld, event: events.Event, has_ring: bool) -> _Entry | None:

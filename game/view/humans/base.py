@@ -13,7 +13,7 @@ from game.view.art import markers
 from game.view.art.effects import POP, Streak
 from game.view.art.figures import Figure, Skin, blits_of
 from game.view.art.poses import PLAIN, Clip, Mood, Move
-from game.view.art.sheets import Blit, compose
+from game.view.art.sheets import Blit, Sprite, compose
 from game.view.art.skeleton import Layout, Part, layout
 from game.view.humans.animation import STRIKE, Animator
 from game.view.humans.context import DrawContext, Layers
@@ -23,6 +23,7 @@ _REEL, _FLASH, _LOW_DETAIL_BAR_TIME = 0.28, 0.08, 1.0  # seconds after a hit
 _DROP = 0.18  # seconds in which a fighter falls into the arena
 _BLOCK, _PARRY = 0.16, 0.3  # seconds
 _SHUDDER, _SHUDDER_REACH = 0.1, 0.07  # seconds and units, after a hit
+_LOW_DETAIL_STEP = 1 / 24  # seconds between the updates of one of a crowd, which still moves in every frame
 _AFTERIMAGE = 0.95  # units behind a dash
 
 
@@ -37,6 +38,9 @@ class BaseHuman(pygame.sprite.Sprite):
         self._spawned_at = self._hit_at = -math.inf
         self._blow = math.pi / 2  # the direction of the last hit taken
         self._streak: Streak | None = None
+        self.effects: list[str] = []  # the names of those that are not over
+        self._unseen = 0.0  # seconds since the last full update
+        self._turn = -1  # at low detail, the step in which that was
         self.clear_sprites()
 
     @property
@@ -48,13 +52,15 @@ class BaseHuman(pygame.sprite.Sprite):
         """Forgets pictures that were made for another scale."""
         self._figure: Figure = []
         self._low_detail: Figure = []
-        self._low_detail_pose: object = None
+        self._posed: object = None  # what `_figure` shows, unless it is a stand-in
+        self._crowd_sprites: Figure | None = None  # all that is drawn at low detail, until the next update
+        self._crowd_bar: Sprite | None = None
 
     def react(self, event: events.Event) -> None:
         """Shows something that this fighter did, or that was done to it."""
         effects, world, play = self._context.effects, self._context.world, self.animator.play
         here, colour = (self.fighter.x, self.fighter.y), self._skin.colour
-        rules, now = world.rules, effects.now
+        rules, now, self._turn = world.rules, effects.now, -1
         match event:
             case events.WindUp(ability=None):
                 play(Move.WIND_UP, now, rules.wind_up + STRIKE, event.angle)
@@ -73,10 +79,10 @@ class BaseHuman(pygame.sprite.Sprite):
             case events.Hit():
                 self._show_hit(event)
             case events.KnockOut():
-                art = self._context.art
-                pose = layout(self._skin.build, Clip(Move.HURT), 0, 2, art.sprites.scale)
-                limp = art.figures.figure(self._skin, Mood.OUT, pose) or self._figure
-                effects.knock_out(compose(blits_of(limp, 0, 0)) if limp else None, here, self._blow)
+                limp = self._context.art.figures.limp(self._skin)
+                if not limp and self._figure:
+                    limp = compose(blits_of(self._figure, 0, 0))
+                effects.knock_out(limp, here, self._blow)
             case events.Spawned():
                 self._spawned_at, self._skin = now, self._choose_skin()
                 play(Move.IDLE, now, 0, 0)
@@ -90,6 +96,14 @@ class BaseHuman(pygame.sprite.Sprite):
     def update(self, dt: float) -> None:
         fighter, context, animator = self.fighter, self._context, self.animator
         effects, before = context.effects, animator.strides
+        self._unseen += dt
+        if effects.low_detail and not (self._streak or animator.height or fighter is context.subject):
+            turn = int(effects.now / _LOW_DETAIL_STEP + fighter.id * 0.37)  # which spreads them over frames
+            if turn == self._turn and dt:
+                return
+            self._turn = turn
+        dt, self._unseen, self._crowd_sprites = self._unseen, 0, None
+        self.effects = [name for name, (_, end) in fighter.state.effects.items() if fighter.time < end]
         skin, plain = self._skin, not context.world.rules.has_characters
         restyled = (fighter.team, fighter.look, fighter.colour) != (skin.team, skin.look, self._colour)
         if restyled or plain != (skin.build == PLAIN):
@@ -114,14 +128,8 @@ class BaseHuman(pygame.sprite.Sprite):
         fighter, animator, context = self.fighter, self.animator, self._context
         art, now, scale = context.art, context.effects.now, context.art.sprites.scale
         x, y = context.camera.to_screen(fighter.x, fighter.y)
-        if not (ghosts := self._ghosts(x, y)):
-            # Until a new figure is ready, the last one is drawn for a frame or two.
-            pose = self._pose(scale)
-            self._figure = (
-                art.figures.figure(self._skin, self._mood, pose)
-                or art.figures.figure(self._skin, Mood.CALM, pose)
-                or self._figure
-            )
+        if not (ghosts := self._ghosts(x, y) if self.effects else []):
+            self._pose_figure()
         if not self._figure or animator.vanished:
             return
         layers.ground.append(art.tags.shadow.at(x, y))
@@ -130,59 +138,75 @@ class BaseHuman(pygame.sprite.Sprite):
             y -= round(falling * (2 - falling) * 1.6 * scale)
         y -= round(animator.height * scale)
         blits = ghosts or blits_of(self._figure, x + round(self._shudder(now) * scale), y)
-        markers.add_aura(blits, fighter, art.sprites, x, y, now)
+        if self.effects:
+            markers.add_aura(blits, self.effects, art.sprites, x, y, now)
         layers.standing.append((fighter.y + animator.height, blits))
         if labelled:
             self._paint_labels(layers, x, y)
 
     def paint_low_detail(self, layers: Layers, labelled: bool) -> None:
         """For a crowd, which names and rings would hide. Health shows only after a hit."""
-        fighter, animator, context = self.fighter, self.animator, self._context
-        art, now = context.art, context.effects.now
-        pose = self._skin, animator.facing, self._mood, animator.clip, animator.key_frame
-        if self._mood is Mood.FLASH:  # never kept, or it would stay white while the next pose is being made
-            shown = art.figures.low_detail(*pose) or self._low_detail
-        else:
-            if pose != self._low_detail_pose and (figure := art.figures.low_detail(*pose)):
-                self._low_detail, self._low_detail_pose = figure, pose
-            shown = self._low_detail
-        if not shown or animator.vanished:
+        fighter, context = self.fighter, self._context
+        if self._crowd_sprites is None:
+            self._dress_for_crowd()
+        if not self._crowd_sprites:
             return
         x, y = context.camera.to_screen(fighter.x, fighter.y)
-        top = y - round(animator.height * art.sprites.scale) if animator.height else y
-        blits = blits_of(shown, x, top)
-        if fighter.state.effects:
-            markers.add_aura(blits, fighter, art.sprites, x, y, now)
-        if not context.zoomed_out:
-            layers.ground.append(art.tags.shadow.at(x, y))
+        blits = []
+        for picture, left, top in self._crowd_sprites:  # for so few, quicker than `blits_of`
+            blits.append((picture, (x + left, y + top)))
         layers.standing.append((fighter.y, blits))
+        if not context.zoomed_out:
+            layers.ground.append(context.art.tags.shadow.at(x, y))
         if self._skin.team:
             self._paint_ring(layers, x, y)
-        if labelled and now < self._hit_at + _LOW_DETAIL_BAR_TIME:
-            layers.labels.append(self._nameplate.bar(self.allegiance).at(x, y))
+        if labelled and self._crowd_bar:
+            layers.labels.append(self._crowd_bar.at(x, y))
+
+    def _dress_for_crowd(self) -> None:
+        animator, art, now = self.animator, self._context.art, self._context.effects.now
+        pose = self._skin, animator.facing, self._mood, animator.clip, animator.key_frame
+        figure = art.figures.low_detail(*pose) or self._low_detail
+        if self._mood is not Mood.FLASH:  # or it would stay white while the next pose is being made
+            self._low_detail = figure
+        if animator.height or self.effects:
+            blits = blits_of(figure, 0, -round(animator.height * art.sprites.scale))
+            markers.add_aura(blits, self.effects, art.sprites, 0, 0, now)
+            figure = figure and [(picture, *corner) for picture, corner in blits]
+        self._crowd_sprites = [] if animator.vanished else figure
+        was_hit = now < self._hit_at + _LOW_DETAIL_BAR_TIME
+        self._crowd_bar = self._nameplate.bar(self.allegiance) if was_hit else None
 
     def _choose_skin(self) -> Skin:
         fighter, plain = self.fighter, not self._context.world.rules.has_characters
         self._colour: int = fighter.colour
         return Skin.of(fighter.look, fighter.colour, fighter.team, plain)
 
-    def _pose(self, scale: int) -> Layout:
-        fighter, animator, build = self.fighter, self.animator, self._skin.build
+    def _pose_figure(self) -> None:
+        """Until a new figure is ready, a calm one or the last one is drawn for a frame or two."""
+        fighter, animator, skin = self.fighter, self.animator, self._skin
+        # The feet keep walking under an attack or a guard, or the figure would slide.
+        strides = (
+            fighter.walking and skin.build != PLAIN and (animator.clip.style or animator.move is Move.GUARD)
+        )
+        stride, disarmed = animator.stride_frame if strides else None, fighter.id in self._context.disarmed
+        wanted = skin, self._mood, animator.clip, animator.frame, animator.facing, stride, disarmed
+        if wanted != self._posed:
+            figures, pose = self._context.art.figures, self._pose(stride)
+            figure = figures.figure(skin, self._mood, pose)
+            self._posed = wanted if figure else None
+            self._figure = figure or figures.figure(skin, Mood.CALM, pose) or self._figure
+
+    def _pose(self, stride: int | None = None) -> Layout:
+        animator, build, scale = self.animator, self._skin.build, self._context.art.sprites.scale
         pose = layout(build, animator.clip, animator.frame, animator.facing, scale)
-        if build == PLAIN:
-            return pose
-        if fighter.walking and (animator.clip.style or animator.move is Move.GUARD):
-            # The feet keep walking under an attack or a guard, or the figure would slide.
-            walk = layout(build, Clip(Move.WALK), animator.stride_frame, animator.facing, scale)
+        if stride is not None:
+            walk = layout(build, Clip(Move.WALK), stride, animator.facing, scale)
             feet = (at for at in walk if at[0].part is Part.FOOT)
             pose = (*feet, *(at for at in pose if at[0].part is not Part.FOOT))
-        if self._weapon_is_in_flight():
+        if self.fighter.id in self._context.disarmed:
             pose = tuple(at for at in pose if at[0].part is not Part.RIGHT_WEAPON)
         return pose
-
-    def _weapon_is_in_flight(self) -> bool:
-        id, flying = self.fighter.id, self._context.world.projectiles
-        return any(getattr(each.source.part, "returns", False) for each in flying if each.source.owner == id)
 
     def _ghosts(self, x: int, y: int) -> list[Blit]:
         """While attacks pass through it, the figure is see-through and leaves an afterimage."""
@@ -229,7 +253,7 @@ class BaseHuman(pygame.sprite.Sprite):
         layers.ground.append(ring.at(x, y))
 
     def _paint_labels(self, layers: Layers, x: int, y: int) -> None:
-        self._nameplate.paint(layers.labels, x, y, self.allegiance)
+        self._nameplate.paint(layers.labels, x, y, self.allegiance, self.effects)
 
 
 class SyncHuman(BaseHuman):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pygame
 
+from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
@@ -27,6 +28,8 @@ class DrawContext:
     art: ArenaArt
     flashes: bool = True
     zoomed_out: bool = False  # because the room is very full
+    subject: DrawnFighter | None = None  # the fighter in view
+    disarmed: set[int] = field(default_factory=set)  # the fighters whose weapons are in flight
     name_tags: list[NameTag] = field(default_factory=list)  # of this frame
     names_hidden: dict[int, float] = field(default_factory=dict)  # until when, by fighter
 

@@ -25,23 +25,30 @@ class Nameplate:
         self._bar_before = 0  # in steps, before the last hit
         self.name: Sprite | None = None
         self._name_key: object = None
+        self._bar_key: object = None  # all that the bar shows, unless it is draining
 
     def show_damage(self, damage: int) -> None:
         self.hit_at, health = self._context.effects.now, self._fighter.max_hp
+        self._bar_key = None
         self._bar_before = min((self._fighter.hp + damage) * BAR_STEPS // health, BAR_STEPS)
 
     def bar(self, colour: palette.Colour) -> Sprite:
         context, effects, fighter = self._context, self._context.effects, self._fighter
+        key = fighter.state.hp, fighter.state.character.health, colour, effects.low_detail, context.art
+        if key == self._bar_key:
+            return self._bar
         full = min(math.ceil(fighter.hp * BAR_STEPS / fighter.max_hp), BAR_STEPS)
         draining = self._bar_before - max(0.0, effects.now - self.hit_at - _DRAIN_PAUSE) * _DRAIN_RATE
-        if effects.low_detail:
-            return context.art.tags.bar(full, full, colour)
         parts = (
             min(round(fighter.max_hp / _NOTCH), _MOST_NOTCHES) if context.world.rules.has_characters else 4
         )
-        return context.art.tags.bar(full, int(max(full, draining)), colour, parts)
+        if effects.low_detail:
+            draining, parts = 0, 4
+        self._bar: Sprite = context.art.tags.bar(full, int(max(full, draining)), colour, parts)
+        self._bar_key = None if draining > full else key
+        return self._bar
 
-    def paint(self, labels: list[Blit], x: int, y: int, colour: palette.Colour) -> None:
+    def paint(self, labels: list[Blit], x: int, y: int, colour: palette.Colour, effects: list[str]) -> None:
         """All but the name, which waits for `legible_names`."""
         fighter, tags, sprites = self._fighter, self._context.art.tags, self._context.art.sprites
         bar = self.bar(colour).at(x, y)
@@ -58,7 +65,7 @@ class Nameplate:
         y -= round(BAR_LIFT * scale)
         if fighter.team:
             labels.append(sprites.item(f"badge-{fighter.team}").at(x - round(BAR_WIDTH * 0.6 * scale), y))
-        for place, name in enumerate(name for name in fighter.effects if EFFECTS[name].tile):
+        for place, name in enumerate([name for name in effects if EFFECTS[name].tile]) if effects else ():
             right = round((BAR_WIDTH * 0.68 + place * 0.3) * scale)
             labels.append(sprites.item(name, zoom=0.42).at(x + right, y))
 

@@ -9,7 +9,7 @@ from game.view.input import pointer
 from game.view.input.gamepad import ask_for_screen_keyboard, button_of, is_button
 from game.view.input.keyboard import ENTER, is_click, is_key
 from game.view.input.line_editor import LineEditor, Shown
-from game.view.plates import plate, unpacked
+from game.view.plates import draw_plate
 from game.view.widgets.page import Box, Control, Label, Page
 
 _FOCUS_KEYS = (pygame.K_TAB, pygame.K_UP, pygame.K_DOWN, pygame.K_ESCAPE)
@@ -92,7 +92,7 @@ class Entry(Control):
         shown, focused, px = self._editor.shown, self.page.focused is self, self.page.px
         if self._painted != (shown, focused):
             self._painted = shown, focused
-            self._picture = unpacked(plate(self.rect.size, px(9), palette.NIGHT, palette.PANEL_LIGHT, px(2)))
+            self._picture = draw_plate(self.rect.size, px(9), palette.NIGHT, palette.PANEL_LIGHT, px(2))
             field = self._picture.subsurface(self._field.move(-self.rect.x, -self.rect.y))
             self._scroll = shown.draw(field, self._size, self._scroll, focused=focused)
         surface.blit(self._picture, self.rect)

@@ -18,7 +18,7 @@ from pygame_gui.elements import UIButton
 from game.common.folders import ASSETS
 from game.view import palette
 from game.view.input import pointer
-from game.view.plates import plate, unpacked
+from game.view.plates import draw_plate
 
 
 class ThemedManager(UIManager):
@@ -68,7 +68,7 @@ def _glossy(size: tuple[int, int], radius: int, border: int, colour: palette.Col
         (border, height - 4 * border, colour),
         (2 * border, height // 2 - 2 * border, palette.lit(colour, 0.14)),
     ):
-        layer = unpacked(plate((width - 2 * inset, depth), radius - inset, tone))
+        layer = draw_plate((width - 2 * inset, depth), radius - inset, tone)
         picture.blit(layer, (inset, inset))
     return picture.premul_alpha()
 

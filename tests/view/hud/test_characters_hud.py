@@ -72,7 +72,7 @@ def test_the_panel_gives_way_to_a_fighter_behind_it():
     table, harness, _match = fight()
 
     def opacity():
-        return next(card.picture.get_alpha() for card, _rect in harness.cards() if "Q" in card.words)
+        return next(card.alpha for card, _rect in harness.cards() if "Q" in card.words)
 
     table.place((harness.player, 0, 0), (harness.bo, 4, 0))
     assert opacity() == 255
