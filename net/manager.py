@@ -130,6 +130,14 @@ class NetManager(AbstractContextManager["NetManager"]):
             shell.flush()
             return True
 
+    def vouch_for_link(self) -> None:
+        """An unreliable message has just been answered in good time, so the next heartbeat may be left out.
+
+        That spares a busy server up to two heartbeats in three.
+        """
+        if self._running and isinstance(core := self._running[0], NativeClient):
+            core.vouch_for_link()
+
     def update(self, wait: float = 0.0) -> int:
         """Call the listeners for what has come, oldest first; returns how many items that was.
 

@@ -35,6 +35,7 @@ from game.messages import (
     Unseated,
 )
 from game.messages.party import Ballot, Candidate, ChangeSelf, PartyState, Seated
+from game.sim.combat.lag_compensation import LONGEST_BATCH
 from game.sim.orders import Order
 from game.sim.units import NOBODY
 from net import (
@@ -322,7 +323,8 @@ class NativeConnection(Connection):
     def _on_snapshot(self, snapshot: Snapshot) -> None:
         if self.world.ready:
             news = self._snapshots.take_snapshot(snapshot)
-            self._orders.count_answers(news, self.world.my_id)
+            if self._orders.count_answers(news, self.world.my_id) and self._timeline.batch >= LONGEST_BATCH:
+                self.net.vouch_for_link()
             self.world.feed(news)
 
     def _on_said(self, message: Said) -> None:

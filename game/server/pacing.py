@@ -37,7 +37,7 @@ class Pacer:
 
     def next_run(self, wanted: float) -> float:
         """When to run the rooms, if one has something to do at `wanted`."""
-        if self.batch >= int(LONGEST_BATCH):
+        if self.batch >= LONGEST_BATCH:
             return self.tick_due
         return max(min(wanted, self.tick_due), self._ran_at + self.batch / 1000)
 
@@ -58,7 +58,7 @@ class Pacer:
         load = max(_share(seats, *_SEATS), _share(self.busy, *_BUSY), 0)
         steps = math.ceil(load * (LONGEST_BATCH - SHORTEST_BATCH) / _STEP)
         # It comes down a step at a time, since a shorter batch makes the server busier again.
-        wanted = min(max(SHORTEST_BATCH + steps * _STEP, self.promised - _STEP), int(LONGEST_BATCH))
+        wanted = min(max(SHORTEST_BATCH + steps * _STEP, self.promised - _STEP), LONGEST_BATCH)
         self.batch, self.promised = min(self.promised, wanted), wanted
 
 

@@ -125,7 +125,8 @@ class LoadClient:
     def _receive(self, item: Any) -> None:
         if type(item) is Snapshot:
             news = self.snapshots.take_snapshot(item) if self.keyframe else ()
-            self._orders.count_answers(news, self.id)
+            if self._orders.count_answers(news, self.id) and self._batch >= LONGEST_BATCH:
+                self.core.vouch_for_link()
             if self.on_facts:
                 self.on_facts(news)
             return

@@ -8,7 +8,7 @@ import secrets
 
 from net.protocol.clock_sync import PeerClock
 
-_INTERVAL = 3.0  # seconds between challenges while nothing suggests a change
+_INTERVAL = 5.0  # seconds between challenges while nothing suggests a change
 _LEAST_INTERVAL = 0.05
 _ENOUGH_SAMPLES = 8
 _MOST_OPEN = 32

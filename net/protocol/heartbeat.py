@@ -15,6 +15,7 @@ _FAST_INTERVAL = 0.1  # seconds between heartbeats while the link is new, lossy 
 _PROBING = 0.25  # seconds between tries of UDP while on TCP
 _PROBING_TIME = 15.0  # seconds of that, after which UDP is tried only with each heartbeat
 _UDP_TIMEOUT = 1.6  # seconds without an answer, after which TCP takes over
+_MOST_SKIPPED = 2  # heartbeats in a row, while the application vouches for the link
 _KEEPALIVE = 30.0  # seconds between messages on an idle TCP connection, so that routers remember it
 
 
@@ -30,6 +31,9 @@ class HeartbeatSender:
         self._probe_until = now + _PROBING_TIME
         # For each direction: the count of reliable messages delivered, and when that was last in order.
         self._progress = [(0, now), (0, now)]
+        self._in_step = False  # the last answer showed that all of the server's reliable messages had come
+        self._skipped = 0
+        self.vouched = False  # the application has had a datagram answered since the last heartbeat was due
         self.stuck = False  # only a new connection will help
 
     def advance(self, now: float) -> None:
@@ -46,11 +50,24 @@ class HeartbeatSender:
             interval = HEARTBEAT_INTERVAL if udp_works or now > self._probe_until else _PROBING
         if self._udp and now - self._udp_sent_at >= interval:
             self._udp_sent_at = now
-            session.send_heartbeat(now, udp=True)
+            if udp_works and interval == HEARTBEAT_INTERVAL and self._may_skip():
+                self._udp_heard_at, self._skipped = now, self._skipped + 1
+                self._progress = [(count, now) for count, _ in self._progress]
+            else:
+                self._skipped = 0
+                session.send_heartbeat(now, udp=True)
+            self.vouched = False
         tcp_interval = _FAST_INTERVAL if now < self._fast_until else HEARTBEAT_INTERVAL
         if not udp_works and now - self._tcp_sent_at >= tcp_interval:
             self._tcp_sent_at = now
             session.send_heartbeat(now, udp=False)
+
+    def _may_skip(self) -> bool:
+        """Not if anything is in doubt, since a heartbeat also reports loss and acknowledges messages."""
+        session = self._session
+        in_step = self._in_step and self._progress[0][0] == session.sent
+        is_clean = session.decryptor is not None and not session.decryptor.loss
+        return self.vouched and self._skipped < _MOST_SKIPPED and in_step and is_clean
 
     def receive(self, heartbeat: Heartbeat, now: float, udp: bool) -> None:
         session, clock = self._session, self._session.clock
@@ -65,6 +82,7 @@ class HeartbeatSender:
         session.receive_heartbeat(heartbeat, now, udp)
         if abs(clock.latest - clock.rtt) > 0.05:  # the link may have changed: look closer
             self._fast_until = max(self._fast_until, now + 0.3)
+        self._in_step = heartbeat.sent <= session.received
         directions = (session.sent, heartbeat.received), (heartbeat.sent, session.received)
         for way, (sent, delivered) in enumerate(directions):
             count, since = self._progress[way]

@@ -76,6 +76,9 @@ class NativeClient(ClientCore):
         elif self.session.stream:
             self._heartbeats.advance(now)
 
+    def vouch_for_link(self) -> None:
+        self._heartbeats.vouched = True
+
     def _start(self, stream: Stream, now: float) -> None:
         self._greeting, self._deadline = b"", now + GREETING_TIME
 

@@ -36,6 +36,8 @@ class Limits:
 class Peer(Session):
     """One client's session on the server."""
 
+    __slots__ = ("data", "ended", "rate_limit")
+
     def __init__(
         self,
         wire: Wire,

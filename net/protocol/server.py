@@ -54,6 +54,7 @@ class ServerCore:
         self._handler = handler
         self._tls = tls
         self.datagrams: list[tuple[bytes, Any]] = []  # with their addresses
+        self._send_datagram = self.datagrams.append  # one object for all peers, so it stays in the cache
         self._by_token: dict[bytes, Peer] = {}
         self._by_label: dict[bytes, Peer] = {}
         self._sessionless: dict[TcpConnection, float] = {}  # with the time at which each is dropped
@@ -178,7 +179,7 @@ class ServerCore:
             refusal = f"The server takes {limits.per_address} connections from one address; close one first."
         if refusal and not (limits.admit_restarted and self._may_be_restarted(origin, now)):
             raise Failure(Reason.FULL, refusal)
-        peer = Peer(self.wire, self.datagrams.append, limits, origin, self._end, now)
+        peer = Peer(self.wire, self._send_datagram, limits, origin, self._end, now)
         peer.over_limit = bool(refusal)
         self._peers_from[peer.origin] += 1
         self._attach(peer, connection, now, 0, b"")

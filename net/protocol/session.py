@@ -45,7 +45,10 @@ def is_reliable(message: object) -> bool:
 
 class Session:
     # Python finds attributes slowly once an object has thirty without slots, and each datagram reads these.
-    __slots__ = ("__dict__", "_send_datagram", "encryptor", "on_udp", "path_mtu", "udp_address")
+    __slots__ = (
+        *("__dict__", "_clear_size", "_send_datagram", "decryptor", "encryptor"),
+        *("heard_at", "loss", "on_udp", "udp_address", "wire"),
+    )
 
     def __init__(self, wire: Wire, send_datagram: SendDatagram, largest_in: int, now: float) -> None:
         self.wire = wire
@@ -62,6 +65,7 @@ class Session:
         self.sent = 0  # reliable messages
         self.received = 0
         self._send_datagram = send_datagram
+        self._clear_size = -1  # a payload up to this size needs only encrypting; -1 if that is unknown
         self._fragmenter = Fragmenter()
         self._unacked: deque[bytes] = deque()
         self._unacked_bytes = 0
@@ -72,7 +76,7 @@ class Session:
         if not self.sent - len(self._unacked) <= peer_received <= self.sent:
             raise ProtocolError("the count of received messages is impossible")
         self._acknowledge(peer_received)
-        self.stream, self.path_mtu = stream, PathMtu()
+        self.stream, self.path_mtu, self._clear_size = stream, PathMtu(), -1
         for payload in self._unacked:
             stream.send(payload)
         if self.wire.plain:  # which cannot resume, and so keeps nothing
@@ -80,14 +84,14 @@ class Session:
 
     def detach(self) -> None:
         self.stream = self.encryptor = self.decryptor = self.udp_address = None
-        self.on_udp = False
+        self.on_udp, self._clear_size = False, -1
         self.reassembler.incomplete.clear()
 
     def route(self, udp: bool) -> None:
         """Choose the channel for unreliable messages."""
         if udp and not self.on_udp:
             self.clock.forget()  # TCP's round trips include its repairs
-        self.on_udp = udp
+        self.on_udp, self._clear_size = udp, -1
 
     def send_reliable(self, payload: bytes, bounded: bool = True) -> None:
         """Raises QueueFull."""
@@ -107,6 +111,7 @@ class Session:
         elif len(payload) <= LARGEST_PAYLOAD:
             if len(payload) > self.path_mtu.largest_sent:
                 self.path_mtu.largest_sent = len(payload)
+            self._clear_size = self.path_mtu.largest_sent
             self.send_on(payload, udp=True)
         else:
             for fragment in self._fragmenter.split(payload):
@@ -117,7 +122,7 @@ class Session:
         """Most of a busy server's time is spent here, so the usual case skips two calls."""
         size = len(payload)
         for session in sessions:
-            if size <= session.path_mtu.largest_sent and session.on_udp and (encryptor := session.encryptor):
+            if size <= session._clear_size and (encryptor := session.encryptor):
                 send = session._send_datagram  # calling an attribute directly is slower
                 send((encryptor.encrypt(payload), session.udp_address))
             else:
@@ -143,6 +148,7 @@ class Session:
         self.echo_offset = heartbeat.time - now
         if heartbeat.loss:
             self.path_mtu.start_probing(now)
+            self._clear_size = -1
         self.loss = max(heartbeat.loss / 1000, self.decryptor.loss) if self.on_udp and self.decryptor else 0.0
         self._acknowledge(heartbeat.received)
 

@@ -1,7 +1,8 @@
 """Serialisation: typed messages, each declared once and validated when it is decoded.
 
 Nothing that a peer sends can be trusted, so each message declares the type and the bounds of its fields
-(its schema). `msgpack` turns bytes into arrays, and `msgspec` checks them and builds the message.
+(its schema). `msgspec` checks them and builds the message, in one step for a payload that is just as we would
+have encoded it. Any other goes through `msgpack`'s arrays first, so that an error can name its field.
 
     payload   type id (1 byte), then an array of the fields in declared order
     nested    a message inside another is one array: its type id, then its fields
@@ -18,7 +19,6 @@ import operator
 import re
 import reprlib
 import sys
-import threading
 import types
 import typing
 from collections.abc import Callable
@@ -54,9 +54,9 @@ class Message(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
     RELIABLE: ClassVar[bool]
     LENGTH: ClassVar[int]  # of its array, with the type id
     HINTS: ClassVar[dict[str, Any]]  # the fields' types as declared, once a Registry has resolved them
-    IS_PLAIN: ClassVar[bool]  # whether no field, however deep, is bytes or a `_Custom`
     NESTING: ClassVar[list[tuple[int, str]]]  # the place and name of each field that can hold messages
-    flatten: ClassVar[Callable[[Any], tuple[Any, ...]]]
+    HEAD: ClassVar[bytes]  # how its payload begins, up to the first field
+    NESTED_HEAD: ClassVar[bytes]  # how it begins when nested, which is msgspec's own form
 
 
 M = TypeVar("M", bound=Message)
@@ -74,29 +74,23 @@ def message(type_id: int, *, reliable: bool = True) -> Callable[[type[M]], type[
         declared = metaclass(cls.__name__, (cls,), names, tag=type_id, tag_field="TYPE_ID")
         declared.TYPE_ID, declared.RELIABLE, fields = type_id, reliable, cls.__struct_fields__
         declared.LENGTH = 1 + len(fields)
-        declared.flatten = staticmethod(
-            operator.attrgetter("TYPE_ID", *fields) if fields else lambda _: (type_id,)
-        )
+        header = msgpack.Packer().pack_array_header
+        declared.HEAD = bytes([type_id]) + header(len(fields))
+        declared.NESTED_HEAD = header(declared.LENGTH) + msgpack.packb(type_id)
         return typing.cast(type[M], declared)
 
     return declare
 
 
-def _flatten(value: Any) -> Any:
-    """What to pack for a value that MessagePack does not know."""
-    try:
-        return value.flatten(value)
-    except (AttributeError, TypeError):
-        if isinstance(value, enum.Enum):
-            return value.value
-        raise ValueError(f"no field can hold {reprlib.repr(value)}") from None
+def _as_builtin(value: Any) -> Any:
+    """What to pack for a value that msgspec does not know, such as one of numpy's floats."""
+    for kind in (int, float, str, bytes, tuple):
+        if isinstance(value, kind):
+            return kind(value)
+    raise ValueError(f"no field can hold {reprlib.repr(value)}")
 
 
-class _Packer(threading.local):
-    """A packer is costly to make and unsafe to share, so each thread keeps its own."""
-
-    def __init__(self) -> None:
-        self.pack = msgpack.Packer(default=_flatten).pack
+_pack = msgspec.msgpack.Encoder(enc_hook=_as_builtin).encode
 
 
 class Registry:
@@ -104,18 +98,19 @@ class Registry:
 
     def __init__(self, *kinds: Any) -> None:
         self._kinds = _by_type_id([cls for kind in kinds for cls in alternatives(kind)])
-        self._packer = _Packer()
+        self._decoders = {
+            cls: msgspec.msgpack.Decoder(cls, dec_hook=_Custom.decode).decode for cls in self._kinds.values()
+        }
 
     def encode(self, message: Any) -> bytes:
         """Does not check types and bounds, which costs as much as decoding: `send` calls `check` for that."""
         try:
-            flat = message.flatten(message)
-            packed: bytes = self._packer.pack(flat[1:])
+            payload: bytes = message.HEAD + _pack(message)[len(message.NESTED_HEAD) :]
         except AttributeError:
             raise ValueError(f"{type(message).__name__} is not one of this wire's messages") from None
-        except (ValueError, OverflowError) as error:
+        except (ValueError, TypeError, OverflowError, RecursionError, msgspec.EncodeError) as error:
             raise ValueError(f"{type(message).__name__} cannot be sent: {error}") from None
-        return int.to_bytes(flat[0]) + packed
+        return payload
 
     def check(self, message: Any, payload: bytes) -> None:
         """Raises ValueError if the other end would refuse this encoding of `message`."""
@@ -130,6 +125,16 @@ class Registry:
         cls = self._kinds.get(payload[0]) if payload else None
         if cls is None:
             raise ProtocolError("unknown message type")
+        if payload.startswith(cls.HEAD):
+            nested, decode = cls.NESTED_HEAD + payload[len(cls.HEAD) :], self._decoders[cls]
+            try:
+                if _pack(message := decode(nested)) == nested:  # so no field was left to its default
+                    return message
+            except (ValueError, RecursionError, msgspec.DecodeError):
+                pass
+        return self._decode_in_steps(cls, payload)
+
+    def _decode_in_steps(self, cls: type[Message], payload: bytes) -> Any:
         fields = unpack(payload[1:])
         if type(fields) is not tuple:
             raise ProtocolError("a message's body is not an array")
@@ -137,10 +142,7 @@ class Registry:
         if len(array) != cls.LENGTH:
             raise ProtocolError(_miscounted(cls))
         try:
-            if cls.IS_PLAIN:  # the options below double the cost
-                message = msgspec.convert(array, cls)
-            else:
-                message = msgspec.convert(array, cls, builtin_types=(bytes,), dec_hook=_Custom.decode)
+            message = msgspec.convert(array, cls, builtin_types=(bytes,), dec_hook=_Custom.decode)
         except msgspec.ValidationError as error:
             raise ProtocolError(_explain(error, cls, array)) from None
         for place, name in cls.NESTING:
@@ -214,15 +216,9 @@ def _by_type_id(classes: list[Any], around: tuple[type, ...] = ()) -> dict[int, 
             except TypeError as error:
                 raise TypeError(f"{cls.__name__}.{name}: {error}") from None
         cls.__annotations__, cls.HINTS = checked, hints
-        cls.IS_PLAIN = all(map(_is_plain, checked.values()))
         cls.NESTING = [(index, name) for index, name in enumerate(checked, 1) if _holds_messages(hints[name])]
         msgspec.msgpack.Decoder(cls)  # compiles the checks now, before several threads can need them
     return kinds
-
-
-def _is_plain(hint: Any) -> bool:
-    is_special = hint is bytes or isinstance(hint, _Custom) or not getattr(hint, "IS_PLAIN", True)
-    return not is_special and all(map(_is_plain, typing.get_args(hint)))
 
 
 def _holds_messages(hint: Any) -> bool:

@@ -55,13 +55,16 @@ class OrderSender:
         self._eager_repeats = 0
         self._sent_at = -math.inf
 
-    def count_answers(self, facts: Iterable[Fact], my_id: int) -> None:
+    def count_answers(self, facts: Iterable[Fact], my_id: int) -> bool:
+        """True if they answer an order that needed no repeat, which shows that the link works both ways."""
+        before = self.answered
         for fact in facts:
             if getattr(fact, "id", None) == my_id:
                 if isinstance(fact, StatsSet):
                     self.answered = fact.orders
                 elif isinstance(fact, Answer):
                     self.answered += 1
+        return self.answered > before and self._eager_repeats == _EAGER_REPEATS
 
     def outgoing(self, now: float, rtt: float, lossy: bool) -> list[Orders]:
         """The messages to send now: for a new order, a repeat or an acknowledgement."""

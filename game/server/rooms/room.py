@@ -46,7 +46,7 @@ class Room(ABC):
         self._paused = False
         self._state_is_stale = False  # so that a burst of changes is sent once, at the end of the tick
         self._check_due = 0
-        self._batch = int(LONGEST_BATCH)
+        self._batch = LONGEST_BATCH
 
     @property
     def players(self) -> int:

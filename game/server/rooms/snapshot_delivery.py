@@ -29,6 +29,7 @@ _RECOVERY_TICKS = 2 * TICK_RATE  # for which a client stays on its acknowledged 
 _KEYFRAME_TICKS = 6  # for which newcomers share a keyframe
 # A lost snapshot looks like a quiet tick, so an empty one follows after this many ticks, then each second.
 _KEEPALIVE_TICK = 6
+_BOOKKEEPING_TICKS = 3  # for which it waits to share a datagram; any longer, and orders would be repeated
 _BOOKKEEPING = frozenset({Acknowledged, PingMeasured})
 
 
@@ -57,6 +58,7 @@ class SnapshotSender:
         self._streamed = 1  # the first fact that streaming clients have not been sent
         self._tick = 0
         self._quiet_ticks = 0  # ticks since the last fact
+        self._held_ticks = 0  # for which bookkeeping has waited
         self._copies = 0  # of the newest change, so far
         self._recent = 1, 1  # the first fact after each of the last two ticks
         self._keyframe: _EncodedSnapshot | None = None
@@ -125,6 +127,7 @@ class SnapshotSender:
         return False
 
     def _stream(self) -> None:
+        self._held_ticks = 0
         payload, self._streamed = self._delta(self._streamed), self._next
         Peer.send_unreliable_to_all(self._streaming, payload)
 
@@ -137,9 +140,9 @@ class SnapshotSender:
         self.repeat_due = time + REPEAT_INTERVAL if wanted else math.inf
 
     def _is_due_without_change(self) -> bool:
-        """Bookkeeping waits a little, to share a datagram with a change."""
         if self._streamed < self._next:
-            return self._quiet_ticks >= 2 or self._tick % 4 == 0
+            self._held_ticks += 1
+            return self._held_ticks > _BOOKKEEPING_TICKS
         return self._quiet_ticks % TICK_RATE == _KEEPALIVE_TICK
 
     def _send_delta(self, peer: Peer, client: _Recipient, time: int, deltas: dict[int, bytes]) -> None:

@@ -17,7 +17,7 @@ BACKDATING = (
     17  # ms at most; an order counts from the last frame, so that it has moved the fighter by this one
 )
 REPEAT_INTERVAL = 6  # ms at least between copies of an order or a fact on a lossy link
-LONGEST_BATCH = 1000 / TICK_RATE  # ms for which the busiest server lets orders gather
+LONGEST_BATCH = 1000 // TICK_RATE  # ms for which the busiest server lets orders gather
 BLOW_MARGIN = 0.15  # units in a rewound blow's favour, since a client's clocks drift during the wind-up
 FRAME_GRACE = 20  # ms; a touch is drawn up to a frame late, and a defence until then looks in time
 LONGEST_HIT_DELAY = 350  # ms after a click for which a hit may wait for its target to have seen it

@@ -120,8 +120,8 @@ def test_real_loss_and_jitter_are_allowed_for():
     assert 0.16 < pair.peer.delay() < 0.22
 
 
-def test_a_steady_link_is_challenged_once_in_three_seconds():
+def test_a_steady_link_is_challenged_once_in_five_seconds():
     pair, answers = Pair(), []
     tamper(pair, Probe, lambda probe, send: (answers.append(probe), send()))
     pair.run(30)
-    assert 9 <= len(answers) <= 10
+    assert 5 <= len(answers) <= 6

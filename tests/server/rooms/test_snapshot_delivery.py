@@ -151,7 +151,7 @@ def test_bookkeeping_waits_to_share_a_datagram_with_a_change_but_not_for_long(ro
     room.tick(A)
     assert link.got == [Snapshot(1, (answer, A))]
     room.tick(answer)
-    assert room.quiet(link, 2) == {2: [Snapshot(3, (answer,))]}
+    assert room.quiet(link, 3) == {3: [Snapshot(3, (answer,))]}
 
 
 def test_clients_on_one_baseline_share_one_encoding(room):
