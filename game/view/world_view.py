@@ -191,7 +191,9 @@ class WorldView:
         art = self._context.art
         art.sprites.set_budget(seconds)
         self._prepared = True
-        if art.scenery.load() and self.ready:
+        if art.scenery.load() and not self._sprites_made:
+            self._paint_layers(self._humans_in_view())  # only for the pictures that it makes
+        elif self.ready:
             art.sprites.catch_up()
             art.figures.prepare()
             art.scenery.prepare()
