@@ -126,6 +126,11 @@ class DrawnFighter:
         return self.state.bot
 
     @property
+    def npc(self) -> bool:
+        """An enemy of a cooperative mode."""
+        return self.state.npc
+
+    @property
     def team(self) -> int:
         return self.state.team
 

@@ -26,6 +26,11 @@ class ShownMatch:
         return self.fighters.get(self.my_id)
 
     @property
+    def contestants(self) -> list[DrawnFighter]:
+        """People and bots: every fighter but the enemies of a cooperative mode."""
+        return [each for each in self.fighters.values() if not each.npc or each.id == self.my_id]
+
+    @property
     def arena(self) -> Arena:
         return self.latest.arena
 

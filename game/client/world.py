@@ -160,8 +160,12 @@ class ClientWorld(ShownMatch):
         if isinstance(fact, facts.Entered):
             self.fighters[id] = DrawnFighter(self.sim.fighters[id], self.time)
             shown = [events.Entered(self.fighters[id])]
+        elif isinstance(fact, facts.Summoned):
+            self.fighters[id] = DrawnFighter(self.sim.fighters[id], self.time)
+            shown = [events.Spawned(self.fighters[id])]
         elif isinstance(fact, facts.Left) and id in self.fighters:
-            shown = [events.Left(self.fighters.pop(id))]
+            gone = self.fighters.pop(id)
+            shown = [] if gone.npc else [events.Left(gone)]
         elif isinstance(fact, facts.PhaseChanged):
             shown = [events.PhaseChanged(fact.phase)]
         elif isinstance(fact, facts.Announced):

@@ -11,18 +11,21 @@ from typing import Annotated
 
 from game.sim import rules
 from game.sim.arena import file as arena_file
+from game.sim.combat.boons import BOONS
 from game.sim.combat.characters import MOST_PARTS, Slot
 from game.sim.motion import Gait
 from game.sim.units import Angle, Colour, Count, FighterId, Instant, Look, Path, Steps, Team
 from net.wires.schema import Message, Range, Size, message
 
-Health = Annotated[int, Range(0, 1000)]
+MOST_HEALTH = 100_000  # boons and late waves go past what a rule set may give
+Health = Annotated[int, Range(0, MOST_HEALTH)]
 MOST_PERCENT = 999
 Percent = Annotated[int, Range(0, MOST_PERCENT)]  # the damage that has built up, in a mode without health
 Ping = Annotated[int, Range(0, 9999)]
 RulesText = Annotated[str, Size(rules.LONGEST_TEXT)]
 EffectName = Annotated[str, Size(24)]
-CharacterIndex = Annotated[int, Range(0, rules.MOST_PLAYABLE - 1)]  # into `Rules.playable`
+CharacterIndex = Annotated[int, Range(0, rules.MOST_PLAYABLE + rules.MOST_ENEMIES - 1)]  # into `Rules.cast`
+BoonCounts = Annotated[tuple[Count, ...], Size(len(BOONS))]
 # A party may choose these two in place of the rule set's own. 0 keeps those.
 ScoreLimit = Annotated[int, Range(0, 10_000)]
 TimeLimit = Annotated[int, Range(0, 86_400)]  # seconds
@@ -142,7 +145,7 @@ class Hurt(Message):
     at: Instant
     id: FighterId
     by: FighterId  # NOBODY for the ring
-    hp: Annotated[int, Range(1, 1000)]  # what is left
+    hp: Annotated[int, Range(1, MOST_HEALTH)]  # what is left
     cause: Cause = Cause.OTHER
     percent: Percent = 0
 
@@ -192,7 +195,7 @@ class Healed(Message):
     at: Instant
     id: FighterId
     by: FighterId  # NOBODY for resting
-    hp: Annotated[int, Range(1, 1000)]
+    hp: Annotated[int, Range(1, MOST_HEALTH)]
     percent: Percent = 0
 
 
@@ -240,6 +243,7 @@ class HazardSet(Message):
     length: Steps
     piercing: bool
     deflected: bool
+    boons: BoonCounts = ()  # of whoever made it
 
 
 @message(30)
@@ -345,6 +349,26 @@ class Entered(Message):
     look: Look
     colour: Colour
     bot: bool
+
+
+@message(44)
+class Summoned(Message):
+    """An enemy of a cooperative mode appears. It is a fighter, but no contestant, and has one life."""
+
+    at: Instant
+    id: FighterId
+    character: CharacterIndex
+    health: Annotated[int, Range(1, MOST_HEALTH)]
+    boons: BoonCounts
+    x: Steps
+    y: Steps
+
+
+@message(45)
+class BoonsSet(Message):
+    at: Instant
+    id: FighterId
+    boons: BoonCounts
 
 
 @message(32)
@@ -455,11 +479,22 @@ Answer = Walked | Attacked | Used | Guarded | Dashed | Threw | Acknowledged
 Hit = Hurt | KnockedOut | Absorbed | Blocked
 CombatFact = Hit | Released | Parried | Dodged | Healed | Affected | KnockedBack | Diverted | Sprung
 FighterFact = (
-    Answer | CombatFact | Spawned | PickedUp | Restyled | Left | StatsSet | Tallied | PingMeasured | BodySet
+    Answer
+    | CombatFact
+    | Spawned
+    | PickedUp
+    | Restyled
+    | Left
+    | StatsSet
+    | Tallied
+    | PingMeasured
+    | BodySet
+    | BoonsSet
 )
 Fact = (
     FighterFact
     | Entered
+    | Summoned
     | MatchStarted
     | PhaseChanged
     | PickupsSet

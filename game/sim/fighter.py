@@ -4,9 +4,12 @@ import copy
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from game.sim import motion
 from game.sim.combat import guard
-from game.sim.combat.characters import BUILT_IN, Ability, Character, Slot
+from game.sim.combat.boons import Boons, blessed, dash_share
+from game.sim.combat.characters import BUILT_IN, Ability, Character, Enemy, Slot
 from game.sim.combat.effects import EFFECTS
 from game.sim.facts import (
     Answer,
@@ -14,8 +17,10 @@ from game.sim.facts import (
     BodySet,
     Dashed,
     EffectSpan,
+    Entered,
     Guarded,
     StatsSet,
+    Summoned,
     Tallied,
     Threw,
     TrackLeg,
@@ -24,7 +29,7 @@ from game.sim.facts import (
 )
 from game.sim.motion import Gait, Leg, Pace, Track
 from game.sim.rules import OnTheMove, Rules
-from game.sim.units import MOST_WAYPOINTS, STEPS, Point, milliseconds, to_path, waypoints
+from game.sim.units import HORDE, MOST_WAYPOINTS, STEPS, Point, milliseconds, to_path, waypoints
 
 TIMERS = (
     *("spawned_at", "died_at", "attack_ready", "dash_ready"),
@@ -43,6 +48,8 @@ class Fighter:
     track: Track
     character: Character
     choice: str = ""  # the character that its player wants; only the server knows
+    npc: bool = False  # an enemy that the match has summoned, and no contestant
+    boons: Boons = ()  # which `character` includes
     hp: int = 0
     percent: int = 0  # the damage taken in a mode without health, where `hp` stays full until a fall
     aim: int = 0  # the angle of the last attack
@@ -69,6 +76,15 @@ class Fighter:
     tally: Tallied | None = None  # during the results
     effects: dict[str, tuple[int, int]] = field(default_factory=dict)  # when each starts and ends
 
+    @classmethod
+    def summoned(cls, fact: Summoned, rules: Rules) -> "Fighter":
+        kind = replace(blessed(rules.cast[fact.character % len(rules.cast)], fact.boons), health=fact.health)
+        track = [motion.standing(fact.at, fact.x / STEPS, fact.y / STEPS)]
+        name = kind.title if type(kind) is Enemy else kind.name
+        enemy = cls(fact.id, name, 0, 0, True, track, kind, npc=True, boons=fact.boons, team=HORDE)
+        enemy.hp, enemy.spawned_at = fact.health, fact.at
+        return enemy
+
     @property
     def side(self) -> int:
         """Equal for allies, and what a winner is named by."""
@@ -82,6 +98,10 @@ class Fighter:
     def mended(self, amount: int) -> tuple[int, int]:
         """Its `hp` and `percent` after so much healing."""
         return min(self.hp + amount, self.character.health), max(self.percent - amount, 0)
+
+    @property
+    def is_boss(self) -> bool:
+        return type(self.character) is Enemy and self.character.boss
 
     def position(self, time: float) -> Point:
         return motion.position(self.track, time)
@@ -118,6 +138,10 @@ class Fighter:
         if special := self.character.special:
             self.charge = min(self.charge + points, special.charge)
 
+    def dash_cooldown(self, rules: Rules) -> float:
+        """In seconds."""
+        return max(rules.dash_cooldown * dash_share(self.boons), rules.dash_time)
+
     def paces(self, rules: Rules, at: float) -> list[Pace]:
         paces = []
         for name, (start, end) in self.effects.items():
@@ -145,7 +169,7 @@ class Fighter:
             self.effects["guard"], self.guard_angle = (start, fact.until), fact.angle
             self.walk_on(fact.at, rules)
         elif type(fact) is Dashed:
-            self.dash_ready = fact.at + milliseconds(rules.dash_cooldown)
+            self.dash_ready = fact.at + milliseconds(self.dash_cooldown(rules))
             landing = fact.x / STEPS, fact.y / STEPS
             motion.burst(self.track, fact.at, milliseconds(rules.dash_time), landing, Gait.DASH)
             if rules.has_characters:
@@ -190,6 +214,13 @@ class Fighter:
         if movement.leap:
             self.effects["dodge"] = release, release + duration
 
+    def describe_entry(self, rules: Rules) -> Entered | Summoned:
+        if self.npc:
+            return Summoned(
+                0, self.id, rules.place_in_cast(self.character), self.character.health, self.boons, 0, 0
+            )
+        return Entered(0, self.id, self.name, self.look, self.colour, self.bot)
+
     def describe_stats(self, at: int) -> StatsSet:
         return StatsSet(at, self.id, self.team, self.kills, self.deaths, self.streak, self.score, self.orders)
 
@@ -212,15 +243,25 @@ class Fighter:
         )
         timers = tuple(getattr(self, name) for name in TIMERS)
         effects = tuple(EffectSpan(name, *span) for name, span in self.effects.items())
-        rest = rules.playable.index(self.character), self.slot, self.guard_angle, self.charge, self.percent
+        rest = rules.place_in_cast(self.character), self.slot, self.guard_angle, self.charge, self.percent
         return BodySet(at, self.id, self.hp, self.aim, self.ping, timers, effects, track, *rest)
 
     def become(self, index: int, rules: Rules) -> None:
-        character = rules.playable[index % len(rules.playable)]
-        if character is not self.character:
-            self.character, self.charge = character, 0
+        if self.npc:  # it is what it was summoned as
+            return
+        character = blessed(rules.playable[index % len(rules.playable)], self.boons)
+        if character.name != self.character.name:
+            self.charge = 0
+        self.character = character
         if rules.has_characters:
             self.look = BUILT_IN.index(character.look)
+
+    def set_boons(self, boons: Boons, rules: Rules) -> None:
+        """Its wounds stay as deep as they were."""
+        wounds, self.boons = self.wounds, boons
+        self.become(rules.place_in_cast(self.character), rules)
+        self.hp = self.hp and max(self.character.health - wounds, 1)
+        self.gain_charge(0)
 
     def set_body(self, fact: BodySet, rules: Rules) -> None:
         self.become(fact.character, rules)

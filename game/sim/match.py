@@ -79,6 +79,7 @@ class Match(Referee):
 
     def load(self, setup: MatchSetup, score_limit: int = 0, time_limit: int = 0) -> None:
         rules, arena = setup
+        self.roster.dismiss_all()
         texts = rules.text, arena.text, rules.built_in_text
         self.record(facts.MatchStarted(self.now, *texts, score_limit, time_limit))
         self.impacts.tallies.clear()
@@ -123,6 +124,7 @@ class Match(Referee):
     def end_match(self) -> None:
         world = self.world
         until = self.now + milliseconds(world.rules.results_time)
+        self.roster.dismiss_all()
         for id in world.fighters:
             tally = self.impacts.tallies[id].copy()
             feats = tuple(tally.pop(feat.key, 0) for feat in world.mode.feats)

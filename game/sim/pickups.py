@@ -22,7 +22,7 @@ class PickupTracker:
     def look_ahead(self, fighter: Fighter) -> None:
         world, now = self._referee.world, self._referee.now
         contacts = []
-        for spot, (x, y, kind) in enumerate(world.arena.pickups if fighter.hp else ()):
+        for spot, (x, y, kind) in enumerate(world.arena.pickups if fighter.hp and not fighter.npc else ()):
             if fighter.wounds or not EFFECTS[kind].heal:
                 since = max(now, world.pickups_back[spot])
                 if (at := motion.first_within(fighter.track, (x, y), PICKUP_REACH, since)) is not None:

@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 from game.common.text import distinct
 from game.sim import facts, motion
+from game.sim.combat.boons import Boons
+from game.sim.combat.characters import Enemy
 from game.sim.facts import Phase
 from game.sim.fighter import Fighter
 from game.sim.rules_file import character_key
 from game.sim.spawns import choose_spawn
-from game.sim.units import HIGHEST_ID, NOBODY, Point, milliseconds, to_steps
+from game.sim.units import HIGHEST_ID, NOBODY, PARTY, Point, milliseconds, to_steps
 
 if TYPE_CHECKING:
     from game.sim.match import Match
@@ -50,13 +52,9 @@ class Roster:
         character: str = "",
     ) -> Fighter:
         """With `like`, the newcomer takes up that absent fighter's team and wounds, but not its score."""
-        everyone = self._world.fighters | self.absent
-        self._last_id = self._last_id % HIGHEST_ID + 1
-        while self._last_id in everyone:
-            self._last_id = self._last_id % HIGHEST_ID + 1
-        self._on_team_since[self._last_id] = next(self._tickets)
-        who: dict[str, Any] = {"id": self._last_id, "name": name, "look": look, "colour": colour, "bot": bot}
-        self._match.impacts.tallies.pop(self._last_id, None)
+        id = self._new_id()
+        self._on_team_since[id] = next(self._tickets)
+        who: dict[str, Any] = {"id": id, "name": name, "look": look, "colour": colour, "bot": bot}
         if like:
             return self._admit(
                 replace(like, choice=character, kills=0, deaths=0, streak=0, score=0, orders=0, **who)
@@ -65,16 +63,37 @@ class Roster:
             Fighter(track=[], character=self._world.rules.playable[0], choice=character, **who)
         )
 
+    def summon(self, kind: Enemy, health: int, boons: Boons, spot: Point) -> Fighter:
+        """Bring in an enemy of a cooperative mode."""
+        match, id, character = self._match, self._new_id(), self._world.rules.place_in_cast(kind)
+        match.record(facts.Summoned(match.now, id, character, health, boons, *to_steps(*spot)))
+        return self._world.fighters[id]
+
+    def dismiss(self, enemy: Fighter) -> None:
+        self._match.record(facts.Left(self._match.now, enemy.id))
+        self._match.drop_orders(enemy)
+        self.last_hits.pop(enemy.id, None)
+
+    def dismiss_all(self) -> None:
+        for enemy in [fighter for fighter in self._world.fighters.values() if fighter.npc]:
+            self.dismiss(enemy)
+
+    def revive(self, fighter: Fighter, spot: Point, share: float) -> None:
+        """With this share of its health."""
+        self._place(fighter, spot)
+        hp = max(round(fighter.character.health * share), 1)
+        self._match.record(replace(fighter, hp=hp).describe_body(self._match.now, self._world.rules))
+
     def leave(self, fighter: Fighter, may_return: bool = False, silent_for: int = 0) -> None:
         """Orders still waiting are dropped, but count as answered. `silent_for` is the ms of a time-out."""
         match, world, body = self._match, self._world, fighter.copy()
         fled_from = self._fled_from(fighter, match.now - silent_for)
-        if fighter.hp:
+        if fighter.hp and not world.mode.cooperative:  # there, leaving cheats nobody
             match.record(facts.KnockedOut(match.now, fighter.id, fled_from))
             match.judge()
         match.record(facts.Left(match.now, fighter.id))
         fighter.orders += match.drop_orders(fighter)
-        if body.hp and not fled_from and world.mode.respawns:
+        if body.hp and (world.mode.cooperative or (world.mode.respawns and not fled_from)):
             fighter.hp, fighter.died_at = body.hp, body.died_at
             fighter.track = [motion.standing(match.now, *motion.free_from(body.track, match.now)[1:])]
             if not world.mode.leaving_is_death:
@@ -99,6 +118,7 @@ class Roster:
     def start_match(self) -> None:
         for fighter in self.absent.values():
             fighter.kills = fighter.deaths = fighter.streak = fighter.score = 0
+            fighter.boons = ()
 
     def start_round(self) -> None:
         for fighter in self.absent.values():
@@ -128,6 +148,13 @@ class Roster:
         attacker = self._world.fighters.get(hit.by) if hit and hit.at >= since else None
         return attacker.id if attacker and attacker.side != fighter.side else NOBODY
 
+    def _new_id(self) -> int:
+        self._last_id = self._last_id % HIGHEST_ID + 1
+        while self._last_id in self._world.fighters or self._last_id in self.absent:
+            self._last_id = self._last_id % HIGHEST_ID + 1
+        self._match.impacts.tallies.pop(self._last_id, None)
+        return self._last_id
+
     def _fled_from(self, fighter: Fighter, at: int) -> int:
         """The id of the enemy whom leaving at `at` would cheat of a knock-out."""
         attacker = self.last_attacker(fighter, at - COMBAT_TIME)
@@ -143,7 +170,11 @@ class Roster:
         fighter.choice = past.choice
         if not (past.team and world.rules.teams):
             self._change_team(fighter, self._team_for(fighter))
-        if not world.mode.respawns:
+        if past.boons:
+            match.record(facts.BoonsSet(now, past.id, past.boons))
+        if world.mode.cooperative and past.track and world.phase is Phase.FIGHT:
+            match.record(replace(past, spawned_at=now).describe_body(now, world.rules))
+        elif not world.mode.respawns:
             if world.phase is Phase.LOBBY or world.mode.gives_life(match):
                 self._place(fighter)
         elif past.track and past.hp:
@@ -173,7 +204,7 @@ class Roster:
         """The fighter's own team, unless the other is short of players."""
         world = self._world
         if not world.rules.teams:
-            return 0
+            return PARTY if world.mode.cooperative else 0
         if team := self._fixed_team(fighter):
             return team
         sizes = Counter(other.team for other in world.fighters.values() if other is not fighter)

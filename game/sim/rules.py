@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
-from game.sim.combat.characters import BUILT_IN, Character, Label
+from game.sim.combat.characters import BUILT_IN, Character, Enemy, Label
 from net.wires.schema import Range, Size
 
 LONGEST_TEXT = 16_000
 MOST_PLAYABLE = 16
+MOST_ENEMIES = 24  # kinds
 
 
 class OnTheMove(StrEnum):
@@ -42,6 +43,8 @@ class Rules:
     # Version 2 only.
     characters: Annotated[tuple[Label, ...], Size(MOST_PLAYABLE)] = ()  # those allowed; empty for all
     character: dict[str, Character] = field(default_factory=dict, hash=False)  # the rule set's own
+    enemies: Annotated[tuple[Label, ...], Size(MOST_ENEMIES)] = ()  # likewise, in a cooperative mode
+    enemy: dict[str, Enemy] = field(default_factory=dict, hash=False)
     dodge_time: Annotated[float, Range(0, 1)] = 0.25
     guard_time: Annotated[float, Range(0, 10)] = 2.5
     guard_strength: Annotated[int, Range(1, 1000)] = 70
@@ -79,10 +82,16 @@ class Rules:
     playable: tuple[Character, ...] = field(
         default=(), compare=False, repr=False, metadata={"in_file": False}
     )
+    # `playable`, and after them the enemies. Facts name a character by its place here.
+    cast: tuple[Character, ...] = field(default=(), compare=False, repr=False, metadata={"in_file": False})
 
     @property
     def has_characters(self) -> bool:
         return self.version > 1
+
+    def place_in_cast(self, character: Character) -> int:
+        """By its name, since boons make copies of it."""
+        return next((place for place, each in enumerate(self.cast) if each.name == character.name), 0)
 
     def index_of(self, name: str, look: int) -> int:
         """Which of `playable` someone gets who asks for `name`. If it is not there, their look decides."""

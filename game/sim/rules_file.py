@@ -4,7 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Annotated, Any, NoReturn, cast
+from typing import Annotated, Any, NoReturn, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -18,6 +18,7 @@ from game.sim.combat.characters import (
     Ability,
     Area,
     Character,
+    Enemy,
     Movement,
     Ray,
     Slot,
@@ -25,9 +26,11 @@ from game.sim.combat.characters import (
 )
 from game.sim.combat.effects import EFFECTS
 from game.sim.modes import MODES
-from game.sim.rules import MOST_PLAYABLE, OnTheMove, Rules
+from game.sim.rules import MOST_ENEMIES, MOST_PLAYABLE, OnTheMove, Rules
 from game.sim.terrain.settings import TERRAIN_SETTINGS
 from net.wires.schema import Range
+
+Kind = TypeVar("Kind", bound=Character)
 
 
 def _with_all_settings() -> type[Rules]:
@@ -47,7 +50,8 @@ _VERSION_1_KEYS = (
     *("wind_up", "attack_on_the_move", "knock_back"),
 )
 _VERSION_2_KEYS = (
-    *("characters", "character", "dodge_time", "guard_time", "guard_strength", "parry_time"),
+    *("characters", "character", "enemies", "enemy"),
+    *("dodge_time", "guard_time", "guard_strength", "parry_time"),
     *("wall_stun", "regeneration", "regeneration_delay", "guard_pace", "slow_pace"),
     *(setting.key for setting in TERRAIN_SETTINGS),
 )
@@ -56,12 +60,14 @@ _VERSION_2_KEYS = (
 @dataclasses.dataclass(frozen=True)
 class _BuiltIn:
     character: dict[str, Character]
+    enemy: dict[str, Enemy] = dataclasses.field(default_factory=dict)
 
 
 @functools.cache
-def built_in_characters() -> str:
+def built_in_characters(with_enemies: bool = False) -> str:
     """Their TOML, made short, since it goes to every client and into every replay."""
-    lines = (ASSETS / "characters.toml").read_text(encoding="utf-8").splitlines()
+    files = ["characters.toml", "enemies.toml"][: 1 + with_enemies]
+    lines = [line for name in files for line in (ASSETS / name).read_text(encoding="utf-8").splitlines()]
     return "\n".join(line.strip().replace(" = ", "=") for line in lines if line and not line.startswith("#"))
 
 
@@ -83,6 +89,8 @@ def parse_rules(text: str, source: str = "the rule set", built_in: str | None = 
         refuse("goal", f'goal = "{rules.goal}" needs version = 2')
     if mode.needs_teams and not rules.teams:
         refuse("goal", f'goal = "{rules.goal}" needs teams = true')
+    if mode.cooperative and rules.teams:
+        refuse("teams", f'goal = "{rules.goal}" has no teams, since everyone is on one side')
     if rules.wind_up >= rules.attack_time:
         refuse("wind_up", "wind_up must be shorter than attack_time")
     if rules.dash_time > rules.dash_cooldown:
@@ -90,7 +98,8 @@ def parse_rules(text: str, source: str = "the rule set", built_in: str | None = 
     rules = dataclasses.replace(rules, name=clean(rules.name) or "custom", text=text)
     if not rules.has_characters:
         return _with_the_ray(rules)
-    return _with_characters(rules, built_in_characters() if built_in is None else built_in, refuse)
+    built_in = built_in_characters(mode.cooperative) if built_in is None else built_in
+    return _with_characters(rules, built_in, refuse)
 
 
 def _with_the_ray(rules: Rules) -> Rules:
@@ -101,23 +110,28 @@ def _with_the_ray(rules: Rules) -> Rules:
     )
     only = Character(name="fighter", health=rules.health, walk_speed=rules.walk_speed, attack=attack)
     return dataclasses.replace(
-        rules, playable=(only,), dodge_time=0, guard_time=0, wall_stun=0, regeneration=0
+        rules, playable=(only,), cast=(only,), dodge_time=0, guard_time=0, wall_stun=0, regeneration=0
     )
 
 
 def _with_characters(rules: Rules, built_in: str, refuse: Callable[[str, str], NoReturn]) -> Rules:
-    known = parse_toml(_BuiltIn, built_in, "the built-in characters").character | rules.character
-    known = {character_key(name): character for name, character in known.items()}
-    names = dict.fromkeys(map(character_key, rules.characters)) or known
-    if unknown := [name for name in names if name not in known]:
-        refuse("characters", f"there is no character {unknown[0]!r}; {suggest(unknown[0], known)}")
-    if not 0 < len(names) <= MOST_PLAYABLE or "" in names:
-        refuse("characters", f"a rule set needs 1 to {MOST_PLAYABLE} characters, each with a visible name")
-    playable = tuple(_checked(name, known[name], refuse) for name in names)
-    usual = playable[0] if BUILT_IN[0] not in names else playable[list(names).index(BUILT_IN[0])]
+    given = parse_toml(_BuiltIn, built_in, "the built-in characters")
+    known = given.character | rules.character
+    playable = _chosen(known, rules.characters, ("character", "characters"), MOST_PLAYABLE, refuse)
+    names, enemies = [character.name for character in playable], tuple[Enemy, ...]()
+    if MODES[rules.goal].cooperative:
+        enemies = _chosen(
+            given.enemy | rules.enemy, rules.enemies, ("enemy", "enemies"), MOST_ENEMIES, refuse
+        )
+        if all(enemy.boss for enemy in enemies):
+            refuse("enemies", "at least one enemy must not be a boss")
+    if twice := next((enemy.name for enemy in enemies if enemy.name in names), None):
+        refuse(f"enemy.{twice}", f"{twice} cannot be both a character and an enemy")
+    usual = playable[0] if BUILT_IN[0] not in names else playable[names.index(BUILT_IN[0])]
     return dataclasses.replace(
         rules,
         playable=playable,
+        cast=playable + enemies,
         built_in_text=built_in,
         health=usual.health,
         walk_speed=usual.walk_speed,
@@ -126,6 +140,23 @@ def _with_characters(rules: Rules, built_in: str, refuse: Callable[[str, str], N
         attack_time=usual.attack.cooldown,
         attack_on_the_move=OnTheMove.CONTINUE,
     )
+
+
+def _chosen(
+    known: dict[str, Kind],
+    wanted: tuple[str, ...],
+    keys: tuple[str, str],
+    most: int,
+    refuse: Callable[[str, str], NoReturn],
+) -> tuple[Kind, ...]:
+    """`keys` are those of the tables that define them, and of the list that is `wanted`."""
+    (table, key), known = keys, {character_key(name): character for name, character in known.items()}
+    names = dict.fromkeys(map(character_key, wanted)) or known
+    if unknown := [name for name in names if name not in known]:
+        refuse(key, f"there is no {table} {unknown[0]!r}; {suggest(unknown[0], known)}")
+    if not 0 < len(names) <= most or "" in names:
+        refuse(key, f"a rule set needs 1 to {most} {key}, each with a visible name")
+    return tuple(_checked(table, name, known[name], refuse) for name in names)
 
 
 def character_key(name: str) -> str:
@@ -139,7 +170,7 @@ def _period(ability: Ability, slot: Slot) -> float:
     return max(wait, ability.commitment + ability.recovery, 0.01)
 
 
-def _checked(name: str, character: Character, refuse: Callable[[str, str], NoReturn]) -> Character:
+def _checked(table: str, name: str, character: Kind, refuse: Callable[[str, str], NoReturn]) -> Kind:
     abilities: dict[str, Any] = {}
     at_once = 0
     for slot in Slot:
@@ -147,19 +178,19 @@ def _checked(name: str, character: Character, refuse: Callable[[str, str], NoRet
         if ability := character.ability(slot):
             kinds = [type(part) for part in ability.parts]
             if kinds.count(Movement) > 1:
-                refuse(f"character.{name}.{key}", f"the {key} of {name} has more than one movement")
+                refuse(f"{table}.{name}.{key}", f"the {key} of {name} has more than one movement")
             for part in ability.parts:
                 if (part.heal and type(part) is not Area) or (part.is_harmful and type(part) is Wall):
                     cause = "only an area can heal" if part.heal else "a wall has no impact"
-                    refuse(f"character.{name}.{key}", f"in the {key} of {name}, {cause}")
+                    refuse(f"{table}.{name}.{key}", f"in the {key} of {name}, {cause}")
             if slot is Slot.SPECIAL and ability.cooldown != _USUAL_COOLDOWN:
-                refuse(
-                    f"character.{name}.{key}.cooldown", "a special has no cooldown; set its charge instead"
-                )
+                refuse(f"{table}.{name}.{key}.cooldown", "a special has no cooldown; set its charge instead")
             if (at_once := at_once + ability.at_once(_period(ability, slot))) > MOST_AT_ONCE:
                 cause = f"{name} could keep up {at_once} projectiles and areas, of at most {MOST_AT_ONCE}"
-                refuse(f"character.{name}.{key}", f"{cause}; make them fewer, shorter or rarer")
+                refuse(f"{table}.{name}.{key}", f"{cause}; make them fewer, shorter or rarer")
             abilities[key] = replace(
                 ability, name=clean(ability.name) or key.title(), about=clean(ability.about)
             )
+    if isinstance(character, Enemy):
+        abilities["title"] = clean(character.title) or name.capitalize()
     return replace(character, name=name, about=clean(character.about), **abilities)

@@ -19,6 +19,7 @@ MOST_FIGHTERS = 256
 HIGHEST_ID = 1023
 LOOKS = 6
 COLOURS = 8
+PARTY, HORDE = 1, 2  # the teams in a cooperative mode
 NOBODY = 0  # in place of a fighter's id
 
 Point = tuple[float, float]

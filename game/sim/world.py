@@ -67,6 +67,8 @@ class World:
                 name, track = clean(name, NAME_LIMIT) or "?", [motion.standing(at, 0, 0)]
                 character = self.rules.playable[self.rules.index_of("", look)]
                 self.fighters[id] = Fighter(id, name, look, colour, bot, track, character)
+            case facts.Summoned():
+                self.fighters[fact.id] = Fighter.summoned(fact, self.rules)
             case facts.MatchStarted():
                 self._start_match(fact)
             case facts.PhaseChanged():
@@ -97,6 +99,11 @@ class World:
             case _ if fighter := self.fighters.get(fact.id):
                 self.apply_to(fighter, fact)
 
+    @property
+    def contestants(self) -> list[Fighter]:
+        """People and bots: every fighter but the enemies of a cooperative mode."""
+        return [fighter for fighter in self.fighters.values() if not fighter.npc]
+
     def arena_at(self, time: float) -> Arena:
         """As it was a moment ago, for a rewind."""
         return next((arena for until, arena in self._past_arenas if time < until), self.arena)
@@ -112,8 +119,9 @@ class World:
             self.mode.describe(at),
         ]
         for f in self.fighters.values():
-            entered = facts.Entered(0, f.id, f.name, f.look, f.colour, f.bot)
-            described += [entered, f.describe_stats(0), f.describe_body(at, self.rules)]
+            described += [f.describe_entry(self.rules), f.describe_stats(0)]
+            described += [facts.BoonsSet(0, f.id, f.boons)] if f.boons and not f.npc else []
+            described.append(f.describe_body(at, self.rules))
             described += [f.tally] if f.tally else []
         if self.sudden_death:
             described.append(facts.SuddenDeath(at, self.phase_until))
@@ -142,6 +150,7 @@ class World:
         self.pickups_back = [0] * len(self.arena.pickups) if self.rules.pickups else []
         for fighter in self.fighters.values():
             fighter.hp = fighter.kills = fighter.deaths = fighter.streak = fighter.score = fighter.charge = 0
+            fighter.boons = ()
             fighter.character, fighter.tally = (
                 self.rules.playable[self.rules.index_of("", fighter.look)],
                 None,
@@ -209,6 +218,8 @@ class World:
                 self._cancel_hazards(fighter, fact.at, all_of_them=True)
             case facts.Tallied():
                 fighter.tally = fact
+            case facts.BoonsSet():
+                fighter.set_boons(fact.boons, self.rules)
             case facts.StatsSet():
                 fighter.set_stats(fact)
             case facts.PingMeasured():

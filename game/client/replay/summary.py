@@ -27,7 +27,7 @@ def summarise(replay: Replay) -> Summary:
     playback.seek_past_damage(replay.end, backwards=True)
     if finished := world.phase is Phase.RESULTS:
         playback.seek_past_damage(world.sim.phase_since)  # people leave during the results, the winner too
-    fighters = sorted(world.fighters.values(), key=lambda f: (-f.state.score, -f.kills, f.deaths))
+    fighters = sorted(world.contestants, key=lambda f: (-f.state.score, -f.kills, f.deaths))
     here = {fighter.name for fighter in fighters}
     gone = (clean(name, NAME_LIMIT) for name in _passed_through(replay, world.time))
     left = tuple(dict.fromkeys(name for name in gone if name and name not in here))

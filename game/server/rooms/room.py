@@ -233,7 +233,7 @@ class Room(ABC):
         self.pause(False, now)
 
     def _names_in_use(self) -> set[str]:
-        return {seat.name for seat in self.seats} | {f.name for f in self.match.world.fighters.values()}
+        return {seat.name for seat in self.seats} | {f.name for f in self.match.world.contestants}
 
     def _vacate(self, seat: Seat) -> None:
         self.seats.remove(seat)
@@ -276,9 +276,9 @@ class Room(ABC):
             ping = max(milliseconds(seat.peer.clock.rtt), 1)
             if not fighter.ping or abs(ping - fighter.ping) > 10 + ping / 5:
                 match.record(PingMeasured(match.now, fighter.id, ping))
-            if seat.team and fighter.team and fighter.team != seat.team:
+            if seat.team and match.world.rules.teams and fighter.team != seat.team:
                 seat.peer.send(Notice("You have been moved to the other team, to even the sides."))
-            seat.team = fighter.team
+            seat.team = fighter.team if match.world.rules.teams else 0
             check_idle(seat, match.now, not (match.world.mode.respawns or fighter.hp), seat_is_wanted)
 
     def _fill_with_bots(self, arriving: int = 0) -> None:

@@ -86,6 +86,8 @@ class Area(Impact, frozen=True, kw_only=True):
 
     range: Distance = 0  # to the cursor at most; after a movement, anything but 0 means where that ends
     radius: Radius = 1.5
+    count: Copies = 1  # where several overlap, a fighter is struck once
+    spread: Annotated[float, Range(0, 360)] = 0  # between the outermost two
     line: bool = False  # a strip from the user to the full range, in place of a circle
     lobbed: bool = False  # something is seen flying there
     delay: Seconds = 0.5  # from the end of the wind-up
@@ -155,7 +157,7 @@ class Ability(Struct, frozen=True, kw_only=True):
                 flight = part.range / part.speed * (2 if part.returns else 1)
                 total += part.count * math.ceil(flight / period) * (4 if part.deflects else 1)
             elif type(part) is Area:
-                total += math.ceil((part.delay + part.duration) / period)
+                total += part.count * math.ceil((part.delay + part.duration) / period)
         return total
 
 
@@ -171,3 +173,22 @@ class Character(Struct, frozen=True, kw_only=True):
 
     def ability(self, slot: int) -> Ability | None:
         return (self.attack, self.skill, self.special)[slot]
+
+
+class Tactic(StrEnum):
+    RUSH = "rush"  # walks up to its target
+    SKIRMISH = "skirmish"  # keeps its distance
+    SHIELD = "shield"  # walks up behind a guard, which only blows wear out
+    BURST = "burst"  # walks up, and is spent by its own attack
+
+
+class Enemy(Character, frozen=True, kw_only=True):
+    """A character that the match plays, and that nobody can choose."""
+
+    title: Label = ""
+    figure: Label = ""  # how the window draws it; by default the figure of its name, or else an imp
+    tactic: Tactic = Tactic.RUSH
+    first_wave: Annotated[int, Range(1, 10_000)] = 1
+    cost: Annotated[float, Range(0.5, 100)] = 2  # of a wave's budget
+    pack: Copies = 1  # how many come together
+    boss: bool = False  # nothing pushes or stuns it

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from game.sim import facts, motion
 from game.sim.combat import guard
-from game.sim.combat.characters import Arc, Area, Projectile, Wall
+from game.sim.combat.characters import MOST_COPIES, Arc, Area, Projectile, Wall
 from game.sim.combat.hazards import Hazard, deflect, direction
 from game.sim.combat.impacts import Defence, Impacts
 from game.sim.combat.lag_compensation import BLOW_MARGIN, hit_lands_at
@@ -50,6 +50,7 @@ class Collisions:
         self._swept_at: int | None = None  # None while nothing flies
         self._last_landed: dict[int, int] = {}  # the latest click of each fighter that has hit, for accuracy
         self._fallen: list[Fighter] = []
+        self._last_area: dict[int, tuple[int, ...]] = {}  # the strike that each fighter last stood in
 
     def watch(self, hazards: list[Hazard], rewind: int) -> None:
         """Take up the hazards of one ability."""
@@ -109,6 +110,10 @@ class Collisions:
         for fighter, there in self._near(hazard.far_end, extent, now):
             if not (fighter.hp and hazard.covers(there)):
                 continue
+            strike = hazard.id // MOST_COPIES, now  # the same for all copies of one part
+            if self._last_area.get(fighter.id) == strike:
+                continue
+            self._last_area[fighter.id] = strike
             if fighter.side == hazard.side:
                 self._impacts.heal(fighter, hazard.owner, part.heal)
             elif part.is_harmful:

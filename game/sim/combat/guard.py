@@ -26,7 +26,11 @@ def full_at_after(fighter: "Fighter", at: int, until: int, rules: Rules) -> int:
     """`guard_full_at` once the guard has been paid for up to `until`. Lowering it early earns that back."""
     is_up = fighter.is_under("guard", at)
     added = until - (fighter.ends("guard") if is_up else at)
-    return max(fighter.guard_full_at, at) + round(added * _cost(rules)) + (0 if is_up else _RAISING_COST)
+    return (
+        max(fighter.guard_full_at, at)
+        + round(added * _cost(fighter, rules))
+        + (0 if is_up else _RAISING_COST)
+    )
 
 
 def ready_at(fighter: "Fighter", at: int, rules: Rules) -> float:
@@ -38,13 +42,13 @@ def ready_at(fighter: "Fighter", at: int, rules: Rules) -> float:
             else math.inf
         )
     rested = fighter.ends("guard") + PAUSE if fighter.ends("guard") else 0
-    lacking = round(HOLD_TIME * (_cost(rules) - 1)) + _RAISING_COST - RECHARGE_TIME
+    lacking = round(HOLD_TIME * (_cost(fighter, rules) - 1)) + _RAISING_COST - RECHARGE_TIME
     return max(rested, fighter.guard_full_at + min(lacking, 0))
 
 
 def stamina(fighter: "Fighter", time: float, rules: Rules) -> float:
     """From 1 for a whole guard down to 0."""
-    unspent = max(fighter.ends("guard") - time, 0) * _cost(rules)
+    unspent = max(fighter.ends("guard") - time, 0) * _cost(fighter, rules)
     return min(max(1 - (fighter.guard_full_at - time - unspent) / RECHARGE_TIME, 0), 1)
 
 
@@ -62,9 +66,11 @@ def stops(fighter: "Fighter", way: Point, time: float) -> bool:
 
 
 def parries(fighter: "Fighter", time: float, rules: Rules) -> bool:
-    return time < fighter.effects["guard"][0] + milliseconds(rules.parry_time)
+    return not fighter.npc and time < fighter.effects["guard"][0] + milliseconds(rules.parry_time)
 
 
-def _cost(rules: Rules) -> float:
+def _cost(fighter: "Fighter", rules: Rules) -> float:
     """The ms of recharging that one ms of holding costs. One of them is earned back meanwhile."""
+    if fighter.npc:
+        return 1
     return 1 + RECHARGE_TIME / max(milliseconds(rules.guard_time), HOLD_TIME)

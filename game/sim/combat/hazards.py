@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from game.sim import motion
 from game.sim.arena.grid import Arena
+from game.sim.combat.boons import Boons, blessed
 from game.sim.combat.characters import MOST_COPIES, MOST_PARTS, Arc, Area, Movement, Part, Projectile, Slot
 from game.sim.facts import Cause, HazardSet, Used
 from game.sim.fighter import Fighter
@@ -54,6 +55,7 @@ class Hazard:
     length: float
     piercing: bool = False
     deflected: bool = False
+    boons: Boons = ()  # that have changed `part`
 
     @property
     def cause(self) -> Cause:
@@ -147,7 +149,9 @@ class Hazard:
         times = self.cast, self.released, self.start, self.end
         line = round(self.x * STEPS), round(self.y * STEPS), self.angle, round(self.length * STEPS)
         source = self.character, self.slot, self.index
-        return HazardSet(at, self.id, self.owner, *source, times, *line, self.piercing, self.deflected)
+        return HazardSet(
+            at, self.id, self.owner, *source, times, *line, self.piercing, self.deflected, self.boons
+        )
 
 
 def direction(start: Point, end: Point, fallback: Point) -> Point:
@@ -156,13 +160,21 @@ def direction(start: Point, end: Point, fallback: Point) -> Point:
 
 
 def restore(fact: HazardSet, owner: Fighter, rules: Rules) -> Hazard | None:
-    ability = rules.playable[fact.character % len(rules.playable)].ability(fact.slot)
+    ability = blessed(rules.cast[fact.character % len(rules.cast)], fact.boons).ability(fact.slot)
     if not ability or ability.ray or fact.part >= len(ability.parts):
         return None
     source = fact.character, fact.slot, fact.part, ability.parts[fact.part]
     line = fact.x / STEPS, fact.y / STEPS, fact.angle, max(fact.length, 0) / STEPS
     return Hazard(
-        fact.hazard, owner.id, owner.side, *source, *fact.times, *line, fact.piercing, fact.deflected
+        fact.hazard,
+        owner.id,
+        owner.side,
+        *source,
+        *fact.times,
+        *line,
+        fact.piercing,
+        fact.deflected,
+        fact.boons,
     )
 
 
@@ -180,12 +192,13 @@ def launch(user: Fighter, fact: Used, arena: Arena, rules: Rules) -> list[Hazard
     hazards = []
     x, y, released = fact.x / STEPS, fact.y / STEPS, fact.at + milliseconds(ability.wind_up)
     ids = ids_of(user)
-    character, piercing = rules.playable.index(user.character), bool(user.effect_that_is("piercing", fact.at))
+    character, piercing = rules.place_in_cast(user.character), bool(user.effect_that_is("piercing", fact.at))
     for index, part in enumerate(ability.parts):
         for copy in range(getattr(part, "count", 1)):
             id, times = ids[index * MOST_COPIES + copy], (fact.at, released, released, released)
             source = character, fact.slot, index, part
             hazard = Hazard(id, user.id, user.side, *source, *times, x, y, fact.angle, part.range, piercing)
+            hazard.boons = user.boons
             _shape(hazard, copy, fact, arena)
             if type(part) is not Movement or part.is_harmful:
                 hazards.append(hazard)
@@ -216,9 +229,11 @@ def aim(hazard: Hazard, arena: Arena) -> None:
 
 def _shape(hazard: Hazard, copy: int, fact: Used, arena: Arena) -> None:
     part = hazard.part
+    turn = 0
+    if isinstance(part, Projectile | Area) and part.count > 1:
+        turn = round(part.spread / 360 * (copy / (part.count - 1) - 0.5) * TURN)
+        hazard.angle = (hazard.angle + turn) % TURN
     if type(part) is Projectile:
-        turns = part.spread / 360 * (copy / (part.count - 1) - 0.5) if part.count > 1 else 0
-        hazard.angle = (hazard.angle + round(turns * TURN)) % TURN
         aim(hazard, arena)
         return
     if type(part) is Arc:
@@ -228,7 +243,7 @@ def _shape(hazard: Hazard, copy: int, fact: Used, arena: Arena) -> None:
     elif len(fact.landing) == 2 and part.range:
         x, y = waypoints(fact.landing)[0]
         hazard.length = math.hypot(x - hazard.x, y - hazard.y)
-        hazard.angle = to_angle(x - hazard.x, y - hazard.y) if hazard.length else hazard.angle
+        hazard.angle = (to_angle(x - hazard.x, y - hazard.y) + turn) % TURN if hazard.length else hazard.angle
     else:
         hazard.length = min(max(fact.reach / STEPS, 0), part.range)
     hazard.length = quantised(hazard.length)

@@ -100,7 +100,7 @@ class Impacts:
     def stun(self, victim: Fighter, duration: int) -> bool:
         """False if the victim has been stunned too lately, which is what rules out a chain of stuns."""
         now = self._referee.now
-        if takes_hold := bool(victim.hp) and not victim.is_under("steady", now):
+        if takes_hold := bool(victim.hp) and not (victim.is_boss or victim.is_under("steady", now)):
             self._referee.record(facts.Affected(now, victim.id, "stun", now + duration))
         return takes_hold
 
@@ -120,7 +120,7 @@ class Impacts:
         world, now = self._world, self._referee.now
         # Without health, pushes grow until they end the fight, so only pulls could hold anyone.
         is_limited = world.rules.has_characters and (world.mode.has_health or not may_slam)
-        if distance <= 0 or (is_limited and not self._may_throw(victim, distance)):
+        if distance <= 0 or victim.is_boss or (is_limited and not self._may_throw(victim, distance)):
             if stun:
                 self.stun(victim, stun)
             return

@@ -15,7 +15,7 @@ def regenerate(match: "Match") -> None:
     rules, now = match.world.rules, match.now
     match.schedule_in_phase(now + INTERVAL, regenerate)
     calm_since = now - milliseconds(rules.regeneration_delay)
-    for fighter in match.world.fighters.values():
+    for fighter in match.world.contestants:
         if fighter.hp and fighter.wounds and match.last_in_combat.get(fighter.id, 0) <= calm_since:
             amount = max(round(fighter.character.health * rules.regeneration * INTERVAL / 1000), 1)
             match.impacts.heal(fighter, NOBODY, amount)

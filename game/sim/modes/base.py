@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from game.sim.match import Match
     from game.sim.world import World
 
+FULL_PARTY = 4
+
 
 class Marker(NamedTuple):
     """A place that matters to the mode. The window, bots and scripts all read these."""
@@ -53,6 +55,8 @@ class Mode:
     needs_characters: ClassVar[bool] = False
     needs_teams: ClassVar[bool] = False
     follows_fighters: ClassVar[bool] = False  # it has a use for `follow`, which is costly in a crowd
+    # Everyone is on one team, against enemies that the mode summons. Bots fill the party up to FULL_PARTY.
+    cooperative: ClassVar[bool] = False
     feats: ClassVar[tuple[Feat, ...]] = ()
 
     @classmethod
@@ -106,6 +110,19 @@ class Mode:
     def status_line(self, world: "World") -> Phrase:
         """Shown under the clock."""
         return N_("First to {score}"), {"score": world.rules.score_limit}
+
+    def fallen_line(self, world: "World") -> Phrase:
+        """Shown to someone who is down, in a mode without respawns."""
+        return N_("You are back in the next round"), {}
+
+    def result_line(self, world: "World") -> Phrase | None:
+        """Shown over the results, if there is something better to say than who has won."""
+        return None
+
+    @property
+    def wave(self) -> int:
+        """How far a cooperative match has come. The profile keeps the best."""
+        return 0
 
     # On the server alone.
 

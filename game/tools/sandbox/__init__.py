@@ -112,7 +112,7 @@ class Sandbox:
     @property
     def scores(self) -> dict[str, int]:
         """By each fighter's name, the highest first."""
-        fighters = sorted(self.match.world.fighters.values(), key=lambda fighter: -fighter.score)
+        fighters = sorted(self.match.world.contestants, key=lambda fighter: -fighter.score)
         return {fighter.name: fighter.score for fighter in fighters}
 
     @property
@@ -161,5 +161,5 @@ class Sandbox:
     def _require_seat(self, watch: bool = False) -> None:
         if self.finished:
             raise ValueError("the match is over; make another Sandbox")
-        if not watch and len(self.match.world.fighters) >= MOST_FIGHTERS:
+        if not watch and len(self.match.world.contestants) >= MOST_FIGHTERS:
             raise ValueError(f"a match has room for {MOST_FIGHTERS} fighters")

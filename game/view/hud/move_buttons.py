@@ -38,7 +38,7 @@ def buttons(fighter: DrawnFighter, rules: Rules, bindings: Bindings | None) -> l
         icon_name(character.attack), fighter.attack_cooldown, character.attack.cooldown
     )
     if rules.dash_distance:
-        found[Action.DASH] = _cooling("dash", fighter.dash_cooldown, rules.dash_cooldown)
+        found[Action.DASH] = _cooling("dash", fighter.dash_cooldown, fighter.state.dash_cooldown(rules))
     if rules.guard_time:
         found[Action.GUARD] = _guard(fighter, rules)
     if fighter.state.is_carrying(fighter.time):

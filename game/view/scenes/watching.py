@@ -88,7 +88,7 @@ class Watcher:
         return not me or is_out(me, self._world)
 
     def _standing(self) -> list[DrawnFighter]:
-        return [fighter for fighter in self._world.fighters.values() if fighter.alive]
+        return [fighter for fighter in self._world.contestants if fighter.alive]
 
     def _turn(self, step: int) -> None:
         if ids := sorted((fighter.id for fighter in self._standing()), reverse=step < 0):
