@@ -4,7 +4,7 @@ A move's sound is named after its `art` and a stage, such as `fan-release`. game
 stages. Each character keeps to one material, so that a player can tell by ear who is attacking.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from instruments import (
@@ -293,10 +293,14 @@ def loudness(wave: Wave) -> float:
 
 
 def effects() -> Iterator[tuple[str, float, Wave]]:
+    return levelled("combat", monk, dancer, swordsman, panda, ninja, master, unknown, everyone)
+
+
+def levelled(folder: str, *groups: Callable[[], Iterator[Effect]]) -> Iterator[tuple[str, float, Wave]]:
     """Name, peak and samples. The peak is the one that gives the loudness asked for."""
-    for group in (monk, dancer, swordsman, panda, ninja, master, unknown, everyone):
+    for group in groups:
         for name, decibels, samples in group():
             # The encoder smears an onset backwards, and a moment of silence gives it room to.
             wave = np.pad(samples, RATE // 250)
             peak = np.abs(wave).max() * 10 ** ((decibels - loudness(wave)) / 20)
-            yield f"combat/{name}", min(peak, _HIGHEST_PEAK), wave
+            yield f"{folder}/{name}", min(peak, _HIGHEST_PEAK), wave

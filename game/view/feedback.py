@@ -11,6 +11,7 @@ from game.client.drawn_hazards import DrawnArea
 from game.client.world import ClientWorld
 from game.sim.combat.characters import Slot
 from game.sim.combat.effects import EFFECTS
+from game.sim.facts import Cause
 from game.sim.units import Point
 from game.view.art.effects import POP, Effects
 from game.view.art.status import GUARD_RADIUS
@@ -42,7 +43,9 @@ class Feedback:
                 effects.hoop(_place(fighter), GOLD)
                 effects.scatter("spark", GOLD, _place(fighter), count=6, reach=1.4)
             case events.Hit(fighter) if (
-                world.rules.has_characters and event.damage >= _HEAVY * fighter.max_hp
+                world.rules.has_characters
+                and event.damage >= _HEAVY * fighter.max_hp
+                and event.cause is not Cause.FALL
             ):
                 effects.scatter("shard", GOLD, _place(fighter), count=5, reach=2)
             case events.Blocked(fighter, by):

@@ -30,6 +30,7 @@ from game.view.humans.context import DrawContext, Layers
 from game.view.humans.nameplate import legible_names
 from game.view.input.bindings import Bindings
 from game.view.modes import mode_view
+from game.view.terrain.painter import TerrainPainter
 
 # Seconds of a frame that may go on making new pictures: without `prepare`, and when ground is missing.
 BUDGET, LOADING_BUDGET = 0.0002, 0.004
@@ -57,6 +58,7 @@ class WorldView:
             world, self.camera, self._effects, ArenaArt(world.arena.base, self.camera)
         )
         self._storm = Storm(self.camera)
+        self._terrain = TerrainPainter(self._context)
         self._feedback = Feedback(world, self._effects)
         self._jobs = self._picture_jobs()
         self._walls = RaisedWalls(self._effects)
@@ -142,6 +144,7 @@ class WorldView:
         self._feedback.update()
         self._walls.update(world.arena, dt)
         context.art.scenery.follow(world.arena)
+        self.camera.shake(self._terrain.update() * self.shake)
         view = self.camera.view
         self._move_camera(dt if camera_dt is None else camera_dt)
         self.still = self.ready and not (dt or context.art.scenery.is_stale()) and view == self.camera.view
@@ -165,6 +168,7 @@ class WorldView:
         hazards = HazardPainter(self.world, pen, effects.low_detail)
         scenery.draw_ground(surface)
         self._mode.draw_ground(pen)
+        self._terrain.draw_ground(pen)
         effects.draw_ground(surface, sprites)
         hazards.draw_ground()
         surface.fblits(layers.ground)
@@ -179,6 +183,7 @@ class WorldView:
             status.draw_in_front(pen, fighter, self.world.rules)
         if (radius := self.world.ring_radius) is not None:
             self._storm.draw(surface, sprites, radius, effects.now)
+        self._terrain.draw_air(surface)
         hazards.draw_air()
         effects.draw_above(surface, sprites)
         draw_motes(surface, camera, scenery.theme.variants("mote"), effects.now)
@@ -202,7 +207,8 @@ class WorldView:
 
     def _picture_jobs(self) -> Iterator[Callable[[], object]]:
         sprites = self._context.art.sprites
-        return chain(status.picture_jobs(self.world.rules, sprites), picture_jobs(self.world, sprites))
+        fighting = chain(status.picture_jobs(self.world.rules, sprites), picture_jobs(self.world, sprites))
+        return chain(fighting, self._terrain.picture_jobs())
 
     def _sync_humans(self) -> None:
         """Gives each fighter its human."""
@@ -256,6 +262,7 @@ class WorldView:
         layers = Layers(ground=markers.pickup_pads(world, camera, art.sprites))
         self._walls.paint(layers, world.arena, camera, art.sprites)
         layers.standing += markers.floating_pickups(world, camera, art.sprites, now)
+        self._terrain.paint(layers)
         self._mode.paint(layers, self._context)
         local = self.local
         subject = self._by_id.get(self.followed or world.my_id)

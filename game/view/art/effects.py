@@ -251,6 +251,9 @@ class Effects:
     def add_above(self, shape: Shape) -> None:
         self._top_waves.append(shape)
 
+    def add_tumble(self, shape: Shape) -> None:
+        self._tumbles.append(shape)
+
     def knock_out(self, figure: Sprite | None, at: Point, angle: float) -> None:
         if figure and self._camera.sees(*at) and not (self.is_far(at) and self._is_tumbling()):
             self._tumbles.append(_Tumble(self.now, figure.surface, at, angle))

@@ -219,7 +219,7 @@ class Ground:
             if near[col, row] == kind and self._tile(col - 1, row) not in PITS:
                 yield self._theme.shade(kind), col, row
             if near[col, row] not in PITS and self._tile(col, row + 1) == kind:
-                is_wide = all(self._tile(col, row + down) == kind for down in (2, 3))
+                is_wide = all(self._tile(col, row + down) == kind for down in (2, 3, 4))
                 name = "bank" if kind == DEEP_WATER else "crag" if is_wide else "cliff"
                 yield self._theme.pick(name, col, row), col + 0.5, row + 1
 
@@ -227,7 +227,7 @@ class Ground:
         for col, row in tiles:
             around = [near[col + x, row + y] for x, y in _CORNERS]
             corners = "".join("1" if tile in PITS else "0" for tile in around)
-            if "0" in corners and "1" in corners:
+            if "1" in corners and any(tile not in PITS + _BORDER for tile in around):
                 yield self._theme.lip(PIT if PIT in around else DEEP_WATER, corners), col + 0.5, row + 0.5
 
     def _fittings(self, tiles: list[Tile], near: dict[Tile, str]) -> Iterator[Mark]:

@@ -78,12 +78,13 @@ def sheet(name: str) -> dict[str, Piece]:
 
 @cache
 def _items() -> dict[str, Piece]:
-    names = ["items", *(f"modes/{path.stem}" for path in (ASSETS / "art" / "modes").glob("*.svg"))]
+    modes = (f"modes/{path.stem}" for path in (ASSETS / "art" / "modes").glob("*.svg"))
+    names = ["items", "tiles", "terrain", *modes]
     return {id: piece for name in names for id, piece in sheet(name).items()}
 
 
 def item_piece(name: str) -> Piece:
-    """A piece of items.svg or of a sheet in modes/. A pickup that has none is a star in its colour."""
+    """A piece of the items', the terrain's or a mode's sheet. A pickup with none is a star in its colour."""
     pieces = _items()
     if name in pieces:
         return pieces[name]

@@ -14,7 +14,7 @@ import pygame
 from game.sim.arena.tiles import DEEP_WATER, PIT
 from game.view.art.sheets import UNIT, Piece, Sprite, rasterise, sheet
 from game.view.camera import TILT
-from game.view.palette import WHITE
+from game.view.palette import WHITE, Colour
 
 _GLOW_RADIUS = 2.6  # units
 _GLOW_RINGS = 32
@@ -74,6 +74,12 @@ class Theme:
         for name, piece in self._pieces.items():
             if "-" in name:
                 yield partial(self._draw_variant, name.partition("-")[0], piece)
+
+    @property
+    def ground_colour(self) -> Colour:
+        floors = self.variants("floor")  # none until the theme has loaded
+        red, green, blue, _ = pygame.transform.average_color(floors[0].surface) if floors else (*WHITE, 0)
+        return red, green, blue
 
     def variants(self, kind: str) -> list[Sprite]:
         return self._variants.get(kind, [])

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from game.client import events
 from game.common.phrases import N_
+from game.sim.arena.grid import Arena
 from game.sim.combat.characters import Ability, Arc, Area, Movement, Projectile
 from game.sim.facts import Cause
 from game.view.art.ability_icons import icon_name
 from game.view.input.bindings import ACTION_NAMES, SLOT_ACTIONS
+from game.view.terrain.pits import Depth, depth_under
 from game.view.text.language import _
 from game.view.text.names import described
 
@@ -17,12 +19,26 @@ _ANSWERS: dict[type, str] = {
     Area: N_("No guard stops it. Leave the marked ground."),
     Movement: N_("Step aside, then strike while they recover."),
 }
+_KEEP_CLEAR = N_("Keep your back away from a striped edge.")
+# By its icon: what is to blame if no fighter is, what happened, and the answer.
+_TERRAIN: dict[str, tuple[str, str, str]] = {
+    Depth.VOID: (N_("A long drop"), N_("Over the edge"), _KEEP_CLEAR),
+    Depth.WATER: (N_("Deep water"), N_("Into deep water"), _KEEP_CLEAR),
+    Depth.MOLTEN: (N_("Molten metal"), N_("Into molten metal"), _KEEP_CLEAR),
+    "blast": (
+        N_("A powder keg"),
+        N_("Caught in a keg's blast"),
+        N_("Leave the ring, or dash as it explodes."),
+    ),
+    "fire": (N_("A fire vent"), N_("Burnt on a vent"), N_("Step off a vent when it glows.")),
+}
 
 
 class Move(NamedTuple):
     icon: str = "attack"
     name: str = ""  # empty where there is no more to say than who did it
     answer: str = ""  # what to do about it next time
+    culprit: str = ""  # the terrain that did it, if any did
 
 
 def is_the_ring(event: events.KnockOut, has_ring: bool) -> bool:
@@ -30,7 +46,11 @@ def is_the_ring(event: events.KnockOut, has_ring: bool) -> bool:
     return has_ring and not event.by and event.cause is Cause.OTHER
 
 
-def fatal_move(event: events.KnockOut) -> Move:
+def fatal_move(event: events.KnockOut, arena: Arena) -> Move:
+    icons = {Cause.FALL: depth_under(arena, event.fighter), Cause.BLAST: "blast", Cause.FIRE: "fire"}
+    if icon := icons.get(event.cause):
+        culprit, name, answer = map(_, _TERRAIN[icon])
+        return Move(icon, name, answer, culprit)
     if event.cause is Cause.DEFLECTION:
         return Move("parry", _("A projectile sent back"), _("It can be dodged or parried like any other."))
     if event.by and event.cause <= Cause.SPECIAL:

@@ -61,9 +61,11 @@ def _entry(world: ClientWorld, event: events.Event, has_ring: bool) -> _Entry | 
     match event:
         case events.KnockOut(fighter, by):
             mine = world.me is not None and world.me in (fighter, by)
+            move = blame.fatal_move(event, world.arena)
             if by:
-                icon = blame.fatal_move(event).icon
-                return _Entry(*_named(world, fighter), _named(world, by), by.streak, mine, icon)
+                return _Entry(*_named(world, fighter), _named(world, by), by.streak, mine, move.icon)
+            if move.culprit:
+                return _Entry(*_named(world, fighter), (move.culprit, palette.ORANGE), 0, mine, move.icon)
             if blame.is_the_ring(event, has_ring):
                 icon = "ring" if world.rules.has_characters else "attack"
                 return _Entry(*_named(world, fighter), (_("The ring"), palette.VIOLET), 0, mine, icon)

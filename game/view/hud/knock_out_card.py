@@ -56,10 +56,11 @@ class KnockOutCard:
         me = self._world.me
         for event in self._world.events:
             if isinstance(event, events.KnockOut) and event.fighter is me:
+                move = blame.fatal_move(event, self._world.arena)
                 if event.by:
-                    self._killer = _Killer(
-                        fighter_name(event.by), sides.looks(event.by), blame.fatal_move(event)
-                    )
+                    self._killer = _Killer(fighter_name(event.by), sides.looks(event.by), move)
+                elif move.culprit:
+                    self._killer = _Killer(move.culprit, move=move)
                 elif blame.is_the_ring(event, has_ring):
                     self._killer = _Killer(_("The ring"))
         if not me or me.alive:

@@ -7,26 +7,36 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.sim.arena import tiles
 from game.sim.arena.grid import Arena
-from game.sim.arena.tiles import STOPS_ATTACKS, STOPS_FIGHTERS
 from game.sim.combat.effects import EFFECTS
 from game.view import palette
 from game.view.art.sheets import Sprite
 from game.view.camera import Camera
 from game.view.hud.cards import MARGIN, Card, Gui, mark
 from game.view.modes.base import Pointer
+from game.view.terrain.pits import Depth, depth_of
 
 HEIGHT = 104
 _WIDTH = 140
 _RIM = 5
-_WALL, _LOW = palette.MUTED, palette.shaded(palette.BLUE, 0.45)
 _FLOOR = palette.PANEL
+_COLOURS = {
+    tiles.WALLS: palette.MUTED,
+    tiles.BARRIER: palette.shaded(palette.BLUE, 0.45),
+    tiles.DEEP_WATER: (16, 44, 150),
+    tiles.CRATE: (190, 140, 80),
+    tiles.KEG: (170, 60, 70),
+    tiles.VENTS: (150, 84, 50),
+    "".join(tiles.SPRINGS): (40, 150, 124),
+}
+_PITS = {Depth.VOID: (6, 4, 14), Depth.MOLTEN: (132, 56, 28)}
 
 
 def lay_out(gui: Gui, arena: Arena) -> pygame.Rect:
     """Returns the pixels that the arena covers, for `draw_marks`."""
     rim = round(_RIM * gui.scale)
-    return gui.lay(gui.card(_paint, arena.base), (MARGIN, MARGIN), "topleft").inflate(-2 * rim, -2 * rim)
+    return gui.lay(gui.card(_paint, arena), (MARGIN, MARGIN), "topleft").inflate(-2 * rim, -2 * rim)
 
 
 def draw_marks(
@@ -75,9 +85,11 @@ def _dot(radius: float, colour: palette.Colour, pointed: bool, rim: palette.Colo
 def _paint(gui: Gui, arena: Arena) -> Card:
     unit = min((_WIDTH - 2 * _RIM) / arena.width, (HEIGHT - 2 * _RIM) / arena.height)
     card = gui.panel(arena.width * unit + 2 * _RIM, arena.height * unit + 2 * _RIM, radius=8)
-    tiles = pygame.Surface((arena.width, arena.height), pygame.SRCALPHA)
-    for tile, sign in arena.tiles():
-        tiles.set_at(tile, _WALL if sign in STOPS_ATTACKS else _LOW if sign in STOPS_FIGHTERS else _FLOOR)
+    # Each mark is an index into a palette, which is quick enough to repaint whenever a tile changes.
+    grid = pygame.image.frombytes("".join(arena.rows).encode(), (arena.width, arena.height), "P")
+    colours = _COLOURS | {tiles.PIT: _PITS[depth_of(arena, tiles.PIT)]}
+    by_code = {ord(sign): colour for signs, colour in colours.items() for sign in signs}
+    grid.set_palette([by_code.get(code, _FLOOR) for code in range(128)])
     inside = card.picture.subsurface(card.pixels((_RIM, _RIM, arena.width * unit, arena.height * unit)))
-    pygame.transform.scale(tiles, inside.size, inside)
+    inside.blit(pygame.transform.scale(grid, inside.size))
     return card

@@ -17,6 +17,7 @@ STRIKE, _STRIKE_SHARE = 0.15, 0.4  # however long a ray's attack lasts, this sha
 _STRIDE = 2.1  # units walked in a full cycle of both feet
 _RAISING = 0.1  # seconds in which a guard comes up
 _LEAP_HEIGHT = 3.6  # units for each second in the air
+SPRING_HEIGHT = 1.9  # units
 _SHORTEST_THROW = 1.4  # units
 _LAST_FRAME = 1 - 0.5 / FRAMES
 _CLIPS = {move: Clip(move) for move in Move}
@@ -88,7 +89,10 @@ class Animator:
             or self._at_ease(fighter, build, world, now)
         )
         self.facing = facing_of(angle)
-        self.vanished = self.clip.style == "blink" and fighter.leap is not None
+        leap = fighter.leap
+        self.vanished = self.clip.style == "blink" and leap is not None
+        if leap and not (self.height or self.vanished):  # no ability explains it, so a spring pad does
+            self.height = 4 * leap * (1 - leap) * SPRING_HEIGHT
 
     def _fighting(self, fighter: DrawnFighter, now: float, dt: float) -> Moment | None:
         """What others must be able to read, so a flinch never hides it."""

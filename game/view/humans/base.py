@@ -7,7 +7,7 @@ import pygame
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
-from game.sim.facts import Phase
+from game.sim.facts import SPRING_TIME, Cause, Phase
 from game.view import palette
 from game.view.art import markers
 from game.view.art.effects import POP, Streak
@@ -18,6 +18,7 @@ from game.view.art.skeleton import Layout, Part, layout
 from game.view.humans.animation import STRIKE, Animator
 from game.view.humans.context import DrawContext, Layers
 from game.view.humans.nameplate import Nameplate
+from game.view.terrain import falls
 
 _REEL, _FLASH, _LOW_DETAIL_BAR_TIME = 0.28, 0.08, 1.0  # seconds after a hit
 _DROP = 0.18  # seconds in which a fighter falls into the arena
@@ -76,13 +77,18 @@ class BaseHuman(pygame.sprite.Sprite):
                 play(Move.BLOCK, now, _BLOCK, self.fighter.facing)
             case events.Parried():
                 play(Move.PARRY, now, _PARRY, self.fighter.facing)
-            case events.Hit():
+            case events.Hit() if event.cause is not Cause.FALL:
                 self._show_hit(event)
             case events.KnockOut():
                 limp = self._context.art.figures.limp(self._skin)
                 if not limp and self._figure:
                     limp = compose(blits_of(self._figure, 0, 0))
-                effects.knock_out(limp, here, self._blow)
+                if event.cause is Cause.FALL:
+                    falls.fighter(effects, world.arena, self.fighter, limp)
+                else:
+                    effects.knock_out(limp, here, self._blow)
+            case events.Sprung():
+                play(Move.CHEER, now, SPRING_TIME / 1000, math.atan2(event.y - here[1], event.x - here[0]))
             case events.Spawned():
                 self._spawned_at, self._skin = now, self._choose_skin()
                 play(Move.IDLE, now, 0, 0)
@@ -239,7 +245,7 @@ class BaseHuman(pygame.sprite.Sprite):
         if hit.by:
             self.animator.play(Move.HURT, effects.now, _REEL, self._blow + math.pi)
             effects.impact((x - math.cos(self._blow) * 0.45, y - math.sin(self._blow) * 0.45), palette.ORANGE)
-        else:
+        elif hit.cause not in (Cause.BLAST, Cause.FIRE):
             effects.scatter("puff", palette.VIOLET, here, count=3, reach=0.8, sizes=POP)
         if warming_up:
             return

@@ -11,9 +11,11 @@ from game.common.phrases import N_
 from game.sim.combat.characters import Character
 from game.sim.combat.effects import EFFECTS, Effect
 from game.sim.rules import Rules
+from game.sim.terrain.settings import KEG_DAMAGE, PROP_RESPAWN, VENT_BEAT, VENT_DAMAGE
 from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import icon
+from game.view.art.samples import samples
 from game.view.input.bindings import Bindings
 from game.view.input.keyboard import key_label
 from game.view.plates import plate
@@ -39,6 +41,17 @@ _TIPS = (
     N_("Being knocked into a wall stuns. After any stun, no other takes hold for a moment."),
     N_("Fighting charges your special. Out of the fight, your health comes back."),
 )
+_TERRAIN = {  # by a mark that shows it
+    "X": (N_("Pit"), N_("A knock-back into one is a knock-out. You never walk in, and a dash can clear it.")),
+    "W": (N_("Deep water"), N_("As deadly as a pit. Water without a striped edge only stands in the way.")),
+    "C": (N_("Crate"), N_("Cover that any attack breaks. It is back after {respawn:g} s.")),
+    "K": (
+        N_("Powder keg"),
+        N_("Any attack lights it. It does {blast:g} damage to friend and foe, and lights other kegs."),
+    ),
+    "*": (N_("Fire vent"), N_("Every {beat:g} s it glows, and then burns for {fire:g} damage.")),
+    ">": (N_("Spring pad"), N_("Step on it to be thrown along its arrow, over anything.")),
+}
 _PICKUP_NAMES = {"health": N_("Health"), "haste": N_("Haste"), "shield": N_("Shield"), "pierce": N_("Pierce")}
 
 
@@ -62,6 +75,8 @@ class Help(Menu):
             tabs[_("What beats what")] = self._answers
         if self.rules.pickups:
             tabs[_("Pickups")] = self._pickups
+        if self.rules.has_characters:
+            tabs[_("Terrain")] = self._terrain
         for index, caption in enumerate(tabs):
             style: Style = "primary" if index == self._tab else "plain"
             Button(page, (x + index * 200, y, 190, 38), caption, partial(self._open, index), style, 17)
@@ -122,6 +137,20 @@ class Help(Menu):
         words = _("Walk over one to take it. It comes back after {seconds:g} s.")
         note = x + 8, y + height - 50, width - 16, 44
         Label(page, note, words.format(seconds=self.rules.pickup_respawn), 15, palette.MUTED)
+
+    def _terrain(self, page: Page, area: Box) -> None:
+        settings = {"blast": KEG_DAMAGE, "respawn": PROP_RESPAWN, "beat": VENT_BEAT, "fire": VENT_DAMAGE}
+        figures = {name: setting.of(self.rules) for name, setting in settings.items()}
+        boxes = tiles(area, len(_TERRAIN), 2, gap=8)
+        side = boxes[0][3] - 16
+        pictures = samples("".join(_TERRAIN), page.px(side))
+        for (name, about), picture, box in zip(_TERRAIN.values(), pictures, boxes, strict=True):
+            left, top, room, tall = box
+            page.well(box)
+            page.picture(picture, (left + 8, top, side, tall))
+            left, room = left + side + 20, room - side - 28
+            Label(page, (left, top + 6, room, 26), _(name), 18, palette.GOLD)
+            Label(page, (left, top + 33, room, tall - 36), _(about).format(**figures), 14, align="top")
 
 
 def _how_to_aim(bindings: Bindings) -> str:

@@ -21,8 +21,10 @@ from game.client.drawn import DrawnFighter
 from game.client.drawn_hazards import DrawnArea, DrawnHazard, Relation
 from game.client.world import ClientWorld
 from game.sim.combat.characters import Ability, Arc, Area, Part, Slot
-from game.sim.facts import Phase
+from game.sim.facts import Cause, Phase
 from game.sim.units import Point
+from game.view.sound.terrain import TerrainNoises
+from game.view.terrain.pits import depth_under
 
 STREAK = 3  # knock-outs in a row that are worth announcing
 _BROKEN = 0.05  # of a guard's stamina
@@ -51,6 +53,7 @@ class Cues:
         self.world = world
         self._names = names
         self._arena = world.arena
+        self._terrain = TerrainNoises(world)
         self._charging = False  # the player's special was not ready in the last frame
         self._refused_at = -math.inf
         self._slams: list[tuple[float, Cue]] = []  # with the instant at which the fighter reaches the wall
@@ -60,7 +63,7 @@ class Cues:
         if self.world.restarted:
             self._arena, self._slams = self.world.arena, []
         cues = [cue for event in self.world.events for cue in self._of_event(event)]
-        return [cue for cue in (*cues, *self._of_changes()) if cue.name]
+        return [cue for cue in (*cues, *self._of_changes(), *self._of_terrain()) if cue.name]
 
     def _of_event(self, event: events.Event) -> list[Cue]:
         world, me = self.world, self.world.me
@@ -95,6 +98,10 @@ class Cues:
                 self._slams.append((world.time + 1000 * seconds, cue))
             case events.Healed(fighter, by) if by:  # resting is silent
                 return [self._at("healed", fighter, by)]
+            case events.Sprung(fighter):
+                return [self._at("spring-pad", fighter)]
+            case events.Hit(cause=Cause.FALL):
+                pass  # its knock-out is heard
             case events.Hit(fighter, by, 0) if world.phase is not Phase.LOBBY:
                 return [self._at("blocked", fighter, by)]
             case events.Hit(fighter, by) if fighter is me:
@@ -106,11 +113,11 @@ class Cues:
                 ]
             case events.KnockOut(fighter, by) if me and by is me:
                 return [
-                    self._at("knock_out", fighter, by),
+                    self._at(self._knock_out(event), fighter, by),
                     Cue("streak" if me.streak >= STREAK else "scored"),
                 ]
             case events.KnockOut(fighter, by):
-                return [self._at("knock_out", fighter, by, Priority.NOTABLE)]
+                return [self._at(self._knock_out(event), fighter, by, Priority.NOTABLE)]
             case events.Spawned(fighter):
                 return [self._at("spawn", fighter)]
             case events.PickedUp(fighter, pickup):
@@ -149,6 +156,12 @@ class Cues:
                 for place in map(arena.centre, tiles):
                     is_near = me and math.dist(place, (me.x, me.y)) <= me.attack_range
                     yield Cue(name, Priority.THREAT if is_near else priority, place)
+
+    def _of_terrain(self) -> Iterator[Cue]:
+        me = self.world.me
+        for name, place, danger in self._terrain.of_frame():
+            is_near = me and me.alive and math.dist(place, (me.x, me.y)) <= danger
+            yield Cue(name, Priority.THREAT if is_near else Priority.NOTABLE, place)
 
     def _of_move(self, event: events.WindUp | events.Attack, ability: Ability, stage: str) -> Cue:
         fighter, me = event.fighter, self.world.me
@@ -189,7 +202,12 @@ class Cues:
         names = f"{part.art}-{stage}", f"{type(part).__name__.lower()}-{stage}"
         return next((name for name in names if name in self._names), "")
 
+    def _knock_out(self, event: events.KnockOut) -> str:
+        return depth_under(self.world.arena, event.fighter) if event.cause is Cause.FALL else "knock_out"
+
     def _hit(self, hit: events.Hit) -> str:
+        if hit.cause is Cause.FIRE:
+            return "burnt"
         is_ability = hit.by and hit.cause <= Slot.SPECIAL
         ability = hit.by.state.character.ability(hit.cause) if hit.by and is_ability else None
         names = (self._name(part, "hit") for part in ability.parts if part.damage) if ability else iter(())

@@ -1,0 +1,56 @@
+"""Fire vents that glow and burn. They keep the player's own time, by which the server judges a burn."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+
+from game.sim.arena.grid import Arena
+from game.sim.arena.tiles import VENTS
+from game.sim.terrain.settings import FIRE_TIME, WARNING_TIME
+from game.sim.terrain.vents import fires_in
+from game.sim.units import Point
+from game.view.humans.context import DrawContext, Layers
+from game.view.palette import GOLD, WHITE
+
+_HEATS, _JETS = 3, 3  # pictures of each
+_FLICKER = 70  # ms for each picture of a flame
+_FLARE = 50  # ms for each step by which a flame shoots up or dies down
+_HEIGHTS = (0.4, 0.7, 1)
+_PILOT = 0.4  # the size of the flame that shows in the last third of the warning
+
+
+@lru_cache(maxsize=4)
+def vents_of(arena: Arena) -> dict[str, list[Point]]:
+    """The places of the vents, by each mark that the arena has."""
+    return {mark: [*map(arena.centre, tiles)] for mark in VENTS if (tiles := arena.find(mark))}
+
+
+def picture_jobs(context: DrawContext) -> Iterator[Callable[[], object]]:
+    item = context.art.sprites.item
+    yield from (partial(item, f"hot-vent-{heat}") for heat in range(_HEATS))
+    for jet in range(_JETS):
+        yield partial(item, f"jet-{jet}", WHITE, _PILOT)
+        yield from (partial(item, f"jet-{jet}", squash=height) for height in _HEIGHTS)
+
+
+def paint(layers: Layers, context: DrawContext) -> None:
+    """The flames go under the fighters, so that they hide nobody."""
+    world, camera, item = context.world, context.camera, context.art.sprites.item
+    for mark, places in vents_of(world.arena).items():
+        if (wait := fires_in(world.latest, mark, world.own_time)) >= WARNING_TIME:
+            continue
+        heat = min(int((1 - wait / WARNING_TIME) * _HEATS), _HEATS - 1)
+        grate, tick = item(f"hot-vent-{heat}"), int(world.own_time / _FLICKER)
+        if wait <= 0:
+            height = _HEIGHTS[min(int(min(-wait, FIRE_TIME + wait) / _FLARE), len(_HEIGHTS) - 1)]
+            above = [item(f"jet-{jet}", squash=height) for jet in range(_JETS)]
+        elif heat == _HEATS - 1:
+            above = [item(f"jet-{jet}", WHITE, _PILOT) for jet in range(_JETS)]
+        else:
+            above = [item("spark", GOLD, size) for size in (0.4, 0.6, 0.8)]
+        for index, (x, y) in enumerate(places):
+            if camera.sees(x, y):
+                at, step = camera.to_screen(x, y), (tick + index) % _JETS
+                layers.ground.append(grate.at(*at))
+                if heat < _HEATS - 1:  # a spark that rises from the grate
+                    at = camera.to_screen(x + ((tick // _JETS + index) % 3 - 1) * 0.2, y - 0.25 - 0.2 * step)
+                layers.walls.append((y, [above[step].at(*at)]))
