@@ -15,7 +15,7 @@ analysis = Analysis(
     pathex=[str(root)],
     datas=[*assets, (str(root / "LICENSE"), ".")],
     hiddenimports=collect_submodules("game"),
-    excludes=["tkinter", "PIL", "numpy", "setuptools", "pkg_resources"],
+    excludes=["tkinter", "PIL", "numpy", "gymnasium", "pettingzoo", "setuptools", "pkg_resources"],
 )
 
 # A console program, since the private server talks to the window through its standard streams.
