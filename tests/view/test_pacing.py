@@ -129,7 +129,7 @@ def test_on_a_retina_screen_the_pointer_is_scaled_to_pixels(open_window, monkeyp
     monkeypatch.setattr(pygame.key, "set_text_input_rect", fields.append)
     name = window.control("Name").rect
     window.click((name.centerx // 2, name.centery // 2))
-    assert window.top.page.manager.get_mouse_position() == (200, 100)
+    assert pointer.position() == (200, 100)
     assert fields[-1] == pytest.approx([length / 2 for length in name], abs=0.5)
 
 

@@ -45,7 +45,6 @@ class Menu(Scene):
             page.focus(page.controls[self._focus_index])
         elif page.controls and not page.focused:
             page.focus(page.controls[0])
-        page.update(0)  # the library draws nothing before its first update
 
     def back(self) -> None:
         """What Esc does."""

@@ -1,1 +1,1 @@
-"""The controls that menus are made of, on top of pygame_gui."""
+"""The controls that menus are made of."""

@@ -1,13 +1,9 @@
-"""Buttons, and the controls that step through values.
-
-pygame_gui draws the buttons and follows the mouse. Captions are labels of ours, since the library
-would look a caption up in its own translations and fails on text of no width.
-"""
+"""Buttons, and the controls that step through values."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, Literal, TypeVar
+from typing import Generic, TypeVar
 
 import pygame
 
@@ -15,11 +11,10 @@ from game.view import palette
 from game.view.input.keyboard import ENTER, is_click, is_key
 from game.view.plates import plate
 from game.view.text.language import _
+from game.view.widgets.button_face import Style as Style
 from game.view.widgets.page import Control, Label
-from game.view.widgets.theme import ThemedButton
 
 T = TypeVar("T")
-Style = Literal["plain", "primary", "danger"]
 
 _ARROWS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1}
 
@@ -32,7 +27,7 @@ class Button(Control):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        ThemedButton(self.page.manager, self.rect, self.style, self._press)
+        self.page.button_face(self.box, self.style, self._press)
         x, y, width, height = self.box
         Label(self.page, (x + 8, y, width - 16, height), self.name, self.size, palette.WHITE, "centre", True)
 
@@ -55,7 +50,7 @@ class _Stepper(Control):
         self._between = (x + height + 4, y, width - 2 * height - 8, height)
         for left, arrow, step in ((x, "◀", -1), (x + width - height, "▶", 1)):
             square = (left, y, height, height)
-            ThemedButton(page.manager, page.rect(square), "plain", partial(self._press, step))
+            page.button_face(square, "plain", partial(self._press, step))
             Label(page, square, arrow, 11, palette.GOLD, "centre")
 
     def handle(self, event: pygame.Event) -> bool:

@@ -3,6 +3,7 @@
 Layouts are written in boxes (x, y, width, height) on a 960 x 540 sheet, which is scaled and centred.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,7 +15,7 @@ from game.view.input.keyboard import is_click
 from game.view.palette import Colour
 from game.view.plates import plate
 from game.view.sound import Sound
-from game.view.widgets.theme import ThemedManager
+from game.view.widgets.button_face import ButtonFace, Style
 
 Box = tuple[float, float, float, float]
 Align = Literal["left", "centre", "top"]  # the last is at the left too; the others are halfway down
@@ -30,7 +31,7 @@ class Page:
         self.size = size
         self.scale = min(size[0] / WIDTH, size[1] / HEIGHT)
         self.sound = sound
-        self.manager = ThemedManager(size, self.scale)
+        self._faces: list[ButtonFace] = []
         self.labels: list[Label] = []
         self.controls: list[Control] = []
         self.focused: Control | None = None
@@ -49,6 +50,9 @@ class Page:
         """Centred in `box`, beneath the controls or `over` them."""
         layer = self._pictures_over if over else self._pictures
         layer.append((picture, picture.get_rect(center=self.rect(box).center)))
+
+    def button_face(self, box: Box, style: Style, action: Callable[[], object]) -> None:
+        self._faces.append(ButtonFace(self.rect(box), self.px(10), self.px(2), style, action))
 
     def well(self, box: Box) -> None:
         """A sunken area."""
@@ -87,10 +91,9 @@ class Page:
             return self._move_focus(event)
         for control in self.controls:
             control.point(event)
-        return bool(self.manager.process_events(event))
+        return any(face.handle(event) for face in self._faces)
 
     def update(self, dt: float) -> None:
-        self.manager.update(dt)
         if self.focused:
             self.focused.update()
 
@@ -101,7 +104,8 @@ class Page:
             surface.blit(plate(ring.size, self.px(12), palette.PAPER), ring)
         for control in self.controls:
             control.draw_under(surface)
-        self.manager.draw_ui(surface)
+        for face in self._faces:
+            face.draw(surface)
         surface.fblits(self._pictures_over)
         for label in self.labels:
             surface.fblits(label.lines)
