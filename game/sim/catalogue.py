@@ -1,16 +1,21 @@
-"""Finds rule sets and arenas, by a built-in name or a file's path."""
+"""Finds rule sets and arenas, by a built-in name, a file's path, or a name in the user's own folder."""
 
+import contextlib
 import itertools
 import os
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from game.common.files import FileError, line_of, read_text, suggest
-from game.common.folders import ASSETS
+from game.common.folders import ASSETS, user_folder
+from game.common.phrases import N_
 from game.common.typed import plain
 from game.sim import rules
 from game.sim.arena import file as arena_file
 from game.sim.arena.grid import Arena
+from game.sim.modes import MODES
 from game.sim.rules import Rules
 from game.sim.rules_file import parse_rules
 
@@ -31,7 +36,7 @@ MatchSetup = tuple[Rules, Arena]
 
 
 def load_rules(name: str) -> Rules:
-    path = _find(name, RULE_SETS, "rules/{}.toml", "mode")
+    path = _find(name, RULE_SETS, "rules/{}.toml") or _refuse(name, "mode", RULE_SETS, ".toml")
     return check_rules(read_text(path, rules.LONGEST_TEXT), str(path))
 
 
@@ -47,12 +52,52 @@ def check_rules(text: str, path: str) -> Rules:
 
 
 def load_arena(name: str) -> Arena:
-    path = _find(name, ARENAS, "arenas/{}.txt", "arena")
+    path = find_arena(name) or _refuse(name, "arena", ARENAS, ".txt")
     return arena_file.parse_arena(read_text(path, arena_file.LONGEST_TEXT), str(path))
+
+
+def find_arena(name: str) -> Path | None:
+    """One of the user's own also answers to the name inside it, which its file's name may not match."""
+    if path := _find(name, ARENAS, "arenas/{}.txt"):
+        return path
+    return next((path for path in own_paths(".txt") if name and folded(title_of(path)) == folded(name)), None)
+
+
+def title_of(path: Path) -> str:
+    """The name inside an arena's file, whatever mistakes it has, or else the file's own."""
+    with contextlib.suppress(FileError):
+        reading = arena_file.read_arena(read_text(path, arena_file.LONGEST_TEXT), str(path))
+        return reading.header.get("name") or path.stem
+    return path.stem
+
+
+def own_folder() -> Path:
+    """For the user's own rule sets and arenas. It may not exist yet."""
+    return user_folder() / "custom"
+
+
+def own_paths(suffix: str) -> list[Path]:
+    """Hidden files are left out, since they are a text editor's or the system's."""
+    try:
+        paths = sorted(own_folder().iterdir(), key=lambda path: (folded(path.stem), path.name))
+        return [p for p in paths if p.suffix.lower() == suffix and not p.name.startswith(".") and p.is_file()]
+    except OSError:
+        return []
+
+
+def folded(name: str) -> str:
+    """The same for names that some file system takes for one, or that differ only in how they were typed."""
+    return unicodedata.normalize("NFC", plain(name)).strip().casefold()
 
 
 def usual_arenas(mode: Rules) -> Sequence[str]:
     return [mode.arena] if mode.arena else mode.arenas or ARENAS_WITH_COVER
+
+
+def lacks(mode: Rules, arena: Arena) -> str:
+    """What an arena needs in order to suit a rule set, if anything. It can be played all the same."""
+    has_homes = not mode.teams or (arena.find("1") and arena.find("2"))
+    return MODES[mode.goal].lacks(arena) or ("" if has_homes else N_("A spawn for each team (1 and 2)"))
 
 
 class Rotation:
@@ -87,9 +132,17 @@ def built_in_name(name: str, built_in: Sequence[str]) -> str | None:
     return word if word in built_in else None
 
 
-def _find(name: str, built_in: Sequence[str], pattern: str, what: str) -> Path:
+def _find(name: str, built_in: Sequence[str], pattern: str) -> Path | None:
     if word := built_in_name(name, built_in):
         return ASSETS / pattern.format(word)
-    if not os.path.exists(name):  # noqa: PTH110 (Path.exists raises on a name that is too long)
-        raise FileError(name, f"no such file, and no built-in {what}; {suggest(name, built_in)}")
-    return Path(name)
+    if os.path.isfile(name):  # noqa: PTH113 (pathlib raises on a name that is too long)
+        return Path(name)
+    own = [p for p in own_paths(Path(pattern).suffix) if folded(name) in (folded(p.stem), folded(p.name))]
+    if own:
+        return max(own, key=lambda path: name in (path.stem, path.name))
+    return Path(name) if os.path.exists(name) else None  # noqa: PTH110 (a pipe, or a folder to refuse)
+
+
+def _refuse(name: str, what: str, built_in: Sequence[str], suffix: str) -> NoReturn:
+    known = [*built_in, *(path.stem for path in own_paths(suffix))]
+    raise FileError(name, f"no such file, and no built-in {what}; {suggest(name, known)}")

@@ -11,6 +11,7 @@ from typing import Annotated
 
 from game.sim import rules
 from game.sim.arena import file as arena_file
+from game.sim.arena.problems import MOST_PICKUPS
 from game.sim.combat.boons import BOONS
 from game.sim.combat.characters import MOST_PARTS, Slot
 from game.sim.motion import Gait
@@ -338,7 +339,7 @@ class Spawned(Message):
 class PickedUp(Message):
     at: Instant
     id: FighterId
-    spot: Annotated[int, Range(0, arena_file.MOST_PICKUPS - 1)]
+    spot: Annotated[int, Range(0, MOST_PICKUPS - 1)]
 
 
 @message(9)
@@ -428,7 +429,7 @@ class PhaseChanged(Message):
 @message(15)
 class PickupsSet(Message):
     at: Instant
-    back: Annotated[tuple[Instant, ...], Size(arena_file.MOST_PICKUPS)]  # when each is there again
+    back: Annotated[tuple[Instant, ...], Size(MOST_PICKUPS)]  # when each is there again
 
 
 @message(19)

@@ -157,7 +157,7 @@ def test_a_wrong_rule_set_names_file_place_and_cause(saved, text, message):
         (["S......"] * 8, ", line 1: a row must have 8 to 64 tiles, not 7"),
         (["S" * 65] * 8, ", line 1: a row must have 8 to 64 tiles, not 65"),
         (["S" * 8] * 65, ", line 65: the grid has more than the limit of 64 rows"),
-        (["S" * 8] + ["H" * 8] * 9, ": there are 72 pickups; the limit is 64"),
+        (["S" * 8] + ["H" * 8] * 9, ", line 10, column 1: there are 72 pickups; the limit is 64"),
         ([*OPEN, "......#.", ".......#", "......#S"], ", line 11, column 8: this spawn is walled off"),
         ([*OPEN, "~~~~~~~~", "..H....."], ", line 10, column 3: this pickup is walled off"),
         (["." * 20_000], ": is longer than the limit of 16,000 characters"),

@@ -1,66 +1,79 @@
-"""Reads and checks an arena's text: `key: value` lines, then a grid of tiles."""
+"""Reads an arena's text: `key: value` lines, then a grid of tiles."""
 
 import functools
 import re
+from dataclasses import dataclass, field
 
 from game.common.files import FileError, read_version, suggest
 from game.common.text import ROOM_LIMIT, clean
 from game.common.typed import plain
-from game.sim.arena import tiles
 from game.sim.arena.grid import NEWER_THEMES, Arena
-from game.sim.arena.tiles import SPAWN_TEAMS, TILES, Tile
-from game.sim.combat.effects import PICKUP_TILES
+from game.sim.arena.problems import problems
+from game.sim.arena.tiles import TILES
 
 LONGEST_TEXT = 16_000
 SMALLEST, LARGEST = 8, 64  # tiles along a side
-MOST_PICKUPS = 64
 THEMES = ("field", "temple", "bamboo", "market", "lake", *NEWER_THEMES)
-MOST_PROPS = 128
-# Each of these costs time in every tick or frame.
-LIMITS = {
-    "pickups": ("".join(PICKUP_TILES), MOST_PICKUPS),
-    "crates and kegs": (tiles.PROPS, MOST_PROPS),
-    "fire vents": (tiles.VENTS, 128),
-    "spring pads": ("".join(tiles.SPRINGS), 16),
-    "shrines": (tiles.SHRINE, 16),
-    "gates": (tiles.GATE, 16),
-}
+UNKNOWN = "?"  # stands in the grid for whatever is no tile
 _KEYS = ("version", "name", "theme")
 _HEADER = re.compile(r"([^:：=＝]*)([:：=＝])(.*)")
+# A Chinese input method types these for the keys of tiles, and types the first two as pairs.
+_TYPED = {"……": "^", "——": "_", "《": "<", "》": ">", "〈": "<", "〉": ">", "×": "*", "〜": "~", "ˆ": "^"}
+_MARKS = {mark.lower(): mark for mark in TILES} | {mark: mark for mark in TILES} | _TYPED
+_KEYSTROKE = re.compile("……|——|.", re.DOTALL)
+
+
+@dataclass
+class Reading:
+    """As much as can be made of a text, which is all of it if there are no `mistakes`."""
+
+    header: dict[str, str] = field(default_factory=dict)
+    rows: list[str] = field(default_factory=list)
+    lines: list[tuple[int, str]] = field(default_factory=list)  # of each row: its number, and as written
+    mistakes: list[FileError] = field(default_factory=list)
 
 
 @functools.lru_cache(maxsize=16)
 def parse_arena(text: str, source: str = "the arena") -> Arena:
-    header: dict[str, str] = {}
-    rows: list[str] = []
-    places: list[tuple[int, int]] = []  # the line of each row, and how far it is indented
-    for number, written in enumerate(text.split("\n"), 1):
-        line = written.strip()
-        parts = _HEADER.match(line)
-        if parts and rows and (key := plain(parts[1]).strip().lower()) in _KEYS:
-            raise FileError(source, f"{key} must come before the grid", number)
-        if parts and not rows:
-            key, value = _read_header(parts, source, number)
-            if header.setdefault(key, value) != value:
-                raise FileError(source, f"{key} is given twice", number)
-        elif line := plain(line).strip():
-            places.append((number, len(written) - len(written.lstrip())))
-            rows.append(_read_row(line, rows, source, *places[-1]))
-    if len(rows) < SMALLEST:
-        raise FileError(source, f"the grid has {len(rows)} rows, but needs at least {SMALLEST}")
-    arena = Arena(header.get("name") or "Custom", header.get("theme", "temple"), tuple(rows))
-    for what, (marks, most) in LIMITS.items():
-        if (count := len(arena.find(marks))) > most:
-            raise FileError(source, f"there are {count} {what}; the limit is {most}")
-    if not arena.spawns:
-        raise FileError(source, "there is no spawn; mark at least one tile with S, 1 or 2")
-    if (tile := _cut_off(arena)) is not None:
-        column, row = tile
-        mark = arena.mark(tile)
-        what = "spawn" if mark in SPAWN_TEAMS else "pickup" if mark in PICKUP_TILES else "place"
-        number, indent = places[row]
-        raise FileError(source, f"this {what} is walled off from the spawns", number, indent + column + 1)
+    """Raises FileError for the first thing that is wrong."""
+    reading = read_arena(text, source)
+    if reading.mistakes:
+        raise reading.mistakes[0]
+    header = reading.header
+    arena = Arena(header.get("name") or "Custom", header.get("theme", "temple"), tuple(reading.rows))
+    for problem in problems(arena):
+        if not problem.tiles:
+            raise FileError(source, problem.cause)
+        column, row = problem.tiles[0]
+        number, written = reading.lines[row]
+        raise FileError(source, problem.cause, number, _keystrokes(written)[column][0])
     return arena
+
+
+def read_arena(text: str, source: str) -> Reading:
+    """Goes on past a mistake, so that the editor can open the file. Its rows may differ in length."""
+    reading = Reading()
+    for number, written in enumerate(text.split("\n"), 1):
+        parts = _HEADER.match(written.strip())
+        try:
+            if parts and (not reading.rows or plain(parts[1]).strip().lower() in _KEYS):
+                _add_header(reading, parts, source, number)
+            elif plain(written).strip():
+                _add_row(reading, written, source, number)
+        except FileError as mistake:
+            reading.mistakes.append(mistake)
+    if (count := len(reading.rows)) < SMALLEST:
+        cause = f"the grid has {count} rows, but needs at least {SMALLEST}"
+        reading.mistakes.append(FileError(source, cause))
+    return reading
+
+
+def _add_header(reading: Reading, parts: re.Match[str], source: str, number: int) -> None:
+    key, value = _read_header(parts, source, number)
+    if reading.header.setdefault(key, value) != value:
+        raise FileError(source, f"{key} is given twice", number)
+    if reading.rows:
+        raise FileError(source, f"{key} must come before the grid", number)
 
 
 def _read_header(parts: re.Match[str], source: str, number: int) -> tuple[str, str]:
@@ -81,25 +94,26 @@ def _read_header(parts: re.Match[str], source: str, number: int) -> tuple[str, s
     raise FileError(source, f"unknown key {key[:20]!r}; {suggest(key, _KEYS)}", number)
 
 
-def _read_row(line: str, above: list[str], source: str, number: int, indent: int) -> str:
-    if key := next((key for key in _KEYS if line.lower().startswith(key)), None):
+def _add_row(reading: Reading, written: str, source: str, number: int) -> None:
+    """A wrong row is added as well, before its first mistake is raised."""
+    if key := next((key for key in _KEYS if plain(written).strip().lower().startswith(key)), None):
         raise FileError(source, f"{key} needs a colon after it", number)
-    for column, mark in enumerate(line, indent + 1):
-        if mark not in TILES + TILES.lower():
-            raise FileError(source, f"{mark!r} is no tile; the tiles are {' '.join(TILES)}", number, column)
-    if len(above) == LARGEST:
+    keystrokes, rows = _keystrokes(written), reading.rows
+    rows.append(row := "".join([_MARKS.get(typed, UNKNOWN) for _column, typed in keystrokes]))
+    reading.lines.append((number, written))
+    if UNKNOWN in row:
+        column, typed = keystrokes[row.index(UNKNOWN)]
+        raise FileError(source, f"{typed!r} is no tile; the tiles are {' '.join(TILES)}", number, column)
+    if len(rows) == LARGEST + 1:
         raise FileError(source, f"the grid has more than the limit of {LARGEST} rows", number)
-    if above and len(line) != len(above[0]):
-        raise FileError(source, f"this row has {len(line)} tiles, but the first has {len(above[0])}", number)
-    if not SMALLEST <= len(line) <= LARGEST:
-        raise FileError(source, f"a row must have {SMALLEST} to {LARGEST} tiles, not {len(line)}", number)
-    return line.upper()
+    if len(row) != len(rows[0]):
+        raise FileError(source, f"this row has {len(row)} tiles, but the first has {len(rows[0])}", number)
+    if not SMALLEST <= len(row) <= LARGEST:
+        raise FileError(source, f"a row must have {SMALLEST} to {LARGEST} tiles, not {len(row)}", number)
 
 
-def _cut_off(arena: Arena) -> Tile | None:
-    """A marked tile that cannot be reached from the spawns. A pickup may lie behind crates and kegs."""
-    cleared = arena.with_tiles(dict.fromkeys(arena.find(tiles.PROPS), tiles.FLOOR))
-    for tile in arena.find("".join([*SPAWN_TEAMS, *PICKUP_TILES]) + tiles.PLACES):
-        if tile not in (cleared if arena.mark(tile) in PICKUP_TILES else arena).main_floor:
-            return tile
-    return None
+def _keystrokes(written: str) -> list[tuple[int, str]]:
+    """What was typed for each tile of a row, and in which column of its line."""
+    line = plain(written).rstrip()
+    indent = len(line) - len(line.lstrip())
+    return [(typed.start() + 1, typed[0]) for typed in _KEYSTROKE.finditer(line, indent)]
