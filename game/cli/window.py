@@ -1,4 +1,4 @@
-"""The commands that open a window: bare `brawl`, `play`, `join` and `replay`.
+"""The commands that open a window: bare `brawl`, `play`, `join`, `replay` and `edit`.
 
 pygame and the view are imported only when one of them runs.
 """
@@ -70,12 +70,17 @@ def add_commands(parser: argparse.ArgumentParser, commands: Commands) -> None:
     replay.add_argument("file", metavar="FILE", type=Path)
     replay.set_defaults(run=_replay)
 
+    edit = commands.add_parser("edit", help="make or change an arena")
+    about = "an arena's file, which may be new; one of your own by name; or a built-in one, to copy"
+    edit.add_argument("file", metavar="FILE", nargs="?", help=about)
+    edit.set_defaults(run=_edit)
+
     for command in (play, join):
         command.add_argument("--name", type=_visible(NAME_LIMIT), help="instead of the one in your settings")
         about = f"{', '.join(BUILT_IN)}, or a rule set's own (default: the one that you chose last)"
         command.add_argument("--character", metavar="NAME", type=_character, default="", help=about)
         add_lesson_options(command)
-    for command in (play, join, replay):
+    for command in (play, join, replay, edit):
         _add_window_options(command)
 
 
@@ -223,6 +228,14 @@ def _replay(options: argparse.Namespace) -> None:
     except ReplayError as error:
         raise SystemExit(str(error)) from None
     _run(options, lambda app: app.push(ReplayViewer(app, playback)))
+
+
+def _edit(options: argparse.Namespace) -> None:
+    from game.client.editor.document import Document
+    from game.view.editor.scene import Editor
+
+    document = Document.open(options.file) if options.file else None
+    _run(options, lambda app: app.push(Editor(app, document)))
 
 
 def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:

@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from game.client.editor.design import Design
+from game.client.editor.saving import keep_arena
+from game.sim.arena.grid import Arena
+from game.sim.catalogue import ARENAS, load_arena, own_folder
 from game.sim.facts import Phase
 from game.view.scenes.characters import screen_in_match
 from game.view.scenes.help import Help, shown_character
@@ -51,6 +55,8 @@ class MatchMenu(LiveMenu):
             choices.append(Choice(_("Vote to kick"), lambda: app.push(KickVote(app, player))))
         if self.change_room:
             choices.append(Choice(_("Change room"), self.change_room))
+        if not _is_built_in(world.arena):
+            choices.append(Choice(_("Keep this arena"), self._keep_arena))
         choices += [
             Choice(_("Help"), lambda: app.push(Help(app, world.rules, shown_character(world)))),
             Choice(_("Settings"), lambda: app.push(Preferences(app))),
@@ -69,10 +75,25 @@ class MatchMenu(LiveMenu):
 
     def state(self) -> object:
         player = self.scene.player
-        return player.connection.paused, player.world.my_id, bool(kickable(player)), self.scene.panel.state()
+        mine = player.world.my_id, player.world.arena.base
+        return player.connection.paused, mine, bool(kickable(player)), self.scene.panel.state()
 
     def _change_character(self) -> None:
         if screen := screen_in_match(self.app, self.scene.player.world, self.scene.hud.picker):
             self.app.replace(screen)
         else:  # things have changed behind the menu
             self.rebuild()
+
+    def _keep_arena(self) -> None:
+        try:
+            path = keep_arena(Design.of(self.scene.player.world.arena))
+        except OSError as error:
+            words = _("{path} cannot be written: {cause}")
+            self.app.notices.add(words.format(path=own_folder(), cause=error.strerror or error))
+        else:
+            self.app.notices.add(_("It is among your arenas, as {file}.").format(file=path.name))
+
+
+def _is_built_in(arena: Arena) -> bool:
+    """A version 1 rule set plays one without its terrain."""
+    return any(arena.base.rows in (each.rows, each.inert.rows) for each in map(load_arena, ARENAS))

@@ -12,6 +12,7 @@ from game.view import palette
 from game.view.app import App
 from game.view.art.pictures import portrait
 from game.view.plates import plate
+from game.view.scenes.arena_choice import remembered_arena
 from game.view.scenes.backdrop import Backdrop
 from game.view.scenes.characters import CharacterScreen, own_character, usual_rules
 from game.view.scenes.destination import Destination
@@ -23,7 +24,7 @@ from game.view.scenes.preferences import Preferences
 from game.view.scenes.replays import ReplayList
 from game.view.scenes.setup import HostSetup, PlaySetup, play
 from game.view.text.language import _
-from game.view.text.names import arena_name, character_name, level_name, mode_name
+from game.view.text.names import character_name, level_name, mode_name
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Label, Page
 
@@ -36,7 +37,7 @@ class Title(Menu):
     backdrop: Backdrop
 
     def show(self) -> None:
-        self.backdrop.play(self.app.settings.mode, self.app.settings.arena)
+        self.backdrop.play(self.app.settings.mode, remembered_arena(self.app).key)
         super().show()
 
     def back(self) -> None:
@@ -50,26 +51,27 @@ class Title(Menu):
         page.picture(pygame.image.load_sized_svg(ASSETS / "theme" / "logo.svg", page.rect(logo).size), logo)
 
         Button(page, (_LEFT, 226, _WIDTH, 62), _("Play"), lambda: play(app), "primary", 32)
-        choices = mode_name(settings.mode), arena_name(settings.arena), level_name(settings.bot_level)
+        choices = mode_name(settings.mode), remembered_arena(app).title, level_name(settings.bot_level)
         caption = " · ".join(choices) + "  ▶"
         Button(page, (_LEFT, 295, _WIDTH, 32), caption, lambda: app.push(PlaySetup(app, backdrop)), size=14)
         screens = {
             _("Host"): lambda: HostSetup(app, backdrop),
             _("Join"): lambda: Join(app),
             _("Dojo"): lambda: DojoScene(app, lambda: play(app)),
+            _("Editor"): lambda: _editor(app),
             _("Help"): lambda: Help(app, usual_rules(), own_character(app)),
             _("Replays"): lambda: ReplayList(app),
             _("Settings"): lambda: Preferences(app),
         }
         half = (_WIDTH - 10) / 2
         for index, (caption, screen) in enumerate(screens.items()):
-            box = (_LEFT + index % 2 * (half + 10), 340 + index // 2 * 48, half, 41)
+            box = (_LEFT + index % 2 * (half + 10), 340 + index // 2 * 46, half, 40)
             Button(page, box, caption, lambda screen=screen: app.push(screen()), size=19)  # type: ignore[misc]
         self._lay_out_character(page)
         if last := last_party.recall():
             go_back = partial(join, app, Destination(name=last.name, invite=last.invite))
             Button(page, (654, 24, 282, 52), _("Back to your party"), go_back, "primary", 22)
-        Button(page, (_LEFT + 90, 487, _WIDTH - 180, 33), _("Quit"), app.quit, size=16)
+        Button(page, (_LEFT + half + 10, 340 + 3 * 46, half, 40), _("Quit"), app.quit, size=19)
 
     def _lay_out_character(self, page: Page) -> None:
         app, settings = self.app, self.app.settings
@@ -96,6 +98,12 @@ def open_title(app: App) -> None:
     backdrop = Backdrop(app)
     app.push(backdrop)
     app.push(Title(app, backdrop))
+
+
+def _editor(app: App) -> Menu:
+    from game.view.editor.scene import Editor  # its file locks are slow to import
+
+    return Editor(app)
 
 
 def _shade(size: tuple[int, int]) -> pygame.Surface:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from game.common.files import check_value
@@ -173,6 +174,8 @@ def _convert(value: Any, hint: Any) -> Any:
             return clean(value, most)
         case (_, OneOf(words)) if word in words:
             return word
+        case (_, OneOf(_, suffix)) if suffix and word and word.endswith(suffix) and Path(value).name == value:
+            return value
         case () | (_, Range()):
             return check_value(value if word is None else json.loads(word), hint)
         case parts if isinstance(value, list) and typing.get_origin(alternatives(hint)[0]) is tuple:

@@ -21,6 +21,7 @@ class OneOf:
     """Annotates a string with the words that it may be, in any letter case."""
 
     words: tuple[str, ...]
+    suffix: str = ""  # if given, it may also be the name of such a file, with no folder
 
 
 Volume = Annotated[float, Range(0, 1)]
@@ -50,7 +51,9 @@ class Settings:
     seen_controls: bool = False
     dojo: Annotated[str, OneOf(("", "offered", "finished"))] = ""  # while it is empty, Play offers the dojo
     mode: Annotated[str, OneOf(RULE_SETS)] = "deathmatch"
-    arena: Annotated[str, OneOf(("", *ARENAS))] = ""  # empty leaves it to the mode
+    arena: Annotated[str, OneOf(("", *ARENAS), ".txt")] = (
+        ""  # or the player's own; empty leaves it to the mode
+    )
     bots: Annotated[int, Range(0, MOST_BOTS)] = 5
     bot_level: Annotated[str, OneOf(tuple(Level))] = "easy"
     recent: list[RecentServer] = field(default_factory=list)  # newest first

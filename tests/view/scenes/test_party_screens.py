@@ -201,7 +201,7 @@ def test_a_lobby_shows_no_damage_and_is_neither_counted_nor_recorded(window, mon
 
 
 def test_the_owner_sets_a_playlist_from_own_files_and_a_wrong_one_loses_nothing(window):
-    folder = own_files.folder()
+    folder = own_files.own_folder()
     folder.mkdir(parents=True)
     (folder / "Box.TXT").write_text(BOX, encoding="utf-8-sig")
     (folder / "bad.toml").write_text("version = 2\nscore_limt = 3\n")

@@ -10,12 +10,14 @@ from msgspec.structs import replace
 from game.client.party import Party
 from game.common.choices import Level
 from game.messages.party import LONGEST_PLAYLIST
-from game.sim.catalogue import ARENAS, RULE_SETS
+from game.sim.catalogue import RULE_SETS, own_folder
 from game.view import palette
 from game.view.app import App
 from game.view.hud.score_bar import clock_text
+from game.view.scenes.arena_choice import ArenaChooser
+from game.view.scenes.gallery import Exhibit, own_arenas
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel, form_row
-from game.view.scenes.party.own_files import folder, open_folder, own_files
+from game.view.scenes.party.own_files import open_folder, own_files
 from game.view.settings import MOST_BOTS
 from game.view.text.language import _
 from game.view.text.names import arena_name, level_name, mode_name, mode_summary
@@ -53,7 +55,7 @@ class MatchSettings(Menu):
         elif self._settings.against_bots:
             note += " " + _("All against bots counts only in a mode with teams.")
         self._note = Label(page, (x, y + 7 * _PITCH, width, 22), note, 15, palette.PAPER, "centre")
-        where = _("Put your own rule sets (.toml) and arenas (.txt) in {folder}").format(folder=folder())
+        where = _("Put your own rule sets (.toml) and arenas (.txt) in {folder}").format(folder=own_folder())
         below = x, y + 7 * _PITCH + 24, width, 58
         self._where = Label(page, below, where, 13, palette.MUTED, "centre")
         self._error = Label(page, below, "", 14, palette.ORANGE, "centre")
@@ -77,14 +79,15 @@ class MatchSettings(Menu):
 
     def _read_folder(self) -> None:
         self._own_modes, self._own_arenas = own_files(".toml"), own_files(".txt")
+        self._titles = {exhibit.key: exhibit.title for exhibit in own_arenas()}
 
     def _lay_out_form(self, page: Page, area: Box) -> None:
         row, settings = partial(form_row, page, area, share=0.34, pitch=_PITCH), self._settings
         mode, arena = self._playlist[self._index]
         modes = {each: self._mode_name(each) for each in (*RULE_SETS, *self._own_modes, mode)}
-        arenas = {each: self._arena_name(each) for each in ("", *ARENAS, *self._own_arenas, arena)}
         self._mode = Chooser(*row(0, _("Mode")), modes, mode, self._change_entry)
-        self._arena = Chooser(*row(1, _("Arena")), arenas, arena, self._change_entry)
+        chosen = Exhibit(arena, self._arena_name(arena))
+        self._arena = ArenaChooser(self.app, *row(1, _("Arena")), mode, chosen, self._change_entry)
         scores = sorted({0, *_SCORES, settings.score_limit})
         times = sorted({0, *(60 * minutes for minutes in _MINUTES), settings.time_limit})
         bots = sorted({*range(min(self._party.state.size, MOST_BOTS + 1)), settings.bots})
@@ -125,7 +128,7 @@ class MatchSettings(Menu):
         return self._own_modes.get(mode) or mode_name(Path(mode).name)
 
     def _arena_name(self, arena: str) -> str:
-        return self._own_arenas.get(arena) or arena_name(Path(arena).name)
+        return self._titles.get(arena) or arena_name(Path(arena).name)
 
     def _change(self, name: str, value: Any) -> None:
         self._settings = replace(self._settings, **{name: value})
@@ -157,7 +160,7 @@ class MatchSettings(Menu):
         try:
             self._party.configure(playlist=playlist)
         except ValueError as error:
-            cause = str(error).replace(str(folder()), folder().name)
+            cause = str(error).replace(str(own_folder()), own_folder().name)
             self._show_error(_("The settings stay as they were ({cause}).").format(cause=cause))
             return
         if {mode for mode, _arena in playlist} != {mode for mode, _arena in self._playlist}:
@@ -170,9 +173,11 @@ class MatchSettings(Menu):
             open_folder()
         except OSError as error:
             words = _("The folder {folder} could not be opened: {cause}")
-            self._show_error(words.format(folder=folder(), cause=error.strerror or error))
+            self._show_error(words.format(folder=own_folder(), cause=error.strerror or error))
 
     def _show_error(self, message: str) -> None:
+        if not self._showing:  # the gallery has just closed, so the page is about to be laid out again
+            self.app.notices.add(message)
         self._where.set("")
         self._error.set(message)
         self.app.sound.play("refused")

@@ -1,0 +1,118 @@
+"""Which tiles a stroke covers, and what symmetry adds to it."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from game.client.editor.design import Design, History
+from game.sim.arena.tiles import Tile
+
+
+class Tool(Enum):
+    BRUSH = auto()
+    LINE = auto()
+    BOX = auto()
+    FILL = auto()
+    EYEDROPPER = auto()
+
+
+class Symmetry(Enum):
+    """Whether it flips the columns, and whether the rows. A twin belongs to the other team."""
+
+    HALF_TURN = True, True
+    LEFT_RIGHT = True, False
+    TOP_BOTTOM = False, True
+    NONE = False, False
+
+    def twin_mark(self, mark: str) -> str:
+        across, down = self.value
+        pairs = ["12", "AB"] * (across or down) + ["<>"] * across + ["^V"] * down
+        return next((pair.replace(mark, "") for pair in pairs if mark in pair), mark)
+
+    def twins(self, design: Design, tiles: Sequence[Tile]) -> list[Tile]:
+        across, down = self.value
+        right, bottom = design.width - 1, design.height - 1
+        return [
+            (right - column if across else column, bottom - row if down else row) for column, row in tiles
+        ]
+
+    def paint(self, design: Design, tiles: Sequence[Tile], mark: str) -> Design:
+        """Where a stroke covers a tile and its twin, the one that comes first gets `mark`."""
+        marks, twin_mark = {}, self.twin_mark(mark)
+        for tile, twin in zip(reversed(tiles), reversed(self.twins(design, tiles)), strict=True):
+            marks[twin] = twin_mark
+            marks[tile] = mark
+        return design.painted(marks)
+
+    @classmethod
+    def of(cls, design: Design) -> "Symmetry":
+        """The first that the design has."""
+        tiles, marks = zip(*design.arena.tiles(), strict=True)
+
+        def holds(symmetry: Symmetry) -> bool:
+            pairs = zip(tiles, symmetry.twins(design, tiles), marks, strict=True)
+            swapped = {mark: symmetry.twin_mark(mark) for mark in set(marks)}
+            return all(tile == twin or design.arena.mark(twin) == swapped[mark] for tile, twin, mark in pairs)
+
+        return next(filter(holds, cls))
+
+
+class Stroke:
+    """From pressing a button to letting it go. The design shows it all along, and it is undone as one."""
+
+    def __init__(self, history: History, tool: Tool, mark: str, symmetry: Symmetry, start: Tile) -> None:
+        self._history, self._mark, self._symmetry = history, mark, symmetry
+        self.tool, self.start, self.end = tool, start, start
+        self._paint(history.design, region(history.design, start) if tool is Tool.FILL else [start])
+
+    @property
+    def has_two_ends(self) -> bool:
+        return self.tool in (Tool.LINE, Tool.BOX)
+
+    def extend(self, end: Tile, hollow: bool = False) -> None:
+        if self.tool is Tool.BRUSH:  # a quick hand skips tiles
+            self._paint(self._history.design, line(end, self.end))
+        elif self.has_two_ends:
+            tiles = line(self.start, end) if self.tool is Tool.LINE else box(self.start, end, hollow)
+            self._paint(self._history.before(self), tiles)
+        self.end = end
+
+    def cancel(self) -> None:
+        self._history.change(self._history.before(self), self)
+
+    def _paint(self, design: Design, tiles: Sequence[Tile]) -> None:
+        self._history.change(self._symmetry.paint(design, tiles, self._mark), self)
+
+
+def line(start: Tile, end: Tile) -> list[Tile]:
+    across, down = end[0] - start[0], end[1] - start[1]
+    steps = max(abs(across), abs(down))
+    return [start] + [
+        (start[0] + round(across * step / steps), start[1] + round(down * step / steps))
+        for step in range(1, steps + 1)
+    ]
+
+
+def box(start: Tile, end: Tile, hollow: bool = False) -> list[Tile]:
+    columns, rows = (
+        range(a, b + 1) if a <= b else range(a, b - 1, -1) for a, b in zip(start, end, strict=True)
+    )
+    return [
+        (column, row)
+        for column in columns
+        for row in rows
+        if not hollow or column in (start[0], end[0]) or row in (start[1], end[1])
+    ]
+
+
+def region(design: Design, start: Tile) -> list[Tile]:
+    """The tiles like `start` that are joined to it by their sides, nearest first."""
+    stride = design.width + 1  # the spare column and row keep the search inside the grid
+    cells = list(" ".join(design.rows) + " " * (stride + 1))
+    found = [start[0] + start[1] * stride]
+    mark, cells[found[0]] = cells[found[0]], " "
+    for cell in found:
+        for beside in (cell - 1, cell + 1, cell - stride, cell + stride):
+            if cells[beside] == mark:
+                cells[beside] = " "
+                found.append(beside)
+    return [(cell % stride, cell // stride) for cell in found]

@@ -1,0 +1,1 @@
+"""The arena editor's screens. What they edit is in `game.client.editor`."""

@@ -1,0 +1,96 @@
+"""The panel on the editor's left: the tools, the tiles and the symmetry."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import pygame
+
+from game.client.editor.tools import Symmetry, Tool
+from game.view import palette
+from game.view.editor import legend
+from game.view.editor.art import icon, swatch
+from game.view.editor.canvas import Desk
+from game.view.input.keyboard import key_label
+from game.view.text.language import _
+from game.view.widgets.page import Label, Page
+from game.view.widgets.picker import Picker, tiles
+
+_COLUMNS = 6
+_BAR = 38
+
+
+class Toolbox:
+    def __init__(
+        self, page: Page, x: float, y: float, width: float, desk: Desk, done: Callable[[], None]
+    ) -> None:
+        """`done` gives the focus back to the canvas."""
+        self._page, self._desk, self._done = page, desk, done
+        self._pickers: dict[str, Picker[Any]] = {}
+        self._picked = "mark"  # the last thing that was chosen, which the caption tells of
+        self._chosen = self._choices()
+        deep = width / _COLUMNS * -(-len(legend.PALETTE) // _COLUMNS)
+        self._add("tool", _("Tool"), (x, y, width, _BAR), Tool, len(Tool))
+        self._add("symmetry", _("Symmetry"), (x, y + _BAR + 6, width, _BAR), Symmetry, len(Symmetry))
+        y += 2 * (_BAR + 6)
+        self._add("mark", _("Tile"), (x, y, width, deep), legend.PALETTE, _COLUMNS)
+        self._caption = Label(page, (x + 2, y + deep + 3, width - 4, 38), "", 13, palette.PAPER, "centre")
+        self.bottom = y + deep + 44
+
+    def handle(self, event: pygame.Event) -> bool:
+        """The keys of the tools and the symmetry. Brackets step through the tiles."""
+        desk, tools = self._desk, {key: tool for tool, (key, _about) in legend.TOOLS.items()}
+        if event.key in tools:
+            desk.tool = tools[event.key]
+        elif event.key == legend.SYMMETRY_KEY:
+            desk.symmetry = [*Symmetry, *Symmetry][list(Symmetry).index(desk.symmetry) + 1]
+        elif step := {pygame.K_LEFTBRACKET: -1, pygame.K_RIGHTBRACKET: 1}.get(event.key):
+            desk.mark = legend.PALETTE[(legend.PALETTE.index(desk.mark) + step) % len(legend.PALETTE)]
+        else:
+            return False
+        return True
+
+    def update(self, pointer: tuple[int, int]) -> None:
+        """Follows the desk, which keys and the eyedropper change too."""
+        for name, value in self._choices().items():
+            if value != self._chosen[name]:
+                self._picked, self._chosen[name] = name, value
+            self._pickers[name].value = value
+        rects = (item for picker in self._pickers.values() for item in picker.rects.items())
+        subject = next(
+            (value for value, rect in rects if rect.collidepoint(pointer)), self._chosen[self._picked]
+        )
+        if (words := _about(subject)) != self._caption.text:
+            self._caption.set(words)
+
+    def _choices(self) -> dict[str, Any]:
+        return {name: getattr(self._desk, name) for name in ("tool", "symmetry", "mark")}
+
+    def _add(self, name: str, caption: str, area: Any, values: Iterable[Any], columns: int) -> None:
+        page, desk, values = self._page, self._desk, list(values)
+        options = dict(zip(values, tiles(area, len(values), columns, 2), strict=True))
+        self._pickers[name] = Picker(
+            page, area, caption, options, getattr(desk, name), partial(self._choose, name), self._done
+        )
+        for value, box in options.items():
+            side = min(page.rect(box).size) - 2 * page.px(3)
+            is_tile = isinstance(value, str)
+            picture = (
+                swatch(desk.history.design.theme, value, side)
+                if is_tile
+                else icon(value.name.lower(), side)[0]
+            )
+            page.picture(picture, box, over=True)
+
+    def _choose(self, name: str, value: Any) -> None:
+        setattr(self._desk, name, value)
+        if name == "mark" and self._desk.tool is Tool.EYEDROPPER:
+            self._desk.tool = Tool.BRUSH
+
+
+def _about(subject: Tool | Symmetry | str) -> str:
+    if isinstance(subject, str):
+        return legend.about_tile(subject)
+    is_tool = isinstance(subject, Tool)
+    key, words = legend.TOOLS[subject] if is_tool else (legend.SYMMETRY_KEY, legend.SYMMETRIES[subject])
+    return _(words).format(key=key_label(chr(key)))
