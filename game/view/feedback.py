@@ -63,7 +63,9 @@ class Feedback:
                     "plus", GREEN, _place(fighter), count=2, reach=0.7, life=0.5, hop=0.6, sizes=POP
                 )
                 if by and self.subject in (fighter, by):
-                    effects.number(f"+{amount}", GREEN, _place(fighter), 1)
+                    effects.number(
+                        f"+{amount}" if world.mode.has_health else f"-{amount}%", GREEN, _place(fighter), 1
+                    )
             case events.PickedUp(fighter, pickup):
                 effect = EFFECTS[pickup.kind]
                 self._say(described(effect.about), lit(effect.colour), fighter, size=0.36, life=1.6)
@@ -86,7 +88,7 @@ class Feedback:
         self._charged = charged
 
     def shake_strength(self, event: events.Event) -> float:
-        """Only what the fighter in view does, suffers or stands near shakes the camera."""
+        """Only a launch, and what the fighter in view does, suffers or stands near, shakes the camera."""
         if not (subject := self.subject):
             return 0
         match event:
@@ -97,6 +99,8 @@ class Feedback:
                     min(0.45 + 2 * damage / fighter.max_hp, 1.2) if self._world.rules.has_characters else 1
                 )
                 return weight * (0.8 if fighter is subject else 0.55)
+            case events.Launched(fighter, _, distance):
+                return min(distance / 8, 1.5) * (1 if fighter is subject else 0.6)
             case events.Parried(fighter, by) if subject in (fighter, by):
                 return 0.8
             case events.Blocked(fighter) if fighter is subject:

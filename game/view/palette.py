@@ -65,6 +65,13 @@ def shaded(colour: Colour, share: float = 0.3) -> Colour:
     return mix(colour, INK, share)
 
 
+def percent_colour(percent: int) -> Colour:
+    """From white through gold and orange to red, as a fighter gets easier to throw."""
+    shades = WHITE, GOLD, ORANGE, DANGER
+    index, share = divmod(min(percent, 299), 100)
+    return mix(shades[index], shades[index + 1], share // 20 / 4)
+
+
 def fighter_colour(colour: int, team: int) -> Colour:
     """A team's colour overrides the player's own choice."""
     return TEAM_COLOURS.get(team) or FIGHTER_COLOURS[colour % len(FIGHTER_COLOURS)]

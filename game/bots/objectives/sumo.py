@@ -59,11 +59,7 @@ class SumoObjective(Objective):
         return not self.world.arena.is_pit(*end)
 
     def _middle(self, here: Point) -> Point:
-        """Of the centres on this side of the arena."""
-        centres = crumbling(self.world.arena.base).centres
-        nearest = min(centres, key=lambda centre: math.dist(here, centre))
-        near = [centre for centre in centres if math.dist(centre, nearest) < 1.5]
-        return sum(x for x, _ in near) / len(near), sum(y for _, y in near) / len(near)
+        return crumbling(self.world.arena.base).middle(here)
 
     def _room(self, time: int) -> float:
         """About the radius of the ground that will be left at `time`."""

@@ -24,6 +24,12 @@ class Crumbling(NamedTuple):
     ring_of: dict[Tile, int]
     centres: list[Point]  # several if they are equally good, so that a fair arena stays fair
 
+    def middle(self, near: Point) -> Point:
+        """Of the centres that are nearest to this point and lie side by side."""
+        nearest = min(self.centres, key=lambda centre: math.dist(near, centre))
+        xs, ys = zip(*(centre for centre in self.centres if math.dist(centre, nearest) < 1.5), strict=True)
+        return sum(xs) / len(xs), sum(ys) / len(ys)
+
 
 @functools.lru_cache(maxsize=8)
 def crumbling(arena: Arena) -> Crumbling:

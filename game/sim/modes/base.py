@@ -47,9 +47,7 @@ class Mode:
     settings: ClassVar[tuple[Setting, ...]] = ()  # its own keys in a rule set
     has_end: ClassVar[bool] = True  # a countdown, limits and results
     respawns: ClassVar[bool] = True  # otherwise a knocked-out fighter is out for the round
-    has_health: ClassVar[bool] = (
-        True  # otherwise damage adds to `percent`, and only a fall knocks out
-    )
+    has_health: ClassVar[bool] = True  # otherwise damage adds to `percent`, and only a fall knocks out
     leaving_is_death: ClassVar[bool] = False  # even for someone who comes back
     score_heading: ClassVar[str] = ""  # on the scoreboard, if the score is not the knock-outs
     needs_characters: ClassVar[bool] = False

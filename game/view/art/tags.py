@@ -9,7 +9,7 @@ from game.view.art.poses import HEIGHT
 from game.view.art.sheets import UNIT, Sprite, coloured, rasterise
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT
-from game.view.palette import INK, NIGHT, Colour
+from game.view.palette import INK, NIGHT, Colour, percent_colour
 from game.view.plates import draw_plate
 
 BAR_STEPS = 20
@@ -29,6 +29,15 @@ class Tags:
     def name(self, name: str, colour: Colour) -> Sprite | None:
         """None while it is still being made."""
         return self._sprites.kept_soon(("name", name, colour), partial(self._draw_name, name, colour))
+
+    def percentage(self, percent: int, rim: Colour) -> Sprite:
+        """In place of a health bar. There are too many to keep, so each fighter keeps its own."""
+        scale = self._sprites.scale
+        size = max(_SMALLEST_NAME + 2, round(scale * 0.42))
+        words, height = text.render(f"{percent}%", size, percent_colour(percent)), round(size * 1.2)
+        picture = draw_plate((words.width + size // 2, height), height // 3, NIGHT, rim, max(scale // 24, 1))
+        picture.blit(words, words.get_rect(center=picture.get_rect().center))
+        return Sprite(picture, -picture.width // 2, -round((BAR_LIFT + 0.13) * scale)).packed()
 
     def caption(self, words: str, colour: Colour) -> Sprite:
         """Hangs below the point that it is drawn at."""

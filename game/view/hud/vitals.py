@@ -5,6 +5,7 @@ import math
 
 from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
+from game.sim.modes import MODES
 from game.sim.rules import Rules
 from game.view import palette
 from game.view.hud import move_buttons, sides
@@ -14,6 +15,8 @@ from game.view.text.names import fighter_name
 
 WIDTH, HEIGHT = 320, 56  # without characters, where it has a portrait and two buttons
 _SLIM_BAR = 5 * move_buttons.SIDE - 6, 17
+_PERCENT = 104, 34  # the plate that stands in for it in a mode without health
+_JOLT = 5  # how far a hit knocks that plate up
 _HAT = 6  # the figure stands this far out of its plate
 _BUTTON = 46
 _BAR_LEFT, _BAR_HEIGHT = 58, 22
@@ -24,14 +27,18 @@ _LOW = 0.25
 
 class Vitals:
     _trail = 0.0  # the share of the health bar that a recent hit still lights
+    _percent, _jolt = 0, 0.0  # as last shown, and from 1 down to 0 after it has risen
 
     def update(self, dt: float, fighter: DrawnFighter | None) -> None:
+        before, self._percent = self._percent, fighter.percent if fighter else 0
+        self._jolt = 1 if self._percent > before else max(self._jolt - 4 * dt, 0)
         self._trail = max(fighter.hp / fighter.max_hp, self._trail - _DRAIN * dt) if fighter else 0
 
     @staticmethod
     def size(rules: Rules) -> tuple[float, float]:
         if rules.has_characters:
-            return _SLIM_BAR[0], _SLIM_BAR[1] + move_buttons.HEIGHT
+            gauge = _SLIM_BAR if MODES[rules.goal].has_health else _PERCENT
+            return _SLIM_BAR[0], gauge[1] + move_buttons.HEIGHT
         return WIDTH, HEIGHT + _HAT
 
     def lay_out(
@@ -40,11 +47,15 @@ class Vitals:
         """`bindings` are given for the player's own fighter."""
         top = gui.height - MARGIN - self.size(rules)[1]
         if rules.has_characters:
-            gui.lay(self._bar(gui, fighter, *_SLIM_BAR), (gui.width / 2, top), "midtop", opacity)
+            if MODES[rules.goal].has_health:
+                gauge = self._bar(gui, fighter, *_SLIM_BAR)
+            else:
+                gauge = gui.card(_paint_percent, fighter.percent, self._jolt > 0.5)
+            gui.lay(gauge, (gui.width / 2, top - _JOLT * self._jolt**2), "midtop", opacity)
             buttons = move_buttons.buttons(fighter, rules, bindings)
             for index, button in enumerate(buttons):
                 x = gui.width / 2 + (index - len(buttons) / 2) * move_buttons.SIDE
-                gui.lay(gui.card(move_buttons.paint, button), (x, top + _SLIM_BAR[1]), "topleft", opacity)
+                gui.lay(gui.card(move_buttons.paint, button), (x, top + gauge.height), "topleft", opacity)
         else:
             self._lay_with_portrait(gui, fighter, rules, opacity)
         active = [(name, math.ceil(left)) for name, left in fighter.effects.items() if EFFECTS[name].tile]
@@ -93,6 +104,13 @@ def _paint_health(gui: Gui, width: float, outer: float, hp: int, full: int, trai
     for quarter in (1, 2, 3):
         card.picture.fill(palette.INK, card.pixels((1.4 + inner * quarter / 4, 2, 1.2, height)))
     card.write(str(hp), (6, outer / 2), BODY, palette.WHITE, outline=palette.INK)
+    return card
+
+
+def _paint_percent(gui: Gui, percent: int, was_hit: bool) -> Card:
+    colour, (width, height) = palette.percent_colour(percent), _PERCENT
+    card = gui.panel(width, height, colour if was_hit else palette.NIGHT, 12, colour)
+    card.write(f"{percent}%", (width / 2, height / 2), 26, palette.INK if was_hit else colour, "center")
     return card
 
 

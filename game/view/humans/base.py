@@ -252,7 +252,8 @@ class BaseHuman(pygame.sprite.Sprite):
         self._nameplate.show_damage(hit.damage)
         tint = palette.RED if fighter is me else palette.GOLD if me and hit.by is me else palette.WHITE
         if tint is not palette.WHITE or not effects.low_detail:
-            effects.number(f"-{hit.damage}", tint, here, -math.cos(self._blow))
+            label = f"-{hit.damage}" if self._context.world.mode.has_health else f"+{hit.damage}%"
+            effects.number(label, tint, here, -math.cos(self._blow))
 
     def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
         ring = self._context.art.sprites.item(f"ring-{self._skin.team}", self.allegiance)

@@ -23,6 +23,7 @@ class Nameplate:
         self._fighter, self._context = fighter, context
         self.hit_at = -math.inf
         self._bar_before = 0  # in steps, before the last hit
+        self._percent: tuple[object, Sprite] | None = None  # what it shows, and the picture
         self.name: Sprite | None = None
         self._name_key: object = None
         self._bar_key: object = None  # all that the bar shows, unless it is draining
@@ -33,6 +34,8 @@ class Nameplate:
         self._bar_before = min((self._fighter.hp + damage) * BAR_STEPS // health, BAR_STEPS)
 
     def bar(self, colour: palette.Colour) -> Sprite:
+        if not self._context.world.mode.has_health:
+            return self._percentage(colour)
         context, effects, fighter = self._context, self._context.effects, self._fighter
         key = fighter.state.hp, fighter.state.character.health, colour, effects.low_detail, context.art
         if key == self._bar_key:
@@ -68,6 +71,12 @@ class Nameplate:
         for place, name in enumerate([name for name in effects if EFFECTS[name].tile]) if effects else ():
             right = round((BAR_WIDTH * 0.68 + place * 0.3) * scale)
             labels.append(sprites.item(name, zoom=0.42).at(x + right, y))
+
+    def _percentage(self, colour: palette.Colour) -> Sprite:
+        tags, percent = self._context.art.tags, self._fighter.percent
+        if not self._percent or self._percent[0] != (tags, percent, colour):
+            self._percent = (tags, percent, colour), tags.percentage(percent, colour)
+        return self._percent[1]
 
 
 def legible_names(context: DrawContext, first: int) -> list[Blit]:

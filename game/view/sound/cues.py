@@ -30,6 +30,7 @@ STREAK = 3  # knock-outs in a row that are worth announcing
 _BROKEN = 0.05  # of a guard's stamina
 _LONG_WIND_UP = 0.4  # seconds; even a plain attack that takes this long gives a warning
 _REFUSAL_PAUSE = 150  # ms; refusals closer together than this come from a held key, which buzzes once
+_BIG_LAUNCH = 7.5  # units
 _MARGIN = 1.5  # units by which an attack may miss the player and still be a threat
 
 
@@ -96,6 +97,9 @@ class Cues:
             case events.Slammed(fighter, _, _, seconds):
                 cue = self._at("wall-slam", fighter, self._last_attacker(fighter), Priority.NOTABLE)
                 self._slams.append((world.time + 1000 * seconds, cue))
+            case events.Launched(fighter, _, distance):
+                name = "big-launch" if distance >= _BIG_LAUNCH else "launch"
+                return [self._at(name, fighter, self._last_attacker(fighter), Priority.NOTABLE)]
             case events.Healed(fighter, by) if by:  # resting is silent
                 return [self._at("healed", fighter, by)]
             case events.Sprung(fighter):
