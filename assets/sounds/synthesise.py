@@ -16,6 +16,7 @@ from pathlib import Path
 import combat
 import numpy as np
 import soundfile
+import sumo
 import terrain
 from instruments import (
     RATE,
@@ -154,6 +155,12 @@ def save(name: str, peak: float, wave: Wave) -> None:
 
 
 if __name__ == "__main__":
-    for name, peak, wave in (*effects(), *combat.effects(), *terrain.effects(), ("music", 0.7, music())):
+    for name, peak, wave in (
+        *effects(),
+        *combat.effects(),
+        *sumo.effects(),
+        *terrain.effects(),
+        ("music", 0.7, music()),
+    ):
         if any(fnmatch(name, pattern) for pattern in sys.argv[1:] or ["*"]):
             save(name, peak, wave)

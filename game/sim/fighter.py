@@ -38,6 +38,11 @@ TIMERS = (
 _SHOWN_PAST = 300  # ms of the track that a description includes, for clients that draw the past
 
 
+def to_percent(damage: int) -> int:
+    """What so much damage or healing is worth in a mode without health."""
+    return (damage + 1) // 2
+
+
 @dataclass(slots=True, eq=False)
 class Fighter:
     id: int
@@ -97,7 +102,7 @@ class Fighter:
 
     def mended(self, amount: int) -> tuple[int, int]:
         """Its `hp` and `percent` after so much healing."""
-        return min(self.hp + amount, self.character.health), max(self.percent - amount, 0)
+        return min(self.hp + amount, self.character.health), max(self.percent - to_percent(amount), 0)
 
     @property
     def is_boss(self) -> bool:

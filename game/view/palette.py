@@ -67,9 +67,9 @@ def shaded(colour: Colour, share: float = 0.3) -> Colour:
 
 def percent_colour(percent: int) -> Colour:
     """From white through gold and orange to red, as a fighter gets easier to throw."""
-    shades = WHITE, GOLD, ORANGE, DANGER
-    index, share = divmod(min(percent, 299), 100)
-    return mix(shades[index], shades[index + 1], share // 20 / 4)
+    shades = WHITE, GOLD, ORANGE, (255, 84, 84)
+    index, share = divmod(min(percent, 149), 50)
+    return mix(shades[index], shades[index + 1], share // 10 / 4)
 
 
 def fighter_colour(colour: int, team: int) -> Colour:

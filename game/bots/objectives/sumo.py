@@ -12,28 +12,31 @@ from game.sim.modes.sumo import CRACK_TIME, falls_at, is_falling
 from game.sim.orders import Attack, Dash
 from game.sim.units import Point, to_steps, waypoints
 
-_SURE_FOOTING = 1000  # ms before the cracks show at which a bot of full cunning leaves that ground
-_FURTHEST_ROOM = 8  # units
+_SURE_FOOTING = 1000  # ms before the cracks show at which it leaves that ground
+_HASTE = 700  # ms before its ground falls at which it dashes
+_INSIDE = 1  # units nearer to the middle than its enemy
+_LEAST_ROOM, _FURTHEST_ROOM = 2.5, 8  # units
 _TURNS = 0, 0.5, -0.5, 1, -1  # radians from the way to the middle, that a recovery may take
 
 
 class SumoObjective(Objective):
     def post(self, here: Point) -> Post | None:
-        """Round the middle, and smaller as the ground goes and as hits throw it further."""
+        """Round the middle, inside the nearest enemy. It shrinks with the ground, and as hits throw further."""
         if self.world.phase is not Phase.FIGHT:
             return None
         middle, now = self._middle(here), self.controls.perception.now
         room = self._room(now + CRACK_TIME + _SURE_FOOTING)
-        margin = (1.5 + self.me.percent / 60) * self.controls.difficulty.cunning
-        radius = max(room - margin, min(0.6 * room, 2))
-        if self._falls_by(here, now + CRACK_TIME - self.controls.difficulty.reaction) and room:
-            return Post(middle, radius, hurry=self._falls_by(here, now + 700))
-        return Post(middle, radius)
+        difficulty, side = self.controls.difficulty, self.me.side
+        radius = room - (1.5 + self.me.percent / 30) * difficulty.cunning
+        enemies = [at for _, other, at in self.controls.perception.standing if other != side]
+        if enemy := min(enemies, key=lambda at: math.dist(here, at), default=None):
+            radius = min(radius, math.dist(enemy, middle) - _INSIDE * difficulty.cunning)
+        return Post(middle, max(radius, min(0.6 * room, _LEAST_ROOM)), self._falls_by(here, now + _HASTE))
 
     def priority(self, enemy: Fighter) -> float:
         """Whoever is nearest to going over."""
         there = enemy.position(self.controls.perception.now)
-        return min(enemy.percent / 60, 3) + 0.3 * min(math.dist(there, self._middle(there)), _FURTHEST_ROOM)
+        return min(enemy.percent / 30, 3) + 0.3 * min(math.dist(there, self._middle(there)), _FURTHEST_ROOM)
 
     def act(self, here: Point) -> bool:
         """Recover, by the first move that reaches the ground. It takes a reflex, and may be mistimed."""

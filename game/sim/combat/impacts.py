@@ -10,7 +10,7 @@ from game.sim.combat import guard
 from game.sim.combat.characters import Impact
 from game.sim.combat.damage import damage
 from game.sim.facts import KNOCK_TIME, Cause
-from game.sim.fighter import Fighter
+from game.sim.fighter import Fighter, to_percent
 from game.sim.motion import Gait
 from game.sim.moves import line_of_flight, walkable
 from game.sim.units import MOST_WAYPOINTS, Point, milliseconds, to_path, to_steps
@@ -79,13 +79,14 @@ class Impacts:
         elif self._world.phase is facts.Phase.LOBBY:
             record(damage(victim, by, 0, now, cause))
         else:
-            lost = min(part.damage, victim.hp if mode.has_health else facts.MOST_PERCENT - victim.percent)
-            self.tallies[by]["damage"] += lost
-            self.tallies[victim.id]["taken"] += lost
+            wounds = victim.wounds
             if mode.has_health:
                 record(damage(victim, by, part.damage, now, cause))
             else:
-                record(facts.Hurt(now, victim.id, by, victim.hp, cause, victim.percent + lost))
+                percent = min(victim.percent + to_percent(part.damage), facts.MOST_PERCENT)
+                record(facts.Hurt(now, victim.id, by, victim.hp, cause, percent))
+            self.tallies[by]["damage"] += victim.wounds - wounds
+            self.tallies[victim.id]["taken"] += victim.wounds - wounds
         if not victim.hp:
             return
         if part.slow and not shield:
@@ -105,9 +106,9 @@ class Impacts:
         return takes_hold
 
     def heal(self, fighter: Fighter, by: int, amount: int) -> None:
-        if fighter.hp and (healed := min(amount, fighter.wounds)) > 0:
-            self.tallies[by]["healed"] += healed
+        if fighter.hp and amount and (wounds := fighter.wounds) > 0:
             self._referee.record(facts.Healed(self._referee.now, fighter.id, by, *fighter.mended(amount)))
+            self.tallies[by]["healed"] += wounds - fighter.wounds
 
     def _may_throw(self, victim: Fighter, distance: float) -> bool:
         now, (life, limit) = self._referee.now / 1000, self._throw_limits.get(victim.id, (0, None))

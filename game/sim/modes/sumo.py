@@ -17,7 +17,7 @@ from game.sim.arena.tiles import DEEP_WATER, PIT, PITS
 from game.sim.combat.characters import Character, Impact
 from game.sim.combat.hazards import direction
 from game.sim.facts import Fact, KnockedBack, Phase
-from game.sim.fighter import Fighter
+from game.sim.fighter import Fighter, to_percent
 from game.sim.modes.base import Feat
 from game.sim.modes.rounds import Rounds, sides_standing
 from game.sim.motion import Gait
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 CRUMBLE_DELAY = Setting("crumble_delay", 10, 3, 600)
 CRUMBLE_TIME = Setting("crumble_time", 35, 5, 600)
-LAUNCH_GROWTH = Setting("launch_growth", 0.5, 0, 10)
+LAUNCH_GROWTH = Setting("launch_growth", 1, 0, 10)
 HANG_TIME = Setting("hang_time", 0.3, 0, 1)
 
 CRACK_TIME = 2500  # ms for which ground is cracked before it falls
@@ -50,7 +50,7 @@ def reach_of(world: "World", victim: Fighter, part: Impact) -> float:
     """The units that a hit would throw this fighter."""
     strength = _PUSH_PER_DAMAGE * part.damage + _OWN_PUSH * part.push
     # Squared, so that nobody is out in the first seconds, and yet a late hit is the end.
-    growth = _FRESH + LAUNCH_GROWTH.of(world.rules) * (victim.percent + part.damage) / 100
+    growth = _FRESH + LAUNCH_GROWTH.of(world.rules) * (victim.percent + to_percent(part.damage)) / 100
     return strength * growth * growth / weight(victim.character)
 
 

@@ -82,7 +82,7 @@ class SumoView(ModeView):
         effects = context.effects
         match event:
             case events.Launched(fighter):
-                here, colour = (fighter.x, fighter.y), palette.percent_colour(max(fighter.percent, 100))
+                here, colour = (fighter.x, fighter.y), palette.percent_colour(max(fighter.percent, 50))
                 trail = self._trails[fighter] = _Trail(effects.now, here, here, colour)
                 effects.add_below(trail)
                 effects.ring(here, colour, min(event.distance / 4, 2.6))
@@ -160,7 +160,7 @@ class SumoView(ModeView):
         return []
 
     def _cracks(self) -> list[tuple[int, float]]:
-        """At the player's own instant, like all else that it must avoid. They last until the ground has gone."""
+        """At the player's own instant, like all else to avoid. They last until the ground has gone."""
         world = self.world
         cracks = dict(cracked_rings(world.sim, world.own_time))
         rings = crumbling(world.arena.base).rings
