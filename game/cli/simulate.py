@@ -11,7 +11,7 @@ from game.bots.controls import DENIABLE, OBJECTIVE
 from game.cli.options import Commands, whole_number
 from game.common.files import suggest
 from game.common.signals import exit_on_termination
-from game.sim.catalogue import ARENAS, RULE_SETS, load_arena, load_rules
+from game.sim.catalogue import ARENAS, RULE_SETS, load_rules
 from game.sim.rules_file import character_key
 from game.sim.units import MOST_FIGHTERS
 from game.tools.simulate_scripts import SCRIPTS
@@ -64,8 +64,6 @@ def _hold_tournament(parser: argparse.ArgumentParser, options: argparse.Namespac
         parser.error(
             "a tournament takes no --challenger, --deny or --bot-level; name levels beside the files"
         )
-    if options.arena:
-        load_arena(options.arena)  # a bad file is reported once, from here
     tournament = Tournament(
         contenders_named(options.contenders),
         mode=options.mode,

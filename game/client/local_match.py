@@ -37,7 +37,7 @@ class LocalMatch:
         if not self.paused:
             time = self.time + seconds * 1000
             self.time = float(round(time)) if abs(time - round(time)) < _ROUNDING else time
-        if self.bots_think and self.bots:
+        if self.bots_think and (self.bots or match.world.mode.cooperative):  # they drive its enemies too
             while (tick := (self._ticks + 1) * 1000 // TICK_RATE) <= self.time:
                 self._ticks += 1
                 self.bots.act(tick)

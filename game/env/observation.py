@@ -18,6 +18,7 @@ from game.sim.arena.tiles import PITS, Tile
 from game.sim.combat import guard
 from game.sim.combat.characters import BUILT_IN, Area
 from game.sim.fighter import Fighter
+from game.sim.modes.base import Marker
 from game.sim.world import World
 
 Observation = NDArray[np.float32]
@@ -27,7 +28,7 @@ _WAYS = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 COMPASS = dict(zip(("e", "se", "s", "sw", "w", "nw", "n", "ne"), _WAYS, strict=True))
 _PLACE = "present way_x way_y distance"
 _BODY = "vx vy health range winding_up recovering guarding stunned protected"
-_ENEMIES, _PROJECTILES, _MARKERS = 3, 3, 3
+_ENEMIES, _PROJECTILES, _MARKERS = 3, 3, 4
 GROUPS = {  # how many of each there are, and their fields
     "self": (1, f"x y {_BODY} attack_wait skill_wait dash_wait charge guard_stamina"),
     "character": (1, " ".join(BUILT_IN)),
@@ -38,7 +39,7 @@ GROUPS = {  # how many of each there are, and their fields
     "wall": (1, " ".join(COMPASS)),
     "pit": (1, " ".join(COMPASS)),
     "pickup": (1, f"{_PLACE} heals"),
-    "marker": (_MARKERS, f"{_PLACE} radius side holder progress"),
+    "marker": (_MARKERS, f"{_PLACE} radius is_goal side holder progress"),
     "match": (1, "ring time_left score rival_score"),
 }
 FIELDS = tuple(
@@ -50,6 +51,7 @@ FIELDS = tuple(
 
 _FAR = 20.0  # units that count as 1, and likewise units a second
 _NEAR = 5.0  # the same for a radius, and for the distance to the ring
+_GOALS = "shrine", "scroll", "fallen"  # of the kinds of marker, those to go for now
 _PROBE = 8  # tiles that are searched for a wall
 _ROW = struct.Struct(f"{len(FIELDS)}f")
 _NOTHING = {group: (0.0,) * len(fields.split()) for group, (_, fields) in GROUPS.items()}
@@ -109,11 +111,7 @@ class Scene:
         _add_nearest(fields, x, y, [thing for by, thing in self._areas if by != side], "area")
         fields += _surroundings(arena, arena.tile_at(x, y))
         _add_nearest(fields, x, y, self._pickups, "pickup")
-        markers = [
-            (m.x, m.y, (m.radius / _NEAR, _sign(m.side, side), self._holder(m.holder, me), m.progress))
-            for m in self._markers
-        ]
-        _add_nearest(fields, x, y, markers, "marker")
+        _add_nearest(fields, x, y, [self._marker(marker, me) for marker in self._markers], "marker")
         fields += (
             1 if self._ring is None else (self._ring - math.hypot(x, y)) / _NEAR,
             self._time_left,
@@ -164,10 +162,11 @@ class Scene:
                 centres = [hazard.far_end, *((hazard.x + dx * step, hazard.y + dy * step) for step in steps)]
                 self._areas += [(hazard.side, (*centre, rest)) for centre in centres]
 
-    def _holder(self, id: int, me: Fighter) -> float:
-        if not (holder := self.world.fighters.get(id)):
-            return 0
-        return 1 if id == me.id else 0.5 if holder.side == me.side else -1
+    def _marker(self, marker: Marker, me: Fighter) -> Thing:
+        holder = self.world.fighters.get(marker.holder)
+        held = 0 if not holder else 1 if holder.id == me.id else 0.5 if holder.side == me.side else -1
+        side = 0 if not marker.side else 1 if marker.side == me.side else -1
+        return marker.x, marker.y, (marker.radius / _NEAR, marker.kind in _GOALS, side, held, marker.progress)
 
 
 def _body(fighter: Fighter, time: int) -> Thing:
@@ -203,10 +202,6 @@ def _add_nearest(fields: list[float], x: float, y: float, things: Sequence[Thing
             fields += 1, dx / length, dy / length, distance / _FAR
             fields += rest
     fields += _NOTHING[group] * (count - len(things))
-
-
-def _sign(side: int, mine: int) -> float:
-    return 0 if not side else 1 if side == mine else -1
 
 
 @functools.lru_cache(maxsize=8192)

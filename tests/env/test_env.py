@@ -100,8 +100,10 @@ def test_walls_pits_and_the_objective_are_observed(tmp_path):
     assert read(first, "wall.n", "pit.n", "wall.w", "pit.w", "enemy0.in_sight") == [1 / 8, 0, 2 / 8, 1, 0]
     env.sandbox.match.world.mode.markers = lambda *_: [Marker("scroll", 2.5, 0.5, 1, 1, 2, 0.5)]
     owner, thief = env.step(dict.fromkeys(env.agents, STAND))[0].values()
-    fields = [f"marker0.{name}" for name in ("way_x", "distance", "radius", "side", "holder", "progress")]
-    assert read(owner, *fields) == [1, 0.1, 0.2, 1, -1, 0.5]
+    fields = [
+        f"marker0.{name}" for name in ("way_x", "distance", "radius", "is_goal", "side", "holder", "progress")
+    ]
+    assert read(owner, *fields) == [1, 0.1, 0.2, 1, 1, -1, 0.5]
     assert read(thief, "marker0.side", "marker0.holder", "marker1.present") == [-1, 1, 0]
 
 

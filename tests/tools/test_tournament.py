@@ -62,6 +62,7 @@ def test_each_contender_fills_a_team(write, hold):
     )
     report, _ = hold(write("mine.py", checker), write("idle.py", IDLE), f"--mode={rules}", "--matches=2")
     assert report["win_rates"]["bot"] == {"mine": 1, "idle": 0}
+    assert [record["score"] for record in report["records"]["bot"].values()] == [2, 0]
 
 
 @pytest.mark.parametrize(

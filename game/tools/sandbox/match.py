@@ -32,7 +32,7 @@ class SandboxMatch(Match):
     def judge(self) -> None:
         if not self.duel:
             super().judge()
-        elif self.world.phase is Phase.FIGHT and any(f.deaths for f in self.world.fighters.values()):
+        elif self.world.phase is Phase.FIGHT and any(f.deaths for f in self.world.contestants):
             self.end_match()
 
     def _is_tied(self) -> bool:

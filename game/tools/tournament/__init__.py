@@ -16,6 +16,7 @@ from game.client.bot_file import BotFile, ScriptedBot, traceback_of
 from game.client.player import Player
 from game.common.files import FileError, suggest
 from game.common.text import clean
+from game.sim.modes import MODES
 from game.sim.rules import Rules
 from game.tools.sandbox import Sandbox
 from game.tools.sandbox.arguments import character_in
@@ -23,6 +24,7 @@ from game.tools.simulate import setups
 from game.tools.watchdog import LOADING, PATIENCE
 
 _TEAM_MATCH = 6  # fighters
+_ENEMIES = -1  # as the winner, in a cooperative mode
 
 Turn = Callable[[int | None, float], None]  # is told whose code runs next, if anyone's, and its time limit
 
@@ -40,7 +42,8 @@ class Forfeit(NamedTuple):
 
 class Result(NamedTuple):
     contenders: tuple[int, ...]
-    winner: int | None
+    winner: int | None  # None for a draw
+    scores: dict[int, int]  # each contender's best
     forfeit: Forfeit | None = None
 
 
@@ -57,7 +60,10 @@ class Tournament:
 
     @property
     def pairings(self) -> list[tuple[int, ...]]:
-        return list(itertools.combinations(range(len(self.contenders)), 2))
+        """In a cooperative mode, each contender faces the enemies by itself."""
+        rules, _ = setups(self.mode, self.arena)[0]
+        size = 1 if MODES[rules.goal].cooperative else 2
+        return list(itertools.combinations(range(len(self.contenders)), size))
 
     def pairing(self, number: int) -> tuple[int, ...]:
         """Those of a match. They change places each time that they meet."""
@@ -66,7 +72,8 @@ class Tournament:
 
     def forfeited(self, number: int, forfeit: Forfeit) -> Result:
         pairing = self.pairing(number)
-        return Result(pairing, next((other for other in pairing if other != forfeit.loser), None), forfeit)
+        winner = next((other for other in pairing if other != forfeit.loser), _ENEMIES)
+        return Result(pairing, winner, {}, forfeit)
 
 
 def contenders_named(words: Sequence[str]) -> tuple[Contender, ...]:
@@ -139,7 +146,12 @@ def play(tournament: Tournament, number: int, turn: Turn) -> Result:
                 return tournament.forfeited(number, Forfeit(index, "It left the match."))
         turn(None, tournament.patience)
         box.step()
-    return Result(pairing, next((owners[name] for name in box.winners), None))
+    world = box.match.world
+    winners = (owners[f.name] for f in world.contestants if f.side == world.winner)
+    by_side = world.mode.scores(world)
+    ranked = sorted((by_side.get(f.side, 0), owners[f.name]) for f in world.contestants)
+    scores = {index: score for score, index in ranked}
+    return Result(pairing, next(winners, _ENEMIES) if world.winner else None, scores)
 
 
 def _load(file: BotFile, rules: Rules) -> ScriptedBot:

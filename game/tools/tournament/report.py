@@ -74,9 +74,9 @@ def tables(report: Report) -> Iterator[str]:
     width = max(map(_width, ["Pairing", *records["bot"], *records["pairing"]])) + 2
     for kind, rows in records.items():
         if rows:
-            yield f"{kind.title():<{width}}  wins  95% between   won  drawn  lost  forfeits"
+            yield f"{kind.title():<{width}}  wins  95% between   won  drawn  lost  forfeits  mean score"
             for name, row in rows.items():
-                counts = "{won:5} {drawn:6} {lost:5} {forfeits:9}".format(**row)
+                counts = "{won:5} {drawn:6} {lost:5} {forfeits:9} {score:11.1f}".format(**row)
                 interval = "{:.0%} and {:.0%}".format(*row["interval"])
                 yield f"{name}{' ' * (width - _width(name))}{row['rate']:6.1%} {interval:>12} {counts}"
             yield ""
@@ -96,6 +96,7 @@ def _record(results: list[Result], subject: int, *others: int) -> dict[str, Any]
         "drawn": drawn,
         "lost": len(played) - won - drawn,
         "forfeits": sum(bool(result.forfeit and result.forfeit.loser == subject) for result in played),
+        "score": round(sum(result.scores.get(subject, 0) for result in played) / len(played), 2),
     }
 
 

@@ -16,6 +16,7 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
 
+from game.tools.simulate import setups
 from game.tools.tournament import Forfeit, Result, Tournament, play, try_out
 from game.tools.watchdog import Watchdog
 
@@ -74,6 +75,8 @@ class _Worker:
 
 def run(tournament: Tournament, matches: int, processes: int) -> Generator[Result, None, None]:
     """In the order in which they end. Raises CannotPlay."""
+    setups.cache_clear()  # a file may have changed since the last run
+    setups(tournament.mode, tournament.arena)  # a bad file is reported once, from here
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
 
         def hire() -> _Worker:
