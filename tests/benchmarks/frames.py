@@ -18,13 +18,12 @@ import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
-from unittest import mock
 
 import pygame
 
 from game.client import events
 from game.view.app import App
-from tests.benchmarks.puppet import Puppet, match_of, run_window
+from tests.benchmarks.puppet import Puppet, match_of, replaced, run_window
 
 # Small enough to lie wholly on the screen, and nobody stays down, so all 256 are drawn.
 CROWD_ARENA = "version: 1\nname: Crowd\ntheme: temple\n\n" + "\n".join(["S" + "." * 29] + ["." * 30] * 17)
@@ -70,7 +69,7 @@ def timed(method, laps):
         laps[method, "cpu"] += time.thread_time() - cpu_started
         laps[method, "wall"] += time.perf_counter() - started
 
-    return mock.patch.object(App, method, run)
+    return replaced(method, run)
 
 
 def time_scene(name, seconds, size="1920x1080", driver="dummy"):
@@ -164,7 +163,7 @@ def time_start(launched, size, driver):
     def each_frame(app, frame, dt):
         frame(dt)
         if "title" not in marks and not any(scene.waiting for scene in app.scenes):
-            marks["title"] = time.time()
+            marks["title"], marks["cpu"] = time.time(), time.process_time()
             pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0, unicode="\r"))
         elif (match := match_of(app)) and match.world_view.ready:
             marks["match"] = time.time()
@@ -174,6 +173,7 @@ def time_start(launched, size, driver):
     run_window([f"--size={size}"], each_frame, driver)
     return {
         "launch_to_title_s": round(marks["title"] - launched, 2),
+        "launch_cpu_s": round(marks["cpu"], 2),
         "play_to_match_s": round(marks["match"] - marks["title"], 2),
     }
 

@@ -1,11 +1,11 @@
 """Runs the real `brawl` command without a screen, and plays it through mouse and key events."""
 
+import contextlib
 import math
 import os
 import random
 import tempfile
 from pathlib import Path
-from unittest import mock
 
 import pygame
 
@@ -16,14 +16,25 @@ from game.view.scenes.match import MatchScene
 REACTION = 0.35  # seconds between decisions
 
 
+@contextlib.contextmanager
+def replaced(method, function):
+    """Replaces a method of App. Importing `unittest.mock` would add a tenth to the launch that is timed."""
+    original = getattr(App, method)
+    setattr(App, method, function)
+    try:
+        yield
+    finally:
+        setattr(App, method, original)
+
+
 def run_window(arguments, each_frame, driver="dummy"):
     """`each_frame(app, frame, dt)` must call `frame(dt)`, and `app.quit()` when it has seen enough."""
     frame = App.frame
     with (
         tempfile.TemporaryDirectory() as home,
-        mock.patch.dict(os.environ, BRAWL_HOME=home, SDL_VIDEODRIVER=driver, SDL_AUDIODRIVER="dummy"),
-        mock.patch.object(App, "frame", lambda app, dt: each_frame(app, lambda dt: frame(app, dt), dt)),
+        replaced("frame", lambda app, dt: each_frame(app, lambda dt: frame(app, dt), dt)),
     ):
+        os.environ.update(BRAWL_HOME=home, SDL_VIDEODRIVER=driver, SDL_AUDIODRIVER="dummy")
         # Not a newcomer, who would get a random character, the dojo's offer and the briefing.
         Path(home, "settings.json").write_text('{"dojo": "offered", "seen_controls": true}')
         cli.main(arguments)
