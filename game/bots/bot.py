@@ -25,6 +25,7 @@ _SHORTEST_WALK = 500  # ms between two stops to attack
 _RECOVERED = 0.7  # the share of its health at which a retreat ends
 _LONGEST_FLIGHT = 2500  # ms after which a bot that has not got away turns and fights
 _LONGEST_RETREAT = 10_000  # ms
+_DETOUR = 3  # units
 
 
 class Bot:
@@ -202,7 +203,7 @@ class Bot:
         elif post and not (foe and (post.excess(foe.place) < attack.reach if attack.is_melee else exposed)):
             if controls.is_idle:
                 spot = offset(post.place, controls.dice.uniform(0, math.tau), 0.6 * post.radius)
-                self._step([arena.walk(*here, *spot)])
+                self._travel(here, spot)
         elif not foe:
             if self._trail or controls.is_idle:
                 self._goal = None
@@ -270,6 +271,10 @@ class Bot:
         if (points := self._perception.route((x, y), goal)) and self._defence.allows(points):
             self._goal = goal
             controls.walk(points)
+        elif points and controls.is_idle:  # something dangerous is in the way, so it edges round
+            toward, side = bearing(here, points[0]), controls.dice.choice((-1, 1))
+            spots = (offset(here, toward + side * turn, _DETOUR) for turn in (0.8, -0.8, 1.5, -1.5, 2.3))
+            self._step([controls.world.arena.walk(*here, *spot) for spot in spots])
 
     def _dash(self, here: Point, toward: Point, least_share: float) -> bool:
         """Dash, if the point is at least that share of a dash away."""
