@@ -15,6 +15,7 @@ from pathlib import Path
 
 import combat
 import numpy as np
+import objectives
 import soundfile
 import sumo
 import terrain
@@ -158,6 +159,7 @@ if __name__ == "__main__":
     for name, peak, wave in (
         *effects(),
         *combat.effects(),
+        *objectives.effects(),
         *sumo.effects(),
         *terrain.effects(),
         ("music", 0.7, music()),

@@ -27,7 +27,7 @@ def _names(folder: str, *first: str) -> tuple[str, ...]:
 
 
 RULE_SETS = _names(
-    "rules", "deathmatch", "teams", "last-standing", "hill", "flag", "sumo", "waves", "classic"
+    "rules", "deathmatch", "teams", "last-standing", "hill", "hill-solo", "flag", "sumo", "waves", "classic"
 )
 ARENAS_WITH_COVER = ("temple", "bamboo", "market", "lake")
 ARENAS = _names("arenas", *ARENAS_WITH_COVER, "field")

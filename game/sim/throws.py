@@ -1,17 +1,25 @@
 """Where a throw goes. The referee, a predicting client and the guide on the screen all ask here."""
 
 import math
+from typing import TYPE_CHECKING
 
 from game.sim.fighter import Fighter
 from game.sim.units import Point, quantised
-from game.sim.world import World
+
+if TYPE_CHECKING:
+    from game.sim.world import World
 
 THROW_RANGE = 9
 # An ally is drawn in the past and may be running, so a pass finds one who is this near to the aim.
 PASS_MARGIN = 2.5
 
 
-def aim_throw(world: World, fighter: Fighter, target: Point, at: int) -> tuple[Point, Fighter | None]:
+def flight_time(distance: float) -> int:
+    """In ms. Even a short throw is lobbed."""
+    return round(250 + 45 * distance)
+
+
+def aim_throw(world: "World", fighter: Fighter, target: Point, at: int) -> tuple[Point, Fighter | None]:
     """Where a throw comes down, and the ally who will catch it. It flies over everything.
 
     It falls short of a wall or of floor that nobody can reach, but not of a pit.

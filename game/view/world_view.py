@@ -13,6 +13,7 @@ import pygame
 from game.client import events
 from game.client.player import Player
 from game.client.world import ClientWorld
+from game.sim.combat.characters import Slot
 from game.sim.facts import Phase
 from game.sim.units import Point
 from game.view import palette
@@ -295,4 +296,6 @@ class WorldView:
                 layers.ground.append(markers.click_marker(self._goal, age, camera, art.sprites))
             if self.listening and world.phase in (Phase.LOBBY, Phase.COUNTDOWN, Phase.FIGHT):
                 layers.ground += aim.guide(world, *local.aim(), camera, art.sprites)
+                if (me := local.fighter).state.is_carrying(me.time):
+                    layers.ground += aim.throw_guide(world, me, local.aim(Slot.SKILL)[0], camera, art.sprites)
         return layers

@@ -27,6 +27,15 @@ class Objective:
         self.me = controls.me
         self.world = controls.world
 
+    def allies(self) -> list[tuple[Fighter, Point]]:
+        """Those who are up, with their places."""
+        me, standing = self.me, self.controls.perception.standing
+        return [(fighter, at) for fighter, side, at in standing if side == me.side and fighter is not me]
+
+    def rank(self, here: Point, place: Point) -> int:
+        """How many allies are nearer to a place."""
+        return sum(math.dist(at, place) < math.dist(here, place) for _, at in self.allies())
+
     def post(self, here: Point) -> Post | None:
         """Asked at each decision. None leaves the bot free to hunt."""
         return None

@@ -40,7 +40,7 @@ EFFECTS = {
     "reeling": Effect(),  # in a flight that no dash or other movement may cut short
     "steady": Effect(),  # follows a stun, and rules out another
     # The fighter's hands are full, so it has a throw in place of its skill.
-    "carrying": Effect(delay=350, speed=Setting("carrying_pace", 0.85, 0.1, 1)),
+    "carrying": Effect(delay=350, speed=Setting("carrying_pace", 0.75, 0.1, 1)),
     "health": Effect("H", (96, 220, 88), N_("Restores health"), heal=Setting("heal", 50, 1, 1000, int)),
     "haste": Effect(
         "F",

@@ -1,10 +1,11 @@
-"""The dotted guide that shows where the player's attack would go."""
+"""The dotted guide that shows where the player's attack or throw would go."""
 
 import math
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.combat.characters import Arc, Area, Projectile
+from game.sim.throws import aim_throw
 from game.sim.units import RADIUS, Point
 from game.view.art import outlines
 from game.view.art.markers import active_effects
@@ -36,6 +37,16 @@ def guide(
         colour = VIOLET if piercing else WHITE
     places = ((name, outlines.polar(along, angle + aside)) for name, along, aside in marks)
     return [sprites.item(name, colour).at(*camera.to_screen(me.x + x, me.y + y)) for name, (x, y) in places]
+
+
+def throw_guide(
+    world: ClientWorld, me: DrawnFighter, target: Point, camera: Camera, sprites: SpriteCache
+) -> list[Blit]:
+    """For a carrier: rings round the ally who would catch a throw, or a small one where it would land."""
+    end, receiver = aim_throw(world.latest, me.state, target, int(me.time))
+    if ally := receiver and world.fighters.get(receiver.id):
+        return [sprites.item("target", GOLD, 2.4).at(*camera.to_screen(ally.x, ally.y))]
+    return [sprites.item("target", RED if world.arena.is_pit(*end) else GOLD).at(*camera.to_screen(*end))]
 
 
 def _marks(world: ClientWorld, me: DrawnFighter, angle: float, distance: float, piercing: bool) -> list[Mark]:

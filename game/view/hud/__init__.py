@@ -66,7 +66,7 @@ class Hud:
         self._feed = KillFeed()
         self._board = Board(in_party=bool(player and player.party))
         self._cues = Cues(world)
-        self._objective = ObjectiveHud(world, camera)
+        self._objective = ObjectiveHud(world, camera, settings.bindings if player else None)
         self._controls = Controls(world, settings, bool(player and player.connection.can_chat))
         self._graphs = Graphs()
         self._arrivals = Arrivals()

@@ -9,6 +9,7 @@ from game.view import palette
 from game.view.camera import Camera
 from game.view.hud.cards import Card, Gui, shape
 from game.view.hud.cues import lay_banner
+from game.view.input.bindings import Bindings
 from game.view.modes import mode_view
 from game.view.modes.base import Banner, Pointer
 from game.view.text.language import _
@@ -19,17 +20,18 @@ _ARROW_REACH = 0.36  # of the window's width and height, from its middle; it kee
 
 
 class ObjectiveHud:
-    def __init__(self, world: ClientWorld, camera: Camera) -> None:
+    def __init__(self, world: ClientWorld, camera: Camera, bindings: Bindings | None) -> None:
         self._world = world
         self._camera = camera
-        self._view, self._mode = mode_view(world), world.mode
+        self._bindings = bindings
+        self._view, self._mode = mode_view(world, self._bindings), world.mode
         self._news: tuple[float, Banner] | None = None
         self.pointers: list[Pointer] = []
 
     def update(self, subject: DrawnFighter | None) -> None:
         world = self._world
         if world.mode is not self._mode:
-            self._view, self._mode, self._news = mode_view(world), world.mode, None
+            self._view, self._mode, self._news = mode_view(world, self._bindings), world.mode, None
         for event in world.events:
             if isinstance(event, events.Announced) and (banner := self._banner(event)):
                 self._news = world.time, banner

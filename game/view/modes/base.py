@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.view.input.bindings import Bindings
 from game.view.palette import Colour
 
 if TYPE_CHECKING:
@@ -33,8 +34,9 @@ class Pointer(NamedTuple):
 
 
 class ModeView:
-    def __init__(self, world: ClientWorld) -> None:
+    def __init__(self, world: ClientWorld, bindings: Bindings | None = None) -> None:
         self.world = world
+        self.bindings = bindings  # for naming keys; the world view and a replay have none
 
     # For the world view.
 

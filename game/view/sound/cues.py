@@ -81,6 +81,8 @@ class Cues:
                 return [self._of_hazard(hazard)]
             case events.Dash(fighter):
                 return [self._at("dash", fighter)]
+            case events.Threw(fighter):
+                return [self._at("throw", fighter, None, Priority.NOTABLE)]
             case events.Guard(fighter):
                 return [self._at("guard-up", fighter)]
             case events.Blocked(fighter, by):

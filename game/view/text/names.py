@@ -11,6 +11,9 @@ _MODES = {
     "teams": (N_("Teams"), N_("Blue against red. Your attacks pass through your own team.")),
     "last-standing": (N_("Last standing"), N_("One life a round, inside a ring that closes.")),
     "sumo": (N_("Sumo"), N_("No health: the more you are hit, the further you fly.")),
+    "hill": (N_("Shrine"), N_("Blue against red. Hold the moving shrine to score.")),
+    "hill-solo": (N_("Shrine, no teams"), N_("Everyone for themselves. Stand at the shrine alone to score.")),
+    "flag": (N_("Steal the scroll"), N_("Bring the other team's scroll home, and guard your own.")),
     "classic": (N_("Classic"), N_("The book's brawl: slow, long range, and you stand to attack.")),
 }
 _ARENAS = {
@@ -21,6 +24,12 @@ _ARENAS = {
     "pinnacle": N_("Pinnacle Ring"),
     "anvil": N_("The Anvil"),
     "floe": N_("Ice Floe"),
+    "summit": N_("Cloud Summit"),
+    "crucible": N_("The Crucible"),
+    "lotus": N_("Lotus Ponds"),
+    "bridges": N_("Sky Bridges"),
+    "foundry": N_("Twin Foundries"),
+    "canal": N_("Canal Streets"),
     "field": N_("Open Field"),
 }
 _LEVELS = {"easy": N_("Easy"), "normal": N_("Normal"), "hard": N_("Hard")}
