@@ -21,6 +21,7 @@ Picture = TypeVar("Picture")
 
 class Camera:
     covered = 0  # pixels on the right that a panel hides
+    close_up = 0.0  # units across the screen, for a picture that need not show an attack's whole range
 
     def __init__(self, size: tuple[int, int], arena_size: tuple[int, int], attack_range: float) -> None:
         self.x = self.y = 0.0
@@ -34,7 +35,7 @@ class Camera:
         self._arena_size = arena_size
         self.reach = _WIDE if wide else min(max(attack_range + 1, _NEAREST), _FURTHEST)
         self.size = width, height = size
-        fitting = min(width, height / TILT) / (2 * self.reach)
+        fitting = width / self.close_up if self.close_up else min(width, height / TILT) / (2 * self.reach)
         self.scale = max(1, int(fitting / _SCALE_STEP + 1e-6)) * _SCALE_STEP
         self.scale_y = round(self.scale * TILT)
         self.jump_to(self.x, self.y)

@@ -36,6 +36,7 @@ from game.view.terrain.painter import TerrainPainter
 # Seconds of a frame that may go on making new pictures: without `prepare`, and when ground is missing.
 BUDGET, LOADING_BUDGET = 0.0002, 0.004
 REPAINT_BUDGET = 0.0015  # the same, when tiles have changed
+_STRETCH = 0.1  # seconds of loading between two frames of a menu
 CROWD = 48  # fighters on the screen; more than this are drawn at low detail
 _BUSY = 8  # fighters on the screen; with more, only the player's surroundings get every particle
 FULL_ROOM = 96  # fighters in the room; more than this need a wider view
@@ -205,6 +206,11 @@ class WorldView:
             art.scenery.prepare()
             while art.sprites.has_time and (job := next(self._jobs, None)):
                 art.sprites.make(job)
+
+    def load(self) -> None:
+        """In place of `prepare` behind a menu, which is slow to draw and has nothing else that moves."""
+        if not self.ready:
+            self.prepare(_STRETCH)
 
     def _picture_jobs(self) -> Iterator[Callable[[], object]]:
         sprites = self._context.art.sprites

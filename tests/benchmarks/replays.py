@@ -1,4 +1,4 @@
-"""The size of ten minutes of eight players, and the time to seek in it: python -m tests.benchmarks.replays
+"""The size of replays full of projectiles, and the time to seek in them: python -m tests.benchmarks.replays
 
 Exits with 1 if a figure misses its target. Times are CPU time.
 """
@@ -39,16 +39,16 @@ def steer(match, dice):
         match.order(fighter, Walk(match.now + dice.randrange(30), to_path(path)))
 
 
-def record(steering):
+def record(steering, players, seconds):
     """Returns the time that recording took in each frame."""
-    rules = parse_rules(f"version = 2\ntime_limit = {SECONDS + 1}\nscore_limit = 10000")
+    rules = parse_rules(f"version = 2\ntime_limit = {seconds + 1}\nscore_limit = 10000")
     match = Match(itertools.repeat((rules, load_arena("market"))), 1, running=True)
     crew, world, dice = BotManager(match, Level.HARD, 1), ClientWorld(), random.Random(1)
-    crew.fill(PLAYERS)
+    crew.fill(players)
     match.advance(0)
     world.replace(match.world.describe(0), 0)
     recorder, costs = Recorder(world), []
-    for tick in range(SECONDS * TICK_RATE + 1):
+    for tick in range(seconds * TICK_RATE + 1):
         now = tick * 1000 // TICK_RATE
         crew.act(now)
         if steering and tick % (TICK_RATE // 10) == 0:
@@ -60,13 +60,14 @@ def record(steering):
     return costs
 
 
-def measure(label, steering):
+def measure(label, steering, players=PLAYERS, seconds=SECONDS):
     with tempfile.TemporaryDirectory() as home:
         os.environ["BRAWL_HOME"] = home
-        costs = record(steering)
+        costs = record(steering, players, seconds)
         (path,) = shelf.paths()
         size, opening, playback = path.stat().st_size, timed(load, path), Playback(load(path))
-    seeks = [timed(playback.seek, at) for at in range(SECONDS * 1000 - 1, 0, -1250)]
+    instants = range(seconds * 1000 - 1, 0, -1250)
+    seeks = [timed(playback.seek, at) for at in random.Random(1).sample(instants, len(instants))]
     print(
         f"{label}: {size / 1000:.0f} kB; load {opening:.1f} ms;"
         f" seek {statistics.median(seeks):.1f} ms median, {max(seeks):.1f} ms worst;"
@@ -77,4 +78,5 @@ def measure(label, steering):
 
 if __name__ == "__main__":
     results = [measure("Hard bots", False), measure("All steering ten times a second", True)]
+    results.append(measure("256 bots for half a minute", False, 256, 30))
     sys.exit(not all(results))

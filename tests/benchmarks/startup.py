@@ -36,7 +36,8 @@ def measure(times, size):
     with App(size, "en") as app:
         app.settings.dojo, app.settings.seen_controls = "offered", True
         open_title(app)
-        window = Window(app)
+        window, title = Window(app), app.top
+        app.settings.name = "Ann"
         app.run(frames=30)
 
         def play():
@@ -44,13 +45,24 @@ def measure(times, size):
             app.run(frames=1)
             assert window.top.player.me.alive
 
+        def open_fully(button):
+            window.press(button)
+            app.run(frames=1)
+
         def resize(to):
             window.resize(to)
             app.run(frames=1)
 
-        for menu in ("Host", "Join", "Characters", "Help", "Replays", "Settings"):
+        for menu in ("Host", "Join", "Help", "Replays", "Settings"):
             timed(f"Open {menu}", lambda menu=menu: window.press(menu))
             window.key(pygame.K_ESCAPE)
+        timed("Open Characters, until its stage plays", lambda: open_fully("Characters"))
+        window.key(pygame.K_ESCAPE)
+        window.press("Host")
+        timed("Start a party, until its lobby shows", lambda: open_fully("Start"))
+        assert window.top.player.party
+        app.pop_to(title)
+        app.run(frames=1)
         timed("Resize the title: first frame", lambda: window.resize((size[0] - 200, size[1] - 200)))
         resize(size)
         timed("Play to fighting", play)
@@ -70,9 +82,9 @@ def main():
         with tempfile.TemporaryDirectory() as home:
             os.environ["BRAWL_HOME"] = home
             measure(times, tuple(map(int, options.size.split("x"))))
-    print(f"{options.size:<36}{'median':>10}{'worst':>10}")
+    print(f"{options.size:<42}{'median':>10}{'worst':>10}")
     for name, seconds in times.items():
-        print(f"{name:<36}{statistics.median(seconds) * 1000:7.0f} ms{max(seconds) * 1000:7.0f} ms")
+        print(f"{name:<42}{statistics.median(seconds) * 1000:7.0f} ms{max(seconds) * 1000:7.0f} ms")
 
 
 if __name__ == "__main__":

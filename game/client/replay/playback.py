@@ -2,6 +2,7 @@
 
 import bisect
 import contextlib
+import functools
 import itertools
 
 from game.client.replay.file import Fault, Replay, ReplayError
@@ -22,6 +23,7 @@ class Playback:
         self.paused = False
         self._starts = [span.start for span in replay.spans]
         self._index = 0
+        self._chapter = functools.lru_cache(maxsize=2)(replay.chapter)  # a drag seeks in every frame
         if not (skip_damage and self.seek_past_damage(replay.start)):
             self.seek(replay.start)
 
@@ -59,7 +61,7 @@ class Playback:
 
     def _open(self, index: int, time: float, jump: bool) -> None:
         """What came before `time` goes in with the keyframe, so that it makes no events."""
-        chapter = self.replay.chapter(index)
+        chapter = self._chapter(index)
         past = tuple(itertools.takewhile(lambda fact: fact.at <= time, chapter.facts)) if jump else ()
         if jump:
             self.world.fighters.clear()

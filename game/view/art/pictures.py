@@ -1,4 +1,6 @@
-"""Single pictures for menus and the HUD. Each call rasterises, so keep the result."""
+"""Single pictures for menus and the HUD. A portrait is shared, so copy it before changing it."""
+
+from functools import lru_cache
 
 import pygame
 
@@ -10,6 +12,7 @@ from game.view.art.skeleton import layout
 _PORTRAIT_WIDTH, _ABOVE, _BELOW = 2, 1.64, 0.36  # world units around a fighter's position
 
 
+@lru_cache(maxsize=96)
 def portrait(look: int, colour: int, team: int, height: int, facing: int = 2) -> pygame.Surface:
     """A whole fighter in its stance. `facing` counts clockwise from east, so 2 faces the viewer."""
     scale = height / (_ABOVE + _BELOW)

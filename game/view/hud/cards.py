@@ -33,7 +33,6 @@ _FACE_SHARE = 0.52  # of a portrait's height
 _ROOMY = 0.85  # in a large window, the HUD grows less than the view
 
 _icon = lru_cache(maxsize=96)(move_icon)
-_portrait = lru_cache(maxsize=96)(pictures.portrait)
 
 
 class Card:
@@ -94,13 +93,13 @@ class Card:
         self.place(_icon(name, round(side * self.scale)), centre)
 
     def portrait(self, looks: Looks, feet: Point, height: float) -> None:
-        self.place(_portrait(*looks, round(height * self.scale)), feet, "midbottom")
+        self.place(pictures.portrait(*looks, round(height * self.scale)), feet, "midbottom")
 
     def face(self, looks: Looks, box: Box) -> None:
         """The head of a portrait, on a light plate, since some are dark."""
         self.plate(box, palette.MUTED, 4)
         frame = self.pixels(box)
-        whole = _portrait(*looks, round(frame.height / _FACE_SHARE))
+        whole = pictures.portrait(*looks, round(frame.height / _FACE_SHARE))
         above_head = whole.subsurface(whole.width // 2, 0, 1, whole.height).get_bounding_rect().top
         self.picture.blit(whole, frame, ((whole.width - frame.width) // 2, above_head - 1, *frame.size))
 

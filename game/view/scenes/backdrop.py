@@ -13,7 +13,6 @@ _OFF_CENTRE = 0.17  # of the window's width; the menus stand on the left
 _BOTS = 10
 _HOLD = 3.0  # seconds with one fighter
 _PLAYS_FOR = 3.0  # seconds after the last input; a menu that is left open should cost next to nothing
-_LOADING = 0.1  # seconds at a stretch; nothing else moves meanwhile, and drawing the menu in between is slow
 _EASE = 0.2  # slows the camera, so that it does not draw the eye from the menus
 
 
@@ -60,8 +59,8 @@ class Backdrop(Scene):
             surface.fill(palette.NIGHT)
 
     def prepare(self, seconds: float) -> None:
-        if self.world_view and not self.still:
-            self.world_view.prepare(_LOADING if self.waiting else seconds)
+        if self.world_view:
+            self.world_view.load()
 
     def resize(self, size: Size) -> None:
         self._frozen = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 
 import pygame
 
@@ -29,7 +28,6 @@ from game.view.widgets.page import Box, Label, Page
 from game.view.widgets.picker import Picker, tiles
 
 _SIDE = 300  # the width of the left column
-_portrait = lru_cache(maxsize=16)(portrait)  # the page is built again at each choice
 
 
 def usual_rules() -> Rules:
@@ -75,7 +73,7 @@ class CharacterScreen(Menu):
         return self._stage.world_view.still
 
     def prepare(self, seconds: float) -> None:
-        self._stage.world_view.prepare(seconds)
+        self._stage.world_view.load()
 
     def build(self, page: Page) -> None:
         x, y, width, height = centred_panel(page, 924, 512, _("Choose your character"))
@@ -115,7 +113,7 @@ class CharacterScreen(Menu):
         Picker(page, area, _("Character"), boxes, self._chosen, self._choose, self.back)
         for name, (x, y, width, height) in boxes.items():
             look, tall = BUILT_IN.index(self._characters[name].look), height - (22 if named else 6)
-            figure = _portrait(look, self.app.settings.colour, 0, page.px(tall))
+            figure = portrait(look, self.app.settings.colour, 0, page.px(tall))
             side = page.px(min(width, tall) - 6)
             halo = palette.lit(palette.PANEL_LIGHT, 0.45 if name == self._chosen else 0.15)
             for picture in (plate((side, side), side // 2, halo), figure):

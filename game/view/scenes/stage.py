@@ -5,7 +5,6 @@ import pygame
 from game.client.dojo.showcase import Showcase
 from game.view import palette
 from game.view.app import App
-from game.view.camera import TILT
 from game.view.input.bindings import Bindings
 from game.view.world_view import WorldView
 
@@ -24,8 +23,6 @@ class _EagerView(WorldView):
 
 
 class Stage:
-    """A camera shows at least a fight's range all round, so this draws the middle of a larger picture."""
-
     def __init__(self, app: App, showcase: Showcase, audible: bool) -> None:
         self._audible = audible
         self._rect = pygame.Rect()
@@ -33,15 +30,14 @@ class Stage:
         self._showcase = showcase
         self.world_view = _EagerView(showcase.world, app.size)
         self.world_view.control(showcase.player, Bindings())  # for the looks of the player's own fighter
+        self.world_view.camera.close_up = _UNITS_ACROSS
         self.world_view.shake = self.world_view.listening = False
 
     def place(self, rect: pygame.Rect, radius: int) -> None:
         if rect == self._rect:
             return
         self._rect = rect
-        across = round(2 * self.world_view.camera.reach * rect.width / _UNITS_ACROSS)
-        self._canvas = pygame.Surface((across, round(across * TILT)))
-        self._canvas.set_clip(rect.move_to(center=self._canvas.get_rect().center))
+        self._canvas = pygame.Surface(rect.size)
         self._frame = _frame(rect.size, radius)
         self.world_view.resize(self._canvas.size)
 
@@ -59,7 +55,7 @@ class Stage:
 
     def draw(self, surface: pygame.Surface) -> None:
         self.world_view.draw(self._canvas)
-        surface.blit(self._canvas, self._rect, self._canvas.get_clip())
+        surface.blit(self._canvas, self._rect)
         surface.blit(self._frame, self._rect)
 
 

@@ -1,7 +1,7 @@
 """The title screen."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import pygame
 
@@ -48,7 +48,7 @@ class Title(Menu):
         app, settings, backdrop = self.app, self.app.settings, self.backdrop
         self._shade = _shade((page.rect((520, 0, 1, 1)).left, page.size[1]))
         logo = (_LEFT - 60, 14, _WIDTH + 120, 204)
-        page.picture(pygame.image.load_sized_svg(ASSETS / "theme" / "logo.svg", page.rect(logo).size), logo)
+        page.picture(_logo(page.rect(logo).size), logo)
 
         Button(page, (_LEFT, 226, _WIDTH, 62), _("Play"), lambda: play(app), "primary", 32)
         choices = mode_name(settings.mode), remembered_arena(app).title, level_name(settings.bot_level)
@@ -106,6 +106,14 @@ def _editor(app: App) -> Menu:
     return Editor(app)
 
 
+@lru_cache(maxsize=1)
+def _logo(size: tuple[int, int]) -> pygame.Surface:
+    logo = pygame.image.load_sized_svg(ASSETS / "theme" / "logo.svg", size)
+    logo.set_alpha(255, pygame.RLEACCEL)
+    return logo
+
+
+@lru_cache(maxsize=1)
 def _shade(size: tuple[int, int]) -> pygame.Surface:
     """Dark behind the buttons, fading out towards the fight."""
     row = pygame.Surface((size[0], 1), pygame.SRCALPHA)
