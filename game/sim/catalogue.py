@@ -6,7 +6,6 @@ import os
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NoReturn
 
 from game.common.files import FileError, line_of, read_text, suggest
 from game.common.folders import ASSETS, user_folder
@@ -36,7 +35,7 @@ MatchSetup = tuple[Rules, Arena]
 
 
 def load_rules(name: str) -> Rules:
-    path = _find(name, RULE_SETS, "rules/{}.toml") or _refuse(name, "mode", RULE_SETS, ".toml")
+    path = _find(name, RULE_SETS, "rules/{}.toml") or _as_path(name, "mode", RULE_SETS, ".toml")
     return check_rules(read_text(path, rules.LONGEST_TEXT), str(path))
 
 
@@ -52,7 +51,7 @@ def check_rules(text: str, path: str) -> Rules:
 
 
 def load_arena(name: str) -> Arena:
-    path = find_arena(name) or _refuse(name, "arena", ARENAS, ".txt")
+    path = find_arena(name) or _as_path(name, "arena", ARENAS, ".txt")
     return arena_file.parse_arena(read_text(path, arena_file.LONGEST_TEXT), str(path))
 
 
@@ -138,11 +137,12 @@ def _find(name: str, built_in: Sequence[str], pattern: str) -> Path | None:
     if os.path.isfile(name):  # noqa: PTH113 (pathlib raises on a name that is too long)
         return Path(name)
     own = [p for p in own_paths(Path(pattern).suffix) if folded(name) in (folded(p.stem), folded(p.name))]
-    if own:
-        return max(own, key=lambda path: name in (path.stem, path.name))
-    return Path(name) if os.path.exists(name) else None  # noqa: PTH110 (a pipe, or a folder to refuse)
+    return max(own, key=lambda path: name in (path.stem, path.name), default=None)
 
 
-def _refuse(name: str, what: str, built_in: Sequence[str], suffix: str) -> NoReturn:
-    known = [*built_in, *(path.stem for path in own_paths(suffix))]
-    raise FileError(name, f"no such file, and no built-in {what}; {suggest(name, known)}")
+def _as_path(name: str, what: str, built_in: Sequence[str], suffix: str) -> Path:
+    """What is left may be a pipe, which can be read, or a folder, which reading refuses."""
+    if not os.path.exists(name):  # noqa: PTH110
+        known = [*built_in, *(path.stem for path in own_paths(suffix))]
+        raise FileError(name, f"no such file, and no built-in {what}; {suggest(name, known)}")
+    return Path(name)

@@ -81,7 +81,7 @@ class Window:
 
     def choose(self, name, value):
         """Clicks a chooser's right arrow until it shows `value`."""
-        for _click in range(20):
+        for _click in self.control(name).options:
             chooser = self.control(name)
             assert isinstance(chooser, Chooser)
             if chooser.value == value:

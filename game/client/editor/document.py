@@ -46,7 +46,7 @@ class Document:
         if not found and path.stem == name:  # a bare name is for the user's folder
             return cls.new(Design(title))
         try:
-            if found and not path.is_file():
+            if path.exists() and not path.is_file():
                 raise FileError(path, "is not a file")
             digest = saving.digest_of(path)  # before reading, so that a change in between is noticed
         except OSError as error:
@@ -73,7 +73,8 @@ class Document:
     def save(self, overwrite: bool = False) -> Path | None:
         """Returns where the file's old contents are kept, if they are. Raises OSError and ChangedOnDisk."""
         if not (path := self.path):
-            return self.save_copy()
+            self.save_copy()
+            return None
         changed = saving.digest_of(path) not in (self.origin.digest, "")
         if changed and not overwrite:
             raise ChangedOnDisk(path)

@@ -52,9 +52,7 @@ class Draft:
                 draft = cls(Document(History(design), None, stored.origin), path)
                 if not file or (draft.document.path and draft.document.path.resolve() == file.resolve()):
                     draft._lock.acquire()
-                    if path.exists():  # its editor may have closed just now
-                        return draft
-                    draft.close(discard=True)
+                    return draft
         return None
 
     def update(self) -> None:
@@ -62,9 +60,9 @@ class Draft:
         if (not self._writing or self._writing.done()) and (state := self._state()) != self._written:
             self._written, self._writing = state, self._writer.submit(self._write, state)
 
-    def close(self, discard: bool = False) -> None:
+    def close(self) -> None:
         self._writer.shutdown()
-        self._write(None if discard else self._state())
+        self._write(self._state())
         if self._lock.is_locked:
             self._lock.release()
             with contextlib.suppress(OSError):

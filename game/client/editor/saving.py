@@ -37,7 +37,9 @@ def digest_of(path: Path) -> str:
 def save_new(design: Design) -> tuple[Path, Design]:
     """Into the user's folder, with a number after the name if that is taken. Raises OSError."""
     own_folder().mkdir(parents=True, exist_ok=True)
-    taken = {*ARENAS, *(folded(name) for path in own_paths(".txt") for name in (path.stem, title_of(path)))}
+    names = [name for key in ARENAS for name in (key, load_arena(key).name)]
+    names += [name for path in own_paths(".txt") for name in (path.stem, title_of(path))]
+    taken = set(map(folded, names))
     wanted, number = design.name, 1
     while True:
         path = own_folder() / f"{file_stem(design.name)}.txt"

@@ -11,7 +11,7 @@ from game.sim.combat.effects import PICKUP_TILES
 
 MOST_PICKUPS = 64
 MOST_PROPS = 128
-_SPAWNS, _PICKUPS, _SPRINGS = map("".join, (SPAWN_TEAMS, PICKUP_TILES, tiles.SPRINGS))
+_SPAWNS, _PICKUPS, _SPRINGS = "".join(SPAWN_TEAMS), "".join(PICKUP_TILES), "".join(tiles.SPRINGS)
 # Each of these costs time in every tick or frame.
 LIMITS = (
     (_PICKUPS, MOST_PICKUPS, N_("there are {count} pickups; the limit is {most}")),

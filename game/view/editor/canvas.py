@@ -39,7 +39,7 @@ class Canvas(Control):
     desk: Desk
     cursor: Tile | None = None
     stroke: Stroke | None = None
-    _pointer = (0, 0)
+    _pointer = (-1, -1)
     _stroke_button = 0  # none, for a stroke that Enter began
     _space_held = _panning = False
     _scrolled = 0.0  # a trackpad sends parts of a step
@@ -97,7 +97,7 @@ class Canvas(Control):
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self._follow_pointer(event.pos[0] - self.rect.x, event.pos[1] - self.rect.y)
         over = self.rect.move_to(topleft=(0, 0)).collidepoint(self._pointer)
-        if event.type == pygame.MOUSEBUTTONDOWN and over:
+        if event.type == pygame.MOUSEBUTTONDOWN and over and event.button <= pygame.BUTTON_RIGHT:
             self.page.focus(self)
             self._press(event.button)
         elif event.type == pygame.MOUSEBUTTONUP and event.button == self._stroke_button:
@@ -159,7 +159,7 @@ class Canvas(Control):
         self.stroke, self._stroke_button = None, button
         if button == pygame.BUTTON_MIDDLE or (button == pygame.BUTTON_LEFT and self._space_held):
             self._panning = True
-        elif button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
+        else:
             self._begin(erase=button == pygame.BUTTON_RIGHT)
 
     def _begin(self, erase: bool = False) -> None:

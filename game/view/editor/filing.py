@@ -41,8 +41,12 @@ class Filing:
             app.push(Prompt(app, _("Name your arena"), words, _("Name"), ROOM_LIMIT, named))
             return
         copy = Choice(_("Save a copy"), partial(self.save, then, as_copy=True), "primary")
+        kept = None
         try:
-            kept = document.save_copy() if as_copy else document.save(overwrite)
+            if as_copy:
+                document.save_copy()
+            else:
+                kept = document.save(overwrite)
         except ChangedOnDisk:
             words = _(
                 "Something else has changed {file}. If you replace it, its contents are kept beside it."

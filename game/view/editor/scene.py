@@ -26,7 +26,7 @@ from game.view.input.keyboard import is_key
 from game.view.scenes.gallery import Gallery, editable_arenas
 from game.view.scenes.menu import Menu, captioned
 from game.view.text.language import _
-from game.view.text.names import mode_name
+from game.view.text.names import arena_name, mode_name
 from game.view.widgets.controls import Button, Chooser
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import HEIGHT, WIDTH, Box, Label, Page
@@ -39,6 +39,8 @@ _COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
 class Editor(Menu):
     overlay = False
+    _seen: Design | None = None  # in the last frame
+    _checked: Design | None = None  # whose problems are marked
 
     def __init__(self, app: App, document: Document | None = None) -> None:
         """Work that a crash left behind comes first: that on this document's file, or with none, any."""
@@ -99,7 +101,7 @@ class Editor(Menu):
             ):
                 self.page.focus(self.canvas)
         if event.type == pygame.DROPFILE:
-            self._filing.leave(partial(self._open, event.file))
+            self._open(event.file)
         elif is_key(event, playtest.KEY):
             self._play()
         elif event.type != pygame.KEYDOWN or button_of(event):
@@ -136,13 +138,13 @@ class Editor(Menu):
         self._draft.close()
 
     def _take(self, document: Document | None, recover: bool) -> None:
+        if document and not document.path and document.design.name:  # a built-in one's, in this language
+            document = Document.new(replace(document.design, name=arena_name(document.design.name)))
         recovered = Draft.recover(document.path if document else None) if recover else None
         self._draft = recovered or Draft(document or Document.new())
         self.document = self._draft.document
         self.desk = Desk(self.document.history, Symmetry.of(self.design))
         self._filing = Filing(self.app, self.document)
-        self._seen: Design | None = None
-        self._checked: Design | None = None
         self._since_check, self._problem_index, self._told_of_draft = 0.0, -1, False
         if recovered:
             self.app.notices.add(_("Your unsaved work is back."))
@@ -296,16 +298,17 @@ class Editor(Menu):
         self._filing.leave(lambda: self._switch(Document.new()))
 
     def _browse(self) -> None:
-        def chosen(name: str) -> None:
-            self._filing.leave(partial(self._open, name))
-
-        self.app.push(Gallery(self.app, _("Open an arena"), editable_arenas(), "", chosen))
+        self.app.push(Gallery(self.app, _("Open an arena"), editable_arenas(), "", self._open))
 
     def _open(self, name: str) -> None:
+        """Work is given up only for a file that opens. It is then read again, as it may have been saved."""
         try:
             document = Document.open(name)
         except FileError as error:
             self.app.notices.add(str(error))
+            return
+        if self.document.is_unsaved:
+            self._filing.leave(partial(self._open, name))
         else:
             self._switch(document)
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import pygame
 
+from game.client.editor.design import Design
 from game.sim.arena.grid import Arena
 from game.view.camera import TILT
 from game.view.editor.art import draw_markers, paint_ground, run_for
@@ -14,9 +15,9 @@ from game.view.editor.viewport import SCALES, Viewport
 class Thumbnail:
     """It is painted over a few frames, a little larger than it is shown."""
 
-    def __init__(self, arena: Arena, size: tuple[int, int]) -> None:
+    def __init__(self, design: Design, size: tuple[int, int]) -> None:
         self.picture: pygame.Surface | None = None
-        self._work = self._steps(arena, size)
+        self._work = self._steps(design.arena, size)
 
     def paint(self, seconds: float) -> None:
         run_for(self._work, seconds)

@@ -13,7 +13,7 @@ from game.view.editor.art import icon, swatch
 from game.view.editor.canvas import Desk
 from game.view.input.keyboard import key_label
 from game.view.text.language import _
-from game.view.widgets.page import Label, Page
+from game.view.widgets.page import Box, Label, Page
 from game.view.widgets.picker import Picker, tiles
 
 _COLUMNS = 6
@@ -66,7 +66,7 @@ class Toolbox:
     def _choices(self) -> dict[str, Any]:
         return {name: getattr(self._desk, name) for name in ("tool", "symmetry", "mark")}
 
-    def _add(self, name: str, caption: str, area: Any, values: Iterable[Any], columns: int) -> None:
+    def _add(self, name: str, caption: str, area: Box, values: Iterable[Any], columns: int) -> None:
         page, desk, values = self._page, self._desk, list(values)
         options = dict(zip(values, tiles(area, len(values), columns, 2), strict=True))
         self._pickers[name] = Picker(
@@ -89,8 +89,11 @@ class Toolbox:
 
 
 def _about(subject: Tool | Symmetry | str) -> str:
+    """A tile comes with its mark, by which files and messages know it."""
     if isinstance(subject, str):
-        return legend.about_tile(subject)
-    is_tool = isinstance(subject, Tool)
-    key, words = legend.TOOLS[subject] if is_tool else (legend.SYMMETRY_KEY, legend.SYMMETRIES[subject])
+        return f"{legend.about_tile(subject)} ({subject})"
+    if isinstance(subject, Tool):
+        key, words = legend.TOOLS[subject]
+    else:
+        key, words = legend.SYMMETRY_KEY, legend.SYMMETRIES[subject]
     return _(words).format(key=key_label(chr(key)))

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pygame
 
 from game.common.files import FileError
-from game.sim.catalogue import ARENAS, lacks, load_arena, load_rules, own_folder, usual_arenas
+from game.sim.catalogue import ARENAS, lacks, load_rules, own_folder, title_of, usual_arenas
 from game.view import palette
 from game.view.app import App
 from game.view.input.keyboard import ENTER, is_click, is_key
@@ -34,13 +34,12 @@ def remembered_arena(app: App) -> Exhibit:
     """One of the player's own may have been deleted or spoiled since. Then the mode chooses again."""
     name = app.settings.arena
     if name and name not in ARENAS:
-        try:
-            return Exhibit(str(own_folder() / name), load_arena(str(own_folder() / name)).name)
-        except FileError:
-            app.notices.add(
-                _("Your arena {file} is gone or has mistakes, so the mode chooses one.").format(file=name)
-            )
-            app.settings.arena = ""
+        own = Exhibit(str(own_folder() / name), title_of(own_folder() / name))
+        if own.load():
+            return own
+        words = _("Your arena {file} is gone or has mistakes, so the mode chooses one.")
+        app.notices.add(words.format(file=name))
+        app.settings.arena = ""
     return Exhibit(app.settings.arena, arena_name(app.settings.arena))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pygame
 
+from game.client.editor.design import Design
 from game.common.files import FileError
 from game.common.text import ROOM_LIMIT, clean
 from game.sim.arena.grid import Arena
@@ -131,7 +132,7 @@ class Gallery(Menu):
         frame, arena = (x + 5, y + 5, width - 10, height - 44), exhibit.load()
         note, colour = exhibit.note, exhibit.colour
         if arena:
-            self._thumbnails.append((thumbnail(arena, page.rect(frame).size), page.rect(frame)))
+            self._thumbnails.append((thumbnail(Design.of(arena), page.rect(frame).size), page.rect(frame)))
         elif exhibit.key:
             note, colour = _("Has mistakes"), palette.ORANGE
         if not arena:

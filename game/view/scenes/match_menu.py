@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
-from game.client.editor.design import Design
+from game.client.editor.design import Design, Rows
 from game.client.editor.saving import keep_arena
-from game.sim.arena.grid import Arena
 from game.sim.catalogue import ARENAS, load_arena, own_folder
 from game.sim.facts import Phase
 from game.view.scenes.characters import screen_in_match
@@ -55,7 +54,7 @@ class MatchMenu(LiveMenu):
             choices.append(Choice(_("Vote to kick"), lambda: app.push(KickVote(app, player))))
         if self.change_room:
             choices.append(Choice(_("Change room"), self.change_room))
-        if not _is_built_in(world.arena):
+        if world.arena.base.rows not in _built_in_grids():
             choices.append(Choice(_("Keep this arena"), self._keep_arena))
         choices += [
             Choice(_("Help"), lambda: app.push(Help(app, world.rules, shown_character(world)))),
@@ -94,6 +93,7 @@ class MatchMenu(LiveMenu):
             self.app.notices.add(_("It is among your arenas, as {file}.").format(file=path.name))
 
 
-def _is_built_in(arena: Arena) -> bool:
-    """A version 1 rule set plays one without its terrain."""
-    return any(arena.base.rows in (each.rows, each.inert.rows) for each in map(load_arena, ARENAS))
+@cache
+def _built_in_grids() -> set[Rows]:
+    """A version 1 rule set plays an arena without its terrain."""
+    return {rows for arena in map(load_arena, ARENAS) for rows in (arena.rows, arena.inert.rows)}

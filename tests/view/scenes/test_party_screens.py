@@ -6,6 +6,7 @@ import pytest
 
 from game.client import events
 from game.client.replay import shelf
+from game.sim.catalogue import load_arena
 from game.sim.facts import Phase
 from game.view.art.effects import Effects
 from game.view.profile import Profile
@@ -198,6 +199,17 @@ def test_a_lobby_shows_no_damage_and_is_neither_counted_nor_recorded(window, mon
     record = Profile().record("monk")
     assert (record.damage, record.matches) == (0, 1)
     assert len(list(shelf.folder().iterdir())) == 1
+
+
+def test_a_guest_keeps_the_owners_arena(window, tmp_path):
+    (tmp_path / "box.txt").write_text(BOX)
+    guest, owner = party_of(window, "guest")
+    window.key(pygame.K_ESCAPE)
+    assert "Keep this arena" not in guest.words  # everyone has the built-in ones
+    owner.party.configure(arena=tmp_path / "box.txt")
+    guest.run(1)
+    guest.press("Keep this arena")
+    assert load_arena("Box").text == owner.world.arena.text and not window.layout_faults()
 
 
 def test_the_owner_sets_a_playlist_from_own_files_and_a_wrong_one_loses_nothing(window):
