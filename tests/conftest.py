@@ -18,6 +18,10 @@ def known_hosts_of_shared_fixtures(tmp_path_factory):
     os.environ["NET_KNOWN_HOSTS"] = str(tmp_path_factory.mktemp("net") / "known_hosts.txt")
 
 
+def pytest_runtest_setup():
+    os.environ["SDL_AUDIODRIVER"] = "dummy"  # again, since importing PettingZoo sets another
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the user's real folder."""

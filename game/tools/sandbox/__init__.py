@@ -120,7 +120,7 @@ class Sandbox:
         """The names of those who have won. There are none before the end, nor after a draw."""
         world = self.match.world
         winner = world.winner if world.phase is Phase.RESULTS else NOBODY
-        return [fighter.name for fighter in world.fighters.values() if fighter.side == winner]
+        return [fighter.name for fighter in world.contestants if fighter.side == winner]
 
     def join(self, name: str = "Player", *, character: str | None = None, watch: bool = False) -> Player:
         """A player like `connect`'s. With delay, that takes a few round trips of the match's time."""
