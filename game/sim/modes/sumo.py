@@ -14,7 +14,7 @@ from game.sim import facts, motion
 from game.sim.arena.crumbling import MOST_RINGS, crumbling
 from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import DEEP_WATER, PIT, PITS
-from game.sim.combat.characters import Character, Impact
+from game.sim.combat.characters import Area, Character, Impact
 from game.sim.combat.hazards import direction
 from game.sim.facts import Fact, KnockedBack, Phase
 from game.sim.fighter import Fighter, to_percent
@@ -34,10 +34,11 @@ LAUNCH_GROWTH = Setting("launch_growth", 1, 0, 10)
 HANG_TIME = Setting("hang_time", 0.3, 0, 1)
 
 CRACK_TIME = 2500  # ms for which ground is cracked before it falls
-_PUSH_PER_DAMAGE, _OWN_PUSH = 0.04, 0.4  # units for a point of damage, and the share of a part's own push
+_PUSH_PER_DAMAGE, _OWN_PUSH = 0.048, 0.35  # units for a point of damage, and the share of a part's own push
 _FRESH = 0.7  # the growth at 0%
 _LONGEST_PUSH = 16  # units
-_WEIGHT_POWER = 0.7
+_UNGUARDABLE = 0.75  # multiplies the push of an area or a grab, or on a small platform they would rule
+_WEIGHT_POWER = 0.6
 _REELING = 0.75  # the share of a flight that cannot be cut short
 
 
@@ -49,6 +50,7 @@ def weight(character: Character) -> float:
 def reach_of(world: "World", victim: Fighter, part: Impact) -> float:
     """The units that a hit would throw this fighter."""
     strength = _PUSH_PER_DAMAGE * part.damage + _OWN_PUSH * part.push
+    strength *= _UNGUARDABLE if part.grab or type(part) is Area else 1
     # Squared, so that nobody is out in the first seconds, and yet a late hit is the end.
     growth = _FRESH + LAUNCH_GROWTH.of(world.rules) * (victim.percent + to_percent(part.damage)) / 100
     return strength * growth * growth / weight(victim.character)
