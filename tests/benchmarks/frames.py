@@ -24,6 +24,7 @@ import pygame
 from game.client import events
 from game.view.app import App
 from tests.benchmarks.puppet import Puppet, match_of, replaced, run_window
+from tests.support.worst_arena import WORST_ARENA, WORST_RULES
 
 # Small enough to lie wholly on the screen, and nobody stays down, so all 256 are drawn.
 CROWD_ARENA = "version: 1\nname: Crowd\ntheme: temple\n\n" + "\n".join(["S" + "." * 29] + ["." * 30] * 17)
@@ -36,6 +37,7 @@ SCENES = {  # seconds, and options
     "ring": (60, "--bots=15 --bot-level=easy --mode=last-standing"),
     "crowd": (60, "--bots=255 --mode={folder}/crowd.toml --arena={folder}/crowd.txt"),
     "character-crowd": (60, "--bots=255 --mode={folder}/brawl.toml --arena={folder}/crowd.txt"),
+    "terrain": (60, "--bots=15 --bot-level=hard --mode={folder}/worst.toml --arena={folder}/worst.txt"),
     "long": (300, "--bots=15 --bot-level=hard"),
 }
 FRAME_CAP = 144
@@ -110,6 +112,8 @@ def time_scene(name, seconds, size="1920x1080", driver="dummy"):
         Path(folder, "crowd.txt").write_text(CROWD_ARENA)
         Path(folder, "crowd.toml").write_text(CROWD_RULES)
         Path(folder, "brawl.toml").write_text(BRAWL_RULES)
+        Path(folder, "worst.txt").write_text(WORST_ARENA)
+        Path(folder, "worst.toml").write_text(WORST_RULES)
         options = [option.format(folder=folder) for option in SCENES[name][1].split()]
         with timed("frame", laps), timed("present", laps), timed("prepare", laps):
             run_window(["play", f"--size={size}", "--seed=1", *options], each_frame, driver)

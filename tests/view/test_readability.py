@@ -75,7 +75,8 @@ def test_scenery_hides_no_pickup(theme, tmp_path):
     assert min(behind) > 0.7 * in_the_open > 0
 
 
-@pytest.mark.parametrize("name", ARENAS)
+# The market's pickups must stay where version 1 rule sets know them.
+@pytest.mark.parametrize("name", [name for name in ARENAS if name != "market"])
 def test_no_built_in_pad_lies_just_behind_a_wall(name):
     arena = load_arena(name)
     in_front = [arena.tile_at(x, y + 1) for x, y, _ in arena.pickups]

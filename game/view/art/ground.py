@@ -201,7 +201,7 @@ class Ground:
             below.surface.fill(self._theme.data(Theme.PITS[kind], "fill"))
             yield
             yield from below.draw(self._depths(kind, below.tiles(2)))
-            yield from below.draw(self._cliffs(kind, below.tiles(0, REACH), near))
+            yield from below.draw(self._cliffs(kind, below.tiles(1, REACH), near))
             canvas.surface.blits([(below.surface, hole, hole) for hole in holes])
             yield
 

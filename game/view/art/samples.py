@@ -2,7 +2,7 @@
 
 import pygame
 
-from game.sim.arena.tiles import FLOOR, PITS
+from game.sim.arena.tiles import FLOOR, PITS, PROPS
 from game.view.art.ground import Ground
 from game.view.art.theme import Theme
 from game.view.palette import WHITE
@@ -31,6 +31,7 @@ def _sample(mark: str, size: int, theme: Theme, scale: int, side: int) -> pygame
     *_, ground = Ground(rows, theme, scale).paint(pygame.Rect(1, 1, size + 2, size + 2))
     assert ground
     picture = pygame.Surface((side, side), pygame.SRCALPHA)
-    picture.blit(ground, ground.get_rect(center=picture.get_rect().center))
+    drop = scale // 5 if mark in PROPS else 0  # a prop stands up from its tile
+    picture.blit(ground, ground.get_rect(center=(side // 2, side // 2 + drop)))
     picture.blit(draw_plate((side, side), side // 10, WHITE), special_flags=pygame.BLEND_RGBA_MULT)
     return picture

@@ -24,7 +24,7 @@ _FLOOR = palette.PANEL
 _COLOURS = {
     tiles.WALLS: palette.MUTED,
     tiles.BARRIER: palette.shaded(palette.BLUE, 0.45),
-    tiles.DEEP_WATER: (16, 44, 150),
+    tiles.DEEP_WATER: (20, 60, 205),
     tiles.CRATE: (190, 140, 80),
     tiles.KEG: (170, 60, 70),
     tiles.VENTS: (150, 84, 50),

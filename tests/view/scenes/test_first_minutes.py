@@ -112,6 +112,12 @@ def test_classic_offers_no_characters_and_its_help_has_only_its_moves(window):
     assert not any(word in window.words for word in ("Dash", "Guard", "Skill", "What beats what"))
 
 
+def test_the_help_tells_of_the_terrain_with_the_rules_figures(window):
+    window.press("Help", "Terrain")
+    assert all(part in window.words for part in ("Pit", "Deep water", "after 25 s", "does 35 damage"))
+    assert not any(label.cut for label in window.top.page.labels)
+
+
 def test_the_help_tells_of_every_pickup(window):
     window.press("Help", "Pickups")
     assert all(effect.about in window.words for effect in EFFECTS.values() if effect.tile)

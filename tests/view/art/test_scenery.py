@@ -1,0 +1,120 @@
+"""The scenery follows changed tiles, by repainting only what they touch."""
+
+import random
+
+import pygame
+import pytest
+
+from game.sim.arena.file import THEMES
+from game.sim.arena.grid import Arena
+from game.sim.arena.tiles import TILES
+from game.view.art.ground import Ground
+from game.view.art.scenery import Scenery
+from game.view.art.sprite_cache import SpriteCache
+from game.view.camera import Camera
+
+SIZE = (420, 288)  # 28 by 24 tiles, which shows the surroundings too
+
+
+class Easel:
+    def __init__(self, rows, theme="temple"):
+        pygame.display.init()
+        self.arena = Arena("Test", theme, tuple(rows))
+        self.camera = Camera(SIZE, (self.arena.width, self.arena.height), 12)
+        self.sprites = SpriteCache(self.camera.scale)
+        self.scenery = Scenery(self.arena, self.camera, self.sprites)
+
+    def picture(self):
+        surface = pygame.Surface(SIZE)
+        self.sprites.set_budget(99)
+        assert self.scenery.load()
+        self.scenery.draw_ground(surface)
+        return surface
+
+    def looks_like(self, other):
+        """Blending rounds a little differently at the ends of rows."""
+        return (
+            pygame.mask.from_threshold(self.picture(), 0, (4, 4, 4, 255), other).count() == SIZE[0] * SIZE[1]
+        )
+
+    def tile(self, tile):
+        x, y = self.arena.centre(tile)
+        box = pygame.Rect(self.camera.to_screen(x - 0.5, y - 0.5), (self.camera.scale, self.camera.scale_y))
+        return self.picture().subsurface(box)
+
+
+@pytest.fixture
+def painted(monkeypatch):
+    """The areas that are painted, in tiles."""
+    areas, paint = [], Ground.paint
+    monkeypatch.setattr(Ground, "paint", lambda ground, area: areas.append(area) or paint(ground, area))
+    return areas
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_repainted_scenery_is_the_same_as_new(theme):
+    dice = random.Random(theme)
+    marks = TILES + "XXXXXXWW,,,___......"
+    grid = [dice.choices(marks, k=12) if row < 5 else ["X"] * 12 for row in range(10)]
+    easel = Easel(map("".join, grid), theme)
+    easel.picture()
+    for column, row in [(0, 9), (5, 5), (11, 7), (4, 8), *((dice.randrange(12), n) for n in range(4))]:
+        grid[row][column] = dice.choice(".#O" if grid[row][column] == "X" else "XW")
+        easel.scenery.show(rows := tuple(map("".join, grid)))
+        assert easel.looks_like(Easel(rows, theme).picture()), (column, row)
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_every_theme_tells_all_the_terrain_apart(theme):
+    marks = ".#O~XWCK*^V<>"
+    looks = set()
+    easel = Easel(["." * 16] * 12, theme)
+    for mark in marks:
+        easel.scenery.show(easel.arena.with_tiles({(2, 2): mark}).rows)
+        looks.add(pygame.image.tobytes(easel.tile((2, 2)), "RGB"))
+    assert len(looks) == len(marks)
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_deep_water_is_much_darker_than_the_harmless_kind(theme):
+    easel = Easel(["." * 16, *[".~~~........WWW."] * 3, *["." * 16] * 8], theme)
+    harmless, deep = (sum(pygame.transform.average_color(easel.tile((x, 2)))[:3]) for x in (2, 13))
+    assert deep < 0.75 * harmless
+
+
+def test_a_broken_prop_repaints_a_few_tiles_and_leaves_the_path_whole(painted):
+    rows = ["." * 16] * 2 + [",,,,,,,,,,,,,,,,", ",,,K,,,,,,,,C,,,", ",,,,,,,,,,,,,,,,"] + ["." * 16] * 7
+    easel = Easel(rows)
+    whole = easel.picture()
+    painted.clear()
+    easel.scenery.follow(easel.arena.with_tiles({(3, 3): ".", (12, 3): "."}))
+    easel.picture()
+    assert 0 < sum(area.w * area.h for area in painted) <= 24
+    assert easel.looks_like(Easel([row.replace("K", ",").replace("C", ",") for row in rows]).picture())
+    easel.scenery.follow(easel.arena)  # as when a replay goes back
+    assert easel.looks_like(whole)
+
+
+def test_nothing_is_painted_while_nothing_changes(painted):
+    easel = Easel(["..X.C..."] * 8)
+    easel.picture()
+    painted.clear()
+    easel.scenery.follow(easel.arena.with_walls([(0, 0)]))
+    easel.picture()
+    assert not painted
+
+
+def test_a_change_waits_for_the_budget_and_may_come_in_the_middle_of_another(monkeypatch):
+    easel = Easel(["." * 12] * 10, "peak")
+    easel.picture()
+    monkeypatch.setattr(SpriteCache, "make", lambda sprites, job: sprites.set_budget(0) or job())
+    arena = easel.arena
+    for column in range(12):
+        easel.scenery.follow(arena := arena.with_tiles({(column, 1): "X"}))
+        for _ in range(column + 3):
+            easel.sprites.set_budget(1)  # which is spent by one step
+            assert not easel.scenery.load()
+    assert easel.scenery.is_painted() and easel.scenery.is_stale()
+    monkeypatch.undo()
+    assert easel.looks_like(Easel(arena.rows, "peak").picture())
+    assert not easel.scenery.is_stale()
