@@ -2,7 +2,12 @@
 
 from itertools import cycle, product
 
-from game.sim.arena.file import LARGEST, LIMITS
+from game.sim.arena.file import LARGEST
+from game.sim.arena.problems import LIMITS
+
+
+def _limit(mark):
+    return next((signs, most) for signs, most, _message in LIMITS if mark in signs)
 
 
 def _rows():
@@ -12,11 +17,11 @@ def _rows():
 
     # Obstacles stand two tiles apart, so that the kegs make a chain and the floor is all connected.
     marks = dict.fromkeys(nearest(1, 1), "X") | dict.fromkeys(nearest(1, 1)[::2], "W")
-    marks |= dict.fromkeys(nearest(1, 1)[: LIMITS["crates and kegs"][1]], "K")
-    marks |= dict.fromkeys(nearest(0, 0)[: LIMITS["fire vents"][1]], "*")  # so all burn together
+    marks |= dict.fromkeys(nearest(1, 1)[: _limit("K")[1]], "K")
+    marks |= dict.fromkeys(nearest(0, 0)[: _limit("*")[1]], "*")  # so all burn together
     marks |= zip(nearest(0, 1)[:96:6], cycle("S12"))
     places = iter(nearest(1, 0)[::2])
-    for signs, most in (LIMITS["pickups"], LIMITS["spring pads"]):
+    for signs, most in (_limit("H"), _limit(">")):
         marks |= {next(places): signs[index % len(signs)] for index in range(most)}
     return ["".join(marks.get((column, row), ".") for column in range(LARGEST)) for row in range(LARGEST)]
 

@@ -24,7 +24,8 @@ class TerrainNoises:
 
     def of_frame(self) -> Iterator[Noise]:
         """Of each sound, only the one that is nearest to the player."""
-        world, nearest = self._world, {}
+        world = self._world
+        nearest: dict[str, Noise] = {}
         if world.arena.has_terrain:
             for noise in (*filter(None, map(_of_event, world.events)), *self._of_vents()):
                 nearest[noise[0]] = min(nearest.get(noise[0], noise), noise, key=lambda n: self._away(n[1]))
