@@ -187,16 +187,16 @@ class Editor(Menu):
         Chooser(*row(0, _("Theme")), themes, design.theme, self._change_theme)
         self._width = SideLength(*row(1, _("Width")), design.width, self._change_size)
         self._height = SideLength(*row(2, _("Height")), design.height, self._change_size)
-        words = _("The right button erases, the wheel zooms, and Space or the middle button drags.")
-        Label(page, (x + 2, y + 102, _SIDE - 4, min(bottom - y - 102, 70)), words, 13, palette.MUTED, "top")
+        words = _("The right button erases, the wheel zooms, and Space drags.")
+        Label(page, (x + 2, y + 98, _SIDE - 4, 36), words, 13, palette.MUTED, "centre")
+        Button(page, (x, bottom - 46, _SIDE, 46), _("Try it (F5)"), self._play, "primary", 22)
 
     def _lay_out_bottom(self, page: Page, area: Box) -> None:
         x, y, width, height = area
-        self._status = StatusLine(page, (x, y, width - 150, 22), _("Problems"), self._go_to_problem)
-        self._place = Label(page, (x + width - 140, y, 140, 22), "", 13, palette.MUTED, "centre")
-        strip, choose = (x, y + 27, width - 150, height - 27), partial(setattr, self.app.settings, "mode")
+        self._status = StatusLine(page, (x, y, width - 80, 22), _("Problems"), self._go_to_problem)
+        self._place = Label(page, (x + width - 70, y, 70, 22), "", 13, palette.MUTED, "centre")
+        strip, choose = (x, y + 27, width, height - 27), partial(setattr, self.app.settings, "mode")
         self.modes = ModeStrip(page, strip, self.app.settings.mode, choose, self._play)
-        Button(page, (x + width - 140, y + 27, 140, height - 27), _("Try it (F5)"), self._play, "primary", 20)
 
     def _follow_design(self, dt: float) -> None:
         """The search for problems waits for the frame after a change, so that the change is not held up."""
