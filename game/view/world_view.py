@@ -36,6 +36,9 @@ from game.view.terrain.painter import TerrainPainter
 # Seconds of a frame that may go on making new pictures: without `prepare`, and when ground is missing.
 BUDGET, LOADING_BUDGET = 0.0002, 0.004
 REPAINT_BUDGET = 0.0015  # the same, when tiles have changed
+_COUNTDOWN_BUDGET = (
+    0.003  # between frames, however slow the machine, so that the fight finds its pictures made
+)
 _STRETCH = 0.1  # seconds of loading between two frames of a menu
 CROWD = 48  # fighters on the screen; more than this are drawn at low detail
 _BUSY = 8  # fighters on the screen; with more, only the player's surroundings get every particle
@@ -196,7 +199,9 @@ class WorldView:
     def prepare(self, seconds: float) -> None:
         """Makes pictures that later frames will need, the most urgent first."""
         art = self._context.art
-        art.sprites.set_budget(seconds)
+        art.sprites.set_budget(
+            max(seconds, _COUNTDOWN_BUDGET if self.world.phase is Phase.COUNTDOWN else BUDGET)
+        )
         self._prepared = True
         if art.scenery.load() and not self._sprites_made:
             self._paint_layers(self._humans_in_view())  # only for the pictures that it makes

@@ -183,16 +183,7 @@ class ScreenPen(Pen):
         *details: Details.args,
         **options: Details.kwargs,
     ) -> None:
-        self.blit(bake(self.sprites, draw, *details, **options), *at)
-
-    def baked_soon(
-        self,
-        at: Point,
-        draw: Callable[Concatenate[Pen, Details], None],
-        *details: Details.args,
-        **options: Details.kwargs,
-    ) -> None:
-        """As `baked`, but drawn afresh until there has been time to bake it. Best for few, plain shapes."""
+        """It is drawn afresh until there has been time to bake it."""
         job = partial(_baked, self.sprites, draw, *details, **options)
         if sprite := self.sprites.kept_soon((draw, details, *options.items()), job):
             self.blit(sprite, *at)

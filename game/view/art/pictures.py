@@ -20,9 +20,11 @@ def portrait(look: int, colour: int, team: int, height: int, facing: int = 2) ->
     picture = pygame.Surface((round(_PORTRAIT_WIDTH * scale), height), pygame.SRCALPHA)
     x, y = picture.get_width() // 2, round(_ABOVE * scale)
     pose = layout(skin.build, Clip(Move.IDLE), 0, facing, scale)
+    parts = {(each.part, each.facing) for each, _right, _down in pose}  # hands and feet come in pairs
+    drawings = {part: draw_part(*part, skin, Mood.CALM, scale) for part in parts}
     figure, *corner = compose(
         [
-            cut_out(draw_part(each.part, each.facing, skin, Mood.CALM, scale), each).at(x + right, y + down)
+            cut_out(drawings[each.part, each.facing], each).at(x + right, y + down)
             for each, right, down in pose
         ]
     ).cropped()

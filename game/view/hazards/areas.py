@@ -68,7 +68,7 @@ def draw_air(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
     elif hazard.art == "whirlwind":
         frame = int(pen.now * _WIND_RATE) % _WIND_FRAMES
         if steps := math.ceil(min(size, hazard.age * 8) * _FUNNEL_SIZES):
-            pen.baked_soon(at, _funnel, hazard.radius * (steps / _FUNNEL_SIZES), colour, frame)
+            pen.baked(at, _funnel, hazard.radius * (steps / _FUNNEL_SIZES), colour, frame)
     elif hazard.heals and size == 1:
         for index in range(7):
             rise = (pen.now * 0.8 + index * 0.37) % 1

@@ -121,7 +121,7 @@ def _wake(pen: ScreenPen, hazard: DrawnProjectile, colour: Colour) -> None:
     thin, barbed = radius >= WIDE or hazard.is_charge, hazard.relation is Relation.ENEMY
     shape = _Wake(radius, length, degrees_of(hazard.angle), thin, barbed, colour, core)
     if length == longest and hazard.fade == 1:
-        pen.baked_soon((hazard.x, hazard.y), _draw_wake, shape)
+        pen.baked((hazard.x, hazard.y), _draw_wake, shape)
     else:
         _draw_wake(pen, shape, (hazard.x, hazard.y), hazard.fade)
 

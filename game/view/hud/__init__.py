@@ -1,5 +1,7 @@
 """Everything that is drawn over the WorldView."""
 
+import math
+
 import pygame
 
 from game.client.drawn import DrawnFighter
@@ -12,7 +14,7 @@ from game.view.camera import Camera
 from game.view.hud import awards, board, chat, minimap, score_bar
 from game.view.hud.arrivals import Arrivals
 from game.view.hud.board import Board
-from game.view.hud.cards import MARGIN, Gui
+from game.view.hud.cards import MARGIN, Gui, OutOfTime
 from game.view.hud.character_picker import CharacterPicker
 from game.view.hud.chat import Chat
 from game.view.hud.controls import Controls
@@ -33,6 +35,8 @@ from game.view.text.names import fighter_name
 from net import State
 
 _SCROLL_ROWS = 3
+_BUDGET = 0.0015  # seconds of a frame for painting cards, if `prepare` is there to paint the rest
+_MOST_LATE = 12  # frames in a row that may show an old HUD
 _SIDEBAR_RISE = 150  # the awards and the picker start at least this far above the middle
 
 
@@ -73,6 +77,8 @@ class Hud:
         self._lag = LagWarning()
         self._bottom_fade, self._controls_fade = GivingWay(world, camera), GivingWay(world, camera)
         self._scores_held = self._had_ring = False
+        self._prepared, self._awaited = False, True  # the second: whether cards are waiting to be painted
+        self._late = 0  # frames
         self.resize(size)
 
     @property
@@ -81,6 +87,7 @@ class Hud:
 
     def resize(self, size: tuple[int, int]) -> None:
         self._size, self._gui, self._language = size, Gui(size), language()
+        self._minimap: pygame.Rect | None = None
 
     def close(self) -> None:
         """Puts away the line being typed, and saves the record. The HUD can still be used."""
@@ -130,8 +137,39 @@ class Hud:
             self._graphs.update(dt, link, world.corrected, self.frame_seconds)
 
     def draw(self, surface: pygame.Surface) -> None:
+        """What takes long to paint, such as the results, appears whole a few frames late."""
+        can_wait, self._prepared = self._prepared and self._late < _MOST_LATE, False
+        if self._lay_out_within(_BUDGET if can_wait else math.inf):
+            self._late, self._awaited = 0, False
+            self._gui.draw(surface)
+        else:
+            self._late, self._awaited = self._late + 1, True
+            self._gui.draw_again(surface)
+        if area := self._minimap:
+            world, pointers = self._world, self._objective.pointers
+            minimap.draw_marks(surface, area, self._gui.scale, world, self._camera, self._subject, pointers)
+
+    def prepare(self, seconds: float) -> None:
+        """Between frames, it paints the cards that are awaited, or else some that will be."""
+        self._prepared = True
+        if self._awaited:
+            self._awaited = not self._lay_out_within(max(seconds, _BUDGET))
+            self._gui.abandon()
+        else:
+            self._board.prepare(self._gui, self._world)
+
+    def _lay_out_within(self, seconds: float) -> bool:
         if self._language != language():
             self.resize(self._size)
+        self._gui.budget = seconds
+        try:
+            self._lay_out()
+        except OutOfTime:
+            self._gui.abandon()
+            return False
+        return True
+
+    def _lay_out(self) -> None:
         gui, world, subject = self._gui, self._world, self._subject
         results = world.phase is Phase.RESULTS
         if self.board_is_up:
@@ -139,7 +177,6 @@ class Hud:
             self._lay_board(gui)
         else:
             self._lay_fight(gui, subject)
-            self._board.prepare(gui, world)
         picker_on_top = world.phase is Phase.LOBBY and self._offered_picker and not self.board_is_up
         if not (results or picker_on_top):
             score_bar.lay_out(gui, world, subject)
@@ -148,12 +185,7 @@ class Hud:
             self.chat.lay_out(gui, min(chat.WIDTH, beside_board) if self.board_is_up else chat.WIDTH)
             self._graphs.lay_out(gui, self._player.link)
         self._lay_banner(gui)
-        area = None if results else minimap.lay_out(gui, world.arena)
-        gui.draw(surface)
-        if area:
-            minimap.draw_marks(
-                surface, area, gui.scale, world, self._camera, subject, self._objective.pointers
-            )
+        self._minimap = None if results else minimap.lay_out(gui, world.arena)
 
     @property
     def _subject(self) -> DrawnFighter | None:

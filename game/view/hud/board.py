@@ -71,7 +71,7 @@ class Board:
         inside, row = width(world.rules) - _PADDING, min(_ROW, room / (len(shown) + 1))
         height = head + (len(shown) + 1) * row + _FOOT
         x, y = gui.width / 2, (top := (gui.height - height) / 2 if results else _TOP)
-        gui.lay(gui.card(Gui.panel, inside + _PADDING, height, rim=palette.PANEL_LIGHT), (x, y), "midtop")
+        gui.lay_panel(inside + _PADDING, height, (x, y), palette.PANEL_LIGHT)
         if results:
             gui.lay(gui.card(_paint_title, inside, *sides.verdict(world)), (x, y + 8), "midtop")
             _lay_podium(gui, world, ranked, y + head - 4)

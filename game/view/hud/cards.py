@@ -9,6 +9,7 @@ Lengths here are design units: the window is at least 960 by 540 of them, whatev
 
 import io
 import math
+import time
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Concatenate, ParamSpec
@@ -30,6 +31,7 @@ SMALL, BODY, LEAD, NUMBER, HEADING, HUGE = 10, 13, 16, 22, 34, 64
 MARGIN = 10
 _DESIGN_SIZE = 960, 540
 _FACE_SHARE = 0.52  # of a portrait's height
+_STRIP = 16  # the height of a large panel's strips, which holds a corner
 _ROOMY = 0.85  # in a large window, the HUD grows less than the view
 
 _icon = lru_cache(maxsize=96)(move_icon)
@@ -121,6 +123,10 @@ def shape(side: float, svg: str) -> pygame.Surface:
     return pygame.image.load_sized_svg(io.BytesIO(document.encode()), (max(1, round(side)),) * 2)
 
 
+class OutOfTime(Exception):
+    """A new card is needed, and the budget for painting is spent."""
+
+
 class Gui:
     """Lays cards on the window. It keeps those of the last frame, and no others."""
 
@@ -131,6 +137,8 @@ class Gui:
         self._kept: dict[Hashable, Card] = {}
         self._used: dict[Hashable, Card] = {}
         self._laid: list[tuple[pygame.Surface, pygame.Rect]] = []
+        self._drawn = self._laid.copy()
+        self.budget = math.inf  # seconds that may go on painting, after which `card` raises OutOfTime
 
     def blank(self, width: float, height: float) -> Card:
         return Card(self.scale, width, height)
@@ -158,7 +166,13 @@ class Gui:
     def card(self, paint: Callable[Concatenate["Gui", P], Card], *args: P.args, **named: P.kwargs) -> Card:
         """What `paint(gui, ...)` gives, which must depend on nothing but its arguments."""
         key = paint, args, *named.items()
-        card = self._used[key] = self._used.get(key) or self._kept.get(key) or paint(self, *args, **named)
+        if not (card := self._kept.get(key) or self._used.get(key)):
+            if self.budget <= 0:
+                raise OutOfTime
+            spent_by = time.perf_counter() + self.budget
+            card = paint(self, *args, **named)
+            self.budget = spent_by - time.perf_counter()
+        self._used[key] = card
         return card
 
     def lay(self, card: Card, at: Point, anchor: str = "center", opacity: float = 1) -> pygame.Rect:
@@ -167,10 +181,37 @@ class Gui:
         self._laid.append((card.shown(opacity), rect))
         return rect
 
+    def lay_panel(self, width: float, height: float, middle_top: Point, rim: Colour) -> None:
+        """A large one, laid as strips of a small one, since painting it whole would stall a frame."""
+        whole = pygame.Rect(0, 0, round(width * self.scale), round(height * self.scale))
+        whole.midtop = round(middle_top[0] * self.scale), round(middle_top[1] * self.scale)
+        top, middle, bottom = (self.card(_panel_strip, width, rim, third).shown(1) for third in range(3))
+        last = whole.bottom - bottom.height
+        rows = [
+            (middle, min(y, last - middle.height)) for y in range(whole.top + top.height, last, middle.height)
+        ]
+        for strip, y in ((top, whole.top), *rows, (bottom, last)):
+            self._laid.append((strip, strip.get_rect(topleft=(whole.left, y))))
+
     def draw(self, surface: pygame.Surface) -> None:
         """Ends the frame."""
-        surface.blits(self._laid, doreturn=False)
-        self._kept, self._used, self._laid = self._used, {}, []
+        self._kept, self._used, self._drawn, self._laid = self._used, {}, self._laid, []
+        self.draw_again(surface)
+
+    def draw_again(self, surface: pygame.Surface) -> None:
+        """The last frame that was finished."""
+        surface.blits(self._drawn, doreturn=False)
+
+    def abandon(self) -> None:
+        """Forgets what has been laid in this frame, but keeps the cards that were painted for it."""
+        self._kept, self._used, self._laid = self._kept | self._used, {}, []
+
+
+def _panel_strip(gui: Gui, width: float, rim: Colour, third: int) -> Card:
+    card = gui.panel(width, 3 * _STRIP, rim=rim)
+    across, down = card.picture.width, card.picture.height // 3
+    card.picture = card.picture.subsurface(0, third * (card.picture.height - down) // 2, across, down)
+    return card
 
 
 def caption(gui: Gui, words: str, size: float, colour: Colour = palette.PAPER) -> Card:

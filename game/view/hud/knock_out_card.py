@@ -89,7 +89,7 @@ class KnockOutCard:
         killer = gui.card(_paint_killer, *self._killer) if self._killer else None
         height = 134 + (killer.height if killer else 0)
         x, top = gui.width / 2, (gui.height - height) / 2 - 20
-        gui.lay(gui.card(Gui.panel, _WIDTH + 24, height, rim=palette.PANEL_LIGHT), (x, top), "midtop")
+        gui.lay_panel(_WIDTH + 24, height, (x, top), palette.PANEL_LIGHT)
         heading = gui.card(Gui.label, _WIDTH, 50, _("Game over"), HEADING, palette.lit(palette.RED, 0.15))
         gui.lay(heading, (x, top + 8), "midtop")
         if killer:

@@ -1,10 +1,11 @@
 """What a match and the dojo share: a player's world, fed to the view, the HUD and the sound."""
 
+import time
+
 import pygame
 
 from game.client.player import Player
 from game.sim.facts import Phase
-from game.view import palette
 from game.view.app import App, Scene, Size
 from game.view.hud import Hud
 from game.view.input.gamepad import UNPLUGGED, button_label, is_button
@@ -26,7 +27,6 @@ class FightScene(Scene):
         self.hud = Hud(
             world, self.world_view.camera, hud_settings or app.settings, app.sound, app.size, player
         )
-        self._frames = 0
         self._pause(True)
         self._loaded = self._told_of_menu = False
 
@@ -39,7 +39,9 @@ class FightScene(Scene):
         return self.world_view.still
 
     def prepare(self, seconds: float) -> None:
-        self.world_view.prepare(seconds)
+        until = time.perf_counter() + seconds
+        self.hud.prepare(seconds)
+        self.world_view.prepare(until - time.perf_counter())
 
     def open_menu(self) -> None:
         raise NotImplementedError
@@ -72,12 +74,6 @@ class FightScene(Scene):
             self.world_view.local.walk_held_way()
 
     def draw(self, surface: pygame.Surface) -> None:
-        self._frames += 1
-        if self._frames == 2 and not self.world_view.ready:
-            # Painting the HUD's first cards fills a frame, so it gets one of the blank ones to itself.
-            self.hud.draw(surface)
-            surface.fill(palette.NIGHT)
-            return
         self._draw_world(surface)
         if self.app.top is self and self.world_view.ready:
             self._draw_hud(surface)

@@ -42,7 +42,7 @@ def test_a_shape_is_in_the_same_place_before_and_after_it_is_baked(pen):
 
     def drawn():
         pen.surface.fill("black")
-        pen.baked_soon((3, -1), square)
+        pen.baked((3, -1), square)
         return painted(pen.surface, palette.RED).get_bounding_rects()[0]
 
     afresh = drawn()

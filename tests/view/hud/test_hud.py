@@ -256,3 +256,21 @@ def test_joining_and_leaving_in_a_loop_floods_neither_screen_nor_ears(names, mos
     table.join("Friend")
     table.run(0.3)
     assert "Friend joined" in harness.words()
+
+
+def test_a_board_that_is_slow_to_paint_appears_whole_and_soon(monkeypatch):
+    _table, harness, _match = fight()
+    monkeypatch.setattr("game.view.hud._BUDGET", 1e-9)  # one card at a time
+
+    def picture():
+        harness.surface.fill("black")
+        harness.hud.draw(harness.surface)
+        return pygame.image.tobytes(harness.surface, "RGB")
+
+    before, seen = picture(), []
+    harness.hold(pygame.K_TAB)
+    for _ in range(14):
+        harness.hud.prepare(0)
+        seen.append(picture())
+    assert seen[0] == before != seen[-1] == picture()
+    assert set(seen) == {before, seen[-1]}
