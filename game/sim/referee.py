@@ -13,7 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 from game.sim import moves
-from game.sim.combat import ray
+from game.sim.combat import ray, unseen_stuns
 from game.sim.combat.collisions import Collisions
 from game.sim.combat.hazards import ids_of
 from game.sim.combat.impacts import Impacts
@@ -112,6 +112,8 @@ class Referee:
         world, at = self.world, self.now
         order, rewind = waiting[0]
         due = moves.earliest(world, fighter, order, at)
+        if due != at:
+            unseen_stuns.honour_order(self, fighter, order)
         if due is not None and due > at:
             self.schedule(due, self._carry_out, fighter)
             return

@@ -32,6 +32,7 @@ class Sighting:
     strike: float | None = None
     gap: float = math.inf  # the narrowest
     touching: bool = False
+    returning: bool = False
     judged: bool = False
     met: list = field(default_factory=list)  # for each touch: "dash", "parry" or "hit"
 
@@ -111,9 +112,10 @@ class Screen:
             x0, y0 = hx - mx, hy - my
         share = min(max(-(x0 * (x - x0) + y0 * (y - y0)) / ((x - x0) ** 2 + (y - y0) ** 2 or 1), 0), 1)
         gap = math.hypot(x0 + (x - x0) * share, y0 + (y - y0) * share) - hazard.radius - RADIUS
-        if gap <= 0 and not sighting.touching:
+        turned = sighting.returning != (returning := hazard.source.is_returning(hazard.time))
+        if gap <= 0 and (turned or not sighting.touching):  # the way back is another hit
             sighting.met.append(self._defence(hazard, (math.cos(hazard.angle), math.sin(hazard.angle))))
-        sighting.gap, sighting.touching = min(sighting.gap, gap), gap <= 0
+        sighting.gap, sighting.touching, sighting.returning = min(sighting.gap, gap), gap <= 0, returning
 
     def _note_strike(self, hazard):
         me, strike = self.player.me, self._strike_time(hazard)
@@ -140,7 +142,7 @@ class Screen:
             if world.sight(x, y, there[0] - x, there[1] - y) == 1
         ]
         for _, id, other in sorted(reached)[: 1 if blow.source.part.grab else None]:
-            if not (other.protected or other.guarding or "dodge" in other.effects):
+            if not (other.protected or other.guarding or other.state.is_under("dodge", other.time)):
                 self._sightings[blow, id] = Sighting(blow, id, strike, met=["hit"])
 
     def _strike_time(self, hazard):
@@ -160,7 +162,7 @@ class Screen:
 
     def _defence(self, hazard, way):
         me = self.player.me
-        if "dodge" in me.effects:
+        if me.state.is_under("dodge", me.time):  # not during the wind-up of a leap
             return "dash"
         faces = me.guarding and not hazard.source.part.grab and guard.stops(me.state, way, me.time)
         return "parry" if faces and guard.parries(me.state, me.time, self.player.world.rules) else "hit"

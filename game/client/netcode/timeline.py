@@ -35,7 +35,8 @@ class Timeline:
         return self._local + self._shown
 
     def instant_for_order(self, local: float) -> int:
-        return max(int(max(self._local, local - self._frame) + self._own), 0)
+        """Rounded up, or an order could undo a guard that the last frame has shown."""
+        return max(math.ceil(max(self._local, local - self._frame) + self._own), 0)
 
     def advance(self, local: float, room_time: float, link: Link, most_rewind: int) -> None:
         elapsed, self._local = local - self._local, local

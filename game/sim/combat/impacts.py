@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from game.sim import facts, motion
-from game.sim.combat import guard
+from game.sim.combat import guard, unseen_stuns
 from game.sim.combat.characters import Impact
 from game.sim.combat.damage import damage
 from game.sim.facts import KNOCK_TIME, Cause
@@ -103,6 +103,7 @@ class Impacts:
         now = self._referee.now
         if takes_hold := bool(victim.hp) and not (victim.is_boss or victim.is_under("steady", now)):
             self._referee.record(facts.Affected(now, victim.id, "stun", now + duration))
+            unseen_stuns.honour_parry(self._referee, victim)
         return takes_hold
 
     def heal(self, fighter: Fighter, by: int, amount: int) -> None:

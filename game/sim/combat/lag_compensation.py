@@ -69,4 +69,9 @@ def hit_lands_at(click: int, touch: float, lag: float) -> int:
     return math.ceil(max(click + lag, touch + FRAME_GRACE))
 
 
+def known_at(instant: int, lag: int) -> int:
+    """By when a player has been shown what happened to it at `instant`, on its own timeline."""
+    return instant + max(lag - _LEEWAY, 0)
+
+
 _MOST_REPEATS = repeats_for(_WORST_LOSS)

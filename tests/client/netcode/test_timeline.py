@@ -1,5 +1,7 @@
 """One's own fighter runs ahead of the server and the others behind it, and neither jumps."""
 
+import math
+
 import pytest
 
 from game.client.netcode.timeline import Timeline
@@ -56,7 +58,7 @@ def test_a_pause_holds_both_instants():
 
 def test_an_order_counts_from_the_last_frame_unless_that_was_long_ago():
     timeline = timeline_on()
-    assert timeline.instant_for_order(16) == int(timeline.own)
+    assert timeline.instant_for_order(16) == math.ceil(timeline.own)
     assert timeline.instant_for_order(500) > timeline.own + 450
 
 

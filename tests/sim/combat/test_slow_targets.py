@@ -54,3 +54,45 @@ def test_a_waiting_hit_is_dropped_if_either_leaves(character, who):
     dojo.match.record(facts.Left(dojo.now, fighters[who].id))
     dojo.wait(600)
     assert not dojo.seen(facts.Hurt)
+
+
+def stunned_unseen(character, lag, before=lambda dojo, target: None):
+    """The target is stunned 150 ms into the wind-up."""
+    dojo = Dojo(RULES)
+    attacker, target = dojo.enter_as(**{character: (0, 0)}, master=(0.8, 0))
+    target.lag = lag
+    dojo.wait(1000)
+    dojo.attack(attacker, 5, 0)
+    dojo.wait(140)
+    before(dojo, target)
+    dojo.wait(10)
+    dojo.match.impacts.stun(target, 900)
+    return dojo, target
+
+
+@ATTACKERS
+@pytest.mark.parametrize("defend", [Dojo.dash, Dojo.guard])
+@pytest.mark.parametrize("lag", [0, 100, LONGEST_HIT_DELAY])
+def test_a_defence_counts_only_until_the_news_of_a_stun_can_have_arrived(character, defend, lag):
+    dojo, target = stunned_unseen(character, lag)
+    dojo.wait(40)
+    defend(dojo, target, -5, 0)
+    dojo.wait(600)
+    assert bool(dojo.seen(facts.Hurt)) == (lag < LONGEST_HIT_DELAY)
+    assert not dojo.seen(facts.Dashed) and not dojo.seen(facts.Guarded)
+
+
+@ATTACKERS
+@pytest.mark.parametrize("lag", [0, LONGEST_HIT_DELAY])
+def test_a_parry_outlasts_a_stun_that_its_player_has_yet_to_see(character, lag):
+    dojo, _ = stunned_unseen(character, lag, lambda dojo, target: dojo.guard(target, -5, 0))
+    dojo.wait(600)
+    assert bool(dojo.seen(facts.Hurt)) == (not lag)
+
+
+def test_a_dash_that_is_cooling_down_spares_nobody_who_is_stunned():
+    dojo, target = stunned_unseen("striker", LONGEST_HIT_DELAY)
+    target.dash_ready = dojo.now + 900
+    dojo.dash(target, -5, 0)
+    dojo.wait(600)
+    assert dojo.seen(facts.Hurt)
