@@ -164,6 +164,8 @@ class NativeConnection(Connection):
         self._send(self.net.link)
 
     def update(self) -> None:
+        if not self.world.budget.renew():
+            self._give_up("The server sends more than this machine can show")
         try:
             self.net.update()
             if self._request and self.net.clock() >= self._ask_again_at:
@@ -315,8 +317,12 @@ class NativeConnection(Connection):
         self.candidates = tuple(Candidate(clean(c.mode), clean(c.arena), c.votes) for c in ballot.candidates)
 
     def _on_keyframe(self, keyframe: Keyframe) -> None:
-        # A datagram can overtake `Joined`. The keyframe will be repeated.
-        if self.room and self._snapshots.take_keyframe(keyframe):
+        # A datagram can overtake `Joined`. A keyframe that is not taken will be repeated.
+        if (
+            self.room
+            and self.world.budget.allows(len(keyframe.facts) + 1)
+            and self._snapshots.take_keyframe(keyframe)
+        ):
             self._orders.count_answers(keyframe.facts, self.world.my_id)
             self.world.replace(keyframe.facts, keyframe.time)
 

@@ -16,6 +16,7 @@ from game.client.fact_events import events_of, release, terrain_events, wind_up
 from game.client.hazard_tracker import HazardTracker
 from game.client.netcode.interpolation import InterpolationBuffer
 from game.client.netcode.prediction import Prediction
+from game.client.netcode.work_budget import WorkBudget
 from game.client.shown_match import ShownMatch
 from game.sim import facts, moves
 from game.sim.combat import ray
@@ -35,6 +36,7 @@ class ClientWorld(ShownMatch):
         self.prediction = Prediction()
         self.predicting = True  # only the netcode lesson turns this off
         self.ready = False  # has had a keyframe
+        self.budget = WorkBudget()
         self.hit_delay = 0  # see `Pace`
         self.corrected = 0.0  # units by which the prediction has been wrong, in all
         # Of the last `advance`:
@@ -77,8 +79,10 @@ class ClientWorld(ShownMatch):
         self.restarted, self._was_replaced = self._was_replaced, False
         self.applied, self.about_me = [], []
         self._preview()
-        for fact in self._buffer.due(time):
+        for fact in self._buffer.due(time) if self.budget.allows(0) else ():  # never ahead of the preview
             self._show(fact)
+            if not self.budget.allows():
+                break
         self._update_prediction()
         rules, me = self.rules, self.me
         for fighter in self.fighters.values():
@@ -151,6 +155,8 @@ class ClientWorld(ShownMatch):
     def _preview(self) -> None:
         for fact in self._buffer.preview() if self.latest is not self.sim else ():
             self._learn(fact, self._apply(fact, self.latest))
+            if not self.budget.allows():
+                break
 
     def _show(self, fact: Fact) -> None:
         id: int = getattr(fact, "id", NOBODY)

@@ -3,12 +3,14 @@
 import itertools
 import math
 import random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from game.client.native import ASKING_TIME, MOST_REDIRECTS, NativeConnection
+from game.client.netcode import work_budget
 from game.client.player import JOIN_TIME, Player
 from game.common.text import clean
 from game.messages import (
@@ -117,6 +119,7 @@ def test_a_flood_of_hazards_and_hits_costs_bounded_work(monkeypatch):
     monkeypatch.setattr(world.prediction, "reconcile", lambda *arguments: replays.append(arguments))
     thrown = [Used(at, 2, Slot.ATTACK, 0, 0, 0, 0)] * (MOST_HAZARDS + 100)
     world.feed([*thrown, *[Hurt(at, 1, 2, 50)] * 1000])
+    world.budget = work_budget.WorkBudget()
     world.advance(at, at + 300)
     assert len(world.latest.hazards) == MOST_HAZARDS and len(replays) == 1
     assert len(world.hazards.hits.shoves_in_force(at, math.inf)) < 100
@@ -226,3 +229,36 @@ def test_another_server_is_offered_only_when_this_one_is_gone(reason, offer):
     mock.peer.close(reason)
     mock.network.run(0.1)
     assert mock.player.alternative == offer
+
+
+@pytest.fixture
+def slow_machine(monkeypatch):
+    """Each look at the thread's clock finds that a millisecond has gone."""
+    looks = itertools.count()
+    monkeypatch.setattr(work_budget, "time", SimpleNamespace(thread_time=lambda: next(looks) / 1000))
+
+
+def flood(mock, count):
+    at = int(mock.player.world.time)
+    facts = tuple(Hurt(at, 2, 3, 1 + number % 90) for number in range(count))
+    mock.peer.send(Snapshot(mock.player.connection._snapshots.next_fact, facts))
+    return facts
+
+
+def test_facts_that_are_too_much_for_one_update_wait_for_the_next(slow_machine):
+    mock, updates = Mock(seat()), []
+    world = mock.player.world
+    mock.network.tickers.append(lambda: updates.append(world.applied))
+    facts = flood(mock, 1000)
+    mock.network.run(0.3)
+    assert max(map(len, updates)) < 200 and tuple(itertools.chain(*updates)) == facts
+    assert world.sim.fighters[2].hp == world.latest.fighters[2].hp == facts[-1].hp
+    assert not mock.player.failure
+
+
+def test_a_server_that_never_lets_the_client_catch_up_is_left(slow_machine):
+    mock = Mock(seat())
+    for _ in range(3):
+        flood(mock, 8000)
+        mock.network.run(0.2)
+    assert "more than this machine can show" in str(mock.player.failure)

@@ -26,11 +26,11 @@ class InterpolationBuffer:
         """The waiting facts, up to the start of the next match."""
         return list(takewhile(lambda fact: type(fact) is not MatchStarted, islice(self._waiting, skip, None)))
 
-    def preview(self) -> list[Fact]:
+    def preview(self) -> Iterator[Fact]:
         """Like `peek`, but gives each fact only once."""
-        facts = self.peek(self._previewed)
-        self._previewed += len(facts)
-        return facts
+        for fact in self.peek(self._previewed):
+            self._previewed += 1
+            yield fact
 
     def restart_preview(self) -> None:
         self._previewed = 0
