@@ -84,7 +84,8 @@ def message(type_id: int, *, reliable: bool = True) -> Callable[[type[M]], type[
 
 def _as_builtin(value: Any) -> Any:
     """What to pack for a value that msgspec does not know, such as one of numpy's floats."""
-    for kind in (int, float, str, bytes, tuple):
+    kinds: tuple[type, ...] = int, float, str, bytes, tuple
+    for kind in kinds:
         if isinstance(value, kind):
             return kind(value)
     raise ValueError(f"no field can hold {reprlib.repr(value)}")

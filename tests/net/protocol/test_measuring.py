@@ -125,3 +125,31 @@ def test_a_steady_link_is_challenged_once_in_five_seconds():
     tamper(pair, Probe, lambda probe, send: (answers.append(probe), send()))
     pair.run(30)
     assert 5 <= len(answers) <= 6
+
+
+def heartbeats_in_nine_seconds(pair, vouch):
+    beats = []
+    tamper(pair, Heartbeat, lambda heartbeat, send: (beats.append(heartbeat), send()))
+    for _ in range(18):
+        if vouch:
+            pair.net.vouch_for_link()
+        pair.run(0.5)
+    return len(beats)
+
+
+@pytest.mark.parametrize(("vouch", "beats"), [(False, 9), (True, 3)])
+def test_vouching_for_a_clean_link_spares_two_heartbeats_in_three(vouch, beats):
+    pair = Pair()
+    pair.run(2)
+    assert heartbeats_in_nine_seconds(pair, vouch) == beats and pair.net.link.transport == "udp"
+
+
+def test_vouching_spares_none_on_a_lossy_link():
+    assert heartbeats_in_nine_seconds(Pair(Weather(rtt=0.05, loss=0.2)), vouch=True) > 50
+
+
+def test_dead_udp_is_still_noticed_after_a_spell_of_vouching():
+    pair = Pair()
+    heartbeats_in_nine_seconds(pair, vouch=True)
+    pair.weather.udp = set()
+    assert pair.run_until(lambda: pair.net.link.transport == "tcp") < 2.7
