@@ -59,7 +59,7 @@ class NetManager(AbstractContextManager["NetManager"]):
         queue_limit: int = 16384,
         udp: bool = True,
         clock: Clock = time.perf_counter,
-        shell: Callable[[ClientCore, threading.Lock, Clock], Shell] = SocketThread,
+        shell: Callable[[ClientCore, Trust, threading.Lock, Clock], Shell] = SocketThread,
     ) -> None:
         """Without `known_hosts`, servers on other machines are remembered in `KnownHosts.default`.
 
@@ -113,9 +113,9 @@ class NetManager(AbstractContextManager["NetManager"]):
             if self.wire.plain:
                 core: ClientCore = PlainClient(self.wire, server, self._receive, self.clock())
             else:
-                core = NativeClient(self.wire, server, self._receive, self.clock(), self._trust)
+                core = NativeClient(self.wire, server, self._receive, self.clock())
                 core.udp = self._udp
-            self._running = core, self._make_shell(core, self._lock, self.clock)
+            self._running = core, self._make_shell(core, self._trust, self._lock, self.clock)
 
     def send(self, message: Any) -> bool:
         """False if there is no session. Reliable messages wait out connecting and reconnecting.

@@ -21,6 +21,7 @@ from game.tools.switches import AGAINST_BOTS_ONLY, Switch
 from net import Link, NetManager
 from net.protocol.client import ClientCore
 from net.protocol.clock_sync import Clock
+from net.security.trust import Trust
 from net.shells.client_sockets import ClientSockets, SocketThread
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Lesson:
         connection.attach(self)
         return Player(connection)
 
-    def shell(self, core: ClientCore, lock: threading.Lock, clock: Clock) -> SocketThread:
+    def shell(self, core: ClientCore, trust: Trust, lock: threading.Lock, clock: Clock) -> SocketThread:
         """The client still dials the server itself, so its errors and its certificate checks are as usual."""
         from game.tools.relay import Relay  # asyncio is slow to import, and most windows show no lesson
 
@@ -62,7 +63,7 @@ class Lesson:
                 with contextlib.closing(relay):
                     super()._run()
 
-        return RelayedThread(core, lock, clock)
+        return RelayedThread(core, trust, lock, clock)
 
 
 class LessonConnection(NativeConnection):

@@ -59,6 +59,17 @@ class ClientPool:
         self.selector.close()
 
 
+class _Sockets(ClientSockets):
+    def __init__(self, core: NativeClient, pool: ClientPool) -> None:
+        super().__init__(core, pool.selector, time.perf_counter)
+        self._trust = pool.trust
+
+    def sync(self) -> None:
+        if question := self.core.question:
+            self.core.answer(question, self._trust.answer(question), time.perf_counter())
+        super().sync()
+
+
 class LoadClient:
     def __init__(self, pool: ClientPool, request: Join) -> None:
         self.id = 0
@@ -73,8 +84,8 @@ class LoadClient:
         self._epoch, self._batch = 0.0, LONGEST_BATCH
         self._most_rewind: int | None = None  # None until joined
         now = time.perf_counter()
-        self.core = NativeClient(pool.wire, pool.address, self._receive, now, pool.trust)
-        self._sockets = ClientSockets(self.core, pool.selector, time.perf_counter)
+        self.core = NativeClient(pool.wire, pool.address, self._receive, now)
+        self._sockets = _Sockets(self.core, pool)
         self.core.send(Login(pool.password), now)
         self.core.send(request, now)
         pool.members.add(self)

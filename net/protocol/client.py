@@ -5,7 +5,8 @@ Bytes and the time go in, and events and bytes come out, so a test can play any 
 `NativeClient` for our own, and `PlainClient` for somebody else's.
 
 A shell opens a TCP connection whenever `wants_connection` says so, moves bytes to and from `stream`,
-closes the socket once `stream` is no longer the one that it opened, and calls `advance` often.
+gives `answer` for each `question`, closes the socket once `stream` is no longer the one that it opened, and
+calls `advance` often.
 """
 
 import contextlib
@@ -19,6 +20,7 @@ from typing import Any
 from net.address import Address
 from net.errors import Failure, ProtocolError, Reason
 from net.events import Closed, Connected, Failed, State, StateChanged
+from net.protocol.questions import Answer, Question
 from net.protocol.session import Session
 from net.protocol.stream import Stream
 from net.wires.wire import Wire
@@ -58,6 +60,7 @@ class ClientCore(ABC):
         self.send_datagram: Callable[[bytes], object] = lambda datagram: None  # and this
         self.state = State.CONNECTING
         self.stream: Stream | None = None
+        self.question: Question | None = None  # the handshake waits for its answer
         self.session = Session(wire, self._send_datagram, wire.largest_from_server, now)
         self.bytes_in = self.bytes_out = self.packets_in = 0  # on both channels, without their headers
         self.tries = 0  # that have failed since the link was last up
@@ -111,6 +114,9 @@ class ClientCore(ABC):
         if now >= self._deadline or (session.stream and now - session.heard_at > self.wire.idle_timeout):
             sentence = f"{self.address} has stopped answering; check your network and try again."
             self.connection_lost(now, Failure(Reason.TIMED_OUT, sentence))
+
+    def answer(self, question: Question, answer: Answer, now: float) -> None:
+        raise NotImplementedError("this protocol asks nothing")
 
     @abstractmethod
     def send(self, message: Any, now: float) -> None:
@@ -186,12 +192,13 @@ class ClientCore(ABC):
     def _half_close(self, now: float) -> None:
         assert self.stream
         self.stream.finish()
+        self.question = None
         self.session.detach()
         self._deadline = now + self.wire.closing_time
 
     def _drop_connection(self) -> None:
         self.session.detach()
-        self.stream = self._pending_failure = None
+        self.stream = self.question = self._pending_failure = None
         self._deadline = math.inf
 
     def _send_datagram(self, addressed: tuple[bytes, object]) -> None:

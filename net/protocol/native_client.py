@@ -4,7 +4,7 @@ import math
 import re
 import ssl
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from typing import Any
 
 from net.address import Address
 from net.errors import Failure, ProtocolError, Reason
@@ -12,6 +12,7 @@ from net.protocol.client import ClientCore, Trigger
 from net.protocol.control import CONTROL, Bye, Fragment, Heartbeat, Hello, Probe, Resume, Route, Welcome
 from net.protocol.datagrams import Decryptor, Encryptor
 from net.protocol.heartbeat import HeartbeatSender
+from net.protocol.questions import Answer, CertificateOffered, ContextNeeded, Question, SystemCheck
 from net.protocol.session import MESSAGE_OVERHEAD, encode, is_reliable
 from net.protocol.stream import Stream
 from net.wires.wire import Wire
@@ -23,31 +24,12 @@ _ACK_AFTER = 128 << 10  # bytes of reliable traffic, after which an extra heartb
 _NO_CONNECTION = Reason.UNKNOWN_HOST, Reason.NOT_LISTENING, Reason.UNREACHABLE, Reason.NO_GREETING
 
 
-class SystemCheck(NamedTuple):
-    """The system trust store's part in one handshake. With neither field set, it has not been asked."""
-
-    enforced: bool = False  # the handshake completes only if the system trusts the certificate for this name
-    objection: str = ""  # why the system refused the handshake before this one
-
-
-class Verifier(Protocol):
-    """Judges the server's certificate. That may take files, so it is the caller who supplies one."""
-
-    def context(self, check: SystemCheck) -> ssl.SSLContext: ...
-
-    def accepts(self, certificate: bytes, check: SystemCheck) -> bool:
-        """False means: connect again, and this time let the system check the certificate. Raises Failure."""
-
-
 class NativeClient(ClientCore):
     retry_reasons = frozenset({*_NO_CONNECTION, Reason.TIMED_OUT, Reason.LOST})
     udp = True
 
-    def __init__(
-        self, wire: Wire, address: Address, emit: Callable[[Any], object], now: float, verifier: Verifier
-    ) -> None:
+    def __init__(self, wire: Wire, address: Address, emit: Callable[[Any], object], now: float) -> None:
         super().__init__(wire, address, emit, now)
-        self._verifier = verifier
         self._check = SystemCheck()  # of the handshake that is under way or next
         self._greeting: bytes | None = None  # the part that has come, while the rest is awaited
         self._hello_at = -math.inf
@@ -76,6 +58,20 @@ class NativeClient(ClientCore):
         elif self.session.stream:
             self._heartbeats.advance(now)
 
+    def answer(self, question: Question, answer: Answer, now: float) -> None:
+        if question is not self.question or not self.stream:
+            return  # the connection has ended meanwhile
+        self.question = None
+        if isinstance(answer, Failure):
+            self.fail(answer, now)
+        elif isinstance(answer, ssl.SSLContext):
+            self.stream.start_tls(answer, self.address.host.partition("%")[0])
+        elif answer:
+            self._send_hello(self.stream, now)
+        else:
+            self._check = SystemCheck(enforced=True)
+            self._drop_connection()
+
     def vouch_for_link(self) -> None:
         self._heartbeats.vouched = True
 
@@ -90,12 +86,17 @@ class NativeClient(ClientCore):
     def _read_stream(self, stream: Stream, data: bytes, now: float) -> None:
         try:
             if self._greeting is not None:
-                self._read_greeting(stream, self._greeting + data, now)
+                self._read_greeting(self._greeting + data, now)
                 return
+            if type(self.question) is ContextNeeded:
+                raise ProtocolError("it spoke out of turn")
             was_open = stream.open
             payloads = stream.receive(data)
             if stream.open and not was_open:
-                self._send_hello(stream, now)
+                self.question = CertificateOffered(stream.certificate or b"", self._check)
+                self._check = SystemCheck()
+            if payloads and self.question:  # from a server that is not yet believed
+                raise ProtocolError("it spoke out of turn")
             for payload in payloads:
                 if self.session.stream:
                     self._handle(self.session.read_frame(payload, now), now, udp=False)
@@ -108,11 +109,11 @@ class NativeClient(ClientCore):
         except ssl.SSLError as error:
             raise ProtocolError(error) from error
 
-    def _read_greeting(self, stream: Stream, received: bytes, now: float) -> None:
+    def _read_greeting(self, received: bytes, now: float) -> None:
         self._greeting, wire = received, self.wire
         if received == wire.greeting:
             self._greeting, self._deadline = None, now + HANDSHAKE_TIME
-            stream.start_tls(self._verifier.context(self._check), self.address.host.partition("%")[0])
+            self.question = ContextNeeded(self._check)
         elif other := re.match(rb"%s (\d{1,9})\n" % re.escape(wire.name.encode()), received):
             self._check_version(int(other[1]))
             raise ProtocolError("it spoke out of turn")
@@ -128,11 +129,6 @@ class NativeClient(ClientCore):
             raise Failure(Reason.OTHER_VERSION, sentence)
 
     def _send_hello(self, stream: Stream, now: float) -> None:
-        check, self._check = self._check, SystemCheck()
-        if not self._verifier.accepts(stream.certificate or b"", check):
-            self._check = SystemCheck(enforced=True)
-            self._drop_connection()
-            return
         version, self._hello_at = self.wire.version, now
         hello = Hello(version) if self._token is None else Resume(version, self._token, self.session.received)
         stream.send(CONTROL.encode(hello))

@@ -12,7 +12,7 @@ import ssl
 from cryptography.hazmat.primitives import hashes
 
 from net.errors import Failure, FingerprintChanged
-from net.protocol.native_client import SystemCheck
+from net.protocol.questions import Answer, ContextNeeded, Question, SystemCheck
 from net.security.known_hosts import KnownHosts
 
 # Stored in place of a fingerprint: such a certificate can be renewed, but not swapped for a self-made one.
@@ -27,7 +27,7 @@ def fingerprint_of(certificate: bytes) -> str:
 
 
 class Trust:
-    """The `Verifier` for one server, over all the connections of one session or of several at once."""
+    """Answers a core's questions about one server, over all the connections of one or several sessions."""
 
     def __init__(
         self, server: str, known: KnownHosts | None, pin: str | None = None, expected: str | None = None
@@ -49,6 +49,15 @@ class Trust:
     @property
     def fingerprint(self) -> str:
         return self._accepted or ""
+
+    def answer(self, question: Question) -> Answer:
+        """May read and write files."""
+        if isinstance(question, ContextNeeded):
+            return self.context(question.check)
+        try:
+            return self.accepts(question.certificate, question.check)
+        except Failure as failure:
+            return failure
 
     def context(self, check: SystemCheck) -> ssl.SSLContext:
         context: ssl.SSLContext

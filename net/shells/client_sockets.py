@@ -13,6 +13,7 @@ from net.errors import Failure, Reason
 from net.events import State
 from net.protocol.client import ClientCore
 from net.protocol.clock_sync import Clock
+from net.security.trust import Trust
 from net.shells.many_sockets import scalable_selector
 from net.shells.sockets import TcpTransport, open_udp, read_datagrams, write_datagrams
 
@@ -101,8 +102,9 @@ class ClientSockets:
 class SocketThread:
     """Receives and decodes for one core until it is disconnected. `lock` guards the core."""
 
-    def __init__(self, core: ClientCore, lock: threading.Lock, clock: Clock) -> None:
+    def __init__(self, core: ClientCore, trust: Trust, lock: threading.Lock, clock: Clock) -> None:
         self._core = core
+        self._trust = trust
         self._lock = lock
         self._clock = clock
         self._selector = scalable_selector()
@@ -149,6 +151,11 @@ class SocketThread:
                 key.data()
             self._core.advance(self._clock())
             self._sockets.sync()
+        if question := self._core.question:
+            answer = self._trust.answer(question)  # without the lock, so that a slow disk stalls no frame
+            with self._lock:
+                self._core.answer(question, answer, self._clock())
+                self._sockets.sync()
 
     def _abort(self, error: BaseException) -> None:
         log.error("the connection to %s ended on an unexpected error", self._core.address, exc_info=error)

@@ -16,6 +16,7 @@ from net.identity import Identity
 from net.protocol.client import ClientCore
 from net.protocol.server import ServerCore, TcpConnection
 from net.protocol.stream import Stream
+from net.security.trust import Trust
 
 STEP = 0.005  # seconds between looks at timers and streams
 
@@ -147,8 +148,8 @@ class Host:
         for due in self._link.datagram_arrivals(network.now, way, len(datagram)):
             network.at(due, arrive)
 
-    def _adopt(self, core: ClientCore, *_: object) -> Self:
-        self.core = core
+    def _adopt(self, core: ClientCore, trust: Trust, *_: object) -> Self:
+        self.core, self._trust = core, trust
         core.dice.seed(self.network.dice.random())
         core.send_datagram = lambda datagram: self.carry_datagram("up", datagram)
         return self
@@ -185,6 +186,8 @@ class Host:
         def to_client() -> None:
             if self.core.stream is line.stream:
                 self.core.stream_received(data, self.clock())
+            if question := self.core.question:
+                self.core.answer(question, self._trust.answer(question), self.clock())
 
         if way == "up":
             server.stream_received(line.connection, data, self.network.now)
