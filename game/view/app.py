@@ -35,7 +35,6 @@ _SDL_HINTS = {
     "SDL_IME_SHOW_UI": "1",  # the input method's own list of candidates
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",  # real pixels, not a stretched picture
     "SDL_MOUSE_FOCUS_CLICKTHROUGH": "1",  # the click that returns to the window counts
-    "SDL_RENDER_VSYNC": "1",  # presenting waits for the display, where SDL presents through the GPU
 }
 _NO_SCREEN = ("dummy", "offscreen")  # drivers whose refresh rate is made up
 _HIDING = (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN)
@@ -108,6 +107,9 @@ class App:
             raise NoDisplay(error) from error
         if pygame.display.get_driver() == "offscreen" and not (unseen or "SDL_VIDEODRIVER" in os.environ):
             raise NoDisplay("no display was found")
+        self._refresh_rate = _refresh_rate()
+        if self._refresh_rate:  # without one, SDL would imitate vsync with a sleep
+            os.environ.setdefault("SDL_RENDER_VSYNC", "1")  # it counts where SDL presents through the GPU
         pygame.font.init()
         self._file = SettingsFile()
         self.settings = self._file.settings
@@ -132,7 +134,6 @@ class App:
         self.running = True
         self.frame_seconds = 0.0  # the last frame's work, without presenting it
         self.pacer = Pacer()
-        self._refresh_rate = _refresh_rate()
         self.scenes: list[Scene] = []
         self._sizes: dict[Scene, Size] = {}
         self._shown: Scene | None = None

@@ -45,7 +45,7 @@ SETTLING = 6  # seconds before idling is measured
 
 
 def summary(seconds):
-    cuts = statistics.quantiles(seconds, n=100)
+    cuts = statistics.quantiles(seconds, n=100, method="inclusive")
     return {
         name: round(value * 1000, 2)
         for name, value in (("p50", cuts[49]), ("p99", cuts[98]), ("worst", max(seconds)))
