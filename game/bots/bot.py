@@ -24,6 +24,7 @@ _LOYALTY = 400  # ms between choices of a target
 _SHORTEST_WALK = 500  # ms between two stops to attack
 _RECOVERED = 0.7  # the share of its health at which a retreat ends
 _LONGEST_FLIGHT = 2500  # ms after which a bot that has not got away turns and fights
+_LONGEST_WAIT, _SHIFT = 1200, 1.5  # ms in one place, and the units of the step that ends them
 _LONGEST_RETREAT = 10_000  # ms
 _DETOUR = 3  # units
 
@@ -49,6 +50,7 @@ class Bot:
         self._planted_until = -math.inf
         self._retreating_since: int | None = None
         self._may_retreat = True
+        self._resting: tuple[Point, int] = (0, 0), 0  # where it has stayed, and since when
         self._wounds = self.fighter.wounds  # at the last decision
 
     def notice(self, hazards: list[Hazard]) -> None:
@@ -108,7 +110,7 @@ class Bot:
         if math.hypot(*here) > safe_radius:
             if controls.is_idle or math.hypot(*self.fighter.position(math.inf)) > safe_radius:
                 self._travel(here, self._tactics.somewhere_safe(), hurry=burning)
-        elif now >= self._planted_until:
+        elif now >= self._planted_until and not (post and self._shift(here)):
             self._move(here, foe, exposed, was_hit)
 
     def _look(self, here: Point) -> Opponent | None:
@@ -219,6 +221,18 @@ class Bot:
             goal = tactics.rallying_point(here, foe.place) or foe.place
             far = distance > max(1.5 * attack.reach, 12)
             self._travel(here, goal, hurry=far and controls.dice.random() < 0.2)
+
+    def _shift(self, here: Point) -> bool:
+        """Step about while it waits, as for a wall to sink. True if that has taken this turn."""
+        controls, now, (place, since) = self._controls, self._perception.now, self._resting
+        if math.dist(here, place) > _SHIFT / 2:
+            self._resting = here, now
+        elif now > since + _LONGEST_WAIT:
+            first, arena = controls.dice.uniform(0, math.tau), controls.world.arena
+            spots = [arena.walk(*here, *offset(here, first + turn, _SHIFT)) for turn in range(6)]
+            self._step([spot for spot in spots if math.dist(here, spot) > 0.8 * _SHIFT])
+            return not controls.is_idle or controls.has_orders_waiting
+        return False
 
     def _chase(self, here: Point, foe: Opponent) -> None:
         """Weave up to an enemy, and circle at arm's length."""

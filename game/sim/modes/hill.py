@@ -45,7 +45,7 @@ class Shrine(NamedTuple):
     next_column: int
     next_row: int
     holder: int = NOBODY  # the side that is there alone
-    contested: int = False  # more than one side is there
+    contested: int = 0  # 1 if more than one side is there
 
 
 def worth(stay: int) -> int:
@@ -62,7 +62,7 @@ class Hill(Mode):
 
     @classmethod
     def lacks(cls, arena: Arena) -> str:
-        return "" if len(arena.find(SHRINE)) > 1 else N_("Two or more places for the shrine (Z)")
+        return "" if len(arena.find(SHRINE)) > 1 else N_("two or more places for the shrine (Z)")
 
     def __init__(self) -> None:
         super().__init__()
