@@ -117,7 +117,8 @@ class Tactics:
         toward, attack = bearing(here, threat), self._controls.kit[0]
         across = toward + self._circling * math.pi / 2
         liked = 1.2 * attack.reach if hide and self.wounded else self.liked_range(foe)
-        if attack.over_walls and not foe.attack.over_walls:
+        # In a brawl, whoever waits behind a wall lets the others take the knock-outs.
+        if attack.over_walls and not foe.attack.over_walls and len(perception.standing) <= 2:
             hide, threat = True, foe.expected(perception.now + 300)
         safe_radius = perception.safe_radius
         healing = self.healing_ground(here)
