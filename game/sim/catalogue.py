@@ -31,6 +31,8 @@ RULE_SETS = _names(
 ARENAS_WITH_COVER = ("temple", "bamboo", "market", "lake")
 ARENAS = _names("arenas", *ARENAS_WITH_COVER, "field")
 
+_HEAD = 400  # characters; a menu reads no more of each file than its header needs
+
 MatchSetup = tuple[Rules, Arena]
 
 
@@ -65,7 +67,7 @@ def find_arena(name: str) -> Path | None:
 def title_of(path: Path) -> str:
     """The name inside an arena's file, whatever mistakes it has, or else the file's own."""
     with contextlib.suppress(FileError):
-        reading = arena_file.read_arena(read_text(path, arena_file.LONGEST_TEXT), str(path))
+        reading = arena_file.read_arena(read_text(path, arena_file.LONGEST_TEXT)[:_HEAD], str(path))
         return reading.header.get("name") or path.stem
     return path.stem
 

@@ -38,13 +38,16 @@ class Problem(NamedTuple):
         return self.phrase[0].format_map(self.phrase[1])
 
 
+NO_SPAWN = Problem(("there is no spawn; mark at least one tile with S, 1 or 2", {}))
+
+
 def problems(arena: Arena) -> Iterator[Problem]:
     """Whatever keeps the arena from being played. Of too many tiles, those past the limit are marked."""
     for marks, most, message in LIMITS:
         if len(found := arena.find(marks)) > most:
             yield Problem((message, {"count": len(found), "most": most}), tuple(found[most:]))
     if not arena.spawns:
-        yield Problem((N_("there is no spawn; mark at least one tile with S, 1 or 2"), {}))
+        yield NO_SPAWN
         return
     # A pickup may lie behind crates and kegs.
     cleared = arena.with_tiles(dict.fromkeys(arena.find(tiles.PROPS), tiles.FLOOR))

@@ -28,7 +28,7 @@ _PLACES = {
     "+": ("flame", palette.VIOLET),
 }
 MARKERS = "".join([*_PLACES, *PICKUP_TILES])
-_SURFACES = ",_~" + tiles.PITS
+_JOINING = ",_~#" + tiles.PITS  # these look otherwise among their like than alone
 _SAMPLE_SCALE = 40
 
 
@@ -90,8 +90,8 @@ def icon(name: str, side: int, colour: palette.Colour = palette.WHITE) -> Sprite
 
 def swatch(theme: str, mark: str, side: int) -> pygame.Surface:
     """For the palette: the tile, with room for what stands on it."""
-    sample, stands = _sample(theme, mark, mark in tiles.PITS), mark in tiles.STOPS_ATTACKS
-    reach = round(_SAMPLE_SCALE * (1.6 if mark in tiles.WALLS else 1.25))
+    sample, stands = _sample(theme, mark, False), mark in tiles.STOPS_ATTACKS
+    reach = round(_SAMPLE_SCALE * (1.6 if mark in tiles.WALLS else 1.2))
     square = pygame.Rect(0, 0, reach, reach).move_to(center=sample.get_rect().center)
     picture = pygame.transform.smoothscale(
         sample.subsurface(square.move(0, -stands * reach // 7)), (side, side)
@@ -105,7 +105,7 @@ def swatch(theme: str, mark: str, side: int) -> pygame.Surface:
 def stamps(theme: str, size: tuple[int, int]) -> dict[str, pygame.Surface]:
     """Each tile among its like. It stands in for the ground, which takes longer to paint."""
     middle = pygame.Rect(_SAMPLE_SCALE, round(_SAMPLE_SCALE * TILT), _SAMPLE_SCALE, _SAMPLE_SCALE * TILT)
-    samples = {mark: _sample(theme, mark, mark in _SURFACES) for mark in tiles.TILES}
+    samples = {mark: _sample(theme, mark, mark in _JOINING) for mark in tiles.TILES}
     return {
         mark: pygame.transform.smoothscale(each.subsurface(middle), size) for mark, each in samples.items()
     }

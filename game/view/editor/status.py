@@ -7,7 +7,7 @@ from functools import cache
 import pygame
 
 from game.client.editor.design import Design
-from game.sim.arena.problems import Problem
+from game.sim.arena.problems import NO_SPAWN, Problem
 from game.sim.catalogue import RULE_SETS, lacks, load_rules
 from game.view import palette, text
 from game.view.editor.art import icon
@@ -25,6 +25,8 @@ def lacks_by_mode(design: Design) -> dict[str, str]:
 
 
 def describe(problem: Problem) -> tuple[str, palette.Colour]:
+    if problem is NO_SPAWN:  # the palette has pictures, and not the file's letters
+        return _("There is no spawn yet. Paint the blue, the red or the grey figure."), palette.GOLD
     words = phrase(problem.phrase)
     return words[:1].upper() + words[1:], palette.lit(palette.RED) if problem.fatal else palette.ORANGE
 

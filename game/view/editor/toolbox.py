@@ -89,9 +89,8 @@ class Toolbox:
 
 
 def _about(subject: Tool | Symmetry | str) -> str:
-    """A tile comes with its mark, by which files and messages know it."""
     if isinstance(subject, str):
-        return f"{legend.about_tile(subject)} ({subject})"
+        return legend.about_tile(subject)
     if isinstance(subject, Tool):
         key, words = legend.TOOLS[subject]
     else:

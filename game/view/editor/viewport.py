@@ -10,6 +10,7 @@ from game.view.camera import TILT
 
 # Pixels across a tile. At these, its height is a whole number too, so tiles meet without seams.
 SCALES = (5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 100)
+_COMFORTABLE = 20
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,13 @@ class Viewport:
 
     @classmethod
     def fitting(cls, size: tuple[int, int], grid: tuple[int, int]) -> "Viewport":
-        room = min(size[0] / grid[0], size[1] / grid[1] / TILT)
-        scale = max((scale for scale in SCALES if scale <= room), default=SCALES[0])
+        """With its border, unless that makes the tiles small."""
+
+        def largest(border: int) -> int:
+            room = min(size[0] / (grid[0] + border), size[1] / (grid[1] + border) / TILT)
+            return max((scale for scale in SCALES if scale <= room), default=SCALES[0])
+
+        scale = max(largest(2), min(largest(0), _COMFORTABLE))
         return cls(size, grid, scale, 0, 0).centred_on(grid[0] / 2, grid[1] / 2)
 
     @property

@@ -6,9 +6,10 @@ from contextlib import suppress
 import pygame
 
 from game.common.files import FileError
-from game.sim.catalogue import ARENAS, lacks, load_rules, own_folder, title_of, usual_arenas
+from game.sim.catalogue import ARENAS, folded, lacks, load_rules, own_folder, title_of, usual_arenas
 from game.view import palette
 from game.view.app import App
+from game.view.editor.art import icon
 from game.view.input.keyboard import ENTER, is_click, is_key
 from game.view.scenes.gallery import Exhibit, Gallery, own_arenas
 from game.view.text.language import _
@@ -21,7 +22,7 @@ def arenas_for(mode: str) -> list[Exhibit]:
     """Those that are made for the mode come first, then the player's own, and then the rest."""
     made_for = []
     with suppress(FileError):  # a rule set that only the server has, or a wrong one
-        made_for = [name.strip().lower() for name in usual_arenas(load_rules(mode))]
+        made_for = list(dict.fromkeys(map(folded, usual_arenas(load_rules(mode)))))
     return [
         Exhibit("", arena_name(""), _("The mode's own, in turn"), palette.GOLD),
         *(Exhibit(name, arena_name(name), _("Made for this mode"), palette.GOLD) for name in made_for),
@@ -69,6 +70,10 @@ class ArenaChooser(Chooser[str]):
         super().__init__(
             page, box, name, {each.key: each.title for each in self._exhibits}, arena.key, changed
         )
+        x, y, width, height = self._between
+        page.picture(icon("gallery", page.px(16)).surface, (x + width - 20, y, 20, height), over=True)
+        self._label.box = x, y, width - 20, height
+        self._label.set(self._label.text)
 
     def handle(self, event: pygame.Event) -> bool:
         clicked = is_click(event) and self.page.rect(self._between).collidepoint(event.pos)
