@@ -84,7 +84,8 @@ def read_version(written: object, newest: int) -> int:
     if not number:
         raise ValueError(f"version must be a whole number, such as {newest}, not {spelled[:20]!r}")
     if (version := int(number[1])) > newest:
-        raise ValueError(f"this Brawl reads version {newest}, not {version}; update Brawl")
+        known = f"versions 1 to {newest}" if newest > 1 else "version 1"
+        raise ValueError(f"this Brawl reads {known}, not {version}; update Brawl")
     return version
 
 

@@ -152,7 +152,12 @@ def test_in_free_practice_the_partner_stands_falls_and_gets_up():
     dojo.practise(Conduct.STAND)
     dojo.become("master")
     (partner,) = dojo.player.others
-    play(dojo, 30, lambda dojo: dojo.player.attack(partner.x, partner.y), lambda: not partner.alive)
+
+    def pursue(dojo):
+        dojo.player.move_to(partner.x - 3, partner.y)
+        dojo.player.attack(partner.x, partner.y)
+
+    play(dojo, 30, pursue, lambda: not partner.alive)
     me = dojo.player.me
     assert (partner.alive, me.character, me.hp, me.charge) == (False, "master", me.max_hp, 1)
     play(dojo, 3)

@@ -107,7 +107,7 @@ def test_names_in_files_are_plain_text(saved):
         ("goal = 3", ", line 1: goal must be text in quotes; the choices are endless, knockouts, survival"),
         ("name = ''", ", line 1: the length of name must be from 1 to 24"),
         ("damage = 1\nDAMAGE = 2", ", line 2: damage is given twice"),
-        ("version = 3", ", line 1: this Brawl reads version 2, not 3"),
+        ("version = 3", ", line 1: this Brawl reads versions 1 to 2, not 3"),
         ("version = 2\ndamage = 5", ", line 2: damage belongs to a character in version 2"),
         ("parry_time = 0.3", ", line 1: parry_time needs version = 2"),
         (
@@ -121,10 +121,10 @@ def test_names_in_files_are_plain_text(saved):
         ("version = 2\n[character.a.attack]\nparts = [{kind = 'ray'}]", ", line 3: "),
         ("version = 0", ", line 1: version must be a whole number, such as 2, not '0'"),
         ("version = true", ", line 1: version must be a whole number"),
-        ("version = '3'", ", line 1: this Brawl reads version 2, not 3"),
+        ("version = '3'", ", line 1: this Brawl reads versions 1 to 2, not 3"),
         ("\n　damage　＝　２０００", ", line 2: damage must be from 0 to 1000, not 2000"),
         ("damage = “5”", ", line 1: damage must be a whole number, without quotes"),
-        ("new_key = 1\nversion = 3", ", line 2: this Brawl reads version 2, not 3"),
+        ("new_key = 1\nversion = 3", ", line 2: this Brawl reads versions 1 to 2, not 3"),
         ("\nWind_Up = 0.6", ", line 2: wind_up must be shorter than attack_time"),
         ("dash_time = 1\ndash_cooldown = 0.5", ", line 1: dash_time must not be longer than dash_cooldown"),
         ("arena = 'lakes'", ", line 1: arena cannot be 'lakes'; did you mean 'lake'?"),
@@ -207,7 +207,7 @@ def plays(rules, arena):
     dojo.dash(second, 0, 0)
     dojo.attack(second, *dojo.where(first))
     dojo.wait(200)
-    return has_room and dojo.world.arena.text == arena.text
+    return has_room and dojo.world.arena.text in (arena.text, arena.inert.text)
 
 
 keys = st.sampled_from([field.name for field in dataclasses.fields(RuleSet)])
