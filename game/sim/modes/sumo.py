@@ -93,7 +93,7 @@ class Sumo(Rounds):
 
     @classmethod
     def lacks(cls, arena: Arena) -> str:
-        return "" if arena.find(PITS) else N_("a pit or deep water to be thrown into")
+        return "" if arena.find(PITS) else N_("A pit or deep water to be thrown into (X or W)")
 
     def goal_line(self, world: "World") -> Phrase:
         if world.round == 1:
