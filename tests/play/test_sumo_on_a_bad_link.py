@@ -3,7 +3,7 @@
 import pytest
 
 from game.client import events
-from game.client.replay import Playback, Recorder, Replay, shelf
+from game.client.replay import Playback, Recorder, load, shelf
 from game.sim import facts
 from game.sim.facts import Phase
 from game.sim.modes.sumo import cracked_rings
@@ -73,7 +73,7 @@ def test_a_latecomer_and_a_replay_find_the_percentages_the_pits_and_the_cracks()
     table.run(1)
     assert late.world.arena.rows == rows and late.world.fighters[ann.me.id].percent == 77
     recorder.close()
-    playback = Playback(Replay(shelf.paths()[0]))
+    playback = Playback(load(shelf.paths()[0]))
     for time, percent in ((now, 77), (early, 0), (now, 77)):
         playback.seek(time)
         world = playback.world

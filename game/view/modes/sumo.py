@@ -11,14 +11,16 @@ from game.client.world import ClientWorld
 from game.sim.arena.crumbling import crumbling
 from game.sim.facts import Cause
 from game.sim.modes.sumo import cracked_rings, is_falling
-from game.sim.units import Point
+from game.sim.units import Point, milliseconds
 from game.view import palette
 from game.view.art.effects import CHEST, POP, Shape
 from game.view.art.pen import ScreenPen
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT, Camera
-from game.view.hud.cards import Gui, pill
+from game.view.hud.cards import Gui
+from game.view.hud.mode_cards import lay_hint
 from game.view.humans.context import DrawContext, Layers
+from game.view.input.bindings import Bindings
 from game.view.modes.base import Banner, ModeView, Pointer
 from game.view.text.language import _
 from game.view.text.names import fighter_name
@@ -28,7 +30,6 @@ _TREMBLE = 0.035  # units, in the last stage
 _PUFF_GAP = 0.7  # units between the puffs of a trail
 _PUFF_SIZES = (1.4, 1.4, 1, 0.8, 0.6, 0.4)
 _RAYS = ((-0.3, 0.6), (0.3, 0.6), (0, 1))  # of a blast: the turn, and the share of its length
-_WARNING_HEIGHT = 150  # above the bottom of the window
 
 
 @dataclass(slots=True)
@@ -73,8 +74,8 @@ def _flare(
 
 
 class SumoView(ModeView):
-    def __init__(self, world: ClientWorld) -> None:
-        super().__init__(world)
+    def __init__(self, world: ClientWorld, bindings: Bindings | None = None) -> None:
+        super().__init__(world, bindings)
         self._trails: dict[DrawnFighter, _Trail] = {}
         self._prompted = 0  # the end of the last flight in which the player was told to dash
 
@@ -119,10 +120,15 @@ class SumoView(ModeView):
                 effects.scatter("puff", palette.PAPER, trail.head, reach=0.3, life=0.6, sizes=_PUFF_SIZES)
             if not (fighter.alive and fighter.knocked and fighter.id in self.world.fighters):
                 del self._trails[fighter]
-        if me and (reels_until := me.state.ends("reeling")) != self._prompted and reels_until <= me.time:
+        early = milliseconds(self.world.rules.early_click)  # a dash that is ordered so soon is kept
+        if (
+            me
+            and (reels_until := me.state.ends("reeling")) != self._prompted
+            and reels_until - early <= me.time
+        ):
             self._prompted = reels_until
             if not me.dash_cooldown and is_falling(self.world.latest, me.state, int(me.time)):
-                effects.call_out(_("Dash!"), palette.CYAN, me, 0.66, 0.5)
+                effects.call_out(_("Dash!"), palette.CYAN, me, 0.66, 0.65)
 
     def lay_out(self, gui: Gui, subject: DrawnFighter | None) -> None:
         arena = self.world.arena.base
@@ -131,8 +137,7 @@ class SumoView(ModeView):
         plan = crumbling(arena)
         ring = plan.ring_of.get(arena.tile_at(subject.x, subject.y))
         if ring in dict(self._cracks()) and ring != len(plan.rings) - 1:
-            warning = gui.card(pill, _("Get off the cracks!"), palette.PAPER, palette.RED)
-            gui.lay(warning, gui.above_bottom(_WARNING_HEIGHT))
+            lay_hint(gui, _("Get off the cracks!"), palette.RED)
 
     def banner(self, news: events.Announced) -> Banner | None:
         match news:
