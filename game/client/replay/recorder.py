@@ -42,7 +42,7 @@ class Recorder:
                 self._finish_file()
             return
         now = max(0, int(world.time))
-        match = world.sim.started_at, world.rules.text, world.arena.rows
+        match = world.sim.started_at, world.rules.text, world.arena.base.rows
         is_new = match != self._match or any(type(fact) is MatchStarted for fact in world.applied)
         if is_new or self._is_full(now):
             self._finish_file()
