@@ -26,7 +26,7 @@ def choose_spawn(world: World, fighter: Fighter, at: int, dice: random.Random) -
     fresh = at == world.phase_since or world.phase is Phase.COUNTDOWN
     wanted = (fighter.team,) if fresh else (fighter.team, 0)
     spots = [point for point, team in arena.spawns if team in wanted or not fighter.team]
-    spots = [spot for spot in spots if arena.has_room_at(*spot)] or _anywhere(arena)
+    spots = [spot for spot in spots if arena.tile_at(*spot) in arena.floor] or _anywhere(arena)
 
     def safety(spot: Point) -> float:
         nearest = min((math.dist(spot, there) for there, ally in others if not ally), default=_FAR_ENOUGH)

@@ -38,13 +38,12 @@ _PUSH_PER_DAMAGE, _OWN_PUSH = 0.048, 0.35  # units for a point of damage, and th
 _FRESH = 0.7  # the growth at 0%
 _LONGEST_PUSH = 16  # units
 _UNGUARDABLE = 0.75  # multiplies the push of an area or a grab, or on a small platform they would rule
-_WEIGHT_POWER = 0.6
 _REELING = 0.75  # the share of a flight that cannot be cut short
 
 
 def weight(character: Character) -> float:
     """1 for 100 health. A tougher character flies less far."""
-    return math.pow(character.health / 100, _WEIGHT_POWER)
+    return math.sqrt(character.health / 100)
 
 
 def reach_of(world: "World", victim: Fighter, part: Impact) -> float:

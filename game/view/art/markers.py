@@ -23,7 +23,7 @@ def pickup_pads(world: ClientWorld, camera: Camera, sprites: SpriteCache) -> lis
     return [
         sprites.item("pad", EFFECTS[kind].colour).at(*camera.to_screen(x, y))
         for x, y, kind in (world.arena.pickups if world.rules.pickups else ())
-        if camera.sees(x, y)
+        if camera.sees(x, y) and not world.arena.is_pit(x, y)
     ]
 
 

@@ -105,7 +105,7 @@ class SumoView(ModeView):
             sway = _TREMBLE * math.sin(pen.now * 55) if stage == _STAGES - 1 else 0
             pen.surface.fblits(
                 [
-                    turns[hash(tile) % 4].at(*camera.to_screen(at[0] + sway, at[1]))
+                    turns[hash(tile) % 1009 % 4].at(*camera.to_screen(at[0] + sway, at[1]))
                     for tile in crumbling(arena).rings[ring]
                     if camera.sees(*(at := arena.centre(tile)))
                 ]
