@@ -19,6 +19,7 @@ import objectives
 import soundfile
 import sumo
 import terrain
+import waves
 from instruments import (
     RATE,
     Wave,
@@ -162,6 +163,7 @@ if __name__ == "__main__":
         *objectives.effects(),
         *sumo.effects(),
         *terrain.effects(),
+        *waves.effects(),
         ("music", 0.7, music()),
     ):
         if any(fnmatch(name, pattern) for pattern in sys.argv[1:] or ["*"]):

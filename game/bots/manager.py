@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from game.bots.bot import Bot
 from game.bots.controls import Controls
+from game.bots.enemies import TEMPERS, EnemyBrain
 from game.bots.levels import DIFFICULTIES
 from game.bots.names import invent_name
 from game.bots.perception import Perception, on_screen
@@ -16,6 +17,7 @@ from game.common.choices import Level
 from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
 from game.sim.match import Match
+from game.sim.modes.base import FULL_PARTY
 from game.sim.units import COLOURS, LOOKS
 
 DECISIONS_PER_TICK = 20  # in a crowd the bots react more slowly, and the tick takes no longer
@@ -32,41 +34,72 @@ class BotManager:
         self._perception = Perception(match.world)
         self._playable = match.world.rules.playable
         self._bots: dict[Fighter, Bot] = {}
+        self._wanted = 0
+        self._enemies: dict[Fighter, EnemyBrain] = {}
+        self._turns: dict[int, int] = {}  # see EnemyBrain
 
     def __len__(self) -> int:
         return len(self._bots)
 
     def fill(self, count: int) -> None:
-        """Enter or remove bots until there are `count`."""
-        while len(self) < count:
-            self.enter()
-        while len(self) > max(count, 0):
-            self._remove()
+        """Enter or remove bots until there are `count`, or as many as a cooperative party has room for."""
+        self._wanted = max(count, 0)
+        self._fit()
 
     def enter(self, character: str = "", level: Level | None = None, denied: Container[str] = ()) -> Fighter:
         """One more bot, by default as a character that the room is short of."""
-        match, others = self._match, self._match.world.fighters.values()
+        match, others = self._match, self._match.world.contestants
         name = invent_name(self._dice, {fighter.name for fighter in others})
         look = self._rarest(range(LOOKS), (fighter.look for fighter in others))
         colour = self._rarest(range(COLOURS), (fighter.colour for fighter in others))
         character = character or self._rarest_character(others)
         fighter = match.roster.enter(name, look, colour, bot=True, character=character)
-        difficulty = DIFFICULTIES[level or self.level]
-        self._bots[fighter] = Bot(Controls(fighter, match, self._perception, difficulty, self._dice, denied))
+        level = level or self.level
+        if match.world.mode.cooperative and level is Level.EASY:
+            level = Level.NORMAL  # a weak ally would make the easy game the hardest
+        self._bots[fighter] = Bot(self._controls(fighter, level, denied))
+        self._wanted = max(self._wanted, len(self))
         return fighter
 
     def act(self, now: int) -> None:
         """Give this tick's orders. Call it before `match.advance(now)`."""
-        if not self._bots:
+        world = self._match.world
+        if not (self._wanted or self._enemies or world.mode.cooperative):
             return
         self._perception.move_on(now)
-        if self._playable is not self._match.world.rules.playable:
+        if self._playable is not world.rules.playable:
             self._choose_afresh()
+        if world.mode.cooperative or self._enemies or len(self) != self._wanted:
+            self._fit()
+            self._drive_enemies(now)
         for hazards in self._perception.new_attacks():
             self._show(hazards)
         if waiting := [bot for bot in self._bots.values() if bot.due <= now]:
             for bot in sorted(waiting, key=attrgetter("due"))[:DECISIONS_PER_TICK]:
                 bot.decide()
+
+    def _fit(self) -> None:
+        world, count = self._match.world, self._wanted
+        if world.mode.cooperative:
+            count = min(count, max(FULL_PARTY - len(world.contestants) + len(self), 0))
+        while len(self) < count:
+            self.enter()
+        while len(self) > count:
+            self._remove()
+
+    def _drive_enemies(self, now: int) -> None:
+        known, temper = self._enemies, TEMPERS[self.level]
+        self._enemies = {
+            enemy: known.get(enemy) or EnemyBrain(self._controls(enemy, self.level), temper, self._turns)
+            for enemy in self._match.world.fighters.values()
+            if enemy.npc and enemy.hp
+        }
+        for brain in self._enemies.values():
+            if brain.due <= now:
+                brain.decide()
+
+    def _controls(self, fighter: Fighter, level: Level, denied: Container[str] = ()) -> Controls:
+        return Controls(fighter, self._match, self._perception, DIFFICULTIES[level], self._dice, denied)
 
     def _show(self, hazards: list[Hazard]) -> None:
         """To the bots that it may concern. One that starts off screen takes them by surprise."""
@@ -83,7 +116,7 @@ class BotManager:
         """Another rule set may have other characters."""
         world = self._match.world
         self._playable = world.rules.playable
-        chosen = [fighter for fighter in world.fighters.values() if fighter not in self._bots]
+        chosen = [fighter for fighter in world.contestants if fighter not in self._bots]
         for fighter, bot in self._bots.items():
             bot.set_target(None)
             self._match.roster.choose(fighter, self._rarest_character(chosen))

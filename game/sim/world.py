@@ -247,7 +247,7 @@ class World:
         is_earned = fighter.hp or self.mode.has_health  # or a fall would count as a whole life's damage
         if attacker and is_earned and (lost := fighter.wounds - wounds) > 0:
             fighter.gain_charge(lost // 2)
-            attacker.gain_charge(0 if fact.cause is facts.Cause.SPECIAL else lost)
+            attacker.gain_charge(0 if fact.cause is facts.Cause.SPECIAL else self.mode.charge_for(lost))
         if not fighter.hp:
             motion.halt(fighter.track, fact.at)
             fighter.died_at, fighter.busy_until = fact.at, 0

@@ -93,7 +93,7 @@ class Feedback:
             return 0
         match event:
             case events.KnockOut(fighter, by) if subject in (fighter, by):
-                return 1
+                return 0.6 if fighter.npc and not fighter.state.is_boss else 1
             case events.Hit(fighter, by, damage) if subject in (fighter, by):
                 weight = (
                     min(0.45 + 2 * damage / fighter.max_hp, 1.2) if self._world.rules.has_characters else 1

@@ -1,7 +1,7 @@
 """Keeps the player's record with each character in `profile.json`.
 
-Every figure is a count, so a save adds what is new to the file as it is by then, under a lock. Two windows
-thus lose nothing of each other's, and whatever else is in the file stays.
+Every figure is a count or a best, so a save merges what is new into the file as it is by then, under a lock.
+Two windows thus lose nothing of each other's, and whatever else is in the file stays.
 """
 
 import json
@@ -31,9 +31,11 @@ class Record:
     damage: int = 0
     parries: int = 0
     dodges: int = 0
+    best_wave: int = 0
 
 
 _COUNTS = [field.name for field in fields(Record)]
+_BESTS = {"best_wave"}  # of these the highest is kept, and not the sum
 
 
 class Profile:
@@ -54,13 +56,12 @@ class Profile:
     def record(self, character: str) -> Record:
         """All zeros for a character that was never played."""
         counts = self._document.counts(_fold(character))
-        counts.update(self._unsaved.get(_fold(character), {}))
-        return Record(**counts)
+        return Record(**_merged(counts, self._unsaved.get(_fold(character), {})))
 
     def add(self, deeds: Mapping[str, Mapping[str, int]]) -> None:
         """Saves these counts, which are by character. What cannot be saved now is saved with the next."""
         for character, counts in deeds.items():
-            self._unsaved[_fold(character)].update(counts)
+            self._unsaved[_fold(character)] = _merged(self._unsaved[_fold(character)], counts)
         try:
             with locked(self.path):
                 self._write()
@@ -131,7 +132,7 @@ class _Document:
     def with_added(self, deeds: Mapping[str, Counter[str]]) -> bytes:
         characters = dict(self._characters)
         for character, added in deeds.items():
-            sums = {name: min(old + added[name], _HIGHEST) for name, old in self.counts(character).items()}
+            sums = _merged(self.counts(character), added)
             characters[character] = characters.get(character, {}) | sums
         text = json.dumps(self._table | {"characters": characters}, ensure_ascii=False, indent=2)
         return text.encode(errors="backslashreplace") + b"\n"
@@ -161,6 +162,13 @@ class _Document:
                 return int(value)
         self.flaw = self.flaw or f"{key} is not a whole number from 0"
         return 0
+
+
+def _merged(old: Mapping[str, int], new: Mapping[str, int]) -> Counter[str]:
+    pairs = {name: (old.get(name, 0), new.get(name, 0)) for name in _COUNTS}
+    return Counter(
+        {name: min((max if name in _BESTS else sum)(pair), _HIGHEST) for name, pair in pairs.items()}
+    )
 
 
 def _fold(key: str) -> str:

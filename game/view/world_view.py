@@ -17,7 +17,7 @@ from game.sim.combat.characters import Slot
 from game.sim.facts import Phase
 from game.sim.units import Point
 from game.view import palette
-from game.view.art import aim, markers, status
+from game.view.art import aim, enemies, markers, status
 from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
 from game.view.art.pen import ScreenPen
@@ -28,6 +28,7 @@ from game.view.hazards import HazardPainter, picture_jobs
 from game.view.hazards.walls import RaisedWalls
 from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
 from game.view.humans.context import DrawContext, Layers
+from game.view.humans.enemy import EnemyHuman
 from game.view.humans.nameplate import legible_names
 from game.view.input.bindings import Bindings
 from game.view.modes import mode_view
@@ -220,7 +221,7 @@ class WorldView:
     def _picture_jobs(self) -> Iterator[Callable[[], object]]:
         sprites = self._context.art.sprites
         fighting = chain(status.picture_jobs(self.world.rules, sprites), picture_jobs(self.world, sprites))
-        return chain(fighting, self._terrain.picture_jobs())
+        return chain(enemies.picture_jobs(self.world.rules, sprites), fighting, self._terrain.picture_jobs())
 
     def _sync_humans(self) -> None:
         """Gives each fighter its human."""
@@ -231,7 +232,8 @@ class WorldView:
                 continue
             if human:
                 human.kill()
-            human = CtrlHuman(fighter, self._context, *own) if own else SyncHuman(fighter, self._context)
+            kind = EnemyHuman if fighter.npc else SyncHuman
+            human = CtrlHuman(fighter, self._context, *own) if own else kind(fighter, self._context)
             self._by_id[id] = human
             self.humans.add(human)
 
@@ -280,10 +282,10 @@ class WorldView:
         subject = self._by_id.get(self.followed or world.my_id)
         self._effects.low_detail = len(seen) > (CROWD * 3 // 4 if self._effects.low_detail else CROWD)
         self._effects.busy = len(seen) > _BUSY
-        paint = BaseHuman.paint_low_detail if self._effects.low_detail else BaseHuman.paint
+        low_detail = self._effects.low_detail
         for human in seen:
             if human is not subject:
-                paint(human, layers, self.labels)
+                (human.paint_low_detail if low_detail else human.paint)(layers, self.labels)
         if subject and subject in seen:
             # Its label goes over everyone else's. In a crowd all of it does, or it would be lost.
             own = Layers() if self._effects.low_detail else layers

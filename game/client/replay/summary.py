@@ -6,6 +6,7 @@ from game.client.drawn import DrawnFighter
 from game.client.replay import format_1
 from game.client.replay.file import Replay
 from game.client.replay.playback import Playback
+from game.common.phrases import Phrase
 from game.common.text import NAME_LIMIT, clean
 from game.sim.facts import Phase
 
@@ -18,6 +19,7 @@ class Summary:
     left: tuple[str, ...]  # the names of people who had gone by then
     teams: bool
     winner: int | None  # a team, or a fighter's id; NOBODY for a draw; None if the end was not recorded
+    result: Phrase | None = None  # what the mode says in place of a winner
 
 
 def summarise(replay: Replay) -> Summary:
@@ -31,7 +33,8 @@ def summarise(replay: Replay) -> Summary:
     here = {fighter.name for fighter in fighters}
     gone = (clean(name, NAME_LIMIT) for name in _passed_through(replay, world.time))
     left = tuple(dict.fromkeys(name for name in gone if name and name not in here))
-    return Summary(tuple(fighters), left, bool(world.rules.teams), world.winner if finished else None)
+    winner, result = (world.winner, world.mode.result_line(world.sim)) if finished else (None, None)
+    return Summary(tuple(fighters), left, bool(world.rules.teams), winner, result)
 
 
 def _passed_through(replay: Replay, until: float) -> list[str]:

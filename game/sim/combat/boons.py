@@ -123,19 +123,19 @@ def _frost(character: Character, count: int) -> Character:
 
 
 BOONS = {
-    "might": Boon(N_("Iron fist"), N_("25% more damage"), 6, _might),
+    "might": Boon(N_("Iron fist"), N_("+25% damage"), 6, _might),
     "fury": Boon(N_("Quick hands"), N_("Attack 22% faster"), 4, _fury),
-    "echo": Boon(N_("Twin strike"), N_("Your attack strikes once more"), 3, _echo),
-    "reach": Boon(N_("Long arm"), N_("Reach further, and through crowds"), 3, _reach),
-    "focus": Boon(N_("Clear mind"), N_("Skill and special return sooner"), 2, _focus),
-    "frost": Boon(N_("Frost touch"), N_("Your attack slows and pushes"), 2, _frost),
-    "tiger": Boon(N_("Tiger's heart"), N_("50% more damage, 20% less health"), 2, _tiger),
-    "vigour": Boon(N_("Golden bell"), N_("30% more health"), 6, _vigour),
-    "swift": Boon(N_("Wind step"), N_("Walk faster, and dash more often"), 3, _swift),
-    "thunder": Boon(N_("Thunder step"), N_("Your dash ends in a shock"), 3),
-    "firecracker": Boon(N_("Firecrackers"), N_("Enemies that you knock out explode"), 3),
+    "echo": Boon(N_("Twin strike"), N_("One more strike"), 3, _echo),
+    "reach": Boon(N_("Long arm"), N_("Reach further, and pierce"), 3, _reach),
+    "focus": Boon(N_("Clear mind"), N_("Quicker skill and special"), 2, _focus),
+    "frost": Boon(N_("Frost touch"), N_("Attacks slow and push"), 2, _frost),
+    "tiger": Boon(N_("Tiger's heart"), N_("+50% damage, −20% health"), 2, _tiger),
+    "vigour": Boon(N_("Golden bell"), N_("+30% health"), 6, _vigour),
+    "swift": Boon(N_("Wind step"), N_("Walk faster, dash sooner"), 3, _swift),
+    "thunder": Boon(N_("Thunder step"), N_("Dashes end in a shock"), 3),
+    "firecracker": Boon(N_("Firecrackers"), N_("Fallen enemies explode"), 3),
     "lotus": Boon(N_("Red lotus"), N_("Your hits heal you"), 3),
-    "jade": Boon(N_("Jade charm"), N_("A shield that keeps coming back"), 3),
+    "jade": Boon(N_("Jade charm"), N_("A shield that returns"), 3),
 }
 _PLACES = {name: place for place, name in enumerate(BOONS)}
 

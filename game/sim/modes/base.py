@@ -88,6 +88,10 @@ class Mode:
     def follow_knock_back(self, world: "World", fighter: Fighter, fact: KnockedBack) -> None:
         """Add to what a knock-back does to a fighter, whose flight is on its track already."""
 
+    def charge_for(self, damage: int) -> int:
+        """The points toward a special that dealing so much damage earns."""
+        return damage
+
     def scores(self, world: "World") -> dict[int, int]:
         """By side."""
         if world.rules.teams:

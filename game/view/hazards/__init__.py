@@ -50,12 +50,12 @@ def colour_of(hazard: DrawnHazard, world: ClientWorld) -> palette.Colour:
 def picture_jobs(world: ClientWorld, sprites: SpriteCache) -> Iterator[Callable[[], object]]:
     """Short steps that make pictures before a busy frame needs them. The slowest to make come first."""
     rules = world.rules
-    abilities = (character.ability(slot) for slot in Slot for character in rules.playable)
+    abilities = (character.ability(slot) for slot in Slot for character in rules.cast)
     parts = [part for ability in abilities if ability for part in ability.parts]
     colours = [
         (relation, colour)
         for relation, colour in _colours(world).items()
-        if rules.teams or relation is not Relation.ALLY
+        if rules.teams or world.mode.cooperative or relation is not Relation.ALLY
     ]
     for (relation, colour), part in product(colours, parts):
         if isinstance(part, Area) and not part.line:

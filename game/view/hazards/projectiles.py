@@ -41,6 +41,7 @@ _LOOKS = {
     "gust": _Look("gust", 1.1),
     "star": _Look("shuriken", 0.2, spin=3),
     "chain": _Look("hook", 0.35),
+    "arrow": _Look("arrow", 0.25),
     "kick": _Look("kick", 0.6),
     "lunge": _Look("lunge", 0.6),
 }

@@ -47,7 +47,7 @@ class Board:
     def prepare(self, gui: Gui, world: ClientWorld) -> None:
         """Draws the faces in advance, one a frame, since all at once would stall the opening frame."""
         if world.rules.has_characters and len(self._prepared) < _MOST_PREPARED:
-            self._unchecked = self._unchecked or list(world.fighters.values())
+            self._unchecked = self._unchecked or list(world.contestants)
             if (
                 self._unchecked
                 and (new := (sides.looks(self._unchecked.pop()), gui.scale)) not in self._prepared
@@ -99,7 +99,7 @@ class Board:
         return top
 
     def _footer(self, world: ClientWorld, count: int) -> tuple[str, str]:
-        total = len(world.fighters)
+        total = len(world.contestants)
         left = _("Fighters: {count}").format(count=total)
         if count < total:
             left = _("{first}–{last} of {total}: scroll for more")

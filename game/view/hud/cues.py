@@ -70,7 +70,7 @@ class Cues:
                     refusals = _REFUSALS_WITH_CHARACTERS if self._world.rules.has_characters else _REFUSALS
                     if refusals[reason]:
                         self._remark = now, _(refusals[reason]), palette.ORANGE
-                case events.KnockOut(fighter, by) if by and by is self._world.me:
+                case events.KnockOut(fighter, by) if by and by is self._world.me and not fighter.npc:
                     name = text.fit(fighter_name(fighter), BODY, _NAME_ROOM)
                     words = _("You knocked out {name}").format(name=name)
                     if by.streak >= STREAK:

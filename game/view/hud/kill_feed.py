@@ -59,7 +59,7 @@ class KillFeed:
 
 def _entry(world: ClientWorld, event: events.Event, has_ring: bool) -> _Entry | None:
     match event:
-        case events.KnockOut(fighter, by):
+        case events.KnockOut(fighter, by) if not fighter.npc or fighter.state.is_boss:
             mine = world.me is not None and world.me in (fighter, by)
             move = blame.fatal_move(event, world.arena)
             if by:

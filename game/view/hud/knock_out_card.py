@@ -14,7 +14,7 @@ from game.view.hud import blame, sides
 from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Gui, Looks, pill
 from game.view.input.bindings import Action, Bindings
 from game.view.input.gamepad import is_button
-from game.view.text.language import _
+from game.view.text.language import _, phrase
 from game.view.text.names import fighter_name
 
 _WIDTH, _MOVE_HEIGHT = 320, 44
@@ -58,7 +58,8 @@ class KnockOutCard:
             if isinstance(event, events.KnockOut) and event.fighter is me:
                 move = blame.fatal_move(event, self._world.arena)
                 if event.by:
-                    self._killer = _Killer(fighter_name(event.by), sides.looks(event.by), move)
+                    looks = None if event.by.npc else sides.looks(event.by)
+                    self._killer = _Killer(fighter_name(event.by), looks, move)
                 elif move.culprit:
                     self._killer = _Killer(move.culprit, move=move)
                 elif blame.is_the_ring(event, has_ring):
@@ -73,7 +74,7 @@ class KnockOutCard:
             return
         wait = world.respawn_in
         if wait is None:
-            outlook = _("You are back in the next round")
+            outlook = phrase(world.mode.fallen_line(world.sim))
         else:
             outlook = _("Back in {seconds}").format(seconds=max(1, math.ceil(wait)))
         if wait is not None and not world.rules.automatic_respawn:

@@ -8,6 +8,8 @@ from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.facts import Cause, Phase
 from game.view.profile import Profile
+from game.view.text.language import _
+from game.view.text.names import character_name
 
 _TALLIED = "damage", "parries", "dodges"  # in both a `Record` and the server's `Tallied`
 
@@ -24,6 +26,8 @@ class RecordKeeper:
         self._played: defaultdict[str, float] = defaultdict(float)  # seconds, by character
         self._counted: Counter[str] = Counter()
         self._saw_start = False
+        self._wave = 0  # the furthest that has been counted
+        self._new_best = ""  # what to say at the end
 
     def update(self, dt: float) -> None:
         world, me = self._world, self._world.me
@@ -32,6 +36,9 @@ class RecordKeeper:
             self.save()
             return
         if not (me and world.rules.has_characters):
+            return
+        if world.mode.cooperative:
+            self._follow_waves(me)
             return
         if world.phase is Phase.COUNTDOWN and world.round == 1:
             self._start_match(saw_start=True)
@@ -52,10 +59,38 @@ class RecordKeeper:
             for notice in self._profile.take_notices():
                 self._tell(notice)
 
+    def _follow_waves(self, me: DrawnFighter) -> None:
+        """Only the wave counts, since the horde would swamp every other figure.
+
+        Someone who comes late must clear a wave before the party's counts as theirs.
+        """
+        world = self._world
+        if world.phase is Phase.RESULTS:
+            if self._new_best:
+                self._tell(self._new_best)
+            self._new_best, self._wave = "", 0
+            return
+        wave = world.mode.wave if world.phase is Phase.FIGHT and me.score else 1
+        if wave == self._wave:
+            return
+        profile = self._profile = self._profile or Profile()
+        self._wave, best, name = wave, profile.record(me.character).best_wave, character_name(me.character)
+        if wave == 1:
+            self._new_best = ""
+            if best > 1:
+                self._tell(_("Your best as {character}: wave {number}").format(character=name, number=best))
+        elif wave > best:
+            self._new_best = _("A new best as {character}: wave {number}!").format(
+                character=name, number=wave
+            )
+        if wave > best:
+            self._unsaved[me.character]["best_wave"] = wave
+            self.save()
+
     def _start_match(self, saw_start: bool) -> None:
         self._played.clear()
         self._counted.clear()
-        self._saw_start = saw_start
+        self._saw_start, self._wave = saw_start, 0
 
     def _count(self, character: str, deeds: dict[str, int]) -> None:
         if deeds:

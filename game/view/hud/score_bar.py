@@ -33,6 +33,8 @@ def lay_out(gui: Gui, world: ClientWorld, subject: DrawnFighter | None) -> None:
     if world.phase is Phase.LOBBY:
         gui.lay(gui.card(pill, _("Warm-up: nobody gets hurt")), (middle, MARGIN), "midtop")
         return
+    if world.mode.cooperative:  # there is no rival, so the mode has a bar of its own
+        return
     if not world.mode.has_end:
         words = _("Fighters: {count}").format(count=len(world.fighters))
         if subject:

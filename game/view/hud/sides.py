@@ -4,7 +4,7 @@ from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view import palette
 from game.view.hud.cards import Looks
-from game.view.text.language import _
+from game.view.text.language import _, phrase
 from game.view.text.names import fighter_name
 
 
@@ -30,6 +30,8 @@ def team_name(team: int) -> str:
 def verdict(world: ClientWorld) -> tuple[str, palette.Colour]:
     """Who won the round or match that has just ended."""
     winner = world.winner
+    if line := world.mode.result_line(world.sim):
+        return phrase(line), palette.GOLD
     if world.rules.teams and winner in palette.TEAM_COLOURS:
         return _("{name} wins").format(name=team_name(winner)), team_ink(winner)
     if not winner:
@@ -42,4 +44,4 @@ def verdict(world: ClientWorld) -> tuple[str, palette.Colour]:
 
 def ranking(world: ClientWorld) -> list[DrawnFighter]:
     """Best first."""
-    return sorted(world.fighters.values(), key=lambda f: (-f.state.score, -f.state.kills, f.state.deaths))
+    return sorted(world.contestants, key=lambda f: (-f.state.score, -f.state.kills, f.state.deaths))

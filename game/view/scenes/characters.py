@@ -148,11 +148,12 @@ class CharacterScreen(Menu):
             _("Wins"): record.wins,
             _("Knock-outs"): record.knock_outs,
             _("Parries"): record.parries,
+            _("Best wave"): record.best_wave,
         }
         if not any(counts.values()):
             Label(page, area, _("No matches with this character yet"), 13, palette.MUTED, "centre")
             return
-        for (caption, count), (x, y, width, _height) in zip(counts.items(), tiles(area, 4, 4), strict=True):
+        for (caption, count), (x, y, width, _height) in zip(counts.items(), tiles(area, 5, 5), strict=True):
             Label(page, (x, y, width, 24), str(count), 18, palette.PAPER, "centre")
             Label(page, (x, y + 23, width, 16), caption, 11, palette.MUTED, "centre")
 

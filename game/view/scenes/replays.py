@@ -14,7 +14,7 @@ from game.view.hud.score_bar import clock_text
 from game.view.hud.sides import team_name
 from game.view.scenes.menu import Choice, Dialog, Menu, button_row, centred_panel
 from game.view.scenes.replay_viewer import ReplayViewer, explain
-from game.view.text.language import _
+from game.view.text.language import _, phrase
 from game.view.text.names import arena_name, fighter_name, mode_name
 from game.view.widgets.listing import Listing
 from game.view.widgets.page import Label, Page
@@ -152,6 +152,8 @@ def _players(summary: Summary) -> str:
 def _winner(summary: Summary) -> str:
     if summary.winner is None:
         return _("No result")
+    if summary.result:
+        return phrase(summary.result)
     if not summary.winner:
         return _("A draw")
     if summary.teams:
@@ -163,7 +165,7 @@ def _line_up(summary: Summary) -> str:
     """Everyone by name, team by team, and best first."""
     teams: dict[int, list[DrawnFighter]] = {}
     for fighter in summary.fighters:
-        teams.setdefault(fighter.team, []).append(fighter)
+        teams.setdefault(fighter.team if summary.teams else 0, []).append(fighter)
     groups = [(team_name(team) if team else "", [*map(fighter_name, teams[team])]) for team in sorted(teams)]
     groups += [(_("Left early"), list(summary.left))] if summary.left else []
     return " · ".join(

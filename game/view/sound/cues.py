@@ -117,6 +117,8 @@ class Cues:
                     self._at(self._hit(event), fighter, by),
                     *([Cue("landed")] if me and by is me else []),
                 ]
+            case events.KnockOut(fighter, by) if fighter.npc:
+                return [self._at("enemy-down", fighter, by)]
             case events.KnockOut(fighter, by) if me and by is me:
                 return [
                     self._at(self._knock_out(event), fighter, by),
@@ -125,7 +127,7 @@ class Cues:
             case events.KnockOut(fighter, by):
                 return [self._at(self._knock_out(event), fighter, by, Priority.NOTABLE)]
             case events.Spawned(fighter):
-                return [self._at("spawn", fighter)]
+                return [self._at("enemy-spawn" if fighter.npc else "spawn", fighter)]
             case events.PickedUp(fighter, pickup):
                 return [self._at(pickup.kind, fighter)]
             case events.Entered(fighter) if not fighter.bot:

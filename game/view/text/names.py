@@ -14,6 +14,7 @@ _MODES = {
     "hill": (N_("Shrine"), N_("Blue against red. Hold the moving shrine to score.")),
     "hill-solo": (N_("Shrine, no teams"), N_("Everyone for themselves. Stand at the shrine alone to score.")),
     "flag": (N_("Steal the scroll"), N_("Bring the other team's scroll home, and guard your own.")),
+    "waves": (N_("Waves"), N_("Alone or with friends against the horde. Pick a boon after each wave.")),
     "classic": (N_("Classic"), N_("The book's brawl: slow, long range, and you stand to attack.")),
 }
 _ARENAS = {
@@ -30,6 +31,9 @@ _ARENAS = {
     "bridges": N_("Sky Bridges"),
     "foundry": N_("Twin Foundries"),
     "canal": N_("Canal Streets"),
+    "gatehouse": N_("Ghost Gate"),
+    "pass": N_("Windy Pass"),
+    "kiln": N_("Dragon Kiln"),
     "field": N_("Open Field"),
 }
 _LEVELS = {"easy": N_("Easy"), "normal": N_("Normal"), "hard": N_("Hard")}
@@ -62,6 +66,8 @@ def wire_name(wire: str) -> str:
 
 def fighter_name(fighter: DrawnFighter) -> str:
     """A bot's name is in the player's language. A person's stays as they typed it, whatever it is."""
+    if fighter.npc:
+        return described(fighter.name)
     if fighter.bot:
         match fighter.name.split(" "):  # a number follows a name that was taken
             case [manner, school, *number] if manner in MANNERS.split() and school in SCHOOLS.split():

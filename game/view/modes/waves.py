@@ -1,0 +1,185 @@
+"""What waves draws in the arena (gates, offerings and fallen friends), and what it says and points at."""
+
+import math
+
+import pygame
+
+from game.client import events
+from game.client.drawn import DrawnFighter
+from game.sim.combat.boons import BOONS, held
+from game.sim.modes.base import Marker
+from game.sim.modes.waves import Waves
+from game.sim.modes.waves.offerings import CHOOSING_TIME, may_choose
+from game.sim.modes.waves.powers import BLAST_RADII
+from game.view import palette
+from game.view.art import outlines
+from game.view.art.effects import POP
+from game.view.art.figures import Skin
+from game.view.art.pen import Pen, ScreenPen
+from game.view.art.sheets import Sprite
+from game.view.hud import waves_cards
+from game.view.hud.cards import Gui
+from game.view.humans.context import DrawContext, Layers
+from game.view.modes.base import Banner, ModeView, Pointer
+from game.view.plates import unpacked
+from game.view.text.language import _
+from game.view.text.names import fighter_name
+
+_STRAGGLERS = 3  # when so few enemies are left, arrows point at them
+_BLAST_COLOURS = {"thunder": palette.VIOLET, "firecracker": palette.ORANGE, "second-wind": palette.GOLD}
+_PORTAL_SIZES = (0.8, 1, 1.2, 1.2, 1.4)
+_OFFERED = "boon-"  # begins the kind of an offering's marker, which is also its icon
+
+
+class WavesView(ModeView):
+    _chosen_since: tuple[Marker, float] | None = None  # the offering that the player stands on
+
+    @property
+    def _mode(self) -> Waves:
+        assert isinstance(self.world.mode, Waves)
+        return self.world.mode
+
+    def react(self, event: events.Event, context: DrawContext) -> None:
+        if not (isinstance(event, events.Announced) and (fighter := event.by)):
+            return
+        effects, here = context.effects, (fighter.x, fighter.y)
+        if colour := _BLAST_COLOURS.get(event.what):
+            effects.ring(here, colour, BLAST_RADII[event.what])
+            effects.scatter("burst", colour, here, sizes=POP, life=0.2)
+            effects.scatter("spark", colour, here, count=7, reach=BLAST_RADII[event.what], hop=0.5)
+        elif event.what == "boon" and event.number < len(BOONS):
+            effects.ring(here, palette.GOLD, 1.6)
+            effects.scatter("star", palette.GOLD, here, count=7, reach=1.5, life=0.6, hop=0.9)
+            effects.call_out(_(list(BOONS.values())[event.number].title), palette.GOLD, fighter, 0.48, 1.4)
+        elif event.what == "revived":
+            effects.ring(here, palette.GREEN, 1.8)
+            effects.scatter("plus", palette.GREEN, here, count=6, reach=1.3, life=0.6, hop=0.9, sizes=POP)
+        elif event.what in ("boss-rage", "boss-down"):
+            effects.ring(here, palette.RED if event.what == "boss-rage" else palette.GOLD, 4)
+
+    def draw_ground(self, pen: ScreenPen) -> None:
+        for marker in self.world.markers:
+            at = marker.x, marker.y
+            if not pen.camera.sees(*at):
+                continue
+            if marker.kind == "gate" and not marker.progress:
+                pen.stamp("seal", *at, flat=True)
+            elif marker.kind == "gate":
+                zoom = _PORTAL_SIZES[round(marker.progress * (len(_PORTAL_SIZES) - 1))]
+                pen.stamp("portal", *at, zoom=zoom, angle=math.radians(int(pen.now * 14) % 3 * 30), flat=True)
+            elif marker.kind == "fallen":
+                pen.baked(at, _circle, marker.radius)
+                _dial(pen, marker, marker.progress, palette.GREEN)
+            elif marker.kind.startswith(_OFFERED) and self._is_choosing:
+                pen.stamp("offering", *at, palette.GOLD)
+                _dial(pen, marker, self._choice_progress(marker), palette.WHITE)
+
+    def paint(self, layers: Layers, context: DrawContext) -> None:
+        for marker in self.world.markers:
+            if not context.camera.sees(marker.x, marker.y):
+                continue
+            if marker.kind == "fallen" and (fighter := self.world.fighters.get(marker.holder)):
+                _paint_fallen(layers, context, marker, fighter)
+            elif marker.kind.startswith(_OFFERED) and self._is_choosing:
+                self._paint_offering(layers, context, marker)
+
+    def lay_out(self, gui: Gui, subject: DrawnFighter | None) -> None:
+        waves_cards.lay_out(gui, self.world, self._mode, subject)
+
+    def banner(self, news: events.Announced) -> Banner | None:
+        name, is_me = fighter_name(news.by) if news.by else "", news.by is self.world.me
+        match news.what:
+            case "wave":
+                return Banner(_("Wave {number}").format(number=news.number), palette.ORANGE)
+            case "boss":
+                return Banner(_("Wave {number}: a boss is coming!").format(number=news.number), palette.RED)
+            case "wave-cleared":
+                return Banner(_("Wave {number} is cleared!").format(number=news.number), palette.GREEN)
+            case "boss-rage":
+                return Banner(_("{name} is enraged!").format(name=name), palette.RED)
+            case "boss-down":
+                return Banner(_("{name} is defeated!").format(name=name), palette.GOLD)
+            case "friend-down" if not is_me:
+                return Banner(_("{name} is down! Stand by them").format(name=name), palette.ORANGE)
+            case "revived" if helper := self.world.fighters.get(news.number):
+                words = _("{helper} revived {name}").format(helper=fighter_name(helper), name=name)
+                return Banner(words, palette.GREEN)
+            case "second-wind":
+                return Banner(_("Second wind!"), palette.GOLD)
+        return None
+
+    def pointers(self, subject: DrawnFighter | None) -> list[Pointer]:
+        found, mode = [], self._mode
+        for marker in self.world.markers:
+            if marker.kind == "gate" and marker.progress:
+                found.append(Pointer(marker.x, marker.y, palette.VIOLET, "enemy"))
+            elif marker.kind == "fallen":
+                found.append(Pointer(marker.x, marker.y, palette.GREEN, "revive"))
+            elif marker.kind.startswith(_OFFERED) and self._is_choosing:
+                found.append(Pointer(marker.x, marker.y, palette.GOLD, marker.kind))
+        are_few = mode.enemies_left(self.world.sim) <= _STRAGGLERS
+        for enemy in self.world.fighters.values():
+            if enemy.npc and enemy.alive and (are_few or enemy.state.is_boss):
+                found.append(
+                    Pointer(enemy.x, enemy.y, palette.RED, "boss" if enemy.state.is_boss else "enemy")
+                )
+        return found
+
+    @property
+    def _is_choosing(self) -> bool:
+        """The offerings go once the player has chosen. A watcher sees them until everyone has."""
+        party = [me] if (me := self.world.me) else self.world.contestants
+        return any(may_choose(fighter.state, self._mode.progress) for fighter in party)
+
+    def _choice_progress(self, offering: Marker) -> float:
+        me, last = self.world.me, self._chosen_since
+        if not (me and math.dist((me.x, me.y), (offering.x, offering.y)) <= offering.radius):
+            self._chosen_since = None if last and last[0] == offering else last
+            return 0
+        self._chosen_since = last = last if last and last[0] == offering else (offering, self.world.time)
+        return min((self.world.time - last[1]) / CHOOSING_TIME, 1)
+
+    def _paint_offering(self, layers: Layers, context: DrawContext, marker: Marker) -> None:
+        name, sprites, tags = marker.kind.removeprefix(_OFFERED), context.art.sprites, context.art.tags
+        x, y = context.camera.to_screen(marker.x, marker.y)
+        top = y - round((0.85 + 0.08 * math.sin(context.effects.now * 3 + marker.x)) * sprites.scale)
+        icon = [sprites.item("halo", palette.GOLD, 1.1).at(x, top), sprites.item(marker.kind).at(x, top)]
+        layers.standing.append((marker.y - marker.radius, icon))  # behind whoever stands on it
+        title = _(BOONS[name].title)
+        if (me := self.world.me) and (count := held(me.state.boons, name)):
+            title += f" ×{count + 1}"
+        y += round(sprites.scale)
+        for words, colour in ((title, palette.GOLD), (_(BOONS[name].about), palette.PAPER)):
+            caption = tags.caption(words, colour)
+            layers.labels.append(caption.at(x, y))
+            y += caption.surface.height + 1
+
+
+def _paint_fallen(layers: Layers, context: DrawContext, marker: Marker, fighter: DrawnFighter) -> None:
+    sprites, skin = context.art.sprites, Skin.of(fighter.look, fighter.colour, fighter.team)
+    x, y = context.camera.to_screen(marker.x, marker.y)
+    if fighter.time < fighter.state.died_at + 600:  # its figure is still tumbling
+        return
+    if limp := context.art.figures.limp(skin):
+
+        def lying() -> Sprite:
+            picture = pygame.transform.rotate(unpacked(limp.surface), 90)
+            return Sprite(picture, -picture.width // 2, -picture.height * 2 // 3).packed()
+
+        layers.standing.append((marker.y - 0.3, [sprites.kept(("lying", skin), lying).at(x, y)]))
+    lift = 1.25 + 0.1 * math.sin(context.effects.now * 5)
+    layers.labels.append(sprites.item("revive", zoom=0.6).at(x, y - round(lift * sprites.scale)))
+
+
+def _circle(pen: Pen, radius: float) -> None:
+    points = pen.place(outlines.circle(radius), 0, 0)
+    pen.tint(points, palette.GREEN, 50)
+    pen.stroke(points, palette.INK, 0.12, closed=True)
+    pen.stroke(points, palette.lit(palette.GREEN, 0.6), 0.06, closed=True)
+
+
+def _dial(pen: Pen, marker: Marker, share: float, colour: palette.Colour) -> None:
+    """It fills clockwise round a marker's edge."""
+    if share > 0.02:
+        outer, inner = (outlines.arc(marker.radius + side, 0, share * math.tau) for side in (0.1, -0.18))
+        pen.fill(pen.place([*outer, *inner[::-1]], marker.x, marker.y, -math.pi / 2), colour, palette.INK)
