@@ -22,7 +22,7 @@ from game.sim.modes.base import Feat
 from game.sim.modes.rounds import Rounds, sides_standing
 from game.sim.motion import Gait
 from game.sim.rules import Setting
-from game.sim.units import NOBODY, STEPS, Point, milliseconds
+from game.sim.units import NOBODY, STEPS, Point, milliseconds, to_steps
 
 if TYPE_CHECKING:
     from game.sim.match import Match
@@ -151,10 +151,13 @@ class Sumo(Rounds):
 
     def award(self, match: "Match", side: int, points: int = 1) -> None:
         super().award(match, side, points)
-        for fighter in match.world.fighters.values():
-            if fighter.hp:
-                tally = match.impacts.tallies[fighter.id]
-                tally["endured"] = max(tally["endured"], fighter.percent)
+        world, now = match.world, match.now
+        for fighter in (fighter for fighter in world.fighters.values() if fighter.hp):
+            tally = match.impacts.tallies[fighter.id]
+            tally["endured"] = max(tally["endured"], fighter.percent)
+            middle = crumbling(world.arena.base).middle(fighter.position(now))
+            if is_falling(world, fighter, now) and not world.arena.is_pit(*middle):
+                match.record(facts.Sprung(now, fighter.id, *to_steps(*middle)))  # not to cheer in mid-air
 
     def break_tie(self, match: "Match") -> int:
         """Of those who fell in the last instant, the one with the lowest percentage."""

@@ -10,7 +10,7 @@ from game.sim import facts
 from game.sim.catalogue import ARENAS, ARENAS_WITH_COVER, Rotation, load_rules
 from game.sim.facts import Phase
 from game.sim.match import ROUND_PAUSE, Match
-from game.sim.modes.survival import LATE_ENTRY
+from game.sim.modes.rounds import LATE_ENTRY
 from game.sim.units import NOBODY
 from tests.support.dojo import TICK, Dojo
 

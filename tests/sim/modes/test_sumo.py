@@ -210,6 +210,13 @@ def test_a_leap_recovers_from_further_out_and_the_awards_count_it():
     assert dojo.world.phase is Phase.RESULTS and victim.tally.feats == (1, 1, 180)
 
 
+def test_a_winner_who_is_still_over_the_pit_leaps_back():
+    dojo, pusher, victim, _ = thrown_off(200)
+    dojo.match.roster.leave(pusher)
+    dojo.wait(1500)
+    assert victim.score == 1 and not dojo.world.arena.is_pit(*dojo.where(victim))
+
+
 def test_a_hit_over_the_pit_leaves_no_second_hang():
     dojo, pusher, victim, duration = thrown_off(80)
     dojo.wait(duration + 100)
