@@ -22,6 +22,7 @@ STROKES = {
     "brush, one tile": (Tool.BRUSH, [(20, 20)]),
     "line, corner to corner": (Tool.LINE, [(0, 0), (63, 62)]),
     "box, all 4,096 tiles": (Tool.BOX, [(0, 0), (63, 63)]),
+    "oval, 64 across": (Tool.OVAL, [(0, 0), (63, 63)]),
     "fill, all 4,096 tiles": (Tool.FILL, [(20, 20)]),
 }
 MARKS = "#,~XK1H*"
@@ -35,23 +36,23 @@ def cpu_ms(action, *arguments):
 
 def main(size="1280x720"):
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
-    with tempfile.TemporaryDirectory() as os.environ["BRAWL_HOME"]:
-        with App(tuple(map(int, size.split("x"))), "en") as app:
-            window = Window(app)
-            painter = Painter(window, Document.new(Design(rows=("." * 64,) * 64)))
-            print(f"{size}, ms of CPU, median and worst of the tiles {MARKS}")
-            for name, (tool, tiles) in STROKES.items():
-                shown, following = [], []
-                window.pick("Tool", tool)
-                for mark in MARKS:
-                    window.pick("Tile", mark)
-                    painter.editor.canvas.easel.paint(99)
-                    window.update()
-                    shown.append(cpu_ms(painter.drag, *tiles))
-                    following.append(max(cpu_ms(window.update) for _frame in range(4)))
-                    window.key(pygame.K_z, mod=pygame.KMOD_CTRL)
-                figures = [f"{statistics.median(each):5.1f} {max(each):5.1f}" for each in (shown, following)]
-                print(f"{name:24} its frame {figures[0]}   the slowest of the next four {figures[1]}")
+    pixels = tuple(map(int, size.split("x")))
+    with tempfile.TemporaryDirectory() as os.environ["BRAWL_HOME"], App(pixels, "en") as app:
+        window = Window(app)
+        painter = Painter(window, Document.new(Design(rows=("." * 64,) * 64)))
+        print(f"{size}, ms of CPU, median and worst of the tiles {MARKS}")
+        for name, (tool, tiles) in STROKES.items():
+            shown, following = [], []
+            window.pick("Tool", tool)
+            for mark in MARKS:
+                window.pick("Tile", mark)
+                painter.editor.canvas.easel.paint(99)
+                window.update()
+                shown.append(cpu_ms(painter.drag, *tiles))
+                following.append(max(cpu_ms(window.update) for _frame in range(4)))
+                window.key(pygame.K_z, mod=pygame.KMOD_CTRL)
+            figures = [f"{statistics.median(each):5.1f} {max(each):5.1f}" for each in (shown, following)]
+            print(f"{name:24} its frame {figures[0]}   the slowest of the next four {figures[1]}")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import product
+from math import hypot
 
 from game.client.editor.design import Design, History
 from game.sim.arena.tiles import Tile
@@ -11,6 +13,7 @@ class Tool(Enum):
     BRUSH = auto()
     LINE = auto()
     BOX = auto()
+    OVAL = auto()
     FILL = auto()
     EYEDROPPER = auto()
 
@@ -66,13 +69,14 @@ class Stroke:
 
     @property
     def has_two_ends(self) -> bool:
-        return self.tool in (Tool.LINE, Tool.BOX)
+        return self.tool in (Tool.LINE, Tool.BOX, Tool.OVAL)
 
     def extend(self, end: Tile, hollow: bool = False) -> None:
         if self.tool is Tool.BRUSH:  # a quick hand skips tiles
             self._paint(self._history.design, line(end, self.end))
         elif self.has_two_ends:
-            tiles = line(self.start, end) if self.tool is Tool.LINE else box(self.start, end, hollow)
+            tiles = {Tool.LINE: line, Tool.BOX: box, Tool.OVAL: oval}[self.tool](self.start, end)
+            tiles = edge(tiles) if hollow else tiles
             self._paint(self._history.before(self), tiles)
         self.end = end
 
@@ -92,16 +96,22 @@ def line(start: Tile, end: Tile) -> list[Tile]:
     ]
 
 
-def box(start: Tile, end: Tile, hollow: bool = False) -> list[Tile]:
-    columns, rows = (
-        range(a, b + 1) if a <= b else range(a, b - 1, -1) for a, b in zip(start, end, strict=True)
-    )
-    return [
-        (column, row)
-        for column in columns
-        for row in rows
-        if not hollow or column in (start[0], end[0]) or row in (start[1], end[1])
-    ]
+def box(start: Tile, end: Tile) -> list[Tile]:
+    sides = (range(a, b + 1) if a <= b else range(a, b - 1, -1) for a, b in zip(start, end, strict=True))
+    columns, rows = sides
+    return list(product(columns, rows))
+
+
+def oval(start: Tile, end: Tile) -> list[Tile]:
+    """The tiles whose centres lie in the ellipse that fits the box."""
+    x, y = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+    across, down = abs(start[0] - x) + 0.5, abs(start[1] - y) + 0.5
+    return [tile for tile in box(start, end) if hypot((tile[0] - x) / across, (tile[1] - y) / down) <= 1]
+
+
+def edge(shape: Sequence[Tile]) -> list[Tile]:
+    inside = set(shape)
+    return [(x, y) for x, y in shape if not inside >= {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}]
 
 
 def region(design: Design, start: Tile) -> list[Tile]:

@@ -30,15 +30,19 @@ _PLACES = {
 MARKERS = "".join([*_PLACES, *PICKUP_TILES])
 _JOINING = ",_~#" + tiles.PITS  # these look otherwise among their like than alone
 _SAMPLE_SCALE = 40
+_SCALE_STEP = 5  # the ground can be painted only at multiples of this
 
 
 def paint_ground(arena: Arena, scale: int, area: pygame.Rect) -> Iterator[pygame.Surface | None]:
     """Yields None after each short step, and at last the picture of these tiles."""
-    theme, jobs = _theme(arena.theme, scale)
+    drawn = -(-scale // _SCALE_STEP) * _SCALE_STEP
+    theme, jobs = _theme(arena.theme, drawn)
     for job in jobs:
         job()
         yield None
-    yield from _ground(arena.rows, theme, scale).paint(area)
+    size = area.w * scale, area.h * round(scale * TILT)
+    for picture in _ground(arena.rows, theme, drawn).paint(area):
+        yield pygame.transform.smoothscale(picture, size) if picture and drawn != scale else picture
 
 
 def run_for(steps: Iterator[None], seconds: float) -> bool:

@@ -117,7 +117,7 @@ class Canvas(Control):
         x, y = viewport.rect((0, 0)).center
         across, down = viewport.scale, viewport.scale_y
         for colour, fatal in ((palette.DANGER, True), (palette.ORANGE, False)):
-            sign = icon("problem", across, colour)
+            sign = icon("problem", max(across, self.page.px(18)), colour)
             marked = (
                 tile for problem in self.desk.problems if problem.fatal == fatal for tile in problem.tiles
             )
@@ -143,7 +143,7 @@ class Canvas(Control):
             self.desk.viewport = self.viewport.panned(x - self._pointer[0], y - self._pointer[1])
         self._pointer, tile = (x, y), self.viewport.tile_at(x, y)
         nearest = self.viewport.nearest(tile)
-        if self.stroke:  # a line or a box stops at the edge, and a brush goes on outside
+        if self.stroke:  # a shape stops at the edge, and a brush goes on outside
             self._move_cursor(tile if self.stroke.tool is Tool.BRUSH else nearest)
         over = tile == nearest and self.rect.collidepoint(x + self.rect.x, y + self.rect.y)
         self.cursor = tile if over else None
@@ -175,7 +175,7 @@ class Canvas(Control):
             desk.mark, desk.tool = mark, Tool.BRUSH if tool is Tool.EYEDROPPER else tool
 
     def _press_enter(self) -> None:
-        """A line or a box takes one press for each end."""
+        """A shape takes one press for each end."""
         if self.stroke:
             self.stroke = None
         else:

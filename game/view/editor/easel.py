@@ -20,7 +20,7 @@ from game.view.editor.viewport import Viewport
 
 _BLOCK = 8  # tiles along a side
 _GRID_TONE = (232, 230, 238)  # multiplies the ground
-_SMALLEST_GRID = 10  # pixels across a tile; smaller ones would be all lines
+_SMALLEST_GRID = 8  # pixels across a tile; smaller ones would be all lines
 
 
 class _Block(NamedTuple):

@@ -41,7 +41,7 @@ class Filing:
             app.push(Prompt(app, _("Name your arena"), words, _("Name"), ROOM_LIMIT, named))
             return
         copy = Choice(_("Save a copy"), partial(self.save, then, as_copy=True), "primary")
-        kept = None
+        kept, wanted = None, document.design.name
         try:
             if as_copy:
                 document.save_copy()
@@ -59,6 +59,8 @@ class Filing:
             ways_out = [copy] * (path != own_folder()) + [Choice(_("Copy as text"), self._copy_text)]
             self._ask(_("Not saved"), words, *ways_out)
         else:
+            if (name := document.design.name) != wanted:
+                app.notices.add(_("That name is taken, so this arena is now {name}.").format(name=name))
             self._tell_of_saving()
             if kept:
                 app.notices.add(_("The old file is kept as {file}.").format(file=kept.name))

@@ -37,6 +37,7 @@ TOOLS = {
     Tool.BRUSH: (pygame.K_b, N_("Brush ({key})")),
     Tool.LINE: (pygame.K_l, N_("Line ({key})")),
     Tool.BOX: (pygame.K_r, N_("Box ({key}). Hold Shift for only its edge")),
+    Tool.OVAL: (pygame.K_o, N_("Oval ({key}). Hold Shift for only its edge")),
     Tool.FILL: (pygame.K_f, N_("Fill ({key})")),
     Tool.EYEDROPPER: (pygame.K_i, N_("Eyedropper ({key}, or Alt and a click)")),
 }

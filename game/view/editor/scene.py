@@ -70,7 +70,7 @@ class Editor(Menu):
         self._lay_out_shape(page, x, self._toolbox.bottom, y + height)
         self._lay_out_bottom(page, (left, bottom + 5, x + width - left, _BOTTOM - 5))
         self._lay_out_top(page, (x, y, width, _TOP))
-        self._checked = None
+        self._checked, self._name, self._theme = None, self.design.name, self.design.theme
         self._follow_design(_CHECK_INTERVAL)
 
     def show(self) -> None:
@@ -113,6 +113,8 @@ class Editor(Menu):
 
     def update(self, dt: float) -> None:
         super().update(dt)
+        if self._outline() != (self.design.name, self.design.theme, self.design.width, self.design.height):
+            self.rebuild()
         self._follow_design(dt)
 
     def update_covered(self, dt: float) -> None:
@@ -198,6 +200,10 @@ class Editor(Menu):
         strip, choose = (x, y + 27, width, height - 27), partial(setattr, self.app.settings, "mode")
         self.modes = ModeStrip(page, strip, self.app.settings.mode, choose, self._play)
 
+    def _outline(self) -> tuple[str, str, int, int]:
+        """As the controls have it. Undo can change it, and so can saving under a name that is taken."""
+        return self._name, self._theme, self._width.value, self._height.value
+
     def _follow_design(self, dt: float) -> None:
         """The search for problems waits for the frame after a change, so that the change is not held up."""
         design = self.design
@@ -244,7 +250,7 @@ class Editor(Menu):
         return _("Ready for {mode}").format(mode=mode_name(mode)), palette.GREEN
 
     def _place_words(self) -> str:
-        """Where the cursor is, counted from 1, or how large the line or box is."""
+        """Where the cursor is, counted from 1, or how large the shape is."""
         stroke, cursor = self.canvas.stroke, self.canvas.cursor
         if stroke and stroke.has_two_ends:
             return " × ".join(str(abs(a - b) + 1) for a, b in zip(stroke.start, stroke.end, strict=True))
@@ -261,18 +267,16 @@ class Editor(Menu):
         }
 
     def _travel(self, step: Callable[[], bool]) -> None:
-        before, self.canvas.stroke = self.design, None
+        self.canvas.stroke = None
         if not step():
             self.app.sound.play("refused")
-        elif _outline(self.design) != _outline(before):
-            self.rebuild()
 
     def _rename(self, name: str) -> None:
-        self.document.history.change(replace(self.design, name=clean(name, ROOM_LIMIT)), "name")
+        self._name = clean(name, ROOM_LIMIT)
+        self.document.history.change(replace(self.design, name=self._name), "name")
 
     def _change_theme(self, theme: str) -> None:
         self.document.history.change(replace(self.design, theme=theme), "theme")
-        self.rebuild()
 
     def _change_size(self, _length: int) -> None:
         """From the design as it was before the first step, so that growing brings back what shrinking cut."""
@@ -317,8 +321,3 @@ class Editor(Menu):
         self._take(document, recover=bool(document.path))
         if self._showing:
             self.show()
-
-
-def _outline(design: Design) -> tuple[str, str, int, int]:
-    """What the controls show of it."""
-    return design.name, design.theme, design.width, design.height

@@ -1,5 +1,6 @@
 """Small pictures of whole arenas."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -9,7 +10,9 @@ from game.client.editor.design import Design
 from game.sim.arena.grid import Arena
 from game.view.camera import TILT
 from game.view.editor.art import draw_markers, paint_ground, run_for
-from game.view.editor.viewport import SCALES, Viewport
+from game.view.editor.viewport import Viewport
+
+_SMALLEST = 10  # pixels across a tile
 
 
 class Thumbnail:
@@ -24,8 +27,7 @@ class Thumbnail:
 
     def _steps(self, arena: Arena, size: tuple[int, int]) -> Iterator[None]:
         area = pygame.Rect(0, 0, arena.width, arena.height).inflate(2, 2)
-        fitting = min(size[0] / area.w, size[1] / area.h / TILT)
-        scale = next((scale for scale in SCALES[1:] if scale >= fitting), SCALES[-1])
+        scale = max(math.ceil(min(size[0] / area.w, size[1] / area.h / TILT)), _SMALLEST)
         for whole in paint_ground(arena, scale, area):
             if whole:
                 grid = arena.width, arena.height

@@ -8,9 +8,7 @@ import pygame
 from game.sim.arena.tiles import Tile
 from game.view.camera import TILT
 
-# Pixels across a tile. At these, its height is a whole number too, so tiles meet without seams.
-SCALES = (5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 70, 80, 100)
-_COMFORTABLE = 20
+_ZOOMS = (10, 15, 20, 30, 40, 50, 65, 80, 100)  # pixels across a tile
 
 
 @dataclass(frozen=True)
@@ -23,14 +21,9 @@ class Viewport:
 
     @classmethod
     def fitting(cls, size: tuple[int, int], grid: tuple[int, int]) -> "Viewport":
-        """With its border, unless that makes the tiles small."""
-
-        def largest(border: int) -> int:
-            room = min(size[0] / (grid[0] + border), size[1] / (grid[1] + border) / TILT)
-            return max((scale for scale in SCALES if scale <= room), default=SCALES[0])
-
-        scale = max(largest(2), min(largest(0), _COMFORTABLE))
-        return cls(size, grid, scale, 0, 0).centred_on(grid[0] / 2, grid[1] / 2)
+        """The whole grid, with its border."""
+        scale = int(min(size[0] / (grid[0] + 2), size[1] // (grid[1] + 2) / TILT, _ZOOMS[-1]))
+        return cls(size, grid, max(scale, 1), 0, 0).centred_on(grid[0] / 2, grid[1] / 2)
 
     @property
     def scale_y(self) -> int:
@@ -70,8 +63,9 @@ class Viewport:
     def zoomed(self, steps: int, x: float, y: float) -> "Viewport":
         """What is at (x, y) stays there. Zooming out ends with the whole arena in the middle."""
         whole = Viewport.fitting(self.size, self.grid)
-        scale = SCALES[min(max(SCALES.index(self.scale) + steps, 0), len(SCALES) - 1)]
-        if scale <= whole.scale:
+        scales = [whole.scale, *(scale for scale in _ZOOMS if scale > whole.scale * 1.1)]
+        scale = scales[min(max(scales.index(self.scale) + steps, 0), len(scales) - 1)]
+        if scale == whole.scale:
             return whole
         left, top = (at - (at - edge) * scale / self.scale for at, edge in ((x, self.left), (y, self.top)))
         return Viewport(self.size, self.grid, scale, round(left), round(top)).panned(0, 0)

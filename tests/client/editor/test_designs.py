@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.client.editor.design import Design, History
-from game.client.editor.tools import Stroke, Symmetry, Tool, box, line, region
+from game.client.editor.tools import Stroke, Symmetry, Tool, box, edge, line, oval, region
 from game.common.files import FileError
 from game.sim.arena.file import parse_arena, read_arena
 from game.sim.arena.tiles import TILES
@@ -11,7 +11,9 @@ from game.sim.catalogue import ARENAS, load_arena
 
 SYMMETRIES = st.sampled_from([each for each in Symmetry if each is not Symmetry.NONE])
 TILE = st.tuples(st.integers(0, 9), st.integers(0, 7))
-STROKES = st.lists(st.tuples(st.sampled_from(list(Tool)[:4]), st.sampled_from(TILES), TILE, TILE), max_size=8)
+STROKES = st.lists(
+    st.tuples(st.sampled_from(list(Tool)[:-1]), st.sampled_from(TILES), TILE, TILE), max_size=8
+)
 BLANK = Design("Yard", rows=("." * 10,) * 8)
 
 
@@ -71,7 +73,12 @@ def test_any_text_opens_as_a_design_that_can_be_written_and_read_again(text):
 
 def test_the_shapes():
     assert line((4, 2), (0, 0))[::2] == [(4, 2), (2, 1), (0, 0)]
-    assert set(box((2, 2), (0, 0))) - set(box((2, 2), (0, 0), hollow=True)) == {(1, 1)}
+    assert set(box((2, 2), (0, 0))) - set(edge(box((2, 2), (0, 0)))) == {(1, 1)}
+    assert BLANK.painted(dict.fromkeys(edge(oval((6, 4), (0, 0))), "#")).rows[:3] == (
+        ".#####....",
+        "#.....#...",
+        "#.....#...",
+    )
     walled = BLANK.painted(dict.fromkeys(line((2, 0), (0, 2)), "#"))
     assert sorted(region(walled, (0, 0))) == [(0, 0), (0, 1), (1, 0)]
     assert len(region(walled, (9, 7))) == 80 - 6

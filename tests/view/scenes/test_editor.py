@@ -209,6 +209,13 @@ def test_a_file_that_changed_meanwhile_is_not_replaced_unasked(window, tmp_path)
     assert path.read_text() == "someone else's" and load_arena("yard").rows == painter.rows
 
 
+def test_a_name_that_is_taken_is_shown_with_its_number(window, painter):
+    window.fill("Name", "Frozen Lake")
+    window.press("Save")
+    assert window.control("Name").value == "Frozen Lake 2"
+    assert "That name is taken" in " ".join(window.app.notices.showing)
+
+
 def test_work_that_cannot_be_saved_stays_open(window, painter):
     own_folder().parent.mkdir(exist_ok=True)
     own_folder().write_text("a file is in the folder's way")
