@@ -12,6 +12,8 @@ from game.cli.options import Commands, whole_number
 from game.common.files import suggest
 from game.common.signals import exit_on_termination
 from game.sim.catalogue import ARENAS, RULE_SETS, load_rules
+from game.sim.modes import MODES
+from game.sim.modes.base import FULL_PARTY
 from game.sim.rules_file import character_key
 from game.sim.units import MOST_FIGHTERS
 from game.tools.simulate_scripts import SCRIPTS
@@ -30,7 +32,7 @@ def add_commands(commands: Commands) -> None:
     add("--matches", metavar="N", type=whole_number(1, 100_000), default=60, help="default: 60")
     add("--seed", metavar="N", type=int, default=1, help="the same seed gives the same result")
     size = parser.add_mutually_exclusive_group().add_argument
-    size("--bots", metavar="N", type=whole_number(2, MOST_FIGHTERS), help="fighters in a match")
+    size("--bots", metavar="N", type=whole_number(1, MOST_FIGHTERS), help="fighters in a match")
     size("--duel", action="store_true", help="two fighters, until the first knock-out")
     add("--bot-level", type=str.lower, choices=levels, help="default: hard")
     add("--jobs", metavar="N", type=whole_number(1, MOST_JOBS), help="processes; default: one for each core")
@@ -48,7 +50,14 @@ def add_commands(commands: Commands) -> None:
 @exit_on_termination()
 def _simulate(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
     character = character_key(options.character)
-    known = [character.name for character in load_rules(options.mode).playable]
+    rules = load_rules(options.mode)
+    known = [character.name for character in rules.playable]
+    if MODES[rules.goal].cooperative:
+        options.bots = options.bots or FULL_PARTY
+        if options.contenders or options.duel or options.bots > FULL_PARTY:
+            parser.error(f"this mode is 1 to {FULL_PARTY} bots on one side, so it has no duel or tournament")
+    elif options.bots == 1:
+        parser.error("--bots must be at least 2 in this mode")
     if options.character and character not in known:
         parser.error(f"this mode has no character {options.character!r}; {suggest(character, known)}")
     options.character, options.jobs = character, options.jobs or min(os.cpu_count() or 1, MOST_JOBS)

@@ -57,6 +57,7 @@ class Entrant(NamedTuple):
 class Outcome(NamedTuple):
     entrants: list[Entrant]
     seconds: float  # from the first attack to the end
+    wave: int = 0  # that a cooperative match reached
 
 
 def run(experiment: Experiment, matches: int, processes: int = 1) -> Iterator[Outcome]:
@@ -89,7 +90,7 @@ def play(experiment: Experiment, number: int) -> Outcome:
     match, world = box.match, box.match.world
     characters = _line_up(experiment, setup[0], number, dice)
     # Teams are filled in turn, so every other seat is on one team.
-    sides = 2 if world.rules.teams else len(characters)
+    sides = 1 if world.mode.cooperative else 2 if world.rules.teams else len(characters)
     challenging_seat = dice.randrange(sides) if experiment.has_challenger else -1
     challengers: list[Fighter] = []
     scripts: list[Script] = []
@@ -107,7 +108,7 @@ def play(experiment: Experiment, number: int) -> Outcome:
             script.act()
         box.step()
     match.abandon()
-    fighters, scores = list(world.fighters.values()), world.mode.scores(world)
+    fighters, scores = world.contestants, world.mode.scores(world)
     if experiment.duel:
         scores = {fighter.side: int(fighter.hp > 0) for fighter in fighters}
     entrants = [
@@ -117,7 +118,7 @@ def play(experiment: Experiment, number: int) -> Outcome:
         for f in fighters
     ]
     attacks = (fact.at for _, news in match.tape for fact in news if type(fact) in _ATTACKS)
-    return Outcome(entrants, (match.now - next(attacks, 0)) / 1000)
+    return Outcome(entrants, (match.now - next(attacks, 0)) / 1000, world.mode.wave)
 
 
 def _line_up(experiment: Experiment, rules: Rules, number: int, dice: random.Random) -> list[str]:

@@ -27,7 +27,7 @@ def summarise(experiment: Experiment, outcomes: list[Outcome]) -> Report:
     report: Report = {
         "matches": len(outcomes),
         "seed": experiment.seed,
-        "draws": sum(not any(entrant.won for entrant in outcome.entrants) for outcome in outcomes),
+        "draws": sum(not (each.wave or any(entrant.won for entrant in each.entrants)) for each in outcomes),
         "win_rates": {
             "character": _means((entrant.character, entrant.won) for entrant in entrants),
             "pairing": _means(meetings),
@@ -41,6 +41,15 @@ def summarise(experiment: Experiment, outcomes: list[Outcome]) -> Report:
             "ninetieth": round(seconds[len(seconds) * 9 // 10], 1),
         },
     }
+    if all(waves := [outcome.wave for outcome in outcomes]):
+        report["waves"] = {
+            "mean": round(statistics.fmean(waves), 1),
+            "lowest": min(waves),
+            "highest": max(waves),
+            "character": _means(
+                (e.character, outcome.wave) for outcome in outcomes for e in outcome.entrants
+            ),
+        }
     if challengers := [entrant for entrant in entrants if entrant.is_challenger]:
         report["win_rates"]["challenger"] = {
             "all": round(statistics.fmean(entrant.won for entrant in challengers), 3),
@@ -62,6 +71,12 @@ def tables(report: Report) -> Iterator[str]:
         if shares:
             yield f"\n{title:<{width}}  {meaning}"
             yield from (f"{name:<{width}}{share:6.1%}" for name, share in shares.items())
+    if waves := report.get("waves"):
+        yield f"\n{'Character':<{width}}  wave reached"
+        yield from (f"{name:<{width}}{wave:6.1f}" for name, wave in waves["character"].items())
+        yield "\nThe party reaches wave {mean} on average, and between {lowest} and {highest}.".format(
+            **waves
+        )
     kind = "duel" if "duel_seconds" in report else "match"
     length = "{mean} s on average, median {median} s, four in five within {tenth}-{ninetieth} s"
     yield f"\nA {kind} lasts {length.format(**report[kind + '_seconds'])}."
