@@ -75,7 +75,7 @@ class Flag(Mode):
 
     @classmethod
     def lacks(cls, arena: Arena) -> str:
-        return "" if all(map(arena.find, STANDS)) else N_("a stand for each team's scroll (A and B)")
+        return "" if all(map(arena.find, STANDS)) else N_("A stand for each team's scroll (A and B)")
 
     def __init__(self) -> None:
         super().__init__()

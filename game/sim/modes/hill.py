@@ -62,7 +62,7 @@ class Hill(Mode):
 
     @classmethod
     def lacks(cls, arena: Arena) -> str:
-        return "" if len(arena.find(SHRINE)) > 1 else N_("two or more places for the shrine (Z)")
+        return "" if len(arena.find(SHRINE)) > 1 else N_("Two or more places for the shrine (Z)")
 
     def __init__(self) -> None:
         super().__init__()

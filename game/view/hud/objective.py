@@ -2,12 +2,13 @@
 
 import math
 
+from game.bots.geometry import offset
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.view import palette
 from game.view.camera import Camera
-from game.view.hud.cards import Card, Gui, shape
+from game.view.hud.cards import Card, Gui, Point, shape
 from game.view.hud.cues import lay_banner
 from game.view.input.bindings import Bindings
 from game.view.modes import mode_view
@@ -16,7 +17,8 @@ from game.view.text.language import _
 
 _NEWS_TIME = 2600  # ms
 _TURN_STEP = 10  # degrees between the arrows that are painted
-_ARROW_REACH = 0.36  # of the window's width and height, from its middle; it keeps arrows off the panels
+_ARROW_SIDE = 56
+_LEFT, _TOP, _BOTTOM = 90, 120, 160  # margins of the ellipse that arrows lie on, clear of banners and hints
 
 
 class ObjectiveHud:
@@ -39,9 +41,10 @@ class ObjectiveHud:
 
     def lay_out(self, gui: Gui, subject: DrawnFighter | None) -> None:
         self._view.lay_out(gui, subject)
+        taken: list[Point] = []
         for pointer in self.pointers:
             if not self._camera.sees(pointer.x, pointer.y):
-                self._lay_arrow(gui, pointer)
+                taken.append(self._lay_arrow(gui, pointer, taken))
 
     def lay_banner(self, gui: Gui) -> bool:
         """False if it has nothing to say."""
@@ -55,22 +58,26 @@ class ObjectiveHud:
             return Banner(_("Sudden death! The first to lead wins"), palette.RED)
         return self._view.banner(news)
 
-    def _lay_arrow(self, gui: Gui, pointer: Pointer) -> None:
-        x, y = self._camera.to_screen(pointer.x, pointer.y)
-        dx, dy = x / gui.scale - gui.width / 2, y / gui.scale - gui.height / 2
-        share = _ARROW_REACH / max(math.hypot(dx / gui.width, dy / gui.height), _ARROW_REACH)
-        degrees = round(math.degrees(math.atan2(dy, dx)) / _TURN_STEP) * _TURN_STEP
-        arrow = gui.card(_paint_arrow, degrees, pointer.colour, pointer.icon)
-        gui.lay(arrow, (gui.width / 2 + dx * share, gui.height / 2 + dy * share))
+    def _lay_arrow(self, gui: Gui, pointer: Pointer, taken: list[Point]) -> Point:
+        """Returns where. One that would cover another lies behind it."""
+        across, down = gui.width / 2 - _LEFT, (gui.height - _TOP - _BOTTOM) / 2
+        (x, y), middle = self._camera.to_screen(pointer.x, pointer.y), (gui.width / 2, _TOP + down)
+        angle = math.atan2(y / gui.scale - middle[1], x / gui.scale - middle[0])
+        reach = 1 / math.hypot(math.cos(angle) / across, math.sin(angle) / down)
+        places = [offset(middle, angle, reach - row * _ARROW_SIDE * 0.8) for row in range(3)]
+        free = (place for place in places if all(math.dist(place, old) > _ARROW_SIDE * 0.7 for old in taken))
+        degrees = round(math.degrees(angle) / _TURN_STEP) * _TURN_STEP
+        gui.lay(gui.card(_paint_arrow, degrees, pointer.colour, pointer.icon), place := next(free, places[0]))
+        return place
 
 
 def _paint_arrow(gui: Gui, degrees: int, colour: palette.Colour, icon: str) -> Card:
-    card = gui.blank(56, 56)
+    card = gui.blank(_ARROW_SIDE, _ARROW_SIDE)
     pin = (
         f'<g transform="rotate({degrees} 10 10)" stroke="rgb{palette.INK}" stroke-width=".5">'
         f'<path d="M19.4 10 13.6 14.8A6 6 0 1 1 13.6 5.2Z" fill="rgb{colour}"/>'
         f'<circle cx="10" cy="10" r="4.8" fill="rgb{palette.PANEL}"/></g>'
     )
-    card.place(shape(56 * gui.scale, pin), (28, 28))
-    card.icon(icon, (28, 28), 24)
+    card.place(shape(_ARROW_SIDE * gui.scale, pin), (_ARROW_SIDE / 2, _ARROW_SIDE / 2))
+    card.icon(icon, (_ARROW_SIDE / 2, _ARROW_SIDE / 2), 24)
     return card
