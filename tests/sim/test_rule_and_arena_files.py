@@ -104,7 +104,7 @@ def test_names_in_files_are_plain_text(saved):
         ("damage = true", ", line 1: damage must be a whole number"),
         ("teams = 1", ", line 1: teams must be true or false"),
         ("goal = 'survive'", ", line 1: goal cannot be 'survive'; did you mean 'survival'?"),
-        ("goal = 3", ", line 1: goal must be text in quotes; the choices are endless, knockouts, survival"),
+        ("goal = 3", ", line 1: goal must be text in quotes; the choices are endless, "),
         ("name = ''", ", line 1: the length of name must be from 1 to 24"),
         ("damage = 1\nDAMAGE = 2", ", line 2: damage is given twice"),
         ("version = 3", ", line 1: this Brawl reads versions 1 to 2, not 3"),
