@@ -240,13 +240,13 @@ def _edit(options: argparse.Namespace) -> None:
 
 def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
     """`begin` puts the first screen over the title. Raises the failure that the last screen tells of."""
+    gc.set_threshold(3000, 3, 2000)  # small collections fit in a frame; a full one does not, so it is rare
     import pygame
 
     from game.view.app import App, NoDisplay
     from game.view.scenes.title import open_title
 
     gc.freeze()
-    gc.set_threshold(3000, 3, 2000)  # small collections fit in a frame; a full one does not, so it is rare
     sys.setswitchinterval(0.001)  # or the network thread would wait 5 ms to run
     try:
         app = App(options.size, options.language, unseen=bool(options.frames))

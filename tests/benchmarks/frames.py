@@ -169,7 +169,7 @@ def time_start(launched, size, driver):
         if "title" not in marks and not any(scene.waiting for scene in app.scenes):
             marks["title"], marks["cpu"] = time.time(), time.process_time()
             pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_RETURN, mod=0, unicode="\r"))
-        elif (match := match_of(app)) and match.world_view.ready:
+        elif "title" in marks and (match := match_of(app)) and match.world_view.ready:
             marks["match"] = time.time()
         if "match" in marks or time.time() > launched + 30:
             app.quit()

@@ -11,7 +11,6 @@ import pygame
 
 from game import cli
 from game.view.app import App
-from game.view.scenes.match import MatchScene
 
 REACTION = 0.35  # seconds between decisions
 
@@ -41,6 +40,8 @@ def run_window(arguments, each_frame, driver="dummy"):
 
 
 def match_of(app):
+    from game.view.scenes.match import MatchScene  # not before the title, which does without it
+
     return app.top if isinstance(app.top, MatchScene) else None
 
 

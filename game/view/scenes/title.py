@@ -1,5 +1,6 @@
 """The title screen."""
 
+import importlib
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -7,6 +8,7 @@ import pygame
 
 from game.client import last_party
 from game.common.folders import ASSETS
+from game.common.phrases import N_
 from game.sim.combat.characters import BUILT_IN
 from game.view import palette
 from game.view.app import App
@@ -14,21 +16,14 @@ from game.view.art.pictures import portrait
 from game.view.plates import plate
 from game.view.scenes.arena_choice import remembered_arena
 from game.view.scenes.backdrop import Backdrop
-from game.view.scenes.characters import CharacterScreen, own_character, usual_rules
-from game.view.scenes.destination import Destination
-from game.view.scenes.dojo import DojoScene
-from game.view.scenes.help import Help
-from game.view.scenes.join import Join, join
 from game.view.scenes.menu import Menu
-from game.view.scenes.preferences import Preferences
-from game.view.scenes.replays import ReplayList
-from game.view.scenes.setup import HostSetup, PlaySetup, play
 from game.view.text.language import _
 from game.view.text.names import character_name, level_name, mode_name
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Label, Page
 
 _LEFT, _WIDTH = 72, 300
+_SCREENS = N_("Host"), N_("Join"), N_("Dojo"), N_("Editor"), N_("Help"), N_("Replays"), N_("Settings")
 _SHADE = 225  # the alpha at the left edge
 
 
@@ -45,36 +40,36 @@ class Title(Menu):
         self.page.focus(self.page.controls[-1])
 
     def build(self, page: Page) -> None:
-        app, settings, backdrop = self.app, self.app.settings, self.backdrop
+        app, settings = self.app, self.app.settings
         self._shade = _shade((page.rect((520, 0, 1, 1)).left, page.size[1]))
         logo = (_LEFT - 60, 14, _WIDTH + 120, 204)
         page.picture(_logo(page.rect(logo).size), logo)
 
-        Button(page, (_LEFT, 226, _WIDTH, 62), _("Play"), lambda: play(app), "primary", 32)
+        Button(page, (_LEFT, 226, _WIDTH, 62), _("Play"), partial(self._press, "Play"), "primary", 32)
         choices = mode_name(settings.mode), remembered_arena(app).title, level_name(settings.bot_level)
         caption = " · ".join(choices) + "  ▶"
-        Button(page, (_LEFT, 295, _WIDTH, 32), caption, lambda: app.push(PlaySetup(app, backdrop)), size=14)
-        screens = {
-            _("Host"): lambda: HostSetup(app, backdrop),
-            _("Join"): lambda: Join(app),
-            _("Dojo"): lambda: DojoScene(app, lambda: play(app)),
-            _("Editor"): lambda: _editor(app),
-            _("Help"): lambda: Help(app, usual_rules(), own_character(app)),
-            _("Replays"): lambda: ReplayList(app),
-            _("Settings"): lambda: Preferences(app),
-        }
+        Button(page, (_LEFT, 295, _WIDTH, 32), caption, partial(self._press, "Play setup"), size=14)
         half = (_WIDTH - 10) / 2
-        for index, (caption, screen) in enumerate(screens.items()):
+        for index, screen in enumerate(_SCREENS):
             box = (_LEFT + index % 2 * (half + 10), 340 + index // 2 * 46, half, 40)
-            Button(page, box, caption, lambda screen=screen: app.push(screen()), size=19)  # type: ignore[misc]
+            Button(page, box, _(screen), partial(self._press, screen), size=19)
         self._lay_out_character(page)
         if last := last_party.recall():
-            go_back = partial(join, app, Destination(name=last.name, invite=last.invite))
+            go_back = partial(self._press, last)
             Button(page, (654, 24, 282, 52), _("Back to your party"), go_back, "primary", 22)
         Button(page, (_LEFT + half + 10, 340 + 3 * 46, half, 40), _("Quit"), app.quit, size=19)
 
+    def prepare(self, seconds: float) -> None:
+        if not self.backdrop.waiting:
+            importlib.import_module("game.view.scenes.title_buttons")
+
+    def _press(self, button: str | last_party.LastParty) -> None:
+        from game.view.scenes import title_buttons
+
+        title_buttons.press(button, self.app, self.backdrop)
+
     def _lay_out_character(self, page: Page) -> None:
-        app, settings = self.app, self.app.settings
+        settings = self.app.settings
         x, y, width, _height = card = 654, 412, 282, 108
         face = plate(page.rect(card).size, page.px(14), palette.PANEL, palette.INK, page.px(3))
         page.picture(face, card)
@@ -87,7 +82,7 @@ class Title(Menu):
         name = character_name(BUILT_IN[settings.look])
         Label(page, (left, y + 27, room, 32), name, 24, palette.GOLD, outline=True)
         box = left, y + 62, room, 34
-        Button(page, box, _("Characters"), lambda: app.push(CharacterScreen(app)), size=16)
+        Button(page, box, _("Characters"), partial(self._press, "Characters"), size=16)
 
     def dim_background(self, surface: pygame.Surface) -> None:
         surface.blit(self._shade)
@@ -98,12 +93,6 @@ def open_title(app: App) -> None:
     backdrop = Backdrop(app)
     app.push(backdrop)
     app.push(Title(app, backdrop))
-
-
-def _editor(app: App) -> Menu:
-    from game.view.editor.scene import Editor  # its file locks are slow to import
-
-    return Editor(app)
 
 
 @lru_cache(maxsize=1)
