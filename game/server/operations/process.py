@@ -1,10 +1,12 @@
 """A server as a process: starting, signals and stopping."""
 
+import ctypes
 import gc
 import importlib.util
 import logging
 import os
 import signal
+import sys
 import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
 def serve(config: Config) -> None:
     """Run until told to stop. Raises Failure or FileError if the server cannot start."""
     allow_many_sockets()
+    if sys.platform == "win32":  # where a wait on sockets would otherwise end up to 16 ms late
+        ctypes.windll.winmm.timeBeginPeriod(1)
     with ExitStack() as stack:
         writer = stack.enter_context(closing(LogWriter()))
         logging.basicConfig(level=logging.WARNING if config.private else logging.INFO, handlers=[writer])
