@@ -19,14 +19,16 @@ SHORTEST_BATCH = 4  # ms, so that no room sends more than 250 times a second
 _SEATS = 64, 192
 _BUSY = 0.5, 0.8  # shares of a core
 _REVIEW_INTERVAL = 1.0  # seconds
-_STEP = 3  # ms; each change costs a message to everyone
+_STEP = 3  # ms
+_WOBBLE = 6  # ms by which a promise may be too long, since each change costs a message to everyone
 
 
 class Pacer:
     def __init__(self) -> None:
         self.busy = 0.0  # the share of a core that the server has lately used
-        self.promised = SHORTEST_BATCH  # the longest batch that clients have been told to expect, in ms
-        self.batch = SHORTEST_BATCH  # the one in use
+        self.batch = SHORTEST_BATCH  # ms
+        self.promised = SHORTEST_BATCH  # the ms that clients are told to allow: a batch, and working through it
+        self._next_batch = SHORTEST_BATCH
         self.tick_due = -math.inf
         self._ran_at = self._review_due = -math.inf
 
@@ -58,8 +60,11 @@ class Pacer:
         load = max(_share(seats, *_SEATS), _share(self.busy, *_BUSY), 0)
         steps = math.ceil(load * (LONGEST_BATCH - SHORTEST_BATCH) / _STEP)
         # It comes down a step at a time, since a shorter batch makes the server busier again.
-        wanted = min(max(SHORTEST_BATCH + steps * _STEP, self.promised - _STEP), LONGEST_BATCH)
-        self.batch, self.promised = min(self.promised, wanted), wanted
+        wanted = min(max(SHORTEST_BATCH + steps * _STEP, self._next_batch - _STEP), LONGEST_BATCH)
+        self.batch, self._next_batch = min(self._next_batch, wanted), wanted
+        needed = wanted + int(wanted * min(self.busy, 1))
+        if not self.promised - _WOBBLE <= needed <= self.promised or wanted == SHORTEST_BATCH:
+            self.promised = needed
 
 
 def _share(value: float, least: float, most: float) -> float:

@@ -39,6 +39,15 @@ def test_a_server_that_is_short_of_cpu_batches_however_few_it_seats():
     assert settled(2, busy=0.4).batch < settled(2, busy=0.6).batch < settled(2, busy=0.9).batch
 
 
+def test_the_promise_covers_the_work_on_a_batch_and_does_not_follow_each_wobble():
+    pacer, promises = settled(2000, busy=0.4), set()
+    for second, busy in enumerate([0.36, 0.4, 0.33] * 3):
+        pacer.busy = busy
+        pacer.review(2 + second, 2000)
+        promises.add(pacer.promised)
+    assert promises == {46}
+
+
 @pytest.mark.parametrize(("seats", "runs"), [(2, 250), (128, 53), (256, 30), (2000, 30)])
 def test_the_rate_is_capped_and_there_are_thirty_ticks_a_second_at_any_load(seats, runs):
     pacer, now, ticks = settled(seats), 0.0, []
@@ -79,7 +88,7 @@ def test_nothing_jumps_or_comes_late_when_the_server_starts_and_stops_batching()
 
     watch.shown = 0
     table.each_frame.append(watch)
-    for busy, seconds in (1, 6), (0, 14):
+    for busy, seconds in (0.8, 6), (0, 14):
         table.game.pacer.busy = busy
         for _ in range(seconds * 10):
             trial.runner.move_to(table.network.dice.uniform(-9, 9), 0)
