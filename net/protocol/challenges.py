@@ -47,5 +47,5 @@ class Challenges:
         """
         clock = self._clock
         lost = repair and any(clock.rtt + _OVERDUE < now - sent < _MEMORY for sent in self._open.values())
-        most = min(clock.trips) + _USUAL_SPREAD if clock.trips else 0.0
+        most = clock.quickest + _USUAL_SPREAD if clock.trips else 0.0
         return clock.rtt + min(2 * clock.jitter + repair * lost, most)

@@ -14,14 +14,14 @@ Clock = Callable[[], float]  # seconds, from any zero
 
 
 class PeerClock:
-    __slots__ = ("_offsets", "jitter", "latest", "offset", "rtt", "trips")
+    __slots__ = ("_offsets", "jitter", "latest", "offset", "quickest", "rtt", "trips")
 
     def __init__(self) -> None:
         # Oldest first. Arrays keep the samples together in memory, which a busy server notices.
         self.trips = array("d")
         self._offsets = array("d")
         self.rtt = 0.0  # the median of recent round trips
-        self.latest = 0.0
+        self.latest = self.quickest = 0.0
         self.jitter = 0.0  # how much longer than `rtt` nine trips in ten stay within
         self.offset = 0.0  # the peer's clock minus ours
 
@@ -38,7 +38,7 @@ class PeerClock:
         trips = self.trips
         # A sample is wrong by at most half its trip. If two cannot both be right, a clock has jumped.
         disagreement = abs(offset - self.offset) - 0.05
-        if trips and disagreement > trip / 2 and disagreement > (trip + min(trips)) / 2:
+        if trips and disagreement > trip / 2 and disagreement > (trip + self.quickest) / 2:
             self.forget()
         self.add_sample(trip, offset)
 
@@ -52,7 +52,7 @@ class PeerClock:
         offsets.append(offset)
         ranked = sorted(trips)
         last = len(ranked) - 1
-        self.latest = trip
+        self.latest, self.quickest = trip, ranked[0]
         self.rtt = ranked[last // 2]
         self.jitter = ranked[last * 9 // 10] - self.rtt
         self.offset = offsets[trips.index(ranked[0])]
