@@ -46,4 +46,4 @@ class Flipbook:
         for name, colour, (x, y), sizes, born, life, drop in clips:
             if (progress := (now - born) / life) < 1:
                 sprite = sprites.item(name, colour, sizes[int(progress * len(sizes))])
-                yield sprite.at(*self._camera.to_screen(x, y + drop * progress**2))
+                yield self._camera.place(sprite, x, y + drop * progress**2)

@@ -40,7 +40,7 @@ class TerrainPainter:
         self._context = context
         self._kegs = Kegs(context)
         flipbook = partial(Flipbook, context.effects, context.camera)
-        self._scorches, self._bubbles, self._slabs, self._props = map(flipbook, (6, 8, 64, 12))
+        self._scorches, self._bubbles, self._slabs, self._props = map(flipbook, (4, 8, 64, 12))
         self._random = random.Random(0)
         self._bubble_at = 0.0
 
@@ -152,12 +152,12 @@ class TerrainPainter:
             return
         pad, landing = min(launches, key=lambda launch: math.dist(launch[0], here))
         if math.dist(pad, here) < _GUIDE_RANGE:
-            layers.ground.append(item("landing").at(*camera.to_screen(*landing)))
+            layers.ground.append(camera.place(item("landing"), *landing))
             for bead in range(_BEADS):
                 share = (bead + context.effects.now * 2 % 1) / _BEADS
                 x, y = pygame.Vector2(pad).lerp(landing, share)
                 y -= 4 * share * (1 - share) * SPRING_HEIGHT / TILT
-                layers.ground.append(item("bead").at(*camera.to_screen(x, y)))
+                layers.ground.append(camera.place(item("bead"), x, y))
 
     def _bubble(self) -> None:
         """Liquid moves, which sets it apart from a floor of that colour."""

@@ -1,5 +1,6 @@
 """Fire vents that glow and burn. They keep the player's own time, by which the server judges a burn."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
@@ -11,6 +12,8 @@ from game.sim.units import Point
 from game.view.humans.context import DrawContext, Layers
 from game.view.palette import GOLD, WHITE
 
+MOST_IN_FULL = 16  # of each mark; those further from the player are drawn small
+_FAR_JET = 0.6
 _HEATS, _JETS = 3, 3  # pictures of each
 _FLICKER = 70  # ms for each picture of a flame
 _FLARE = 50  # ms for each step by which a flame shoots up or dies down
@@ -28,7 +31,7 @@ def picture_jobs(context: DrawContext) -> Iterator[Callable[[], object]]:
     item = context.art.sprites.item
     yield from (partial(item, f"hot-vent-{heat}") for heat in range(_HEATS))
     for jet in range(_JETS):
-        yield partial(item, f"jet-{jet}", WHITE, _PILOT)
+        yield from (partial(item, f"jet-{jet}", WHITE, size) for size in (_PILOT, _FAR_JET))
         yield from (partial(item, f"jet-{jet}", squash=height) for height in _HEIGHTS)
 
 
@@ -47,10 +50,17 @@ def paint(layers: Layers, context: DrawContext) -> None:
             above = [item(f"jet-{jet}", WHITE, _PILOT) for jet in range(_JETS)]
         else:
             above = [item("spark", GOLD, size) for size in (0.4, 0.6, 0.8)]
-        for index, (x, y) in enumerate(places):
-            if camera.sees(x, y):
-                at, step = camera.to_screen(x, y), (tick + index) % _JETS
-                layers.ground.append(grate.at(*at))
-                if heat < _HEATS - 1:  # a spark that rises from the grate
-                    at = camera.to_screen(x + ((tick // _JETS + index) % 3 - 1) * 0.2, y - 0.25 - 0.2 * step)
-                layers.walls.append((y, [above[step].at(*at)]))
+        left, top, right, bottom = camera.view
+        seen = [at for at in places if left < at[0] < right and top < at[1] < bottom]
+        if len(seen) > MOST_IN_FULL:
+            seen.sort(key=partial(math.dist, context.effects.focus or (camera.x, camera.y)))
+            sign = item(f"jet-{tick % _JETS}", WHITE, _FAR_JET) if wait <= 0 else item("ember")
+            layers.ground += [camera.place(sign, x, y) for x, y in seen[MOST_IN_FULL:]]
+        for x, y in seen[:MOST_IN_FULL]:
+            step = (tick + int(x + 2 * y)) % _JETS
+            layers.ground.append(camera.place(grate, x, y))
+            if heat < _HEATS - 1:  # a spark that rises from the grate
+                spark = x + ((tick // _JETS + int(y)) % 3 - 1) * 0.2, y - 0.25 - 0.2 * step
+                layers.ground.append(camera.place(above[step], *spark))
+            else:
+                layers.walls.append((y, [camera.place(above[step], x, y)]))
