@@ -32,9 +32,9 @@ def seen(player, kind):
 @pytest.mark.parametrize("attacker", ["monk", "master"])
 def test_a_launch_is_predicted_at_its_full_length_and_shown_once(attacker):
     table, ann, bo = duel(lambda: Weather(rtt=0.15), attacker)
-    table.place((ann, -2, 0), (bo, -8, 0))
+    table.place((ann, -2, 2), (bo, -8, 2))
     batter(table, ann, 200)
-    bo.attack(-2.5, 0)
+    bo.attack(-2.5, 2)
     table.run_until(lambda: seen(ann, events.Launched))
     assert ann.world.latest.fighters[ann.me.id].percent == 200  # the server's word is still on its way
     predicted = ann.me.state.position(10**9)

@@ -14,7 +14,7 @@ from game.sim import facts, motion
 from game.sim.arena.crumbling import MOST_RINGS, crumbling
 from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import DEEP_WATER, PIT, PITS
-from game.sim.combat.characters import Area, Character, Impact
+from game.sim.combat.characters import Area, Character, Impact, Slot, Wall
 from game.sim.combat.hazards import direction
 from game.sim.facts import Fact, KnockedBack, Phase
 from game.sim.fighter import Fighter, to_percent
@@ -34,21 +34,26 @@ LAUNCH_GROWTH = Setting("launch_growth", 1, 0, 10)
 HANG_TIME = Setting("hang_time", 0.3, 0, 1)
 
 CRACK_TIME = 2500  # ms for which ground is cracked before it falls
-_PUSH_PER_DAMAGE, _OWN_PUSH = 0.048, 0.35  # units for a point of damage, and the share of a part's own push
+_USUAL_DAMAGE, _USUAL_PUSH = 25, 1.2  # a plain hit, and the units that it throws before any growth
+_DAMAGE_POWER = 0.7  # under 1, because a heavy hit adds more to the percentage too
+_OWN_PUSH = 0.45  # the share of a part's own push that is added
 _FRESH = 0.7  # the growth at 0%
 _LONGEST_PUSH = 16  # units
-_UNGUARDABLE = 0.75  # multiplies the push of an area or a grab, or on a small platform they would rule
+_WEIGHT_POWER, _BUILDER = 0.8, 0.8
+_UNGUARDABLE = 0.5  # multiplies the push of an area or a grab, or on a small platform they would rule
 _REELING = 0.75  # the share of a flight that cannot be cut short
 
 
 def weight(character: Character) -> float:
-    """1 for 100 health. A tougher character flies less far."""
-    return math.sqrt(character.health / 100)
+    """1 for 100 health. A tough character flies less far, and one who can raise a wall to stop at, further."""
+    parts = (part for slot in Slot if (ability := character.ability(slot)) for part in ability.parts)
+    builds = any(type(part) is Wall for part in parts)
+    return math.pow(character.health / 100, _WEIGHT_POWER) * (_BUILDER if builds else 1)
 
 
 def reach_of(world: "World", victim: Fighter, part: Impact) -> float:
     """The units that a hit would throw this fighter."""
-    strength = _PUSH_PER_DAMAGE * part.damage + _OWN_PUSH * part.push
+    strength = _USUAL_PUSH * math.pow(part.damage / _USUAL_DAMAGE, _DAMAGE_POWER) + _OWN_PUSH * part.push
     strength *= _UNGUARDABLE if part.grab or type(part) is Area else 1
     # Squared, so that nobody is out in the first seconds, and yet a late hit is the end.
     growth = _FRESH + LAUNCH_GROWTH.of(world.rules) * (victim.percent + to_percent(part.damage)) / 100
