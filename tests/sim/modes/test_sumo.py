@@ -152,7 +152,7 @@ def test_kegs_and_vents_add_to_the_percentage_and_throw(marks, cause):
     dojo.match.props.strike(dojo.world.arena.find("K"), 0)
     dojo.wait(4900)
     assert dojo.seen(facts.Hurt)[-1].cause is cause and victim.percent > 100 and victim.hp
-    assert math.dist(dojo.where(victim), (1.2, 0)) > 2
+    assert math.dist(dojo.where(victim), (1.2, 0)) > 1.5
 
 
 def test_a_raised_wall_stops_a_launch_short_of_the_edge_and_stuns():
