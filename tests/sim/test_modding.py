@@ -67,7 +67,7 @@ def test_every_key_is_listed_with_its_default_and_range():
     keys = {
         field.name: allowed(field.type)
         for field in fields
-        if field.name not in ("character", "characters", "arenas")
+        if field.name not in ("character", "characters", "enemy", "enemies", "arenas")
     }
     assert {key: bounds for key, _, bounds in rows} == keys
     defaults = tomllib.loads("\n".join(f"{key} = {default}" for key, default, _ in rows))

@@ -56,7 +56,7 @@ class Dojo:
 
     def put(self, fighter, x, y):
         self.match.record(
-            facts.Spawned(self.now, fighter.id, *to_steps(x, y), self.rules.playable.index(fighter.character))
+            facts.Spawned(self.now, fighter.id, *to_steps(x, y), self.rules.place_in_cast(fighter.character))
         )
 
     def wait(self, time):

@@ -66,7 +66,7 @@ class Table(table.Table):
         """Put fighters at (player, x, y), and let everyone see them there."""
         match = self.room.match
         for player, x, y in placings:
-            character = self.world.rules.playable.index(self.world.fighters[player.me.id].character)
+            character = self.world.rules.place_in_cast(self.world.fighters[player.me.id].character)
             match.record(Spawned(match.now, player.me.id, *to_steps(x, y), character))
         self.run(1)
 

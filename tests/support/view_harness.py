@@ -69,7 +69,7 @@ class ViewHarness:
     def put(self, id, x, y):
         self.connection.time += 1  # a life is known by the instant at which it began
         self.player.update()
-        character = self.match.world.rules.playable.index(self.match.world.fighters[id].character)
+        character = self.match.world.rules.place_in_cast(self.match.world.fighters[id].character)
         self.match.record(facts.Spawned(self.match.now, id, *to_steps(x, y), character))
 
     def use(self, fighter, x, y, slot=Slot.ATTACK):

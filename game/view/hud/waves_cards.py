@@ -10,6 +10,7 @@ from game.sim.modes.base import FULL_PARTY
 from game.sim.modes.waves import Waves, plan
 from game.sim.modes.waves.horde import is_raging
 from game.sim.modes.waves.offerings import may_choose
+from game.sim.modes.waves.revival import SECOND_WINDS
 from game.view import palette
 from game.view.art import enemies
 from game.view.hud import minimap, score_bar, sides
@@ -39,7 +40,8 @@ def lay_out(gui: Gui, world: ClientWorld, mode: Waves, subject: DrawnFighter | N
     )
     gui.lay(gui.card(_paint_wave, progress.wave, under), (left, MARGIN), "topleft")
     gui.lay(_middle(gui, world, mode), (left + _WAVE + _GAP, MARGIN), "topleft")
-    gui.lay(gui.card(_paint_winds, progress.second_winds), (left + score_bar.WIDTH, MARGIN), "topright")
+    winds = progress.second_winds if mode.state else round(SECOND_WINDS.of(world.rules))
+    gui.lay(gui.card(_paint_winds, winds), (left + score_bar.WIDTH, MARGIN), "topright")
     top = _lay_party(gui, world, subject)
     if subject and subject.state.boons:
         gui.lay(gui.card(_paint_boons, subject.state.boons), (MARGIN, top), "topleft")

@@ -14,7 +14,7 @@ _MODES = {
     "hill": (N_("Shrine"), N_("Blue against red. Hold the moving shrine to score.")),
     "hill-solo": (N_("Shrine, no teams"), N_("Everyone for themselves. Stand at the shrine alone to score.")),
     "flag": (N_("Steal the scroll"), N_("Bring the other team's scroll home, and guard your own.")),
-    "waves": (N_("Waves"), N_("Alone or with friends against the horde. Pick a boon after each wave.")),
+    "waves": (N_("Waves"), N_("Alone or with friends against the horde. Bots are your allies.")),
     "classic": (N_("Classic"), N_("The book's brawl: slow, long range, and you stand to attack.")),
 }
 _ARENAS = {

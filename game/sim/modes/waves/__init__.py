@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from game.sim.match import Match
     from game.sim.world import World
 
+STARTING_WAVE = Setting("starting_wave", 1, 1, 100, int)
 BREAK_TIME = Setting("break_time", 25, 3, 600)
 MOST_SECOND_WINDS = 3  # that bosses can earn
 _BEAT = 100  # ms
@@ -36,7 +37,14 @@ _GUST = Area(push=5, stun=1.2)  # of a second wind
 
 
 class Waves(Mode):
-    settings = (plan.BOSS_EVERY, plan.WAVE_SIZE, BREAK_TIME, revival.REVIVE_TIME, revival.SECOND_WINDS)
+    settings = (
+        STARTING_WAVE,
+        plan.BOSS_EVERY,
+        plan.WAVE_SIZE,
+        BREAK_TIME,
+        revival.REVIVE_TIME,
+        revival.SECOND_WINDS,
+    )
     respawns = False
     cooperative = needs_characters = follows_fighters = True
     score_heading = N_("Waves")
@@ -128,7 +136,6 @@ class Waves(Mode):
 
     def start_fight(self, match: "Match") -> None:
         self._draft.second_winds = round(revival.SECOND_WINDS.of(match.world.rules))
-        self._draft.wave, self._draft.break_until = 0, match.now  # the first beat with a party starts wave 1
         match.schedule_in_phase(match.now, self._beat)
 
     def follow(self, match: "Match", fighter: Fighter, fact: Fact) -> None:
@@ -161,7 +168,9 @@ class Waves(Mode):
             self._offerings.catch_up(match, fighter)
             self._powers.advance(match, fighter)
         enemies = [fighter for fighter in world.fighters.values() if fighter.npc and fighter.hp]
-        if draft.break_until:
+        if not self.state:
+            self._start_wave(match, round(STARTING_WAVE.of(world.rules)))
+        elif draft.break_until:
             self._rest(match, party)
         elif not (enemies or draft.to_come):
             self._clear_wave(match)
@@ -174,6 +183,11 @@ class Waves(Mode):
         if self.is_decided(world) or now >= self._stood_at + _LAST_GASP:
             match.end_match()
 
+    def _start_wave(self, match: "Match", wave: int) -> None:
+        self._draft.wave, self._draft.since, self._draft.break_until = wave, match.now, 0
+        self._horde.start_wave(match)
+        match.announce("boss" if plan.bosses_of(match.world.rules, wave) else "wave", number=wave)
+
     def _rest(self, match: "Match", party: list[Fighter]) -> None:
         draft, now = self._draft, match.now
         if not all(fighter.hp for fighter in party):  # the arena itself is still dangerous
@@ -182,11 +196,7 @@ class Waves(Mode):
         if now >= draft.break_until:
             self._offerings.close(match, party)
             revival.restore(match)
-            draft.wave, draft.since, draft.break_until = draft.wave + 1, now, 0
-            self._horde.start_wave(match)
-            match.announce(
-                "boss" if plan.bosses_of(match.world.rules, draft.wave) else "wave", number=draft.wave
-            )
+            self._start_wave(match, draft.wave + 1)
         elif any(may_choose(fighter, draft) for fighter in party):
             self._offerings.serve(match, party)
         else:
