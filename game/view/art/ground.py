@@ -207,7 +207,10 @@ class Ground:
 
     def _depths(self, kind: str, tiles: list[Tile]) -> Iterator[Mark]:
         """Clouds, molten metal or whirlpools."""
-        name, spacing = ("chasm", 3) if kind == PIT else ("swell", 2)
+        name, detail, spacing = ("chasm", "fleck", 3) if kind == PIT else ("swell", "wavelet", 2)
+        for col, row in tiles if self._theme.variants(detail) else ():  # so that a small pool is not flat
+            if (luck := scatter(col, row, 5)) % 3:
+                yield self._theme.pick(detail, col, row), col + 0.3 + luck % 41 / 100, row + 0.6
         for col, row in tiles:
             if row % 2 == 0 and (col + row // 2) % spacing == 0:
                 luck, sprite = scatter(col, row, 4), self._theme.pick(name, col, row)
