@@ -130,6 +130,8 @@ class Hud:
             self.picker.update(dt)
         if self.record_keeper:
             self.record_keeper.update(dt)
+            if self.record_keeper.is_due and not self._prepared:
+                self.record_keeper.save()
         if self.chat and self._player:
             connection, link = self._player.connection, self._player.link
             self.chat.update(dt)
@@ -139,7 +141,7 @@ class Hud:
     def draw(self, surface: pygame.Surface) -> None:
         """What takes long to paint, such as the results, appears whole a few frames late."""
         can_wait, self._prepared = self._prepared and self._late < _MOST_LATE, False
-        if self._lay_out_within(_BUDGET if can_wait else math.inf):
+        if self._lay_out_within(_BUDGET if can_wait else math.inf, strict=True):
             self._late, self._awaited = 0, False
             self._gui.draw(surface)
         else:
@@ -150,18 +152,20 @@ class Hud:
             minimap.draw_marks(surface, area, self._gui.scale, world, self._camera, self._subject, pointers)
 
     def prepare(self, seconds: float) -> None:
-        """Between frames, it paints the cards that are awaited, or else some that will be."""
+        """Between frames, it paints the cards that are awaited, saves the record, or paints ahead."""
         self._prepared = True
         if self._awaited:
             self._awaited = not self._lay_out_within(max(seconds, _BUDGET))
             self._gui.abandon()
+        elif self.record_keeper and self.record_keeper.is_due:
+            self.record_keeper.save()
         else:
             self._board.prepare(self._gui, self._world)
 
-    def _lay_out_within(self, seconds: float) -> bool:
+    def _lay_out_within(self, seconds: float, strict: bool = False) -> bool:
         if self._language != language():
             self.resize(self._size)
-        self._gui.budget = seconds
+        self._gui.budget, self._gui.strict = seconds, strict
         try:
             self._lay_out()
         except OutOfTime:

@@ -139,6 +139,8 @@ class Gui:
         self._laid: list[tuple[pygame.Surface, pygame.Rect]] = []
         self._drawn = self._laid.copy()
         self.budget = math.inf  # seconds that may go on painting, after which `card` raises OutOfTime
+        self.strict = False  # then it does not start a card that may not fit either
+        self._costs: dict[object, float] = {}  # the seconds that each painter last took
 
     def blank(self, width: float, height: float) -> Card:
         return Card(self.scale, width, height)
@@ -167,11 +169,12 @@ class Gui:
         """What `paint(gui, ...)` gives, which must depend on nothing but its arguments."""
         key = paint, args, *named.items()
         if not (card := self._kept.get(key) or self._used.get(key)):
-            if self.budget <= 0:
+            if self.budget <= (self._costs.get(paint, 1) if self.strict else 0):
                 raise OutOfTime
-            spent_by = time.perf_counter() + self.budget
+            budget, started = self.budget, time.perf_counter()
             card = paint(self, *args, **named)
-            self.budget = spent_by - time.perf_counter()
+            self._costs[paint] = time.perf_counter() - started
+            self.budget = budget - self._costs[paint]
         self._used[key] = card
         return card
 

@@ -22,6 +22,7 @@ class RecordKeeper:
         self._tell = tell
         self._profile: Profile | None = None
         self._unsaved: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.is_due = False  # whether it is time to `save`
         # Of this match:
         self._played: defaultdict[str, float] = defaultdict(float)  # seconds, by character
         self._counted: Counter[str] = Counter()
@@ -33,7 +34,7 @@ class RecordKeeper:
         world, me = self._world, self._world.me
         if world.phase is Phase.LOBBY:
             self._start_match(saw_start=False)
-            self.save()
+            self._fall_due()
             return
         if not (me and world.rules.has_characters):
             return
@@ -42,8 +43,8 @@ class RecordKeeper:
             return
         if world.phase is Phase.COUNTDOWN and world.round == 1:
             self._start_match(saw_start=True)
-        if not me.alive:  # a quiet moment, and a frame after the fall, which has enough to paint
-            self.save()
+        if not me.alive:  # a quiet moment
+            self._fall_due()
         for event in world.events:
             self._count(me.character, _deeds(event, me))
         if world.phase is Phase.FIGHT and me.alive:
@@ -52,6 +53,7 @@ class RecordKeeper:
             self._finish_match(me)
 
     def save(self) -> None:
+        self.is_due = False
         if self._unsaved:
             self._profile = self._profile or Profile()
             self._profile.add(self._unsaved)
@@ -87,6 +89,9 @@ class RecordKeeper:
             self._unsaved[me.character]["best_wave"] = wave
             self.save()
 
+    def _fall_due(self) -> None:
+        self.is_due = bool(self._unsaved)
+
     def _start_match(self, saw_start: bool) -> None:
         self._played.clear()
         self._counted.clear()
@@ -107,7 +112,7 @@ class RecordKeeper:
             totals.update(knock_outs=me.kills, falls=me.deaths)
             self._count(favourite, totals - self._counted)
         self._start_match(saw_start=False)
-        self.save()
+        self._fall_due()
 
 
 def _deeds(event: events.Event, me: DrawnFighter) -> dict[str, int]:
