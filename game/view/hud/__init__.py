@@ -36,6 +36,7 @@ from net import State
 
 _SCROLL_ROWS = 3
 _BUDGET = 0.0015  # seconds of a frame for painting cards, if `prepare` is there to paint the rest
+_SAVE_WAIT = 1.0  # seconds for which the record is left to `prepare`, which a minimised window never calls
 _MOST_LATE = 12  # frames in a row that may show an old HUD
 _SIDEBAR_RISE = 150  # the awards and the picker start at least this far above the middle
 
@@ -79,6 +80,7 @@ class Hud:
         self._scores_held = self._had_ring = False
         self._prepared, self._awaited = False, True  # the second: whether cards are waiting to be painted
         self._late = 0  # frames
+        self._unsaved_for = 0.0  # seconds
         self.resize(size)
 
     @property
@@ -130,7 +132,8 @@ class Hud:
             self.picker.update(dt)
         if self.record_keeper:
             self.record_keeper.update(dt)
-            if self.record_keeper.is_due and not self._prepared:
+            self._unsaved_for = self._unsaved_for + dt if self.record_keeper.is_due else 0
+            if self._unsaved_for > (_SAVE_WAIT if self._prepared else 0):
                 self.record_keeper.save()
         if self.chat and self._player:
             connection, link = self._player.connection, self._player.link

@@ -24,7 +24,8 @@ _REEL, _FLASH, _LOW_DETAIL_BAR_TIME = 0.28, 0.08, 1.0  # seconds after a hit
 _DROP = 0.18  # seconds in which a fighter falls into the arena
 _BLOCK, _PARRY = 0.16, 0.3  # seconds
 _SHUDDER, _SHUDDER_REACH = 0.1, 0.07  # seconds and units, after a hit
-_LOW_DETAIL_STEP = 1 / 24  # seconds between the updates of one of a crowd, which still moves in every frame
+# Seconds between the updates of another's animation, and in a crowd. Its place changes in every frame.
+_STEP, _LOW_DETAIL_STEP = 1 / 72, 1 / 24
 _AFTERIMAGE = 0.95  # units behind a dash
 
 
@@ -41,7 +42,7 @@ class BaseHuman(pygame.sprite.Sprite):
         self._streak: Streak | None = None
         self.effects: list[str] = []  # the names of those that are not over
         self._unseen = 0.0  # seconds since the last full update
-        self._turn = -1  # at low detail, the step in which that was
+        self._turn = -1  # the step in which that was
         self.clear_sprites()
 
     @property
@@ -103,8 +104,9 @@ class BaseHuman(pygame.sprite.Sprite):
         fighter, context, animator = self.fighter, self._context, self.animator
         effects, before = context.effects, animator.strides
         self._unseen += dt
-        if effects.low_detail and not (self._streak or animator.height or fighter is context.subject):
-            turn = int(effects.now / _LOW_DETAIL_STEP + fighter.id * 0.37)  # which spreads them over frames
+        if not (self._streak or animator.height or fighter is context.subject):
+            step = _LOW_DETAIL_STEP if effects.low_detail else _STEP
+            turn = int(effects.now / step + fighter.id * 0.37)  # which spreads them over frames
             if turn == self._turn and dt:
                 return
             self._turn = turn
