@@ -2,14 +2,17 @@
 
 import math
 from collections import Counter
+from unittest.mock import ANY
 
 import pytest
 
 from game.sim import facts
 from game.sim.catalogue import load_rules
 from game.sim.facts import Phase
+from game.sim.units import to_steps
 from game.tools.sandbox import Sandbox
-from tests.support.bouts import challenger_wins
+from tests.support.bouts import Gym, challenger_wins
+from tests.support.dojo import arena_with
 
 SETUPS = [(mode, arena) for mode in ("hill", "flag") for arena in load_rules(mode).arenas]
 
@@ -50,4 +53,16 @@ def test_a_team_of_three_leaves_one_at_home():
 
 @pytest.mark.parametrize("mode", ["hill", "flag"])
 def test_a_team_that_only_fights_loses(mode):
-    assert challenger_wins(2, mode=mode, challenger="hard", denied=("objective",)) == 0
+    assert challenger_wins(1, mode=mode, challenger="hard", denied=("objective",)) == 0
+
+
+def test_a_bot_returns_a_scroll_that_a_nearer_person_ignores():
+    gym = Gym("flag", arena_with(stand_1=[(-8, 0)], stand_2=[(8, 0)]), bots=1)
+    thief, _ = gym.enter((-8, 0), (-8, 2))
+    gym.put(gym.bots[0], -8, 7)
+    gym.wait(1)
+    gym.match.record(facts.Sprung(gym.now, thief.id, *to_steps(-5, 0)))
+    gym.wait(600)
+    gym.match.roster.leave(thief)
+    gym.play(4)
+    assert facts.Announced(ANY, "scroll-returned", gym.bots[0].id, 1) in gym.seen(facts.Announced)

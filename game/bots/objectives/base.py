@@ -33,8 +33,8 @@ class Objective:
         return [(fighter, at) for fighter, side, at in standing if side == me.side and fighter is not me]
 
     def rank(self, here: Point, place: Point) -> int:
-        """How many allies are nearer to a place."""
-        return sum(math.dist(at, place) < math.dist(here, place) for _, at in self.allies())
+        """How many allied bots are nearer to a place. A person may have other plans."""
+        return sum(math.dist(at, place) < math.dist(here, place) for ally, at in self.allies() if ally.bot)
 
     def post(self, here: Point) -> Post | None:
         """Asked at each decision. None leaves the bot free to hunt."""

@@ -42,11 +42,13 @@ def guide(
 def throw_guide(
     world: ClientWorld, me: DrawnFighter, target: Point, camera: Camera, sprites: SpriteCache
 ) -> list[Blit]:
-    """For a carrier: rings round the ally who would catch a throw, or a small one where it would land."""
+    """For a carrier: a mark round the ally who would catch a throw, or where it would land."""
     end, receiver = aim_throw(world.latest, me.state, target, int(me.time))
     if ally := receiver and world.fighters.get(receiver.id):
         return [sprites.item("target", GOLD, 2.4).at(*camera.to_screen(ally.x, ally.y))]
-    return [sprites.item("target", RED if world.arena.is_pit(*end) else GOLD).at(*camera.to_screen(*end))]
+    return [
+        sprites.item("target", RED if world.arena.is_pit(*end) else GOLD, 1.6).at(*camera.to_screen(*end))
+    ]
 
 
 def _marks(world: ClientWorld, me: DrawnFighter, angle: float, distance: float, piercing: bool) -> list[Mark]:
