@@ -58,7 +58,7 @@ def test_a_team_that_only_fights_loses(mode):
 
 def test_a_bot_returns_a_scroll_that_a_nearer_person_ignores():
     gym = Gym("flag", arena_with(stand_1=[(-8, 0)], stand_2=[(8, 0)]), bots=1)
-    thief, _ = gym.enter((-8, 0), (-8, 2))
+    thief, _ = gym.enter((-8, 0), (-5, 1.2))
     gym.put(gym.bots[0], -8, 7)
     gym.wait(1)
     gym.match.record(facts.Sprung(gym.now, thief.id, *to_steps(-5, 0)))

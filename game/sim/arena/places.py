@@ -15,6 +15,7 @@ _PLAIN = ".,_" + SHRINE + STANDS
 _CHOSEN_PAIRS = 2  # of places for the shrine, besides the middle
 _SHRINE_GAP, _STAND_GAP = 9, 26  # tiles; further apart than this is no better
 _FROM_SPAWN = 5  # tiles between a team's spawns and its stand
+_MOST_CANDIDATES = 1000  # to weigh more would hold up a tick
 
 Distances = dict[Tile, int]
 
@@ -62,18 +63,21 @@ class _Survey:
         self._arena = arena
         spawns = [(arena.tile_at(*point), team) for point, team in arena.spawns]
         everyone = [tile for tile, _ in spawns]
-        self._from_teams = [
-            self._walk([tile for tile, team in spawns if team == number] or everyone) for number in (1, 2)
-        ]
+        first, second = ([tile for tile, team in spawns if team == number] or everyone for number in (1, 2))
+        from_first = self._walk(first)
+        self._from_teams = from_first, from_first if first == second else self._walk(second)
         floor = sorted(arena.main_floor)
         safe = [tile for tile in floor if arena.mark(tile) not in "".join(SPRINGS) + VENTS]
+        candidates = [tile for tile in safe if arena.mark(tile) in _PLAIN] or safe
+        if len(candidates) > _MOST_CANDIDATES:  # every second row and column, counted from the centre
+            even = [tile for tile in candidates if not any(int(along) % 2 for along in arena.centre(tile))]
+            candidates = even or candidates
         blank = " " * (arena.width + 4)
         rows = ["  " + "".join("." if mark in _PLAIN else " " for mark in row) for row in arena.rows]
         rows = [blank, blank, *rows, blank, blank]
         # For each candidate, up to 5 for the plain floor in the square of five tiles around it.
         self._room = {
-            (x, y): sum(row.count(".", x, x + 5) for row in rows[y : y + 5]) / 5
-            for x, y in [tile for tile in safe if arena.mark(tile) in _PLAIN] or safe
+            (x, y): sum(row.count(".", x, x + 5) for row in rows[y : y + 5]) / 5 for x, y in candidates
         }
 
     def middle(self) -> Tile:
@@ -105,12 +109,13 @@ class _Survey:
         return pairs
 
     def first_stand(self) -> Tile:
-        """Near the first team's spawns, and far from the middle."""
+        """Far from the middle, and near the first team's spawns unless the second shares them."""
         own, other = self._from_teams
         from_middle = self._walk([self.middle()])
 
         def merit(tile: Tile) -> float:
-            at_home = min(other[tile] - own[tile], _STAND_GAP // 2) - abs(own[tile] - _FROM_SPAWN) / 2
+            from_spawn = _STAND_GAP // 2 if own is other else _FROM_SPAWN
+            at_home = min(other[tile] - own[tile], _STAND_GAP // 2) - abs(own[tile] - from_spawn) / 2
             return 2 * self._room[tile] + min(from_middle[tile], _STAND_GAP // 2) + at_home
 
         return max(self._room, key=merit)

@@ -8,7 +8,7 @@ from game.sim.arena.places import shrines, stands
 from game.sim.catalogue import ARENAS, load_arena, load_rules
 from game.sim.modes import MODES
 from game.tools.sandbox import Sandbox
-from tests.support.bouts import maze
+from tests.support.bouts import grid, maze
 from tests.support.dojo import arena_with
 
 
@@ -43,6 +43,11 @@ def test_places_are_opposite_in_a_built_in_arena_and_a_stand_is_on_its_own_side(
     spawns = arena.find("1")
     assert sum(math.dist(first, tile) - math.dist(second, tile) for tile in spawns) < 0
     assert math.dist(first, second) > min(arena.width, arena.height) / 3
+
+
+def test_stands_are_far_apart_and_equally_far_from_a_single_spawn_in_a_corner():
+    first, second = stands(grid(lambda x, y: False))
+    assert math.dist(first, second) > 10 and abs(sum(first) - sum(second)) <= 1
 
 
 @pytest.mark.parametrize("mark", ["stand_1", "stand_2"])
