@@ -10,7 +10,7 @@ from game.view.art import outlines
 from game.view.art.effects import CHEST
 from game.view.art.pen import Pen, ScreenPen, bake
 from game.view.art.sprite_cache import SpriteCache
-from game.view.palette import GREEN, WHITE, Colour, lit, shaded
+from game.view.palette import GREEN, VIOLET, WHITE, Colour, lit, shaded
 
 _GOLDEN_ANGLE = 2.39996  # spreads any number of things evenly over a disc
 _PULSE = 0.3  # seconds
@@ -22,6 +22,8 @@ _WIND_RATE = 20  # frames a second
 def picture_jobs(part: Area, colour: Colour, sprites: SpriteCache) -> Iterator[Callable[[], object]]:
     if part.art == "caltrops":
         yield partial(bake, sprites, _caltrops, part.radius, colour)
+    elif part.art == "venom":
+        yield partial(bake, sprites, _puddle, part.radius)
     elif part.art == "whirlwind":
         for frame in range(_WIND_FRAMES):
             yield partial(bake, sprites, _spiral, part.radius, colour, frame)
@@ -45,6 +47,9 @@ def draw_ground(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
             _caltrops(pen, radius, colour, at, hazard.progress, math.ceil(size * 3) / 3)
     elif hazard.age < 0:
         return
+    elif hazard.art == "venom":
+        if size == 1:
+            pen.baked(at, _puddle, radius)
     elif hazard.art == "whirlwind":
         if size == 1:
             pen.baked(at, _spiral, radius, colour, int(pen.now * _WIND_RATE) % _WIND_FRAMES)
@@ -178,6 +183,18 @@ def _funnel(pen: Pen, radius: float, colour: Colour, frame: int) -> None:
         if level % 2 and size >= 0.9:
             dx, dy = outlines.polar((width + 0.3) * size, turn)
             pen.stamp("petal", x + dx, dy * 0.42, lift=lift, angle=level)
+
+
+def _puddle(pen: Pen, radius: float) -> None:
+    """It is violet, since green ground heals."""
+    rim = [
+        outlines.polar(radius * (0.8 + 0.06 * math.sin(n * math.tau / 8)), n * math.tau / 48)
+        for n in range(48)
+    ]
+    pen.fill(pen.place(rim, 0, 0), shaded(VIOLET, 0.35), shaded(VIOLET, 0.7))
+    for index in range(6):
+        bubble = pen.place(outlines.circle(0.1 + index % 3 * 0.05), *_spot(index, 6, radius * 0.8))
+        pen.fill(bubble, lit(VIOLET), shaded(VIOLET, 0.7))
 
 
 def _pond(pen: Pen, radius: float) -> None:

@@ -72,6 +72,7 @@ class EnemyHuman(SyncHuman):
             return
         x, y = context.camera.to_screen(fighter.x, fighter.y)
         layers.ground.append(sprites.shadow(self._girth).at(x, y + round(0.08 * sprites.scale)))
+        self._paint_ring(layers, x, y)
         y -= round(self._height(now) * sprites.scale)
         shown = self._picture
         if (risen := (now - self._spawned_at) / _RISE) < 1:

@@ -95,6 +95,16 @@ def test_a_lotus_heals_for_hits_and_a_jade_shield_returns():
     assert monk.is_under("shield", siege.now)
 
 
+def test_only_a_knock_out_at_close_quarters_heals():
+    siege = Siege()
+    (ann,) = siege.enter((0, 0))
+    ann.hp = 10
+    strike_down(siege.match, siege.summon("imp", 6, 0), by=ann.id)
+    assert ann.hp == 10
+    strike_down(siege.match, siege.summon("imp", 2, 0), by=ann.id)
+    assert ann.hp > 10
+
+
 def test_a_fan_of_areas_marks_each_way_and_strikes_once_where_they_overlap():
     siege = Siege()
     near, aside, between = siege.enter((0.5, 0), (4.6, 3.9), (5.6, 2))

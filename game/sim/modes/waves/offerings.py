@@ -31,7 +31,9 @@ class Offerings:
         names = sorted(
             BOONS, key=lambda n: (sum(_is_full(f, n) for f in party), n in last, match.dice.random())
         )
-        tiles = offering_tiles(match.world.arena.base, [fighter.position(match.now) for fighter in party])
+        tiles = offering_tiles(
+            match.world.arena.base, [f.position(at) for f in party for at in (match.now, math.inf)]
+        )
         self._progress.offerings = list(map(Offering, names[:OFFERINGS], tiles))
 
     def serve(self, match: "Match", party: list[Fighter]) -> None:

@@ -12,7 +12,7 @@ from game.sim.units import Point
 
 _CHOSEN_GATES = 6
 _OFFERING_GAP = 5  # tiles, which leaves room for what each says
-_ELBOW_ROOM = 1.6  # units; no offering appears under someone's feet
+_ELBOW_ROOM = 1.6  # units; no offering appears where someone stands or is going
 _MOST_TRIED = 600  # tiles
 
 

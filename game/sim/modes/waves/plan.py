@@ -18,7 +18,7 @@ _MOST_BOSSES = 2
 _MOST_AT_ONCE = 24
 _MOST_GATES = 4
 # The horde gains each of these boons once in so many waves.
-_HORDES_BOONS = {"might": 4, "swift": 7, "fury": 10}
+_HORDES_BOONS = {"might": 5, "swift": 7, "fury": 10}
 
 
 class Squad(NamedTuple):

@@ -1,4 +1,4 @@
-"""The boons that do something by themselves, and so are carried out by the server."""
+"""What the server does for a fighter: the boons that act by themselves, and the reward for a close fight."""
 
 import math
 from typing import TYPE_CHECKING
@@ -10,12 +10,14 @@ from game.sim.combat.hazards import direction
 from game.sim.fighter import Fighter
 from game.sim.modes.waves.plan import toughness
 from game.sim.modes.waves.progress import Progress
-from game.sim.units import milliseconds
+from game.sim.units import NOBODY, milliseconds
 
 if TYPE_CHECKING:
     from game.sim.match import Match
 
 BLAST_RADII = {"thunder": 2.4, "firecracker": 2.2, "second-wind": 5}  # by the name that is announced
+# A knock-out within so many units restores this share of health, or keeping away would always be best.
+_CLOSE, _CLOSE_HEAL = 3, 0.02
 _FUSE_TIME = 220  # ms, so that a chain of firecrackers is seen to run
 _LOTUS_SHARE = 0.07  # of the damage dealt, before the enemies' toughness
 _LEAST_HEAL = 5  # smaller ones are saved up, or each hit would bring a number and a sound
@@ -34,9 +36,10 @@ class Powers:
             shock = Area(damage=self._scaled(6 + 12 * count), push=1.4, stun=0.5)
             lands_at = fact.at + milliseconds(match.world.rules.dash_time)
             match.schedule_in_phase(lands_at, lambda match: blast(match, "thunder", fighter, fighter, shock))
-        elif type(fact) is facts.KnockedOut and fighter.npc and fact.cause is not facts.Cause.FALL:
-            by = match.world.fighters.get(fact.by)
-            if by and (count := held(by.boons, "firecracker")):
+        elif type(fact) is facts.KnockedOut and fighter.npc and (by := match.world.fighters.get(fact.by)):
+            if math.dist(by.position(fact.at), fighter.position(fact.at)) <= _CLOSE:
+                match.impacts.heal(by, NOBODY, round(by.character.health * _CLOSE_HEAL))
+            if fact.cause is not facts.Cause.FALL and (count := held(by.boons, "firecracker")):
                 bang = Area(damage=self._scaled(4 + 12 * count), push=0.8)
                 match.schedule_in_phase(
                     fact.at + _FUSE_TIME, lambda match: blast(match, "firecracker", fighter, by, bang)

@@ -7,7 +7,7 @@ from game.sim.fighter import Fighter
 from game.sim.modes.waves.places import resting_place
 from game.sim.modes.waves.progress import MOST_REVIVALS, Progress
 from game.sim.rules import Setting
-from game.sim.units import Point, milliseconds
+from game.sim.units import NOBODY, Point, milliseconds
 
 if TYPE_CHECKING:
     from game.sim.match import Match
@@ -43,6 +43,6 @@ def restore(match: "Match") -> None:
     """Everyone is up, and whole."""
     for fighter in match.world.contestants:
         if fighter.hp:
-            match.impacts.heal(fighter, 0, fighter.character.health)
+            match.impacts.heal(fighter, NOBODY, fighter.character.health)
         else:
             match.roster.revive(fighter, place_of(match.world, fighter), 1)
