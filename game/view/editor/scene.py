@@ -235,6 +235,8 @@ class Editor(Menu):
         self._told_of_draft = bool(error)
 
     def _status_words(self) -> tuple[str, palette.Colour]:
+        if self._width.rect.union(self._height.rect).collidepoint(self._pointer):
+            return _("The wheel changes the size too, and Shift makes it go by 8."), palette.PAPER
         problems, cursor = self.desk.problems, self.canvas.cursor
         pointed = next(
             (mode for mode, rect in self.modes.rects.items() if rect.collidepoint(self._pointer)), ""
