@@ -50,7 +50,10 @@ class WavesView(ModeView):
         elif event.what == "boon" and event.number < len(BOONS):
             effects.ring(here, palette.GOLD, 1.6)
             effects.scatter("star", palette.GOLD, here, count=7, reach=1.5, life=0.6, hop=0.9)
-            effects.call_out(_(list(BOONS.values())[event.number].title), palette.GOLD, fighter, 0.48, 1.4)
+            if fighter is self.world.me or not self._is_choosing:  # or it would hide what the offerings say
+                effects.call_out(
+                    _(list(BOONS.values())[event.number].title), palette.GOLD, fighter, 0.48, 1.4
+                )
         elif event.what == "revived":
             effects.ring(here, palette.GREEN, 1.8)
             effects.scatter("plus", palette.GREEN, here, count=6, reach=1.3, life=0.6, hop=0.9, sizes=POP)

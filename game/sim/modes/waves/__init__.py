@@ -47,7 +47,7 @@ class Waves(Mode):
     )
     respawns = False
     cooperative = needs_characters = follows_fighters = True
-    score_heading = N_("Waves")
+    score_heading = N_("Cleared")
     feats = (Feat("revives", N_("Most revives"), "revive"), Feat("bosses", N_("Boss slayer"), "boss"))
 
     @classmethod

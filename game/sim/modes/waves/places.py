@@ -47,10 +47,8 @@ def offering_tiles(arena: Arena, party: Sequence[Point]) -> list[Tile]:
     near = nearest[:_MOST_TRIED]
     free = {t for t in near if all(math.dist(arena.centre(t), place) > _ELBOW_ROOM for place in party)}
     for column, row in near:
-        clearing = (
-            (column + x, row + y) for y in (0, 1, -1) for x in range(-_OFFERING_GAP, _OFFERING_GAP + 1)
-        )
         tiles = [(column + step * _OFFERING_GAP, row) for step in (-1, 0, 1)]
+        clearing = ((x + right, y + down) for x, y in tiles for right in (0, 1, -1) for down in (0, 1))
         if free.issuperset(tiles) and arena.main_floor.issuperset(clearing):
             return tiles
     near = [tile for tile in near if tile in free] or near
