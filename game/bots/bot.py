@@ -231,7 +231,9 @@ class Bot:
             first, arena = controls.dice.uniform(0, math.tau), controls.world.arena
             spots = [arena.walk(*here, *offset(here, first + turn, _SHIFT)) for turn in range(6)]
             self._step([spot for spot in spots if math.dist(here, spot) > 0.8 * _SHIFT])
-            return not controls.is_idle or controls.has_orders_waiting
+            if controls.has_orders_waiting:
+                self._planted_until = now + _SHORTEST_WALK  # or it would turn back at once
+                return True
         return False
 
     def _chase(self, here: Point, foe: Opponent) -> None:

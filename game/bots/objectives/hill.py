@@ -14,6 +14,8 @@ _LONG_WAY = 6  # units outside its post from which a bot dashes
 
 
 class HillObjective(Objective):
+    _hurrying = False
+
     def post(self, here: Point) -> Post | None:
         shrine, *coming = self._markers()
         left = SHRINE_TIME.of(self.world.rules) * (1 - shrine.progress)
@@ -23,7 +25,9 @@ class HillObjective(Objective):
             shrine, gap, rank = coming[0], math.dist(here, coming[0][1:3]) - shrine.radius, 0
         is_covering = rank and shrine.side == self.me.side
         radius = shrine.radius + _COVER if is_covering else _INSIDE * shrine.radius
-        return Post((shrine.x, shrine.y), radius, hurry=gap > _LONG_WAY)
+        # It hurries all the way, or it would dither on the line between its post and a pickup.
+        self._hurrying = gap > (0 if self._hurrying else _LONG_WAY)
+        return Post((shrine.x, shrine.y), radius, self._hurrying)
 
     def priority(self, enemy: Fighter) -> float:
         shrine = self._markers()[0]
