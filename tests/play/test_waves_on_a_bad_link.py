@@ -89,6 +89,9 @@ def test_seeking_in_a_replay_shows_what_was_played(tmp_path):
         played[box.match.now] = picture(box.match.world)
     box.save_replay(tmp_path / "run.replay")
     playback = Playback(load(tmp_path / "run.replay"))
+    marks = [at for span in playback.replay.spans for at in span.knock_outs]
+    (bot,) = box.match.world.contestants
+    assert len(marks) == bot.deaths < bot.kills
     for time in sorted(played, reverse=True)[1:]:
         playback.seek(time)
         assert picture(playback.world.sim) == played[time]

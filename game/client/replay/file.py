@@ -5,7 +5,7 @@ so a seek unpacks only one, and a file that is cut or damaged loses only the cha
 """
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Annotated, TypeVar
 
 from game.client.replay import container, format_1
 from game.common.text import ROOM_LIMIT, clean
-from game.sim.facts import Entered, Fact, KnockedOut, Left, MatchStarted, PhaseChanged, Restyled
+from game.sim.facts import Entered, Fact, KnockedOut, Left, MatchStarted, PhaseChanged, Restyled, Summoned
 from game.sim.units import FighterId, Instant
 from net.errors import ProtocolError
 from net.wires.schema import Message, Range, Registry, Size, message
@@ -121,16 +121,18 @@ class Replay:
                 raise ProtocolError("a chapter must start one match, at its start")
             if kinds.count(PhaseChanged) > _MOST_PHASES:
                 raise ProtocolError("a chapter has too many phases")
-            if span.knock_outs != knock_outs_in(chapter.facts):
+            if span.knock_outs != knock_outs_in(chapter.keyframe, chapter.facts):
                 raise ProtocolError("a chapter does not match its span")
         except (zlib.error, ProtocolError) as error:
             raise ReplayError(self.path, Fault.DAMAGED, error) from error
         return chapter
 
 
-def knock_outs_in(facts: Iterable[Fact]) -> tuple[int, ...]:
-    """As a Span lists them."""
-    return tuple(fact.at for fact in facts if type(fact) is KnockedOut)[:MOST_KNOCK_OUTS]
+def knock_outs_in(keyframe: Sequence[Fact], facts: Sequence[Fact]) -> tuple[int, ...]:
+    """As a Span lists them. Those of a cooperative mode's enemies are too many to mark."""
+    enemies = {fact.id for fact in (*keyframe, *facts) if type(fact) is Summoned}
+    marked = (fact.at for fact in facts if type(fact) is KnockedOut and fact.id not in enemies)
+    return tuple(marked)[:MOST_KNOCK_OUTS]
 
 
 def people_who_left(facts: Iterable[Fact]) -> tuple[str, ...]:

@@ -97,5 +97,5 @@ def encode_chapter(
     start: int, end: int, keyframe: Sequence[Fact], facts: Sequence[Fact]
 ) -> tuple[bytes, bytes]:
     """Its span, and the chapter itself."""
-    span = Span(start, end, file.knock_outs_in(facts), file.people_who_left((*keyframe, *facts)))
+    span = Span(start, end, file.knock_outs_in(keyframe, facts), file.people_who_left((*keyframe, *facts)))
     return CODEC.encode(span), CODEC.encode(Chapter(tuple(keyframe), tuple(facts)))

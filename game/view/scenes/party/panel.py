@@ -42,7 +42,7 @@ class PartyPanel:
 
     def state(self) -> object:
         world = self.player.world
-        colours = [(fighter.id, fighter.colour, fighter.team) for fighter in world.fighters.values()]
+        colours = [(fighter.id, fighter.colour, fighter.team) for fighter in world.contestants]
         shown = world.phase, world.rules, world.arena.name, world.my_id
         return self.party.state, self.player.connection.paused, shown, colours
 
@@ -148,7 +148,8 @@ class PartyPanel:
         Label(page, (x + 10, y + 4, width - 134, 27), heading, 12, palette.MUTED)
         x, y, width = x + 10, y + 11, width - 20
         Label(page, (x, y + 20, width, 22), words.match_name(entry.mode, arena), 16, palette.GOLD)
-        Label(page, (x, y + 43, width, 18), words.bots_line(settings, has_teams), 13)
+        are_allies = world.mode.cooperative and world.phase is Phase.LOBBY
+        Label(page, (x, y + 43, width, 18), words.bots_line(settings, has_teams, are_allies), 13)
         Label(page, (x, y + 61, width, 18), words.limits_line(score, time), 13)
 
     def _lay_out_teams(self, page: Page, area: Box) -> None:

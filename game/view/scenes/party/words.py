@@ -1,6 +1,7 @@
 """What a party's settings and members are called on screen."""
 
 from game.messages.party import MemberInfo, PartySettings
+from game.sim.modes.base import FULL_PARTY
 from game.view.hud.score_bar import clock_text
 from game.view.hud.sides import team_name
 from game.view.text.language import _
@@ -15,9 +16,12 @@ def team_names() -> dict[int, str]:
     return {1: team_name(1), 0: _("Either side"), 2: team_name(2)}
 
 
-def bots_line(settings: PartySettings, has_teams: bool) -> str:
+def bots_line(settings: PartySettings, has_teams: bool, are_allies: bool = False) -> str:
     if not settings.bots:
         return _("No bots")
+    if are_allies:
+        count = min(settings.bots, FULL_PARTY - 1)
+        return _("Allied bots: up to {count}").format(count=count)
     words = (
         _("All against bots: {count} ({level})")
         if settings.against_bots and has_teams
