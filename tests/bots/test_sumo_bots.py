@@ -19,7 +19,7 @@ def play(dojo, bots, time):
         dojo.wait(TICK)
 
 
-@pytest.mark.parametrize("arena", [*load_rules("sumo").arenas, "temple"])
+@pytest.mark.parametrize("arena", [*load_rules("sumo").arenas, "temple", "market", "bamboo"])
 def test_a_bot_keeps_off_the_cracks_until_the_last_ground(arena):
     dojo = Dojo("sumo", arena)
     bots = BotManager(dojo.match, Level.NORMAL, 1)

@@ -21,7 +21,7 @@ _TURNS = 0, 0.5, -0.5, 1, -1  # radians from the way to the middle, that a recov
 
 class SumoObjective(Objective):
     def post(self, here: Point) -> Post | None:
-        """Round the middle, inside the nearest enemy. It shrinks with the ground, and as hits throw further."""
+        """Round the middle and inside the nearest enemy. It shrinks as the ground goes and hits add up."""
         if self.world.phase is not Phase.FIGHT:
             return None
         middle, now = self._middle(here), self.controls.perception.now
@@ -31,7 +31,10 @@ class SumoObjective(Objective):
         enemies = [at for _, other, at in self.controls.perception.standing if other != side]
         if enemy := min(enemies, key=lambda at: math.dist(here, at), default=None):
             radius = min(radius, math.dist(enemy, middle) - _INSIDE * difficulty.cunning)
-        return Post(middle, max(radius, min(0.6 * room, _LEAST_ROOM)), self._falls_by(here, now + _HASTE))
+        radius = max(radius, min(0.6 * room, _LEAST_ROOM))
+        if self._falls_by(here, now + CRACK_TIME):  # behind a wall, ground near the middle can go early
+            radius = min(radius, 0.6 * math.dist(here, middle))
+        return Post(middle, radius, hurry=self._falls_by(here, now + _HASTE))
 
     def priority(self, enemy: Fighter) -> float:
         """Whoever is nearest to going over."""

@@ -45,7 +45,7 @@ _REELING = 0.75  # the share of a flight that cannot be cut short
 
 
 def weight(character: Character) -> float:
-    """1 for 100 health. A tough character flies less far, and one who can raise a wall to stop at, further."""
+    """1 for 100 health. A tough character is heavier, and one who can raise a wall to stop at is lighter."""
     parts = (part for slot in Slot if (ability := character.ability(slot)) for part in ability.parts)
     builds = any(type(part) is Wall for part in parts)
     return math.pow(character.health / 100, _WEIGHT_POWER) * (_BUILDER if builds else 1)
