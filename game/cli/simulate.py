@@ -54,8 +54,8 @@ def _simulate(parser: argparse.ArgumentParser, options: argparse.Namespace) -> N
     known = [character.name for character in rules.playable]
     if MODES[rules.goal].cooperative:
         options.bots = options.bots or FULL_PARTY
-        if options.contenders or options.duel or options.bots > FULL_PARTY:
-            parser.error(f"this mode is 1 to {FULL_PARTY} bots on one side, so it has no duel or tournament")
+        if options.duel or options.bots > FULL_PARTY:
+            parser.error(f"this mode is 1 to {FULL_PARTY} bots on one side, so it has no duel")
     elif options.bots == 1:
         parser.error("--bots must be at least 2 in this mode")
     if options.character and character not in known:

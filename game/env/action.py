@@ -12,7 +12,7 @@ from game.env.observation import COMPASS, Scene
 from game.sim import moves
 from game.sim.combat.characters import Slot
 from game.sim.fighter import Fighter
-from game.sim.orders import Attack, Dash, Guard, Order, Respawn, Walk
+from game.sim.orders import Attack, Dash, Guard, Order, Respawn, Throw, Walk
 from game.sim.units import to_steps
 
 Action = NDArray[np.int64] | Sequence[int]
@@ -53,7 +53,9 @@ class Hands:
                 # The distance matters only to what is lobbed or leaps.
                 (dx, dy), distance = _AIMS[aim], min(max(scene.gaps[me], _NEAREST_AIM), _FURTHEST_AIM)
                 point = to_steps(x + dx * distance, y + dy * distance)
-                if move in _SLOTS:
+                if _SLOTS.get(move) is Slot.SKILL and me.is_carrying(at):
+                    orders.append(Throw(at, *point))
+                elif move in _SLOTS:
                     orders.append(Attack(at, *point, at, _SLOTS[move]))
                 else:
                     orders.append(Dash(at, *point) if move == _DASH else Guard(at, *point))

@@ -126,6 +126,19 @@ def test_a_walk_goes_on_for_as_long_as_it_is_chosen():
     assert read(env.step({"player_0": STAND})[0]["player_0"], "self.vx") == [0]
 
 
+def test_the_skill_throws_a_scroll():
+    env, _ = staged((0, 0), (0, 9), mode="flag")
+    match = env.sandbox.match
+    scroll = next(
+        m for m in match.world.mode.markers(match.world, match.now) if (m.kind, m.side) == ("scroll", 2)
+    )
+    match.record(facts.Spawned(match.now, 1, *to_steps(scroll.x, scroll.y), 0))
+    for move, holder in (0, 1), (2, 0):
+        for _ in range(10):
+            seen = env.step({"player_0": [0, move, 8], "player_1": STAND})[0]["player_0"]
+        assert max(seen[FIELDS.index(f"marker{number}.holder")] for number in range(4)) == holder
+
+
 def test_a_duel_ends_with_a_result_that_a_reward_of_ones_own_is_given():
     steps = []
     env, observations = staged(

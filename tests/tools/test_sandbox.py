@@ -95,6 +95,12 @@ def test_a_duel_ends_at_the_first_knock_out(mode):
     assert sum(fighter.deaths for fighter in box.match.world.fighters.values()) == 1
 
 
+def test_the_enemies_of_a_cooperative_mode_fight_without_any_bot_and_are_not_listed():
+    box = Sandbox("waves", seed=1, duel=True, time_limit=90)
+    player = box.join("Prey")
+    assert (play_out(box).winners, list(box.scores), player.me.deaths) == ([], ["Prey"], 1)
+
+
 def test_delay_and_loss_are_felt():
     def measure(**link):
         box = Sandbox("classic", seed=1, **link)

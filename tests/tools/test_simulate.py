@@ -80,7 +80,7 @@ def test_the_rates_count_wins_draws_and_who_finished_ahead():
     ("arguments", "cause"),
     [
         (["--matches=0"], "whole number"),
-        (["--bots=1"], "whole number"),
+        (["--bots=1"], "at least 2"),
         (["--duel", "--bots=4"], "not allowed"),
         (["--character=pnda"], "panda"),
         (["--challenger=naive", "--deny=dash"], "only walks and attacks"),

@@ -65,6 +65,12 @@ def test_each_contender_fills_a_team(write, hold):
     assert [record["score"] for record in report["records"]["bot"].values()] == [2, 0]
 
 
+def test_in_a_cooperative_mode_each_contender_faces_the_enemies_by_itself(write, hold):
+    rules = write("waves.toml", "version = 2\ngoal = 'waves'\nscore_limit = 1\ntime_limit = 60")
+    report, _ = hold(write("idle.py", IDLE), "hard", f"--mode={rules}", "--matches=2", "--bots=2")
+    assert report["win_rates"] == {"bot": {"hard": 1, "idle": 0}, "pairing": {}} and not report["draws"]
+
+
 @pytest.mark.parametrize(
     ("body", "words"),
     [
