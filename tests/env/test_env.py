@@ -111,7 +111,8 @@ def test_an_attack_is_seen_coming_and_is_rewarded():
     env, _ = staged((0, 0), (0, 6))
     attacker, target = env.step({"player_0": [0, 1, 4], "player_1": STAND})[0].values()
     assert read(attacker, "self.winding_up", "projectile0.present") == [1, 0]
-    assert read(target, "enemy0.winding_up", "projectile0.way_y", "projectile0.vy") == [1, -1, 0.8]
+    speed = env.sandbox.match.world.fighters[1].character.attack.parts[0].speed
+    assert read(target, "enemy0.winding_up", "projectile0.way_y", "projectile0.vy") == [1, -1, speed / 20]
     rewards = [list(env.step(dict.fromkeys(env.agents, STAND))[1].values()) for _ in range(10)]
     damage = env.sandbox.match.world.fighters[2].wounds
     assert damage and [step for step in rewards if any(step)] == [[damage / 100, -damage / 100]]
