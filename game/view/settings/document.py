@@ -125,8 +125,6 @@ class Document:
         elif key == "recent" and isinstance(value, list):
             servers = (self._check(key, server, RecentServer) for server in value)
             self.settings.recent = [server for server in servers if server][:RECENT_LIMIT]
-        elif key in _HINTS and value is None and getattr(self.settings, key) is None:
-            pass  # null is that setting's default
         elif key in _HINTS:
             if (setting := self._check(key, value, _HINTS[key])) is not None:
                 setattr(self.settings, key, setting)
