@@ -262,7 +262,8 @@ def test_one_player_alone_can_win_and_the_next_match_starts_afresh():
     dojo = Dojo("flag", arena_with(stand_1=[BLUE_STAND], stand_2=[RED_STAND]))
     (ann,) = dojo.enter((0, 0))
     dojo.walk(ann, *[RED_STAND, BLUE_STAND] * dojo.rules.score_limit)
-    dojo.wait(37_000)
+    while dojo.world.phase is Phase.FIGHT:
+        dojo.wait(500)
     assert (dojo.world.phase, dojo.world.winner) == (Phase.RESULTS, BLUE)
     dojo.wait(12_000)
     assert dojo.world.phase is Phase.FIGHT and dojo.world.mode.team_scores == [0, 0]
