@@ -40,6 +40,7 @@ class Horde:
         self._squads = deque(plan.squads_of(world.rules, progress.wave, len(world.contestants), match.dice))
         progress.to_come = sum(squad.size for squad in self._squads)
         self._raging.clear()
+        self._anchors.clear()
 
     def advance(self, match: "Match", standing: list[Fighter], enemies: list[Fighter]) -> None:
         """Both lists are of those who are up. Somebody of the party is."""
@@ -48,7 +49,9 @@ class Horde:
             self._summon(match)
         elif self._squads and not progress.squad_at and self._is_time(match, enemies):
             self._open_gates(match, standing)
-        self._anchors = {enemy: self._anchor(match, enemy, standing) for enemy in enemies}
+        for enemy in enemies:
+            if self._is_stranded(match, enemy):
+                self._leap(match, enemy, standing)
 
     def follow(self, match: "Match", enemy: Fighter, fact: facts.Fact) -> None:
         kind = enemy.character
@@ -107,29 +110,23 @@ class Horde:
             progress.to_come -= size
         progress.squad_at, self._last_squad_at = 0, match.now
 
-    def _anchor(self, match: "Match", enemy: Fighter, standing: list[Fighter]) -> tuple[Point, int]:
-        """An enemy that cannot reach the party, or be reached by it, leaps there."""
+    def _is_stranded(self, match: "Match", enemy: Fighter) -> bool:
+        """It has neither moved nor fought lately, or it is off the main floor, or it has lost its way."""
         now, arena, here = match.now, match.world.arena, enemy.position(match.now)
-        anchor, since = self._anchors.get(enemy, (here, now))
-        fought_at = max(match.last_in_combat.get(enemy.id, 0), enemy.spawned_at)
-        if math.dist(here, anchor) < 0.5 or arena.tile_at(*here) not in arena.main_floor:
-            is_stranded = now > since + _STILL_TIME
-        else:
-            anchor, since, is_stranded = here, now, False
-        if not (is_stranded or now > fought_at + _LOST_TIME) or now < max(
-            enemy.busy_until, enemy.ends("stun")
-        ):
-            return anchor, since
+        fought_at = max(match.last_in_combat.get(enemy.id, 0), enemy.spawned_at, enemy.busy_until)
+        anchor, since = self._anchors.setdefault(enemy, (here, now))
+        if arena.tile_at(*here) in arena.main_floor and (math.dist(here, anchor) > 0.5 or fought_at > since):
+            self._anchors[enemy] = anchor, since = here, now
+        is_free = now >= max(enemy.busy_until, enemy.ends("stun"))
+        return is_free and (now > since + _STILL_TIME or now > fought_at + _LOST_TIME)
+
+    def _leap(self, match: "Match", enemy: Fighter, standing: list[Fighter]) -> None:
+        now, arena, here = match.now, match.world.arena, enemy.position(match.now)
         prey = min((fighter.position(now) for fighter in standing), key=lambda there: math.dist(here, there))
-        is_reachable = arena.tile_at(*here) in arena.main_floor and now < fought_at + _STILL_TIME
-        if not is_reachable and (math.dist(here, prey) > _LEAP_GAP or not arena.can_walk(here, prey)):
-            match.last_in_combat[enemy.id] = now
-            match.record(
-                facts.Sprung(
-                    now, enemy.id, *to_steps(*places.within_walk(arena, prey, _LEAP_GAP, match.dice))
-                )
-            )
-        return here, now
+        self._anchors[enemy], match.last_in_combat[enemy.id] = (here, now), now
+        if math.dist(here, prey) > _LEAP_GAP or not arena.can_walk(here, prey):
+            landing = places.within_walk(arena, prey, _LEAP_GAP, match.dice)
+            match.record(facts.Sprung(now, enemy.id, *to_steps(*landing)))
 
 
 def is_raging(enemy: Fighter) -> bool:
