@@ -22,12 +22,16 @@ def cast(world: World, attacker: Fighter, at: int, way: Point, seen: float) -> t
     if not piercing:
         reach *= world.arena.sight(x, y, ux * reach, uy * reach)
     victims: list[Fighter] = []
-    position = motion.position
     for other in world.fighters.values():
         if not other.hp:
             continue
-        other_x, other_y = position(other.track, seen)
-        dx, dy = other_x - x, other_y - y
+        leg = other.track[-1]
+        if (start := leg.start) <= seen < (end := leg.end):  # the usual case of `position`, without its call
+            share, x0, y0 = (seen - start) / (end - start), leg.x0, leg.y0
+            dx, dy = x0 + (leg.x1 - x0) * share - x, y0 + (leg.y1 - y0) * share - y
+        else:
+            other_x, other_y = motion.position(other.track, seen)
+            dx, dy = other_x - x, other_y - y
         aside = dx * uy - dy * ux
         if not -RADIUS <= aside <= RADIUS:
             continue
