@@ -16,13 +16,7 @@ from net.protocol.server import SWEEP, ServerCore, TcpConnection
 from net.security.rate_limits import TokenBucket
 from net.shells.listening import listen
 from net.shells.many_sockets import MOST_IN_SELECT
-from net.shells.sockets import (
-    TcpTransport,
-    read_datagrams,
-    read_stamped_datagrams,
-    stamp_arrivals,
-    write_datagrams,
-)
+from net.shells.sockets import KNOWS_ARRIVALS, TcpTransport, each_datagram, time_waited, write_datagrams
 from net.wires.wire import CLOSING_TIME, Wire
 
 if TYPE_CHECKING:
@@ -55,7 +49,7 @@ class NetServer(AbstractContextManager["NetServer"]):
         self.selector.register(self._listener, selectors.EVENT_READ, self._accept)
         self.selector.register(self._udp, selectors.EVENT_READ, self._read_datagrams)
         self.woke_at = clock()  # when the last `poll` stopped waiting
-        self._stamped = stamp_arrivals(self._udp)
+        time_waited(self._udp)  # from now on the system notes when each datagram comes
         self._batching = False
         self._transports: dict[TcpConnection, TcpTransport] = {}
         self._handshakes = TokenBucket(limits.handshakes_per_second, limits.handshakes_per_second, clock())
@@ -78,7 +72,7 @@ class NetServer(AbstractContextManager["NetServer"]):
         read after it. That needs a system that says when each came, or the wait would count as round trip.
         """
         self.flush()
-        if self._stamped and batch != self._batching:
+        if KNOWS_ARRIVALS and batch != self._batching:
             self._batching = batch
             if batch:
                 self.selector.unregister(self._udp)
@@ -167,10 +161,9 @@ class NetServer(AbstractContextManager["NetServer"]):
         transport = self._transports[connection] = TcpTransport(sock, connection.stream, self.selector, ready)
 
     def _read_datagrams(self) -> None:
-        now, received = self.clock(), self.core.datagram_received
-        if self._stamped:
-            for datagram, sender, waited in read_stamped_datagrams(self._udp):
-                received(datagram, sender, now, waited)
-        else:
-            for datagram, sender in read_datagrams(self._udp):
-                received(datagram, sender, now)
+        now, received, arrival = self.clock(), self.core.datagram_received, self._arrival
+        for datagram, sender in each_datagram(self._udp):
+            received(datagram, sender, now, arrival)
+
+    def _arrival(self) -> float:
+        return self.clock() - time_waited(self._udp)

@@ -20,14 +20,16 @@ _SEATS = 64, 192
 _BUSY = 0.5, 0.8  # shares of a core
 _REVIEW_INTERVAL = 1.0  # seconds
 _STEP = 3  # ms
-_WOBBLE = 6  # ms by which a promise may be too long, since each change costs a message to everyone
+_WOBBLE = range(-6, 3)  # ms by which the need may stray from the promise, as a change is a message to all
 
 
 class Pacer:
     def __init__(self) -> None:
         self.busy = 0.0  # the share of a core that the server has lately used
         self.batch = SHORTEST_BATCH  # ms
-        self.promised = SHORTEST_BATCH  # the ms that clients are told to allow: a batch, and working through it
+        self.promised = (
+            SHORTEST_BATCH  # the ms that clients are told to allow: a batch, and working through it
+        )
         self._next_batch = SHORTEST_BATCH
         self.tick_due = -math.inf
         self._ran_at = self._review_due = -math.inf
@@ -61,10 +63,11 @@ class Pacer:
         steps = math.ceil(load * (LONGEST_BATCH - SHORTEST_BATCH) / _STEP)
         # It comes down a step at a time, since a shorter batch makes the server busier again.
         wanted = min(max(SHORTEST_BATCH + steps * _STEP, self._next_batch - _STEP), LONGEST_BATCH)
-        self.batch, self._next_batch = min(self._next_batch, wanted), wanted
         needed = wanted + int(wanted * min(self.busy, 1))
-        if not self.promised - _WOBBLE <= needed <= self.promised or wanted == SHORTEST_BATCH:
+        is_quiet = wanted == SHORTEST_BATCH
+        if is_quiet or wanted != self._next_batch or needed - self.promised not in _WOBBLE:
             self.promised = needed
+        self.batch, self._next_batch = min(self._next_batch, wanted), wanted
 
 
 def _share(value: float, least: float, most: float) -> float:

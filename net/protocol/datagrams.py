@@ -19,27 +19,27 @@ _NONCE_PADDING = bytes(7)
 
 
 class Encryptor:
-    __slots__ = ("_encrypt", "_label", "counter")
+    __slots__ = ("_cipher", "_label", "counter")
 
     def __init__(self, key: bytes, label: bytes = b"") -> None:
-        self._encrypt = AESGCM(key).encrypt
+        self._cipher = AESGCM(key)
         self._label = label
         self.counter = 0
 
     def encrypt(self, payload: bytes) -> bytes:
-        counter, encrypt = self.counter.to_bytes(5), self._encrypt  # overflows rather than repeat a nonce
+        counter = self.counter.to_bytes(5)  # overflows rather than repeat a nonce
         self.counter += 1
-        datagram = counter + encrypt(_NONCE_PADDING + counter, payload, None)
+        datagram = counter + self._cipher.encrypt(_NONCE_PADDING + counter, payload, None)
         return self._label + datagram if self._label else datagram
 
 
 class Decryptor:
     """Decrypts each authentic datagram once, and notices which have not come."""
 
-    __slots__ = ("_decrypt", "_missing", "newest", "was_newest")
+    __slots__ = ("_cipher", "_missing", "newest", "was_newest")
 
     def __init__(self, key: bytes) -> None:
-        self._decrypt = AESGCM(key).decrypt
+        self._cipher = AESGCM(key)
         self.newest = -1
         self.was_newest = False  # of the datagram decrypted last
         self._missing = 0  # bit n is set if the datagram n before the newest has not come
@@ -50,7 +50,7 @@ class Decryptor:
         if len(header) < 5 or (ahead <= 0 and not self._missing >> -ahead & 1):
             return None
         try:
-            payload = self._decrypt(_NONCE_PADDING + header, datagram[5:], None)
+            payload = self._cipher.decrypt(_NONCE_PADDING + header, datagram[5:], None)
         except InvalidTag:
             return None
         self.was_newest = ahead > 0

@@ -16,6 +16,7 @@ from typing import Any
 from net.address import origin_of
 from net.errors import Failure, ProtocolError, Reason
 from net.protocol import control, status
+from net.protocol.clock_sync import Clock
 from net.protocol.control import CONTROL
 from net.protocol.datagrams import LABEL_BYTES, LARGEST_PAYLOAD, Decryptor, Encryptor
 from net.protocol.peer import Handler, Limits, Peer
@@ -111,8 +112,10 @@ class ServerCore:
         if not (connection.dead or connection.stream.finished):
             self._guarded(connection, self._read_stream, connection, data, now)
 
-    def datagram_received(self, datagram: bytes, sender: Any, now: float, waited: float = 0.0) -> None:
-        """`waited` is the seconds since it reached this machine, which are no part of a round trip."""
+    def datagram_received(
+        self, datagram: bytes, sender: Any, now: float, arrival: Clock | None = None
+    ) -> None:
+        """`arrival` says when it reached this machine, if that was earlier. Only round trips need it."""
         peer = self._by_label.get(datagram[:LABEL_BYTES])
         if peer is None:
             self._answer_status(datagram, sender, now)
@@ -122,7 +125,7 @@ class ServerCore:
             if message is not None:
                 if sender != peer.udp_address:
                     peer.migrate(sender, message)
-                self._handle(peer, message, now, True, waited)
+                self._handle(peer, message, now, True, arrival)
         except Exception as error:
             peer.close(*_reason_for(error))
 
@@ -146,7 +149,7 @@ class ServerCore:
                 break
             if peer := connection.peer:
                 peer.old_token_works = False
-                self._handle(peer, peer.read_frame(payload, now), now, False, 0.0)
+                self._handle(peer, peer.read_frame(payload, now), now, False, None)
             else:
                 self._read_hello(connection, CONTROL.decode(payload), now)
 
@@ -219,7 +222,7 @@ class ServerCore:
             self._by_label.pop(peer.label, None)
             peer.detach()
 
-    def _handle(self, peer: Peer, message: Any, now: float, udp: bool, waited: float) -> None:
+    def _handle(self, peer: Peer, message: Any, now: float, udp: bool, arrival: Clock | None) -> None:
         if not peer.rate_limit.take(now):
             raise Failure(Reason.TOO_FAST, _TOO_FAST)
         kind = type(message)
@@ -229,9 +232,9 @@ class ServerCore:
             else:
                 self._handler.received(peer, message)
         elif kind is control.Heartbeat:
-            peer.answer_heartbeat(message, now - waited, now, udp)
+            peer.answer_heartbeat(message, arrival() if arrival else now, now, udp)
         elif kind is control.Probe:
-            peer.receive_probe(message, now - waited, udp)
+            peer.receive_probe(message, arrival() if arrival else now, udp)
         elif kind is control.Route:
             peer.route(message.udp and peer.udp_address is not None)
         elif kind is control.Bye:

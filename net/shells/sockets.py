@@ -11,16 +11,20 @@ import socket
 import struct
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from net.protocol.stream import Stream
 
+if sys.platform == "linux":
+    import fcntl
+
 _READ_BYTES = 64 << 10
 _DATAGRAMS_AT_ONCE = 4096  # so that a flood cannot keep a loop from its other work
 _UDP_BUFFER = 4 << 20  # for a tick's worth of datagrams; the system may grant less
-_SO_TIMESTAMP = 29  # on Linux; the socket module has no name for it
-_TIMEVAL = struct.Struct("ll")
+_SIOCGSTAMP, _TIMEVAL = 0x8906, struct.Struct("ll")
+
+KNOWS_ARRIVALS = sys.platform == "linux"
 
 
 class TcpTransport:
@@ -89,42 +93,30 @@ def open_udp(family: int, address: Any, dual_stack: bool = False) -> socket.sock
     return sock
 
 
-def read_datagrams(sock: socket.socket) -> list[tuple[bytes, Any]]:
-    """The datagrams that are waiting, with their senders."""
-    found = []
-    buffer = memoryview(bytearray(2048))
+def each_datagram(sock: socket.socket) -> Iterator[tuple[bytes, Any]]:
+    """Reads the datagrams that are waiting, one at a time, and gives each with its sender."""
+    buffer, receive = memoryview(bytearray(2048)), sock.recvfrom_into
     for _ in range(_DATAGRAMS_AT_ONCE):
         try:
-            size, sender = sock.recvfrom_into(buffer)
-            found.append((buffer[:size].tobytes(), sender))
+            size, sender = receive(buffer)
         except BlockingIOError:
             break
         except OSError:  # Windows reports here that an earlier datagram bounced, or that this one is too long
             continue
-    return found
+        yield buffer[:size].tobytes(), sender
 
 
-def stamp_arrivals(sock: socket.socket) -> bool:
-    """Have the system note when each datagram comes, for `read_stamped_datagrams`. False if it cannot."""
+def read_datagrams(sock: socket.socket) -> list[tuple[bytes, Any]]:
+    return list(each_datagram(sock))
+
+
+def time_waited(sock: socket.socket) -> float:
+    """Seconds since the datagram that was read last reached this machine; 0 without `KNOWS_ARRIVALS`."""
     if sys.platform == "linux":
-        with contextlib.suppress(OSError):
-            sock.setsockopt(socket.SOL_SOCKET, _SO_TIMESTAMP, 1)
-            return True
-    return False
-
-
-def read_stamped_datagrams(sock: socket.socket) -> list[tuple[bytes, Any, float]]:
-    """Like `read_datagrams`, with the seconds for which each has waited in the system's buffer."""
-    found = []
-    if sys.platform == "linux":
-        buffer = memoryview(bytearray(2048))
-        buffers, room, now = [buffer], socket.CMSG_SPACE(_TIMEVAL.size), time.time()
-        with contextlib.suppress(OSError):
-            for _ in range(_DATAGRAMS_AT_ONCE):
-                size, notes, _, sender = sock.recvmsg_into(buffers, room)
-                seconds, microseconds = _TIMEVAL.unpack(notes[0][2])
-                found.append((buffer[:size].tobytes(), sender, now - seconds - microseconds * 1e-6))
-    return found
+        with contextlib.suppress(OSError):  # none has come since the first call, which turns stamps on
+            seconds, microseconds = _TIMEVAL.unpack(fcntl.ioctl(sock, _SIOCGSTAMP, bytes(_TIMEVAL.size)))
+            return max(time.time() - float(seconds + microseconds * 1e-6), 0)
+    return 0.0
 
 
 def write_datagrams(sock: socket.socket, datagrams: list[tuple[bytes, Any]]) -> None:

@@ -41,7 +41,7 @@ def test_a_server_that_is_short_of_cpu_batches_however_few_it_seats():
 
 def test_the_promise_covers_the_work_on_a_batch_and_does_not_follow_each_wobble():
     pacer, promises = settled(2000, busy=0.4), set()
-    for second, busy in enumerate([0.36, 0.4, 0.33] * 3):
+    for second, busy in enumerate([0.36, 0.44, 0.33] * 3):
         pacer.busy = busy
         pacer.review(2 + second, 2000)
         promises.add(pacer.promised)

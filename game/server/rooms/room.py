@@ -25,7 +25,7 @@ from net.security.rate_limits import TokenBucket
 ORDERS_PER_SECOND = 40  # a client sends fewer; what is over the limit waits for its repeat
 MOST_WAITING_ORDERS = 64
 _STALL = 2000  # ms between ticks, beyond which the match is not played through but skips ahead
-_HIT_DELAY_STEP = 10  # ms by which a player's link must change before its hit delay follows
+_HIT_DELAY_STEP = 15  # ms by which a player's link must change before its hit delay follows
 STALE_INVITE = "That invite no longer works, because its party is over or has a new one; ask for another."
 
 

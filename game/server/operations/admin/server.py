@@ -1,6 +1,7 @@
 """Takes the operator's commands on loopback. It has a thread of its own, where the bans are saved."""
 
 import contextlib
+import math
 import secrets
 import threading
 import time
@@ -22,6 +23,8 @@ from net import Failure, Handler, Limits, NetServer, Peer, ProtocolError, Reason
 from net.identity import Identity
 from net.protocol.server import SWEEP
 
+_REFRESH_INTERVAL = 0.9  # seconds between looks at the file of bans
+
 
 class AdminServer(Handler):
     def __init__(self, loop: Loop, identity: Identity, bans: BanFile) -> None:
@@ -30,6 +33,7 @@ class AdminServer(Handler):
         self._bans = bans
         self._started = time.monotonic()
         self._closing = False
+        self._refresh_due = -math.inf
         # It keeps the certificate that it starts with, so that the run file's fingerprint stays right.
         identity = Identity(identity.certificate, identity.key, renews=False)
         self._server = NetServer(WIRE, self, identity, LOOPBACK, 0, Limits(keep_time=0))
@@ -70,7 +74,9 @@ class AdminServer(Handler):
         peer.send(Reply(answer))
 
     def sweep(self, now: float) -> None:
-        self._bans.refresh()
+        if now >= self._refresh_due:
+            self._refresh_due = now + _REFRESH_INTERVAL
+            self._bans.refresh()
 
     def _serve(self) -> None:
         with self._server:
