@@ -34,6 +34,9 @@ class BotManager:
         self._perception = Perception(match.world)
         self._playable = match.world.rules.playable
         self._bots: dict[Fighter, Bot] = {}
+        self._briefs: dict[
+            Fighter, tuple[Level, Container[str]]
+        ] = {}  # each bot's level, and what it is denied
         self._wanted = 0
         self._enemies: dict[Fighter, EnemyBrain] = {}
         self._turns: dict[int, int] = {}  # see EnemyBrain
@@ -54,10 +57,8 @@ class BotManager:
         colour = self._rarest(range(COLOURS), (fighter.colour for fighter in others))
         character = character or self._rarest_character(others)
         fighter = match.roster.enter(name, look, colour, bot=True, character=character)
-        level = level or self.level
-        if match.world.mode.cooperative and level is Level.EASY:
-            level = Level.NORMAL  # a weak ally would make the easy game the hardest
-        self._bots[fighter] = Bot(self._controls(fighter, level, denied))
+        self._briefs[fighter] = level or self.level, denied
+        self._bots[fighter] = self._new_bot(fighter)
         self._wanted = max(self._wanted, len(self))
         return fighter
 
@@ -98,6 +99,12 @@ class BotManager:
             if brain.due <= now:
                 brain.decide()
 
+    def _new_bot(self, fighter: Fighter) -> Bot:
+        level, denied = self._briefs[fighter]
+        if self._match.world.mode.cooperative and level is Level.EASY:
+            level = Level.NORMAL  # a weak ally would make the easy game the hardest
+        return Bot(self._controls(fighter, level, denied))
+
     def _controls(self, fighter: Fighter, level: Level, denied: Container[str] = ()) -> Controls:
         return Controls(fighter, self._match, self._perception, DIFFICULTIES[level], self._dice, denied)
 
@@ -113,12 +120,13 @@ class BotManager:
                 bot.notice(hazards)
 
     def _choose_afresh(self) -> None:
-        """Another rule set may have other characters."""
+        """Another rule set may have other characters, and make allies of the bots."""
         world = self._match.world
         self._playable = world.rules.playable
         chosen = [fighter for fighter in world.contestants if fighter not in self._bots]
         for fighter, bot in self._bots.items():
             bot.set_target(None)
+            self._bots[fighter] = self._new_bot(fighter)
             self._match.roster.choose(fighter, self._rarest_character(chosen))
             chosen.append(fighter)
 
@@ -127,6 +135,7 @@ class BotManager:
         sizes = Counter(fighter.team for fighter in self._match.world.fighters.values())
         fighter = min(self._bots, key=lambda f: (-sizes[f.team], f.hp > 0, f.score))
         self._bots.pop(fighter).set_target(None)
+        del self._briefs[fighter]
         self._match.roster.leave(fighter)
 
     def _rarest_character(self, others: Iterable[Fighter]) -> str:

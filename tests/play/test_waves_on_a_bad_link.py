@@ -6,6 +6,7 @@ from game import Sandbox
 from game.client import events
 from game.client.replay import load
 from game.client.replay.playback import Playback
+from game.sim.catalogue import load_arena, load_rules
 from game.sim.facts import Phase
 from tests.support.table import Table, hotel
 from tests.support.waves import RULES, bless, standing_enemies, strike_down
@@ -96,3 +97,14 @@ def test_seeking_in_a_replay_shows_what_was_played(tmp_path):
         playback.seek(time)
         assert picture(playback.world.sim) == played[time]
     assert {progress.wave for progress, _ in played.values()} >= {9, 10}
+
+
+def test_a_public_room_gets_its_bots_and_its_teams_back_in_the_next_mode():
+    table = Table("waves", bots=5)
+    ann = table.join("Ann")
+    table.run_until(lambda: any(other.npc for other in ann.others), 20)
+    assert len(ann.world.contestants) == 4
+    table.room.match.load((load_rules("teams"), load_arena("temple")))
+    table.room.match.start(3)
+    table.run(1)
+    assert sorted(fighter.team for fighter in ann.world.fighters.values()) == [1, 1, 1, 2, 2, 2]

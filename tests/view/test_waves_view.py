@@ -122,3 +122,14 @@ def test_the_window_survives_whatever_a_broken_server_says(tmp_path):
         table.run(0.1)
         harness.cards()
     assert view.world.phase is harness.world.phase is Phase.FIGHT
+
+
+def test_pointing_at_a_bosss_head_aims_at_its_feet():
+    view = ViewHarness("waves", ("gatehouse",), character="monk")
+    view.put(view.world.my_id, 0, 0)
+    view.settle()
+    boss = view.match.roster.summon(view.world.rules.cast[-1], 500, (), (5, 0))
+    view.frame()
+    view.click(view.world_view.camera.to_screen(5.3, -2.7), pygame.BUTTON_RIGHT)
+    view.run(0.8, dt=0.05)
+    assert boss.wounds

@@ -22,6 +22,7 @@ from game.view.input import pointer, stick_aim
 from game.view.input.bindings import Action, Bindings
 
 STEER_INTERVAL = 0.1  # seconds between orders while the walk button is held
+_BOSS_SIZE = 2  # times as large as any other figure
 _GUARD_REACH = 12  # units within which an enemy draws a gamepad's guard
 _DASH_AIM = 20  # units; so far that the fighter's own motion does not bend the direction
 _FIRM_TILT = 0.2  # a stick that springs back points anywhere as it nears the middle
@@ -95,7 +96,8 @@ class CtrlHuman(BaseHuman):
         enemies = [
             (other.x, other.y)
             for other in self._context.world.fighters.values()
-            if abs(other.x - x) < RADIUS and -RADIUS < other.y - y < HEIGHT / TILT
+            for size in [_BOSS_SIZE if other.state.is_boss else 1]
+            if abs(other.x - x) < RADIUS * size and -RADIUS < other.y - y < HEIGHT * size / TILT
             if other.alive and other.state.side != side and not self._may_be_led(other)
         ]
         return min(enemies, key=lambda enemy: math.dist(enemy, spot), default=spot), bool(enemies)
