@@ -20,6 +20,7 @@ from game.server.pacing import Pacer
 from game.server.rooms.chat import ADDRESS_CHAT_BURST, ADDRESS_CHAT_PER_SECOND, say
 from game.server.rooms.public_room import PublicRoom
 from game.server.rooms.registry import RoomRegistry
+from game.server.rooms.room import Room
 from game.server.rooms.seat import Seat
 from net import Failure, Handler, Peer, ProtocolError, Reason
 from net.security.rate_limits import TokenBuckets
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from game.server.access.ban_file import BanFile
 
 MOST_LISTED = 256  # rooms in the list, the fullest first; the rest can still be joined by name
+_TOLD_PER_TICK = 64  # seats; to tell 2,000 of a new pace at once would take longer than a tick
 
 
 class GameServer(Handler):
@@ -45,6 +47,7 @@ class GameServer(Handler):
         self.endings: Counter[Reason] = Counter()
         self.refusals: Counter[Reason] = Counter()
         self._clock = clock
+        self._untold: list[Room] = []  # of the pacer's latest promise
         self._drain: Drain | None = None
         self._instance = secrets.randbits(32)
         self._siblings = messages.Siblings(())
@@ -75,8 +78,12 @@ class GameServer(Handler):
     def tick(self, now: float) -> None:
         if self.pacer.review_is_due(now):
             self.pacer.review(now, sum([len(room.seats) for room in self.rooms.values()]))
-            for room in self.rooms.values():
-                room.promise(self.pacer.promised)
+            self._untold = [room for room in self.rooms.values() if room.batch != self.pacer.promised]
+        told = 0
+        while self._untold and told < _TOLD_PER_TICK:
+            room = self._untold.pop()
+            room.promise(self.pacer.promised)
+            told += len(room.seats)
         self._joining.retry_waiting()
         for room in list(self.rooms.values()):
             try:  # here and for orders not through `guard`, since the call would cost as much as a quiet tick

@@ -95,3 +95,15 @@ def test_nothing_jumps_or_comes_late_when_the_server_starts_and_stops_batching()
             table.run(0.1)
     assert min(delays[33]) > delays[SHORTEST_BATCH][-1] + 25
     assert not late and max(trial.samples["other step"] + trial.samples["own step"]) < 0.01
+
+
+def test_a_new_pace_is_told_to_a_few_rooms_in_each_tick(monkeypatch):
+    monkeypatch.setattr("game.server.game_server._TOLD_PER_TICK", 2)
+    table = Table()
+    for number in range(5):
+        table.join("Ann", room=f"room {number}")
+    table.game.pacer.busy, told = 1, []
+    for _ in range(300):
+        table.network.step()
+        told.append(sum(room.batch > SHORTEST_BATCH for room in table.game.rooms.values()))
+    assert sorted(set(told)) == [0, 2, 4, 5]

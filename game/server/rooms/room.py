@@ -37,6 +37,7 @@ class Room(ABC):
         self.match = match
         self.bans = RoomBans()
         self.seats: list[Seat] = []
+        self.batch = LONGEST_BATCH  # as its clients were last told; see `Pace`
         self._config = config
         self._phase = match.world.phase
         self._bots = BotManager(self.match, config.bot_level, seed)
@@ -46,7 +47,6 @@ class Room(ABC):
         self._paused = False
         self._state_is_stale = False  # so that a burst of changes is sent once, at the end of the tick
         self._check_due = 0
-        self._batch = LONGEST_BATCH
 
     @property
     def players(self) -> int:
@@ -176,8 +176,8 @@ class Room(ABC):
 
     def promise(self, batch: int) -> None:
         """Tell the clients for how many ms the server may hold a fact back."""
-        if batch != self._batch:
-            self._batch = batch
+        if batch != self.batch:
+            self.batch = batch
             for seat in self.seats:
                 self._send_pace(seat)
 
@@ -217,10 +217,10 @@ class Room(ABC):
         return time
 
     def _allowed_rewind(self, peer: Peer) -> int:
-        return allowed_rewind(peer.delay, self._config.most_rewind, self._batch)
+        return allowed_rewind(peer.delay, self._config.most_rewind, self.batch)
 
     def _send_pace(self, seat: Seat) -> None:
-        seat.peer.send(Pace(self._batch, seat.hit_delay))
+        seat.peer.send(Pace(self.batch, seat.hit_delay))
 
     def _bots_wanted(self, players: int) -> int:
         return min(self._config.bots, self._config.room_size - players)
