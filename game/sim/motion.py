@@ -16,6 +16,7 @@ from game.sim.units import STEPS, Point
 
 HISTORY = 1000  # ms of the past that a track keeps, which bounds any rewind
 _MOST_PAST_LEGS = 64
+_SLACK = 0.01  # units, for rounding
 _NEVER = 2**62
 
 
@@ -105,8 +106,15 @@ def time_to_circle(x: float, y: float, vx: float, vy: float, radius: float) -> f
 
 def first_within(track: Track, centre: Point, radius: float, since: int) -> int | None:
     """The first instant from `since` on at which the track is inside a circle, if it ever is."""
-    for leg, following in zip(track, [*track[1:], None], strict=True):
-        start = max(leg.start, since)
+    left_of, right_of = centre[0] - radius - _SLACK, centre[0] + radius + _SLACK
+    above, below = centre[1] - radius - _SLACK, centre[1] + radius + _SLACK
+    for index, leg in enumerate(track):
+        # Most legs pass far from the circle, which is quickly seen.
+        if leg.x0 < left_of > leg.x1 or leg.x0 > right_of < leg.x1:
+            continue
+        if leg.y0 < above > leg.y1 or leg.y0 > below < leg.y1:
+            continue
+        start, following = max(leg.start, since), track[index + 1] if index + 1 < len(track) else None
         if following and following.start <= start:
             continue
         x, y = position(track, start)

@@ -12,6 +12,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from game.sim.arena import tiles
+from game.sim.arena.boxes import Boxes, boxes_of, covers, first_contact
+from game.sim.arena.tile_set import TileSet
 from game.sim.arena.tiles import STOPS_FIGHTERS, Tile
 from game.sim.combat.effects import PICKUP_TILES
 from game.sim.units import Point, quantised
@@ -25,8 +27,6 @@ _SHORTEST_SPRING = 2  # units; a pad with no ground further off than this does n
 NEWER_THEMES = ("peak", "forge")  # than version 1 of the format
 
 _TO_BITS = str.maketrans({mark: "0" if mark in STOPS_FIGHTERS else "1" for mark in tiles.TILES})
-
-Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 class Pickup(NamedTuple):
@@ -88,14 +88,12 @@ class Arena:
         arena = Arena(self.name, self.theme, tuple(rows))
         arena._base, arena.changed, arena.has_terrain = base, changed, True
         arena.spawns, arena.pickups = base.spawns, base.pickups
-        closed = {tile for tile, mark in changed.items() if mark in STOPS_FIGHTERS}
-        arena.floor = base.floor.union(changed) - closed
         return arena.with_walls(self.raised)
 
     def with_walls(self, raised: Iterable[Tile]) -> "Arena":
         """With these raised walls, in place of any that it has."""
         bare = self._unfenced or self
-        if not (raised := bare.floor.intersection(raised)):
+        if not (raised := bare.floor.among(raised)):
             return bare
         arena = bare.fenced(raised)
         arena.raised, arena.has_loose_cover = raised, True
@@ -106,17 +104,15 @@ class Arena:
 
     def fenced(self, avoided: Iterable[Tile]) -> "Arena":
         """For finding a way round these tiles. They stop walks, and nothing else."""
-        if not (avoided := self.floor.intersection(avoided)):
+        if not (avoided := self.floor.among(avoided)):
             return self
-        floor, main_floor = self.floor - avoided, (self.main_floor - avoided) or self.main_floor
-        floor_bits = self.floor_bits - sum(1 << column + row * self.stride for column, row in avoided)
+        floor, main_floor = self.floor.without(avoided), self.main_floor.without(avoided) or self.main_floor
         obstacles = self._obstacles + self._squares(avoided, CLEARANCE)
         arena = copy.copy(self)
         for stale in ("launches", "round_springs"):
             vars(arena).pop(stale, None)
         arena._base, arena._unfenced, arena.is_open = self.base, self._unfenced or self, False
-        arena.floor, arena.main_floor, arena.floor_bits = floor, main_floor, floor_bits
-        arena._obstacles = obstacles
+        arena.floor, arena.main_floor, arena._obstacles = floor, main_floor, obstacles
         return arena
 
     @cached_property
@@ -145,35 +141,28 @@ class Arena:
         return [Pickup(*self.centre(tile), PICKUP_TILES[self.mark(tile)]) for tile in found]
 
     @cached_property
-    def floor(self) -> frozenset[Tile]:
-        return frozenset(tile for tile, mark in self.tiles() if mark not in STOPS_FIGHTERS)
+    def floor(self) -> TileSet:
+        return TileSet(int("0".join(self.rows).translate(_TO_BITS)[::-1], 2), self.stride)
 
-    @cached_property
+    @property
     def floor_bits(self) -> int:
-        return int("0".join(self.rows).translate(_TO_BITS)[::-1], 2)
+        return self.floor.bits
 
     @cached_property
-    def main_floor(self) -> frozenset[Tile]:
+    def main_floor(self) -> TileSet:
         """The largest stretch of connected floor that has a spawn: where fighters can be.
 
         If every spawn has crumbled away, it is whatever floor is left.
         """
-        unvisited = set(self.floor)
-        largest: list[Tile] = []
+        unvisited, stride, largest = self.floor_bits, self.stride, 0
         for point, _ in self.spawns:
-            stretch = [tile for tile in [self.tile_at(*point)] if tile in unvisited]
-            unvisited.difference_update(stretch)
-            for column, row in stretch:
-                beside = unvisited & {
-                    (column - 1, row),
-                    (column + 1, row),
-                    (column, row - 1),
-                    (column, row + 1),
-                }
-                unvisited -= beside
-                stretch += beside
-            largest = max(largest, stretch, key=len)
-        return frozenset(largest) or self.floor
+            column, row = self.tile_at(*point)
+            before, front = unvisited, unvisited & 1 << column + row * stride
+            while front:
+                unvisited ^= front
+                front = (front << 1 | front >> 1 | front << stride | front >> stride) & unvisited
+            largest = max(largest, before ^ unvisited, key=int.bit_count)
+        return TileSet(largest, stride) or self.floor
 
     def find(self, marks: str) -> list[Tile]:
         """The tiles that have any of these marks, in reading order."""
@@ -212,7 +201,7 @@ class Arena:
         return abs(x) <= self.half_width and abs(y) <= self.half_height
 
     def has_room_at(self, x: float, y: float) -> bool:
-        return self.contains(x, y) and not any(a < x < c and b < y < d for a, b, c, d in self._obstacles)
+        return self.contains(x, y) and not covers(self._obstacles, x, y)
 
     def can_walk(self, start: Point, end: Point) -> bool:
         return self.walk(*start, *end) == end
@@ -242,14 +231,14 @@ class Arena:
             distance -= _GROUND_SEARCH
         return start
 
-    def _move(self, boxes: list[Box], x0: float, y0: float, x1: float, y1: float) -> Point:
+    def _move(self, boxes: tuple[Boxes, ...], x0: float, y0: float, x1: float, y1: float) -> Point:
         dx, dy = x1 - x0, y1 - y0
         share = 1.0
         if abs(x1) > self.half_width and dx:
             share = (math.copysign(self.half_width, x1) - x0) / dx
         if abs(y1) > self.half_height and dy:
             share = min(share, (math.copysign(self.half_height, y1) - y0) / dy)
-        if boxes and (blocked := _first_contact(boxes, x0, y0, dx, dy)) < share:
+        if boxes and (blocked := first_contact(boxes, x0, y0, dx, dy)) < share:
             share = max(0.0, blocked - _BACK_OFF / math.hypot(dx, dy))
         if share >= 1:
             return x1, y1
@@ -257,75 +246,40 @@ class Arena:
 
     def sight(self, x: float, y: float, dx: float, dy: float) -> float:
         """The share of the line from (x, y) along (dx, dy) that an attack covers before a wall."""
-        return _first_contact(self._cover, x, y, dx, dy)
+        return first_contact(self._cover, x, y, dx, dy)
 
     def fixed_sight(self, x: float, y: float, dx: float, dy: float) -> float:
         """The same for the walls that never come or go, on which every copy of the world agrees."""
-        return _first_contact(self.base._walls, x, y, dx, dy)
+        return first_contact(self.base._walls, x, y, dx, dy)
 
     def loose_sight(self, x: float, y: float, dx: float, dy: float) -> float:
         """The same for the props and the raised walls alone."""
-        return _first_contact(self._loose_cover, x, y, dx, dy)
+        return first_contact(self._loose_cover, x, y, dx, dy)
 
     @cached_property
-    def _obstacles(self) -> list[Box]:
-        return self._boxes(STOPS_FIGHTERS, CLEARANCE)
+    def _obstacles(self) -> tuple[Boxes, ...]:
+        return self._with_props(tiles.WALLS + tiles.BARRIER + tiles.PITS)
 
     @cached_property
-    def _solids(self) -> list[Box]:
-        return self._boxes(tiles.STOPS_FLIGHT, CLEARANCE)
+    def _solids(self) -> tuple[Boxes, ...]:
+        return self._with_props(tiles.WALLS + tiles.BARRIER)
 
     @cached_property
-    def _loose_cover(self) -> list[Box]:
-        return self._boxes(tiles.PROPS, _SEAL)
+    def _loose_cover(self) -> tuple[Boxes, ...]:
+        return boxes_of(self.rows, tiles.PROPS, _SEAL)
 
     @cached_property
-    def _cover(self) -> list[Box]:
+    def _cover(self) -> tuple[Boxes, ...]:
         return self.base._walls + self._loose_cover
 
     @cached_property
-    def _walls(self) -> list[Box]:
-        return self._boxes(tiles.WALLS, _SEAL)
+    def _walls(self) -> tuple[Boxes, ...]:
+        return boxes_of(self.rows, tiles.WALLS, _SEAL)
 
-    def _squares(self, these: Iterable[Tile], margin: float) -> list[Box]:
+    def _with_props(self, marks: str) -> tuple[Boxes, ...]:
+        """The props are kept apart, so that the rest need not be merged again when one breaks."""
+        return boxes_of(self.rows, marks, CLEARANCE) + boxes_of(self.rows, tiles.PROPS, CLEARANCE)
+
+    def _squares(self, these: Iterable[Tile], margin: float) -> tuple[Boxes, ...]:
         half = 0.5 + margin
-        return [(x - half, y - half, x + half, y + half) for x, y in map(self.centre, sorted(these))]
-
-    def _boxes(self, marks: str, margin: float) -> list[Box]:
-        """Such tiles, merged into few rectangles: runs along a row, then equal runs down the rows."""
-        spans: list[list[int]] = []
-        above: dict[tuple[int, int], list[int]] = {}
-        for row, line in enumerate(self.rows):
-            runs = [run.span() for run in re.finditer(f"[{re.escape(marks)}]+", line)]
-            above = {run: above.get(run) or [run[0], row, run[1], row] for run in runs}
-            for span in above.values():
-                span[3] = row + 1
-                if span[1] == row:
-                    spans.append(span)
-        x, y = self.half_width, self.half_height
-        return [(a - x - margin, b - y - margin, c - x + margin, d - y + margin) for a, b, c, d in spans]
-
-
-def _first_contact(boxes: list[Box], x: float, y: float, dx: float, dy: float) -> float:
-    """The share of a line that lies before the first box."""
-    low_x, high_x = (x, x + dx) if dx > 0 else (x + dx, x)
-    low_y, high_y = (y, y + dy) if dy > 0 else (y + dy, y)
-    first = 1.0
-    for left, top, right, bottom in boxes:
-        if right <= low_x or left >= high_x or bottom <= low_y or top >= high_y:
-            continue
-        enter, leave = -math.inf, math.inf
-        if dx:
-            near, far = (left, right) if dx > 0 else (right, left)
-            enter, leave = (near - x) / dx, (far - x) / dx
-        if dy:
-            near, far = (top, bottom) if dy > 0 else (bottom, top)
-            enter, leave = max(enter, (near - y) / dy), min(leave, (far - y) / dy)
-        if enter >= leave or enter >= first:
-            continue
-        if enter >= 0:
-            first = enter
-        # Rounding can leave a fighter a hair inside a box that it grazed. It may move out, but no deeper.
-        elif min((x - left, dx), (right - x, -dx), (y - top, dy), (bottom - y, -dy))[1] > 0:
-            return 0.0
-    return first
+        return (Boxes([(x - half, y - half, x + half, y + half) for x, y in map(self.centre, these)]),)

@@ -1,0 +1,116 @@
+"""The rectangles that stop a line, and a way to find the few that are near it."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from operator import or_
+
+from game.sim.arena.tiles import TILES
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+_FEW = 16  # boxes; so many are tried faster than they are looked up
+
+
+class Boxes:
+    """Bit n of an integer stands for box n, so four look-ups give all the boxes that reach into an area."""
+
+    def __init__(self, boxes: Sequence[Box]) -> None:
+        self._boxes = boxes
+        if len(boxes) > _FEW:
+            lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+            self._across, self._down = _Spans(lefts, rights), _Spans(tops, bottoms)
+
+    def __bool__(self) -> bool:
+        return bool(self._boxes)
+
+    def near(self, left: float, top: float, right: float, bottom: float) -> Sequence[Box]:
+        """All that overlap this area, and perhaps some others."""
+        boxes = self._boxes
+        if len(boxes) <= _FEW:
+            return boxes
+        bits, found = self._across.overlapping(left, right) & self._down.overlapping(top, bottom), []
+        while bits:
+            found.append(boxes[index := bits.bit_length() - 1])
+            bits ^= 1 << index
+        return found
+
+
+class _Spans:
+    """Along one axis: which boxes have begun by each whole unit, and which have not yet ended."""
+
+    def __init__(self, starts: Sequence[float], ends: Sequence[float]) -> None:
+        self._first = first = math.floor(min(starts))
+        self._last = math.floor(max(ends)) - first
+        starting, ending = [0] * (self._last + 1), [0] * (self._last + 1)
+        for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
+            starting[int(start - first)] |= 1 << index
+            ending[int(end - first)] |= 1 << index
+        self._begun: list[int] = list(accumulate(starting, or_))
+        self._unended: list[int] = list(accumulate(reversed(ending), or_))[::-1]
+
+    def overlapping(self, low: float, high: float) -> int:
+        low, high, last = low - self._first, high - self._first, self._last
+        if high < 0 or low >= last + 1:
+            return 0
+        return self._begun[int(high) if high < last else last] & self._unended[int(low) if low > 0 else 0]
+
+
+def boxes_of(rows: Sequence[str], marks: str, margin: float) -> tuple[Boxes, ...]:
+    """The tiles with these marks, if there are any. Arenas that differ only in other tiles share them."""
+    boxes = _merged("\n".join(rows).translate(_stencil(marks)), margin)
+    return (boxes,) if boxes else ()
+
+
+@lru_cache
+def _stencil(marks: str) -> dict[int, str]:
+    return {ord(mark): "#" if mark in marks else "." for mark in TILES}
+
+
+@lru_cache(maxsize=64)
+def _merged(grid: str, margin: float) -> Boxes:
+    """Into few rectangles: runs along a row, then equal runs down the rows."""
+    rows = grid.split("\n")
+    spans: list[list[int]] = []
+    above: dict[tuple[int, int], list[int]] = {}
+    for row, line in enumerate(rows):
+        runs = [run.span() for run in re.finditer("#+", line)] if "#" in line else []
+        above = {run: above.get(run) or [run[0], row, run[1], row] for run in runs}
+        for span in above.values():
+            span[3] = row + 1
+            if span[1] == row:
+                spans.append(span)
+    x, y = len(rows[0]) / 2, len(rows) / 2
+    return Boxes([(a - x - margin, b - y - margin, c - x + margin, d - y + margin) for a, b, c, d in spans])
+
+
+def covers(groups: Iterable[Boxes], x: float, y: float) -> bool:
+    return any(a < x < c and b < y < d for boxes in groups for a, b, c, d in boxes.near(x, y, x, y))
+
+
+def first_contact(groups: Iterable[Boxes], x: float, y: float, dx: float, dy: float) -> float:
+    """The share of a line that lies before the first box."""
+    low_x, high_x = (x, x + dx) if dx > 0 else (x + dx, x)
+    low_y, high_y = (y, y + dy) if dy > 0 else (y + dy, y)
+    first = 1.0
+    for boxes in groups:
+        for left, top, right, bottom in boxes.near(low_x, low_y, high_x, high_y):
+            if right <= low_x or left >= high_x or bottom <= low_y or top >= high_y:
+                continue
+            enter, leave = -math.inf, math.inf
+            if dx:
+                near, far = (left, right) if dx > 0 else (right, left)
+                enter, leave = (near - x) / dx, (far - x) / dx
+            if dy:
+                near, far = (top, bottom) if dy > 0 else (bottom, top)
+                enter, leave = max(enter, (near - y) / dy), min(leave, (far - y) / dy)
+            if enter >= leave or enter >= first:
+                continue
+            if enter >= 0:
+                first = enter
+            # Rounding can leave a fighter a hair inside a box that it grazed. It may move out, but no deeper.
+            elif min((x - left, dx), (right - x, -dx), (y - top, dy), (bottom - y, -dy))[1] > 0:
+                return 0.0
+    return first
