@@ -13,7 +13,8 @@ def test_a_bot_crosses_a_field_of_vents_for_a_minute_and_is_seldom_burnt():
     vents = [(x, y) for x in range(-7, 8) for y in range(-7, 8) if (x // 2 + y // 2) % 2]
     gym = Gym(MONKS, arena_with(vent=vents))
     gym.play(60)
-    assert len(gym.seen(facts.Walked)) > 10 and len(gym.seen(facts.Hurt)) <= 4  # one that takes no care has 10 or more
+    assert len(gym.seen(facts.Walked)) > 10
+    assert len(gym.seen(facts.Hurt)) <= 4  # one that takes no care has 10 or more
 
 
 def test_a_bot_runs_from_a_lit_keg():
