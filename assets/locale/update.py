@@ -14,20 +14,24 @@ from game.bots.names import MANNERS, SCHOOLS, SPARE_NAME
 
 LOCALE = Path(__file__).resolve().parent
 SOURCE = LOCALE.parents[1] / "game"
+SLOTS = ("attack", "skill", "special")
 
 
 def source_messages() -> list[str]:
-    """Every `_("...")` and `N_("...")`, the words of bots' names, and the characters' texts."""
+    """Every `_("...")` and `N_("...")`, the words of bots' names, and the characters' and enemies' texts."""
     found = extract_from_dir(SOURCE, keywords={"_": None, "N_": None})
     marked = [str(message) for _file, _line, message, *_rest in found]
     characters = tomllib.loads((LOCALE.parent / "characters.toml").read_text(encoding="utf-8"))["character"]
     for name, character in characters.items():
-        abilities = (character[slot] for slot in ("attack", "skill", "special"))
+        abilities = (character[slot] for slot in SLOTS)
         marked += [
             name.title(),
             character["about"],
             *(a[key] for a in abilities for key in ("name", "about")),
         ]
+    enemies = tomllib.loads((LOCALE.parent / "enemies.toml").read_text(encoding="utf-8"))["enemy"]
+    for enemy in enemies.values():
+        marked += [enemy["title"], enemy["about"], *(enemy[slot]["name"] for slot in SLOTS if slot in enemy)]
     return list(dict.fromkeys([*marked, *MANNERS.split(), *SCHOOLS.split(), SPARE_NAME]))
 
 

@@ -70,7 +70,8 @@ def slide(arena: Arena, start: Point, way: Point) -> list[Point]:
     """The waypoints of a walk along the unit vector `way`, which slides along walls until one stops it."""
     points, here = [start], start
     while any(way) and len(points) <= MOST_WAYPOINTS:
-        here = _clear_of_walls(arena, arena.walk(*here, here[0] + way[0] * FAR, here[1] + way[1] * FAR), way)
+        end = _clear_of_walls(arena, arena.walk(*here, here[0] + way[0] * FAR, here[1] + way[1] * FAR), way)
+        here = arena.walk(*here, *end)  # moving the end can swing the leg into a corner that it grazed
         if math.dist(here, points[-1]) > _SHORTEST:
             points.append(here)
         if not (onward := _along_wall(arena, here, way) or _round_corner(arena, here, way)):

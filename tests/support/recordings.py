@@ -21,7 +21,7 @@ def record_match(folder, names, leaves_early=None, winner=None, rules=""):
             KnockedOut(table.room.match.now, players[names[1]].me.id, players[winner].me.id)
         )
     table.run(7)
-    table.run_until(lambda: table.world.phase is Phase.RESULTS)
+    table.run_until(lambda: table.world.phase is Phase.RESULTS, 65)  # a draw goes through sudden death
     table.run(0.5)
     if winner:
         players[winner].close()

@@ -14,7 +14,7 @@ def crowd(table, count, ip=lambda number: f"10.0.0.{number}"):
 
 
 def test_the_players_choose_the_next_match_and_without_votes_the_rotation_goes_on(tmp_path):
-    (tmp_path / "quick.toml").write_text("version = 2\ntime_limit = 5\ncountdown = 0\nresults_time = 2")
+    (tmp_path / "quick.toml").write_text("version = 1\ntime_limit = 5\ncountdown = 0\nresults_time = 2")
     table = Table(str(tmp_path / "quick.toml"))
     ann, bob, cy = crowd(table, 3)
     watcher = table.join("Wes", watch=True)
@@ -74,13 +74,14 @@ def test_a_command_is_never_sent_as_chat():
     assert (len(notices(ann)), notices(bob)) == (5, [])
 
 
-def test_a_server_whose_host_chose_no_mode_offers_each_that_has_an_end():
+def test_a_server_whose_host_chose_no_mode_offers_several_that_have_an_end():
     table = Table("deathmatch", any_mode=True)
     (ann,) = crowd(table, 1)
     table.run(4)
     table.room.match.end_match()
     table.run_until(lambda: ann.candidates)
     modes = [candidate.mode for candidate in ann.candidates]
-    assert set(modes) == {"deathmatch", "teams", "last-standing"}
-    ann.vote(modes.index("teams"))
-    table.run_until(lambda: ann.world.phase is Phase.COUNTDOWN and ann.me.team)
+    assert len(set(modes[1:])) == 3 and "classic" not in modes
+    ann.vote(3)
+    table.run_until(lambda: ann.world.phase is Phase.COUNTDOWN)
+    assert ann.world.rules.name == modes[3]

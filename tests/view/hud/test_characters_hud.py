@@ -96,7 +96,7 @@ def test_every_refusal_has_its_words_but_an_eager_click():
         harness.world.announce(events.Refused(reason))
         table.run(0.05)
         told = [words for words in set(harness.words()) - quiet if words[0].isalpha()]
-        assert len(told) == (reason is not Refusal.ATTACKING), reason
+        assert len(told) == (reason not in (Refusal.ATTACKING, Refusal.EMPTY_HANDED)), reason
         table.run(1.2)
 
 

@@ -16,8 +16,9 @@ from game.view.input.bindings import GAMEPAD_DEFAULTS, Action
 from game.view.input.gamepad import button_label
 from game.view.scenes.dojo import DojoMenu, DojoScene
 from game.view.scenes.match import MatchScene
-from game.view.scenes.preferences import Preferences, with_name
+from game.view.scenes.preferences import with_name
 from game.view.scenes.replay_viewer import ReplayViewer
+from game.view.scenes.replays import ReplayList
 from game.view.scenes.title import Title
 from game.view.settings import SettingsFile
 from game.view.text.language import _
@@ -81,12 +82,12 @@ def test_the_dpad_and_the_stick_move_by_what_is_seen_and_repeat_when_held(window
     assert focused() == "Join"
     pad.tilt("left", 0.4, 0.9)
     pad.tilt("left", 0.7, 0.7)
-    assert focused() == "Help"
+    assert focused() == "Editor"
     window.play(0.45)
-    assert focused() == "Settings"
+    assert focused() == "Replays"
     pad.tilt("left", 0, 0)
     pad.press("a")
-    assert isinstance(window.top, Preferences)
+    assert isinstance(window.top, ReplayList)
     pad.press("b")
     assert isinstance(window.top, Title)
 

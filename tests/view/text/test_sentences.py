@@ -113,7 +113,7 @@ def test_every_bot_has_a_chinese_name_of_its_own():
     while "Novice" not in names:
         names.add(invent_name(dice, names))
     names |= {"Iron Heron 2", "Novice 2"}
-    bots = [SimpleNamespace(name=name, bot=True) for name in names]
+    bots = [SimpleNamespace(name=name, bot=True, npc=False) for name in names]
     shown = set(map(fighter_name, bots))
     assert len(shown) == len(names) > 256 and not any(map(has_english, shown))
     set_language("en")
