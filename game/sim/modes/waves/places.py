@@ -49,7 +49,7 @@ def offering_tiles(arena: Arena, party: Sequence[Point]) -> list[Tile]:
     for column, row in near:
         tiles = [(column + step * _OFFERING_GAP, row) for step in (-1, 0, 1)]
         clearing = ((x + right, y + down) for x, y in tiles for right in (0, 1, -1) for down in (0, 1))
-        if free.issuperset(tiles) and arena.main_floor.issuperset(clearing):
+        if free.issuperset(tiles) and all(tile in arena.main_floor for tile in clearing):
             return tiles
     near = [tile for tile in near if tile in free] or near
     tiles = near[:1]
