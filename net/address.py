@@ -8,6 +8,7 @@ from typing import NamedTuple
 from net.errors import Failure, Reason
 
 DEFAULT_PORT = 8888
+DYNAMIC_PORTS = range(49152, 65536)  # those that no service is assigned
 EVERY_ADDRESS = ("0.0.0.0", "::")  # the host of a socket that listens on all
 
 _FORM = re.compile(r"(?:\[(?P<bracketed>[^\]]+)\]|(?P<host>[\w.-]+))(?::(?P<port>[0-9]{1,5}))?")

@@ -11,7 +11,6 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-_LOCK_TIME = 5.0  # seconds
 _BUSY_PAUSES = (0.01, 0.05, 0.2)  # seconds
 
 Stamp = tuple[int, ...] | None
@@ -42,14 +41,14 @@ def keep_copy(path: Path) -> Path:
 
 
 @contextlib.contextmanager
-def locked(path: Path) -> Iterator[None]:
+def locked(path: Path, seconds: float = 5.0) -> Iterator[None]:
     """Wait for other threads and processes that lock this file, by any link to it. Raises OSError."""
     import filelock  # slow to import, and most runs save nothing
 
     target = _target_of(path)
     target.parent.stat()  # filelock would make the folder, though it may be a disk that is not mounted
     try:
-        held = filelock.FileLock(target.with_name(f".{target.name}.lock")).acquire(_LOCK_TIME, 0.01)
+        held = filelock.FileLock(target.with_name(f".{target.name}.lock")).acquire(seconds, 0.01)
     except filelock.Timeout as error:
         raise TimeoutError(errno.ETIMEDOUT, "another program keeps it locked", str(path)) from error
     with held:

@@ -22,7 +22,7 @@ from net import Address, parse_address
 from net.address import DEFAULT_PORT
 from net.protocol.status import NONCE_BYTES, make_query, read_reply
 from net.shells.listening import ALL_NODES
-from net.shells.sockets import open_udp, read_datagrams
+from net.shells.sockets import each_datagram, open_udp
 
 # The first four are for several servers on one machine. The last two are for a Windows that has reserved
 # all four, as Hyper-V does with blocks of a hundred.
@@ -71,10 +71,9 @@ class Discovery:
                 with contextlib.suppress(OSError):  # a system may have IPv6 turned off
                     sock = sockets[family] = stack.enter_context(open_udp(family, ("", 0)))
                     sock.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
-            number = 0
+            rounds = itertools.count(1)
             while not self._closed.is_set():
-                number += 1
-                self._ask(sockets, number)
+                self._ask(sockets, next(rounds))
 
     def _ask(self, sockets: dict[socket.AddressFamily, socket.socket], number: int) -> None:
         self._found = {key: old for key, old in self._found.items() if number - old.round <= _SILENT_ROUNDS}
@@ -89,7 +88,7 @@ class Discovery:
         while (left := start + self._interval - time.perf_counter()) > 0 and not self._closed.is_set():
             self.servers = tuple(self._found.values())
             ready, _, _ = select.select(list(sockets.values()), [], [], min(left, _WAKE))
-            for datagram, sender in itertools.chain.from_iterable(map(read_datagrams, ready)):
+            for datagram, sender in itertools.chain.from_iterable(map(each_datagram, ready)):
                 match read_reply(WIRE, datagram):
                     case (echo, Status() as status) if echo == nonce:
                         status.name = clean(status.name, ROOM_LIMIT)

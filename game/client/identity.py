@@ -6,9 +6,8 @@ comes back, and no two servers can tell that they have met the same one.
 """
 
 import contextlib
+import hmac
 import secrets
-
-from cryptography.hazmat.primitives import hashes, hmac
 
 from game.common.files import FileError, read_text
 from game.common.folders import user_folder
@@ -29,8 +28,4 @@ def player_secret() -> bytes:
 
 
 def identity_for(secret: bytes, server_credential: str) -> bytes:
-    if not secret:
-        return b""
-    code = hmac.HMAC(secret, hashes.SHA256())
-    code.update(server_credential.encode())
-    return code.finalize()
+    return hmac.digest(secret, server_credential.encode(), "sha256") if secret else b""

@@ -10,7 +10,7 @@ from typing import Any
 from game.tools.link_simulator import LinkSimulator, Way
 from net import Address
 from net.shells.listening import listen
-from net.shells.sockets import open_udp, read_datagrams, write_datagrams
+from net.shells.sockets import open_udp, each_datagram, write_datagrams
 
 _Route = Callable[[Any], tuple[socket.socket, Any]]  # from a sender to the socket and address that come next
 _MOST_PIECES = 1024  # of a stream that are under way; beyond that its sender is held up
@@ -102,7 +102,7 @@ class Relay:
 
     def _forward(self, source: socket.socket, way: Way, route: _Route) -> None:
         def readable() -> None:
-            for datagram, sender in read_datagrams(source):
+            for datagram, sender in each_datagram(source):
                 onward, address = route(sender)
                 for due in self._link.datagram_arrivals(self._loop.time(), way, len(datagram)):
                     self._loop.call_at(due, write_datagrams, onward, [(datagram, address)])

@@ -5,11 +5,10 @@ saw and refuses any other, as SSH does; this is trust on first use. A pin or an 
 """
 
 import contextlib
+import hashlib
 import os
 import re
 import ssl
-
-from cryptography.hazmat.primitives import hashes
 
 from net.errors import Failure, FingerprintChanged
 from net.protocol.questions import Answer, ContextNeeded, Question, SystemCheck
@@ -21,9 +20,7 @@ SELF_SIGNED = "self-signed"  # the subject and the issuer of the certificates th
 
 
 def fingerprint_of(certificate: bytes) -> str:
-    digest = hashes.Hash(hashes.SHA256())
-    digest.update(certificate)
-    return digest.finalize().hex()
+    return hashlib.sha256(certificate).hexdigest()
 
 
 class Trust:
@@ -38,17 +35,13 @@ class Trust:
         self._known = known
         self._pin = re.sub(r"[\s:]", "", pin).lower() if pin else None  # as the game or OpenSSL shows it
         self._expected = expected
-        self._accepted: str | None = None  # the fingerprint of the latest connection
+        self.fingerprint = ""  # of the certificate that was accepted last
         self._system_trusted = False  # whether the system trusted that certificate
 
     @property
     def credential(self) -> str:
         """What the server has proved: its name if an authority vouches for it, and else its fingerprint."""
-        return self._server if self._system_trusted else self._accepted or ""
-
-    @property
-    def fingerprint(self) -> str:
-        return self._accepted or ""
+        return self._server if self._system_trusted else self.fingerprint
 
     def answer(self, question: Question) -> Answer:
         """May read and write files."""
@@ -76,7 +69,7 @@ class Trust:
 
     def accepts(self, certificate: bytes, check: SystemCheck) -> bool:
         offered = fingerprint_of(certificate)
-        if offered == self._accepted:
+        if offered == self.fingerprint:
             return True
         if self._pin is not None and offered != self._pin:
             advice = "if its host confirms that, connect with the new one"
@@ -88,7 +81,7 @@ class Trust:
             self._remember_authority()
         else:
             self._require_known(offered, check.objection)
-        self._accepted, self._system_trusted = offered, check.enforced
+        self.fingerprint, self._system_trusted = offered, check.enforced
         return True
 
     def _remember_authority(self) -> None:
@@ -100,7 +93,7 @@ class Trust:
     def _require_known(self, offered: str, objection: str) -> None:
         known = self._known
         remembered = known.get(self._server) if known else None
-        earlier = SYSTEM if self._system_trusted else self._accepted
+        earlier = SYSTEM if self._system_trusted else self.fingerprint
         wanted = earlier or remembered or self._pin or self._expected
         if known and not wanted:
             wanted = remembered = known.remember(self._server, offered, replace=False)

@@ -15,7 +15,7 @@ from net.protocol.client import ClientCore
 from net.protocol.clock_sync import Clock
 from net.security.trust import Trust
 from net.shells.many_sockets import scalable_selector
-from net.shells.sockets import TcpTransport, open_udp, read_datagrams, write_datagrams
+from net.shells.sockets import TcpTransport, open_udp, each_datagram, write_datagrams
 
 CONNECT_TIME = 4.0  # seconds, for each address that a name has
 _POLL_INTERVAL = 0.025  # seconds between looks at the core's timers
@@ -95,7 +95,7 @@ class ClientSockets:
         self.sync()
 
     def _datagrams_ready(self) -> None:
-        for datagram, _ in read_datagrams(self._udp) if self._udp else ():
+        for datagram, _ in each_datagram(self._udp) if self._udp else ():
             self.core.datagram_received(datagram, self._clock())
 
 

@@ -7,20 +7,20 @@ import socket
 import struct
 import sys
 
-from net.address import EVERY_ADDRESS, Address
+from net.address import DYNAMIC_PORTS, EVERY_ADDRESS, Address
 from net.errors import Failure, Reason
+from net.local_network import own_interfaces
 from net.shells.sockets import open_udp
 
 ALL_NODES = "ff02::1"  # the multicast group that stands for a broadcast on IPv6
 _FORBIDDEN = (errno.EACCES, 10013)  # the second is Windows' WSAEACCES
-_DYNAMIC_PORTS = range(49152, 65536)
 _TRIES = 20
 
 
 def listen(host: str, port: int) -> tuple[socket.socket, socket.socket]:
     """A listener and a UDP socket. An empty `host` is every address; port 0 is a free one. Raises Failure."""
     # A port that the system finds free for TCP may be taken for UDP, and Windows reserves whole blocks.
-    others = [] if port else [secrets.choice(_DYNAMIC_PORTS) for _ in range(_TRIES)]
+    others = [] if port else [secrets.choice(DYNAMIC_PORTS) for _ in range(_TRIES)]
     for candidate in [port, *others]:
         try:
             return _open(host, candidate)
@@ -86,11 +86,7 @@ def _overlapping(host: str, family: int, dual_stack: bool) -> set[str]:
     if host and host not in EVERY_ADDRESS:
         # Linux refuses that by itself, and would object here to a neighbour on another single address.
         return set() if sys.platform == "linux" else {"::" if ":" in host else "0.0.0.0"}
-    import ifaddr  # slow to import, and a window's own server has no need of it
-
-    hosts = {"127.0.0.1", "::1", "0.0.0.0"}
-    for adapter in ifaddr.get_adapters():
-        hosts.update(ip.ip if isinstance(ip.ip, str) else ip.ip[0] for ip in adapter.ips)
+    hosts = {"127.0.0.1", "::1", "0.0.0.0", *(str(own.ip) for own in own_interfaces())}
     return {other for other in hosts if dual_stack or (":" in other) == (family == socket.AF_INET6)}
 
 

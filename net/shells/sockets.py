@@ -106,10 +106,6 @@ def each_datagram(sock: socket.socket) -> Iterator[tuple[bytes, Any]]:
         yield buffer[:size].tobytes(), sender
 
 
-def read_datagrams(sock: socket.socket) -> list[tuple[bytes, Any]]:
-    return list(each_datagram(sock))
-
-
 def time_waited(sock: socket.socket) -> float:
     """Seconds since the datagram that was read last reached this machine; 0 without `KNOWS_ARRIVALS`."""
     if sys.platform == "linux":

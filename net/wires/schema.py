@@ -54,7 +54,6 @@ class Message(msgspec.Struct, array_like=True, forbid_unknown_fields=True):
     RELIABLE: ClassVar[bool]
     LENGTH: ClassVar[int]  # of its array, with the type id
     HINTS: ClassVar[dict[str, Any]]  # the fields' types as declared, once a Registry has resolved them
-    NESTING: ClassVar[list[tuple[int, str]]]  # the place and name of each field that can hold messages
     HEAD: ClassVar[bytes]  # how its payload begins, up to the first field
     NESTED_HEAD: ClassVar[bytes]  # how it begins when nested, which is msgspec's own form
 
@@ -146,23 +145,19 @@ class Registry:
             message = msgspec.convert(array, cls, builtin_types=(bytes,), dec_hook=_Custom.decode)
         except msgspec.ValidationError as error:
             raise ProtocolError(_explain(error, cls, array)) from None
-        for place, name in cls.NESTING:
-            _require_every_field(getattr(message, name), array[place])
+        _require_every_field(message, array)
         return message
 
 
-def _require_every_field(items: Any, arrays: Any) -> None:
+def _require_every_field(value: Any, array: Any) -> None:
     """msgspec fills in the defaults of a nested message's missing fields, but a peer must send them all."""
-    if type(items) is not tuple:
-        items, arrays = (items,), (arrays,)
-    for index, item in enumerate(items):
-        if isinstance(item, Message):
-            if len(arrays[index]) != item.LENGTH:
-                raise ProtocolError(_miscounted(type(item)))
-            for place, name in item.NESTING:
-                _require_every_field(getattr(item, name), arrays[index][place])
-        elif type(item) is tuple:
-            _require_every_field(item, arrays[index])
+    if isinstance(value, Message):
+        if len(array) != value.LENGTH:
+            raise ProtocolError(_miscounted(type(value)))
+        value, array = msgspec.structs.astuple(value), array[1:]
+    if type(value) is tuple:
+        for item, sent in zip(value, array, strict=True):
+            _require_every_field(item, sent)
 
 
 def _miscounted(cls: type[Message]) -> str:
@@ -217,13 +212,8 @@ def _by_type_id(classes: list[Any], around: tuple[type, ...] = ()) -> dict[int, 
             except TypeError as error:
                 raise TypeError(f"{cls.__name__}.{name}: {error}") from None
         cls.__annotations__, cls.HINTS = checked, hints
-        cls.NESTING = [(index, name) for index, name in enumerate(checked, 1) if _holds_messages(hints[name])]
         msgspec.msgpack.Decoder(cls)  # compiles the checks now, before several threads can need them
     return kinds
-
-
-def _holds_messages(hint: Any) -> bool:
-    return hasattr(hint, "TYPE_ID") or any(map(_holds_messages, typing.get_args(hint)))
 
 
 def constrained(hint: Any, around: tuple[type, ...] = (), outer: Range | Size | None = None) -> Any:
@@ -239,10 +229,8 @@ def constrained(hint: Any, around: tuple[type, ...] = (), outer: Range | Size | 
             return Annotated[kind, msgspec.Meta(ge=low, le=high)]
         return _Custom.of(kind, lambda value: type(value) in (int, kind) and low <= value <= high)
     if kind is tuple and parts[1:] == (...,):
-        hint, bounds = (
-            types.GenericAlias(tuple, (constrained(parts[0], around), ...)),
-            bounds or Size(MOST_ITEMS),
-        )
+        hint = types.GenericAlias(tuple, (constrained(parts[0], around), ...))
+        bounds = bounds or Size(MOST_ITEMS)
     if isinstance(bounds, Size) and (kind in (str, bytes) or (kind is tuple and ... in parts)):
         return Annotated[hint, msgspec.Meta(min_length=bounds.least, max_length=bounds.most)]
     if bounds:
@@ -268,9 +256,9 @@ def _constrained_enum(hint: Any) -> Any:
     if issubclass(hint, enum.Flag):
         every_bit = functools.reduce(operator.or_, values, 0)
         return _Custom.of(hint, lambda value: type(value) is int and not value & ~every_bit)
-    return (
-        hint if len(kinds) == 1 else _Custom.of(hint, lambda value: type(value) in kinds and value in values)
-    )
+    if len(kinds) == 1:
+        return hint
+    return _Custom.of(hint, lambda value: type(value) in kinds and value in values)
 
 
 class _Custom(type):

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -80,7 +81,7 @@ def test_of_several_who_make_a_file_on_exfat_all_read_the_first(path, monkeypatc
 
 
 def test_a_lock_that_is_never_given_up_is_named(path, monkeypatch):
-    monkeypatch.setattr(files, "_LOCK_TIME", 0.05)
+    monkeypatch.setattr(files, "locked", partial(files.locked, seconds=0.05))
     with files.locked(path), ThreadPoolExecutor() as pool:
         error = pool.submit(save_atomically, path, b"new", False).exception()
     assert "locked" in error.strerror and not path.exists()

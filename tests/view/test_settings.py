@@ -5,10 +5,10 @@ import sys
 
 import pygame
 import pytest
-from filelock import FileLock
 
 from game.view.input.bindings import DEFAULTS, RESERVED, Action, Bindings, input_of
 from game.view.settings import RECENT_LIMIT, Settings, SettingsFile
+from net.files import locked
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_changes_survive_a_restart(path):
     assert (settings.name, settings.music_volume) == ("李小龙", 0.25)
     assert settings.bindings.inputs[Action.DASH] == "left shift"
     assert settings.recent == [("example.test:9000", "book")]
-    assert {file.name for file in path.parent.iterdir()} <= {"settings.json", "settings.json.lock"}
+    assert {file.name for file in path.parent.iterdir()} <= {"settings.json", ".settings.json.lock"}
 
 
 def test_nothing_is_written_until_something_changes(path):
@@ -233,7 +233,7 @@ def test_a_full_disk_leaves_the_file_and_the_change_is_saved_later(path, monkeyp
 
 def test_a_save_does_not_pass_another_that_is_under_way(path, monkeypatch):
     monkeypatch.setattr("game.view.settings.file._LOCK_WAIT", 0)
-    with FileLock(f"{path}.lock"), pytest.raises(TimeoutError):
+    with locked(path), pytest.raises(TimeoutError):
         change(look=2)
     assert not path.exists()
 

@@ -12,14 +12,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from ipaddress import IPv4Address
 
-from game.client.interfaces import only_address, source_address
+from game.client.interfaces import only_address
 from game.client.port_mapping.router import TRANSPORTS, Lease, NoAnswer, Refused, Route, Router
 from net import Address
+from net.address import DYNAMIC_PORTS
+from net.local_network import source_address
 
 LEASE = 120  # seconds; how long a crash leaves the port open
 _LONGEST_LEASE = 3600  # seconds; a router may round ours up, but not past this
 _OTHER_PORTS = 4  # that are tried when the wanted one is taken
-_DYNAMIC_PORTS = range(49152, 65536)
 _REMOVAL_TIME = 3  # seconds that the exit waits for the router
 
 log = logging.getLogger(__name__)
@@ -129,7 +130,7 @@ class PortMapping:
         if router is not self._router:
             self._remove()
             self._router = router
-        for port in (self._outside_port, *(secrets.choice(_DYNAMIC_PORTS) for _ in range(_OTHER_PORTS))):
+        for port in (self._outside_port, *(secrets.choice(DYNAMIC_PORTS) for _ in range(_OTHER_PORTS))):
             try:
                 self._add_both(router, port)
                 return MappingState(Outcome.MAPPED, Address(host, self._outside_port))

@@ -15,7 +15,6 @@ is on one thread, and the tick only reads what that thread has left for it.
 import contextlib
 import queue
 import secrets
-import socket
 import threading
 import time
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
@@ -42,6 +41,7 @@ from game.server.rooms.registry import RoomRegistry
 from net import Address, Failure, Message, ProtocolError, Reason, Registry, Size, message, parse_address
 from net.address import EVERY_ADDRESS
 from net.identity import Identity
+from net.local_network import source_address
 
 T = TypeVar("T")
 
@@ -266,15 +266,9 @@ def _public_address(config: Config, listening: Address) -> Address:
         return parse_address(config.public_address, default_port=listening.port)
     if listening.host not in EVERY_ADDRESS:
         return listening
-    try:
-        # Connecting a datagram socket sends nothing. It asks which of our addresses faces the directory.
-        host = urlsplit(config.directory).hostname or "localhost"
-        family, kind, _, _, there = socket.getaddrinfo(host, listening.port, type=socket.SOCK_DGRAM)[0]
-        with socket.socket(family, kind) as probe:
-            probe.connect(there)
-            address = Address(probe.getsockname()[0], listening.port)
-    except (OSError, UnicodeError) as error:
+    if not (host := source_address(urlsplit(config.directory).hostname or "localhost")):
         sentence = "The directory's host was not found; check its URL, or give --public-address."
-        raise Failure(Reason.UNKNOWN_HOST, sentence) from error
+        raise Failure(Reason.UNKNOWN_HOST, sentence)
+    address = Address(host, listening.port)
     log.warning("players are sent here as %s; if they cannot reach that, give --public-address", address)
     return address

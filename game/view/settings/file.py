@@ -4,7 +4,6 @@ A save takes a file lock, reads the file again, and applies only this window's c
 """
 
 import copy
-import os
 import random
 from collections.abc import Callable
 from typing import Any
@@ -16,7 +15,7 @@ from game.sim.units import COLOURS, LOOKS
 from game.view.input.bindings import ACTION_NAMES, Action
 from game.view.settings.document import VERSION, Document
 from game.view.text.language import _
-from net.files import keep_copy, save_atomically
+from net.files import keep_copy, locked, save_atomically
 
 _FILE_LIMIT = 64 * 1024
 _LOCK_WAIT = 1.0  # seconds; a save that fails is tried again with the next one
@@ -69,10 +68,8 @@ class SettingsFile:
         changes = _difference(values, self._saved)
         if not changes:
             return
-        from filelock import FileLock  # slow to import, and most runs save nothing
-
         try:
-            with FileLock(f"{os.path.realpath(self.path)}.lock", timeout=_LOCK_WAIT):
+            with locked(self.path, _LOCK_WAIT):
                 self._write(changes)
         except OSError:
             if changes != self._failed:
@@ -83,9 +80,8 @@ class SettingsFile:
 
     def _values(self) -> dict[str, Any]:
         bindings = self.settings.bindings
-        return copy.deepcopy(
-            {**vars(self.settings), "bindings": bindings.inputs, "gamepad": bindings.buttons}
-        )
+        values = vars(self.settings) | {"bindings": bindings.inputs, "gamepad": bindings.buttons}
+        return copy.deepcopy(values)
 
     def _read(self) -> tuple[Document, bool]:
         """Also says whether the file is whole. If not, it is copied, and the last good one stands in."""

@@ -9,7 +9,7 @@ import pytest
 
 from net.protocol.framing import LengthPrefix
 from net.protocol.stream import Stream
-from net.shells.sockets import TcpTransport, open_udp, read_datagrams
+from net.shells.sockets import TcpTransport, open_udp, each_datagram
 from tests.support.live import wait_for
 
 MALLINFO = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None
@@ -36,7 +36,7 @@ def test_datagrams():
 
         def read():
             sock.sendto(PAYLOAD, sock.getsockname())
-            return wait_for(lambda: read_datagrams(sock))[0][0]
+            return wait_for(lambda: list(each_datagram(sock)))[0][0]
 
         assert heap_bytes_for_each(read) < len(PAYLOAD) / 2
 

@@ -12,7 +12,7 @@ import pytest
 
 from net import Failure, NetServer, Reason
 from net.shells.many_sockets import scalable_selector
-from net.shells.sockets import allow_many_sockets, read_datagrams, write_datagrams
+from net.shells.sockets import allow_many_sockets, each_datagram, write_datagrams
 from tests.support.chatter import WIRE, Recorder
 from tests.support.live import PATIENCE, net_server
 from tests.support.network import identity
@@ -54,7 +54,7 @@ def test_datagrams_go_on_after_the_errors_that_windows_reports(monkeypatch):
         write_datagrams(sock, [(b"lost", sock.getsockname()), (b"hello", sock.getsockname())])
         sock.recv(9, socket.MSG_PEEK)
         sock.setblocking(False)
-        assert [datagram for datagram, _ in read_datagrams(sock)] == [b"hello"]
+        assert [datagram for datagram, _ in each_datagram(sock)] == [b"hello"]
     assert reads == writes == []
 
 

@@ -161,7 +161,7 @@ def test_the_first_play_offers_the_dojo_which_names_your_keys_and_records_nothin
     assert (scene.player.me.character, dojo.conduct, dojo.drill) == ("ninja", Conduct.SPAR, None)
     window.key(pygame.K_ESCAPE)
     window.press("Leave the dojo")
-    assert {path.name for path in home.iterdir()} <= {"settings.json", "settings.json.lock"}
+    assert {path.name for path in home.iterdir()} <= {"settings.json", ".settings.json.lock"}
     window.press("Play")
     window.reach(Briefing)
 
