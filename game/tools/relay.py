@@ -10,7 +10,7 @@ from typing import Any
 from game.tools.link_simulator import LinkSimulator, Way
 from net import Address
 from net.shells.listening import listen
-from net.shells.sockets import open_udp, each_datagram, write_datagrams
+from net.shells.sockets import each_datagram, open_udp, write_datagrams
 
 _Route = Callable[[Any], tuple[socket.socket, Any]]  # from a sender to the socket and address that come next
 _MOST_PIECES = 1024  # of a stream that are under way; beyond that its sender is held up

@@ -15,7 +15,7 @@ from net.protocol.client import ClientCore
 from net.protocol.clock_sync import Clock
 from net.security.trust import Trust
 from net.shells.many_sockets import scalable_selector
-from net.shells.sockets import TcpTransport, open_udp, each_datagram, write_datagrams
+from net.shells.sockets import TcpTransport, each_datagram, open_udp, write_datagrams
 
 CONNECT_TIME = 4.0  # seconds, for each address that a name has
 _POLL_INTERVAL = 0.025  # seconds between looks at the core's timers

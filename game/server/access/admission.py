@@ -121,9 +121,8 @@ class Admission:
     def _check_password(self, peer: Peer, password: str, now: float) -> None:
         if not self._password:
             if self._local_only and not is_local(peer.origin):
-                raise Failure(
-                    Reason.REFUSED, "This game is open only to its own network; ask its host for an invite."
-                )
+                sentence = "This game is open only to its own network; ask its host for an invite."
+                raise Failure(Reason.REFUSED, sentence)
             return
         if not password:
             raise Failure(Reason.PASSWORD, "This server needs a password; ask its host for it.")

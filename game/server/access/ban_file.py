@@ -5,7 +5,6 @@ takes no lock, so the file is also polled for changes, and `ban_ledger` says wha
 """
 
 import contextlib
-import logging
 import math
 import os
 import threading
@@ -16,6 +15,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from game.common.files import FileError, read_text
+from game.server import log
 from game.server.access.ban_ledger import Ledger
 from game.server.access.ban_text import BanText, is_cut_short
 from game.server.access.bans import Ban, BanTable
@@ -26,8 +26,6 @@ MOST_BANS = 5000
 _MOST_CHARACTERS = 1000 * MOST_BANS
 _RETRY_TIME = 5  # seconds
 _LOCK_TIME = 2  # seconds; an admin command and the directory's lease both outlast it
-
-log = logging.getLogger("brawl")
 
 
 class BanFile:
@@ -60,16 +58,15 @@ class BanFile:
                 with contextlib.suppress(FileError):
                     self._save()
 
-    def decree(self, *bans: Ban) -> None:
+    def add(self, *bans: Ban) -> None:
         """Add entries that outrank any before them. Raises Failure, or FileError if they are not saved."""
         with self._lock:
             self._reload_if_changed()
             given, in_force = [*filter(None, map(Ban.normalised, bans))], self.table.in_force()
             new = {ban.key for ban in given if ban.in_force()} - {ban.key for ban in in_force}
             if new and len(in_force) >= MOST_BANS:
-                raise Failure(
-                    Reason.FULL, f"There are {MOST_BANS:,} bans; lift some, and use ranges instead."
-                )
+                sentence = f"There are {MOST_BANS:,} bans; lift some, and use ranges instead."
+                raise Failure(Reason.FULL, sentence)
             self._override(given)
             self._save()
 

@@ -4,20 +4,18 @@ An entry is missing from the file because the host deleted it, because an editor
 opened before the entry was made, or because the file was cut short. Only the first lifts the ban.
 """
 
-import logging
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, cast
 
+from game.server import log
 from game.server.access.ban_text import BanText
 from game.server.access.bans import Ban, Revision
 from net import Message, ProtocolError, Registry, Size, message
 from net.files import save_atomically
 
 _ANY_SIZE = Size(2**31)
-
-log = logging.getLogger("brawl")
 
 
 @message(1)  # the format's version

@@ -9,7 +9,7 @@ import pytest
 
 from net.protocol.framing import LengthPrefix
 from net.protocol.stream import Stream
-from net.shells.sockets import TcpTransport, open_udp, each_datagram
+from net.shells.sockets import TcpTransport, each_datagram, open_udp
 from tests.support.live import wait_for
 
 MALLINFO = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None

@@ -37,7 +37,7 @@ def test_a_ban_follows_the_identity_to_another_name_and_address(tmp_path):
     first = enter(table, "Eve", "10.0.0.1", b"e" * 32)
     second = enter(table, "Eva", "10.0.0.2", b"e" * 32)
     identity = find_player("Eve", table.game.admission.records()).identity
-    bans.decree(Ban("10.0.0.1", identity=identity))
+    bans.add(Ban("10.0.0.1", identity=identity))
     table.game.admission._bans = BanFile(tmp_path / "bans.toml")
     third = enter(table, "Ava", "10.0.0.3", b"e" * 32)
     assert [ending.failure.reason for ending in first + second + third] == [Reason.BANNED] * 3

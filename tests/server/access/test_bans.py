@@ -77,7 +77,7 @@ def test_a_ban_ends_at_its_time_or_when_lifted_and_is_later_forgotten():
 def test_an_unban_outranks_a_ban_from_a_clock_that_runs_ahead(path):
     bans = BanFile(path)
     bans.merge([Ban("10.0.0.1", changed=int(time.time()) + 3600)])
-    bans.decree(Ban("10.0.0.1", lifted=True))
+    bans.add(Ban("10.0.0.1", lifted=True))
     assert not BanFile(path).table.find("10.0.0.1")
 
 
@@ -86,7 +86,7 @@ def test_a_ban_reaches_those_who_are_in_those_who_come_and_those_who_are_away(pa
     here, away, innocent = table.join("A"), table.join("B"), table.join("C", ip="10.0.0.2")
     away.host.weather.dark = True
     table.run(6)
-    bans.decree(Ban("10.0.0.1", "spam"))
+    bans.add(Ban("10.0.0.1", "spam"))
     table.run(0.5)
     away.host.weather.dark = False
     table.run_until(lambda: away.failure)
@@ -105,7 +105,7 @@ def test_resuming_from_a_banned_address_is_no_way_round(path, ban_first):
         eve.host.address = "10.0.0.9", 4000
         eve.host.cut()
 
-    steps = [lambda: bans.decree(Ban("10.0.0.9")), move]
+    steps = [lambda: bans.add(Ban("10.0.0.9")), move]
     for step in steps if ban_first else reversed(steps):
         assert not eve.failure
         step()
@@ -116,19 +116,19 @@ def test_resuming_from_a_banned_address_is_no_way_round(path, ban_first):
 def test_servers_that_share_the_file_lose_none_of_each_others_bans(path):
     servers = [BanFile(path) for _ in range(4)]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda n: servers[n % 4].decree(Ban(f"10.0.0.{n}")), range(24)))
+        list(pool.map(lambda n: servers[n % 4].add(Ban(f"10.0.0.{n}")), range(24)))
     servers[0].refresh()
     assert len(servers[0].table.entries) == 24
 
 
 def test_a_kill_in_mid_write_leaves_the_old_bans(path):
-    BanFile(path).decree(Ban("10.0.0.1"))
+    BanFile(path).add(Ban("10.0.0.1"))
     script = (
         "import os, pathlib, sys; from game.server.access.ban_file import Ban, BanFile;"
-        "os.fsync = lambda _: os._exit(9); BanFile(pathlib.Path(sys.argv[1])).decree(Ban('10.0.0.2'))"
+        "os.fsync = lambda _: os._exit(9); BanFile(pathlib.Path(sys.argv[1])).add(Ban('10.0.0.2'))"
     )
     assert subprocess.run([sys.executable, "-c", script, path], timeout=60).returncode == 9
-    BanFile(path).decree(Ban("10.0.0.3"))
+    BanFile(path).add(Ban("10.0.0.3"))
     assert sorted(BanFile(path).table.entries) == ["10.0.0.1", "10.0.0.3"]
 
 
@@ -151,12 +151,12 @@ def test_a_file_written_in_an_editor(path):
 )
 def test_a_damaged_file_is_named_and_kept_and_lifts_no_ban(path, text, caplog):
     bans = BanFile(path)
-    bans.decree(Ban("10.0.0.1"))
+    bans.add(Ban("10.0.0.1"))
     path.write_text(text)
     bans.refresh()
     bans.refresh()
     assert bans.table.find("10.0.0.1") and len(caplog.records) == 1
-    for action in (lambda: BanFile(path), lambda: bans.decree(Ban("10.0.0.2"))):
+    for action in (lambda: BanFile(path), lambda: bans.add(Ban("10.0.0.2"))):
         with pytest.raises(FileError, match=r"bans\.toml"):
             action()
     assert path.read_text() == text
@@ -165,13 +165,13 @@ def test_a_damaged_file_is_named_and_kept_and_lifts_no_ban(path, text, caplog):
 @pytest.mark.parametrize("running", [True, False])
 def test_an_entry_that_is_typed_in_outranks_an_earlier_unban(path, running):
     bans = BanFile(path)
-    bans.decree(Ban("10.0.0.1"))
-    bans.decree(Ban("10.0.0.1", lifted=True))
+    bans.add(Ban("10.0.0.1"))
+    bans.add(Ban("10.0.0.1", lifted=True))
     shared = list(bans.table.entries.values())
     path.write_text(path.read_text() + '[[bans]]\naddress = "10.0.0.1"\n')
     bans = bans if running else BanFile(path)
     bans.merge(shared)
-    bans.decree(Ban("10.0.0.2"))
+    bans.add(Ban("10.0.0.2"))
     assert bans.table.find("10.0.0.1") and BanFile(path).table.find("10.0.0.1")
 
 
@@ -191,9 +191,9 @@ def test_an_edited_entry_outranks_the_copies_that_other_servers_hold(path, tmp_p
 
 def test_what_an_editor_writes_back_untouched_undoes_no_later_command(path):
     bans = BanFile(path)
-    bans.decree(Ban("10.0.0.1"), Ban("10.0.0.2", lifted=True))
+    bans.add(Ban("10.0.0.1"), Ban("10.0.0.2", lifted=True))
     in_the_editor = path.read_text()
-    bans.decree(Ban("10.0.0.1", lifted=True), Ban("10.0.0.2"))
+    bans.add(Ban("10.0.0.1", lifted=True), Ban("10.0.0.2"))
     path.write_text("# a note\n" + in_the_editor)
     bans.refresh()
     for file in (bans, BanFile(path)):
@@ -217,7 +217,7 @@ def test_a_typed_ban_can_be_lifted_while_the_disk_is_full(path, monkeypatch):
     bans = BanFile(path)
     monkeypatch.setattr("os.fsync", disk_full)
     with pytest.raises(FileError, match="No space"):
-        bans.decree(Ban("10.0.0.1", lifted=True))
+        bans.add(Ban("10.0.0.1", lifted=True))
     assert not bans.table.in_force()
 
 
@@ -228,7 +228,7 @@ def test_comments_and_spellings_stay_with_their_entries(path):
         "# second\n[[Bans]]\naddress = '10.0.0.1'\n# last"
     )
     for address in ("10.0.0.9", "10.0.0.5"):
-        BanFile(path).decree(Ban(address))
+        BanFile(path).add(Ban(address))
     head, first, second, third = path.read_text().split("\n\n")
     assert head.startswith("# head\n") and "10.0.0.5" in third
     assert first.startswith("# above\n[[Bans]]\nAddress = '10.0.0.9'  # beside\n") and "# below" in first
@@ -250,7 +250,7 @@ def test_comments_and_spellings_stay_with_their_entries(path):
 def test_any_way_of_writing_the_entries_can_be_added_to(path, text):
     path.write_text(text)
     before = banned(bans := BanFile(path))
-    bans.decree(Ban("10.0.0.2"))
+    bans.add(Ban("10.0.0.2"))
     path.with_suffix(".ledger").unlink()
     assert banned(BanFile(path)) == sorted([*before, "10.0.0.2"]) and "# mine" in path.read_text()
 
@@ -277,7 +277,7 @@ def test_a_file_that_is_cut_inside_an_entry_or_is_gone_loses_no_ban(path, runnin
     monkeypatch.setattr(module, "_RETRY_TIME", 0)
     monkeypatch.setattr("os.fsync", lambda _: None)
     path.write_text("# mine\n")
-    (bans := BanFile(path)).decree(Ban("10.0.0.12", "spam", until=2**33), Ban("10.0.0.2"))
+    (bans := BanFile(path)).add(Ban("10.0.0.12", "spam", until=2**33), Ban("10.0.0.2"))
     whole, entries = path.read_text(), bans.table.entries
     inside = range(whole.index("[[") + 1, whole.index('"\n\n[['))
     for length in [None, 0, 3, 7, 12, *inside]:
@@ -287,7 +287,7 @@ def test_a_file_that_is_cut_inside_an_entry_or_is_gone_loses_no_ban(path, runnin
 
 
 def test_a_file_that_an_editor_is_half_way_through_saving_is_left_to_it(path):
-    (bans := BanFile(path)).decree(Ban("10.0.0.1"))
+    (bans := BanFile(path)).add(Ban("10.0.0.1"))
     whole = path.read_text()
     with path.open("w") as editor:
         bans.refresh()
@@ -307,7 +307,7 @@ def test_an_empty_file_with_no_ledger_stops_the_start(path, text):
 @pytest.mark.parametrize("gone", [["10.0.0.1"], ["10.0.0.2"], ["10.0.0.1", "10.0.0.2"]])
 def test_a_deleted_entry_is_lifted_on_every_server_until_it_is_put_back(path, running, gone):
     bans, other = BanFile(path), BanFile(path.with_stem("other"))
-    bans.decree(Ban("10.0.0.1"), Ban("10.0.0.2"))
+    bans.add(Ban("10.0.0.1"), Ban("10.0.0.2"))
     other.merge(bans.table.entries.values())
     whole = path.read_text()
     for address in gone:
@@ -322,7 +322,7 @@ def test_a_deleted_entry_is_lifted_on_every_server_until_it_is_put_back(path, ru
 
 
 def test_the_version_line_alone_lifts_every_ban(path):
-    (bans := BanFile(path)).decree(Ban("10.0.0.1"))
+    (bans := BanFile(path)).add(Ban("10.0.0.1"))
     path.write_text("version = 2\n")
     bans.refresh()
     assert not banned(bans)
@@ -338,7 +338,7 @@ def test_an_editor_that_saves_an_old_copy_lifts_only_what_was_deleted_in_it(
     if opened_after_a_save:
         bans.refresh()
     in_the_editor = path.read_text()
-    bans.decree(Ban("10.0.0.3"))
+    bans.add(Ban("10.0.0.3"))
     for _ in range(2):
         path.write_text(in_the_editor + typed("10.0.0.4"))
         delete(path, "10.0.0.1")
@@ -347,7 +347,7 @@ def test_an_editor_that_saves_an_old_copy_lifts_only_what_was_deleted_in_it(
 
 
 def test_an_edit_made_while_a_save_is_being_prepared_is_kept(path, monkeypatch):
-    (bans := BanFile(path)).decree(Ban("10.0.0.1"))
+    (bans := BanFile(path)).add(Ban("10.0.0.1"))
     updated = BanText.updated
 
     def slowly(*arguments):
@@ -356,26 +356,26 @@ def test_an_edit_made_while_a_save_is_being_prepared_is_kept(path, monkeypatch):
         return updated(*arguments)
 
     monkeypatch.setattr(BanText, "updated", slowly)
-    bans.decree(Ban("10.0.0.2"))
+    bans.add(Ban("10.0.0.2"))
     assert banned(BanFile(path)) == ["10.0.0.1", "10.0.0.2", "10.0.0.3"]
 
 
 @pytest.mark.parametrize("writes_that_fit", [0, 1])
 def test_a_full_disk_costs_no_ban_and_leaves_no_litter(path, monkeypatch, writes_that_fit):
-    (bans := BanFile(path)).decree(Ban("10.0.0.1"))
+    (bans := BanFile(path)).add(Ban("10.0.0.1"))
     monkeypatch.setattr(module, "_RETRY_TIME", 0)
     with monkeypatch.context() as patch:
         count = itertools.count(1)
         patch.setattr("os.fsync", lambda _: next(count) > writes_that_fit and disk_full())
         with pytest.raises(FileError, match="No space"):
-            bans.decree(Ban("10.0.0.2"))
+            bans.add(Ban("10.0.0.2"))
         assert BanFile(path).table.find("10.0.0.1") and not list(path.parent.glob(".*"))
     bans.refresh()
     assert banned(BanFile(path)) == ["10.0.0.1", "10.0.0.2"]
 
 
 def test_a_damaged_ledger_costs_no_ban(path):
-    BanFile(path).decree(Ban("10.0.0.1"))
+    BanFile(path).add(Ban("10.0.0.1"))
     ledger = path.with_suffix(".ledger")
     ledger.write_bytes(ledger.read_bytes()[:-9])
     BanFile(path).refresh()
@@ -390,11 +390,11 @@ def test_servers_that_link_to_one_file_share_it_and_its_lock(path, monkeypatch):
     with pytest.raises(FileError, match="folder that is not there"):
         BanFile(path)
     real.parent.mkdir()
-    (bans := BanFile(path)).decree(Ban("10.0.0.1"))
+    (bans := BanFile(path)).add(Ban("10.0.0.1"))
     with filelock.FileLock(real.with_suffix(".lock")), pytest.raises(FileError, match="holds its lock"):
-        bans.decree(Ban("10.0.0.2"))
-    BanFile(real).decree(Ban("10.0.0.3"))
-    bans.decree(Ban("10.0.0.1", lifted=True))
+        bans.add(Ban("10.0.0.2"))
+    BanFile(real).add(Ban("10.0.0.3"))
+    bans.add(Ban("10.0.0.1", lifted=True))
     assert path.is_symlink() and banned(BanFile(real)) == ["10.0.0.2", "10.0.0.3"]
 
 
@@ -406,13 +406,13 @@ def test_a_file_of_version_1_is_left_alone_until_a_ban_changes_and_then_keeps_it
     path.write_bytes(old := f"version = 1\n\n{entry}".encode())
     (bans := BanFile(path)).refresh()
     assert path.read_bytes() == old
-    bans.decree(Ban("10.0.0.1", identity="ab" * 16, name="Eve"))
+    bans.add(Ban("10.0.0.1", identity="ab" * 16, name="Eve"))
     assert path.read_text("utf-8").startswith(f"version = 2\nrevision = 1\n\n{entry}")
     path.with_suffix(".ledger").unlink()
     assert BanFile(path).table.entries == bans.table.entries
 
 
-@pytest.mark.parametrize("add", [BanFile.decree, lambda bans, ban: bans.merge([ban])])
+@pytest.mark.parametrize("add", [BanFile.add, lambda bans, ban: bans.merge([ban])])
 def test_a_ban_that_cannot_be_saved_holds_and_is_saved_later(path, add, monkeypatch):
     monkeypatch.setattr(module, "_RETRY_TIME", 0)
     bans = BanFile(path)
@@ -429,11 +429,11 @@ def test_a_ban_that_cannot_be_saved_holds_and_is_saved_later(path, add, monkeypa
 def test_the_number_of_bans_is_limited(path, monkeypatch):
     monkeypatch.setattr(module, "MOST_BANS", 1)
     bans = BanFile(path)
-    bans.decree(Ban("10.0.0.1"))
+    bans.add(Ban("10.0.0.1"))
     with pytest.raises(Failure, match="use ranges"):
-        bans.decree(Ban("10.0.0.2"))
-    bans.decree(Ban("10.0.0.1", lifted=True))
-    bans.decree(Ban("10.0.0.2"))
+        bans.add(Ban("10.0.0.2"))
+    bans.add(Ban("10.0.0.1", lifted=True))
+    bans.add(Ban("10.0.0.2"))
     bans.merge([Ban("10.0.0.3", changed=5)])  # the servers of a directory must agree
     assert bans.table.find("10.0.0.2") and bans.table.find("10.0.0.3")
 
@@ -457,7 +457,7 @@ def test_after_any_commands_edits_and_restarts_all_servers_settle_on_the_last_wo
     for _ in range(25):
         number, address, lifted = dice.randrange(3), f"10.0.0.{dice.randrange(3)}", dice.random() < 0.5
         if (way := dice.random()) < 0.4:
-            servers[number].decree(Ban(address, lifted=lifted))
+            servers[number].add(Ban(address, lifted=lifted))
         elif way < 0.7 and lifted and address in wanted:
             delete(paths[number], address)
         else:

@@ -149,7 +149,7 @@ class AdminServer(Handler):
 
     def _save(self, *bans: Ban) -> None:
         try:
-            self._bans.decree(*bans)
+            self._bans.add(*bans)
         except FileError as error:
             log.error("a change to the bans is not saved yet: %s", error)
             sentence = f"That is done, but a restart will undo it until this is mended: {error}"

@@ -1,4 +1,4 @@
-"""Who is in a party or has been, and how each has done this evening."""
+"""Who is in a party or has been, who owns it, and how each has done in its matches."""
 
 import itertools
 from dataclasses import dataclass, field
@@ -9,6 +9,7 @@ from game.sim.units import HIGHEST_ID
 from game.sim.world import World
 from net import Reason
 
+OWNER_ABSENCE = 20  # seconds of silence after which the party passes on
 _MOST_FORMER = 256
 _ON_PURPOSE = (Reason.CLOSED, Reason.KICKED, Reason.BANNED)
 
@@ -31,27 +32,41 @@ class Member:
 
     @property
     def info(self) -> MemberInfo:
-        seat = self.seat
-        return MemberInfo(
-            self.id, seat.name, self.team, self.ready or self.scripted, not seat.fighter, seat.away
-        )
+        seat, ready = self.seat, self.ready or self.scripted
+        return MemberInfo(self.id, seat.name, self.team, ready, not seat.fighter, seat.away)
 
     def is_same_as(self, person: Person) -> bool:
         return self.seat.person.shares_identity(person) and self.seat.person.shares_name(person)
 
 
 class Members:
-    def __init__(self) -> None:
+    owner: Member  # at first, whoever came first
+
+    def __init__(self, hosted: bool) -> None:
+        self.host: Member | None = None  # whose window runs the server, and so cannot be removed
+        self._hosted = hosted
         self.present: dict[Seat, Member] = {}  # the longest there first
         self._former: list[Member] = []  # the latest first
         self._watcher_ids = itertools.count(HIGHEST_ID + 1)
 
     def add(self, seat: Seat, scripted: bool) -> Member:
+        is_first = not (self.present or self._former)
         if member := next((m for m in self._former if m.is_same_as(seat.person)), None):
             self._former.remove(member)
         member = self.present[seat] = member or Member(seat, next(self._watcher_ids))
         member.seat, member.scripted, member.ready = seat, scripted, False
+        if is_first:
+            self.owner, self.host = member, member if self._hosted else None
         return member
+
+    def heir(self, now: float) -> Member | None:
+        """Who should take the party over, if its owner has left or has long been silent."""
+        seat = self.owner.seat
+        has_left = seat not in self.present
+        if not (has_left or (seat.away and now > seat.peer.heard_at + OWNER_ABSENCE)):
+            return None
+        heir = min(self.present.values(), key=lambda m: (m.seat.away, m is not self.host, m.scripted))
+        return heir if has_left or not heir.seat.away else None
 
     def remove(self, seat: Seat) -> None:
         self._former = [self.present.pop(seat), *self._former[: _MOST_FORMER - 1]]
@@ -69,13 +84,9 @@ class Members:
 
     def was_cut_off(self, person: Person, now: float) -> bool:
         """Someone whose game crashed or whose link died may come back, whatever has become of the invite."""
-        return any(
-            member.is_same_as(person)
-            and peer.ended not in _ON_PURPOSE
-            and (peer.ended or peer.is_silent(now))
-            for member in (*self.present.values(), *self._former)
-            for peer in [member.seat.peer]
-        )
+        everyone = *self.present.values(), *self._former
+        peers = (member.seat.peer for member in everyone if member.is_same_as(person))
+        return any(peer.ended not in _ON_PURPOSE if peer.ended else peer.is_silent(now) for peer in peers)
 
     def count_match(self, world: World) -> None:
         for seat, member in self.present.items():

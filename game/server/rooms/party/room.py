@@ -7,7 +7,6 @@ have written, share a budget of processor time, so that no party can stall the o
 import math
 import secrets
 import time
-from collections import deque
 from dataclasses import replace
 
 from game.common.files import FileError
@@ -26,19 +25,18 @@ from game.messages.party import (
 )
 from game.server import log
 from game.server.operations.config import Config
-from game.server.rooms.party.evening import Evening
+from game.server.rooms.party.matches import PartyMatches
 from game.server.rooms.party.members import Member, Members
+from game.server.rooms.party.requests import RequestQueue
 from game.server.rooms.room import Room
 from game.server.rooms.seat import Person, Seat
 from game.sim.facts import Phase, Restyled
 from game.sim.match import Match
-from game.sim.units import MOST_FIGHTERS, NOBODY
+from game.sim.units import MOST_FIGHTERS
 from net import Failure, Reason
-from net.security.rate_limits import TokenBuckets
+from net.security.rate_limits import TokenBucket, TokenBuckets
 
 PROCESSOR_SHARE, PROCESSOR_BURST = 0.2, 1.0  # seconds in each second, and at once, for an address's parties
-MOST_WAITING_REQUESTS = 256  # from one member; a full playlist of the longest files is 145
-OWNER_ABSENCE = 20  # seconds of silence after which the party passes on
 _REQUEST_TIME = 0.002  # seconds of a tick, after which no further request is begun
 _BANNED = "The owner has banned you from this party."
 
@@ -48,15 +46,13 @@ class Party(Room):
         self, name: str, config: Config, seed: int | None, budgets: TokenBuckets, now: float
     ) -> None:
         self.is_listed = config.hosted
-        self._members = Members()
-        self._owner: Member | None = None
-        self._host: Member | None = None  # whose window runs the server, and so cannot be removed
+        self._members = Members(config.hosted)
         self._secret = secrets.token_bytes(SECRET_BYTES)
         self._locked = False
         self._budgets = budgets
-        self._requests: dict[Seat, deque[PartyRequest | Pause]] = {}
+        self._requests = RequestQueue()
         super().__init__(name, config, Match((), seed), seed, now)
-        self._evening = Evening(self.match, self._bots, self._members, config)
+        self._matches = PartyMatches(self.match, self._bots, self._members, config)
 
     def check_entry(self, person: Person, private: bool, now: float) -> None:
         if self.bans.shuts_out(person, now):
@@ -66,19 +62,13 @@ class Party(Room):
         if not secrets.compare_digest(person.secret, self._secret):
             super().check_entry(person, private, now)
             if not self.is_listed:
-                raise Failure(
-                    Reason.REFUSED, f"The room {self.name} is private; ask its owner for an invite."
-                )
+                sentence = f"The room {self.name} is private; ask its owner for an invite."
+                raise Failure(Reason.REFUSED, sentence)
         if self._locked:
             raise Failure(Reason.REFUSED, "The party is locked; ask its owner to unlock it.")
 
     def request(self, seat: Seat, request: PartyRequest | Pause, now: float) -> None:
-        waiting = self._requests.setdefault(seat, deque())
-        waiting.append(request)
-        if len(waiting) > MOST_WAITING_REQUESTS:
-            seat.peer.close(
-                Reason.TOO_FAST, "You sent messages faster than the server allows; slow down and join again."
-            )
+        self._requests.add(seat, request)
 
     def kick(self, seat: Seat, target: Seat, now: float) -> None:
         self.request(seat, UsePower(Power.KICK, self._members.present[target].id), now)
@@ -96,33 +86,33 @@ class Party(Room):
 
     def tick(self, now: float) -> None:
         began, world = time.thread_time(), self.match.world
-        owner = self._check_owner(now)
-        budget = self._budgets.of(owner.seat.person.origin, now)
+        self._replace_absent_owner(now)
+        budget = self._budget(now)
         if self._config.private or budget.take(now, 0):
             self._take_requests(began + _REQUEST_TIME, now)
         elif world.phase is not Phase.LOBBY:
-            self.tell_all(
-                Notice("The match was ended, because it took more of the server than one party may.")
-            )
+            sentence = "The match was ended, because it took more of the server than one party may."
+            self.tell_all(Notice(sentence))
             self.pause(False, now)
-            self._evening.open_lobby()
+            self._matches.open_lobby()
         if world.phase is Phase.RESULTS and self.match.now >= world.phase_until:
-            self._evening.open_lobby()
+            self._matches.open_lobby()
         super().tick(now)
         budget.charge(now, time.thread_time() - began)
 
     def run_between_ticks(self, now: float) -> None:
         began = time.thread_time()
         super().run_between_ticks(now)
-        self._budgets.of(self._check_owner(now).seat.person.origin, now).charge(
-            now, time.thread_time() - began
-        )
+        self._budget(now).charge(now, time.thread_time() - began)
 
-    # What a Room leaves to its kinds.
+    def _budget(self, now: float) -> TokenBucket:
+        return self._budgets.of(self._members.owner.seat.person.origin, now)
+
+    # The hooks of Room.
 
     def _bots_wanted(self, players: int) -> int:
         """Bots take no seats here, so that a full party can still fight them."""
-        return min(self._evening.bots_wanted, MOST_FIGHTERS - players)
+        return min(self._matches.bots_wanted, MOST_FIGHTERS - players)
 
     @property
     def _seats_are_scarce(self) -> bool:
@@ -133,16 +123,13 @@ class Party(Room):
 
     def _welcome(self, seat: Seat, scripted: bool) -> None:
         member = self._members.add(seat, scripted)
-        self._owner = self._owner or member
-        self._host = self._host or (member if self._config.hosted else None)
         self._state_is_stale = True
-        self._evening.apply_team(member)
+        self._matches.apply_team(member)
         self._send_state([seat])
 
     def _vacate(self, seat: Seat) -> None:
         super()._vacate(seat)
         self._members.remove(seat)
-        self._requests.pop(seat, None)
         self._state_is_stale = True
 
     def _phase_changed(self) -> None:
@@ -153,16 +140,8 @@ class Party(Room):
     # Requests.
 
     def _take_requests(self, deadline: float, now: float) -> None:
-        """The members take turns, so that one cannot keep the others waiting."""
-        while self._requests:
-            seat = next(iter(self._requests))
-            waiting = self._requests.pop(seat)
-            request = waiting.popleft()
-            if waiting:
-                self._requests[seat] = waiting
-            if not seat.peer.ended and (
-                refusal := self._carry_out(self._members.present[seat], request, now)
-            ):
+        for seat, request in self._requests.take_turns():
+            if refusal := self._carry_out(self._members.present[seat], request, now):
                 seat.peer.send(Notice(refusal))
             if time.thread_time() >= deadline:
                 break
@@ -172,16 +151,16 @@ class Party(Room):
         self._state_is_stale |= not isinstance(request, Upload)
         if isinstance(request, ChangeSelf):
             return self._change(member, request)
-        if member is not self._owner:
+        if member is not self._members.owner:
             return None if isinstance(request, Upload) else "Only the party's owner may do that."
         try:
             match request:
                 case Pause(paused):
-                    self.pause(paused and not self._evening.in_lobby, now)
+                    self.pause(paused and not self._matches.in_lobby, now)
                 case Upload():
-                    self._evening.programme.receive(request)
+                    self._matches.playlist.receive(request)
                 case Configure():
-                    self._evening.configure(request)
+                    self._matches.configure(request)
                 case UsePower():
                     return self._use_power(request, now)
         except FileError as error:
@@ -192,13 +171,13 @@ class Party(Room):
         power = request.power
         match power:
             case Power.START | Power.REMATCH:
-                if refusal := self._evening.start(power is Power.REMATCH):
+                if refusal := self._matches.start(power is Power.REMATCH):
                     return refusal
                 self.pause(False, now)
                 self._fill_with_bots()
             case Power.END:
                 self.pause(False, now)
-                self._evening.end_match()
+                self._matches.end_match()
             case Power.LOCK | Power.UNLOCK:
                 self._locked = power is Power.LOCK
             case Power.RENEW_INVITE:
@@ -206,11 +185,11 @@ class Party(Room):
             case Power.KICK | Power.BAN | Power.HAND_OVER:
                 target = self._members.find(request.member)
                 is_there = target and (power is Power.BAN or target.seat in self._members.present)
-                if not (target and is_there) or target is self._owner:
+                if not (target and is_there) or target is self._members.owner:
                     return "Choose another member of the party."
                 if power is Power.HAND_OVER:
                     self._hand_over(target)
-                elif target is self._host:
+                elif target is self._members.host:
                     return "The host cannot be removed, since the game runs on their computer."
                 else:
                     self._remove(target.seat, power is Power.BAN)
@@ -227,7 +206,7 @@ class Party(Room):
             match.record(Restyled(match.now, fighter.id, seat.name, seat.colour))
         if request.team is not None:
             member.team = request.team
-            self._evening.apply_team(member)
+            self._matches.apply_team(member)
         if request.watch and fighter:
             if len(self.seats) - self.players >= self._config.max_watchers:
                 return f"The room {self.name} takes no more watchers; try another."
@@ -249,7 +228,7 @@ class Party(Room):
         fighter = seat.fighter = self.departures.enter(seat.person, seat.name, wanted)
         seat.next_order = next_order
         self.match.record(replace(fighter, orders=next_order).describe_stats(self.match.now))
-        self._evening.apply_team(member)
+        self._matches.apply_team(member)
         seat.peer.send(Seated(fighter.id))
 
     def _remove(self, seat: Seat, ban: bool) -> None:
@@ -261,29 +240,21 @@ class Party(Room):
             seat.peer.close(Reason.KICKED, "The owner has removed you from the party.")
         self.tell_all(Notice(f"The owner has removed {seat.name}."))
 
-    def _check_owner(self, now: float) -> Member:
-        owner, present = self._owner, self._members.present
-        assert owner
-        has_left = owner.seat not in present
-        if has_left or (owner.seat.away and now > owner.seat.peer.heard_at + OWNER_ABSENCE):
-            heir = min(present.values(), key=lambda m: (m.seat.away, m is not self._host, m.scripted))
-            if has_left or not heir.seat.away:
-                if heir.scripted:  # a person can end a pause once everyone is back at their keys
-                    self.pause(False, now)
-                self._hand_over(heir)
-                return heir
-        return owner
+    def _replace_absent_owner(self, now: float) -> None:
+        if heir := self._members.heir(now):
+            if heir.scripted:  # only a person would ever end a pause
+                self.pause(False, now)
+            self._hand_over(heir)
 
     def _hand_over(self, heir: Member) -> None:
-        self._owner, self._state_is_stale = heir, True
+        self._members.owner, self._state_is_stale = heir, True
         self.tell_all(Notice(f"{heir.seat.name} now owns the party."))
 
     def _send_state(self, seats: list[Seat]) -> None:
-        present, programme, owner = self._members.present, self._evening.programme, self._owner
-        shared = self._locked, self._config.room_size, programme.settings, programme.position
-        lists = self._members.infos(), self._members.standings()
+        members, playlist = self._members, self._matches.playlist
+        shared = self._locked, self._config.room_size, playlist.settings, playlist.position
+        lists = members.infos(), members.standings()
         for seat in seats:
-            secret = self._secret if present[seat] is owner else b""
-            seat.peer.send(
-                PartyState(present[seat].id, owner.id if owner else NOBODY, secret, *shared, *lists)
-            )
+            member = members.present[seat]
+            secret = self._secret if member is members.owner else b""
+            seat.peer.send(PartyState(member.id, members.owner.id, secret, *shared, *lists))

@@ -15,7 +15,7 @@ from game.sim.rules import Rules
 _SHORTEST_MATCH = 5  # seconds, as in a rule set
 
 
-class Programme:
+class Playlist:
     """A name from a client is only ever looked up among the built-in ones and the uploads, never on disk."""
 
     def __init__(self, config: Config) -> None:
@@ -54,9 +54,8 @@ class Programme:
             raise FileError(name, f"is longer than the limit of {limit:,} characters")
         if len(self._uploads.keys() | {name}) > MOST_UPLOADS:
             raise FileError(name, f"is past the limit of {MOST_UPLOADS} files for one playlist")
-        self._uploads[name] = (arena_file.parse_arena if piece.is_arena else catalogue.check_rules)(
-            text, name
-        )
+        parse = arena_file.parse_arena if piece.is_arena else catalogue.check_rules
+        self._uploads[name] = parse(text, name)
 
     def configure(self, request: Configure) -> None:
         """Raises FileError, and then nothing has changed."""
@@ -64,9 +63,8 @@ class Programme:
         changes = {key: value for key, value in asdict(request).items() if value is not None}
         entry = self.settings.playlist[self.position]
         if changes.keys() & {"mode", "arena"}:
-            changes["playlist"] = (
-                PlaylistEntry(changes.pop("mode", entry.mode), changes.pop("arena", entry.arena)),
-            )
+            only = PlaylistEntry(changes.pop("mode", entry.mode), changes.pop("arena", entry.arena))
+            changes["playlist"] = (only,)
         settings = replace(self.settings, **changes)
         modes = self._modes | {name: file for name, file in uploads.items() if isinstance(file, Rules)}
         arenas = self._arenas | {name: file for name, file in uploads.items() if isinstance(file, Arena)}
