@@ -148,7 +148,7 @@ class GameServer(Handler):
             self.registry.guard(seat.room, seat.room.come_back, seat)
 
     def left(self, peer: Peer) -> None:
-        client = self.admission.leave(peer)
+        client = self.admission.leave(peer, self._clock())
         self.endings[peer.ended or Reason.CLOSED] += 1
         if seat := peer.data:
             seat.release()

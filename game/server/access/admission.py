@@ -69,7 +69,6 @@ class Admission:
         self._numbers = itertools.count(1)
         self._tries = TokenBuckets(1 / PASSWORD_PAUSE, PASSWORD_TRIES)
         self._past: deque[tuple[float, ClientRecord]] = deque(maxlen=MOST_RECORDS)
-        self._swept_at = 0.0
 
     def arrive(self, peer: Peer, now: float) -> None:
         requests = TokenBucket(REQUESTS_PER_SECOND, REQUEST_BURST, now)
@@ -88,10 +87,10 @@ class Admission:
         if not login.secret:
             client.deadline = now + SEATLESS_TIME
 
-    def leave(self, peer: Peer) -> Client:
+    def leave(self, peer: Peer, now: float) -> Client:
         client = self.clients.pop(peer)
         if client.name:
-            self._past.append((self._swept_at, client.record(peer)))
+            self._past.append((now, client.record(peer)))
         return client
 
     def records(self) -> list[ClientRecord]:
@@ -100,7 +99,6 @@ class Admission:
         return [*(record for _, record in self._past), *here]
 
     def sweep(self, now: float) -> None:
-        self._swept_at = now
         while self._past and self._past[0][0] < now - RECORD_TIME:
             self._past.popleft()
         for peer, client in self.clients.items():

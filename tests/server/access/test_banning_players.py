@@ -59,6 +59,16 @@ def test_those_who_left_are_remembered_within_limits(monkeypatch):
     assert not table.game.admission.records()
 
 
+def test_someone_who_leaves_before_the_first_sweep_is_remembered():
+    table = Table()
+    table.network.now += 10_000  # a real clock counts from the machine's start
+    table.game.sweep = lambda now: None
+    table.join("Eve").close()
+    table.run(0.5)
+    table.game.admission.sweep(table.network.now)
+    assert [seen.name for seen in table.game.admission.records()] == ["Eve"]
+
+
 def test_a_name_means_one_player_or_is_refused():
     def seen(number, identity, address, has_left=True):
         return ClientRecord(number, "Eve", identity, frozenset({address}), has_left)
