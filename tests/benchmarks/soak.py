@@ -11,6 +11,7 @@ import itertools
 import json
 import os
 import random
+import re
 import socket
 import statistics
 import struct
@@ -21,6 +22,11 @@ from collections import Counter, deque
 from pathlib import Path
 
 from game.messages import WIRE, Join, ListRooms, Say
+from game.messages.party import Configure, Power, Upload, UsePower
+from game.sim.catalogue import load_rules
+from game.sim.combat.characters import Slot
+from game.sim.orders import Attack, Dash, Guard, Throw
+from game.sim.units import LOOKS, to_steps
 from game.tools.load import keep_busy
 from game.tools.load_clients import ClientPool, LoadClient
 from net import State, parse_address
@@ -30,11 +36,13 @@ from tests.support.operator import metrics_of
 
 ROOM = 16
 CONFIG = """
-modes = ["deathmatch", "teams", "last-standing"]
+modes = {modes}
 room_size = 32  # seats are kept for those who vanish
 bots = 1
 metrics_port = 0
 """
+MODES = "deathmatch", "flag", "sumo", "waves", "hill", "teams", "last-standing"
+MATCH_TIME = 30  # seconds, so that each room goes through every mode
 WARM_UP = 0.25  # of the run
 # From the first third of what follows the warm-up to the last. The count of clients itself wavers by 1%.
 MOST_GROWTH = {"megabytes": 0.01, "open_files": 0.02}
@@ -94,6 +102,8 @@ class Soak:
             (0.5, lambda: self.cut(0, "resets")),
             (2, lambda: self.cut(self.dice.uniform(6, 12), "outages")),
             (0.1, self.chat),
+            (0.01, self.use_a_move),
+            (3, self.hold_a_party),
             (0.05, self.garbage_datagrams),
             (0.1, self.garbage_connection),
             (0.5, self.rogue_session),
@@ -119,7 +129,8 @@ class Soak:
     def join(self):
         for _ in range(min(self.wanted - len(self.players), 4)):
             room = min(self.rooms, key=lambda name: len(self.rooms[name]))
-            member = Soaker(self.crowd, Join(room, f"player {next(self.numbers)}", 0, 0, False))
+            look = self.dice.randrange(LOOKS)  # which picks the character
+            member = Soaker(self.crowd, Join(room, f"player {next(self.numbers)}", look, 0, False))
             self.rooms[room].append(member)
             keep_busy(self.crowd, member, random.Random(self.dice.random()))
             self.done["joins"] += 1
@@ -149,6 +160,34 @@ class Soak:
         if (member := self.anyone()) and member.core.state is State.CONNECTED:
             message = self.dice.choice([Say("好功夫 " * self.dice.randint(1, 40), False), ListRooms()])
             member.core.send(message, time.perf_counter())
+
+    def use_a_move(self):
+        if member := self.anyone():
+            x, y = to_steps(self.dice.uniform(-15, 15), self.dice.uniform(-15, 15))
+
+            def make(at, seen):
+                attacks = [Attack(at, x, y, seen, slot) for slot in (Slot.SKILL, Slot.SPECIAL)]
+                return self.dice.choice([*attacks, Dash(at, x, y), Guard(at, x, y), Throw(at, x, y)])
+
+            member.give(make)
+            self.done["moves"] += 1
+
+    def hold_a_party(self):
+        """Its owner uploads an arena, starts a match with bots, and leaves in the middle of it."""
+        owner = LoadClient(
+            self.crowd, Join(f"party {next(self.numbers)}", "owner", 0, 0, False, private=True)
+        )
+        arena = f"version: 2\nname: {next(self.numbers)}\n\n1.K.*>X2\n" + "........\n" * 7
+        settings = Configure(mode=self.dice.choice(MODES), arena="own", bots=3)
+
+        def start():
+            for message in (Upload(True, "own", arena, True), settings, UsePower(Power.START)):
+                if owner.core.state is State.CONNECTED:
+                    owner.core.send(message, time.perf_counter())
+
+        self.crowd.later(1, start)
+        self.crowd.later(15, owner.leave)
+        self.done["parties"] += 1
 
     def garbage_datagrams(self):
         label = (
@@ -248,7 +287,10 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         config, log = Path(home, "server.toml"), Path(home, "log.txt")
-        config.write_text(CONFIG)
+        for mode in MODES:
+            rules = re.sub(r"(?m)^time_limit = .*", "", load_rules(mode).text)
+            Path(home, f"{mode}.toml").write_text(f"time_limit = {MATCH_TIME}\n{rules}")
+        config.write_text(CONFIG.format(modes=[str(Path(home, f"{mode}.toml")) for mode in MODES]))
         flags = f"--config={config}", f"--max-per-address={2 * options.players + 300}"  # all come from one
         with log.open("w") as stderr, brawl_server(*flags, env={"BRAWL_HOME": home}, stderr=stderr) as server:
             soak = Soak(server, options.players, options.seed)
