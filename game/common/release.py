@@ -1,3 +1,3 @@
 """Which release this is. A bundle or a bare checkout has no package metadata to ask."""
 
-RELEASE = "0.1.0"
+RELEASE = "0.2.0"
