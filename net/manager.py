@@ -70,6 +70,7 @@ class NetManager(AbstractContextManager["NetManager"]):
         self.known_hosts = known_hosts
         self.per_update = per_update
         self.clock = clock
+        self.failure: Failure | None = None  # of the latest Failed or Closed that was handled
         self._udp = udp
         self._make_shell = shell
         self._inbox = Inbox(queue_limit)
@@ -219,6 +220,8 @@ class NetManager(AbstractContextManager["NetManager"]):
 
     def _dispatch(self) -> Any:
         item = self._inbox.take()
+        if type(item) in (Failed, Closed):
+            self.failure = item.failure
         for listener in self._listeners.get(type(item), ()):
             listener(item)
         return item

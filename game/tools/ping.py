@@ -4,23 +4,23 @@ import time
 
 from game.client.book.probe import check_silent
 from game.client.player import known_hosts
-from net import Closed, Failed, Failure, NetManager, Reason, State, Wire
+from net import Failure, NetManager, Reason, State, Wire
 from net.json_wire import json_wire
 
-_SECONDS = 1.5  # a new link beats ten times a second for this long
+_SECONDS = 1.5  # a new link sends ten heartbeats a second for this long
 
 
 def ping(wire: Wire, address: str, udp: bool) -> list[float]:
     """Round trips in seconds, on one channel. Raises Failure."""
     with NetManager(wire, known_hosts(), udp=udp) as net:
-        net.add_listener(Failed, _raise_failure)
-        net.add_listener(Closed, _raise_failure)
         net.connect(address)
         while net.state is State.CONNECTING:
             net.update(wait=0.05)
         deadline = time.monotonic() + _SECONDS
-        while time.monotonic() < deadline:
+        while time.monotonic() < deadline and not net.failure:
             net.update(wait=0.05)
+        if net.failure:
+            raise net.failure
         return net.round_trips if udp == (net.link.transport == "udp") else []
 
 
@@ -30,8 +30,3 @@ def ping_json(address: str) -> list[float]:
     if trips := ping(json_wire(interval=0.1), address, udp=False):
         return trips
     raise Failure(Reason.OTHER_PROTOCOL, f"{address} sent no MsgPong; check that it is the JSON framework.")
-
-
-def _raise_failure(event: Failed | Closed) -> None:
-    if event.failure:
-        raise event.failure

@@ -7,13 +7,13 @@ tried only after the server has proved to be awake and has still sent no bare te
 import math
 import re
 import time
-from collections.abc import Callable
 
 from game.client.book.codec import LONGEST_MESSAGE, TextCodec
 from game.client.book.pacer import TurnTaker
 from game.client.book.splitter import NAME, Splitter
 from game.messages import WIRE
-from net import Closed, Failed, Failure, LengthPrefix, NetManager, Plain, Reason, State, Wire
+from net import Failure, LengthPrefix, NetManager, Plain, Reason, State, Wire
+from net.protocol.clock_sync import Clock
 
 _FIRST_PATIENCE, _SECOND_PATIENCE = 1.0, 5.0  # seconds for the reply to List
 _FLUSH_AFTER = 0.03  # seconds of silence that end a message with no other end
@@ -24,13 +24,7 @@ _FRAMED = re.compile(rb".[\x00-\x1f]" + NAME.pattern, re.DOTALL)
 class Attempt:
     """One connection to a server, and what came of it."""
 
-    def __init__(
-        self,
-        address: str,
-        clock: Callable[[], float],
-        framed: bool = False,
-        patience: float = _FIRST_PATIENCE,
-    ) -> None:
+    def __init__(self, address: str, clock: Clock, framed: bool = False, patience: float = _FIRST_PATIENCE):
         self.codec = TextCodec(framed, clock)
         self._address = address
         self._clock = clock
@@ -72,32 +66,29 @@ def check_silent(address: str) -> None:
     One of the framework's frames would crash a chapter 3 server. The one with a length prefix ignores
     bare text too, but it tells everyone else when a connection leaves, so a second one listens. Blocks.
     """
-    witness = _Visit(address, patience=math.inf)
+    witness = _Probe(address, patience=math.inf)
     with witness.net:
         witness.wait_while(State.CONNECTING)
         witness.check()
-        visitor = _Visit(address, patience=0.1)
-        with visitor.net:
-            visitor.wait_while(*State)
-        visitor.check()
+        leaver = _Probe(address, patience=0.1)
+        with leaver.net:
+            leaver.wait_while(*State)
+        leaver.check()
     witness.check()  # it has now read to the end
 
 
-class _Visit:
+class _Probe:
     """A connection that sends a bare `List|`, and notes whether anything at all comes."""
 
     def __init__(self, address: str, patience: float) -> None:
         attempt = Attempt(address, time.perf_counter, patience=patience)
         self.net = NetManager(attempt.wire)
         self._address, self._pacer = address, attempt.pacer
-        self._ends: list[Failed | Closed] = []
-        self.net.add_listener(Failed, self._ends.append)
-        self.net.add_listener(Closed, self._ends.append)
         self.net.connect(address)
 
     def wait_while(self, *states: State) -> None:
         """Also returns when something has come, or the connection has ended."""
-        while self.net.state in states and not (self._ends or self._pacer.opening):
+        while self.net.state in states and not (self.net.failure or self._pacer.opening):
             self.net.update(wait=0.05)
 
     def check(self) -> None:
@@ -105,5 +96,5 @@ class _Visit:
         if self._pacer.opening:
             advice = "for chapter 3's brawl, use join --wire book"
             raise Failure(Reason.OTHER_PROTOCOL, f"{self._address} is no JSON framework server; {advice}.")
-        if self._ends and self._ends[0].failure and not self._pacer.hung_up:
-            raise self._ends[0].failure
+        if self.net.failure and not self._pacer.hung_up:
+            raise self.net.failure

@@ -5,7 +5,7 @@ import time
 from game.common.files import parse_toml, read_text
 from game.common.folders import user_folder
 from game.server.operations.admin.protocol import LOOPBACK, WIRE, Command, Reply, RunFile, run_folder
-from net import Closed, Connected, Failed, Failure, NetManager, Reason
+from net import Connected, Failure, NetManager, Reason
 
 _TIMEOUT = 20  # seconds
 # What a killed server's port answers, if it answers at all.
@@ -35,19 +35,17 @@ def send(server: RunFile, command: Command | None) -> str:
     """Returns the answer. Without a command, this only connects. Raises Failure."""
     net = NetManager(WIRE, udp=False)
     heard: list[object] = []
-    for kind in (Reply if command else Connected, Failed, Closed):
-        net.add_listener(kind, heard.append)
+    net.add_listener(Reply if command else Connected, heard.append)
     net.connect(f"{LOOPBACK}:{server.admin_port}", server.fingerprint)
     if command:
         net.send(command)
     deadline = time.monotonic() + _TIMEOUT
-    while not heard and time.monotonic() < deadline:
+    while not (heard or net.failure) and time.monotonic() < deadline:
         net.update(wait=0.1)
     net.close()
-    failure = heard[0].failure if heard and isinstance(heard[0], Failed | Closed) else None
-    if not heard or (failure and failure.reason is Reason.NO_GREETING):
-        advice = f"restart it or, if it no longer runs, remove {server.path}"
-        raise Failure(Reason.TIMED_OUT, f"The server on {server.address} does not answer; {advice}.")
-    if failure:
-        raise failure
-    return heard[0].text if isinstance(heard[0], Reply) else ""
+    if heard:
+        return heard[0].text if isinstance(heard[0], Reply) else ""
+    if net.failure and net.failure.reason is not Reason.NO_GREETING:
+        raise net.failure
+    advice = f"restart it or, if it no longer runs, remove {server.path}"
+    raise Failure(Reason.TIMED_OUT, f"The server on {server.address} does not answer; {advice}.")
