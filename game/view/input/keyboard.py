@@ -19,6 +19,7 @@ _PLACES = {
 _SCANCODES = {character: scancode for scancode, character in reversed(_PLACES.items())}
 _LATIN = range(0x21, 0x250)
 ENTER = pygame.K_RETURN, pygame.K_KP_ENTER
+CONFIRM = *ENTER, pygame.K_SPACE
 _COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
 # Each keypad key's twin with Num Lock on, then its twin with Num Lock off, if that differs.
@@ -103,7 +104,7 @@ def is_place(name: str) -> bool:
 
 def place_typing(character: str) -> str | None:
     """Where the layout now in use has `character`."""
-    return _PLACES.get(_scancode(ord(character))) if len(character) == 1 else None
+    return _PLACES.get(_LAYOUT[ord(character)]) if len(character) == 1 else None
 
 
 def key_label(name: str) -> str:
@@ -111,13 +112,9 @@ def key_label(name: str) -> str:
     if len(name) != 1:
         return name.title()
     if is_place(name) and place_typing(name) != name and place_typing("e"):
-        name = next((chr(keycode) for keycode in _LATIN if _scancode(keycode) == _SCANCODES[name]), name)
+        name = next((chr(keycode) for keycode in _LATIN if _LAYOUT[keycode] == _SCANCODES[name]), name)
     capital = name.upper() if name.upper().lower() == name else name  # the capital of ß is two letters
     return clean(capital) or f"U+{ord(name):04X}"
-
-
-def _scancode(keycode: int) -> int:
-    return _LAYOUT[keycode]
 
 
 def _meaning(event: pygame.Event) -> int:

@@ -51,9 +51,8 @@ class Settings:
     seen_controls: bool = False
     dojo: Annotated[str, OneOf(("", "offered", "finished"))] = ""  # while it is empty, Play offers the dojo
     mode: Annotated[str, OneOf(RULE_SETS)] = "deathmatch"
-    arena: Annotated[str, OneOf(("", *ARENAS), ".txt")] = (
-        ""  # or the player's own; empty leaves it to the mode
-    )
+    # Built in, or the player's own file. Empty leaves it to the mode.
+    arena: Annotated[str, OneOf(("", *ARENAS), ".txt")] = ""
     bots: Annotated[int, Range(0, MOST_BOTS)] = 5
     bot_level: Annotated[str, OneOf(tuple(Level))] = "easy"
     recent: list[RecentServer] = field(default_factory=list)  # newest first

@@ -6,9 +6,9 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view.camera import Camera
 from game.view.settings import Settings
-from game.view.sound.crowd import Crowd
 from game.view.sound.cues import STREAK, Cue, Cues, Priority
 from game.view.sound.mixer import Mixer
+from game.view.sound.voice_limiter import VoiceLimiter
 
 __all__ = ["STREAK", "Sound"]
 
@@ -22,16 +22,16 @@ class Sound(Mixer):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._cues: Cues | None = None
-        self._crowd = Crowd()
+        self._limiter = VoiceLimiter()
         self._count = 0  # the countdown's last number
 
     def hear(self, world: ClientWorld, camera: Camera) -> None:
         """Plays what happened in this frame, the most important first and each effect once."""
         if not self._cues or self._cues.world is not world:
-            self._cues, self._crowd = Cues(world, self.names), Crowd()
+            self._cues, self._limiter = Cues(world, self.names), VoiceLimiter()
         if world.phase is Phase.LOBBY:  # where people talk
             self.soften_music()
-        self._crowd.advance(world.time)
+        self._limiter.advance(world.time)
         prioritised = world.rules.has_characters  # the one attack of version 1 goes by loudness alone
         placed = [(cue, *_place(cue, camera, prioritised)) for cue in self._cues.of_frame()]
         placed.sort(key=lambda each: (each[0].priority * prioritised, each[1]), reverse=True)
@@ -39,7 +39,7 @@ class Sound(Mixer):
         for cue, loudness, pan in placed:
             has_room = len(played) < _AT_ONCE or (prioritised and cue.priority >= Priority.THREAT)
             if has_room and loudness > 0 and cue.name not in played:
-                volume = self._crowd.admit(cue, loudness) if prioritised else loudness
+                volume = self._limiter.admit(cue, loudness) if prioritised else loudness
                 if volume:
                     played.add(cue.name)
                     self.play(cue.name, pan, volume)

@@ -113,17 +113,13 @@ class Cues:
             case events.Hit(fighter, by) if fighter is me:
                 return [self._at(self._hit(event), by or fighter, me), Cue("hurt")]
             case events.Hit(fighter, by):
-                return [
-                    self._at(self._hit(event), fighter, by),
-                    *([Cue("landed")] if me and by is me else []),
-                ]
+                hit = self._at(self._hit(event), fighter, by)
+                return [hit, Cue("landed")] if me and by is me else [hit]
             case events.KnockOut(fighter, by) if fighter.npc:
                 return [self._at("enemy-down", fighter, by)]
             case events.KnockOut(fighter, by) if me and by is me:
-                return [
-                    self._at(self._knock_out(event), fighter, by),
-                    Cue("streak" if me.streak >= STREAK else "scored"),
-                ]
+                reward = Cue("streak" if me.streak >= STREAK else "scored")
+                return [self._at(self._knock_out(event), fighter, by), reward]
             case events.KnockOut(fighter, by):
                 return [self._at(self._knock_out(event), fighter, by, Priority.NOTABLE)]
             case events.Spawned(fighter):
@@ -216,10 +212,9 @@ class Cues:
     def _hit(self, hit: events.Hit) -> str:
         if hit.cause is Cause.FIRE:
             return "burnt"
-        is_ability = hit.by and hit.cause <= Slot.SPECIAL
-        ability = hit.by.state.character.ability(hit.cause) if hit.by and is_ability else None
-        names = (self._name(part, "hit") for part in ability.parts if part.damage) if ability else iter(())
-        return next(names, "") or "hit"
+        ability = hit.by.state.character.ability(hit.cause) if hit.by and hit.cause <= Slot.SPECIAL else None
+        part = next((part for part in ability.parts if part.damage), None) if ability else None
+        return (part and self._name(part, "hit")) or "hit"
 
     def _last_attacker(self, fighter: DrawnFighter) -> DrawnFighter | None:
         hits = (e for e in reversed(self.world.events) if isinstance(e, events.Hit) and e.fighter is fighter)

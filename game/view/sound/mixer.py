@@ -1,5 +1,6 @@
 """The sound device: effects placed left or right, and the music."""
 
+import functools
 import itertools
 import math
 from collections import defaultdict
@@ -35,7 +36,7 @@ class Mixer:
         # A pickup with no sound of its own sounds like health.
         self._takes = {name: itertools.cycle(files.get(name, files["health"])) for name in [*files, *EFFECTS]}
         self._waiting = [path for takes in files.values() for path in takes]
-        self._decoded: dict[Path, pygame.Sound] = {}
+        self._decode = functools.cache(pygame.Sound)
         try:
             pygame.mixer.init(_RATE, channels=2, buffer=_BUFFER, allowedchanges=0)
         except pygame.error:
@@ -70,11 +71,6 @@ class Mixer:
         volume = loudness * _HEADROOM
         side = max(-1, min(1, pan)) * _WIDEST
         channel.set_volume(volume * math.sqrt(1 - side), volume * math.sqrt(1 + side))
-
-    def _decode(self, path: Path) -> pygame.Sound:
-        if path not in self._decoded:
-            self._decoded[path] = pygame.Sound(path)
-        return self._decoded[path]
 
 
 def _effect_files() -> dict[str, list[Path]]:

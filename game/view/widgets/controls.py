@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import pygame
 
 from game.view import palette
-from game.view.input.keyboard import ENTER, is_click, is_key
+from game.view.input.keyboard import CONFIRM, is_click, is_key
 from game.view.plates import plate
 from game.view.text.language import _
 from game.view.widgets.button_face import Style as Style
@@ -32,7 +32,7 @@ class Button(Control):
         Label(self.page, (x + 8, y, width - 16, height), self.name, self.size, palette.WHITE, "centre", True)
 
     def handle(self, event: pygame.Event) -> bool:
-        if pressed := is_key(event, *ENTER, pygame.K_SPACE):
+        if pressed := is_key(event, *CONFIRM):
             self._press()
         return pressed
 
@@ -84,7 +84,7 @@ class Chooser(_Stepper, Generic[T]):
 
     def handle(self, event: pygame.Event) -> bool:
         clicked = is_click(event) and self.page.rect(self._between).collidepoint(event.pos)
-        if clicked or is_key(event, *ENTER, pygame.K_SPACE):
+        if clicked or is_key(event, *CONFIRM):
             self._press(1)
             return True
         return super().handle(event)

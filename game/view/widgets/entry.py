@@ -1,6 +1,7 @@
 """A line of text that takes typing, pasting and an input method."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import pygame
 
@@ -10,38 +11,32 @@ from game.view.input.gamepad import ask_for_screen_keyboard, button_of, is_butto
 from game.view.input.keyboard import ENTER, is_click, is_key
 from game.view.input.line_editor import LineEditor, Shown
 from game.view.plates import draw_plate
-from game.view.widgets.page import Box, Control, Label, Page
+from game.view.widgets.page import Control, Label
 
 _FOCUS_KEYS = (pygame.K_TAB, pygame.K_UP, pygame.K_DOWN, pygame.K_ESCAPE)
 
 
+@dataclass(eq=False)
 class Entry(Control):
-    def __init__(
-        self,
-        page: Page,
-        box: Box,
-        name: str,
-        value: str,
-        limit: int,
-        changed: Callable[[str], object],
-        submit: Callable[[], object] | None = None,
-        *,
-        hint: str = "",
-        secret: bool = False,
-    ) -> None:
-        """`changed` is called after every edit. Enter calls `submit`."""
-        super().__init__(page, box, name)
-        self._changed = changed
-        self._submit = submit
-        self._editor = LineEditor(limit, value, secret=secret)
+    """`changed` is called after every edit. Enter calls `submit`."""
+
+    initial: str
+    limit: int
+    changed: Callable[[str], object]
+    submit: Callable[[], object] = lambda: None
+    hint: str = ""
+    secret: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        page, (x, y, width, height) = self.page, self.box
+        self._editor = LineEditor(self.limit, self.initial, secret=self.secret)
         self._size = page.px(17)
         self._field = self.rect.inflate(-page.px(24), -page.px(6))
         self._scroll = 0
         self._dragging = False
         self._painted: tuple[Shown, bool] | None = None
         self._picture = pygame.Surface((0, 0))
-        x, y, width, height = box
-        self._hint_text = hint
         self._hint = Label(page, (x + 15, y, width - 30, height), "", 15, palette.shaded(palette.MUTED))
         self._show_hint()
 
@@ -66,15 +61,14 @@ class Entry(Control):
         elif button_of(event):
             return False  # the D-pad moves the focus, and only the screen keyboard moves the caret
         elif is_key(event, *ENTER):
-            if self._submit:
-                self._submit()
+            self.submit()
         elif event.type == pygame.KEYDOWN and event.key not in _FOCUS_KEYS:
             self._editor.press(event)
         else:
             return False
         self._show_hint()
         if self.value != before:
-            self._changed(self.value)
+            self.changed(self.value)
         return True
 
     def point(self, event: pygame.Event) -> None:
@@ -98,4 +92,4 @@ class Entry(Control):
         surface.blit(self._picture, self.rect)
 
     def _show_hint(self) -> None:
-        self._hint.set("" if self._editor.shown.line else self._hint_text)
+        self._hint.set("" if self._editor.shown.line else self.hint)

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import pygame
 
 from game.view import palette, text
-from game.view.input.keyboard import ENTER, is_click, is_key
+from game.view.input.keyboard import CONFIRM, is_click, is_key
 from game.view.plates import plate
 from game.view.widgets.page import Control, Label
 
@@ -70,7 +70,7 @@ class Listing(Control, Generic[T]):
     def handle(self, event: pygame.Event) -> bool:
         if self.selected is None:
             return False
-        if is_key(event, *ENTER, pygame.K_SPACE):
+        if is_key(event, *CONFIRM):
             self.choose()
             return True
         if not is_key(event, pygame.K_UP, pygame.K_DOWN):

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 import pygame
 
 from game.view import palette
-from game.view.input.keyboard import ENTER, is_click, is_key
+from game.view.input.keyboard import CONFIRM, is_click, is_key
 from game.view.plates import plate
 from game.view.widgets.page import Box, Control
 
@@ -42,7 +42,7 @@ class Picker(Control, Generic[T]):
         self._hovered: T | None = None
 
     def handle(self, event: pygame.Event) -> bool:
-        if is_key(event, *ENTER, pygame.K_SPACE):
+        if is_key(event, *CONFIRM):
             self.page.sound.play("click")
             self.accept()
         elif is_key(event, *_ARROWS):

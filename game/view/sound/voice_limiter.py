@@ -1,4 +1,4 @@
-"""Keeps a brawl from becoming noise. What threatens or concerns the player always passes."""
+"""Voice limiting: keeps a brawl from becoming noise. What threatens or concerns the player always passes."""
 
 import math
 
@@ -11,7 +11,7 @@ _RESERVE = 2  # of those, kept for notable sounds
 _DUCKING, _DUCKING_TIME = 0.55, 300  # the background's volume after a threat, and for how many ms
 
 
-class Crowd:
+class VoiceLimiter:
     """A token bucket for other people's sounds. Times are the world's, in ms."""
 
     def __init__(self) -> None:
