@@ -38,11 +38,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return options.run(options) or 0
     except (Failure, FileError) as error:
-        # A private server's parent reads the reason as well.
-        reason = (
-            f"{error.reason}: " if isinstance(error, Failure) and getattr(options, "private", False) else ""
-        )
-        print(without_invites(f"{reason}{error}"), file=sys.stderr)
+        message = str(error)
+        if isinstance(error, Failure) and getattr(options, "private", False):
+            message = f"{error.reason}: {error}"  # for the window that started this server
+        print(without_invites(message), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

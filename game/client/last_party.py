@@ -35,7 +35,7 @@ def way_back(connection: Connection) -> Invite:
 def remember(party: LastParty) -> None:
     note = {"version": _VERSION, "invite": party.invite.line, "name": party.name}
     with suppress(OSError):  # the invite itself still leads back
-        save_atomically(_path(), json.dumps(note).encode(), overwrite=True)
+        save_atomically(_path(), json.dumps(note).encode())
 
 
 def recall() -> LastParty | None:

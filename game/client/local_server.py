@@ -52,9 +52,7 @@ class LocalServer:
         self._closed = False
         self._lock = threading.Lock()  # so that no child is started after `close`
         self._child = self._start(ports[0])
-        threading.Thread(
-            target=self._supervise, args=(ports[1:],), name="private server", daemon=True
-        ).start()
+        threading.Thread(target=self._supervise, args=(ports[1:],), name="own server", daemon=True).start()
 
     def close(self, wait: bool = True) -> None:
         with self._lock:

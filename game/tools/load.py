@@ -4,6 +4,7 @@ With `all_moves`, players take turns at being each character, and use every move
 server must then play a rule set with characters, such as tests/benchmarks/characters.toml.
 """
 
+import itertools
 import math
 import random
 import time
@@ -155,9 +156,8 @@ class StandardLoad(AbstractContextManager["StandardLoad"]):
         after = self._server_state()
 
         def caught_up() -> bool:
-            return all(
-                p.snapshots.next_fact >= after[n % len(after)].next for n, p in enumerate(self._players)
-            )
+            rooms = zip(self._players, itertools.cycle(after))  # players were dealt to the rooms in turn
+            return all(player.snapshots.next_fact >= keyframe.next for player, keyframe in rooms)
 
         self._pool.run(5, until=caught_up)
         agreed = caught_up() and all(map(_Observer.agrees_with, self._observers, after))
@@ -189,15 +189,12 @@ class StandardLoad(AbstractContextManager["StandardLoad"]):
     def _seat(self, requests: list[Join]) -> Iterator[LoadClient]:
         """A batch connects only once the one before it has been taken."""
         for start in range(0, len(requests), _JOINING_AT_ONCE):
-            batch = [
-                LoadClient(self._pool, request) for request in requests[start : start + _JOINING_AT_ONCE]
-            ]
+            batch = [LoadClient(self._pool, join) for join in requests[start : start + _JOINING_AT_ONCE]]
             self._pool.run(_PATIENCE, until=lambda: all(m.keyframe or m.failure for m in batch))  # noqa: B023
             for member in batch:
                 if not member.keyframe:
-                    raise member.failure or Failure(
-                        Reason.TIMED_OUT, "The server seats nobody; is it overloaded?"
-                    )
+                    sentence = "The server seats nobody; is it overloaded?"
+                    raise member.failure or Failure(Reason.TIMED_OUT, sentence)
             yield from batch
 
     def _server_state(self) -> list[Keyframe]:

@@ -126,9 +126,9 @@ class LoadClient:
 
     def _send(self) -> None:
         session, now = self.core.session, time.perf_counter()
-        for message in (
-            self._orders.outgoing(now, session.clock.rtt, session.loss > 0) if self.keyframe else ()
-        ):
+        if not self.keyframe:
+            return
+        for message in self._orders.outgoing(now, session.clock.rtt, session.loss > 0):
             self.core.send(message, now)
             if not session.on_udp:
                 self._sockets.write()

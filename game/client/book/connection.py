@@ -150,10 +150,8 @@ class BookConnection(Connection):
             mirror.hear(self._entering, at)  # this server does not echo
             self._entering = None
         mirror.hear(message, at)
-        world = mirror.world
-        self.rooms = [
-            RoomInfo("main", world.rules.name, world.arena.name, len(world.fighters), MOST_FIGHTERS)
-        ]
+        rules, arena, players = mirror.world.rules, mirror.world.arena, len(mirror.world.fighters)
+        self.rooms = [RoomInfo("main", rules.name, arena.name, players, MOST_FIGHTERS)]
 
     def _own_entry(self, first: List) -> Entry | None:
         """Others can hit only the desc that the server sees. Behind NAT that is not our own address."""

@@ -11,17 +11,17 @@ from game.common.signals import TERMINATION_SIGNALS
 
 def close_before_signals(connection: Connection) -> None:
     """Leaves alone any signal that the program handles itself. Only the main thread can set one up."""
+    is_main_thread = threading.current_thread() is threading.main_thread()
     for number in TERMINATION_SIGNALS:
-        if (
-            signal.getsignal(number) is signal.SIG_DFL
-            and threading.current_thread() is threading.main_thread()
-        ):
-            signal.signal(number, _Farewell())
-        if isinstance(handler := signal.getsignal(number), _Farewell):
+        if is_main_thread and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, _CloseFirst())
+        if isinstance(handler := signal.getsignal(number), _CloseFirst):
             handler.connections.add(connection)
 
 
-class _Farewell:
+class _CloseFirst:
+    """A signal's handler, which closes the connections and then lets the signal end the process."""
+
     def __init__(self) -> None:
         self.connections: weakref.WeakSet[Connection] = weakref.WeakSet()
         self._owner = os.getpid()

@@ -197,9 +197,7 @@ class Mirror:
         self._waiting = {entry.desc for entry in entries} - {entry.desc for entry in present}
         self.full_health = min(max([self.full_health, *(e.hp for e in present)]), self.world.rules.health)
         self._match_descs(present, at)
-        known = {
-            desc: guest for guest in self._guests.values() for desc in (guest.own_desc, guest.listed_desc)
-        }
+        known = {desc: g for g in self._guests.values() for desc in (g.own_desc, g.listed_desc)}
         for entry in present:
             listed = known.get(entry.desc)
             if not listed and entry.hp > 0 and entry.place:

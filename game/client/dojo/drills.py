@@ -183,13 +183,10 @@ class Resting(Drill):
 
     def observe(self, fact: facts.Fact) -> None:
         hero = self.training.hero
+        fully_rested = hero.id, NOBODY, hero.character.health
         if type(fact) is facts.Used and fact.id == hero.id:
             self.failures += 1
-        elif type(fact) is facts.Healed and (fact.id, fact.by, fact.hp) == (
-            hero.id,
-            NOBODY,
-            hero.character.health,
-        ):
+        elif type(fact) is facts.Healed and (fact.id, fact.by, fact.hp) == fully_rested:
             self._succeed()
 
     def update(self) -> None:

@@ -127,13 +127,8 @@ class Dojo:
                 training.partner_attacks()
             return
         arena, distance = training.match.world.arena, partner.character.attack.range * _STAND_OFF
-        around = (
-            (
-                hero[0] + distance * math.cos(turn * math.tau / 24),
-                hero[1] + distance * math.sin(turn * math.tau / 24),
-            )
-            for turn in range(24)
-        )
+        angles = (turn * math.tau / 24 for turn in range(24))
+        around = ((hero[0] + distance * math.cos(a), hero[1] + distance * math.sin(a)) for a in angles)
         stands = [spot for spot in around if arena.has_room_at(*spot) and self._is_good_stand(spot, hero)]
         if stands:
             way = find_path(arena, here, min(stands, key=lambda spot: math.dist(spot, here)))

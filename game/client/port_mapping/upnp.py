@@ -63,11 +63,7 @@ class UpnpRouter:
             _call(self._service, "DeletePortMapping", **key)
 
     def _entry(self, key: dict[str, Any]) -> Mapping[str, Any]:
-        """Empty if there is no such mapping, or if the router does not tell."""
-        try:
-            return _call(self._service, "GetSpecificPortMappingEntry", **key)
-        except (Refused, NoAnswer):
-            return {}
+        return _query(self._service, "GetSpecificPortMappingEntry", **key)
 
     def _leads_here(self, entry: Mapping[str, Any]) -> bool:
         return self._target.items() <= entry.items()
@@ -134,10 +130,15 @@ def _key(transport: str, outside_port: int) -> dict[str, Any]:
 
 
 def _is_connected(service: UpnpService) -> bool:
+    return _query(service, "GetStatusInfo").get("NewConnectionStatus") == "Connected"
+
+
+def _query(service: UpnpService, action: str, **arguments: Any) -> Mapping[str, Any]:
+    """Empty if the router has no such thing, or does not tell."""
     try:
-        return _call(service, "GetStatusInfo").get("NewConnectionStatus") == "Connected"
+        return _call(service, action, **arguments)
     except (Refused, NoAnswer):
-        return False
+        return {}
 
 
 def _call(service: UpnpService, action: str, **arguments: Any) -> Mapping[str, Any]:

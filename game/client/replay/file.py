@@ -149,16 +149,13 @@ def people_who_left(facts: Iterable[Fact]) -> tuple[str, ...]:
 
 def read_header(path: Path) -> Header:
     """Reads only the start of the file. Raises ReplayError."""
-    version, start = _read(path, _HEADER_BYTES)
-    return _header(path, _split(version, start))
+    _version, parts = _read(path, _HEADER_BYTES)
+    return _header(path, parts)
 
 
 def load(path: Path) -> Replay:
     """Raises ReplayError. What is lost to damage becomes a chapter that raises it when it is reached."""
-    version, body = _read(path, MOST_BYTES + 1)
-    if len(body) > MOST_BYTES:
-        raise ReplayError(path, Fault.TOO_LARGE)
-    parts = _split(version, body)
+    version, parts = _read(path, MOST_BYTES + 1)
     header = _header(path, parts)
     chapters = _chapters(path, parts)
     spans, packed = [span for span, _ in chapters], [facts for _, facts in chapters]
@@ -166,10 +163,6 @@ def load(path: Path) -> Replay:
         raise ReplayError(path, Fault.TOO_LARGE)
     fault = Fault.DAMAGED if _LOST in packed else Fault.CUT if parts.cut else None
     return Replay(path, header, spans, packed, version, fault)
-
-
-def _split(version: int, body: bytes) -> container.Parts:
-    return (format_1.split if version == 1 else container.split)(body, MOST_CHAPTERS)
 
 
 def _header(path: Path, parts: container.Parts) -> Header:
@@ -183,16 +176,20 @@ def _header(path: Path, parts: container.Parts) -> Header:
     return header
 
 
-def _read(path: Path, most: int) -> tuple[int, bytes]:
-    """The version, and up to `most` bytes of what follows the signature."""
+def _read(path: Path, most: int) -> tuple[int, container.Parts]:
+    """The version, and the parts in the first `most` bytes after the signature."""
     try:
         with path.open("rb") as file:
             version = container.version_of(file.readline(2 * len(container.SIGNATURE)))
             if not version or version > container.VERSION:
                 raise ReplayError(path, Fault.OTHER_VERSION if version else Fault.FOREIGN)
-            return version, file.read(most)
+            body = file.read(most)
     except OSError as error:
         raise ReplayError(path, Fault.UNREADABLE, error.strerror) from error
+    if len(body) > MOST_BYTES:
+        raise ReplayError(path, Fault.TOO_LARGE)
+    split = format_1.split if version == 1 else container.split
+    return version, split(body, MOST_CHAPTERS)
 
 
 def _chapters(path: Path, parts: container.Parts) -> list[tuple[Span, bytes]]:

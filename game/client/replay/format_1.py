@@ -35,7 +35,7 @@ _UNCHANGED: dict[int, Callable[..., Fact]] = {
     12: facts.PingMeasured,
     13: facts.MatchStarted,
 }
-_HURT, _ENTERED, _RANKED, _STAGED, _PHASE_CHANGED, _TALLIED, _RESTORED = 5, 9, 11, 13, 14, 15, 16
+_HURT, _ENTERED, _RANKED, _STARTED, _PHASE_CHANGED, _TALLIED, _RESTORED = 5, 9, 11, 13, 14, 15, 16
 _MOST_TRIES = 100  # at finding a chapter beyond damage
 _KEYFRAME_BYTES = 2**15  # unpacked; enough for a full room
 _ZLIB_START = re.compile(b"\x78\x9c")
@@ -65,12 +65,11 @@ def read_chapter(payload: bytes, start: int, end: int, most_phases: int) -> list
     try:
         keyframe, later = unpack(payload[1:])
         kinds = [old[0] for old in keyframe + later]
-        if payload[0] != 2 or kinds.count(_STAGED) > 1 or kinds.count(_PHASE_CHANGED) > most_phases:
+        if payload[0] != 2 or kinds.count(_STARTED) > 1 or kinds.count(_PHASE_CHANGED) > most_phases:
             raise ProtocolError("a chapter has too many matches or phases")
         # A span has no checksum, but its chapter repeats most of it.
-        if any(old[0] == _TALLIED and old[1] != start for old in keyframe) or any(
-            old[1] > end for old in later
-        ):
+        starts_elsewhere = any(old[0] == _TALLIED and old[1] != start for old in keyframe)
+        if starts_elsewhere or any(old[1] > end for old in later):
             raise ProtocolError("a chapter does not match its span")
         return [tuple(_convert_all(part, world)) for part in (keyframe, later)]
     except (ValueError, TypeError, LookupError) as error:

@@ -48,9 +48,8 @@ class Recorder:
             self._finish_file()
             self._match, self._file_start, self._end = match, now, now
             self._bytes = self._chapters = 0
-            self._header = CODEC.encode(
-                Header(world.rules.name, world.arena.name, int(time.time()), world.my_id)
-            )
+            header = Header(world.rules.name, world.arena.name, int(time.time()), world.my_id)
+            self._header = CODEC.encode(header)
             self._begin_chapter()
             return
         self._end = max(self._end, now)
