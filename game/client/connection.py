@@ -29,9 +29,9 @@ class Connection(ABC):
     address = ""  # of the server that was called last, which after a redirect is not the one that was typed
     unavailable: tuple[str, ...] = ()  # out of chat, names, encryption, resuming and rooms
 
-    def __init__(self, net: NetManager) -> None:
+    def __init__(self, net: NetManager, world: ClientWorld | None = None) -> None:
         self.net = net
-        self.world = ClientWorld()
+        self.world = world or ClientWorld()
         self.failure: Failure | None = None
         self.server_name = ""
         self.rooms: list[RoomInfo] | None = None  # until the server has listed them

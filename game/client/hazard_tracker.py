@@ -39,7 +39,7 @@ class HazardTracker:
         self.struck: list[DrawnHazard] = []  # in this frame: blows and areas that struck
         self.landed: list[DrawnProjectile] = []  # in this frame: projectiles that stopped
         self.hits = HitPrediction(rules)
-        self.predicting = True  # only the netcode lesson turns this off
+        self.predicting = True  # whether hits on the player are foreseen
         self._by_id: dict[int, DrawnHazard] = {}
         self._own_time: float | None = None
 

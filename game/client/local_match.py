@@ -5,6 +5,7 @@ The sandbox, the dojo and the match behind the menus all run on it.
 
 from game.bots import BotManager, Level
 from game.client.connection import ChatLine, Connection
+from game.client.world import ClientWorld
 from game.messages import WIRE, Join
 from game.sim.facts import Fact
 from game.sim.match import Match
@@ -18,8 +19,11 @@ _ROUNDING = 1e-6  # ms; three steps of a thirtieth of a second must make 100 ms
 class LocalMatch:
     abandoned = False  # unlike a server's room, it goes on without players
 
-    def __init__(self, match: Match, level: Level, seed: int | None) -> None:
+    def __init__(
+        self, match: Match, level: Level, seed: int | None, world_type: type[ClientWorld] = ClientWorld
+    ) -> None:
         self.match = match
+        self.world_type = world_type  # of each player
         self.bots = BotManager(match, level, seed)
         self.bots_think = True
         self.time = float(match.now)  # ms
@@ -45,7 +49,7 @@ class LocalMatch:
         else:
             self._ticks = int(self.time) * TICK_RATE // 1000
         news += match.advance(int(self.time))
-        for connection in self.connections:
+        for connection in self.connections if news else ():
             connection.world.feed(news)
         return news
 
@@ -54,7 +58,8 @@ class LocalConnection(Connection):
     """There is no delay, so the player sees the present, and its prediction is never wrong for long."""
 
     def __init__(self, local: LocalMatch) -> None:
-        super().__init__(NetManager(WIRE, clock=lambda: local.time / 1000))  # which is never connected
+        net = NetManager(WIRE, clock=lambda: local.time / 1000)  # which is never connected
+        super().__init__(net, local.world_type())
         self._local = local
 
     @property

@@ -12,6 +12,7 @@ from itertools import chain
 
 from game.client import events
 from game.client.drawn import DrawnFighter
+from game.client.events import Event
 from game.client.fact_events import events_of, release, terrain_events, wind_up
 from game.client.hazard_tracker import HazardTracker
 from game.client.netcode.interpolation import InterpolationBuffer
@@ -31,6 +32,8 @@ _PREDICTED = facts.Answer | facts.Released  # the player has seen its own alread
 
 
 class ClientWorld(ShownMatch):
+    _looks_ahead = True  # in `latest`, and at what will hit the player
+
     def __init__(self) -> None:
         super().__init__()
         self.prediction = Prediction()
@@ -40,17 +43,26 @@ class ClientWorld(ShownMatch):
         self.hit_delay = 0  # see `Pace`
         self.corrected = 0.0  # units by which the prediction has been wrong, in all
         # Of the last `advance`:
-        self.events: list[events.Event] = []
+        self._events: list[Event] = []
         self.applied: list[Fact] = []
         self.about_me: list[Fact] = []  # as they became known
         self.restarted = False  # the world was replaced, so `applied` does not follow on
         self._buffer = InterpolationBuffer()
-        self._coming_events: list[events.Event] = []
+        self._coming_events: list[Event] = []
         self._was_replaced = False
         self._sprung_at = -facts.SPRING_TIME  # the last launch of the player that was shown
         self._news_at = 0  # of the last fact that concerns the prediction
         self._prediction_is_stale = False
         self._wound_up: tuple[int, Point] | None = None  # when and where the player's own wave will go
+
+    @property
+    def events(self) -> list[Event]:
+        """What happened in the last `advance`."""
+        return self._events
+
+    @events.setter
+    def events(self, shown: list[Event]) -> None:
+        self._events = shown
 
     def feed(self, news: Iterable[Fact]) -> None:
         self._buffer.add(news)
@@ -75,14 +87,11 @@ class ClientWorld(ShownMatch):
     def advance(self, time: float, own_time: float | None = None) -> None:
         """Show the instant `time`. Raises FileError if a new match's rules or arena are wrong."""
         self.time, self.own_time = time, time if own_time is None else own_time
-        self.events, self._coming_events = self._coming_events, []
+        self._events, self._coming_events = self._coming_events, []
         self.restarted, self._was_replaced = self._was_replaced, False
         self.applied, self.about_me = [], []
-        self._preview()
-        for fact in self._buffer.due(time) if self.budget.allows(0) else ():  # never ahead of the preview
-            self._show(fact)
-            if not self.budget.allows():
-                break
+        if self._buffer:
+            self._take_facts()
         self._update_prediction()
         rules, me = self.rules, self.me
         for fighter in self.fighters.values():
@@ -93,10 +102,11 @@ class ClientWorld(ShownMatch):
             me.move(self.own_time if self.predicting else time, rules)
             self.corrected += max(me.error - error, 0)
             if self._wound_up and self._wound_up[0] <= self.own_time:
-                self.events += self._own_wave(me, *self._wound_up, time)
+                self._events += self._own_wave(me, *self._wound_up, time)
                 self._wound_up = None
         if rules.has_characters:
             self._show_abilities()
+            self._track_hazards()
 
     def predict(self, order: Order) -> None:
         """Show at once an order that is on its way to the server."""
@@ -141,16 +151,25 @@ class ClientWorld(ShownMatch):
         self.latest, self.hazards = self.sim, HazardTracker(self.rules)
         self.prediction.pending.forget_before(self.prediction.pending.given)
 
-    def announce(self, event: events.Event) -> None:
+    def announce(self, event: Event) -> None:
         """Add to the next frame's events."""
         self._coming_events.append(event)
 
     def _fork(self, at: int) -> None:
         """At the start of a match or a keyframe. The barrier in `preview` keeps both worlds in one match."""
         self.prediction.shoves = []
-        looks_ahead = self.my_id and self.rules.has_characters
+        looks_ahead = self._looks_ahead and self.my_id and self.rules.has_characters
         self.latest = World.from_facts(self.sim.describe(at)) if looks_ahead else self.sim
         self._reconcile(at)
+
+    def _take_facts(self) -> None:
+        self._preview()
+        for fact in (
+            self._buffer.due(self.time) if self.budget.allows(0) else ()
+        ):  # never ahead of the preview
+            self._show(fact)
+            if not self.budget.allows():
+                break
 
     def _preview(self) -> None:
         for fact in self._buffer.preview() if self.latest is not self.sim else ():
@@ -162,7 +181,7 @@ class ClientWorld(ShownMatch):
         id: int = getattr(fact, "id", NOBODY)
         wounds_before = self._apply(fact, self.sim)
         self.applied.append(fact)
-        shown: list[events.Event] = []
+        shown: list[Event] = []
         if isinstance(fact, facts.Entered):
             self.fighters[id] = DrawnFighter(self.sim.fighters[id], self.time)
             shown = [events.Entered(self.fighters[id])]
@@ -184,7 +203,7 @@ class ClientWorld(ShownMatch):
             shown = events_of(fact, fighter, fighter.state, wounds_before, self.sim, self.fighters)
             if isinstance(fact, facts.Used) and not self._is_threat(fighter):
                 shown += wind_up(fact, fighter, fighter.state)
-        self.events += shown if fact.at > self.time - _OLD_NEWS else []
+        self._events += shown if fact.at > self.time - _OLD_NEWS else []
         if isinstance(fact, facts.MatchStarted):
             self.hazards = HazardTracker(self.rules)
             self._fork(fact.at)
@@ -206,9 +225,9 @@ class ClientWorld(ShownMatch):
                 if type(fact) is facts.Sprung:
                     self._show_own_launch(fact, state)
                 elif not self.hazards.hits.confirm(fact):
-                    self.events += events_of(fact, fighter, state, wounds_before, self.latest, self.fighters)
+                    self._events += events_of(fact, fighter, state, wounds_before, self.latest, self.fighters)
             elif isinstance(fact, facts.Used) and self._is_threat(fighter):
-                self.events += wind_up(fact, fighter, state)
+                self._events += wind_up(fact, fighter, state)
         concerns_all = id == NOBODY and not isinstance(fact, facts.HazardEnded | facts.HazardSet)
         if id == self.my_id or concerns_all or getattr(fact, "by", None) == self.my_id:
             self._news_at, self._prediction_is_stale = fact.at, True
@@ -218,7 +237,7 @@ class ClientWorld(ShownMatch):
         state = world.fighters.get(getattr(fact, "id", NOBODY))
         wounds_before = state.wounds if state else 0
         if not state and world is self.latest and fact.at > self.time - _OLD_NEWS:
-            self.events += terrain_events(fact, world)
+            self._events += terrain_events(fact, world)
         world.apply(fact)
         return wounds_before
 
@@ -241,7 +260,7 @@ class ClientWorld(ShownMatch):
         """Once, whether the prediction or the server has it first."""
         if (me := self.me) and launch.at > self._sprung_at + facts.SPRING_TIME:
             self._sprung_at = launch.at
-            self.events += events_of(launch, me, state, 0, self.latest, self.fighters)
+            self._events += events_of(launch, me, state, 0, self.latest, self.fighters)
 
     def _reconcile(self, at: int) -> None:
         self._news_at, self._prediction_is_stale = at, False
@@ -259,22 +278,25 @@ class ClientWorld(ShownMatch):
 
     def _show_abilities(self) -> None:
         me, latest = self.me, self.latest
-        my_side = me.state.side if me and self.predicting else None
+        my_side = me.state.side if me and self.predicting and latest is not self.sim else None
         for fighter in self.fighters.values():
             state, time = fighter.state, fighter.time
             if my_side is not None and state.side != my_side and fighter.id in latest.fighters:
                 state, time = latest.fighters[fighter.id], self.own_time
             fighter.show_action(state, time)
             if fighter.winding_up:
-                self.events += release(fighter, state, time)
+                self._events += release(fighter, state, time)
+
+    def _track_hazards(self) -> None:
+        me, latest = self.me, self.latest
         if self.predicting:
             known, own_time = chain(latest.hazards.values(), self.prediction.hazards), self.own_time
         else:
             known, own_time = chain(self.sim.hazards.values()), self.time
-        self.hazards.predicting, self.hazards.hits.lag = self.predicting, self.hit_delay
-        self.events += self.hazards.update(known, self.fighters, me, latest.arena, self.time, own_time)
+        self.hazards.predicting, self.hazards.hits.lag = self.predicting and self._looks_ahead, self.hit_delay
+        self._events += self.hazards.update(known, self.fighters, me, latest.arena, self.time, own_time)
 
-    def _own_wave(self, me: DrawnFighter, at: int, way: Point, seen: float) -> list[events.Event]:
+    def _own_wave(self, me: DrawnFighter, at: int, way: Point, seen: float) -> list[Event]:
         if not me.alive:
             return []
         reach, _ = ray.cast(self.sim, me.state, at, way, seen)

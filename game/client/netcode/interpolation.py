@@ -19,6 +19,9 @@ class InterpolationBuffer:
         self._waiting: deque[Fact] = deque()
         self._previewed = 0
 
+    def __len__(self) -> int:
+        return len(self._waiting)
+
     def add(self, facts: Iterable[Fact]) -> None:
         self._waiting.extend(facts)
 

@@ -17,7 +17,7 @@ class WorkBudget:
 
     def __init__(self) -> None:
         self._deadline = math.inf
-        self._facts = 0
+        self._facts = -math.inf  # so that a replay or a sandbox never asks the clock
         self._is_spent = False
         self._overruns = 0  # updates in a row
 
