@@ -53,6 +53,8 @@ def _play(options: argparse.Namespace) -> None:
         fingerprint=options.fingerprint,
         character=bot.character,
     ) as player:
+        if not options.unattended and player.me:
+            print(f"{player.me.name} is playing. Ctrl-C ends it.", file=sys.stderr)
         due = time.monotonic()
         while not player.failure:
             if watchdog:

@@ -10,7 +10,7 @@ from game.sim.combat.characters import Ability, Slot
 from game.sim.fighter import Fighter
 from game.sim.motion import Gait, Leg
 from game.sim.rules import Rules
-from game.sim.units import radians
+from game.sim.units import Point, radians
 
 _ROUNDING = 1e-9
 _AIM_TIME = 200  # ms for which a fighter faces its attack, even if it walks on
@@ -30,6 +30,15 @@ def action_of(state: Fighter, time: float) -> Action | None:
     if state.used_at and (ability := state.character.ability(state.slot)):
         return Action(ability, state.slot, radians(state.aim), max(time - state.used_at, 0) / 1000)
     return None
+
+
+def velocity(state: Fighter, time: float) -> Point:
+    """In units a second."""
+    leg = motion.leg_at(state.track, time)
+    if not leg.start <= time < leg.end:
+        return 0.0, 0.0
+    pace = 1000 / (leg.end - leg.start)
+    return (leg.x1 - leg.x0) * pace, (leg.y1 - leg.y0) * pace
 
 
 class DrawnFighter:
@@ -145,6 +154,15 @@ class DrawnFighter:
     @property
     def alive(self) -> bool:
         return self.state.hp > 0
+
+    @property
+    def vx(self) -> float:
+        """In units a second, as is `vy`."""
+        return velocity(self.state, self.time)[0]
+
+    @property
+    def vy(self) -> float:
+        return velocity(self.state, self.time)[1]
 
     @property
     def dashing(self) -> bool:

@@ -4,7 +4,10 @@ try:
     import gymnasium
     import pettingzoo
 except ModuleNotFoundError as error:
-    advice = 'game.env needs the extra called rl; in Brawl\'s folder, run: pip install ".[rl]"'
+    advice = (
+        'game.env needs the extra called rl. Run pip install ".[rl]" in Brawl\'s folder, '
+        "or pip install gymnasium pettingzoo."
+    )
     raise ModuleNotFoundError(advice, name=error.name) from error
 
 from game.env.brawl_v0 import env, parallel_env

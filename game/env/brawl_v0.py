@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from gymnasium import logger, spaces
+from gymnasium.utils import EzPickle
 from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.utils import parallel_to_aec
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array"], "render_fps": 1000 // STEP}
 
+_NO_EPISODE = "no episode is under way; call reset()"
 _NO_PROGRESS = Progress(0, 0, 0, 0, 0, 0)
 
 File = str | os.PathLike[str]
@@ -33,7 +35,7 @@ Infos = dict[str, dict[str, Any]]
 Totals = tuple[int, int, int, int, float]  # the fields of `Progress` but the last, since the match began
 
 
-class BrawlEnv(ParallelEnv):  # type: ignore[misc]
+class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     metadata: ClassVar[dict[str, Any]] = METADATA | {"name": "brawl_v0", "is_parallelizable": True}
 
     def __init__(
@@ -53,6 +55,8 @@ class BrawlEnv(ParallelEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         """`character` is one for all or one for each, and None draws one for each episode."""
+        arguments = {name: value for name, value in locals().items() if name != "self"}
+        EzPickle.__init__(self, **arguments)  # a copy is a new environment, as vector wrappers expect
         players = whole_number("players", players, 1, MOST_FIGHTERS)
         self._bots = whole_number("bots", bots, 0, MOST_FIGHTERS - players)
         self._rules = rules = load_rules(os.fspath(mode))
@@ -80,6 +84,9 @@ class BrawlEnv(ParallelEnv):  # type: ignore[misc]
             a: spaces.Box(-1, 1, (len(FIELDS),), np.float32) for a in self.possible_agents
         }
         self.action_spaces = {agent: spaces.MultiDiscrete(list(CHOICES)) for agent in self.possible_agents}
+        self.state_space = spaces.Box(-1, 1, (players * len(FIELDS),), np.float32)
+        self._scene: Scene
+        self._fighters: list[Fighter] = []
         self._reward = reward
         self._dice = random.Random()
         self._screen: Screen | None = None
@@ -127,7 +134,7 @@ class BrawlEnv(ParallelEnv):  # type: ignore[misc]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         """An agent that is knocked out stays, because it may come back. All of them end together."""
         if not (agents := self.agents):
-            raise RuntimeError("no episode is under way; call reset()")
+            raise RuntimeError(_NO_EPISODE)
         if actions.keys() != self.action_spaces.keys():
             raise ValueError(f"give one action for each of {agents}, not for {list(actions)}")
         box, match = self.sandbox, self.sandbox.match
@@ -161,6 +168,12 @@ class BrawlEnv(ParallelEnv):  # type: ignore[misc]
             dict.fromkeys(agents, truncated),
             infos,
         )
+
+    def state(self) -> Observation:
+        """Every agent's observation, end to end, for a centralised critic."""
+        if not self._fighters:
+            raise RuntimeError(_NO_EPISODE)
+        return self._scene.observe(self._fighters).ravel()
 
     def render(self) -> Any:
         if not self.render_mode:

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from game.client.drawn import velocity
 from game.sim import motion
 from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import PITS, Tile
@@ -170,8 +171,7 @@ class Scene:
 
 
 def _body(fighter: Fighter, time: int) -> Thing:
-    character, leg = fighter.character, motion.leg_at(fighter.track, time)
-    pace = 1000 / _FAR / (leg.end - leg.start) if leg.start <= time < leg.end else 0
+    character, (vx, vy) = fighter.character, velocity(fighter, time)
     winding_up = recovering = 0.0
     if time < fighter.busy_until:
         recovering = (fighter.busy_until - time) / 1000
@@ -180,8 +180,8 @@ def _body(fighter: Fighter, time: int) -> Thing:
     active = [name for name, (start, end) in fighter.effects.items() if start <= time < end]
     x, y = motion.position(fighter.track, time)
     body = (
-        (leg.x1 - leg.x0) * pace,
-        (leg.y1 - leg.y0) * pace,
+        vx / _FAR,
+        vy / _FAR,
         fighter.hp and 1 - fighter.wounds / character.health,
         character.attack.range / _FAR,
         winding_up,

@@ -3,6 +3,7 @@
 from typing import Any
 
 import gymnasium
+from gymnasium.utils import EzPickle
 
 from game.env.action import Action
 from game.env.brawl_v0 import METADATA, BrawlEnv
@@ -12,11 +13,14 @@ from game.tools.sandbox import Sandbox
 _AGENT = "player_0"
 
 
-class SingleEnv(gymnasium.Env[Observation, Action]):
+class SingleEnv(gymnasium.Env[Observation, Action], EzPickle):
     metadata = METADATA
 
     def __init__(self, bots: int = 1, render_mode: str | None = None, **options: Any) -> None:
         """The other options are those of `parallel_env`."""
+        if "players" in options:
+            raise TypeError("Brawl-v0 has one learner and takes no players; for several, use parallel_env")
+        EzPickle.__init__(self, bots, render_mode, **options)
         self._parallel = BrawlEnv(1, bots=bots, render_mode=render_mode, **options)
         self.render_mode = render_mode
         self.observation_space = self._parallel.observation_space(_AGENT)

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 import warnings
@@ -57,6 +58,19 @@ def test_pettingzoos_own_tests_pass():
 def test_gymnasiums_own_check_passes():
     with warnings.catch_warnings(action="error", category=UserWarning):
         check_env(gymnasium.make("game.env:Brawl-v0").unwrapped)
+
+
+def test_an_environment_can_be_sent_to_another_process():
+    options = {"mode": "hill", "bots": 2, "character": "ninja"}
+    many, one = parallel_env(3, **options), gymnasium.make("game.env:Brawl-v0", **options)
+    twin_of_many, twin_of_one = pickle.loads(pickle.dumps((many, one)))
+    assert (twin_of_many.reset(seed=1)[0]["player_2"] == many.reset(seed=1)[0]["player_2"]).all()
+    assert (twin_of_one.reset(seed=1)[0] == one.reset(seed=1)[0]).all()
+
+
+def test_the_state_is_every_observation():
+    env, observations = staged((0, 0), (5, 5))
+    assert env.state_space.contains(env.state()) and (env.state() == np.concatenate(observations)).all()
 
 
 @pytest.mark.parametrize("mode", RULE_SETS)
@@ -178,6 +192,7 @@ def test_closing_the_window_does_not_end_the_episode():
     ("mistake", "cause"),
     [
         (lambda: parallel_env(players=0), "players must be from 1"),
+        (lambda: gymnasium.make("game.env:Brawl-v0", players=2), "use parallel_env"),
         (lambda: parallel_env(character="pnda"), "did you mean 'panda'"),
         (lambda: parallel_env(character=["monk"]), "a list of 2"),
         (lambda: parallel_env(bot_level="impossible"), "no bot level"),
@@ -189,7 +204,7 @@ def test_closing_the_window_does_not_end_the_episode():
     ],
 )
 def test_a_wrong_argument_is_named(mistake, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises((ValueError, TypeError), match=cause):
         mistake()
 
 

@@ -12,6 +12,7 @@ import pytest
 from game import Sandbox
 from game.client import events
 from game.client.replay import Playback, load
+from game.client.world import ClientWorld
 from game.sim.catalogue import ARENAS, RULE_SETS
 
 LINKS = pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_a_player_sees_the_match_to_its_end_without_a_socket_thread_clock_or_fil
     with monkeypatch.context() as patch:
         for module, name in (socket, "socket"), (threading.Thread, "start"), (time, "sleep"):
             patch.setattr(module, name, None)
-        for name in ("perf_counter", "monotonic"):
+        for name in ("perf_counter", "monotonic", *(() if link else ("thread_time",))):
             patch.setattr(time, name, None)
         box = Sandbox(arena="field", seed=1, score_limit=1, **link)
         hunter, prey = box.join("Hunter", character="Monk"), box.join("Prey", character="ninja")
@@ -132,6 +133,62 @@ def test_a_loop_that_updates_the_player_itself_loses_no_events(link):
 
 
 @LINKS
+def test_an_error_in_the_rules_does_not_pass_for_a_draw(link):
+    box = Sandbox(seed=1, **link)
+    box.join()
+    box.match.schedule(2000, lambda _: 1 / 0)
+    with pytest.raises((ZeroDivisionError, RuntimeError)):
+        box.step(3)
+
+
+def test_a_fighters_velocity_says_where_it_will_be():
+    box = Sandbox("classic", "field", seed=1)
+    player = box.join()
+    me = player.me
+    assert (me.vx, me.vy) == (0, 0)
+    player.move_to(me.x / 3 + 1, me.y / 3 + 5)
+    box.step(0.1)
+    expected = me.x + me.vx / 10, me.y + me.vy / 10
+    box.step(0.1)
+    assert me.vx and me.vy and (me.x, me.y) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("part", ["projectiles", "areas", "blows", "events"])
+def test_a_script_sees_what_the_window_would_however_late_it_first_looks(part, monkeypatch):
+    def look(since):
+        box, seen = Sandbox(arena="field", seed=1), []
+        player = box.join(character="panda")
+        for character in "monk", "dancer", "swordsman", "panda", "master":
+            box.add_bot("hard", character)
+        for frame in range(360):
+            box.step()
+            if frame >= since:
+                things = getattr(player.world, part)
+                seen.append(sorted(type(t).__name__ if part == "events" else f"{t.x} {t.y}" for t in things))
+        return seen
+
+    early = look(0)
+    first = next(frame for frame in range(150, 360) if early[frame])
+    assert look(first)[part == "events" :] == early[first:][part == "events" :]
+    monkeypatch.setattr("game.tools.sandbox.DirectWorld", ClientWorld)
+    differing = sum(ours != theirs for ours, theirs in zip(early, look(0), strict=True))
+    assert differing < 10  # the window foresees a hit on its player by a frame
+
+
+def test_looking_at_the_world_does_not_change_the_match():
+    def tape(looks):
+        box = Sandbox(bots=5, bot_level="hard", seed=1, time_limit=12)
+        player = box.join()
+        while not box.finished:
+            _ = looks and player.world.projectiles
+            hunt(player)
+            box.step()
+        return box.match.tape
+
+    assert tape(True) == tape(False)
+
+
+@LINKS
 def test_players_chat_and_leave(link):
     box = Sandbox(bots=1, seed=1, time_limit=5, **link)
     with box.join("Bob") as bob:
@@ -150,6 +207,7 @@ def test_the_replay_shows_the_same_match(link, tmp_path):
     player = box.join("Scout")
     play_out(box, player).save_replay(str(tmp_path / "match.brawl"))
     playback, knock_outs = Playback(load(tmp_path / "match.brawl")), 0
+    assert player.me.id in playback.world.fighters  # or the window would turn to someone else
     while not playback.finished:
         playback.update(0.1)
         knock_outs += sum(isinstance(event, events.KnockOut) for event in playback.world.events)

@@ -9,6 +9,7 @@ import random
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from game.client.direct_world import DirectWorld
 from game.client.local_match import LocalMatch
 from game.client.player import Player
 from game.common.text import NAME_LIMIT, clean
@@ -75,6 +76,7 @@ class Sandbox:
         if not isinstance(arena, Arena):
             arena = load_arena(os.fspath(arena or random.Random(self.seed).choice(usual_arenas(rules))))
         self._players: list[_SteppedPlayer] = []
+        self._replay_since = 0  # ms; a replay can follow only someone who is there at its start
         self.match = match = SandboxMatch(
             (rules, arena),
             self.seed,
@@ -84,13 +86,19 @@ class Sandbox:
         )
         self._stage: LocalMatch | ServedMatch
         if link == LinkConditions():
-            self._stage = LocalMatch(match, level, self.seed)
+            self._stage = LocalMatch(match, level, self.seed, DirectWorld)
         else:
             from game.tools.sandbox import table  # only now, as it loads the whole server
 
             self._stage = table.ServedMatch(match, level, self.seed, link)
         self.bots = self._stage.bots
         self.bots.fill(bots)
+
+    def __repr__(self) -> str:
+        world = self.match.world
+        return (
+            f"<Sandbox of {world.rules.name} in {world.arena.name}, seed {self.seed}, at {self.time:.1f} s>"
+        )
 
     @property
     def players(self) -> list[Player]:
@@ -131,11 +139,14 @@ class Sandbox:
         player = _SteppedPlayer(self._stage.open_connection())
         player.join(name, "main", watch, character=character)
         self._players.append(player)
+        is_at_start = not self.match.now
         self.step(0)
         while not player.in_match:
             if player.failure:
                 raise player.failure
             self.step(FRAME)
+        if is_at_start:
+            self._replay_since = self.match.now
         return player
 
     def add_bot(self, level: str | None = None, character: str | None = None) -> str:
@@ -153,10 +164,10 @@ class Sandbox:
 
     def save_replay(self, path: str | os.PathLike[str]) -> None:
         """The match so far, for `brawl replay`. It follows the first player. Raises OSError."""
-        if not self.match.now:
+        if self.match.now == self._replay_since:
             raise ValueError("nothing has happened yet; call step() first")
         subject = next((player.world.my_id for player in self.players if player.me), NOBODY)
-        save_atomically(Path(path), replay_of(self.match, subject))
+        save_atomically(Path(path), replay_of(self.match, subject, self._replay_since))
 
     def _require_seat(self, watch: bool = False) -> None:
         if self.finished:

@@ -52,6 +52,8 @@ class ServedMatch(Table):
         self._time += seconds
         while self.network.now + STEP / 2 < self._time:
             self.network.step()
+        if self.game.registry.failures:  # a server only logs that, and the match would pass for a draw
+            raise RuntimeError("the match has run into an error, whose traceback has been logged")
 
 
 class _OneMatch(Room):
