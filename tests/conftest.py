@@ -29,3 +29,9 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("BRAWL_HOME", str(folder))
     monkeypatch.setenv("NET_KNOWN_HOSTS", str(tmp_path / "net" / "known_hosts.txt"))
     return folder
+
+
+@pytest.fixture
+def later_server(monkeypatch):
+    """Rule sets may name art that this release does not have, as those of a later one would."""
+    monkeypatch.setattr("game.sim.catalogue.check_looks", lambda _rules, _source: None)

@@ -13,7 +13,7 @@ import inspect
 import re
 import tomllib
 import typing
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from types import NoneType
 from typing import Any, TypeVar
@@ -116,12 +116,17 @@ def line_of(key: str, toml: str, table: KeyPath = ()) -> int | None:
     return None
 
 
-def parse_toml(kind: type[T], text: str, source: object) -> T:
+def parse_toml(
+    kind: type[T], text: str, source: object, inherited: Callable[[KeyPath], Any] = lambda _path: None
+) -> T:
     """Fill the dataclass or Struct `kind` from TOML. Its fields' annotations say what is allowed.
 
     A field is a bool, int, float, str, string enum, dataclass or Struct (a table), union of tagged Structs,
     `tuple[X, ...]`, `dict[str, X]` (tables by name, which becomes lower case) or `X | None`.
     The case of keys and enum values does not matter, nor whether punctuation is full-width.
+
+    `inherited` gives what stands at a path before the file is read, if anything. A table there changes only
+    the keys that it sets, unless its tag makes it a new one. A list of such changes keeps its further items.
     """
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > LONGEST_TOML_LINE:
@@ -135,7 +140,7 @@ def parse_toml(kind: type[T], text: str, source: object) -> T:
     except ValueError as error:
         hint = next((f"; {hint}" for start, hint in _TOML_HINTS.items() if str(error).startswith(start)), "")
         raise FileError(source, f"is not valid TOML: {error}{hint}") from error
-    return typing.cast(T, _TomlReader(text, source).record([kind], table, ()))
+    return typing.cast(T, _TomlReader(text, source, inherited).record([kind], table, ()))
 
 
 @functools.cache
@@ -163,10 +168,15 @@ def _is_table(kind: Any) -> bool:
     return dataclasses.is_dataclass(kind) or isinstance(kind, type(msgspec.Struct))
 
 
+def _tag_key(kind: Any) -> str | None:
+    return getattr(getattr(kind, "__struct_config__", None), "tag_field", None)
+
+
 @dataclasses.dataclass
 class _TomlReader:
     text: str
     source: object
+    inherited: Callable[[KeyPath], Any]
 
     def value(self, hint: Any, value: Any, path: KeyPath) -> Any:
         (options, kind, parts, bounds), key = _taken_apart(hint), _last_key(path)
@@ -191,7 +201,12 @@ class _TomlReader:
                 raise self.error(path, f"each of the {key} must be a table under a line [[{key}]]{inline}")
             if type(value) is not list:
                 raise self.error(path, f"{key} must be a list in [brackets]")
-            value = tuple(self.value(parts[0], item, (*path, index)) for index, item in enumerate(value))
+            items = tuple(self.value(parts[0], item, (*path, index)) for index, item in enumerate(value))
+            old = self.inherited(path) or ()
+            is_new = not (old and items) or any(
+                key.lower() == _tag_key(old[0]) for item in value for key in item
+            )
+            value = items if is_new else items + old[len(items) :]
         else:
             return self.scalar(kind, bounds, value, path)
         self.check_length(bounds, value, path)
@@ -232,10 +247,12 @@ class _TomlReader:
     def record(self, kinds: list[Any], table: dict[str, Any], path: KeyPath) -> Any:
         """An instance of one of `kinds`. Of several, the table's tag says which."""
         kind, spellings = kinds[0], self.spellings(table, path)
-        tag_key = getattr(getattr(kind, "__struct_config__", None), "tag_field", None)
+        tag_key, old = _tag_key(kind), None
         if tag_key in spellings:
             tags, written = {kind.__struct_config__.tag: kind for kind in kinds}, spellings.pop(tag_key)
             kind = self.choice(tags, table[written], (*path, written))
+        elif old := self.inherited(path):
+            kind = type(old)
         elif len(kinds) > 1:
             raise self.table_error(table, path, f"the key {tag_key!r} is missing")
         (hints, required), values = _schema_of(kind), {}
@@ -246,9 +263,20 @@ class _TomlReader:
             if type(table[written]) is dict and (single := key.removesuffix("s")) != key and single in hints:
                 raise self.error((*path, written), f"a table of one {single} is written [{single}.NAME]")
             values[key] = self.value(hints[key], table[written], (*path, written))
+        if old:
+            return msgspec.structs.replace(old, **values)
         if missing := [key for key in required if key not in values]:
-            raise self.table_error(table, path, f"the key {missing[0]!r} is missing")
+            raise self.table_error(table, path, f"the key {missing[0]!r} is missing{self.meant(path)}")
         return kind(**values)
+
+    def meant(self, path: KeyPath) -> str:
+        """A table that lacks a key may be a change to an inherited one whose name was mistyped."""
+        for depth, step in enumerate(path):
+            known = self.inherited(path[:depth])
+            if isinstance(known, dict) and not self.inherited(path[: depth + 1]):
+                close = difflib.get_close_matches(str(step).lower(), known, 1, cutoff=0.75)
+                return f"; {suggest(str(step).lower(), close)}" if close else ""
+        return ""
 
     def spellings(self, table: dict[str, Any], path: KeyPath) -> dict[str, str]:
         """Each key in lower case, and as it was written."""

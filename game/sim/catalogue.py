@@ -16,7 +16,7 @@ from game.sim.arena import file as arena_file
 from game.sim.arena.grid import Arena
 from game.sim.modes import MODES
 from game.sim.rules import Rules
-from game.sim.rules_file import parse_rules
+from game.sim.rules_file import check_looks, parse_rules
 
 
 def _names(folder: str, *first: str) -> tuple[str, ...]:
@@ -49,6 +49,7 @@ def check_rules(text: str, path: str) -> Rules:
         if (name or key == "arenas") and not built_in_name(name, ARENAS):
             cause = f"{key} cannot be {name!r}; {suggest(name, ARENAS)}"
             raise FileError(path, cause, line_of(key, loaded.text))
+    check_looks(loaded, path)
     return loaded
 
 

@@ -2,13 +2,13 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from enum import StrEnum
 from typing import Annotated, Any, NoReturn, TypeVar, cast
 
 from msgspec.structs import replace
 
-from game.common.files import FileError, line_of, parse_toml, suggest
+from game.common.files import FileError, KeyPath, line_of, parse_toml, suggest
 from game.common.folders import ASSETS
 from game.common.text import clean
 from game.common.typed import plain
@@ -20,6 +20,7 @@ from game.sim.combat.characters import (
     Character,
     Enemy,
     Movement,
+    Part,
     Ray,
     Slot,
     Wall,
@@ -71,10 +72,32 @@ def built_in_characters(with_enemies: bool = False) -> str:
     return "\n".join(line.strip().replace(" = ", "=") for line in lines if line and not line.startswith("#"))
 
 
+@functools.lru_cache(maxsize=4)
+def _parse_built_in(text: str | None) -> _BuiltIn:
+    """With no text, all of this release's."""
+    text = built_in_characters(with_enemies=True) if text is None else text
+    return parse_toml(_BuiltIn, text, "the built-in characters")
+
+
+def _inherited(built_in: str | None, path: KeyPath) -> Any:
+    """The built-in characters, or the piece of one, that a rule set changes at this path."""
+    if not path or str(path[0]).lower() not in ("character", "enemy"):
+        return None
+    found: Any = _parse_built_in(built_in)
+    for step in path:
+        if isinstance(step, int):
+            found = found[step] if found and step < len(found) else None
+        elif isinstance(found, dict):
+            found = found.get(character_key(step))
+        else:
+            found = getattr(found, step.lower(), None)
+    return found
+
+
 @functools.lru_cache(maxsize=16)
 def parse_rules(text: str, source: str = "the rule set", built_in: str | None = None) -> Rules:
     """`built_in` is the server's own `built_in_characters`, which may be of another release than ours."""
-    rules = parse_toml(RuleSet, text, source)
+    rules = parse_toml(RuleSet, text, source, functools.partial(_inherited, built_in))
 
     def refuse(key: str, cause: str) -> NoReturn:
         *table, last = key.split(".")
@@ -91,6 +114,8 @@ def parse_rules(text: str, source: str = "the rule set", built_in: str | None = 
         refuse("goal", f'goal = "{rules.goal}" needs teams = true')
     if mode.cooperative and rules.teams:
         refuse("teams", f'goal = "{rules.goal}" has no teams, since everyone is on one side')
+    if rules.enemy and not mode.cooperative:
+        refuse("enemy", f'goal = "{rules.goal}" has no enemies; they need goal = "waves"')
     if rules.wind_up >= rules.attack_time:
         refuse("wind_up", "wind_up must be shorter than attack_time")
     if rules.dash_time > rules.dash_cooldown:
@@ -100,6 +125,33 @@ def parse_rules(text: str, source: str = "the rule set", built_in: str | None = 
         return _with_the_ray(rules)
     built_in = built_in_characters(mode.cooperative) if built_in is None else built_in
     return _with_characters(rules, built_in, refuse)
+
+
+def check_looks(rules: Rules, source: str) -> None:
+    """Refuses a mistyped `art` or `figure`. A client skips this, as a later server may know more."""
+    if not (rules.character or rules.enemy):
+        return
+    given = _parse_built_in(None)
+    arts = {part.art for each in (given.character | given.enemy).values() for _path, part in _parts(each)}
+
+    def check(table: KeyPath, key: str, name: str, known: Collection[str]) -> None:
+        if name and name not in known:
+            cause = f"{key} cannot be {name!r}; {suggest(character_key(name), sorted(filter(None, known)))}"
+            raise FileError(source, cause, line_of(key, rules.text, table))
+
+    for table, characters in (("character", rules.character), ("enemy", rules.enemy)):
+        for name, character in characters.items():
+            check((table, name), "figure", getattr(character, "figure", ""), given.enemy)
+            for path, part in _parts(character):
+                check((table, name, *path), "art", part.art, arts)
+
+
+def _parts(character: Character) -> Iterator[tuple[KeyPath, Part]]:
+    for slot in Slot:
+        if ability := character.ability(slot):
+            yield from (
+                ((slot.name.lower(), "parts", index), part) for index, part in enumerate(ability.parts)
+            )
 
 
 def _with_the_ray(rules: Rules) -> Rules:
@@ -115,7 +167,7 @@ def _with_the_ray(rules: Rules) -> Rules:
 
 
 def _with_characters(rules: Rules, built_in: str, refuse: Callable[[str, str], NoReturn]) -> Rules:
-    given = parse_toml(_BuiltIn, built_in, "the built-in characters")
+    given = _parse_built_in(built_in)
     known = given.character | rules.character
     playable = _chosen(known, rules.characters, ("character", "characters"), MOST_PLAYABLE, refuse)
     names, enemies = [character.name for character in playable], tuple[Enemy, ...]()

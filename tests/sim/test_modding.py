@@ -23,6 +23,7 @@ from tests.support.dojo import Dojo
 PAGE = (Path(__file__).parents[2] / "docs" / "modding.md").read_text(encoding="utf-8")
 CHARACTERS = (Path(__file__).parents[2] / "docs" / "characters.md").read_text(encoding="utf-8")
 BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", PAGE, re.DOTALL))
+CHARACTER_EXAMPLES = re.findall(r"```toml\n(.*?)```", CHARACTERS, re.DOTALL)
 
 
 @pytest.fixture(autouse=True)
@@ -85,7 +86,7 @@ def test_every_key_of_a_character_is_listed_with_its_default_and_range(kind):
 
 
 def test_the_seventh_character_takes_twenty_lines_and_fights():
-    (text,) = re.findall(r"```toml\n(.*?)```", CHARACTERS, re.DOTALL)
+    text = CHARACTER_EXAMPLES[0]
     dojo = Dojo(text)
     archer, monk = dojo.enter_as(archer=(0, 0), monk=(9, 0))
     dojo.wait(1500)
@@ -93,6 +94,23 @@ def test_the_seventh_character_takes_twenty_lines_and_fights():
     dojo.wait(1000)
     assert (len(dojo.rules.playable), monk.character.health - monk.hp, archer.hp) == (7, 20, 85)
     assert text.count("\n") <= 20
+
+
+def test_the_changed_monk_fights_with_the_new_numbers():
+    dojo = Dojo(CHARACTER_EXAMPLES[1])
+    monk, panda = dojo.enter_as(monk=(0, 0), panda=(5, 0))
+    dojo.wait(1500)
+    dojo.attack(monk, 5, 0)
+    dojo.wait(1000)
+    assert (monk.hp, panda.character.health - panda.hp, monk.character.skill.cooldown) == (200, 30, 1)
+
+
+def test_the_art_that_is_listed_is_that_of_the_built_in_parts():
+    listed = re.findall(
+        r"`([\w-]+)`", "".join(re.findall(r"^\| .*", CHARACTERS.partition("## Art")[2], re.MULTILINE)[2:])
+    )
+    abilities = [each.ability(slot) for each in load_rules("waves").cast for slot in range(3)]
+    assert set(listed) == {part.art for each in abilities if each for part in each.parts} - {""}
 
 
 def test_every_tile_is_listed():

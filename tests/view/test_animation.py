@@ -160,7 +160,7 @@ def test_the_slowed_trudge_until_it_wears_off():
     assert stage.moves(1.9)[-2:] == [Move.SLOWED, Move.WALK]
 
 
-def test_a_character_that_nobody_has_seen_moves_by_the_kind_of_its_parts(tmp_path):
+def test_a_character_that_nobody_has_seen_moves_by_the_kind_of_its_parts(tmp_path, later_server):
     rules = tmp_path / "stranger.toml"
     rules.write_text(STRANGER)
     stage = Stage("stranger", mode=str(rules))

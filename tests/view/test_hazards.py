@@ -21,6 +21,8 @@ from tests.support.view_harness import ViewHarness
 
 SIZE = (960, 540)
 
+pytestmark = pytest.mark.usefixtures("later_server")
+
 
 def duel(character, mode="deathmatch", own=None):
     """An enemy at the origin, and the player out of its way."""

@@ -245,7 +245,7 @@ def test_watching_leaves_no_record():
     assert not Profile().path.exists()
 
 
-def test_sixteen_unknown_characters_with_few_moves_and_respawning_by_hand(tmp_path):
+def test_sixteen_unknown_characters_with_few_moves_and_respawning_by_hand(tmp_path, later_server):
     characters = "".join(
         f'[character.stranger{n}.attack]\nparts = [{{ kind = "arc", art = "new", damage = 5 }}]\n'
         for n in range(10)
