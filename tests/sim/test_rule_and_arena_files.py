@@ -154,6 +154,12 @@ def test_a_wrong_rule_set_names_file_place_and_cause(saved, text, message):
         (["name: a", "name: b", *OPEN], ", line 2: name is given twice"),
         ([*OPEN, "", "  ...q...."], ", line 10, column 6: 'q' is no tile"),
         ([*OPEN, "......."], ", line 9: this row has 7 tiles, but the first has 8"),
+        (["version: 1", *OPEN, "..x...K."], ", line 10, column 3: the tile 'x' came with version 2; if you"),
+        (["version: 1", "theme: peak", *OPEN], ": the theme 'peak' came with version 2; if you mean it"),
+        (["\t".join(row) for row in OPEN], ", line 1, column 2: '\\t' is no tile; take out the tabs"),
+        (["# My arena", *OPEN], ", line 1, column 2: ' ' is no tile; a row has no spaces and no comment"),
+        ([*OPEN, "…#...."], ", line 9, column 1: '…' is no tile; a word processor may have turned"),
+        ([*OPEN, "…….."], ", line 9: this row has 3 tiles, but the first has 8; a word processor"),
         (["S......"] * 8, ", line 1: a row must have 8 to 64 tiles, not 7"),
         (["S" * 65] * 8, ", line 1: a row must have 8 to 64 tiles, not 65"),
         (["S" * 8] * 65, ", line 65: the grid has more than the limit of 64 rows"),
@@ -182,6 +188,11 @@ def test_a_wrong_arena_names_file_place_and_cause(saved, lines, message):
 )
 def test_what_is_no_toml_comes_with_its_likely_cause(saved, content, cause):
     assert cause in refusal(load_rules, saved(content))
+
+
+@pytest.mark.parametrize("header", [[], ["version: 2"]])
+def test_the_newer_tiles_load_unless_the_file_says_that_it_is_version_1(saved, header):
+    assert load_arena(saved("\n".join([*header, *OPEN, "..x...K."]))).rows[-1] == "..X...K."
 
 
 def test_the_largest_arena_loads(saved):

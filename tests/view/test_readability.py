@@ -18,7 +18,7 @@ SIZE = (640, 360)
 
 def arena_file(folder, rows, theme="temple"):
     path, margin = folder / "arena.txt", ["." * len(rows[0])] * 2
-    path.write_text(f"version: 1\nname: Test\ntheme: {theme}\n\n" + "\n".join(margin + rows + margin))
+    path.write_text(f"version: 2\nname: Test\ntheme: {theme}\n\n" + "\n".join(margin + rows + margin))
     return str(path)
 
 

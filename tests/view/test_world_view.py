@@ -34,7 +34,7 @@ def finish_sprites(harness):
 
 def custom_arena(folder, rows, theme="temple"):
     path = folder / "arena.txt"
-    path.write_text(f"version: 1\nname: Test\ntheme: {theme}\n\n" + "\n".join(rows))
+    path.write_text(f"version: 2\nname: Test\ntheme: {theme}\n\n" + "\n".join(rows))
     return str(path)
 
 

@@ -2,14 +2,16 @@
 
 import functools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from game.common.files import FileError, read_version, suggest
 from game.common.text import ROOM_LIMIT, clean
 from game.common.typed import plain
 from game.sim.arena.grid import NEWER_THEMES, Arena
 from game.sim.arena.problems import problems
-from game.sim.arena.tiles import TILES
+from game.sim.arena.tiles import NEWER_TILES, TILES
 
 LONGEST_TEXT = 16_000
 SMALLEST, LARGEST = 8, 64  # tiles along a side
@@ -21,6 +23,12 @@ _HEADER = re.compile(r"([^:：=＝]*)([:：=＝])(.*)")
 _TYPED = {"……": "^", "——": "_", "《": "<", "》": ">", "〈": "<", "〉": ">", "×": "*", "〜": "~", "ˆ": "^"}
 _MARKS = {mark.lower(): mark for mark in TILES} | {mark: mark for mark in TILES} | _TYPED
 _KEYSTROKE = re.compile("……|——|.", re.DOTALL)
+# What most often lies behind a wrong row that has one of these.
+_HINTS = {
+    "…": "a word processor may have turned ... into …",
+    "\t": "take out the tabs that a spreadsheet puts between cells",
+    " ": "a row has no spaces and no comment, and floor is a full stop",
+}
 
 
 @dataclass
@@ -65,7 +73,20 @@ def read_arena(text: str, source: str) -> Reading:
     if (count := len(reading.rows)) < SMALLEST:
         cause = f"the grid has {count} rows, but needs at least {SMALLEST}"
         reading.mistakes.append(FileError(source, cause))
+    if reading.header.get("version") == "1":
+        reading.mistakes += islice(_too_new(reading, source), 1)
     return reading
+
+
+def _too_new(reading: Reading, source: str) -> Iterator[FileError]:
+    """In a file that says it is version 1, a newer tile may be a slip of the finger."""
+    advice = 'came with version 2; if you mean it, write "version: 2"'
+    if (theme := reading.header.get("theme")) in NEWER_THEMES:
+        yield FileError(source, f"the theme {theme!r} {advice}")
+    for number, written in reading.lines:
+        for column, typed in _keystrokes(written):
+            if _MARKS.get(typed, UNKNOWN) in NEWER_TILES:
+                yield FileError(source, f"the tile {typed!r} {advice}", number, column)
 
 
 def _add_header(reading: Reading, parts: re.Match[str], source: str, number: int) -> None:
@@ -101,15 +122,20 @@ def _add_row(reading: Reading, written: str, source: str, number: int) -> None:
     keystrokes, rows = _keystrokes(written), reading.rows
     rows.append(row := "".join([_MARKS.get(typed, UNKNOWN) for _column, typed in keystrokes]))
     reading.lines.append((number, written))
+    hint = next((f"; {hint}" for sign, hint in _HINTS.items() if sign in plain(written).strip()), "")
     if UNKNOWN in row:
         column, typed = keystrokes[row.index(UNKNOWN)]
-        raise FileError(source, f"{typed!r} is no tile; the tiles are {' '.join(TILES)}", number, column)
+        hint = hint or f"; the tiles are {' '.join(TILES)}"
+        raise FileError(source, f"{typed!r} is no tile{hint}", number, column)
     if len(rows) == LARGEST + 1:
         raise FileError(source, f"the grid has more than the limit of {LARGEST} rows", number)
     if len(row) != len(rows[0]):
-        raise FileError(source, f"this row has {len(row)} tiles, but the first has {len(rows[0])}", number)
+        cause = f"this row has {len(row)} tiles, but the first has {len(rows[0])}"
+        raise FileError(source, cause + hint, number)
     if not SMALLEST <= len(row) <= LARGEST:
-        raise FileError(source, f"a row must have {SMALLEST} to {LARGEST} tiles, not {len(row)}", number)
+        raise FileError(
+            source, f"a row must have {SMALLEST} to {LARGEST} tiles, not {len(row)}{hint}", number
+        )
 
 
 def _keystrokes(written: str) -> list[tuple[int, str]]:

@@ -60,7 +60,7 @@ class Arena:
     def text(self) -> str:
         """As a file of the oldest version that can hold it."""
         rows = self.base.rows
-        is_newer = self.theme in NEWER_THEMES or self.base.find(tiles.TERRAIN + tiles.PLACES)
+        is_newer = self.theme in NEWER_THEMES or self.base.find(tiles.NEWER_TILES)
         header = f"version: {2 if is_newer else 1}", f"name: {self.name}", f"theme: {self.theme}"
         return "\n".join([*header, "", *rows])
 

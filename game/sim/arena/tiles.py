@@ -20,12 +20,13 @@ STANDS = "AB"  # of each team's scroll
 GATE = "E"  # where enemies come in
 TERRAIN = PITS + PROPS + VENTS + "".join(SPRINGS)
 PLACES = SHRINE + STANDS + GATE
+NEWER_TILES = TERRAIN + PLACES
 
 STOPS_ATTACKS = WALLS + PROPS
 STOPS_FLIGHT = STOPS_ATTACKS + BARRIER  # a dash or a knock-back
 STOPS_FIGHTERS = STOPS_FLIGHT + PITS  # on foot
 
-TILES = ".,_" + WALLS + BARRIER + "".join([*SPAWN_TEAMS, *PICKUP_TILES]) + TERRAIN + PLACES
+TILES = ".,_" + WALLS + BARRIER + "".join([*SPAWN_TEAMS, *PICKUP_TILES]) + NEWER_TILES
 
 # Under a version 1 rule set, terrain only stands in the way, or is floor.
 INERT = str.maketrans(
