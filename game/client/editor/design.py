@@ -8,8 +8,9 @@ from typing import Self
 from game.common.phrases import N_
 from game.sim.arena.file import LARGEST, SMALLEST, UNKNOWN, Reading
 from game.sim.arena.grid import Arena
-from game.sim.arena.problems import Problem, problems, warnings
-from game.sim.arena.tiles import FLOOR, Tile
+from game.sim.arena.problems import MOST_SPRINGS, Problem, problems, warnings
+from game.sim.arena.tiles import FLOOR, PITS, SPRINGS, Tile
+from game.sim.units import Point
 
 Rows = tuple[str, ...]
 
@@ -53,11 +54,16 @@ class Design:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        """Those that keep it from being played or, if there are none, the warnings."""
+        """Those that keep it from being played, and then the warnings."""
         found = list(problems(self.arena))
         if unknown := Arena(self.name, self.theme, self.rows).find(UNKNOWN):
             found.insert(0, Problem((N_("the file has no tile here; paint over it"), {}), tuple(unknown)))
-        return found or list(warnings(self.arena))
+        return [*found, *warnings(self.arena)]
+
+    @cached_property
+    def throws(self) -> list[tuple[Point, Point]]:
+        """Each spring pad, and where it throws. There are none while the pads are past their limit."""
+        return self.arena.launches if len(self.arena.find("".join(SPRINGS))) <= MOST_SPRINGS else []
 
     @property
     def is_playable(self) -> bool:
@@ -84,7 +90,8 @@ def _resized(line: str, length: int, keep_symmetry: bool) -> str:
         middle = line[half] if len(line) % 2 or line[half - 1] == line[half] else FLOOR
         line = line[:half] + middle + line[half:]
     before = int((length - len(line)) / 2)
-    return (FLOOR * before + line[max(-before, 0) :])[:length].ljust(length, FLOOR)
+    first, last = (mark if mark in PITS else FLOOR for mark in (line[0], line[-1]))  # a platform stays one
+    return (first * before + line[max(-before, 0) :])[:length].ljust(length, last)
 
 
 class History:

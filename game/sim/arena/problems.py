@@ -6,18 +6,20 @@ from typing import NamedTuple
 from game.common.phrases import N_, Phrase
 from game.sim.arena import tiles
 from game.sim.arena.grid import Arena
+from game.sim.arena.tile_set import TileSet
 from game.sim.arena.tiles import SPAWN_TEAMS, Tile
 from game.sim.combat.effects import PICKUP_TILES
 
 MOST_PICKUPS = 64
 MOST_PROPS = 128
+MOST_SPRINGS = 16
 _SPAWNS, _PICKUPS, _SPRINGS = "".join(SPAWN_TEAMS), "".join(PICKUP_TILES), "".join(tiles.SPRINGS)
 # Each of these costs time in every tick or frame.
 LIMITS = (
     (_PICKUPS, MOST_PICKUPS, N_("there are {count} pickups; the limit is {most}")),
     (tiles.PROPS, MOST_PROPS, N_("there are {count} crates and kegs; the limit is {most}")),
     (tiles.VENTS, 128, N_("there are {count} fire vents; the limit is {most}")),
-    (_SPRINGS, 16, N_("there are {count} spring pads; the limit is {most}")),
+    (_SPRINGS, MOST_SPRINGS, N_("there are {count} spring pads; the limit is {most}")),
     (tiles.SHRINE, 16, N_("there are {count} shrines; the limit is {most}")),
     (tiles.GATE, 16, N_("there are {count} gates; the limit is {most}")),
 )
@@ -49,22 +51,30 @@ def problems(arena: Arena) -> Iterator[Problem]:
     if not arena.spawns:
         yield NO_SPAWN
         return
+    if not (cut_off := TileSet(arena.floor.bits & ~arena.main_floor.bits, arena.stride)):
+        return
     # A pickup may lie behind crates and kegs.
     cleared = arena.with_tiles(dict.fromkeys(arena.find(tiles.PROPS), tiles.FLOOR))
-    for tile in arena.find("".join(_WALLED_OFF)):
+    for tile in cut_off:
         mark = arena.mark(tile)
-        if tile not in arena.main_floor and not (mark in _PICKUPS and tile in cleared.main_floor):
+        if mark in _WALLED_OFF and not (mark in _PICKUPS and tile in cleared.main_floor):
             yield Problem((_WALLED_OFF[mark], {}), (tile,))
 
 
 def warnings(arena: Arena) -> Iterator[Problem]:
-    """Only for an arena that has no `problems`."""
+    """Whatever can be played, but is likely not what was meant."""
     blue, red = arena.find("1"), arena.find("2")
     if len(blue) != len(red):
         message = N_("the teams are uneven, with {blue} blue and {red} red spawns")
         spare = blue[len(red) :] + red[len(blue) :]
         yield Problem((message, {"blue": len(blue), "red": len(red)}), tuple(spare), fatal=False)
-    working = {pad for pad, _landing in arena.launches}
-    for tile in arena.find(_SPRINGS):
-        if arena.centre(tile) not in working:
-            yield Problem((N_("this spring pad has no ground to throw anyone to"), {}), (tile,), fatal=False)
+    if spare := arena.find(tiles.STANDS[0])[1:] + arena.find(tiles.STANDS[1])[:-1]:
+        yield Problem(
+            (N_("a team has only one scroll, so this one is not used"), {}), tuple(spare), fatal=False
+        )
+    if len(pads := arena.find(_SPRINGS)) <= MOST_SPRINGS:
+        working = {pad for pad, _landing in arena.launches}
+        message = N_("this spring pad has no ground to throw anyone to")
+        yield from (
+            Problem((message, {}), (tile,), False) for tile in pads if arena.centre(tile) not in working
+        )

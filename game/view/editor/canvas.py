@@ -1,5 +1,6 @@
 """The grid that is painted on, with the mouse or with the arrow keys."""
 
+import math
 from dataclasses import dataclass, field
 
 import pygame
@@ -8,6 +9,7 @@ from game.client.editor.design import Design, History
 from game.client.editor.tools import Stroke, Symmetry, Tool
 from game.sim.arena.problems import Problem
 from game.sim.arena.tiles import FLOOR, TILES, Tile
+from game.sim.units import Point
 from game.view import palette
 from game.view.editor.art import icon
 from game.view.editor.easel import Easel
@@ -30,6 +32,7 @@ class Desk:
     tool: Tool = Tool.BRUSH
     mark: str = "#"
     problems: list[Problem] = field(default_factory=list)
+    throws: list[tuple[Point, Point]] = field(default_factory=list)
     viewport: Viewport | None = None
     easel: Easel | None = None
 
@@ -114,6 +117,7 @@ class Canvas(Control):
         surface.blit(self.easel.picture, self.rect)
         canvas, viewport = surface.subsurface(self.rect.clip(surface.get_rect())), self.viewport
         self._draw_axes(canvas)
+        self._draw_throws(canvas)
         x, y = viewport.rect((0, 0)).center
         across, down = viewport.scale, viewport.scale_y
         for colour, fatal in ((palette.DANGER, True), (palette.ORANGE, False)):
@@ -137,6 +141,19 @@ class Canvas(Control):
         elif across or down:
             ends = (bounds.midtop, bounds.midbottom) if across else (bounds.midleft, bounds.midright)
             pygame.draw.line(canvas, palette.GOLD, *ends, self.page.px(1.5))
+
+    def _draw_throws(self, canvas: pygame.Surface) -> None:
+        """Dots from each spring pad to a ring where it lands a fighter."""
+        viewport, radius = self.viewport, max(self.viewport.scale / 14, 1.5)
+        for throw in self.desk.throws:
+            pad, landing = (pygame.Vector2(viewport.place(point)) for point in throw)
+            steps = round(2 * math.dist(*throw))
+            for step in range(2, steps):
+                pygame.draw.aacircle(canvas, palette.INK, pad.lerp(landing, step / steps), radius + 1)
+                pygame.draw.aacircle(canvas, palette.CYAN, pad.lerp(landing, step / steps), radius)
+            ring = pygame.Rect(0, 0, viewport.scale * 0.7, viewport.scale_y * 0.7).move_to(center=landing)
+            pygame.draw.ellipse(canvas, palette.INK, ring.inflate(2, 2), round(radius) + 2)
+            pygame.draw.ellipse(canvas, palette.CYAN, ring, round(radius))
 
     def _follow_pointer(self, x: int, y: int) -> None:
         if self._panning:

@@ -19,7 +19,8 @@ from game.view.editor.art import draw_markers, paint_ground, run_for, stamps
 from game.view.editor.viewport import Viewport
 
 _BLOCK = 8  # tiles along a side
-_GRID_TONE = (232, 230, 238)  # multiplies the ground
+# A line multiplies the ground and then adds to it, so that it is dark on floor and light over a pit.
+_GRID_TONE, _GRID_GLOW = (196, 194, 202), (24, 24, 28)
 _SMALLEST_GRID = 8  # pixels across a tile; smaller ones would be all lines
 
 
@@ -100,10 +101,13 @@ class Easel:
         viewport = self._viewport
         if viewport.scale >= _SMALLEST_GRID:
             area, (columns, rows) = viewport.bounds.clip(picture.get_rect()), viewport.visible()
-            lines = [(viewport.rect((column, 0)).x, area.y, 1, area.height) for column in columns[1:]]
-            lines += [(area.x, viewport.rect((0, row)).y, area.width, 1) for row in rows[1:]]
-            for line in lines:
+            lines = [
+                (viewport.rect((column, 0)).x, area.y, 1, area.height) for column in [*columns, columns.stop]
+            ]
+            lines += [(area.x, viewport.rect((0, row)).y, area.width, 1) for row in [*rows, rows.stop]]
+            for line in map(picture.get_rect().clip, lines):
                 picture.fill(_GRID_TONE, line, pygame.BLEND_RGB_MULT)
+                picture.fill(_GRID_GLOW, line, pygame.BLEND_RGB_ADD)
 
 
 def _cut(rows: Rows, area: pygame.Rect) -> list[str]:

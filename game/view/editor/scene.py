@@ -19,7 +19,7 @@ from game.view.editor import legend, playtest
 from game.view.editor.canvas import Canvas, Desk
 from game.view.editor.filing import Filing
 from game.view.editor.side_length import SideLength
-from game.view.editor.status import ModeStrip, StatusLine, describe, lacks_by_mode
+from game.view.editor.status import ModeStrip, StatusLine, describe, lacks_by_mode, marks_in
 from game.view.editor.toolbox import Toolbox
 from game.view.input.gamepad import button_of
 from game.view.input.keyboard import is_key
@@ -129,6 +129,7 @@ class Editor(Menu):
     def draw(self, surface: pygame.Surface) -> None:
         if hasattr(self, "page"):
             super().draw(surface)
+            self._toolbox.draw_tags(surface, marks_in(self._lacks[self._pointed_mode() or self.modes.value]))
 
     def may_quit(self) -> bool:
         if self.document.is_unsaved:
@@ -211,7 +212,7 @@ class Editor(Menu):
         self._since_check += dt
         if design is not self._checked and (at_rest or not self._checked or self._is_overdue()):
             self._checked, self._since_check, self.desk.problems = design, 0, design.problems
-            self._lacks = lacks_by_mode(design)
+            self._lacks, self.desk.throws = lacks_by_mode(design), design.throws
             self.modes.suits = {mode: design.is_playable and not lack for mode, lack in self._lacks.items()}
         else:
             self.canvas.easel.paint(_PAINTING_TIME)
@@ -234,13 +235,14 @@ class Editor(Menu):
             self.app.notices.add(words.format(cause=error.strerror or error))
         self._told_of_draft = bool(error)
 
+    def _pointed_mode(self) -> str:
+        return next((mode for mode, rect in self.modes.rects.items() if rect.collidepoint(self._pointer)), "")
+
     def _status_words(self) -> tuple[str, palette.Colour]:
         if self._width.rect.union(self._height.rect).collidepoint(self._pointer):
             return _("The wheel changes the size too, and Shift makes it go by 8."), palette.PAPER
         problems, cursor = self.desk.problems, self.canvas.cursor
-        pointed = next(
-            (mode for mode, rect in self.modes.rects.items() if rect.collidepoint(self._pointer)), ""
-        )
+        pointed = self._pointed_mode()
         mode = pointed or self.modes.value
         if problems and not (pointed and self._lacks[mode]):
             words, colour = describe(next((each for each in problems if cursor in each.tiles), problems[0]))
@@ -288,7 +290,7 @@ class Editor(Menu):
         )
 
     def _go_to_problem(self) -> None:
-        if marked := [tile for problem in self.desk.problems for tile in problem.tiles]:
+        if marked := [tile for problem in self.design.problems for tile in problem.tiles]:
             self._problem_index = (self._problem_index + 1) % len(marked)
             self.canvas.go_to(marked[self._problem_index])
 
@@ -297,7 +299,8 @@ class Editor(Menu):
             self.app.push(playtest.Playtest(self.app, self.modes.value, self.design.arena))
         else:
             self.app.sound.play("refused")
-            self.app.notices.add(describe(self.design.problems[0])[0])
+            problem, _colour = describe(self.design.problems[0])
+            self.app.notices.add(_("It cannot be tried yet. {problem}").format(problem=problem))
             self._go_to_problem()
 
     def _new(self) -> None:

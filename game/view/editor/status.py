@@ -1,5 +1,6 @@
 """The strip under the canvas: what is wrong, and which modes the arena suits."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -8,6 +9,7 @@ import pygame
 
 from game.client.editor.design import Design
 from game.sim.arena.problems import NO_SPAWN, Problem
+from game.sim.arena.tiles import TILES
 from game.sim.catalogue import RULE_SETS, lacks, load_rules
 from game.view import palette, text
 from game.view.editor.art import icon
@@ -22,6 +24,11 @@ _rules = cache(load_rules)
 
 def lacks_by_mode(design: Design) -> dict[str, str]:
     return {mode: lacks(_rules(mode), design.arena) for mode in RULE_SETS}
+
+
+def marks_in(lack: str) -> list[str]:
+    """The tiles that a mode asks for, which it names in brackets: "(X or W)"."""
+    return [word for word in re.findall(r"\b\w\b", lack.partition("(")[2]) if word in TILES]
 
 
 def describe(problem: Problem) -> tuple[str, palette.Colour]:

@@ -7,11 +7,12 @@ from typing import Any
 import pygame
 
 from game.client.editor.tools import Symmetry, Tool
-from game.view import palette
+from game.view import palette, text
 from game.view.editor import legend
 from game.view.editor.art import icon, swatch
 from game.view.editor.canvas import Desk
 from game.view.input.keyboard import key_label
+from game.view.plates import plate
 from game.view.text.language import _
 from game.view.widgets.page import Box, Label, Page
 from game.view.widgets.picker import Picker, tiles
@@ -62,6 +63,15 @@ class Toolbox:
         )
         if (words := _about(subject)) != self._caption.text:
             self._caption.set(words)
+
+    def draw_tags(self, surface: pygame.Surface, marks: Iterable[str]) -> None:
+        """Points these tiles out, with the letters that the status line calls them by."""
+        px = self._page.px
+        for mark in marks:
+            rect, letter = self._pickers["mark"].rects[mark], text.render(mark, px(12), palette.INK)
+            tag = pygame.Rect(0, 0, px(15), px(15)).move_to(topright=rect.move(px(2), -px(2)).topright)
+            surface.blit(plate(tag.size, px(5), palette.GOLD, palette.INK, px(1)), tag)
+            surface.blit(letter, letter.get_rect(center=tag.center))
 
     def _choices(self) -> dict[str, Any]:
         return {name: getattr(self._desk, name) for name in ("tool", "symmetry", "mark")}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pygame
 
 from game.sim.arena.tiles import Tile
+from game.sim.units import Point
 from game.view.camera import TILT
 
 _ZOOMS = (10, 15, 20, 30, 40, 50, 65, 80, 100)  # pixels across a tile
@@ -36,6 +37,10 @@ class Viewport:
     def rect(self, tile: Tile) -> pygame.Rect:
         x, y = self.left + tile[0] * self.scale, self.top + tile[1] * self.scale_y
         return pygame.Rect(x, y, self.scale, self.scale_y)
+
+    def place(self, point: Point) -> tuple[float, float]:
+        """Of a point in the world, whose origin is the middle of the grid."""
+        return self.bounds.centerx + point[0] * self.scale, self.bounds.centery + point[1] * self.scale_y
 
     def tile_at(self, x: float, y: float) -> Tile:
         """It may lie outside the grid."""

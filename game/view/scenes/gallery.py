@@ -9,10 +9,11 @@ from typing import NamedTuple
 import pygame
 
 from game.client.editor.design import Design
+from game.client.editor.document import Document
 from game.common.files import FileError
 from game.common.text import ROOM_LIMIT, clean
 from game.sim.arena.grid import Arena
-from game.sim.catalogue import ARENAS, load_arena, own_paths, title_of
+from game.sim.catalogue import ARENAS, find_arena, load_arena, own_paths, title_of
 from game.view import palette
 from game.view.editor.thumbnails import Thumbnail, thumbnail
 from game.view.input.keyboard import is_click, is_key
@@ -37,6 +38,12 @@ class Exhibit(NamedTuple):
     def load(self) -> Arena | None:
         with suppress(FileError):
             return load_arena(self.key) if self.key else None
+        return None
+
+    def unfinished(self) -> Design | None:
+        """As the editor would open a file that has mistakes."""
+        with suppress(FileError):
+            return Document.open(self.key).design if self.key and find_arena(self.key) else None
         return None
 
 
@@ -131,11 +138,11 @@ class Gallery(Menu):
         x, y, width, height = box
         frame, arena = (x + 5, y + 5, width - 10, height - 44), exhibit.load()
         note, colour = exhibit.note, exhibit.colour
-        if arena:
-            self._thumbnails.append((thumbnail(Design.of(arena), page.rect(frame).size), page.rect(frame)))
-        elif exhibit.key:
+        if exhibit.key and not arena:
             note, colour = _("Has mistakes"), palette.ORANGE
-        if not arena:
+        if design := Design.of(arena) if arena else exhibit.unfinished():
+            self._thumbnails.append((thumbnail(design, page.rect(frame).size), page.rect(frame)))
+        else:
             Label(page, frame, "!" if exhibit.key else "?", 54, colour, "centre", outline=True)
         Label(page, (x + 4, y + height - 39, width - 8, 20), exhibit.title, 15, align="centre")
         Label(page, (x + 4, y + height - 19, width - 8, 16), note, 12, colour, "centre")

@@ -3,11 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.client.editor.design import Design, History
+from game.client.editor.document import Document
 from game.client.editor.tools import Stroke, Symmetry, Tool, box, edge, line, oval, region
 from game.common.files import FileError
+from game.common.folders import ASSETS
 from game.sim.arena.file import parse_arena, read_arena
 from game.sim.arena.tiles import TILES
-from game.sim.catalogue import ARENAS, load_arena
+from game.sim.catalogue import ARENAS, RULE_SETS, lacks, load_arena, load_rules, usual_arenas
 
 SYMMETRIES = st.sampled_from([each for each in Symmetry if each is not Symmetry.NONE])
 TILE = st.tuples(st.integers(0, 9), st.integers(0, 7))
@@ -97,6 +99,31 @@ def test_every_problem_is_found_with_its_tiles():
 def test_uneven_teams_and_a_useless_spring_are_only_warned_of():
     design = BLANK.painted({(0, 0): "1", (0, 1): "1", (9, 7): "2", (5, 0): "^"})
     assert design.is_playable and [problem.tiles for problem in design.problems] == [((0, 1),), ((5, 0),)]
+
+
+def test_warnings_are_marked_beside_the_problems_that_stop_play():
+    design = BLANK.painted({(0, 0): "H", (1, 0): "#", (0, 1): "#", (5, 5): "S", (5, 0): "^"})
+    assert [(each.fatal, each.tiles) for each in design.problems] == [(True, ((0, 0),)), (False, ((5, 0),))]
+
+
+def test_a_scroll_that_no_match_would_use_is_warned_of():
+    design = BLANK.painted({(5, 5): "S", (0, 1): "A", (0, 2): "A", (9, 5): "B", (9, 6): "B"})
+    assert design.is_playable and [problem.tiles for problem in design.problems] == [((0, 2), (9, 5))]
+
+
+def test_a_platform_grows_more_pit_round_it():
+    design = BLANK.painted(dict.fromkeys(edge(box((0, 0), (9, 7))), "X"))
+    grown = design.resized(14, 12, keep_symmetry=True)
+    assert "".join(grown.rows).count(".") == "".join(design.rows).count(".")
+
+
+@pytest.mark.parametrize("name", ARENAS)
+def test_a_built_in_arena_suits_its_modes_and_is_saved_as_the_same_text(name):
+    design = Document.open(name).design
+    assert design.text == (ASSETS / "arenas" / f"{name}.txt").read_text(encoding="utf-8")
+    assert not any(
+        lacks(mode, design.arena) for mode in map(load_rules, RULE_SETS) if name in usual_arenas(mode)
+    )
 
 
 @pytest.mark.parametrize("name", ARENAS)

@@ -174,6 +174,49 @@ def test_it_says_which_modes_the_arena_suits(window, painter):
     assert painter.editor.modes.suits["teams"] and painter.editor.modes.suits["sumo"]
 
 
+@pytest.mark.parametrize(
+    ("mode", "marks"), [("deathmatch", ""), ("flag", "AB"), ("sumo", "XW"), ("waves", "E")]
+)
+def test_the_tiles_that_a_mode_lacks_are_pointed_out_in_the_palette(window, painter, mode, marks):
+    def swatches():
+        rects = window.control("Tile").rects
+        return {mark: pixels(window.app.surface.subsurface(rects[mark].inflate(-8, -8))) for mark in rects}
+
+    window.pick("Mode", "classic")
+    plain = swatches()
+    window.pick("Mode", mode)
+    assert {mark for mark, picture in swatches().items() if picture != plain[mark]} == set(marks)
+
+
+def test_a_spring_pad_shows_where_it_lands(window, painter):
+    def changed():
+        painter.finish()
+        window.update()
+        return [pixels(window.app.surface.subsurface(painter.editor.canvas.rect_of((x, 3)))) for x in (8, 9)]
+
+    painter.paint("S", (5, 9))
+    before = changed()
+    painter.paint(">", (2, 3))
+    assert [old != new for old, new in zip(before, changed(), strict=True)] == [True, False]
+
+
+def test_the_grid_shows_over_a_pit(window):
+    painter = Painter(window, Document.new(Design(rows=("X" * 12,) * 8)))
+    painter.finish()
+    window.update()
+    tile, surface = painter.editor.canvas.rect_of((0, 2)), window.app.surface
+    assert surface.get_at(tile.midleft).g > surface.get_at(tile.center).g + 10
+
+
+def test_the_gallery_has_a_picture_of_unfinished_work(window, painter):
+    painter.editor.document.history.change(Design("No spawn yet"), object())
+    painter.editor.document.save()
+    window.key(pygame.K_o, mod=CTRL)
+    gallery = window.reach(Gallery)
+    assert "Has mistakes" in window.words and gallery.exhibits[0].unfinished() == painter.editor.design
+    assert len(gallery._thumbnails) == len(window.control("Arena").options)
+
+
 def test_closing_the_window_asks_about_unsaved_work(window, painter):
     painter.paint("1", (5, 5))
     window.key(pygame.K_F5)
