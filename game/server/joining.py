@@ -26,10 +26,8 @@ class Joining:
 
     def join(self, peer: Peer, client: Client, request: Join) -> None:
         """Raises Failure."""
-        registry, person = (
-            self._registry,
-            Person(client.identity, clean(request.name, NAME_LIMIT), peer.origin, client.secret),
-        )
+        registry = self._registry
+        person = Person(client.identity, clean(request.name, NAME_LIMIT), peer.origin, client.secret)
         if not person.name:
             raise Failure(Reason.REFUSED, "Your name has no visible characters; choose another.")
         character = request.character = character_key(request.character)

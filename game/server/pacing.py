@@ -27,9 +27,7 @@ class Pacer:
     def __init__(self) -> None:
         self.busy = 0.0  # the share of a core that the server has lately used
         self.batch = SHORTEST_BATCH  # ms
-        self.promised = (
-            SHORTEST_BATCH  # the ms that clients are told to allow: a batch, and working through it
-        )
+        self.promised = SHORTEST_BATCH  # ms that clients are told to allow: a batch, and working through it
         self._next_batch = SHORTEST_BATCH
         self.tick_due = -math.inf
         self._ran_at = self._review_due = -math.inf

@@ -41,10 +41,6 @@ class BookConnection(Connection):
         net.add_listener(Heard, self._on_heard)
         self._try(Attempt(address, net.clock))
 
-    @property
-    def dialect(self) -> str | None:
-        return self._attempt.codec.dialect.name if self._first_list else None
-
     def join(self, request: Join) -> None:
         self._request = self._request or request
 

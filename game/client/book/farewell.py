@@ -1,4 +1,7 @@
-"""Closes connections gently when the process is told to end. `net` sees to an ordinary exit itself."""
+"""Closes connections gracefully on SIGTERM and SIGHUP, since a reset crashes the book's servers.
+
+`net` does the same by itself on an ordinary exit.
+"""
 
 import os
 import signal

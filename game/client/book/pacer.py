@@ -1,4 +1,4 @@
-"""Keeps two messages from ever meeting in one of the server's reads."""
+"""Stop-and-wait pacing. The book's servers take one read for one message, so two must never share a read."""
 
 import math
 from collections import deque

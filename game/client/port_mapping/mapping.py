@@ -8,9 +8,9 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from ipaddress import IPv4Address
+from typing import NamedTuple
 
 from game.client.interfaces import only_address
 from game.client.port_mapping.router import TRANSPORTS, Lease, NoAnswer, Refused, Route, Router
@@ -34,8 +34,7 @@ class Outcome(Enum):
     CARRIER_NAT = auto()  # the router has no public address of its own, so a mapping would not help
 
 
-@dataclass(frozen=True)
-class MappingState:
+class MappingState(NamedTuple):
     outcome: Outcome
     address: Address | None = None  # the outside one, while it is MAPPED
 

@@ -105,9 +105,8 @@ class Document:
 
     def _pairs(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         last = {_fold(key): index for index, (key, _value) in enumerate(pairs)}
-        self.problems += [
-            Problem(_TWICE, key) for at, (key, _value) in enumerate(pairs) if last[_fold(key)] != at
-        ]
+        overridden = (key for index, (key, _value) in enumerate(pairs) if last[_fold(key)] != index)
+        self.problems += [Problem(_TWICE, key) for key in overridden]
         return dict(pairs[index] for index in last.values())
 
     def _upgrade(self) -> None:

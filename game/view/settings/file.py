@@ -40,9 +40,10 @@ class SettingsFile:
         self._saved = self._values()
         self._failed: dict[str, Any] = {}
         if document.version > VERSION:
-            self._notify(
-                N_("Your settings are from a later Brawl. What this one does not know is left as it is.")
+            message = N_(
+                "Your settings are from a later Brawl. What this one does not know is left as it is."
             )
+            self._notify(message)
         else:
             self._notices += [problem.__str__ for problem in document.problems[:_MOST_PROBLEMS_SHOWN]]
         for action in document.displaced:
@@ -102,9 +103,8 @@ class SettingsFile:
             kept = keep_copy(self.path)
         except OSError as error:
             raise OSError(f"{cause}; no copy can be made ({error.strerror})") from error
-        self._notify(
-            N_("Your settings file was damaged ({cause}). It is kept as {path}."), cause=cause, path=kept
-        )
+        message = N_("Your settings file was damaged ({cause}). It is kept as {path}.")
+        self._notify(message, cause=cause, path=kept)
         return self._last_good, False
 
     def _write(self, changes: dict[str, Any]) -> None:
@@ -112,10 +112,8 @@ class SettingsFile:
         data = before.with_changes(changes, self._saved["recent"])
         after = Document(data)
         if whole and set(before.problems) - set(after.problems):
-            self._notify(
-                N_("An unusable setting was replaced. The old file is kept as {path}."),
-                path=keep_copy(self.path),
-            )
+            message = N_("An unusable setting was replaced. The old file is kept as {path}.")
+            self._notify(message, path=keep_copy(self.path))
         save_atomically(self.path, data)
         self._last_good = after
 

@@ -32,30 +32,33 @@ class Sound(Mixer):
         if world.phase is Phase.LOBBY:  # where people talk
             self.soften_music()
         self._limiter.advance(world.time)
-        prioritised = world.rules.has_characters  # the one attack of version 1 goes by loudness alone
-        placed = [(cue, *_place(cue, camera, prioritised)) for cue in self._cues.of_frame()]
-        placed.sort(key=lambda each: (each[0].priority * prioritised, each[1]), reverse=True)
+        cues, is_limited = self._cues.of_frame(), world.rules.has_characters
+        if not is_limited:  # the one attack of version 1 goes by loudness alone
+            cues = [cue._replace(priority=Priority.NOTABLE) for cue in cues]
+        placed = [(cue, *_place(cue, camera)) for cue in cues]
+        placed.sort(key=lambda each: (each[0].priority, each[1]), reverse=True)
         played: set[str] = set()
         for cue, loudness, pan in placed:
-            has_room = len(played) < _AT_ONCE or (prioritised and cue.priority >= Priority.THREAT)
-            if has_room and loudness > 0 and cue.name not in played:
-                volume = self._limiter.admit(cue, loudness) if prioritised else loudness
-                if volume:
-                    played.add(cue.name)
-                    self.play(cue.name, pan, volume)
+            has_room = len(played) < _AT_ONCE or cue.priority >= Priority.THREAT
+            if not has_room or loudness <= 0 or cue.name in played:
+                continue
+            if volume := self._limiter.admit(cue, loudness) if is_limited else loudness:
+                played.add(cue.name)
+                self.play(cue.name, pan, volume)
         count = math.ceil(world.time_left or 0) if world.phase is Phase.COUNTDOWN else 0
         if count and count != self._count:
             self.play("countdown")
         self._count = count
 
 
-def _place(cue: Cue, camera: Camera, prioritised: bool) -> tuple[float, float]:
+def _place(cue: Cue, camera: Camera) -> tuple[float, float]:
     """Loudness and pan."""
     if not cue.place:
         return 1, 0
     dx, dy = cue.place[0] - camera.x, cue.place[1] - camera.y
     nearness = min(1, (_EARSHOT - math.hypot(dx, dy)) / (_EARSHOT - _NEAR))
-    if prioritised and cue.priority >= Priority.THREAT:
+    if cue.priority >= Priority.THREAT:
         return _URGENT, dx / camera.reach
-    is_background = prioritised and cue.priority is Priority.BACKGROUND
-    return _OTHERS * nearness * (abs(nearness) if is_background else 1), dx / camera.reach
+    if cue.priority is Priority.BACKGROUND:
+        nearness *= abs(nearness)
+    return _OTHERS * nearness, dx / camera.reach

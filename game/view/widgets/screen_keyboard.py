@@ -71,12 +71,10 @@ def _paint(gui: Gui, rows: tuple[str, ...], selected: str, hint: str) -> Card:
     for row, characters in enumerate(rows):
         for column, character in enumerate(characters):
             x, y = _PAD + column * _KEY, _PAD + row * _KEY
-            face, ink = (
-                (palette.GOLD, palette.INK) if character == selected else (palette.PANEL, palette.PAPER)
-            )
+            lit = character == selected
+            face, ink = (palette.GOLD, palette.INK) if lit else (palette.PANEL, palette.PAPER)
             card.plate((x + 2, y + 2, _KEY - 4, _KEY - 4), face, 6)
             card.write(character, (x + _KEY / 2, y + _KEY / 2 - 1), LEAD, ink, "center")
-    card.write(
-        hint, (_WIDTH / 2, _HEIGHT - _FOOT / 2 - 3), BODY - 1.5, palette.MUTED, "center", room=_WIDTH - 12
-    )
+    middle_of_foot = _WIDTH / 2, _HEIGHT - _FOOT / 2 - 3
+    card.write(hint, middle_of_foot, BODY - 1.5, palette.MUTED, "center", room=_WIDTH - 12)
     return card

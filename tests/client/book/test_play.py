@@ -12,6 +12,10 @@ from tests.support.book import DIALECTS, BookTable, Framework, StandIn
 from tests.support.network import Weather
 
 
+def dialect_of(player):
+    return player.connection._attempt.codec.dialect.name
+
+
 @pytest.fixture
 def table_of():
     tables = []
@@ -60,7 +64,7 @@ def test_a_whole_duel(table_of, dialect, options, first_blow, blows, behind_nat)
     ann.move_to(-2.5, 1.25)
     table.run(4)
     bob = table.join(Weather(rtt=0.12, jitter=0.03), behind_nat=behind_nat)
-    assert ann.connection.dialect == bob.connection.dialect == dialect
+    assert dialect_of(ann) == dialect_of(bob) == dialect
     assert max(abs(bob.me.x), abs(bob.me.y)) <= 5
     bob.move_to(4, -3.5)
     table.run(4.5)
@@ -251,7 +255,7 @@ def test_a_slow_server_is_not_taken_for_one_that_wants_a_length(table_of):
     table.run(3)
     table.server.paused = False
     table.run_until(lambda: ann.in_match)
-    assert ann.connection.dialect == "plain"
+    assert dialect_of(ann) == "plain"
 
 
 def test_a_frozen_server_is_sent_one_list_and_no_more(table_of):
