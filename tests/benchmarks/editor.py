@@ -3,6 +3,7 @@
 python -m tests.benchmarks.editor [WIDTHxHEIGHT]
 """
 
+import gc
 import os
 import statistics
 import sys
@@ -36,6 +37,7 @@ def cpu_ms(action, *arguments):
 
 def main(size="1280x720"):
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+    gc.set_threshold(3000, 3, 2000)  # as the command line sets it for a window
     pixels = tuple(map(int, size.split("x")))
     with tempfile.TemporaryDirectory() as os.environ["BRAWL_HOME"], App(pixels, "en") as app:
         window = Window(app)
