@@ -30,42 +30,23 @@ class Action(StrEnum):
     OVERLAY = "overlay"
 
 
-DEFAULTS: Mapping[Action, str] = {
-    Action.WALK: "mouse 1",
-    Action.ATTACK: "mouse 3",
-    Action.DASH: "space",
-    Action.SKILL: "q",
-    Action.SPECIAL: "e",
-    Action.GUARD: "f",
-    Action.CHAT: "return",
-    Action.TEAM_CHAT: "t",
-    Action.SCORES: "tab",
-    Action.OVERLAY: "f3",
+# Each action's name on screen, its usual key or mouse button, and its usual gamepad button. The moves are on
+# the shoulders, so that the thumbs can stay on the sticks. The left stick always walks.
+_ACTIONS = {
+    Action.WALK: (N_("Walk"), "mouse 1", ""),
+    Action.ATTACK: (N_("Attack"), "mouse 3", "rt"),
+    Action.DASH: (N_("Dash"), "space", "lb"),
+    Action.SKILL: (N_("Skill"), "q", "rb"),
+    Action.SPECIAL: (N_("Special"), "e", "y"),
+    Action.GUARD: (N_("Guard"), "f", "lt"),
+    Action.CHAT: (N_("Chat"), "return", "up"),
+    Action.TEAM_CHAT: (N_("Team chat"), "t", "down"),
+    Action.SCORES: (N_("Scoreboard"), "tab", "back"),
+    Action.OVERLAY: (N_("Network graphs"), "f3", "rs"),
 }
-# The moves are on the shoulders, so that the thumbs can stay on the sticks. The left stick always walks.
-GAMEPAD_DEFAULTS: Mapping[Action, str] = {
-    Action.ATTACK: "rt",
-    Action.DASH: "lb",
-    Action.SKILL: "rb",
-    Action.SPECIAL: "y",
-    Action.GUARD: "lt",
-    Action.CHAT: "up",
-    Action.TEAM_CHAT: "down",
-    Action.SCORES: "back",
-    Action.OVERLAY: "rs",
-}
-ACTION_NAMES = {
-    Action.WALK: N_("Walk"),
-    Action.ATTACK: N_("Attack"),
-    Action.DASH: N_("Dash"),
-    Action.SKILL: N_("Skill"),
-    Action.SPECIAL: N_("Special"),
-    Action.GUARD: N_("Guard"),
-    Action.CHAT: N_("Chat"),
-    Action.TEAM_CHAT: N_("Team chat"),
-    Action.SCORES: N_("Scoreboard"),
-    Action.OVERLAY: N_("Network graphs"),
-}
+ACTION_NAMES = {action: name for action, (name, _key, _button) in _ACTIONS.items()}
+DEFAULTS = {action: key for action, (_name, key, _button) in _ACTIONS.items()}
+GAMEPAD_DEFAULTS = {action: button for action, (_name, _key, button) in _ACTIONS.items() if button}
 SLOT_ACTIONS = Action.ATTACK, Action.SKILL, Action.SPECIAL  # for a character's abilities, by slot
 # The menu and full screen keep their keys, so that no binding can lock a player out.
 RESERVED = frozenset({"escape", "f11"})
