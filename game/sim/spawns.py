@@ -10,6 +10,7 @@ from game.sim.units import Point
 from game.sim.world import World
 
 _FAR_ENOUGH = 12  # units; beyond this, one spawn is as safe as another
+_PLAIN = ".,"
 _SCATTER = 0.09  # so that fighters who share a spawn are not exactly on top of each other
 
 
@@ -34,7 +35,20 @@ def choose_spawn(world: World, fighter: Fighter, at: int, dice: random.Random) -
         return min(nearest, _FAR_ENOUGH) - 3 * taken + dice.random()
 
     x, y = max(dice.sample(spots, min(len(spots), 24)), key=safety)
+    if world.rules.has_characters:
+        x, y = _beside_whoever_is_at((x, y), [there for there, _ in others], arena)
     return x + dice.uniform(-_SCATTER, _SCATTER), y + dice.uniform(-_SCATTER, _SCATTER)
+
+
+def _beside_whoever_is_at(spot: Point, others: list[Point], arena: Arena) -> Point:
+    """With more fighters than spawns, one who stood exactly behind another would not be seen."""
+    x, y = spot
+    for step in (0, 1, -1):
+        place = x + step, y
+        is_plain = not step or (arena.has_room_at(*place) and arena.mark_at(*place) in _PLAIN)
+        if is_plain and all(math.dist(place, there) > 0.5 for there in others):
+            return place
+    return spot
 
 
 def _anywhere(arena: Arena) -> list[Point]:

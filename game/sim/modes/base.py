@@ -50,6 +50,7 @@ class Mode:
     has_health: ClassVar[bool] = True  # otherwise damage adds to `percent`, and only a fall knocks out
     leaving_is_death: ClassVar[bool] = False  # even for someone who comes back
     score_heading: ClassVar[str] = ""  # on the scoreboard, if the score is not the knock-outs
+    limit_line: ClassVar[str] = N_("Score limit: {count}")  # in a lobby
     needs_characters: ClassVar[bool] = False
     needs_teams: ClassVar[bool] = False
     follows_fighters: ClassVar[bool] = False  # it has a use for `follow`, which is costly in a crowd

@@ -17,6 +17,7 @@ LATE_ENTRY = 5000  # ms into a round during which a newcomer still gets a life, 
 class Rounds(Mode):
     respawns = False
     score_heading = N_("Rounds")
+    limit_line = N_("Rounds to win: {count}")
 
     _anyone_hurt = False
 

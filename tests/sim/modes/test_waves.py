@@ -1,5 +1,6 @@
 """The course of waves: the horde, the choice of a boon, revives, the end, and rule sets' own enemies."""
 
+import itertools
 import math
 import random
 import re
@@ -13,7 +14,7 @@ from game.sim.arena.file import parse_arena
 from game.sim.catalogue import load_arena, load_rules
 from game.sim.combat.boons import BOONS, held
 from game.sim.facts import Phase
-from game.sim.modes.waves import Waves, plan
+from game.sim.modes.waves import Waves, places, plan
 from game.sim.rules_file import parse_rules
 from game.sim.units import HORDE, PARTY
 from game.sim.world import World
@@ -88,12 +89,28 @@ def test_standing_on_an_offering_takes_one_boon_and_walking_across_it_does_not()
     assert sum(ann.boons) == 1 and siege.mode.wave == 1
 
 
+def test_no_offering_reaches_onto_a_vent():
+    arena = load_arena("kiln")
+    for tile in sorted(arena.main_floor)[::23]:
+        for x, y in places.offering_tiles(arena, [arena.centre(tile)]):
+            assert not {arena.mark((x + i, y + j)) for i in (-1, 0, 1) for j in (-1, 0, 1)} & set("*+")
+
+
+def test_a_party_that_outnumbers_the_spawns_stands_side_by_side():
+    siege = Siege(arena=load_arena("gatehouse"))
+    party = [siege.match.roster.enter(f"Friend {number}", 0, 0) for number in range(7)]
+    spots = [fighter.position(siege.now) for fighter in party]
+    assert min(math.dist(*pair) for pair in itertools.combinations(spots, 2)) > 0.7
+
+
 def test_the_next_wave_comes_once_all_have_chosen_or_else_boons_are_given_by_lot():
     siege = Siege("break_time = 10")
     (ann,) = siege.enter((0, 0))
     siege.clear_wave()
     siege.put(ann, *siege.markers("boon-")[0][1:3])
-    siege.wait(2500)
+    siege.wait(1500)
+    assert not any(ann.boons), "there is time to read the offerings"
+    siege.wait(2200)
     assert siege.mode.wave == 2 and not siege.markers("boon-")
     siege.clear_wave()
     siege.put(ann, -9, 9)

@@ -16,7 +16,7 @@ from game.sim.fighter import Fighter
 from game.sim.modes.base import Feat, Marker, Mode
 from game.sim.modes.waves import places, plan, revival
 from game.sim.modes.waves.horde import GATE_WARNING, Horde
-from game.sim.modes.waves.offerings import OFFERING_RADIUS, Offerings, may_choose
+from game.sim.modes.waves.offerings import BREAK_TIME, OFFERING_RADIUS, Offerings, may_choose
 from game.sim.modes.waves.powers import Powers, blast
 from game.sim.modes.waves.progress import Progress
 from game.sim.rules import Setting
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from game.sim.world import World
 
 STARTING_WAVE = Setting("starting_wave", 1, 1, 100, int)
-BREAK_TIME = Setting("break_time", 25, 3, 600)
 MOST_SECOND_WINDS = 3  # that bosses can earn
 _BEAT = 100  # ms
 _BREATHER = 1500  # ms from the last choice of a boon to the next wave
@@ -48,6 +47,7 @@ class Waves(Mode):
     respawns = False
     cooperative = needs_characters = follows_fighters = True
     score_heading = N_("Cleared")
+    limit_line = N_("Waves: {count}")
     feats = (Feat("revives", N_("Most revives"), "revive"), Feat("bosses", N_("Boss slayer"), "boss"))
 
     @classmethod

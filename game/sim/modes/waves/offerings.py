@@ -8,16 +8,25 @@ from game.sim.combat.boons import BOONS, held, with_one_more
 from game.sim.fighter import Fighter
 from game.sim.modes.waves.places import offering_tiles
 from game.sim.modes.waves.progress import OFFERINGS, Offering, Progress
+from game.sim.rules import Rules, Setting
+from game.sim.units import milliseconds
 
 if TYPE_CHECKING:
     from game.sim.match import Match
 
+BREAK_TIME = Setting("break_time", 25, 3, 600)
 OFFERING_RADIUS = 1.1
 CHOOSING_TIME = 600  # ms on an offering; walking across one takes less
+_READING_TIME = 1200  # ms from their appearance, so that a fight's last steps choose nothing
 
 
 def may_choose(fighter: Fighter, progress: Progress) -> bool:
     return bool(progress.offerings) and sum(fighter.boons) < progress.cleared
+
+
+def opens_at(rules: Rules, progress: Progress) -> int:
+    """The instant from which standing on an offering counts."""
+    return progress.break_until - milliseconds(BREAK_TIME.of(rules)) + _READING_TIME
 
 
 class Offerings:
@@ -38,6 +47,8 @@ class Offerings:
 
     def serve(self, match: "Match", party: list[Fighter]) -> None:
         before, self._standing_on, now, arena = self._standing_on, {}, match.now, match.world.arena
+        if now < opens_at(match.world.rules, self._progress):
+            return
         for fighter in party:
             here = fighter.position(now)
             gap, nearest = min((math.dist(here, arena.centre(o.tile)), o) for o in self._progress.offerings)

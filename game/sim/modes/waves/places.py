@@ -10,6 +10,7 @@ from game.sim.arena.tiles import GATE, SPRINGS, VENTS, Tile
 from game.sim.modes.waves.progress import OFFERINGS
 from game.sim.units import Point
 
+_TRAPS = VENTS + "".join(SPRINGS)
 _CHOSEN_GATES = 6
 _OFFERING_GAP = 5  # tiles, which leaves room for what each says
 _ELBOW_ROOM = 1.6  # units; no offering appears where someone stands or is going
@@ -48,14 +49,19 @@ def offering_tiles(arena: Arena, party: Sequence[Point]) -> list[Tile]:
     free = {t for t in near if all(math.dist(arena.centre(t), place) > _ELBOW_ROOM for place in party)}
     for column, row in near:
         tiles = [(column + step * _OFFERING_GAP, row) for step in (-1, 0, 1)]
-        clearing = ((x + right, y + down) for x, y in tiles for right in (0, 1, -1) for down in (0, 1))
-        if free.issuperset(tiles) and all(tile in arena.main_floor for tile in clearing):
+        if free.issuperset(tiles) and all(_is_clearing(arena, tile) for tile in tiles):
             return tiles
     near = [tile for tile in near if tile in free] or near
     tiles = near[:1]
     while len(tiles) < OFFERINGS:
         tiles.append(max(near, key=lambda tile: min(_OFFERING_GAP, *(math.dist(tile, t) for t in tiles))))
     return tiles
+
+
+def _is_clearing(arena: Arena, middle: Tile) -> bool:
+    """Whether one can stand anywhere on an offering there, and be neither burnt nor thrown."""
+    around = ((middle[0] + right, middle[1] + down) for right in (0, 1, -1) for down in (0, 1, -1))
+    return all(tile in arena.main_floor and arena.mark(tile) not in _TRAPS for tile in around)
 
 
 def within_walk(arena: Arena, start: Point, distance: float, dice: random.Random) -> Point:
@@ -68,4 +74,4 @@ def within_walk(arena: Arena, start: Point, distance: float, dice: random.Random
 @functools.lru_cache(maxsize=8)
 def _plain_floor(arena: Arena) -> list[Tile]:
     floor = sorted(arena.main_floor)
-    return [tile for tile in floor if arena.mark(tile) not in VENTS + "".join(SPRINGS)] or floor
+    return [tile for tile in floor if arena.mark(tile) not in _TRAPS] or floor
