@@ -14,11 +14,11 @@ from game.sim.combat.effects import EFFECTS
 from game.sim.facts import Cause
 from game.sim.units import Point
 from game.view.art.effects import POP, Effects
+from game.view.art.markers import about_pickup
 from game.view.art.status import GUARD_RADIUS
 from game.view.hazards import aftermath, colour_of
 from game.view.palette import CYAN, GOLD, GREEN, ORANGE, STONE, WHITE, Colour, lit
 from game.view.text.language import _
-from game.view.text.names import described
 
 _HEAVY = 0.22  # the share of full health that makes a hit a heavy one
 _TREMOR = 9.0  # units from which a heavy area is felt
@@ -68,7 +68,7 @@ class Feedback:
                     )
             case events.PickedUp(fighter, pickup):
                 effect = EFFECTS[pickup.kind]
-                self._say(described(effect.about), lit(effect.colour), fighter, size=0.36, life=1.6)
+                self._say(about_pickup(world, effect), lit(effect.colour), fighter, size=0.36, life=1.6)
 
     def update(self) -> None:
         """Shows the changes that have no event."""

@@ -258,10 +258,11 @@ class WorldView:
         if subject and subject.alive and subject.walking:
             ahead = self.world.rules.walk_speed * _LEAD
             lead = math.cos(subject.facing) * ahead, math.sin(subject.facing) * ahead
+        aside_x, aside_y = self._mode.camera_offset(subject) if subject else (0, 0)
         if self.ready:
-            self.camera.follow(x, y, lead, dt)
+            self.camera.follow(x, y, (lead[0] + aside_x, lead[1] + aside_y), dt)
         else:
-            self.camera.jump_to(x, y)
+            self.camera.jump_to(x + aside_x, y + aside_y)
 
     def _humans_in_view(self) -> list[BaseHuman]:
         left, top, right, bottom = self.camera.view

@@ -54,17 +54,79 @@ def test_the_hud_follows_a_scroll_from_the_countdown_to_the_awards(tmp_path):
     screen = Screen("flag", tmp_path)
     assert "Steal the other team's scroll, and bring it to your own" in screen.opening
     screen.place((8, 0))
-    assert screen.says("Ann has stolen the red scroll!") and screen.says("Run it home!  ·  Q throws it")
+    assert screen.says("You have stolen the red scroll!") and screen.says("Run it home!  ·  Q throws it")
     assert_tidy(screen)
     screen.table.place((screen.bo, -8, 0))
     assert screen.says("Win your own scroll back to score  ·  Both scrolls fly home in 1")
     assert_tidy(screen)
     screen.hurt(screen.bo.me.id, screen.player.me.id)
     screen.player.move_to(-8, 0)
-    screen.table.run_until(lambda: screen.says("Ann scores for the Blue team!"))
+    screen.table.run_until(lambda: screen.says("You score!"))
     screen.table.room.match.end_match()
     screen.table.run(1.5)
-    assert {"Scrolls", "Most scrolls won", "Best defence"} <= set(screen.words())
+    assert {"Your team wins!", "Scrolls", "Most scrolls won", "Best defence"} <= set(screen.words())
+
+
+def test_news_that_comes_together_takes_turns_but_a_score_is_told_at_once(tmp_path):
+    screen = Screen("flag", tmp_path)
+    match, bo, cy = screen.table.room.match, screen.bo.me.id, screen.cy.me.id
+    match.announce("scroll-stolen", cy, 2)
+    match.announce("scroll-stolen", bo, 1)
+    screen.table.run(0.5)
+    assert screen.says("Cy has stolen the red scroll!")
+    screen.table.run(0.8)
+    assert screen.says("Bo has stolen the blue scroll!")
+    match.announce("scroll-won", cy, 2)
+    match.announce("scroll-stolen", cy, 2)
+    screen.table.run(0.3)
+    assert screen.says("Cy scores for the Blue team!")
+    assert_tidy(screen)
+    screen.table.run(5)
+    assert not screen.says("Cy ")
+
+
+def test_someone_with_empty_hands_is_told_what_to_do(tmp_path):
+    screen = Screen("flag", tmp_path)
+    screen.place((0, 0), cy=(8, 0))
+    assert screen.says("Guard your carrier")
+    screen.table.place((screen.bo, -8, 0))
+    assert screen.says("Knock out the thief!")
+    screen.bo.move_to(-8, 5)
+    screen.table.run(1.5)
+    screen.hurt(screen.bo.me.id, screen.player.me.id)
+    screen.table.run(0.3)
+    assert screen.says("Touch your scroll to send it home")
+
+
+def test_someone_who_missed_the_countdown_is_told_the_goal():
+    table = Table("hill")
+    table.join("Bo")
+    table.run(4)
+    late = HudHarness(table)
+    goal = "Stand at the shrine, and keep the other team out. It moves!"
+    assert goal in late.words()
+    table.run(6.1)
+    assert goal not in late.words()
+
+
+@pytest.mark.parametrize("size", [(960, 540), (800, 600)])
+def test_the_countdown_never_covers_your_fighter(size):
+    table = Table("flag")
+    screen = HudHarness(table, size=size)
+    table.run(0.5)
+    me, camera = screen.world.me, screen.camera
+    for feet in range(120, size[1] - 100, 20):
+        camera.left, camera.top = size[0] // 2 - me.x * camera.scale, feet - me.y * camera.scale_y
+        figure = pygame.Rect(size[0] // 2 - 10, feet - 2 * camera.scale, 20, 2 * camera.scale)
+        countdown = [
+            card.picture.get_bounding_rect().move(rect.topleft)
+            for card, rect in screen.cards()
+            if card.words
+            and card.words[0].startswith(("3", "Steal", "You fight"))
+            and max(card.width, card.height) > 60
+        ]
+        assert len(countdown) == 3 and figure.collidelist(countdown) == -1, feet
+        assert_tidy(screen)
 
 
 def test_the_hud_follows_the_shrine(tmp_path):
@@ -75,7 +137,7 @@ def test_the_hud_follows_the_shrine(tmp_path):
     assert screen.says("Contested! Drive them out")
     screen.table.place((screen.player, 0, 6))
     screen.table.run(11)
-    assert screen.says("The shrine is about to move") and screen.says("Second wind")
+    assert screen.says("The shrine is about to move") and screen.says("Catching up")
     assert_tidy(screen)
     screen.table.room.match.end_match()
     screen.table.run(1.5)

@@ -6,7 +6,9 @@ import pytest
 from game.client import events
 from game.sim import facts
 from game.sim.arena.crumbling import crumbling
+from game.sim.combat.effects import EFFECTS
 from game.sim.facts import Phase
+from game.view.art.markers import about_pickup
 from game.view.sound.cues import Cues
 from tests.support.hud_harness import HudHarness, assert_tidy
 from tests.support.table import Table
@@ -29,6 +31,44 @@ def test_the_hud_explains_the_mode_shows_the_percentage_and_warns_of_cracks(size
     assert {"999%", "Get off the cracks!", "The edge is crumbling!"} <= set(harness.words())
     assert str(harness.world.me.hp) not in harness.words()
     assert_tidy(harness)
+
+
+def test_a_round_is_told_apart_from_the_match_and_nobody_is_ranked_before_a_point():
+    table = Table("sumo", arenas=("pinnacle",), bots=0)
+    harness, bo, cy = HudHarness(table), table.join("Bo"), table.join("Cy")
+    table.room.match.start(1)
+    table.run(0.5)
+    assert {"Ann", "Bo", "5:00"} <= set(harness.words())
+    table.run(1)
+    harness.hurt(harness.world.my_id, bo.me.id)
+    table.run(0.5)
+    middle = pygame.Rect(340, 100, 280, 300)
+    assert "Knocked out by" in harness.words()
+    assert not any(
+        rect.colliderect(middle) for card, rect in harness.cards() if "Knocked out by" in card.words
+    )
+    assert_tidy(harness)
+    harness.hurt(cy.me.id, bo.me.id)
+    table.run(0.5)
+    assert {"Bo wins the round", "1. Bo", "2. Ann"} <= set(harness.words())
+
+
+def test_the_camera_leans_toward_the_platform_and_goes_back_to_it_after_a_fall():
+    view = ViewHarness("sumo", ("pinnacle",), (480, 270))
+    view.enter("Bo", 0, 0), view.enter("Cy", 2, 0)
+    view.put(view.world.my_id, 0, -7)
+    view.settle()
+    view.run(1, dt=0.25)
+    assert -4.5 < view.world_view.camera.y < -3
+    view.match.record(facts.KnockedOut(view.match.now, view.world.my_id, 0))
+    view.run(1.5, dt=0.25)
+    assert abs(view.world_view.camera.y) < 1
+
+
+def test_a_heart_says_what_it_does_where_there_is_no_health():
+    assert (
+        about_pickup(ViewHarness("sumo", ("pinnacle",)).world, EFFECTS["health"]) == "Lowers your percentage"
+    )
 
 
 def test_cracks_are_drawn_on_the_ground_that_will_fall_and_on_no_other():

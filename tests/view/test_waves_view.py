@@ -18,7 +18,7 @@ from game.view.profile import Profile
 from tests.support.hud_harness import HudHarness, assert_tidy
 from tests.support.table import Table
 from tests.support.view_harness import ViewHarness
-from tests.support.waves import RULES, standing_enemies, strike_down
+from tests.support.waves import RULES, bless, standing_enemies, strike_down
 
 
 def table_for(tmp_path, settings):
@@ -45,7 +45,14 @@ def test_the_hud_tells_of_the_wave_the_boss_a_fallen_friend_and_the_result(tmp_p
     assert {"Wave 5", "Ox King", "Down", "Bo is down! Stand by them"} <= set(harness.words())
     assert_tidy(harness)
     harness.hold(pygame.K_TAB)
-    assert "Fighters: 2" in harness.words()
+    assert {"Fighters: 2", "Wave 5"} <= set(harness.words())
+    ann = table.world.fighters[harness.world.my_id]
+    boons = ann.boons
+    bless(table.room.match, ann, *BOONS)
+    table.run(0.2)
+    assert {boon.about for boon in BOONS.values()} <= set(harness.words())
+    assert_tidy(harness)
+    table.room.match.record(facts.BoonsSet(table.room.match.now, ann.id, boons))
     harness.send(pygame.KEYUP, key=pygame.K_TAB, mod=0)
     table.run(0.1)
     clear_wave(table)

@@ -11,6 +11,7 @@ from game.view.art.sprite_cache import SpriteCache
 from game.view.art.tags import Tags
 from game.view.camera import Camera
 from game.view.palette import GREEN, lit
+from game.view.text.language import _
 from game.view.text.names import described
 
 _NEAR = 3.0  # units within which a pickup says what it does
@@ -48,9 +49,14 @@ def pickup_caption(world: ClientWorld, reader: DrawnFighter, camera: Camera, tag
     distance, nearest = min(((math.dist(p[:2], (reader.x, reader.y)), p) for p in pickups), default=(0, None))
     if not nearest or distance > _NEAR or not (effect := EFFECTS[nearest.kind]).about:
         return []
-    caption = tags.caption(described(effect.about), lit(effect.colour, 0.5))
+    caption = tags.caption(about_pickup(world, effect), lit(effect.colour, 0.5))
     x, y = camera.to_screen(nearest.x, nearest.y + (-1.3 if reader.y > nearest.y else 0.55))
     return [caption.at(x, y - caption.surface.height * (reader.y > nearest.y))]
+
+
+def about_pickup(world: ClientWorld, effect: Effect) -> str:
+    lowers = effect.heal and not world.mode.has_health
+    return _("Lowers your percentage") if lowers else described(effect.about)
 
 
 def active_effects(fighter: DrawnFighter) -> list[Effect]:

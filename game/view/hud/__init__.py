@@ -181,7 +181,7 @@ class Hud:
         results = world.phase is Phase.RESULTS
         if self.board_is_up:
             self.knock_out_card.button = None
-            self._lay_board(gui)
+            self._lay_board(gui, subject)
         else:
             self._lay_fight(gui, subject)
         picker_on_top = world.phase is Phase.LOBBY and self._offered_picker and not self.board_is_up
@@ -217,9 +217,11 @@ class Hud:
         if not self._settings.seen_controls:
             self._controls_fade.update(dt, Controls.box(gui), gui.scale)
 
-    def _lay_board(self, gui: Gui) -> None:
+    def _lay_board(self, gui: Gui, subject: DrawnFighter | None) -> None:
         world = self._world
         left, top = (gui.width + board.width(world.rules)) / 2 + MARGIN, self._board.lay_out(gui, world)
+        if world.phase is not Phase.RESULTS:
+            self._objective.lay_beside_board(gui, subject, (left, top))
         if world.phase is Phase.RESULTS and world.rules.has_characters:
             top = min(top, gui.height / 2 - _SIDEBAR_RISE)
             top += awards.lay_out(gui, world, (left, top))
@@ -248,7 +250,7 @@ class Hud:
         if self._player and self._player.party and self._player.connection.paused:
             lay_pause(gui)
         else:
-            self._cues.lay_headline(gui)
+            self._cues.lay_headline(gui, self._camera, subject)
             self.knock_out_card.lay_out(gui)
 
     def _lay_banner(self, gui: Gui) -> None:

@@ -119,10 +119,10 @@ def _cells(world: ClientWorld, fighter: DrawnFighter, tallied: bool) -> dict[str
     if world.rules.has_characters and not tallied:
         cells[_("Character")] = _Cell(character_name(fighter.character), 78, palette.MUTED)
     if scored := world.mode.score_heading:
-        cells[_(scored)] = _Cell(str(fighter.score), 44)
+        cells[_(scored)] = _Cell(str(fighter.score), 44, palette.GOLD)
     elif not tallied:
         cells[_("Streak")] = _Cell(str(fighter.streak), 44)
-    cells[_("Knock-outs")] = _Cell(str(fighter.kills), colour=palette.GOLD)
+    cells[_("Knock-outs")] = _Cell(str(fighter.kills), colour=palette.PAPER if scored else palette.GOLD)
     cells[_("Falls")] = _Cell(str(fighter.deaths), 36)
     if tallied:
         tally = fighter.state.tally  # one who joins during the results has none

@@ -3,6 +3,8 @@
 import math
 from collections import deque
 
+import pygame
+
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
@@ -12,13 +14,14 @@ from game.sim.moves import Refusal
 from game.view import palette, text
 from game.view.camera import Camera
 from game.view.hud import sides
-from game.view.hud.cards import BODY, HEADING, HUGE, LEAD, Card, Gui, caption, pill, shape
+from game.view.hud.cards import BODY, HEADING, HUGE, Card, Gui, caption, pill, shape
 from game.view.sound import STREAK
 from game.view.text.language import _, phrase
 from game.view.text.names import fighter_name
 
 BANNER_TOP = 64
-_HEADLINE = 150
+_HEADLINE, _LINE = 148, 30
+_LINES_RISE = 166  # above the bottom: the countdown's lines end over the character picker
 _CALL_TIME, _PRAISE_TIME, _REMARK_TIME, _ARROW_TIME = 800, 2200, 1100, 1600  # ms
 _ARROW_DISTANCE = 84
 _NAME_ROOM = 130
@@ -86,24 +89,30 @@ class Cues:
         elif me and me.alive and self._left(self._praise[0], _PRAISE_TIME):
             lay_banner(gui, self._praise[1], palette.GOLD)
 
-    def lay_headline(self, gui: Gui) -> None:
+    def lay_headline(self, gui: Gui, camera: Camera, subject: DrawnFighter | None) -> None:
+        """It keeps clear of the subject, whom the player is trying to find."""
         world, middle = self._world, gui.width / 2
+        figure = _figure_box(gui, camera, subject)
+
+        def is_clear(top: float, height: float, width: float) -> bool:
+            return not figure.colliderect(middle - width / 2, top, width, height)
+
+        y = _HEADLINE if is_clear(_HEADLINE - 30, 50, 240) else figure.bottom + 45
         if world.phase is Phase.COUNTDOWN:
             seconds = world.time_left or 0
             count = max(1, math.ceil(seconds))
             drop = max(0, seconds - count + 0.15) * 120  # each number lands from a little above
-            gui.lay(gui.card(caption, str(count), HUGE), (middle, _HEADLINE - drop))
-            goal = phrase(world.mode.goal_line(world.sim))
-            gui.lay(gui.card(pill, goal, palette.GOLD), (middle, _HEADLINE + 62))
-            if world.me and (team := world.me.team) and len(world.mode.scores(world.sim)) > 1:
-                words = _("You fight for the {team}").format(team=sides.team_name(team))
-                gui.lay(gui.card(pill, words, sides.team_ink(team)), (middle, _HEADLINE + 94))
+            gui.lay(gui.card(caption, str(count), HUGE), (middle, y - drop))
+            lines = [gui.card(pill, words, colour) for words, colour in self._briefing()]
+            tops = max(y + 50, gui.height - _LINES_RISE), y + 50, figure.bottom + 4
+            top = next((top for top in tops if is_clear(top, _LINE * len(lines), lines[0].width)), tops[0])
+            for row, line in enumerate(lines):
+                gui.lay(line, (middle, top + row * _LINE), "midtop")
         elif world.phase is Phase.ROUND_OVER:
-            gui.lay(gui.card(caption, _("Round over"), LEAD), (middle, _HEADLINE - 30))
             words, colour = sides.verdict(world)
-            gui.lay(gui.card(caption, words, HEADING, colour), (middle, _HEADLINE + 12))
+            gui.lay(gui.card(caption, words, HEADING, colour), (middle, y))
         elif left := self._left(self._called, _CALL_TIME):
-            gui.lay(gui.card(caption, _("Fight!"), HUGE, palette.GOLD), (middle, _HEADLINE), opacity=left * 5)
+            gui.lay(gui.card(caption, _("Fight!"), HUGE, palette.GOLD), (middle, y), opacity=left * 5)
 
     def lay_around(self, gui: Gui, camera: Camera, subject: DrawnFighter) -> None:
         """Damage arrows and refused orders go beside the fighter, where the player is looking."""
@@ -119,10 +128,26 @@ class Cues:
             words = gui.card(pill, self._remark[1], palette.PAPER, self._remark[2])
             gui.lay(words, (x / gui.scale, y / gui.scale + 34), opacity=left * 4)
 
+    def _briefing(self) -> list[tuple[str, palette.Colour]]:
+        world = self._world
+        lines = [(phrase(world.mode.goal_line(world.sim)), palette.GOLD)]
+        if world.me and (team := world.me.team) and len(world.mode.scores(world.sim)) > 1:
+            words = _("You fight for the {team}").format(team=sides.team_name(team))
+            lines.append((words, sides.team_ink(team)))
+        return lines
+
     def _left(self, since: float, duration: float) -> float:
         """From 1 down to 0, and 0 at any other time."""
         age = self._world.time - since
         return 1 - age / duration if 0 <= age < duration else 0
+
+
+def _figure_box(gui: Gui, camera: Camera, fighter: DrawnFighter | None) -> pygame.FRect:
+    """With its name and its ring, in design units. Empty if there is no figure to see."""
+    if not (fighter and fighter.alive):
+        return pygame.FRect()
+    (x, y), unit = camera.to_screen(fighter.x, fighter.y), camera.scale / gui.scale
+    return pygame.FRect(x / gui.scale - unit, y / gui.scale - 2.6 * unit, 2 * unit, 3.2 * unit)
 
 
 def lay_pause(gui: Gui) -> None:

@@ -10,8 +10,8 @@ from game.client import events
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
-from game.view.hud import blame, sides
-from game.view.hud.cards import BODY, HEADING, LEAD, NUMBER, SMALL, Card, Gui, Looks, pill
+from game.view.hud import blame, minimap, sides
+from game.view.hud.cards import BODY, HEADING, LEAD, MARGIN, NUMBER, SMALL, Card, Gui, Looks, pill
 from game.view.input.bindings import Action, Bindings
 from game.view.input.gamepad import is_button
 from game.view.text.language import _, phrase
@@ -81,8 +81,11 @@ class KnockOutCard:
             self._lay_game_over(gui, outlook if wait else "")
         elif self._killer and (wait is not None or world.time - me.state.died_at < _SHOWN_FOR):
             killer = gui.card(_paint_killer, *self._killer)
-            gui.lay(killer, (gui.width / 2, 100), "midtop")
-            gui.lay(gui.card(pill, outlook, palette.GOLD), (gui.width / 2, 106 + killer.height), "midtop")
+            # With one life a round, the player goes on watching the middle of the screen.
+            is_aside = wait is None and not world.mode.cooperative
+            x, y = (MARGIN + _WIDTH / 2, MARGIN + minimap.HEIGHT) if is_aside else (gui.width / 2, 100)
+            gui.lay(killer, (x, y), "midtop")
+            gui.lay(gui.card(pill, outlook, palette.GOLD), (x, y + 6 + killer.height), "midtop")
         else:
             gui.lay(gui.card(pill, outlook, palette.GOLD), (gui.width / 2, 100), "midtop")
 

@@ -11,6 +11,7 @@ from game.sim.arena import tiles
 from game.sim.arena.grid import Arena
 from game.sim.combat.effects import EFFECTS
 from game.view import palette
+from game.view.art.ability_icons import move_icon
 from game.view.art.sheets import Sprite
 from game.view.camera import Camera
 from game.view.hud.cards import MARGIN, Card, Gui, mark
@@ -19,18 +20,18 @@ from game.view.terrain.pits import Depth, depth_of
 
 HEIGHT = 104
 _WIDTH = 140
-_RIM = 5
-_FLOOR = palette.PANEL
+_RIM, _BADGE = 5, 14
+_FLOOR = palette.mix(palette.PANEL, palette.MUTED, 0.2)  # lighter than any pit
 _COLOURS = {
     tiles.WALLS: palette.MUTED,
     tiles.BARRIER: palette.shaded(palette.BLUE, 0.45),
-    tiles.DEEP_WATER: (20, 60, 205),
+    tiles.DEEP_WATER: (12, 24, 84),
     tiles.CRATE: (190, 140, 80),
     tiles.KEG: (170, 60, 70),
     tiles.VENTS: (150, 84, 50),
     "".join(tiles.SPRINGS): (40, 150, 124),
 }
-_PITS = {Depth.VOID: (6, 4, 14), Depth.MOLTEN: (132, 56, 28)}
+_PITS = {Depth.VOID: (6, 4, 14), Depth.MOLTEN: (92, 30, 14)}
 
 
 def lay_out(gui: Gui, arena: Arena) -> pygame.Rect:
@@ -55,7 +56,7 @@ def draw_marks(
     unit, middle_x, middle_y = area.width / world.arena.width, area.width / 2, area.height / 2
     view = pygame.FRect(0, 0, camera.size[0] / camera.scale * unit, camera.size[1] / camera.scale_y * unit)
     view.center = middle_x + camera.x * unit, middle_y + camera.y * unit
-    pygame.draw.rect(canvas, palette.lit(palette.PANEL_LIGHT, 0.15), view.clip(canvas.get_rect()), 1)
+    pygame.draw.rect(canvas, palette.lit(palette.PANEL_LIGHT, 0.3), view.clip(canvas.get_rect()), 1)
     if (radius := world.ring_radius) is not None:
         pygame.draw.circle(canvas, palette.VIOLET, (middle_x, middle_y), radius * unit, round(1.5 * scale))
     for pointer in pointers:
@@ -64,8 +65,8 @@ def draw_marks(
 
     dots = [_dot(2.8 * scale, palette.TEAM_COLOURS.get(team, palette.ENEMY), team == 2) for team in range(3)]
     marks = [(_dot(2 * scale, EFFECTS[kind].colour, True), x, y) for x, y, kind in world.pickups]
+    marks += [(_badge(round(_BADGE * scale), p.colour, p.icon), p.x, p.y) for p in pointers]
     marks += [(dots[f.state.team], f.x, f.y) for f in world.fighters.values() if f.state.hp]
-    marks += [(_dot(3.6 * scale, p.colour, True, palette.GOLD), p.x, p.y) for p in pointers]
     if subject and subject.alive:
         marks.append((_dot(4.2 * scale, palette.YOU, subject.team == 2, palette.WHITE), subject.x, subject.y))
     centre_x, centre_y = area.center
@@ -79,6 +80,14 @@ def draw_marks(
 @lru_cache(maxsize=32)
 def _dot(radius: float, colour: palette.Colour, pointed: bool, rim: palette.Colour = palette.INK) -> Sprite:
     picture = mark(radius, colour, pointed, rim)
+    return Sprite(picture, -picture.width // 2, -picture.height // 2).packed()
+
+
+@lru_cache(maxsize=32)
+def _badge(side: int, colour: palette.Colour, icon: str) -> Sprite:
+    """An objective, with the icon that its arrow and its chip have."""
+    picture, inner = mark(side / 2, colour).copy(), move_icon(icon, round(side * 0.72))
+    picture.blit(inner, inner.get_rect(center=picture.get_rect().center))
     return Sprite(picture, -picture.width // 2, -picture.height // 2).packed()
 
 

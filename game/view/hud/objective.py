@@ -6,19 +6,20 @@ from game.bots.geometry import offset
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.sim.facts import Phase
 from game.view import palette
 from game.view.camera import Camera
 from game.view.hud.cards import Card, Gui, Point, shape
-from game.view.hud.cues import lay_banner
+from game.view.hud.news import News
 from game.view.input.bindings import Bindings
 from game.view.modes import mode_view
 from game.view.modes.base import Banner, Pointer
-from game.view.text.language import _
+from game.view.text.language import _, phrase
 
-_NEWS_TIME = 2600  # ms
+_BRIEFING_TIME = 6000  # ms
 _TURN_STEP = 10  # degrees between the arrows that are painted
 _ARROW_SIDE = 56
-_LEFT, _TOP, _BOTTOM = 90, 120, 160  # margins of the ellipse that arrows lie on, clear of banners and hints
+_LEFT, _TOP, _BOTTOM = 90, 120, 160  # margins of the loop that arrows lie on, clear of banners and hints
 
 
 class ObjectiveHud:
@@ -27,16 +28,20 @@ class ObjectiveHud:
         self._camera = camera
         self._bindings = bindings
         self._view, self._mode = mode_view(world, self._bindings), world.mode
-        self._news: tuple[float, Banner] | None = None
+        self._news = News(world)
+        if bindings and world.phase is Phase.FIGHT and world.mode.has_end and world.rules.has_characters:
+            goal = phrase(world.mode.goal_line(world.sim))  # for someone who has missed the countdown
+            self._news.add(Banner(goal, palette.GOLD, duration=_BRIEFING_TIME))
         self.pointers: list[Pointer] = []
 
     def update(self, subject: DrawnFighter | None) -> None:
         world = self._world
         if world.mode is not self._mode:
-            self._view, self._mode, self._news = mode_view(world, self._bindings), world.mode, None
+            self._view, self._mode, self._news = mode_view(world, self._bindings), world.mode, News(world)
         for event in world.events:
             if isinstance(event, events.Announced) and (banner := self._banner(event)):
-                self._news = world.time, banner
+                self._news.add(banner)
+        self._news.update()
         self.pointers = self._view.pointers(subject)
 
     def lay_out(self, gui: Gui, subject: DrawnFighter | None) -> None:
@@ -48,14 +53,14 @@ class ObjectiveHud:
 
     def lay_banner(self, gui: Gui) -> bool:
         """False if it has nothing to say."""
-        if not self._news or not 0 <= self._world.time - self._news[0] < _NEWS_TIME:
-            return False
-        lay_banner(gui, *self._news[1])
-        return True
+        return self._news.lay_out(gui)
+
+    def lay_beside_board(self, gui: Gui, subject: DrawnFighter | None, top_left: Point) -> None:
+        self._view.lay_beside_board(gui, subject, top_left)
 
     def _banner(self, news: events.Announced) -> Banner | None:
         if news.what == "sudden-death":
-            return Banner(_("Sudden death! The first to lead wins"), palette.RED)
+            return Banner(_("Sudden death! The first to lead wins"), palette.RED, loud=True)
         return self._view.banner(news)
 
     def _lay_arrow(self, gui: Gui, pointer: Pointer, taken: list[Point]) -> Point:
@@ -63,7 +68,8 @@ class ObjectiveHud:
         across, down = gui.width / 2 - _LEFT, (gui.height - _TOP - _BOTTOM) / 2
         (x, y), middle = self._camera.to_screen(pointer.x, pointer.y), (gui.width / 2, _TOP + down)
         angle = math.atan2(y / gui.scale - middle[1], x / gui.scale - middle[0])
-        reach = 1 / math.hypot(math.cos(angle) / across, math.sin(angle) / down)
+        # Squarer than an ellipse, on which a slanting arrow would lie in the fight and pass for a pickup.
+        reach = ((math.cos(angle) / across) ** 4 + (math.sin(angle) / down) ** 4) ** -0.25
         places = [offset(middle, angle, reach - row * _ARROW_SIDE * 0.8) for row in range(3)]
         free = (place for place in places if all(math.dist(place, old) > _ARROW_SIDE * 0.7 for old in taken))
         degrees = round(math.degrees(angle) / _TURN_STEP) * _TURN_STEP

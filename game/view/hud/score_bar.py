@@ -45,8 +45,10 @@ def lay_out(gui: Gui, world: ClientWorld, subject: DrawnFighter | None) -> None:
         wing = gui.card(_paint_wing, side, rules.score_limit, outward)
         gui.lay(wing, (middle + outward * (WIDTH - _WING) / 2, MARGIN + HEIGHT / 2))
     seconds = math.ceil(world.time_left or 0) if world.phase is Phase.FIGHT else None
+    if world.phase is Phase.COUNTDOWN and world.round == 1:
+        seconds = math.ceil(rules.time_limit)
     goal = _("Sudden death") if world.sudden_death else phrase(world.mode.status_line(world.sim))
-    gui.lay(gui.card(_paint_clock, seconds, goal), (middle, MARGIN), "midtop")
+    gui.lay(gui.card(_paint_clock, seconds, goal, world.sudden_death), (middle, MARGIN), "midtop")
 
 
 def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
@@ -59,7 +61,8 @@ def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
     pair = [subject, *(fighter for fighter in best if fighter is not subject)] if subject else best
 
     def side(fighter: DrawnFighter) -> _Side:
-        label = f"{ranked.index(fighter) + 1}. {fighter_name(fighter)}"
+        place = 1 + sum(other.score > fighter.score for other in ranked)  # equals share a place
+        label = f"{place}. {fighter_name(fighter)}" if ranked[0].score else fighter_name(fighter)
         return _Side(label, fighter.score, sides.name_colour(world, fighter))
 
     return [side(fighter) for fighter in pair[:2]]
@@ -84,10 +87,17 @@ def _paint_wing(gui: Gui, side: _Side, limit: int, outward: int) -> Card:
     return card
 
 
-def _paint_clock(gui: Gui, seconds: int | None, goal: str) -> Card:
-    hurry = seconds is not None and seconds <= _HURRY
+def _paint_clock(gui: Gui, seconds: int | None, goal: str, sudden_death: bool) -> Card:
+    hurry = sudden_death or (seconds is not None and seconds <= _HURRY)
     card = gui.panel(_CLOCK, HEIGHT, palette.NIGHT, 12, palette.ORANGE if hurry else palette.PANEL_LIGHT)
     time = "–:––" if seconds is None else clock_text(seconds)
     card.write(time, (_CLOCK / 2, 17), NUMBER, palette.ORANGE if hurry else palette.PAPER, "center")
-    card.write(goal, (_CLOCK / 2, 35), SMALL, palette.MUTED, "center", room=_CLOCK - 8)
+    card.write(
+        goal,
+        (_CLOCK / 2, 35),
+        SMALL,
+        palette.ORANGE if sudden_death else palette.MUTED,
+        "center",
+        room=_CLOCK - 8,
+    )
     return card

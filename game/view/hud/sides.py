@@ -2,6 +2,7 @@
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.sim.facts import Phase
 from game.view import palette
 from game.view.hud.cards import Looks
 from game.view.text.language import _, phrase
@@ -32,14 +33,18 @@ def verdict(world: ClientWorld) -> tuple[str, palette.Colour]:
     winner = world.winner
     if line := world.mode.result_line(world.sim):
         return phrase(line), palette.GOLD
-    if world.rules.teams and winner in palette.TEAM_COLOURS:
-        return _("{name} wins").format(name=team_name(winner)), team_ink(winner)
+    is_round = world.phase is Phase.ROUND_OVER
     if not winner:
-        return _("A draw"), palette.PAPER
+        return _("Nobody wins the round") if is_round else _("A draw"), palette.PAPER
+    wins = _("{name} wins the round") if is_round else _("{name} wins")
+    if world.rules.teams and winner in palette.TEAM_COLOURS:
+        if not is_round and world.me and world.me.team == winner:
+            return _("Your team wins!"), palette.GOLD
+        return wins.format(name=team_name(winner)), team_ink(winner)
     if winner == world.my_id:
-        return _("You win!"), palette.GOLD
+        return _("You win the round!") if is_round else _("You win!"), palette.GOLD
     fighter = world.fighters.get(winner)
-    return _("{name} wins").format(name=fighter_name(fighter) if fighter else "?"), palette.PAPER
+    return wins.format(name=fighter_name(fighter) if fighter else "?"), palette.PAPER
 
 
 def ranking(world: ClientWorld) -> list[DrawnFighter]:

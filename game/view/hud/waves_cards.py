@@ -14,7 +14,7 @@ from game.sim.modes.waves.revival import SECOND_WINDS
 from game.view import palette
 from game.view.art import enemies
 from game.view.hud import minimap, score_bar, sides
-from game.view.hud.cards import BODY, LEAD, MARGIN, NUMBER, SMALL, Card, Gui, Looks
+from game.view.hud.cards import BODY, LEAD, MARGIN, NUMBER, SMALL, Card, Gui, Looks, Point
 from game.view.hud.mode_cards import lay_hint
 from game.view.text.language import _
 from game.view.text.names import described, fighter_name
@@ -22,6 +22,7 @@ from game.view.text.names import described, fighter_name
 _WAVE, _WINDS, _GAP = 78, 58, 3
 _MIDDLE, _HEIGHT = score_bar.WIDTH - _WAVE - _WINDS - 2 * _GAP, score_bar.HEIGHT
 _COLUMN, _ROW, _BOON = 140, 24, 28  # the left column's width, a friend's height and a boon's side
+_BOON_ROW, _BOON_LIST = 32, 200
 _BAR_STEPS = 100
 _HURRY = 60  # seconds before the time limit from which it is shown
 _INTRODUCTION = 8000  # ms from an enemy's first appearance
@@ -29,6 +30,23 @@ _INTRODUCTION_WIDTH = 272
 
 
 def lay_out(gui: Gui, world: ClientWorld, mode: Waves, subject: DrawnFighter | None) -> None:
+    if world.phase is Phase.LOBBY:
+        return
+    lay_bar(gui, world, mode)
+    progress = mode.progress
+    top = _lay_party(gui, world, subject)
+    if subject and subject.state.boons:
+        gui.lay(gui.card(_paint_boons, subject.state.boons), (MARGIN, top), "topleft")
+    if progress.break_until and (me := world.me):
+        if may_choose(me.state, progress):
+            lay_hint(gui, _("Stand on an offering to take its boon"), palette.GOLD)
+        elif any(may_choose(friend.state, progress) for friend in world.contestants):
+            lay_hint(gui, _("Waiting for the others to choose"), palette.MUTED)
+    elif world.phase is Phase.FIGHT:
+        _lay_introduction(gui, world, mode)
+
+
+def lay_bar(gui: Gui, world: ClientWorld, mode: Waves) -> None:
     if world.phase is Phase.LOBBY:
         return
     progress, left = mode.progress, (gui.width - score_bar.WIDTH) / 2
@@ -42,16 +60,15 @@ def lay_out(gui: Gui, world: ClientWorld, mode: Waves, subject: DrawnFighter | N
     gui.lay(_middle(gui, world, mode), (left + _WAVE + _GAP, MARGIN), "topleft")
     winds = progress.second_winds if mode.state else round(SECOND_WINDS.of(world.rules))
     gui.lay(gui.card(_paint_winds, winds), (left + score_bar.WIDTH, MARGIN), "topright")
-    top = _lay_party(gui, world, subject)
-    if subject and subject.state.boons:
-        gui.lay(gui.card(_paint_boons, subject.state.boons), (MARGIN, top), "topleft")
-    if progress.break_until and (me := world.me):
-        if may_choose(me.state, progress):
-            lay_hint(gui, _("Stand on an offering to take its boon"), palette.GOLD)
-        elif any(may_choose(friend.state, progress) for friend in world.contestants):
-            lay_hint(gui, _("Waiting for the others to choose"), palette.MUTED)
-    elif world.phase is Phase.FIGHT:
-        _lay_introduction(gui, world, mode)
+
+
+def lay_boon_list(gui: Gui, boons: Boons, top_left: Point) -> None:
+    """What each one does, for a player who has forgotten, or was given it by lot."""
+    x, y = top_left
+    for name in BOONS:
+        if count := held(boons, name):
+            gui.lay(gui.card(_paint_boon_row, name, count), (x, y), "topleft")
+            y += _BOON_ROW + 2
 
 
 def _middle(gui: Gui, world: ClientWorld, mode: Waves) -> Card:
@@ -164,6 +181,15 @@ def _paint_boons(gui: Gui, boons: Boons) -> Card:
         card.icon(f"boon-{name}", (x, y), _BOON - 6)
         if count > 1:
             card.write(str(count), (x + 8, y + 6), SMALL, palette.WHITE, "center", outline=palette.INK)
+    return card
+
+
+def _paint_boon_row(gui: Gui, name: str, count: int) -> Card:
+    card = gui.panel(_BOON_LIST, _BOON_ROW, radius=8)
+    card.icon(f"boon-{name}", (18, _BOON_ROW / 2), 24)
+    title = _(BOONS[name].title) + (f" ×{count}" if count > 1 else "")
+    card.write(title, (36, 10), BODY, palette.GOLD, room=_BOON_LIST - 42)
+    card.write(_(BOONS[name].about), (36, 24), SMALL, room=_BOON_LIST - 42)
     return card
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.sim.units import Point
 from game.view.input.bindings import Bindings
 from game.view.palette import Colour
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 class Banner(NamedTuple):
     words: str
     colour: Colour
+    loud: bool = False  # for a turn in the match: it is large, and waits for no quiet one
+    duration: int = 2600  # ms
 
 
 class Pointer(NamedTuple):
@@ -49,10 +52,17 @@ class ModeView:
     def paint(self, layers: "Layers", context: "DrawContext") -> None:
         """Add what stands among the fighters."""
 
+    def camera_offset(self, subject: DrawnFighter) -> Point:
+        """How far the camera aims to one side of the fighter that it follows."""
+        return 0, 0
+
     # For the HUD.
 
     def lay_out(self, gui: "Gui", subject: DrawnFighter | None) -> None:
         """Cards of its own, beside the score bar and the rest."""
+
+    def lay_beside_board(self, gui: "Gui", subject: DrawnFighter | None, top_left: Point) -> None:
+        """While the scores are held open, in place of `lay_out`."""
 
     def banner(self, news: events.Announced) -> Banner | None:
         return None

@@ -34,6 +34,12 @@ _NEWS = {
     "scroll-returned": N_("{name} has returned {scroll}"),
     "scroll-won": N_("{name} scores for the {team}!"),
 }
+_OWN_NEWS = {
+    "scroll-stolen": N_("You have stolen {scroll}!"),
+    "scroll-dropped": N_("You have dropped {scroll}"),
+    "scroll-returned": N_("You have returned {scroll}"),
+    "scroll-won": N_("You score!"),
+}
 
 
 class _Shown(NamedTuple):
@@ -122,6 +128,8 @@ class FlagView(ModeView):
             words.insert(0, _("Win your own scroll back to score") if is_blocked else _("Run it home!"))
             if self.bindings:
                 words.append(_("{key} throws it").format(key=self.bindings.label(Action.SKILL)))
+        elif me and (advice := self._advice(me)):
+            words.insert(0, advice)
         if words:
             lay_hint(gui, "  ·  ".join(words), palette.GOLD)
 
@@ -136,7 +144,8 @@ class FlagView(ModeView):
             return Banner(words, TEAM_COLOURS[team])
         gainer = 3 - team if news.what in ("scroll-stolen", "scroll-won") else team
         details = {"name": fighter_name(news.by), "scroll": scroll, "team": sides.team_name(gainer)}
-        return Banner(_(_NEWS[news.what]).format(**details), TEAM_COLOURS[gainer])
+        words = _OWN_NEWS[news.what] if news.by is self.world.me else _NEWS[news.what]
+        return Banner(_(words).format(**details), TEAM_COLOURS[gainer], loud=news.what == "scroll-won")
 
     def pointers(self, subject: DrawnFighter | None) -> list[Pointer]:
         """A carrier is shown the way home, in place of the scroll in its hands."""
@@ -148,6 +157,15 @@ class FlagView(ModeView):
             elif self._flag.scroll(own := 3 - team).is_away:
                 found.append(Pointer(*self._flag.stand(self.world.sim, own), TEAM_COLOURS[own], "stand-icon"))
         return found
+
+    def _advice(self, me: DrawnFighter) -> str:
+        """For someone whose hands are empty."""
+        own, theirs = self._flag.scroll(me.team), self._flag.scroll(3 - me.team)
+        if own.status == Status.DROPPED:
+            return _("Touch your scroll to send it home")
+        if own.is_away:
+            return _("Knock out the thief!")
+        return _("Guard your carrier") if theirs.status in (Status.CARRIED, Status.THROWN) else ""
 
     def _chip(self, team: int) -> Chip:
         scroll = self._flag.scroll(team)

@@ -85,7 +85,7 @@ class HillView(ModeView):
         if self._is_contested and math.dist((subject.x, subject.y), shrine[1:3]) <= shrine.radius:
             lay_hint(gui, _("Contested! Drive them out"), palette.ORANGE)
         elif self._hill.is_far_behind(world.sim, subject.state.side):
-            lay_hint(gui, _("Second wind: you score faster while far behind"), palette.GOLD)
+            lay_hint(gui, _("Catching up: you score twice as fast"), palette.GOLD)
 
     def banner(self, news: events.Announced) -> Banner | None:
         match news.what:
@@ -94,7 +94,11 @@ class HillView(ModeView):
             case "shrine-stirs":
                 return Banner(_("The shrine is about to move"), palette.PAPER)
             case "shrine-golden":
-                return Banner(_("The golden shrine counts double!"), palette.GOLD)
+                return Banner(_("The golden shrine counts double!"), palette.GOLD, loud=True)
+            case "lead-taken" if news.by and news.by is self.world.me and not news.by.team:
+                return Banner(_("You take the lead"), palette.YOU)
+            case "nearly-won" if news.by and news.by is self.world.me and not news.by.team:
+                return Banner(_("You need only {count} more").format(count=news.number), palette.YOU)
             case "lead-taken" if news.by:
                 return Banner(_("{name} takes the lead").format(name=_side_name(news.by)), self._ink(news.by))
             case "nearly-won" if news.by:

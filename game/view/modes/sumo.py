@@ -25,6 +25,8 @@ from game.view.modes.base import Banner, ModeView, Pointer
 from game.view.text.language import _
 from game.view.text.names import fighter_name
 
+_LEAN, _MOST_LEAN = 0.5, 3.5  # of the camera: a share of the way to the middle, and at most so many units
+_FALL_SHOWN = 600  # ms
 _STAGES = 3  # of a crack
 _TREMBLE = 0.035  # units, in the last stage
 _PUFF_GAP = 0.7  # units between the puffs of a trail
@@ -130,6 +132,14 @@ class SumoView(ModeView):
             if not me.dash_cooldown and is_falling(self.world.latest, me.state, int(me.time)):
                 effects.call_out(_("Dash!"), palette.CYAN, me, 0.66, 0.65)
 
+    def camera_offset(self, subject: DrawnFighter) -> Point:
+        """Toward the middle, where the others are. After a fall, the camera goes all the way back."""
+        x, y = self._middle(subject)
+        x, y = x - subject.x, y - subject.y
+        is_gone = not subject.alive and subject.time > subject.state.died_at + _FALL_SHOWN
+        share = 1 if is_gone else min(_LEAN, _MOST_LEAN / max(math.hypot(x, y), 1))
+        return x * share, y * share
+
     def lay_out(self, gui: Gui, subject: DrawnFighter | None) -> None:
         arena = self.world.arena.base
         if not (subject and subject.alive and subject is self.world.me):
@@ -148,7 +158,7 @@ class SumoView(ModeView):
             ):
                 return Banner(_("The edge is crumbling!"), palette.ORANGE)
             case events.Announced("last-two"):
-                return Banner(_("Two are left!"), palette.GOLD)
+                return Banner(_("Two are left!"), palette.GOLD, loud=True)
             case events.Announced("fell-together", winner, percent) if winner:
                 words = _("All fell together: {name} was the least hurt, at {percent}%")
                 return Banner(words.format(name=fighter_name(winner), percent=percent), palette.GOLD)

@@ -9,8 +9,9 @@ from game.client.drawn import DrawnFighter
 from game.sim.combat.boons import BOONS, held
 from game.sim.modes.base import Marker
 from game.sim.modes.waves import Waves
-from game.sim.modes.waves.offerings import CHOOSING_TIME, may_choose
+from game.sim.modes.waves.offerings import CHOOSING_TIME, may_choose, opens_at
 from game.sim.modes.waves.powers import BLAST_RADII
+from game.sim.units import Point
 from game.view import palette
 from game.view.art import outlines
 from game.view.art.effects import POP
@@ -89,26 +90,35 @@ class WavesView(ModeView):
     def lay_out(self, gui: Gui, subject: DrawnFighter | None) -> None:
         waves_cards.lay_out(gui, self.world, self._mode, subject)
 
+    def lay_beside_board(self, gui: Gui, subject: DrawnFighter | None, top_left: Point) -> None:
+        waves_cards.lay_bar(gui, self.world, self._mode)
+        if subject and any(subject.state.boons):
+            waves_cards.lay_boon_list(gui, subject.state.boons, top_left)
+
     def banner(self, news: events.Announced) -> Banner | None:
         name, is_me = fighter_name(news.by) if news.by else "", news.by is self.world.me
         match news.what:
             case "wave":
                 return Banner(_("Wave {number}").format(number=news.number), palette.ORANGE)
             case "boss":
-                return Banner(_("Wave {number}: a boss is coming!").format(number=news.number), palette.RED)
+                return Banner(
+                    _("Wave {number}: a boss is coming!").format(number=news.number), palette.RED, loud=True
+                )
             case "wave-cleared":
-                return Banner(_("Wave {number} is cleared!").format(number=news.number), palette.GREEN)
+                return Banner(
+                    _("Wave {number} is cleared!").format(number=news.number), palette.GREEN, loud=True
+                )
             case "boss-rage":
                 return Banner(_("{name} is enraged!").format(name=name), palette.RED)
             case "boss-down":
-                return Banner(_("{name} is defeated!").format(name=name), palette.GOLD)
+                return Banner(_("{name} is defeated!").format(name=name), palette.GOLD, loud=True)
             case "friend-down" if not is_me:
                 return Banner(_("{name} is down! Stand by them").format(name=name), palette.ORANGE)
             case "revived" if helper := self.world.fighters.get(news.number):
                 words = _("{helper} revived {name}").format(helper=fighter_name(helper), name=name)
                 return Banner(words, palette.GREEN)
             case "second-wind":
-                return Banner(_("Second wind!"), palette.GOLD)
+                return Banner(_("Second wind!"), palette.GOLD, loud=True)
         return None
 
     def pointers(self, subject: DrawnFighter | None) -> list[Pointer]:
@@ -140,7 +150,8 @@ class WavesView(ModeView):
             self._chosen_since = None if last and last[0] == offering else last
             return 0
         self._chosen_since = last = last if last and last[0] == offering else (offering, self.world.time)
-        return min((self.world.time - last[1]) / CHOOSING_TIME, 1)
+        since = max(last[1], opens_at(self.world.rules, self._mode.progress))
+        return min((self.world.time - since) / CHOOSING_TIME, 1)
 
     def _paint_offering(self, layers: Layers, context: DrawContext, marker: Marker) -> None:
         name, sprites, tags = marker.kind.removeprefix(_OFFERED), context.art.sprites, context.art.tags

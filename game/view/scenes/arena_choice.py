@@ -47,6 +47,8 @@ def remembered_arena(app: App) -> Exhibit:
 def summary_of(mode: str, arena: Exhibit) -> str:
     """What the mode is about or, if the arena does not suit it, why not."""
     if (loaded := arena.load()) and (lack := lacks(load_rules(mode), loaded)):
+        if arena.key in ARENAS:  # which tiles are missing matters only to someone who can add them
+            return _("This arena is not made for this mode, but it can be played.")
         return _("This arena can be played, but lacks: {lack}").format(lack=_(lack))
     return mode_summary(mode)
 

@@ -21,6 +21,7 @@ from game.view.input.keyboard import key_label
 from game.view.plates import plate
 from game.view.scenes.characters import own_character, usual_rules
 from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
+from game.view.scenes.mode_help import TIPS, lay_out_modes
 from game.view.scenes.move_cards import lay_out_moves
 from game.view.text.language import _
 from game.view.text.names import character_name, described
@@ -67,6 +68,7 @@ class Help(Menu):
     rules: Rules
     character: Character
     _tab = 0
+    _goal = ""  # whose rules the Modes tab shows, once the player has chosen
 
     def build(self, page: Page) -> None:
         x, y, width, height = centred_panel(page, 860, 490, _("How to fight"))
@@ -77,15 +79,27 @@ class Help(Menu):
             tabs[_("Pickups")] = self._pickups
         if self.rules.has_characters:
             tabs[_("Terrain")] = self._terrain
+            tabs[_("Modes")] = self._modes
+        pitch = min(200, (width + 10) / len(tabs))
         for index, caption in enumerate(tabs):
             style: Style = "primary" if index == self._tab else "plain"
-            Button(page, (x + index * 200, y, 190, 38), caption, partial(self._open, index), style, 17)
+            Button(
+                page, (x + index * pitch, y, pitch - 10, 38), caption, partial(self._open, index), style, 16
+            )
         list(tabs.values())[self._tab](page, (x - 8, y + 44, width + 16, height - 88))
         Button(page, (x + width - 160, y + height - 38, 160, 40), _("Back"), self.back)
 
     def _open(self, tab: int) -> None:
         self._tab = tab
         self.rebuild()
+
+    def _show_goal(self, goal: str) -> None:
+        self._goal = goal
+        self.rebuild()
+
+    def _modes(self, page: Page, area: Box) -> None:
+        goal = self._goal or str(self.rules.goal)
+        lay_out_modes(page, area, goal if goal in TIPS else next(iter(TIPS)), self._show_goal)
 
     def _moves(self, page: Page, area: Box) -> None:
         x, y, width, height = area

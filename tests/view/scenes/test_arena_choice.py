@@ -56,6 +56,9 @@ def test_it_says_what_an_arena_lacks_for_the_mode(window):
     window.choose("Arena", str(yard))
     window.choose("Mode", "teams")
     assert "lacks: A spawn for each team" in window.words
+    window.choose("Arena", "temple")
+    window.choose("Mode", "hill")
+    assert "not made for this mode" in window.words and "(Z)" not in window.words
 
 
 @pytest.mark.parametrize(

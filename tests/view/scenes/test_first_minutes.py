@@ -6,6 +6,7 @@ import pytest
 from game import connect
 from game.client.dojo import drills
 from game.client.dojo.session import Conduct
+from game.sim.catalogue import load_rules
 from game.sim.combat.characters import BUILT_IN, Slot
 from game.sim.combat.effects import EFFECTS
 from game.sim.facts import Phase
@@ -14,7 +15,7 @@ from game.view.profile import Profile
 from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination, OwnServer
 from game.view.scenes.dojo import DojoScene
-from game.view.scenes.help import Briefing
+from game.view.scenes.help import Briefing, Help
 from game.view.scenes.match import MatchScene
 from game.view.scenes.outcomes import Outcome
 from game.view.scenes.title import Title
@@ -116,6 +117,15 @@ def test_the_help_tells_of_the_terrain_with_the_rules_figures(window):
     window.press("Help", "Terrain")
     assert all(part in window.words for part in ("Pit", "Deep water", "after 25 s", "does 35 damage"))
     assert not any(label.cut for label in window.top.page.labels)
+
+
+def test_the_help_opens_the_rules_of_the_mode_being_played(window):
+    window.app.push(Help(window.app, rules := load_rules("flag"), rules.playable[0]))
+    window.update()
+    window.press("Modes")
+    assert "your own stand" in window.words
+    window.press("Waves")
+    assert "second winds" in window.words and "sudden death" not in window.words
 
 
 def test_the_help_tells_of_every_pickup(window):

@@ -36,7 +36,7 @@ def tour(window, monkeypatch):
         window.pick("Character", character)
         yield character
     window.press("Done", "Help")
-    for tab in ("Moves", "What beats what", "Pickups"):
+    for tab in ("Moves", "What beats what", "Pickups", "Modes", "Steal the scroll", "Sumo", "Waves"):
         window.press(tab)
         yield tab
     app.settings.dojo, app.settings.seen_controls = "", False

@@ -150,7 +150,8 @@ class PartyPanel:
         Label(page, (x, y + 20, width, 22), words.match_name(entry.mode, arena), 16, palette.GOLD)
         are_allies = world.mode.cooperative and world.phase is Phase.LOBBY
         Label(page, (x, y + 43, width, 18), words.bots_line(settings, has_teams, are_allies), 13)
-        Label(page, (x, y + 61, width, 18), words.limits_line(score, time), 13)
+        counts = world.mode.limit_line if world.phase is Phase.LOBBY else ""
+        Label(page, (x, y + 61, width, 18), words.limits_line(score, time, counts), 13)
 
     def _lay_out_teams(self, page: Page, area: Box) -> None:
         names, me = words.team_names(), self.party.me

@@ -1,7 +1,7 @@
 """What a party's settings and members are called on screen."""
 
 from game.messages.party import MemberInfo, PartySettings
-from game.sim.modes.base import FULL_PARTY
+from game.sim.modes.base import FULL_PARTY, Mode
 from game.view.hud.score_bar import clock_text
 from game.view.hud.sides import team_name
 from game.view.text.language import _
@@ -30,9 +30,9 @@ def bots_line(settings: PartySettings, has_teams: bool, are_allies: bool = False
     return words.format(count=settings.bots, level=level_name(settings.bot_level))
 
 
-def limits_line(score_limit: int, time_limit: float) -> str:
-    """It leaves out a limit of 0."""
-    score = _("Score limit: {count}").format(count=score_limit) if score_limit else ""
+def limits_line(score_limit: int, time_limit: float, counts: str = "") -> str:
+    """It leaves out a limit of 0. `counts` is the mode's `limit_line`, where the mode is known."""
+    score = _(counts or Mode.limit_line).format(count=score_limit) if score_limit else ""
     time = _("Time: {time}").format(time=clock_text(time_limit)) if time_limit else ""
     return " · ".join(filter(None, (score, time)))
 
