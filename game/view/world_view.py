@@ -178,7 +178,7 @@ class WorldView:
         effects.draw_ground(surface, sprites)
         hazards.draw_ground()
         surface.fblits(layers.ground)
-        affected = [human.fighter for human in seen if human.effects]
+        affected = [human.fighter for human in seen if not status.SHOWN.isdisjoint(human.effects)]
         if effects.low_detail:
             affected = [fighter for fighter in affected if fighter is self._feedback.subject]
         for fighter in affected:

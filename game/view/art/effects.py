@@ -63,6 +63,8 @@ class _Particle:
     dx: float
     dy: float
     hop: float = 0  # the height of its arc
+    size: float = 0  # as it was last drawn
+    sprite: Sprite | None = None
 
 
 @dataclass(slots=True)
@@ -328,25 +330,29 @@ class Effects:
         return list(queue)[-((queue.maxlen or 0) // 3) :] if self.low_detail else queue
 
     def _draw_shapes(self, shapes: deque[Drawn], surface: pygame.Surface, sprites: SpriteCache) -> None:
-        for shape in self._newest(shapes):
+        while shapes and self.now >= shapes[0].born + shapes[0].life:
+            shapes.popleft()
+        for shape in self._newest(shapes) if shapes else ():
             if self.now < shape.born + shape.life:
                 shape.draw(surface, self._camera, sprites, self.now - shape.born)
 
     def _placed(self, particles: deque[_Particle], sprites: SpriteCache) -> list[Blit]:
         while particles and self.now >= particles[0].born + particles[0].life:
             particles.popleft()
-        blits = []
+        blits, now, place = [], self.now, self._camera.place
         for particle in self._newest(particles):
-            progress = (self.now - particle.born) / particle.life
+            progress = (now - particle.born) / particle.life
             if 0 <= progress < 1:
                 size = particle.sizes[int(progress * len(particle.sizes))]
-                # One that stays put is the heart of its effect, and must not wait for the budget.
-                find = sprites.optional_item if particle.dx or self.low_detail else sprites.item
-                if sprite := find(particle.name, particle.colour, size):
-                    eased = 1 - (1 - progress) ** 2 * (0.7 if particle.hop else 1)
+                if size != particle.size or not particle.sprite:
+                    # One that stays put is the heart of its effect, and must not wait for the budget.
+                    find = sprites.optional_item if particle.dx or self.low_detail else sprites.item
+                    particle.size, particle.sprite = size, find(particle.name, particle.colour, size)
+                if sprite := particle.sprite:
+                    left, hop = 1 - progress, particle.hop
+                    eased = 1 - left * left * (0.7 if hop else 1)
                     x, y = particle.x + particle.dx * eased, particle.y + particle.dy * eased
-                    y -= particle.hop * 4 * progress * (1 - progress)
-                    blits.append(self._camera.place(sprite, x, y))
+                    blits.append(place(sprite, x, y - hop * 4 * progress * left))
         return blits
 
 

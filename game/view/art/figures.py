@@ -14,7 +14,7 @@ import pygame
 from game.sim.combat.characters import BUILT_IN
 from game.view.art.poses import BUILDS, FRAMES, PLAIN, Clip, Mood, Move
 from game.view.art.rig import FACINGS, turned
-from game.view.art.sheets import Blit, Piece, Sprite, compose, sheet
+from game.view.art.sheets import Figure, Piece, Sprite, compose, sheet
 from game.view.art.skeleton import STATURE, WEAPONS, Cutout, Layout, Part, layout
 from game.view.art.sprite_cache import SpriteCache
 from game.view.palette import WHITE, Colour, fighter_colour
@@ -24,8 +24,6 @@ _ABOVE_NECK = (Part.HEAD, Part.FACE)
 _FLASHING = (*_ABOVE_NECK, Part.BODY, Part.FIST, Part.STRIKE, Part.FOOT)  # the rest have too many pictures
 _ESSENTIAL = (*_ABOVE_NECK, *WEAPONS, Part.BODY, Part.FOOT)
 _GHOST_TINT, _GHOST_OPACITY = (60, 76, 100), 180
-# Posed sprites, from the back to the front. Plain tuples are quicker to make.
-Figure = list[tuple[pygame.Surface, int, int]]
 
 
 class Skin(NamedTuple):
@@ -84,10 +82,6 @@ def cut_out(drawing: Sprite, cutout: Cutout) -> Sprite:
     picture = pygame.transform.rotozoom(picture, -degrees, 1)
     across, down = picture.get_size()
     return Sprite(picture, round(middle.x - across / 2), round(middle.y - down / 2))
-
-
-def blits_of(figure: Figure, x: int, y: int) -> list[Blit]:
-    return [(surface, (x + left, y + top)) for surface, left, top in figure]
 
 
 class FigureCache:

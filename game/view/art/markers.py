@@ -6,7 +6,7 @@ from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
 from game.sim.combat.effects import EFFECTS, Effect
 from game.sim.units import Point
-from game.view.art.sheets import Blit
+from game.view.art.sheets import Blit, Figure
 from game.view.art.sprite_cache import SpriteCache
 from game.view.art.tags import Tags
 from game.view.camera import Camera
@@ -63,17 +63,18 @@ def active_effects(fighter: DrawnFighter) -> list[Effect]:
     return [EFFECTS[name] for name, (_, end) in fighter.state.effects.items() if fighter.time < end]
 
 
-def add_aura(blits: list[Blit], names: list[str], sprites: SpriteCache, x: int, y: int, now: float) -> None:
+def with_aura(figure: Figure, names: list[str], sprites: SpriteCache, now: float) -> Figure:
     """An effect that wards off hits is a bubble, and one that pierces is a ring of sparks, in its colour."""
-    effects = [EFFECTS[name] for name in names if name != "dodge"]
-    y -= round(0.6 * sprites.scale)
+    effects, y = [EFFECTS[name] for name in names if name != "dodge"], -round(0.6 * sprites.scale)
     if wards := [e for e in effects if e.intangible] or [e for e in effects if e.absorbs_hit]:
-        blits.append(sprites.item("bubble", wards[0].colour, 1.08 if now * 3 % 1 < 0.5 else 1.12).at(x, y))
+        bubble = sprites.item("bubble", wards[0].colour, 1.08 if now * 3 % 1 < 0.5 else 1.12)
+        figure = [*figure, bubble.moved(0, y)]
     if colour := next((effect.colour for effect in effects if effect.piercing), None):
         for angle in (now * 5 + third * math.tau / 3 for third in range(3)):
             across, near = math.cos(angle) * 0.66 * sprites.scale, math.sin(angle) * 0.3 * sprites.scale
-            spark = sprites.item("spark", colour).at(x + round(across), y + round(near * 1.2))
-            blits.insert(len(blits) if near > 0 else 0, spark)
+            spark = sprites.item("spark", colour).moved(round(across), y + round(near * 1.2))
+            figure = [*figure, spark] if near > 0 else [spark, *figure]
+    return figure
 
 
 def click_marker(goal: Point, age: float, camera: Camera, sprites: SpriteCache) -> Blit:

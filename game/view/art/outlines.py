@@ -21,10 +21,12 @@ def arc(radius: float, start: float, end: float) -> Outline:
     return tuple(polar(radius, start + (end - start) * step / steps) for step in range(steps + 1))
 
 
+@lru_cache(maxsize=64)
 def circle(radius: float) -> Outline:
     return arc(radius, 0, math.tau)[:-1]
 
 
+@lru_cache(maxsize=64)
 def sector(radius: float, spread: float) -> Outline:
     return circle(radius) if spread >= math.tau else ((0, 0), *arc(radius, -spread / 2, spread / 2))
 

@@ -129,10 +129,14 @@ def _baked(sprites: SpriteCache, draw: Callable[..., None], *details: object, **
 
 @lru_cache(maxsize=64)
 def _tinted_row(colour: Colour, alpha: int) -> pygame.Surface:
-    """As a polygon's texture, a run-length encoded row blends three times as fast as a colour does."""
-    row = pygame.Surface((_TINT_WIDTH, 1), pygame.SRCALPHA)
-    row.fill((*colour, alpha))
-    row.set_alpha(255, pygame.RLEACCEL)
+    """As a polygon's texture, a run-length encoded row blends three times as fast as a colour does.
+
+    SDL has a short cut for an alpha of 128, which is faster again.
+    """
+    row = pygame.Surface((_TINT_WIDTH, 1))
+    row.fill(colour)
+    row.set_colorkey([255 - channel for channel in colour], pygame.RLEACCEL)  # or it would not be encoded
+    row.set_alpha(alpha, pygame.RLEACCEL)
     return row
 
 
@@ -171,7 +175,13 @@ class ScreenPen(Pen):
     ) -> None:
         if zoom := round(zoom, 1):
             degrees = degrees_of(angle) if angle else 0
-            self.blit(self.sprites.item(name, colour, zoom, degrees, TILT if flat else 1), x, y - lift / TILT)
+            sprite = self.sprites.item(name, colour, zoom, degrees, TILT if flat else 1)
+            self.surface.blit(*self.camera.place(sprite, x, y - lift / TILT))
+
+    def repeat(self, sprite: Sprite, points: Sequence[Point]) -> None:
+        """At each of the points that `place` gave."""
+        picture, left, top = sprite
+        self.surface.fblits([(picture, (x + left + 0.5, y + top + 0.5)) for x, y in points])
 
     def blit(self, sprite: Sprite, x: float, y: float) -> None:
         self.surface.blit(*self.camera.place(sprite, x, y))
@@ -186,7 +196,7 @@ class ScreenPen(Pen):
         """It is drawn afresh until there has been time to bake it."""
         job = partial(_baked, self.sprites, draw, *details, **options)
         if sprite := self.sprites.kept_soon((draw, details, *options.items()), job):
-            self.blit(sprite, *at)
+            self.surface.blit(*self.camera.place(sprite, *at))
         else:
             draw(ScreenPen(self.surface, self.camera.moved(*at), self.sprites, self.now), *details, **options)
 

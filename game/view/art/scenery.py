@@ -16,7 +16,7 @@ from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import FLOOR, PITS, PROPS
 from game.sim.units import Point
 from game.view.art.ground import CLEARED, REACH, Ground
-from game.view.art.sheets import Blit
+from game.view.art.sheets import Blit, Sprite
 from game.view.art.sprite_cache import SpriteCache
 from game.view.art.theme import Theme
 from game.view.camera import Camera
@@ -48,6 +48,7 @@ class Scenery:
         self._unfinished: dict[Chunk, Iterator[bool]] = {}
         self._queued_for: tuple[range, range] | None = None
         self._queue: list[Chunk] = []
+        self._veils: dict[tuple[int, int, int], list[tuple[float, Sprite]]] = {}  # see `_find_veils`
 
     def follow(self, arena: Arena) -> None:
         """Shows what has broken or crumbled in a match on this arena."""
@@ -68,6 +69,7 @@ class Scenery:
             if old != new
         ]
         self._ground.rows = rows
+        self._veils.clear()
         for at in {*self._chunks, *self._unfinished} if spoilt else ():
             area = self._area(at)
             if touching := area.collideobjectsall(spoilt):
@@ -132,17 +134,22 @@ class Scenery:
     def veils(self, places: Iterable[Point]) -> Iterator[tuple[float, list[Blit]]]:
         """For the walls and props that stand in front of these places, each with its world y."""
         left, top = self._corner()
-        tiles = {
-            (int(x + aside + self._width / 2), int(y + self._height / 2 + ahead))
-            for x, y in places
-            for aside in (-0.49, 0.49)
-            for ahead in (1, 1.5)
-        }
-        for col, row in tiles:
+        across, down = self._width / 2, self._height / 2
+        spots = {(int(x + across - 0.49), int(x + across + 0.49), int(2 * (y + down))) for x, y in places}
+        for spot in spots.difference(self._veils):
+            self._veils[spot] = self._find_veils(*spot)
+        for depth, (picture, x, y) in {veil for spot in spots for veil in self._veils[spot]}:
+            yield depth, [(picture, (left + x, top + y))]
+
+    def _find_veils(self, west: int, east: int, half_row: int) -> list[tuple[float, Sprite]]:
+        """For a fighter who spans these columns. Each is placed from the first tile's corner."""
+        veils = []
+        for col, row in product({west, east}, {(half_row + 2) // 2, (half_row + 3) // 2}):
             if row < self._height and (sprite := self._ground.upright(col, row)):
-                x, y = col * self._across + self._across // 2, int(self._ground.base(row) * self._down)
-                veil = self._sprites.veil(sprite, -_OVERHANG)
-                yield self._ground.base(row) - self._height / 2, [veil.at(left + x, top + y)]
+                base, veil = self._ground.base(row), self._sprites.veil(sprite, -_OVERHANG)
+                x, y = col * self._across + self._across // 2, int(base * self._down)
+                veils.append((base - self._height / 2, veil.moved(x, y)))
+        return veils
 
     def _corner(self) -> tuple[int, int]:
         """Where the first tile's upper left corner is on the screen."""

@@ -22,6 +22,8 @@ from game.view.plates import unpacked
 
 UNIT = 100
 Blit = tuple[pygame.Surface, tuple[int, int]]
+# Sprites about one point, from the back to the front. Plain tuples are quicker to make.
+Figure = list[tuple[pygame.Surface, int, int]]
 
 
 class Sprite(NamedTuple):
@@ -33,6 +35,9 @@ class Sprite(NamedTuple):
 
     def at(self, x: int, y: int) -> Blit:
         return self.surface, (x + self.left, y + self.top)
+
+    def moved(self, right: int, down: int) -> "Sprite":
+        return Sprite(self.surface, self.left + right, self.top + down)
 
     def cropped(self, margin: int = 0) -> "Sprite":
         """A copy with at most so many clear pixels on each side."""
@@ -115,6 +120,14 @@ def rasterise(markup: str, box: tuple[float, ...], scale: float, style: str = ""
     picture = pygame.image.load(io.BytesIO(document.encode()), "piece.svg")
     # The display's own channel order takes the fast path in every later blit.
     return Sprite(picture.convert(pygame.Surface((1, 1), pygame.SRCALPHA)), left, top)
+
+
+def blits_of(figure: Figure, x: int, y: int) -> list[Blit]:
+    return [(surface, (x + left, y + top)) for surface, left, top in figure]
+
+
+def moved(figure: Figure, right: int, down: int) -> Figure:
+    return [(surface, left + right, top + down) for surface, left, top in figure] if right or down else figure
 
 
 def compose(blits: list[Blit]) -> Sprite:

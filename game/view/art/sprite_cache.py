@@ -13,13 +13,14 @@ from weakref import WeakKeyDictionary
 
 import pygame
 
-from game.view.art.sheets import Sprite, item_piece, sheet
+from game.view.art.sheets import Figure, Sprite, item_piece, sheet
 from game.view.camera import TILT
 from game.view.palette import INK, WHITE, Colour
 from game.view.plates import unpacked
 
 _VEIL = 120  # opacity
 _MOST_UNLIKE = 40  # for a stand-in: degrees, plus hundredths of the size
+_MOST_GROUPS = 64
 
 Made = TypeVar("Made")
 
@@ -33,6 +34,7 @@ class SpriteCache:
         self._alike: dict[tuple[str, Colour, float], list[tuple[float, int, Sprite]]] = {}
         self._wanted: dict[Hashable, Callable[[], object]] = {}
         self._kept: dict[Hashable, Sprite] = {}
+        self._groups: dict[Hashable, Figure] = {}
         self._veils: WeakKeyDictionary[pygame.Surface, Sprite] = WeakKeyDictionary()
 
     def set_budget(self, seconds: float) -> None:
@@ -59,9 +61,11 @@ class SpriteCache:
         while wanted and self.has_time:
             self.make(wanted.popitem()[1])
 
-    def optional_item(self, name: str, colour: Colour, zoom: float) -> Sprite | None:
+    def optional_item(
+        self, name: str, colour: Colour, zoom: float, degrees: int = 0, squash: float = 1
+    ) -> Sprite | None:
         """For decoration, which is left out rather than made past the budget."""
-        key = name, colour, zoom, 0, 1
+        key = name, colour, zoom, degrees, squash
         return self._items.get(key) or (self._draw_item(*key) if self.has_time else self._stand_in(*key))
 
     def item(
@@ -101,10 +105,20 @@ class SpriteCache:
 
     def kept_soon(self, key: Hashable, job: Callable[[], Sprite]) -> Sprite | None:
         """As `kept`, but None rather than past the budget."""
-        if self.has_time or key in self._kept:
+        if sprite := self._kept.get(key):
+            return sprite
+        if self.has_time:
             return self.kept(key, job)
         self.later(key, partial(self.kept, key, job))
         return None
+
+    def group(self, key: Hashable, job: Callable[[], Figure]) -> Figure:
+        """Sprites that keep their arrangement for a while. Only the newest groups are kept."""
+        if (group := self._groups.get(key)) is None:
+            if len(self._groups) == _MOST_GROUPS:
+                del self._groups[next(iter(self._groups))]
+            group = self._groups[key] = job()
+        return group
 
     def _encoded(self, job: Callable[[], Sprite]) -> Sprite:
         """SDL encodes a packed picture when it is first drawn. Drawing one pixel now spares a frame that."""

@@ -20,6 +20,7 @@ _COVER = math.radians(80)  # to either side, as in the rules
 _WAYS = 24  # directions in which the shield is drawn
 _LIFT = 0.42  # units
 _WEAR = (RED, ORANGE, CYAN, CYAN)  # from worn out to whole
+SHOWN = frozenset({"guard", "stun", "slow"})  # the effects that are drawn here
 _MUD: Colour = (132, 120, 214)
 
 

@@ -14,10 +14,11 @@ from game.client.world import ClientWorld
 from game.sim.combat.characters import Area, Movement, Projectile, Slot
 from game.sim.units import Point
 from game.view import palette
-from game.view.art.pen import ScreenPen, bake
+from game.view.art import outlines
+from game.view.art.pen import TURN_STEP, ScreenPen, bake
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
-from game.view.hazards import areas, blows, marks, projectiles
+from game.view.hazards import areas, blows, marks, projectiles, trims
 
 _COLOURS = {
     Relation.ENEMY: palette.DANGER,
@@ -30,13 +31,14 @@ _RED_TEAMS_COLOURS = {
     Relation.OWN: palette.RED_OWN_ATTACK,
     Relation.ALLY: palette.RED_ALLY_ATTACK,
 }
-_OPACITIES = {Relation.ENEMY: 150, Relation.OWN: 80, Relation.NEUTRAL: 80, Relation.ALLY: 0}
+_OPACITIES = {Relation.ENEMY: 128, Relation.OWN: 80, Relation.NEUTRAL: 80, Relation.ALLY: 0}
 _MOST_TINTED = 3  # attacks; blending is slow, and the nearest matter most
 _MOST_IN_A_CROWD = 10
+_STAND_IN_STEP = 60  # degrees between pictures that can stand in for all the others
 
 
 def _colours(world: ClientWorld) -> dict[Relation, palette.Colour]:
-    on_red = world.me and palette.TEAM_COLOURS.get(world.me.team) is palette.RED
+    on_red = (me := world.me) and palette.TEAM_COLOURS.get(me.state.team) is palette.RED
     return _RED_TEAMS_COLOURS if on_red else _COLOURS
 
 
@@ -48,7 +50,7 @@ def colour_of(hazard: DrawnHazard, world: ClientWorld) -> palette.Colour:
 
 
 def picture_jobs(world: ClientWorld, sprites: SpriteCache) -> Iterator[Callable[[], object]]:
-    """Short steps that make pictures before a busy frame needs them. The slowest to make come first."""
+    """Steps that make pictures before a frame needs them. First come those that nothing stands in for."""
     rules = world.rules
     abilities = (character.ability(slot) for slot in Slot for character in rules.cast)
     parts = [part for ability in abilities if ability for part in ability.parts]
@@ -57,13 +59,18 @@ def picture_jobs(world: ClientWorld, sprites: SpriteCache) -> Iterator[Callable[
         for relation, colour in _colours(world).items()
         if rules.teams or world.mode.cooperative or relation is not Relation.ALLY
     ]
+    flying = [part for part in parts if isinstance(part, Projectile | Movement) and part.is_harmful]
+    for (_relation, colour), flier in product(colours, flying):
+        yield from projectiles.picture_jobs(flier, colour, sprites, _STAND_IN_STEP)
+    for relation, colour in colours:
+        if parts and relation is not Relation.OWN:
+            yield from trims.picture_jobs(relation is Relation.ENEMY, colour, sprites)
     for (relation, colour), part in product(colours, parts):
         if isinstance(part, Area) and not part.line:
             yield partial(bake, sprites, marks.ring, part.radius, relation, colour)
             yield from areas.picture_jobs(part, colour, sprites)
-    for (_relation, colour), part in product(colours, parts):
-        if isinstance(part, Projectile | Movement) and part.is_harmful:
-            yield from projectiles.picture_jobs(part, colour, sprites)
+    for (_relation, colour), flier in product(colours, flying):
+        yield from projectiles.picture_jobs(flier, colour, sprites, TURN_STEP)
 
 
 class HazardPainter:
@@ -77,12 +84,13 @@ class HazardPainter:
             hazard for hazard in listed if _is_seen(hazard, pen.camera) and not _was_turned(hazard, world)
         ]
         focus = (world.me.x, world.me.y) if world.me and world.me.alive else (pen.camera.x, pen.camera.y)
-        seen.sort(key=lambda hazard: (_distance(hazard, focus), hazard.source.start))
-        seen = seen[:_MOST_IN_A_CROWD] if low_detail else seen
-        coming = (hazard for hazard in seen if hazard.age < 0 and _OPACITIES[hazard.relation])
-        self._tinted = list(dict.fromkeys((hazard.owner, hazard.source.cast) for hazard in coming))[
-            :_MOST_TINTED
-        ]
+        nearness = partial(_nearness, focus)
+        seen = sorted(seen, key=nearness)[:_MOST_IN_A_CROWD] if low_detail else seen
+        coming = [hazard for hazard in seen if hazard.age < 0 and _OPACITIES[hazard.relation]]
+        if len(coming) > _MOST_TINTED:
+            coming.sort(key=nearness)
+        attacks = dict.fromkeys([(hazard.owner, hazard.source.cast) for hazard in coming])
+        self._tinted = list(attacks)[:_MOST_TINTED]
         seen.sort(key=lambda hazard: hazard.relation is Relation.ENEMY)
         self._buried = _buried([h for h in seen if isinstance(h, DrawnArea) and h.age >= 0 and h.ends_in])
         self._hazards = [(hazard, colour_of(hazard, world)) for hazard in seen]
@@ -131,19 +139,26 @@ def _buried(lasting: list[DrawnArea]) -> set[DrawnArea]:
     }
 
 
-def _distance(hazard: DrawnHazard, point: Point) -> float:
-    """From its edge, or from that of the way ahead of it."""
-    x, y = point[0] - hazard.x, point[1] - hazard.y
-    is_long = hazard.end != (hazard.x, hazard.y) if isinstance(hazard, DrawnArea) else True
-    dx, dy = math.cos(hazard.angle), math.sin(hazard.angle)
-    along = min(max(x * dx + y * dy, 0), hazard.source.length) if is_long else 0
-    return math.hypot(x - dx * along, y - dy * along) - hazard.radius
+def _nearness(point: Point, hazard: DrawnHazard) -> tuple[float, int]:
+    """The distance from its edge, or from that of the way ahead of it, and then when it strikes."""
+    source, x, y = hazard.source, point[0] - hazard.x, point[1] - hazard.y
+    if not _is_round(hazard):
+        dx, dy = outlines.polar(1, hazard.angle)
+        along = min(max(x * dx + y * dy, 0), source.length)
+        x, y = x - dx * along, y - dy * along
+    return math.hypot(x, y) - source.radius, source.start
+
+
+def _is_round(hazard: DrawnHazard) -> bool:
+    return type(part := hazard.source.part) is Area and not part.line
 
 
 def _is_seen(hazard: DrawnHazard, camera: Camera) -> bool:
-    left, top, right, bottom = camera.view
-    is_long = hazard.age < 0 or isinstance(hazard, DrawnArea) or hazard.art == "chain"
-    reach = hazard.radius + (hazard.source.length if is_long or isinstance(hazard, DrawnBlow) else 1)
+    source, (left, top, right, bottom) = hazard.source, camera.view
+    if left < hazard.x < right and top < hazard.y < bottom:
+        return True
+    is_short = _is_round(hazard) or (isinstance(hazard, DrawnProjectile) and hazard.art != "chain")
+    reach = source.radius + (1 if is_short and hazard.age >= 0 else source.length)
     return left - reach < hazard.x < right + reach and top - reach < hazard.y < bottom + reach
 
 

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from game.client.drawn_hazards import LINGER, DrawnArea
 from game.sim.combat.characters import Area
+from game.sim.units import Point
 from game.view.art import outlines
 from game.view.art.effects import CHEST
-from game.view.art.pen import Pen, ScreenPen, bake
+from game.view.art.pen import Pen, ScreenPen, bake, degrees_of
 from game.view.art.sprite_cache import SpriteCache
 from game.view.palette import GREEN, VIOLET, WHITE, Colour, lit, shaded
 
@@ -44,7 +45,7 @@ def draw_ground(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
         if hazard.age >= 0 and size == 1:
             pen.baked(at, _caltrops, radius, colour)
         else:
-            _caltrops(pen, radius, colour, at, hazard.progress, math.ceil(size * 3) / 3)
+            _flung_caltrops(pen, hazard, colour, round(math.ceil(size * 3) / 3, 1))
     elif hazard.age < 0:
         return
     elif hazard.art == "venom":
@@ -66,15 +67,14 @@ def draw_ground(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
 
 
 def draw_air(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
-    at, size = (hazard.x, hazard.y), _size(hazard)
     if hazard.age < 0:
         if getattr(hazard.source.part, "lobbed", False):
             _lob(pen, hazard, colour)
     elif hazard.art == "whirlwind":
         frame = int(pen.now * _WIND_RATE) % _WIND_FRAMES
-        if steps := math.ceil(min(size, hazard.age * 8) * _FUNNEL_SIZES):
-            pen.baked(at, _funnel, hazard.radius * (steps / _FUNNEL_SIZES), colour, frame)
-    elif hazard.heals and size == 1:
+        if steps := math.ceil(min(_size(hazard), hazard.age * 8) * _FUNNEL_SIZES):
+            pen.baked((hazard.x, hazard.y), _funnel, hazard.radius * (steps / _FUNNEL_SIZES), colour, frame)
+    elif hazard.heals and _size(hazard) == 1:
         for index in range(7):
             rise = (pen.now * 0.8 + index * 0.37) % 1
             dx, dy = _spot(index, 7, hazard.radius)
@@ -84,7 +84,8 @@ def draw_air(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
 
 def _size(hazard: DrawnArea) -> float:
     """Falls from 1 to 0 once it is over."""
-    return hazard.fade * min(max(1 - (hazard.time - hazard.source.end) / LINGER, 0), 1)
+    over = hazard.time - hazard.source.end
+    return hazard.fade if over <= 0 else hazard.fade * max(1 - over / LINGER, 0)
 
 
 def _since_strike(hazard: DrawnArea) -> float:
@@ -140,20 +141,26 @@ def _shock(pen: Pen, radius: float, colour: Colour, frame: int) -> None:
             pen.stroke(pen.place(rim, 0, 0), shaded(colour, 0.65), 0.04)
 
 
-def _caltrops(
-    pen: Pen,
-    radius: float,
-    colour: Colour,
-    at: tuple[float, float] = (0, 0),
-    flung: float = 1,
-    zoom: float = 1,
-) -> None:
-    """They are flung outward while the mark fills."""
-    count, spread = min(round(radius**2 * 3) + 2, 40), 1 - (1 - flung) ** 2
-    for index in range(count):
-        dx, dy = _spot(index, count, radius - 0.2)
-        hop, lean = math.sin(flung * math.pi) * 0.6, (index % 3 - 1) * 0.35
-        pen.stamp("caltrop", at[0] + dx * spread, at[1] + dy * spread, colour, zoom, hop, lean)
+@lru_cache(maxsize=16)
+def _caltrop_spots(radius: float) -> dict[float, list[Point]]:
+    """By how each leans."""
+    count = min(round(radius**2 * 3) + 2, 40)
+    spots = [_spot(index, count, radius - 0.2) for index in range(count)]
+    return {(third - 1) * 0.35: spots[third::3] for third in range(3)}
+
+
+def _caltrops(pen: Pen, radius: float, colour: Colour) -> None:
+    for lean, spots in _caltrop_spots(radius).items():
+        for x, y in spots:
+            pen.stamp("caltrop", x, y, colour, angle=lean)
+
+
+def _flung_caltrops(pen: ScreenPen, hazard: DrawnArea, colour: Colour, zoom: float) -> None:
+    """They fly outward while the mark fills."""
+    spread, hop = 1 - (1 - hazard.progress) ** 2, math.sin(hazard.progress * math.pi) * 0.6
+    for lean, spots in _caltrop_spots(hazard.radius).items() if zoom else ():
+        sprite = pen.sprites.item("caltrop", colour, zoom, degrees_of(lean))
+        pen.repeat(sprite, pen.place(spots, hazard.x, hazard.y, 0, spread, hop))
 
 
 def _spiral(pen: Pen, radius: float, colour: Colour, frame: int) -> None:

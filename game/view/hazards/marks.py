@@ -15,32 +15,20 @@ from game.view.art import outlines
 from game.view.art.outlines import Outline
 from game.view.art.pen import Pen, ScreenPen, degrees_of
 from game.view.camera import TILT
-from game.view.palette import WHITE, Colour, lit, shaded
+from game.view.hazards import trims
+from game.view.hazards.trims import Where
+from game.view.palette import WHITE, Colour, lit
 
 WIDE = 0.8  # the radius from which a projectile's path is outlined
-_TOOTH = 0.26  # units
 _ARROW_GAP = 0.8  # units
-Where = tuple[float, float, float, float]  # x, y, angle and zoom
 
 
 def edge(pen: Pen, outline: Outline, where: Where, relation: Relation, colour: Colour) -> None:
     """It lies on the outline and inside it, so that whoever stands clear of it is safe."""
-    dark = shaded(colour, 0.65)
-    if relation is Relation.ALLY:
-        points = pen.place(outlines.divided(outline, 0.32), *where)
-        for dash in zip(points[::2], points[1::2], strict=True):
-            pen.stroke(dash, dark, 0.11)
-            pen.stroke(dash, lit(colour, 0.4), 0.06)
-        return
-    if relation is Relation.ENEMY:
-        zigzag = pen.place(outlines.teeth(outline, min(_TOOTH, max(y for _, y in outline) / 2)), *where)
-        zigzag.append(zigzag[0])
-        for index in range(0, len(zigzag) - 1, 2):
-            pen.fill(zigzag[index : index + 3], colour)
-        pen.stroke(zigzag, WHITE, 0.04)
-    points = pen.place(outline, *where)
-    pen.stroke(points, dark, 0.11, closed=True)
-    pen.stroke(points, lit(colour, 0.15 if relation is Relation.ENEMY else 0.4), 0.06, closed=True)
+    if relation in (Relation.ENEMY, Relation.ALLY):
+        trims.draw(pen, outline, where, relation is Relation.ENEMY, colour)
+    if relation is not Relation.ALLY:
+        trims.line(pen, pen.place(outline, *where), colour, 0.15 if relation is Relation.ENEMY else 0.4, True)
 
 
 def ring(pen: Pen, radius: float, relation: Relation, colour: Colour) -> None:
@@ -55,7 +43,7 @@ def blow(pen: Pen, hazard: DrawnBlow, colour: Colour, opacity: int) -> None:
 
 
 def area(pen: ScreenPen, hazard: DrawnArea, colour: Colour, opacity: int) -> None:
-    at, outline = (hazard.x, hazard.y), outlines.circle(hazard.radius)
+    at, radius = (hazard.x, hazard.y), hazard.radius
     if hazard.end != at:
         _strip(pen, hazard, hazard.source.length, colour, opacity)
         return
@@ -63,11 +51,12 @@ def area(pen: ScreenPen, hazard: DrawnArea, colour: Colour, opacity: int) -> Non
     harmless = hazard.relation is Relation.ENEMY and not hazard.source.part.is_harmful
     relation = Relation.NEUTRAL if harmless else hazard.relation
     if hazard.age < 0 and not harmless:
-        _filling(pen, pen.place(outline, *at, zoom=hazard.progress * hazard.fade), hazard, colour, opacity)
+        filled = pen.place(outlines.circle(radius), *at, zoom=hazard.progress * hazard.fade)
+        _filling(pen, filled, hazard, colour, opacity)
     if hazard.fade == 1:
-        pen.baked(at, ring, hazard.radius, relation, colour)
+        pen.baked(at, ring, radius, relation, colour)
     else:
-        edge(pen, outline, (*at, 0, hazard.fade), relation, colour)
+        edge(pen, outlines.circle(radius), (*at, 0, hazard.fade), relation, colour)
 
 
 def path(pen: ScreenPen, hazard: DrawnProjectile, arena: Arena, colour: Colour, opacity: int) -> None:
@@ -84,11 +73,11 @@ def path(pen: ScreenPen, hazard: DrawnProjectile, arena: Arena, colour: Colour, 
     filled = length * hazard.progress
     if opacity:
         lane = (0.3, -half), (filled, -half), (filled + half, 0), (filled, half), (0.3, half)
-        pen.tint(pen.place(lane, *at), colour, opacity * 2 // 3)
+        pen.tint(pen.place(lane, *at), colour, opacity * 3 // 4)
     if piece := {Relation.ENEMY: "barb", Relation.ALLY: "speck"}.get(hazard.relation):
         sprite = pen.sprites.item(piece, colour, 1 if half > 0.3 else 0.7, degrees_of(hazard.angle), TILT)
         steps = [(step * _ARROW_GAP, 0) for step in range(1, int(length / _ARROW_GAP) + 1)]
-        pen.surface.fblits([sprite.at(round(x), round(y)) for x, y in pen.place(steps, *at)])
+        pen.repeat(sprite, pen.place(steps, *at))
 
 
 def _strip(pen: Pen, hazard: DrawnHazard, length: float, colour: Colour, opacity: int) -> None:
@@ -106,5 +95,5 @@ def _strip(pen: Pen, hazard: DrawnHazard, length: float, colour: Colour, opacity
 
 def _filling(pen: Pen, points: list[Point], hazard: DrawnHazard, colour: Colour, opacity: int) -> None:
     if opacity:
-        pen.tint(points, lit(colour, 0.15 if hazard.relation is Relation.ENEMY else 0.4), opacity)
+        pen.tint(points, colour if hazard.relation is Relation.ENEMY else lit(colour, 0.4), opacity)
     pen.stroke(points, WHITE if hazard.relation is Relation.ENEMY else lit(colour, 0.5), 0.035, closed=True)

@@ -11,7 +11,7 @@ from game.sim.combat.characters import Movement, Part, Projectile
 from game.sim.units import Point
 from game.view.art import outlines
 from game.view.art.effects import CHEST
-from game.view.art.pen import TURN_STEP, Pen, ScreenPen, degrees_of
+from game.view.art.pen import Pen, ScreenPen, degrees_of
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT
 from game.view.hazards.marks import WIDE
@@ -64,10 +64,11 @@ _SMOOTH = _barbed([(0.6, 0), (0.3, 0.7), (-0.06, 0.85), (-0.4, 0.5), (-1, 0)])
 
 
 def picture_jobs(
-    part: Projectile | Movement, colour: Colour, sprites: SpriteCache
+    part: Projectile | Movement, colour: Colour, sprites: SpriteCache, step: int
 ) -> Iterator[Callable[[], object]]:
+    """One for every `step` degrees."""
     look = _look(part)
-    for degrees in range(0, 360, _SPIN_STEP if look.spin else TURN_STEP):
+    for degrees in range(0, 360, max(step, _SPIN_STEP) if look.spin else step):
         yield partial(sprites.item, look.piece, colour, round(part.radius / look.radius, 1), degrees, TILT)
 
 
@@ -84,8 +85,11 @@ def draw(pen: ScreenPen, hazard: DrawnProjectile, colour: Colour, owner: DrawnFi
     angle = hazard.angle
     if look.spin:
         angle = math.radians(hazard.age * look.spin * 360 // _SPIN_STEP * _SPIN_STEP)
-    zoom = hazard.radius / look.radius * math.ceil(hazard.fade * 3) / 3
-    pen.stamp(look.piece, hazard.x, hazard.y, colour, zoom=zoom, lift=CHEST, angle=angle, flat=True)
+    zoom = round(hazard.radius / look.radius * math.ceil(hazard.fade * 3) / 3, 1)
+    # One that shrinks away harms nobody, so it can wait for its picture.
+    find = pen.sprites.item if hazard.fade == 1 else pen.sprites.optional_item
+    if zoom and (sprite := find(look.piece, colour, zoom, degrees_of(angle), TILT)):
+        pen.blit(sprite, hazard.x, hazard.y - CHEST / TILT)
     if glint := GOLD if hazard.source.deflected else VIOLET if hazard.source.piercing else None:
         for third in range(3):
             dx, dy = outlines.polar(hazard.radius + 0.2, pen.now * 14 + third * math.tau / 3)
@@ -98,10 +102,9 @@ def chain(pen: ScreenPen, start: tuple[float, float], end: tuple[float, float], 
         line = pen.place(((0.45, 0), (length, 0)), *start, angle, lift=CHEST)
         pen.stroke(line, INK, 0.1)
         pen.stroke(line, colour, 0.05)
-    for link in range(1, int((length - 0.4) / _LINK_GAP), 1):
-        dx, dy = outlines.polar(link * _LINK_GAP, angle)
-        if link % 2:
-            pen.stamp("link", end[0] - dx, end[1] - dy, lift=CHEST, angle=angle % math.pi, flat=True)
+    links = [(link * _LINK_GAP, 0) for link in range(1, int((length - 0.4) / _LINK_GAP), 2)]
+    sprite = pen.sprites.item("link", WHITE, 1, degrees_of(angle % math.pi), TILT)
+    pen.repeat(sprite, pen.place(links, *end, angle + math.pi, lift=CHEST))
 
 
 def _look(part: Part) -> _Look:

@@ -1,6 +1,10 @@
-"""A fighter's sprite, which shows its state and reacts to its events."""
+"""A fighter's sprite, which shows its state and reacts to its events.
+
+Its pictures are chosen when its animation steps, which the fighters do in turns. A frame only places them.
+"""
 
 import math
+from typing import NamedTuple
 
 import pygame
 
@@ -9,12 +13,13 @@ from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
 from game.sim.facts import SPRING_TIME, Cause, Phase
 from game.view import palette
-from game.view.art import markers
+from game.view.art import markers, outlines
 from game.view.art.effects import POP, Streak
-from game.view.art.figures import Figure, Skin, blits_of
+from game.view.art.figures import Skin
 from game.view.art.poses import PLAIN, Clip, Mood, Move
-from game.view.art.sheets import Blit, Sprite, compose
+from game.view.art.sheets import Figure, blits_of, compose, moved
 from game.view.art.skeleton import Layout, Part, layout
+from game.view.camera import TILT
 from game.view.humans.animation import STRIKE, Animator
 from game.view.humans.context import DrawContext, Layers
 from game.view.humans.nameplate import Nameplate
@@ -24,9 +29,21 @@ _REEL, _FLASH, _LOW_DETAIL_BAR_TIME = 0.28, 0.08, 1.0  # seconds after a hit
 _DROP = 0.18  # seconds in which a fighter falls into the arena
 _BLOCK, _PARRY = 0.16, 0.3  # seconds
 _SHUDDER, _SHUDDER_REACH = 0.1, 0.07  # seconds and units, after a hit
-# Seconds between the updates of another's animation, and in a crowd. Its place changes in every frame.
-_STEP, _LOW_DETAIL_STEP = 1 / 72, 1 / 24
+# Seconds between the steps of another's animation: as a rule, on a busy screen, and in a crowd.
+_STEP, _BUSY_STEP, _LOW_DETAIL_STEP = 1 / 72, 1 / 48, 1 / 24
 _AFTERIMAGE = 0.95  # units behind a dash
+
+
+class _Sprites(NamedTuple):
+    """All that is drawn of a fighter, by layer, about its position."""
+
+    ground: Figure
+    standing: Figure
+    labels: Figure
+    lift: int = 0  # pixels by which all but the ground are raised
+
+
+_NOTHING = _Sprites([], [], [])
 
 
 class BaseHuman(pygame.sprite.Sprite):
@@ -42,6 +59,7 @@ class BaseHuman(pygame.sprite.Sprite):
         self._streak: Streak | None = None
         self.effects: list[str] = []  # the names of those that are not over
         self._unseen = 0.0  # seconds since the last full update
+        self._drop = 0.0  # units that it has yet to fall into the arena
         self._turn = -1  # the step in which that was
         self.clear_sprites()
 
@@ -55,8 +73,8 @@ class BaseHuman(pygame.sprite.Sprite):
         self._figure: Figure = []
         self._low_detail: Figure = []
         self._posed: object = None  # what `_figure` shows, unless it is a stand-in
-        self._crowd_sprites: Figure | None = None  # all that is drawn at low detail, until the next update
-        self._crowd_bar: Sprite | None = None
+        self._sprites: _Sprites | None = None  # these two last until the next step
+        self._crowd_sprites: _Sprites | None = None
 
     def react(self, event: events.Event) -> None:
         """Shows something that this fighter did, or that was done to it."""
@@ -102,15 +120,17 @@ class BaseHuman(pygame.sprite.Sprite):
 
     def update(self, dt: float) -> None:
         fighter, context, animator = self.fighter, self._context, self.animator
-        effects, before = context.effects, animator.strides
+        effects = context.effects
         self._unseen += dt
-        if not (self._streak or animator.height or fighter is context.subject):
-            step = _LOW_DETAIL_STEP if effects.low_detail else _STEP
+        is_quick = self._streak or animator.height or (self._drop and not effects.low_detail)
+        if not (is_quick or fighter is context.subject):
+            step = _LOW_DETAIL_STEP if effects.low_detail else _BUSY_STEP if effects.busy else _STEP
             turn = int(effects.now / step + fighter.id * 0.37)  # which spreads them over frames
             if turn == self._turn and dt:
                 return
             self._turn = turn
-        dt, self._unseen, self._crowd_sprites = self._unseen, 0, None
+        dt, before, self._unseen = self._unseen, animator.strides, 0
+        self._sprites = self._crowd_sprites = None
         self.effects = [name for name, (_, end) in fighter.state.effects.items() if fighter.time < end]
         skin, plain = self._skin, not context.world.rules.has_characters
         restyled = (fighter.team, fighter.look, fighter.colour) != (skin.team, skin.look, self._colour)
@@ -123,6 +143,8 @@ class BaseHuman(pygame.sprite.Sprite):
         animator.update(fighter, self._skin.build, context.world, effects.now, dt)
         flashing = context.flashes and effects.now < self._hit_at + _FLASH
         self._mood = Mood.FLASH if flashing else animator.mood
+        falling = 1 - (effects.now - self._spawned_at) / _DROP
+        self._drop = falling * (2 - falling) * 1.6 if falling > 0 else 0
         if effects.low_detail:
             return
         if int(animator.strides * 2) != int(before * 2):
@@ -133,57 +155,65 @@ class BaseHuman(pygame.sprite.Sprite):
                     effects.scatter("spark", effect.colour, (fighter.x, fighter.y + 0.3), reach=0.4)
 
     def paint(self, layers: Layers, labelled: bool) -> None:
-        fighter, animator, context = self.fighter, self.animator, self._context
-        art, now, scale = context.art, context.effects.now, context.art.sprites.scale
-        x, y = context.camera.to_screen(fighter.x, fighter.y)
-        if not (ghosts := self._ghosts(x, y) if self.effects else []):
-            self._pose_figure()
-        if not self._figure or animator.vanished:
-            return
-        layers.ground.append(art.tags.shadow.at(x, y))
-        self._paint_ring(layers, x, y)
-        if (falling := 1 - (now - self._spawned_at) / _DROP) > 0:
-            y -= round(falling * (2 - falling) * 1.6 * scale)
-        y -= round(animator.height * scale)
-        blits = ghosts or blits_of(self._figure, x + round(self._shudder(now) * scale), y)
-        if self.effects:
-            markers.add_aura(blits, self.effects, art.sprites, x, y, now)
-        layers.standing.append((fighter.y + animator.height, blits))
-        if labelled:
-            self._paint_labels(layers, x, y)
+        sprites = self._sprites or self._dress(labelled)
+        self._sprites = sprites if self._posed else None  # a stand-in is not kept
+        if sprites.standing:
+            x, y = self._place(sprites, layers)
+            if labelled:
+                self._nameplate.offer_name(x, y)
 
     def paint_low_detail(self, layers: Layers, labelled: bool) -> None:
         """For a crowd, which names and rings would hide. Health shows only after a hit."""
-        fighter, context = self.fighter, self._context
-        if self._crowd_sprites is None:
-            self._dress_for_crowd()
-        if not self._crowd_sprites:
-            return
-        x, y = context.camera.to_screen(fighter.x, fighter.y)
-        blits = []
-        for picture, left, top in self._crowd_sprites:  # for so few, quicker than `blits_of`
-            blits.append((picture, (x + left, y + top)))
-        layers.standing.append((fighter.y, blits))
-        if not context.zoomed_out:
-            layers.ground.append(context.art.tags.shadow.at(x, y))
-        if self._skin.team:
-            self._paint_ring(layers, x, y)
-        if labelled and self._crowd_bar:
-            layers.labels.append(self._crowd_bar.at(x, y))
+        sprites = self._crowd_sprites = self._crowd_sprites or self._dress_for_crowd(labelled)
+        self._place(sprites, layers)
 
-    def _dress_for_crowd(self) -> None:
-        animator, art, now = self.animator, self._context.art, self._context.effects.now
+    def _place(self, sprites: _Sprites, layers: Layers) -> tuple[int, int]:
+        """Returns where the figure stands on the screen. For so few sprites, plain loops are the quickest."""
+        fighter, (ground, standing, labels, lift) = self.fighter, sprites
+        x, y = self._context.camera.to_screen(fighter.x, fighter.y)
+        for picture, left, top in ground:
+            layers.ground.append((picture, (x + left, y + top)))
+        y -= lift
+        blits = []
+        for picture, left, top in standing:
+            blits.append((picture, (x + left, y + top)))
+        layers.standing.append((fighter.y + self.animator.height, blits))
+        for picture, left, top in labels:
+            layers.labels.append((picture, (x + left, y + top)))
+        return x, y
+
+    def _dress(self, labelled: bool) -> _Sprites:
+        art, now, animator = self._context.art, self._context.effects.now, self.animator
+        scale = art.sprites.scale
+        if not (ghosts := self._ghosts() if self.effects else []):
+            self._pose_figure()
+        if not self._figure or animator.vanished:
+            return _NOTHING
+        figure = ghosts or moved(self._figure, round(self._shudder(now) * scale), 0)
+        return _Sprites(
+            [art.tags.shadow, *self._rings()],
+            markers.with_aura(figure, self.effects, art.sprites, now) if self.effects else figure,
+            self._labels() if labelled else [],
+            round((self._drop + animator.height) * scale),
+        )
+
+    def _dress_for_crowd(self, labelled: bool) -> _Sprites:
+        animator, context = self.animator, self._context
+        art, now = context.art, context.effects.now
         pose = self._skin, animator.facing, self._mood, animator.clip, animator.key_frame
         figure = art.figures.low_detail(*pose) or self._low_detail
         if self._mood is not Mood.FLASH:  # or it would stay white while the next pose is being made
             self._low_detail = figure
-        if animator.height or self.effects:
-            blits = blits_of(figure, 0, -round(animator.height * art.sprites.scale))
-            markers.add_aura(blits, self.effects, art.sprites, 0, 0, now)
-            figure = figure and [(picture, *corner) for picture, corner in blits]
-        self._crowd_sprites = [] if animator.vanished else figure
+        if not figure or animator.vanished:
+            return _NOTHING
+        ground: Figure = [] if context.zoomed_out else [art.tags.shadow]
         was_hit = now < self._hit_at + _LOW_DETAIL_BAR_TIME
-        self._crowd_bar = self._nameplate.bar(self.allegiance) if was_hit else None
+        return _Sprites(
+            ground + self._rings() if self._skin.team else ground,
+            markers.with_aura(figure, self.effects, art.sprites, now) if self.effects else figure,
+            [self._nameplate.bar(self.allegiance)] if was_hit and labelled else [],
+            round(animator.height * art.sprites.scale),
+        )
 
     def _choose_skin(self) -> Skin:
         fighter, plain = self.fighter, not self._context.world.rules.has_characters
@@ -216,15 +246,15 @@ class BaseHuman(pygame.sprite.Sprite):
             pose = tuple(at for at in pose if at[0].part is not Part.RIGHT_WEAPON)
         return pose
 
-    def _ghosts(self, x: int, y: int) -> list[Blit]:
+    def _ghosts(self) -> Figure:
         """While attacks pass through it, the figure is see-through and leaves an afterimage."""
         fighter, context = self.fighter, self._context
         if not (self.animator.move is Move.DASH and fighter.state.is_under("dodge", fighter.time)):
             return []
         if not (ghost := context.art.figures.ghost(self._skin, self.animator.facing)):
             return []
-        dx, dy = pygame.Vector2(_AFTERIMAGE, 0).rotate_rad(fighter.facing)
-        return [ghost.at(*context.camera.to_screen(fighter.x - dx, fighter.y - dy)), ghost.at(x, y)]
+        dx, dy = outlines.polar(_AFTERIMAGE * context.camera.scale, fighter.facing)
+        return [ghost.moved(-round(dx), -round(dy * TILT)), ghost]
 
     def _shudder(self, now: float) -> float:
         """Units to one side. It shows a hit even on a fighter whose pose goes on."""
@@ -257,12 +287,11 @@ class BaseHuman(pygame.sprite.Sprite):
             label = f"-{hit.damage}" if self._context.world.mode.has_health else f"+{hit.damage}%"
             effects.number(label, tint, here, -math.cos(self._blow))
 
-    def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
-        ring = self._context.art.sprites.item(f"ring-{self._skin.team}", self.allegiance)
-        layers.ground.append(ring.at(x, y))
+    def _rings(self) -> Figure:
+        return [self._context.art.sprites.item(f"ring-{self._skin.team}", self.allegiance)]
 
-    def _paint_labels(self, layers: Layers, x: int, y: int) -> None:
-        self._nameplate.paint(layers.labels, x, y, self.allegiance, self.effects)
+    def _labels(self) -> Figure:
+        return self._nameplate.labels(self.allegiance, self.effects)
 
 
 class SyncHuman(BaseHuman):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import NamedTuple
 
 import pygame
 
@@ -13,11 +12,8 @@ from game.view.art.effects import Effects
 from game.view.art.sheets import Blit
 from game.view.camera import Camera
 
-
-class NameTag(NamedTuple):
-    id: int
-    name: Blit
-    bar: pygame.Rect
+# A fighter's id, the picture of its name, and where that and its health bar are on the screen.
+NameTag = tuple[int, pygame.Surface, pygame.Rect, pygame.Rect]
 
 
 @dataclass(slots=True)

@@ -14,10 +14,11 @@ from game.sim.orders import Attack, Guard, Order
 from game.sim.units import RADIUS, Point
 from game.view import palette
 from game.view.art.poses import HEIGHT
+from game.view.art.sheets import Figure
 from game.view.art.tags import BAR_LIFT
 from game.view.camera import TILT
 from game.view.humans.base import BaseHuman
-from game.view.humans.context import DrawContext, Layers
+from game.view.humans.context import DrawContext
 from game.view.input import pointer, stick_aim
 from game.view.input.bindings import Action, Bindings
 
@@ -178,15 +179,13 @@ class CtrlHuman(BaseHuman):
     def _under_cursor(self) -> Point:
         return self._context.camera.to_world(self._cursor)
 
-    def _paint_ring(self, layers: Layers, x: int, y: int) -> None:
-        sprites = self._context.art.sprites
-        layers.ground.append(sprites.item("ring-you").at(x, y))
-        if team := self.fighter.team:
-            layers.ground.append(sprites.item(f"ring-{team}", palette.TEAM_COLOURS[team]).at(x, y))
+    def _rings(self) -> Figure:
+        item, team = self._context.art.sprites.item, self.fighter.team
+        return [item("ring-you"), *([item(f"ring-{team}", palette.TEAM_COLOURS[team])] if team else [])]
 
-    def _paint_labels(self, layers: Layers, x: int, y: int) -> None:
-        super()._paint_labels(layers, x, y)
+    def _labels(self) -> Figure:
+        labels = super()._labels()
         sprites, effects, name = self._context.art.sprites, self._context.effects, self._nameplate.name
-        y += name.top if name else -round(BAR_LIFT * sprites.scale)
+        y = name.top if name else -round(BAR_LIFT * sprites.scale)
         y -= round(abs(math.sin(effects.now * 4)) * 0.1 * sprites.scale)
-        layers.labels.append(sprites.item("you", zoom=2.2 if effects.low_detail else 1.3).at(x, y))
+        return [*labels, sprites.item("you", zoom=2.2 if effects.low_detail else 1.3).moved(0, y)]

@@ -9,7 +9,7 @@ from game.view import palette
 from game.view.art import enemies
 from game.view.art.effects import POP
 from game.view.art.enemies import Pose
-from game.view.art.sheets import UNIT, Sprite
+from game.view.art.sheets import UNIT, Sprite, blits_of
 from game.view.art.tags import BAR_LIFT
 from game.view.humans.base import SyncHuman
 from game.view.humans.context import DrawContext, Layers
@@ -72,7 +72,7 @@ class EnemyHuman(SyncHuman):
             return
         x, y = context.camera.to_screen(fighter.x, fighter.y)
         layers.ground.append(sprites.shadow(self._girth).at(x, y + round(0.08 * sprites.scale)))
-        self._paint_ring(layers, x, y)
+        layers.ground += blits_of(self._rings(), x, y)
         y -= round(self._height(now) * sprites.scale)
         shown = self._picture
         if (risen := (now - self._spawned_at) / _RISE) < 1:

@@ -7,9 +7,9 @@ import pygame
 from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
 from game.view import palette
-from game.view.art.sheets import Blit, Sprite
+from game.view.art.sheets import Blit, Figure, Sprite
 from game.view.art.tags import BAR_LIFT, BAR_STEPS, BAR_WIDTH
-from game.view.humans.context import DrawContext, NameTag
+from game.view.humans.context import DrawContext
 from game.view.text.language import language
 from game.view.text.names import fighter_name
 
@@ -26,6 +26,7 @@ class Nameplate:
         self._percent: tuple[object, Sprite] | None = None  # what it shows, and the picture
         self.name: Sprite | None = None
         self._name_key: object = None
+        self._boxes: tuple[pygame.Surface, pygame.Rect, pygame.Rect] | None = None  # as in a NameTag
         self._bar_key: object = None  # all that the bar shows, unless it is draining
 
     def show_damage(self, damage: int) -> None:
@@ -51,26 +52,31 @@ class Nameplate:
         self._bar_key = None if draining > full else key
         return self._bar
 
-    def paint(self, labels: list[Blit], x: int, y: int, colour: palette.Colour, effects: list[str]) -> None:
-        """All but the name, which waits for `legible_names`."""
+    def labels(self, colour: palette.Colour, effects: list[str]) -> Figure:
+        """About the fighter's position. They are all but the name, which waits for `legible_names`."""
         fighter, tags, sprites = self._fighter, self._context.art.tags, self._context.art.sprites
-        bar = self.bar(colour).at(x, y)
+        scale, bar = sprites.scale, self.bar(colour)
+        y = -round(BAR_LIFT * scale)
+        labels: Figure = [bar]
         if fighter.charge == 1:
-            labels.append(sprites.item("charged", palette.GOLD).at(x, y - round(BAR_LIFT * sprites.scale)))
-        labels.append(bar)
+            labels.insert(0, sprites.item("charged", palette.GOLD).moved(0, y))
         key = tags, colour, language(), fighter.name
         if not self.name or key != self._name_key:
             tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.6)
             self.name, self._name_key = tags.name(fighter_name(fighter), tint), key
-        if self.name:
-            self._context.name_tags.append(NameTag(fighter.id, self.name.at(x, y), _bounds(bar)))
-        scale = sprites.scale
-        y -= round(BAR_LIFT * scale)
-        if fighter.team:
-            labels.append(sprites.item(f"badge-{fighter.team}").at(x - round(BAR_WIDTH * 0.6 * scale), y))
+        self._boxes = self.name and (self.name.surface, _bounds(self.name), _bounds(bar))
+        if team := fighter.team:
+            labels.append(sprites.item(f"badge-{team}").moved(-round(BAR_WIDTH * 0.6 * scale), y))
         for place, name in enumerate([name for name in effects if EFFECTS[name].tile]) if effects else ():
             right = round((BAR_WIDTH * 0.68 + place * 0.3) * scale)
-            labels.append(sprites.item(name, zoom=0.42).at(x + right, y))
+            labels.append(sprites.item(name, zoom=0.42).moved(right, y))
+        return labels
+
+    def offer_name(self, x: int, y: int) -> None:
+        """To this frame's `legible_names`."""
+        if self._boxes:
+            picture, name, bar = self._boxes
+            self._context.name_tags.append((self._fighter.id, picture, name.move(x, y), bar.move(x, y)))
 
     def _percentage(self, colour: palette.Colour) -> Sprite:
         tags, percent = self._context.art.tags, self._fighter.percent
@@ -84,21 +90,21 @@ def legible_names(context: DrawContext, first: int) -> list[Blit]:
 
     The name of the fighter `first` always shows.
     """
-    tags, context.name_tags = sorted(context.name_tags, key=lambda tag: (tag.id != first, tag.id)), []
+    tags, context.name_tags = sorted(context.name_tags, key=lambda tag: (tag[0] != first, tag[0])), []
     now, names = context.effects.now, []
     hidden = context.names_hidden = {id: until for id, until in context.names_hidden.items() if until > now}
-    taken = [tag.bar for tag in tags]
-    for index, tag in enumerate(tags):
-        place = _bounds(tag.name)
-        if tag.id == first:
+    taken = [bar for _, _, _, bar in tags]
+    for index, (id, picture, place, _) in enumerate(tags):
+        corner = place.topleft
+        if id == first:
             place.union_ip(place.move(0, -place.height).inflate(-place.width // 2, 0))  # the arrow over it
-        elif set(place.collidelistall(taken)) - {index}:
-            hidden[tag.id] = now + _STAY_HIDDEN
-        if tag.id == first or tag.id not in hidden:
+        elif place.collidelistall(taken) not in ([], [index]):
+            hidden[id] = now + _STAY_HIDDEN
+        if id == first or id not in hidden:
             taken.append(place)
-            names.append(tag.name)
+            names.append((picture, corner))
     return names
 
 
-def _bounds(blit: Blit) -> pygame.Rect:
-    return blit[0].get_rect(topleft=blit[1])
+def _bounds(sprite: Sprite) -> pygame.Rect:
+    return sprite.surface.get_rect().move(sprite.left, sprite.top)
