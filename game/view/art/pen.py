@@ -133,7 +133,8 @@ def _tinted_row(colour: Colour, alpha: int) -> pygame.Surface:
 
     SDL has a short cut for an alpha of 128, which is faster again.
     """
-    row = pygame.Surface((_TINT_WIDTH, 1))
+    # A subsurface keeps its pixels. SDL would free any other's, and restore them wrongly for a new window.
+    row = pygame.Surface((_TINT_WIDTH, 1)).subsurface(0, 0, _TINT_WIDTH, 1)
     row.fill(colour)
     row.set_colorkey([255 - channel for channel in colour], pygame.RLEACCEL)  # or it would not be encoded
     row.set_alpha(alpha, pygame.RLEACCEL)

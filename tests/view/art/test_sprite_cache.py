@@ -69,6 +69,13 @@ def test_a_tint_covers_what_of_it_is_on_the_screen(pen, left):
     assert painted(pen.surface, (128, 128, 128)).count() == pytest.approx(seen.width * seen.height, rel=0.05)
 
 
+def test_a_tint_keeps_its_colour_on_another_surface(pen):
+    for _ in range(3):
+        pen.surface = pygame.Surface((8, 8))
+        pen.tint([(0, 0), (8, 0), (8, 8), (0, 8)], (200, 0, 100), 128)
+        assert pen.surface.get_at((4, 4))[:3] == (100, 0, 50)
+
+
 @pytest.mark.parametrize(("full", "draining"), [(0, 0), (1, 8), (10, 10), (13, BAR_STEPS), (BAR_STEPS, 0)])
 def test_a_health_bar_is_filled_in_proportion(full, draining):
     pygame.display.init()
