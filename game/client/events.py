@@ -1,7 +1,8 @@
 """What happened in a frame, for effects, sound and the HUD. Places are in units and angles in radians."""
 
 import math
-from dataclasses import dataclass
+
+import msgspec
 
 from game.client.drawn import DrawnFighter
 from game.client.drawn_hazards import DrawnHazard, DrawnProjectile
@@ -14,23 +15,23 @@ from game.sim.moves import Refusal
 _SHORTEST_LAUNCH = 4  # units
 
 
-@dataclass(frozen=True, slots=True)
-class Entered:
+class Event(msgspec.Struct, frozen=True):
+    pass
+
+
+class Entered(Event, frozen=True):
     fighter: DrawnFighter
 
 
-@dataclass(frozen=True, slots=True)
-class Left:
+class Left(Event, frozen=True):
     fighter: DrawnFighter
 
 
-@dataclass(frozen=True, slots=True)
-class Spawned:
+class Spawned(Event, frozen=True):
     fighter: DrawnFighter
 
 
-@dataclass(frozen=True, slots=True)
-class WindUp:
+class WindUp(Event, frozen=True):
     """The click. `Attack` follows, unless the fighter is interrupted."""
 
     fighter: DrawnFighter
@@ -39,8 +40,7 @@ class WindUp:
     slot: Slot = Slot.ATTACK
 
 
-@dataclass(frozen=True, slots=True)
-class Attack:
+class Attack(Event, frozen=True):
     """An attack, skill or special leaves a fighter."""
 
     fighter: DrawnFighter
@@ -51,50 +51,42 @@ class Attack:
     slot: Slot = Slot.ATTACK
 
 
-@dataclass(frozen=True, slots=True)
-class Struck:
+class Struck(Event, frozen=True):
     """A blow or an area strikes, whether or not it finds anyone."""
 
     hazard: DrawnHazard
 
 
-@dataclass(frozen=True, slots=True)
-class Landed:
+class Landed(Event, frozen=True):
     """A projectile has hit something, or flown its range."""
 
     hazard: DrawnProjectile
 
 
-@dataclass(frozen=True, slots=True)
-class Guard:
+class Guard(Event, frozen=True):
     fighter: DrawnFighter
 
 
-@dataclass(frozen=True, slots=True)
-class Blocked:
+class Blocked(Event, frozen=True):
     fighter: DrawnFighter
     by: DrawnFighter | None  # the attacker, as in the next two
 
 
-@dataclass(frozen=True, slots=True)
-class Parried:
+class Parried(Event, frozen=True):
     fighter: DrawnFighter
     by: DrawnFighter | None
 
 
-@dataclass(frozen=True, slots=True)
-class Dodged:
+class Dodged(Event, frozen=True):
     fighter: DrawnFighter
     by: DrawnFighter | None
 
 
-@dataclass(frozen=True, slots=True)
-class Stunned:
+class Stunned(Event, frozen=True):
     fighter: DrawnFighter
 
 
-@dataclass(frozen=True, slots=True)
-class Slammed:
+class Slammed(Event, frozen=True):
     """Thrown into a wall, which it reaches at (x, y) in so many seconds."""
 
     fighter: DrawnFighter
@@ -103,8 +95,7 @@ class Slammed:
     seconds: float
 
 
-@dataclass(frozen=True, slots=True)
-class Launched:
+class Launched(Event, frozen=True):
     """Thrown far, in a mode without health."""
 
     fighter: DrawnFighter
@@ -119,30 +110,26 @@ def launch(fighter: DrawnFighter, flight: Leg) -> list[Launched]:
     return [Launched(fighter, math.atan2(dy, dx), distance)] if distance >= _SHORTEST_LAUNCH else []
 
 
-@dataclass(frozen=True, slots=True)
-class Healed:
+class Healed(Event, frozen=True):
     fighter: DrawnFighter
     by: DrawnFighter | None  # None for resting
     amount: int
 
 
-@dataclass(frozen=True, slots=True)
-class Dash:
+class Dash(Event, frozen=True):
     fighter: DrawnFighter
     x: float  # where it will end
     y: float
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(Event, frozen=True):
     fighter: DrawnFighter
     by: DrawnFighter | None  # None for the ring
     damage: int  # 0 on a shield
     cause: Cause = Cause.OTHER
 
 
-@dataclass(frozen=True, slots=True)
-class KnockOut:
+class KnockOut(Event, frozen=True):
     """Follows the `Hit` that caused it, in a mode with health."""
 
     fighter: DrawnFighter
@@ -150,21 +137,18 @@ class KnockOut:
     cause: Cause = Cause.OTHER
 
 
-@dataclass(frozen=True, slots=True)
-class PickedUp:
+class PickedUp(Event, frozen=True):
     fighter: DrawnFighter
     pickup: Pickup
 
 
-@dataclass(frozen=True, slots=True)
-class Sprung:
+class Sprung(Event, frozen=True):
     fighter: DrawnFighter
     x: float  # where it will land
     y: float
 
 
-@dataclass(frozen=True, slots=True)
-class Threw:
+class Threw(Event, frozen=True):
     """What the fighter carried is on its way to `receiver`, or without one to (x, y)."""
 
     fighter: DrawnFighter
@@ -173,8 +157,7 @@ class Threw:
     receiver: DrawnFighter | None
 
 
-@dataclass(frozen=True, slots=True)
-class TileChanged:
+class TileChanged(Event, frozen=True):
     """A prop has broken, exploded or come back, or ground has crumbled. These are the tile's two marks."""
 
     x: float
@@ -183,14 +166,12 @@ class TileChanged:
     after: str
 
 
-@dataclass(frozen=True, slots=True)
-class KegLit:
+class KegLit(Event, frozen=True):
     x: float
     y: float
 
 
-@dataclass(frozen=True, slots=True)
-class Announced:
+class Announced(Event, frozen=True):
     """News of the mode's own, or "sudden-death"."""
 
     what: str
@@ -198,52 +179,18 @@ class Announced:
     number: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class PhaseChanged:
+class PhaseChanged(Event, frozen=True):
     phase: Phase
 
 
-@dataclass(frozen=True, slots=True)
-class Ordered:
+class Ordered(Event, frozen=True):
     """The player's own walk, to this point."""
 
     x: float
     y: float
 
 
-@dataclass(frozen=True, slots=True)
-class Refused:
+class Refused(Event, frozen=True):
     """The player's own order."""
 
     reason: Refusal
-
-
-Event = (
-    Entered
-    | Left
-    | Spawned
-    | WindUp
-    | Attack
-    | Struck
-    | Landed
-    | Guard
-    | Blocked
-    | Parried
-    | Dodged
-    | Stunned
-    | Slammed
-    | Launched
-    | Healed
-    | Dash
-    | Hit
-    | KnockOut
-    | PickedUp
-    | Sprung
-    | Threw
-    | TileChanged
-    | KegLit
-    | Announced
-    | PhaseChanged
-    | Ordered
-    | Refused
-)
