@@ -30,6 +30,7 @@ BoonCounts = Annotated[tuple[Count, ...], Size(len(BOONS))]
 # A party may choose these two in place of the rule set's own. 0 keeps those.
 ScoreLimit = Annotated[int, Range(0, 10_000)]
 TimeLimit = Annotated[int, Range(0, 86_400)]  # seconds
+ModeState = Annotated[tuple[Annotated[int, Range(-(2**48), 2**48)], ...], Size(64)]  # each mode has its own
 KNOCK_TIME, LONGEST_KNOCK = 160, 1000  # ms that a short knock-back takes, and the longest
 MOST_WALL_TILES = 256
 GridTile = tuple[Annotated[int, Range(0, 63)], Annotated[int, Range(0, 63)]]  # column, row
@@ -60,32 +61,36 @@ class Cause(IntEnum):
     FIRE = 7  # of a vent
 
 
+class Timed(Message):
+    """Every fact begins with its instant. The fields of a subclass follow those that it inherits."""
+
+    at: Instant
+
+
+class AboutFighter(Timed):
+    id: FighterId
+
+
 # Each order is answered by exactly one `Answer`, so counting those acknowledges orders.
 
 
 @message(0)
-class Walked(Message):
-    at: Instant
-    id: FighterId
+class Walked(AboutFighter):
     path: Path
 
 
 @message(1)
-class Attacked(Message):
+class Attacked(AboutFighter):
     """With the ray of a version 1 rule set."""
 
-    at: Instant
-    id: FighterId
     angle: Angle
     reach: Steps  # how far the wave went; 0 if there is a wind-up, and `Released` follows
 
 
 @message(20)
-class Used(Message):
+class Used(AboutFighter):
     """An ability begins. Every projectile, blow and area of it follows from this, as a function of time."""
 
-    at: Instant
-    id: FighterId
     slot: Slot
     x: Steps  # where the user expects to be when the wind-up ends
     y: Steps
@@ -95,56 +100,43 @@ class Used(Message):
 
 
 @message(21)
-class Guarded(Message):
-    at: Instant
-    id: FighterId
+class Guarded(AboutFighter):
     angle: Angle
     until: Instant
 
 
 @message(2)
-class Dashed(Message):
-    at: Instant
-    id: FighterId
+class Dashed(AboutFighter):
     x: Steps
     y: Steps
 
 
 @message(42)
-class Threw(Message):
+class Threw(AboutFighter):
     """A fighter lets go of what it carries. What becomes of that is up to the mode."""
 
-    at: Instant
-    id: FighterId
     x: Steps  # where it comes down, unless it is caught
     y: Steps
     receiver: FighterId  # NOBODY unless it is a pass
 
 
 @message(3)
-class Acknowledged(Message):
+class Acknowledged(AboutFighter):
     """An order that was refused, or whose effect is a fact of its own."""
-
-    at: Instant
-    id: FighterId
 
 
 @message(4)
-class Released(Message):
+class Released(AboutFighter):
     """An attack leaves, after its wind-up."""
 
-    at: Instant
-    id: FighterId
     angle: Angle
     reach: Steps
 
 
 @message(5)
-class Hurt(Message):
+class Hurt(AboutFighter):
     """A fighter has taken damage, and still stands."""
 
-    at: Instant
-    id: FighterId
     by: FighterId  # NOBODY for the ring
     hp: Annotated[int, Range(1, MOST_HEALTH)]  # what is left
     cause: Cause = Cause.OTHER
@@ -152,86 +144,68 @@ class Hurt(Message):
 
 
 @message(17)
-class KnockedOut(Message):
-    at: Instant
-    id: FighterId
+class KnockedOut(AboutFighter):
     by: FighterId  # NOBODY for the ring, or for leaving
     cause: Cause = Cause.OTHER
 
 
 @message(18)
-class Absorbed(Message):
+class Absorbed(AboutFighter):
     """An effect, such as a shield, has taken a hit and ended."""
 
-    at: Instant
-    id: FighterId
     by: FighterId
     effect: EffectName
 
 
 @message(22)
-class Blocked(Message):
-    at: Instant
-    id: FighterId
+class Blocked(AboutFighter):
     by: FighterId
     damage: Health  # which wears the guard down
 
 
 @message(23)
-class Parried(Message):
-    at: Instant
-    id: FighterId
+class Parried(AboutFighter):
     by: FighterId
 
 
 @message(24)
-class Dodged(Message):
-    at: Instant
-    id: FighterId
+class Dodged(AboutFighter):
     by: FighterId
 
 
 @message(25)
-class Healed(Message):
-    at: Instant
-    id: FighterId
+class Healed(AboutFighter):
     by: FighterId  # NOBODY for resting
     hp: Annotated[int, Range(1, MOST_HEALTH)]
     percent: Percent = 0
 
 
 @message(26)
-class Affected(Message):
+class Affected(AboutFighter):
     """A timed effect begins, such as a stun or a slow. With an `until` of 0, it ends instead."""
 
-    at: Instant
-    id: FighterId
     effect: EffectName
     until: Instant
 
 
 @message(27)
-class Diverted(Message):
+class Diverted(AboutFighter):
     """A wall has risen across a fighter's way."""
 
-    at: Instant
-    id: FighterId
     path: Path  # what is left of the walk
 
 
 @message(28)
-class HazardEnded(Message):
+class HazardEnded(Timed):
     """A projectile has hit something. One that flies its whole range needs no fact."""
 
-    at: Instant
     hazard: Count
 
 
 @message(29)
-class HazardSet(Message):
+class HazardSet(Timed):
     """A projectile that has been deflected, or any hazard in a keyframe. See `Hazard` for the fields."""
 
-    at: Instant
     hazard: Count
     owner: FighterId
     character: CharacterIndex
@@ -248,63 +222,54 @@ class HazardSet(Message):
 
 
 @message(30)
-class WallsSet(Message):
+class WallsSet(Timed):
     """All the walls that abilities have raised and that stand now."""
 
-    at: Instant
     tiles: Annotated[tuple[tuple[Count, Count], ...], Size(MOST_WALL_TILES)]
 
 
 @message(33)
-class TilesChanged(Message):
+class TilesChanged(Timed):
     """Props have broken or come back, or ground has crumbled."""
 
-    at: Instant
     mark: Annotated[str, Size(1)]  # what they are now; empty for what the arena's file has
     tiles: Annotated[tuple[GridTile, ...], Size(arena_file.LARGEST**2)]
 
 
 @message(34)
-class KegLit(Message):
-    at: Instant
+class KegLit(Timed):
     tile: GridTile
     until: Instant  # when it explodes
 
 
 @message(35)
-class Sprung(Message):
+class Sprung(AboutFighter):
     """A spring pad throws a fighter to this place."""
 
-    at: Instant
-    id: FighterId
     x: Steps
     y: Steps
 
 
 @message(36)
-class Announced(Message):
+class Announced(Timed):
     """Something has happened that only the mode can name, such as a scroll being taken."""
 
-    at: Instant
     what: Annotated[str, Size(24)]
     by: FighterId = 0
     number: Count = 0
 
 
 @message(37)
-class SuddenDeath(Message):
+class SuddenDeath(Timed):
     """Time ran out on a tie, and the first side to lead wins."""
 
-    at: Instant
     until: Instant
 
 
 @message(31)
-class Tallied(Message):
+class Tallied(AboutFighter):
     """How a fighter fought, for the results."""
 
-    at: Instant
-    id: FighterId
     damage: Count = 0
     taken: Count = 0
     attacks: Count = 0  # abilities used that can do harm
@@ -316,9 +281,7 @@ class Tallied(Message):
 
 
 @message(6)
-class KnockedBack(Message):
-    at: Instant
-    id: FighterId
+class KnockedBack(AboutFighter):
     x: Steps
     y: Steps
     path: Path  # the walk that goes on afterwards
@@ -327,25 +290,19 @@ class KnockedBack(Message):
 
 
 @message(7)
-class Spawned(Message):
-    at: Instant
-    id: FighterId
+class Spawned(AboutFighter):
     x: Steps
     y: Steps
     character: CharacterIndex = 0
 
 
 @message(8)
-class PickedUp(Message):
-    at: Instant
-    id: FighterId
+class PickedUp(AboutFighter):
     spot: Annotated[int, Range(0, MOST_PICKUPS - 1)]
 
 
 @message(9)
-class Entered(Message):
-    at: Instant
-    id: FighterId
+class Entered(AboutFighter):
     name: Annotated[str, Size(32, 1)]
     look: Look
     colour: Colour
@@ -353,11 +310,9 @@ class Entered(Message):
 
 
 @message(44)
-class Summoned(Message):
+class Summoned(AboutFighter):
     """An enemy of a cooperative mode appears. It is a fighter, but no contestant, and has one life."""
 
-    at: Instant
-    id: FighterId
     character: CharacterIndex
     health: Annotated[int, Range(1, MOST_HEALTH)]
     boons: BoonCounts
@@ -366,30 +321,23 @@ class Summoned(Message):
 
 
 @message(45)
-class BoonsSet(Message):
-    at: Instant
-    id: FighterId
+class BoonsSet(AboutFighter):
     boons: BoonCounts
 
 
 @message(32)
-class Restyled(Message):
-    at: Instant
-    id: FighterId
+class Restyled(AboutFighter):
     name: Annotated[str, Size(32, 1)]
     colour: Colour
 
 
 @message(10)
-class Left(Message):
-    at: Instant
-    id: FighterId
+class Left(AboutFighter):
+    pass
 
 
 @message(11)
-class StatsSet(Message):
-    at: Instant
-    id: FighterId
+class StatsSet(AboutFighter):
     team: Team
     kills: Count
     deaths: Count
@@ -399,17 +347,14 @@ class StatsSet(Message):
 
 
 @message(12)
-class PingMeasured(Message):
-    at: Instant
-    id: FighterId
+class PingMeasured(AboutFighter):
     ping: Ping
 
 
 @message(13)
-class MatchStarted(Message):
+class MatchStarted(Timed):
     """Fighters stay in the room, but are down and have no score."""
 
-    at: Instant
     rules: RulesText
     arena: Annotated[str, Size(arena_file.LONGEST_TEXT)]
     characters: RulesText = ""  # the server's built-in ones
@@ -418,8 +363,7 @@ class MatchStarted(Message):
 
 
 @message(14)
-class PhaseChanged(Message):
-    at: Instant
+class PhaseChanged(Timed):
     phase: Phase
     until: Instant  # 0 for no limit
     winner: FighterId  # a team's number in modes with teams; NOBODY for a draw or no result yet
@@ -427,18 +371,14 @@ class PhaseChanged(Message):
 
 
 @message(15)
-class PickupsSet(Message):
-    at: Instant
+class PickupsSet(Timed):
     back: Annotated[tuple[Instant, ...], Size(MOST_PICKUPS)]  # when each is there again
 
 
 @message(19)
-class ModeSet(Message):
-    at: Instant
+class ModeSet(Timed):
     team_scores: Annotated[tuple[Count, ...], Size(2, 2)]
-    state: Annotated[
-        tuple[Annotated[int, Range(-(2**48), 2**48)], ...], Size(64)
-    ]  # what it means is up to the mode
+    state: ModeState
 
 
 @message(0)
@@ -458,11 +398,9 @@ class EffectSpan(Message):
 
 
 @message(16)
-class BodySet(Message):
+class BodySet(AboutFighter):
     """The state of a fighter's body, for someone who has not seen how it came about."""
 
-    at: Instant
-    id: FighterId
     hp: Health
     aim: Angle
     ping: Ping
