@@ -2,8 +2,9 @@
 
 import math
 import random
-from typing import Self
+from typing import Self, get_args
 
+from game import messages
 from game.client.connection import ChatLine, Connection
 from game.client.dialling import Dialling
 from game.client.identity import identity_for
@@ -14,26 +15,7 @@ from game.client.netcode.timeline import Timeline
 from game.client.party import Party
 from game.common.files import FileError
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
-from game.messages import (
-    Join,
-    Joined,
-    Keyframe,
-    ListRooms,
-    Login,
-    Notice,
-    Orders,
-    Pace,
-    Pause,
-    Redirect,
-    RoomInfo,
-    Rooms,
-    Said,
-    Say,
-    Siblings,
-    Snapshot,
-    Timing,
-    Unseated,
-)
+from game.messages import Join, Keyframe, Orders, Redirect, RoomInfo, Snapshot
 from game.messages.party import Ballot, Candidate, ChangeSelf, PartyState, Seated
 from game.sim.combat.lag_compensation import LONGEST_BATCH
 from game.sim.orders import Order
@@ -107,24 +89,14 @@ class NativeConnection(Connection):
         self._redirects = 0
         self._sibling: Redirect | None = None
         net.add_listener(Connected, self._log_in)
-        net.add_listener(Unseated, self._on_unseated)
-        net.add_listener(Seated, self._on_seated)
-        net.add_listener(PartyState, self._on_party_state)
-        net.add_listener(Ballot, self._on_ballot)
-        net.add_listener(Redirect, self._on_redirect)
-        net.add_listener(Siblings, self._on_siblings)
-        net.add_listener(Rooms, self._on_rooms)
-        net.add_listener(Timing, self._on_timing)
-        net.add_listener(Pace, self._on_pace)
-        net.add_listener(Joined, self._on_joined)
         net.add_listener(Keyframe, self._on_keyframe)
         net.add_listener(Snapshot, self._on_snapshot)
-        net.add_listener(Said, self._on_said)
-        net.add_listener(Notice, self._on_notice)
+        for kind in set(get_args(messages.FromServer)) - {Keyframe, Snapshot}:
+            net.add_listener(kind, self._on_message)
         self._call(*self._first)
 
     def list_rooms(self) -> None:
-        self._ask(ListRooms())
+        self._ask(messages.ListRooms())
 
     def join(self, request: Join) -> None:
         if self._invite:
@@ -148,10 +120,10 @@ class NativeConnection(Connection):
         return type(self)(net, address, self._password, None, self._secret, expected=fingerprint)
 
     def say(self, text: str, team: bool) -> None:
-        self._ask(Say(text, team))
+        self._ask(messages.Say(text, team))
 
     def pause(self, paused: bool) -> None:
-        self._ask(Pause(paused))
+        self._ask(messages.Pause(paused))
 
     def ask_for_fighter(self) -> None:
         """As a watcher in a party."""
@@ -197,7 +169,7 @@ class NativeConnection(Connection):
             if not self._redirects:
                 self._first = self.address, *self._first[1:]
             identity = identity_for(self._secret, self.net.server_credential)
-            login = Login(self._password, identity, self._invite.secret if self._invite else b"")
+            login = messages.Login(self._password, identity, self._invite.secret if self._invite else b"")
             waiting, self._after_login = self._after_login, None
             for message in (login, *waiting):
                 self.net.send(message)
@@ -246,10 +218,6 @@ class NativeConnection(Connection):
         else:
             self._give_up("The server sent you on to another, but not to your room")
 
-    def _on_siblings(self, message: Siblings) -> None:
-        # At random, so that a lost server's players do not all fall on one other.
-        self._sibling = self._as_seen_from_here(random.choice(message.servers)) if message.servers else None
-
     def _as_seen_from_here(self, server: Redirect) -> Redirect | None:
         """A server's loopback is its own machine, and never this one."""
         try:
@@ -278,43 +246,46 @@ class NativeConnection(Connection):
     def _send_orders(self, message: Orders) -> None:
         self.net.send(message)
 
-    def _on_rooms(self, message: Rooms) -> None:
-        self.server_name, self.hosted = clean(message.server, ROOM_LIMIT), message.hosted
-        self.rooms = [
-            RoomInfo(clean(r.name), clean(r.mode), clean(r.arena), r.players, r.size) for r in message.rooms
-        ]
-
-    def _on_timing(self, message: Timing) -> None:
-        self._epoch, self.paused = message.epoch, message.paused
-
-    def _on_pace(self, message: Pace) -> None:
-        self._timeline.batch, self.world.hit_delay = message.batch, message.hit_delay
-
-    def _on_joined(self, message: Joined) -> None:
-        if self.room:
-            self._give_up("The server gave you a second seat")
-            return
-        self._request = None
-        self.room = clean(message.room, ROOM_LIMIT) or "?"
-        self.world.my_id = message.id
-        self.most_rewind = message.most_rewind
-
-    def _on_unseated(self, message: Unseated) -> None:
-        self._new_fighter = NOBODY
-        self.world.give_up_fighter()
-
-    def _on_seated(self, message: Seated) -> None:
-        if not self.world.my_id:
-            self._new_fighter = message.id
-
-    def _on_party_state(self, state: PartyState) -> None:
-        if self.party:
-            self.party.take_state(state)
-        else:
-            self.party = Party(self, state)
-
-    def _on_ballot(self, ballot: Ballot) -> None:
-        self.candidates = tuple(Candidate(clean(c.mode), clean(c.arena), c.votes) for c in ballot.candidates)
+    def _on_message(self, message: messages.FromServer) -> None:
+        """All but the snapshots. No text is taken from a server without being cleaned."""
+        match message:
+            case messages.Rooms(server, rooms, hosted):
+                self.server_name, self.hosted = clean(server, ROOM_LIMIT), hosted
+                self.rooms = [
+                    RoomInfo(clean(r.name), clean(r.mode), clean(r.arena), r.players, r.size) for r in rooms
+                ]
+            case Redirect():
+                self._on_redirect(message)
+            case messages.Siblings(servers):
+                # At random, so that a lost server's players do not all fall on one other.
+                self._sibling = self._as_seen_from_here(random.choice(servers)) if servers else None
+            case messages.Timing():
+                self._epoch, self.paused = message.epoch, message.paused
+            case messages.Pace():
+                self._timeline.batch, self.world.hit_delay = message.batch, message.hit_delay
+            case messages.Joined() if self.room:
+                self._give_up("The server gave you a second seat")
+            case messages.Joined():
+                self._request = None
+                self.room = clean(message.room, ROOM_LIMIT) or "?"
+                self.world.my_id = message.id
+                self.most_rewind = message.most_rewind
+            case messages.Unseated():
+                self._new_fighter = NOBODY
+                self.world.give_up_fighter()
+            case Seated() if not self.world.my_id:
+                self._new_fighter = message.id
+            case PartyState() if self.party:
+                self.party.take_state(message)
+            case PartyState():
+                self.party = Party(self, message)
+            case Ballot(candidates):
+                self.candidates = tuple(Candidate(clean(c.mode), clean(c.arena), c.votes) for c in candidates)
+            case messages.Said():
+                name = clean(message.name, NAME_LIMIT) or "?"
+                self.lines.append(ChatLine(name, clean(message.text), message.team, message.speaker))
+            case messages.Notice(text):
+                self.lines.append(ChatLine("", clean(text)))
 
     def _on_keyframe(self, keyframe: Keyframe) -> None:
         # A datagram can overtake `Joined`. A keyframe that is not taken will be repeated.
@@ -332,10 +303,3 @@ class NativeConnection(Connection):
             if self._orders.count_answers(news, self.world.my_id) and self._timeline.batch >= LONGEST_BATCH:
                 self.net.vouch_for_link()
             self.world.feed(news)
-
-    def _on_said(self, message: Said) -> None:
-        name = clean(message.name, NAME_LIMIT) or "?"
-        self.lines.append(ChatLine(name, clean(message.text), message.team, message.speaker))
-
-    def _on_notice(self, message: Notice) -> None:
-        self.lines.append(ChatLine("", clean(message.text)))
