@@ -62,6 +62,18 @@ def test_the_hud_tells_of_the_wave_the_boss_a_fallen_friend_and_the_result(tmp_p
     assert {"You reached wave 5", "Boss slayer"} <= set(harness.words())
 
 
+def test_a_revival_is_told_to_both_and_the_fallen_keep_their_own_column(tmp_path):
+    table = table_for(tmp_path, "revive_time = 5\nwave_size = 0.1")
+    ann, bo = HudHarness(table), HudHarness(table, "Bo")
+    table.run(3.2)
+    table.place((ann.player, 0, 0), (bo.player, 1, 0))
+    strike_down(table.room.match, table.world.fighters[ann.world.my_id])
+    ann.hud.following = bo.world.my_id
+    table.run(0.7)
+    assert "You are being revived" in ann.words() and "Down" not in ann.words()
+    assert "Reviving Ann: stay in the ring" in bo.words()
+
+
 def test_the_profile_keeps_the_best_wave_and_an_old_one_keeps_its_counts(tmp_path):
     path = Profile().path
     path.parent.mkdir(parents=True, exist_ok=True)

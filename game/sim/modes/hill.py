@@ -57,7 +57,7 @@ class Hill(Mode):
     score_heading = N_("Points")
     feats = (
         Feat("seconds_at_shrine", N_("Longest at the shrine"), "shrine-icon"),
-        Feat("evictions", N_("Most driven off"), "kick"),
+        Feat("evictions", N_("Most rivals driven off"), "kick"),
     )
 
     @classmethod

@@ -10,6 +10,7 @@ from game.client import events
 from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
+from game.view.art import enemies
 from game.view.hud import blame, minimap, sides
 from game.view.hud.cards import BODY, HEADING, LEAD, MARGIN, NUMBER, SMALL, Card, Gui, Looks, pill
 from game.view.input.bindings import Action, Bindings
@@ -25,6 +26,7 @@ class _Killer(NamedTuple):
     name: str
     looks: Looks | None = None
     move: blame.Move = blame.Move()
+    figure: str = ""  # an enemy's, in place of looks
 
 
 class KnockOutCard:
@@ -57,9 +59,11 @@ class KnockOutCard:
         for event in self._world.events:
             if isinstance(event, events.KnockOut) and event.fighter is me:
                 move = blame.fatal_move(event, self._world.arena)
-                if event.by:
-                    looks = None if event.by.npc else sides.looks(event.by)
-                    self._killer = _Killer(fighter_name(event.by), looks, move)
+                if event.by and event.by.npc:
+                    figure = enemies.figure_of(event.by.state.character)
+                    self._killer = _Killer(fighter_name(event.by), None, move, figure)
+                elif event.by:
+                    self._killer = _Killer(fighter_name(event.by), sides.looks(event.by), move)
                 elif move.culprit:
                     self._killer = _Killer(move.culprit, move=move)
                 elif blame.is_the_ring(event, has_ring):
@@ -104,8 +108,8 @@ class KnockOutCard:
         self.button = None if waiting else rect
 
 
-def _paint_killer(gui: Gui, name: str, looks: Looks | None, move: blame.Move) -> Card:
-    label, left = _("Knocked out by"), 78 if looks else 20
+def _paint_killer(gui: Gui, name: str, looks: Looks | None, move: blame.Move, figure: str) -> Card:
+    label, left = _("Knocked out by"), 78 if looks or figure else 20
     width = min(_WIDTH, left + max(gui.measure(name, NUMBER), gui.measure(label, BODY)) + 22)
     width, height = (_WIDTH, 76 + _MOVE_HEIGHT) if move.name else (width, 76)
     card = gui.blank(width, height)
@@ -117,6 +121,8 @@ def _paint_killer(gui: Gui, name: str, looks: Looks | None, move: blame.Move) ->
         card.write(move.answer, (50, 103), SMALL, room=width - 60)
     if looks:
         card.portrait(looks, (40, 72), 72)
+    elif figure:
+        card.place(enemies.portrait(figure, round(56 * gui.scale)), (40, 43))
     card.write(label, (left, 29), BODY, palette.MUTED)
     card.write(name, (left, 52), NUMBER, room=width - left - 12)
     return card

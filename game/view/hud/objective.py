@@ -71,6 +71,8 @@ class ObjectiveHud:
         # Squarer than an ellipse, on which a slanting arrow would lie in the fight and pass for a pickup.
         reach = ((math.cos(angle) / across) ** 4 + (math.sin(angle) / down) ** 4) ** -0.25
         places = [offset(middle, angle, reach - row * _ARROW_SIDE * 0.8) for row in range(3)]
+        right, bottom = (length + _ARROW_SIDE / 2 for length in self._view.corner)
+        places = [(max(x, right) if y < bottom else x, y) for x, y in places]
         free = (place for place in places if all(math.dist(place, old) > _ARROW_SIDE * 0.7 for old in taken))
         degrees = round(math.degrees(angle) / _TURN_STEP) * _TURN_STEP
         gui.lay(gui.card(_paint_arrow, degrees, pointer.colour, pointer.icon), place := next(free, places[0]))

@@ -23,6 +23,7 @@ _WAVE, _WINDS, _GAP = 78, 58, 3
 _MIDDLE, _HEIGHT = score_bar.WIDTH - _WAVE - _WINDS - 2 * _GAP, score_bar.HEIGHT
 _COLUMN, _ROW, _BOON = 140, 24, 28  # the left column's width, a friend's height and a boon's side
 _BOON_ROW, _BOON_LIST = 32, 200
+CORNER = MARGIN + _COLUMN, 2 * MARGIN + minimap.HEIGHT + (FULL_PARTY - 1) * (_ROW + 2) + 3 * _BOON
 _BAR_STEPS = 100
 _HURRY = 60  # seconds before the time limit from which it is shown
 _INTRODUCTION = 8000  # ms from an enemy's first appearance
@@ -34,6 +35,7 @@ def lay_out(gui: Gui, world: ClientWorld, mode: Waves, subject: DrawnFighter | N
         return
     lay_bar(gui, world, mode)
     progress = mode.progress
+    subject = world.me or subject  # a fallen player's camera follows a friend, but the column stays their own
     top = _lay_party(gui, world, subject)
     if subject and subject.state.boons:
         gui.lay(gui.card(_paint_boons, subject.state.boons), (MARGIN, top), "topleft")
@@ -44,6 +46,7 @@ def lay_out(gui: Gui, world: ClientWorld, mode: Waves, subject: DrawnFighter | N
             lay_hint(gui, _("Waiting for the others to choose"), palette.MUTED)
     elif world.phase is Phase.FIGHT:
         _lay_introduction(gui, world, mode)
+        _lay_revival(gui, world)
 
 
 def lay_bar(gui: Gui, world: ClientWorld, mode: Waves) -> None:
@@ -102,6 +105,27 @@ def _lay_party(gui: Gui, world: ClientWorld, subject: DrawnFighter | None) -> fl
         )
         top += _ROW + 2
     return top
+
+
+def _lay_revival(gui: Gui, world: ClientWorld) -> None:
+    """The ring on the ground is often hidden by the fight round it."""
+    if not (me := world.me):
+        return
+    for marker in world.markers:
+        if (
+            marker.kind != "fallen"
+            or not marker.progress
+            or not (friend := world.fighters.get(marker.holder))
+        ):
+            continue
+        if friend is me:
+            lay_hint(gui, _("You are being revived"), palette.GREEN)
+            return
+        if me.alive and math.dist((me.x, me.y), (marker.x, marker.y)) <= marker.radius:
+            lay_hint(
+                gui, _("Reviving {name}: stay in the ring").format(name=fighter_name(friend)), palette.GREEN
+            )
+            return
 
 
 def _lay_introduction(gui: Gui, world: ClientWorld, mode: Waves) -> None:

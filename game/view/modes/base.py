@@ -37,6 +37,8 @@ class Pointer(NamedTuple):
 
 
 class ModeView:
+    corner: Point = 0, 0  # the size of the top left corner that its cards fill, and arrows keep out of
+
     def __init__(self, world: ClientWorld, bindings: Bindings | None = None) -> None:
         self.world = world
         self.bindings = bindings  # for naming keys; the world view and a replay have none

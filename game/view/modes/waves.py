@@ -33,6 +33,7 @@ _OFFERED = "boon-"  # begins the kind of an offering's marker, which is also its
 
 
 class WavesView(ModeView):
+    corner = waves_cards.CORNER
     _chosen_since: tuple[Marker, float] | None = None  # the offering that the player stands on
 
     @property
@@ -92,8 +93,8 @@ class WavesView(ModeView):
 
     def lay_beside_board(self, gui: Gui, subject: DrawnFighter | None, top_left: Point) -> None:
         waves_cards.lay_bar(gui, self.world, self._mode)
-        if subject and any(subject.state.boons):
-            waves_cards.lay_boon_list(gui, subject.state.boons, top_left)
+        if fighter := self.world.me or subject:
+            waves_cards.lay_boon_list(gui, fighter.state.boons, top_left)
 
     def banner(self, news: events.Announced) -> Banner | None:
         name, is_me = fighter_name(news.by) if news.by else "", news.by is self.world.me
@@ -112,6 +113,8 @@ class WavesView(ModeView):
                 return Banner(_("{name} is enraged!").format(name=name), palette.RED)
             case "boss-down":
                 return Banner(_("{name} is defeated!").format(name=name), palette.GOLD, loud=True)
+            case "friend-down" if not is_me and not (self.world.me and self.world.me.alive):
+                return Banner(_("{name} is down").format(name=name), palette.ORANGE)
             case "friend-down" if not is_me:
                 return Banner(_("{name} is down! Stand by them").format(name=name), palette.ORANGE)
             case "revived" if helper := self.world.fighters.get(news.number):
