@@ -85,15 +85,16 @@ class Collisions:
 
     def _strike_blow(self, hazard: Hazard, seen: int) -> None:
         world, now = self._world, self._referee.now
-        origin = x, y = world.fighters[hazard.owner].position(now)
+        origin = x, y = self._impacts.unseen_moves.as_drawn(world.fighters[hazard.owner], now).position(now)
         arena = world.arena_at(seen)
         targets = [
-            (math.dist(origin, there), fighter.id, fighter, there)
+            (not hazard.reaches(origin, there), math.dist(origin, there), fighter.id, fighter, there)
             for fighter, there in self._near(origin, hazard.part.range, seen)
             if fighter.side != hazard.side and hazard.reaches(origin, there, BLOW_MARGIN if seen < now else 0)
             if hazard.piercing or arena.sight(x, y, there[0] - x, there[1] - y) == 1
         ]
-        for _, _, victim, there in sorted(targets)[: 1 if hazard.part.grab else None]:
+        # A grab takes the nearest, but nobody whom only the margin brings in, if there is another.
+        for *_, victim, there in sorted(targets)[: 1 if hazard.part.grab else None]:
             way = hazard.way if hazard.part.grab else direction(origin, there, hazard.way)
             self._meet(Contact(hazard, victim, way, now, seen))
         struck = [
@@ -116,7 +117,7 @@ class Collisions:
             self._last_area[fighter.id] = strike
             if fighter.side == hazard.side:
                 self._impacts.heal(fighter, hazard.owner, part.heal)
-            elif part.is_harmful:
+            elif part.is_harmful and not self._impacts.unseen_moves.was_seen_to_miss(hazard, fighter, now):
                 self._meet(Contact(hazard, fighter, hazard.outward(there), now, now))
         if part.damage:
             near = props_near(self._world.arena, hazard.far_end, extent + RADIUS)
@@ -160,10 +161,13 @@ class Collisions:
         ]
         for time, id in sorted(hazard.first_touches(targets, since, now)):
             returning = hazard.is_returning(time)
-            if (id, returning) not in met and not self._stops_at_cover(hazard, since, time):
-                met.add((id, returning))
-                if self._touch(hazard, world.fighters[id], time, returning):
-                    return
+            if (id, returning) in met or self._stops_at_cover(hazard, since, time):
+                continue
+            met.add((id, returning))
+            if self._impacts.unseen_moves.was_seen_to_miss(hazard, victim := world.fighters[id], time):
+                continue
+            if self._touch(hazard, victim, time, returning):
+                return
         if stop := self._stops_at_cover(hazard, since, now):
             self._referee.record(facts.HazardEnded(now, hazard.id))
             del self._flying[hazard]
@@ -233,6 +237,8 @@ class Collisions:
     def _land(self, contact: Contact) -> None:
         hazard, victim, owner = contact.hazard, contact.victim, contact.hazard.owner
         centre = hazard.far_end if type(hazard.part) is Area else None
+        if type(hazard.part) is Arc:
+            self._impacts.unseen_moves.note(victim, self._referee.now)
         self._impacts.land(victim, owner, hazard.part, hazard.cause, contact.way, centre)
         if not hazard.deflected and self._last_landed.get(owner, -1) < hazard.cast:
             self._last_landed[owner] = hazard.cast

@@ -9,6 +9,7 @@ from game.sim import facts, motion
 from game.sim.combat import guard, unseen_stuns
 from game.sim.combat.characters import Impact
 from game.sim.combat.damage import damage
+from game.sim.combat.unseen_moves import UnseenMoves
 from game.sim.facts import KNOCK_TIME, Cause
 from game.sim.fighter import Fighter, to_percent
 from game.sim.motion import Gait
@@ -37,6 +38,7 @@ class Impacts:
     def __init__(self, referee: "Referee") -> None:
         self.tallies: defaultdict[int, Counter[str]] = defaultdict(Counter)  # the fields of `Tallied`, by id
         self._throw_limits: dict[int, tuple[int, TokenBucket]] = {}  # by id, with the life that each is for
+        self.unseen_moves = UnseenMoves()
         self._referee = referee
         self._world = referee.world
 
@@ -102,6 +104,7 @@ class Impacts:
         """False if the victim has been stunned too lately, which is what rules out a chain of stuns."""
         now = self._referee.now
         if takes_hold := bool(victim.hp) and not (victim.is_boss or victim.is_under("steady", now)):
+            self.unseen_moves.note(victim, now)
             self._referee.record(facts.Affected(now, victim.id, "stun", now + duration))
             unseen_stuns.honour_parry(self._referee, victim)
         return takes_hold

@@ -96,3 +96,33 @@ def test_a_dash_that_is_cooling_down_spares_nobody_who_is_stunned():
     dojo.dash(target, -5, 0)
     dojo.wait(600)
     assert dojo.seen(facts.Hurt)
+
+
+@pytest.mark.parametrize("character", ["thrower", "lobber"])
+@pytest.mark.parametrize(("lag", "speed", "is_hurt"), [(0, 1, True), (350, 1, False), (350, 0, True)])
+def test_a_sidestep_counts_though_a_stun_on_its_way_has_stopped_it(character, lag, speed, is_hurt):
+    area = '{ kind = "area", range = 1.5, radius = 0.6, delay = 0.1, damage = 10 }'
+    dojo = Dojo(f"{RULES}character.lobber.attack = {{ wind_up = 0.15, parts = [{area}] }}")
+    attacker, target = dojo.enter_as(**{character: (0, 0)}, master=(1.5, 0))
+    target.lag = lag
+    dojo.wait(1000)
+    dojo.attack(attacker, 1.5, 0)
+    dojo.walk(target, (1.5, 5 * speed))
+    dojo.wait(30)
+    dojo.match.impacts.stun(target, 900)
+    dojo.wait(800)
+    assert bool(dojo.seen(facts.Hurt)) == is_hurt
+
+
+@pytest.mark.parametrize(("lag", "lands"), [(0, False), (LONGEST_HIT_DELAY, True)])
+def test_a_blow_is_struck_from_where_its_striker_was_drawn(lag, lands):
+    shove = '{ wind_up = 0, parts = [{ kind = "arc", damage = 1, push = 6 }] }'
+    dojo = Dojo(f"{RULES}character.shover.attack = {shove}")
+    striker, shover = dojo.enter_as(striker=(0, 0), shover=(1, 0))
+    striker.lag = lag
+    dojo.wait(1000)
+    dojo.attack(shover, -5, 0)
+    dojo.wait(lag)
+    dojo.attack(striker, 5, 0)
+    dojo.wait(600)
+    assert dojo.seen(facts.KnockedBack) and (shover.hp < shover.character.health) == lands
