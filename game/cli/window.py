@@ -4,13 +4,12 @@ pygame and the view are imported only when one of them runs.
 """
 
 import argparse
-import contextlib
 import gc
 import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +19,7 @@ from game.cli.lesson import add_lesson_options, lesson_from
 from game.cli.options import Commands, add_match_options, match_arguments, whole_number
 from game.common.choices import LANGUAGES, LARGEST_WINDOW, SMALLEST_WINDOW, WIRES
 from game.common.files import FileError, read_text, suggest
-from game.common.signals import termination_signals
+from game.common.signals import handling, termination_signals
 from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import check_password
 from game.server.operations.config import Config
@@ -252,7 +251,8 @@ def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
         app = App(options.size, options.language, unseen=bool(options.frames))
     except NoDisplay as error:
         raise SystemExit(f"No window can be opened ({error}); `brawl serve` needs none.") from None
-    with _quitting_on_signals(app), app:
+    # A signal ends the loop between two frames, so that nothing is left half sent or half saved.
+    with handling([signal.SIGINT, *termination_signals()], lambda *_: app.quit()), app:
         open_title(app)
         begin(app)
         app.run(options.frames)
@@ -263,17 +263,3 @@ def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
                 raise FileError(options.screenshot, f"cannot be written ({error})") from error
         if app.top.failure:
             raise app.top.failure
-
-
-@contextlib.contextmanager
-def _quitting_on_signals(app: "App") -> Iterator[None]:
-    """The loop ends between two frames, so that nothing is left half sent or half saved."""
-    before = {
-        number: signal.signal(number, lambda *_: app.quit())
-        for number in (signal.SIGINT, *termination_signals())
-    }
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler or signal.SIG_DFL)

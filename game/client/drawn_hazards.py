@@ -4,12 +4,9 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from game.sim.combat import hazards
 from game.sim.combat.characters import Movement
 from game.sim.combat.hazards import Hazard
 from game.sim.units import Point, radians
-
-LINGER = hazards.LINGER
 
 
 class Relation(StrEnum):

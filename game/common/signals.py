@@ -4,7 +4,7 @@ import contextlib
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 TERMINATION_SIGNALS = tuple(
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)
@@ -17,12 +17,19 @@ def termination_signals() -> list[signal.Signals]:
 
 
 @contextlib.contextmanager
-def exit_on_termination() -> Iterator[None]:
-    """A termination signal unwinds the program as Ctrl-C does, so that its connections say goodbye."""
-    numbers = termination_signals() if threading.current_thread() is threading.main_thread() else []
-    before = {number: signal.signal(number, lambda caught, _: sys.exit(128 + caught)) for number in numbers}
+def handling(numbers: Iterable[signal.Signals], handler: Callable[[int, object], object]) -> Iterator[None]:
+    """Puts the old handlers back afterwards. Only the main thread has any."""
+    numbers = numbers if threading.current_thread() is threading.main_thread() else ()
+    before = {number: signal.signal(number, handler) for number in numbers}
     try:
         yield
     finally:
-        for number, handler in before.items():
-            signal.signal(number, handler or signal.SIG_DFL)
+        for number, old in before.items():
+            signal.signal(number, old or signal.SIG_DFL)
+
+
+@contextlib.contextmanager
+def exit_on_termination() -> Iterator[None]:
+    """A termination signal unwinds the program as Ctrl-C does, so that its connections say goodbye."""
+    with handling(termination_signals(), lambda caught, _: sys.exit(128 + caught)):
+        yield

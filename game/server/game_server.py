@@ -21,7 +21,7 @@ from game.server.rooms.chat import ADDRESS_CHAT_BURST, ADDRESS_CHAT_PER_SECOND, 
 from game.server.rooms.public_room import PublicRoom
 from game.server.rooms.registry import RoomRegistry
 from game.server.rooms.room import Room
-from game.server.rooms.seat import Seat
+from game.server.rooms.seat import Seat, tell
 from net import Failure, Handler, Peer, ProtocolError, Reason
 from net.security.rate_limits import TokenBuckets
 
@@ -180,10 +180,7 @@ class GameServer(Handler):
 
     def broadcast(self, message: messages.Notice | messages.Siblings) -> int:
         """Send a message to every seated client. Returns how many there are."""
-        payload, seats = messages.WIRE.codec.encode(message), self.registry.seats
-        for seat in seats:
-            seat.peer.send_encoded(payload, reliable=True)
-        return len(seats)
+        return tell(self.registry.seats, message)
 
     def _welcome(self, seat: Seat) -> None:
         client = self.admission.clients[seat.peer]

@@ -8,7 +8,7 @@ import itertools
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from game.common.text import distinct
 from game.sim import facts, motion
@@ -54,14 +54,9 @@ class Roster:
         """With `like`, the newcomer takes up that absent fighter's team and wounds, but not its score."""
         id = self._new_id()
         self._on_team_since[id] = next(self._tickets)
-        who: dict[str, Any] = {"id": id, "name": name, "look": look, "colour": colour, "bot": bot}
-        if like:
-            return self._admit(
-                replace(like, choice=character, kills=0, deaths=0, streak=0, score=0, orders=0, **who)
-            )
-        return self._admit(
-            Fighter(track=[], character=self._world.rules.playable[0], choice=character, **who)
-        )
+        past = like or Fighter(id, name, look, colour, bot, [], self._world.rules.playable[0])
+        past = replace(past, id=id, name=name, look=look, colour=colour, bot=bot, choice=character)
+        return self._admit(replace(past, kills=0, deaths=0, streak=0, score=0, orders=0))
 
     def summon(self, kind: Enemy, health: int, boons: Boons, spot: Point) -> Fighter:
         """Bring in an enemy of a cooperative mode."""

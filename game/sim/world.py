@@ -150,11 +150,8 @@ class World:
         self.pickups_back = [0] * len(self.arena.pickups) if self.rules.pickups else []
         for fighter in self.fighters.values():
             fighter.hp = fighter.kills = fighter.deaths = fighter.streak = fighter.score = fighter.charge = 0
-            fighter.boons = ()
-            fighter.character, fighter.tally = (
-                self.rules.playable[self.rules.index_of("", fighter.look)],
-                None,
-            )
+            fighter.boons, fighter.tally = (), None
+            fighter.character = self.rules.playable[self.rules.index_of("", fighter.look)]
 
     def _change_phase(self, fact: facts.PhaseChanged) -> None:
         self.phase, self.phase_since, self.phase_until = fact.phase, fact.at, fact.until

@@ -27,10 +27,8 @@ class Shove(NamedTuple):
         starts = (fighter.effects.get(name, (0, 0))[0] for name in ("dodge", "guard")[: 2 - is_area])
         survives = fighter.hp > (hazard.part.damage if world.mode.has_health else 0)
         if survives and not any(self.touch < start <= self.at for start in starts):
-            impacts, centre = (
-                Impacts(_Rehearsal(world, fighter, self.at)),
-                hazard.far_end if is_area else None,
-            )
+            impacts = Impacts(_Rehearsal(world, fighter, self.at))
+            centre = hazard.far_end if is_area else None
             impacts.land(fighter, hazard.owner, hazard.part, hazard.cause, self.way, centre)
 
 

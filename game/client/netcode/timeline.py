@@ -57,6 +57,5 @@ def _slew(offset: float, wanted: float, elapsed: float) -> float:
     error = abs(wanted - offset)
     if error > _SNAP:
         return wanted
-    return offset + math.copysign(
-        min(error, elapsed * (_FAST_DRIFT if error > _FAR else _DRIFT)), wanted - offset
-    )
+    most = elapsed * (_FAST_DRIFT if error > _FAR else _DRIFT)
+    return offset + math.copysign(min(error, most), wanted - offset)

@@ -4,7 +4,7 @@ from game.messages import Notice
 from game.server import log
 from game.server.operations.config import Config
 from game.server.rooms.room import Room
-from game.server.rooms.seat import Person, Seat
+from game.server.rooms.seat import Person, Seat, tell
 from game.server.rooms.votes import KICK_TIME, KickVote, MatchVote
 from game.sim.catalogue import MatchSetup, Rotation
 from game.sim.facts import Phase
@@ -59,7 +59,7 @@ class PublicRoom(Room):
 
     def _send_state(self, seats: list[Seat]) -> None:
         if (ballot := self._match_vote.ballot).candidates:
-            self.tell(seats, ballot)
+            tell(seats, ballot)
 
     def _welcome(self, seat: Seat, scripted: bool) -> None:
         self._send_state([seat])

@@ -5,13 +5,13 @@ from abc import ABC, abstractmethod
 
 from game.bots import BotManager
 from game.common.text import distinct
-from game.messages import WIRE, Join, Joined, Notice, Orders, Pace, Pause, RoomInfo, Timing, Unseated
+from game.messages import Join, Joined, Notice, Orders, Pace, Pause, RoomInfo, Timing, Unseated
 from game.messages.party import PartyRequest
 from game.server.operations.config import Config
 from game.server.rooms.departures import Departures
 from game.server.rooms.idle import CHECK_INTERVAL, check_idle, longest_idle
 from game.server.rooms.room_bans import RoomBans
-from game.server.rooms.seat import CHAT_BURST, CHAT_PER_SECOND, Person, Seat, speaker_tag
+from game.server.rooms.seat import CHAT_BURST, CHAT_PER_SECOND, Person, Seat, speaker_tag, tell
 from game.server.rooms.snapshot_delivery import SnapshotSender
 from game.sim.combat.lag_compensation import LONGEST_BATCH, LONGEST_HIT_DELAY, allowed_rewind
 from game.sim.facts import PingMeasured
@@ -159,12 +159,7 @@ class Room(ABC):
         self.bans.add(target.person, [seat.person for seat in self.seats if seat is not target], until)
 
     def tell_all(self, message: Message) -> None:
-        self.tell(self.seats, message)
-
-    def tell(self, seats: list[Seat], message: Message) -> None:
-        payload = WIRE.codec.encode(message)
-        for seat in seats:
-            seat.peer.send_encoded(payload, reliable=True)
+        tell(self.seats, message)
 
     def pause(self, paused: bool, now: float) -> None:
         if paused == self._paused:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from game.common.text import skeleton
+from game.messages import WIRE
 from game.server import log
 from game.sim.fighter import Fighter
-from net import Peer
+from net import Message, Peer
 from net.security.rate_limits import TokenBucket
 
 if TYPE_CHECKING:
@@ -57,6 +58,14 @@ class Seat:
         """Take the seat from its peer, whose session has ended."""
         self.peer.data = None
         log.info("%r left room %r (%s)", self.name, self.room.name, self.peer.ended)
+
+
+def tell(seats: list[Seat], message: Message) -> int:
+    """Encodes the message once for them all. Returns how many they are."""
+    payload = WIRE.codec.encode(message)
+    for seat in seats:
+        seat.peer.send_encoded(payload, reliable=True)
+    return len(seats)
 
 
 def speaker_tag(person: Person, seats: list[Seat]) -> str:

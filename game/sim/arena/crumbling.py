@@ -6,11 +6,11 @@ The rings go by walking distance, so whoever stands on one has a way to the next
 import functools
 import itertools
 import math
-import re
 from typing import NamedTuple
 
 from game.sim.arena.grid import Arena
 from game.sim.arena.pathfinding import flood
+from game.sim.arena.tile_set import TileSet, bits_of
 from game.sim.arena.tiles import FLOOR, PROPS, Tile
 from game.sim.units import Point
 
@@ -35,15 +35,15 @@ class Crumbling(NamedTuple):
 def crumbling(arena: Arena) -> Crumbling:
     """`arena` is as its file has it. Crates and kegs fall with their ground, and walls stay."""
     arena = arena.with_tiles(dict.fromkeys(arena.find(PROPS), FLOOR))
-    (spawn, _), floor, stride = arena.spawns[0], arena.floor_bits, arena.stride
-    centres = _centres(arena, sum(flood(floor, stride, _bits(arena, [arena.tile_at(*spawn)]))))
-    waves = flood(floor, stride, _bits(arena, centres))
+    (spawn, _), floor, stride = arena.spawns[0], arena.floor.bits, arena.stride
+    centres = _centres(arena, sum(flood(floor, stride, bits_of([arena.tile_at(*spawn)], stride))))
+    waves = flood(floor, stride, bits_of(centres, stride))
     outer = len(waves) - _CORE
     count = min(max(outer // _THINNEST, 1), MOST_RINGS - 1)
     bounds = [0, *(_CORE + max(outer, 0) * number // count for number in range(count))]
     within = [sum(waves[:bound]) for bound in bounds] + [floor]  # islands go with the first ring
     boards = [larger & ~smaller for smaller, larger in itertools.pairwise(within)]
-    rings = [_tiles(arena, board) for board in reversed(boards) if board]
+    rings = [tuple(TileSet(board, stride)) for board in reversed(boards) if board]
     ring_of = {tile: number for number, ring in enumerate(rings) for tile in ring}
     return Crumbling(rings, ring_of, [arena.centre(tile) for tile in centres])
 
@@ -52,17 +52,8 @@ def _centres(arena: Arena, ground: int) -> list[Tile]:
     """The tiles nearest to the middle of the ground, of those that have room all round if any has."""
     across = ground & ground << 1 & ground >> 1
     roomy = across & across << arena.stride & across >> arena.stride
-    everywhere = _tiles(arena, ground)
+    everywhere = TileSet(ground, arena.stride)
     middle = [sum(axis) / len(everywhere) for axis in zip(*everywhere, strict=True)]
-    distances = {tile: math.dist(tile, middle) for tile in _tiles(arena, roomy or ground)}
+    distances = {tile: math.dist(tile, middle) for tile in TileSet(roomy or ground, arena.stride)}
     least = min(distances.values())
     return [tile for tile, distance in distances.items() if distance < least + 0.01]
-
-
-def _bits(arena: Arena, tiles: list[Tile]) -> int:
-    return sum(1 << column + row * arena.stride for column, row in tiles)
-
-
-def _tiles(arena: Arena, bits: int) -> tuple[Tile, ...]:
-    ones = (one.start() for one in re.finditer("1", f"{bits:b}"[::-1]))
-    return tuple((bit % arena.stride, bit // arena.stride) for bit in ones)

@@ -49,7 +49,7 @@ class Arena:
         # A fighter's centre may reach the very edge of an open field.
         self.half_width = self.width / 2
         self.half_height = self.height / 2
-        self.stride = self.width + 1  # bits to a row of `floor_bits`; the spare one keeps the rows apart
+        self.stride = self.width + 1  # bits to a row of `floor.bits`; the spare one keeps the rows apart
         marks = set("".join(rows))
         self.is_open = marks.isdisjoint(STOPS_FIGHTERS)
         self.has_terrain = not marks.isdisjoint(tiles.TERRAIN)
@@ -144,17 +144,13 @@ class Arena:
     def floor(self) -> TileSet:
         return TileSet(int("0".join(self.rows).translate(_TO_BITS)[::-1], 2), self.stride)
 
-    @property
-    def floor_bits(self) -> int:
-        return self.floor.bits
-
     @cached_property
     def main_floor(self) -> TileSet:
         """The largest stretch of connected floor that has a spawn: where fighters can be.
 
         If every spawn has crumbled away, it is whatever floor is left.
         """
-        unvisited, stride, largest = self.floor_bits, self.stride, 0
+        unvisited, stride, largest = self.floor.bits, self.stride, 0
         for point, _ in self.spawns:
             column, row = self.tile_at(*point)
             before, front = unvisited, unvisited & 1 << column + row * stride

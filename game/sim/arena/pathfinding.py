@@ -52,14 +52,12 @@ def _nearest_floor(arena: Arena, around: Tile, start: Point, goal: Point) -> Til
 
 def _search(arena: Arena, first: Tile, last: Tile) -> list[Tile]:
     """The tiles of a shortest way, in which no diagonal step cuts a corner."""
-    floor, stride = arena.floor_bits, arena.stride
+    floor, stride = arena.floor.bits, arena.stride
     here, goal = (column + row * stride for column, row in (first, last))
     waves = flood(floor, stride, 1 << goal, 1 << here)
     if not waves:
         return []
-    steps = [(across, 0, _STRAIGHT) for across in (1, -1)] + [
-        (0, down, _STRAIGHT) for down in (stride, -stride)
-    ]
+    steps = [(1, 0, _STRAIGHT), (-1, 0, _STRAIGHT), (0, stride, _STRAIGHT), (0, -stride, _STRAIGHT)]
     steps += [(across, down, _DIAGONAL) for across in (1, -1) for down in (stride, -stride)]
     way, distance = [here], len(waves) - 1
     while here != goal:
@@ -87,12 +85,8 @@ def flood(floor: int, stride: int, sources: int, until: int = 0) -> list[int]:
             return [] if until else waves[_DIAGONAL:-_DIAGONAL]
         near, far = waves[-_STRAIGHT], waves[-_DIAGONAL]
         wave = near << 1 | near >> 1 | near << stride | near >> stride
-        left, right, up, down = (
-            far >> 1 & floor,
-            far << 1 & floor,
-            far >> stride & floor,
-            far << stride & floor,
-        )
+        left, right = far >> 1 & floor, far << 1 & floor
+        up, down = far >> stride & floor, far << stride & floor
         wave |= (left >> stride & up >> 1) | (right >> stride & up << 1)
         wave |= (left << stride & down >> 1) | (right << stride & down << 1)
         waves.append(wave & unreached)

@@ -69,9 +69,8 @@ def warnings(arena: Arena) -> Iterator[Problem]:
         spare = blue[len(red) :] + red[len(blue) :]
         yield Problem((message, {"blue": len(blue), "red": len(red)}), tuple(spare), fatal=False)
     if spare := arena.find(tiles.STANDS[0])[1:] + arena.find(tiles.STANDS[1])[:-1]:
-        yield Problem(
-            (N_("a team has only one scroll, so this one is not used"), {}), tuple(spare), fatal=False
-        )
+        message = N_("a team has only one scroll, so this one is not used")
+        yield Problem((message, {}), tuple(spare), fatal=False)
     if len(pads := arena.find(_SPRINGS)) <= MOST_SPRINGS:
         working = {pad for pad, _landing in arena.launches}
         message = N_("this spring pad has no ground to throw anyone to")

@@ -33,6 +33,8 @@ class TileSet(Set[Tile]):
         return frozenset(filter(self.__contains__, tiles))
 
     def without(self, tiles: Set[Tile]) -> "TileSet":
-        return TileSet(
-            self.bits & ~sum(1 << column + row * self._stride for column, row in tiles), self._stride
-        )
+        return TileSet(self.bits & ~bits_of(tiles, self._stride), self._stride)
+
+
+def bits_of(tiles: Iterable[Tile], stride: int) -> int:
+    return sum(1 << column + row * stride for column, row in tiles)

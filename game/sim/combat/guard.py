@@ -26,21 +26,15 @@ def full_at_after(fighter: "Fighter", at: int, until: int, rules: Rules) -> int:
     """`guard_full_at` once the guard has been paid for up to `until`. Lowering it early earns that back."""
     is_up = fighter.is_under("guard", at)
     added = until - (fighter.ends("guard") if is_up else at)
-    return (
-        max(fighter.guard_full_at, at)
-        + round(added * _cost(fighter, rules))
-        + (0 if is_up else _RAISING_COST)
-    )
+    cost = round(added * _cost(fighter, rules)) + (0 if is_up else _RAISING_COST)
+    return max(fighter.guard_full_at, at) + cost
 
 
 def ready_at(fighter: "Fighter", at: int, rules: Rules) -> float:
     """The earliest instant at which the guard can be raised, or kept up for longer."""
     if fighter.is_under("guard", at):
-        return (
-            0
-            if full_at_after(fighter, at, at + HOLD_TIME, rules) <= at + HOLD_TIME + RECHARGE_TIME
-            else math.inf
-        )
+        until = at + HOLD_TIME
+        return 0 if full_at_after(fighter, at, until, rules) <= until + RECHARGE_TIME else math.inf
     rested = fighter.ends("guard") + PAUSE if fighter.ends("guard") else 0
     lacking = round(HOLD_TIME * (_cost(fighter, rules) - 1)) + _RAISING_COST - RECHARGE_TIME
     return max(rested, fighter.guard_full_at + min(lacking, 0))

@@ -80,9 +80,8 @@ class Hazard:
     def flight_time(self) -> int:
         part = self.part
         if type(part) is Projectile:
-            return math.ceil(self.length * 1000 / part.speed) * (
-                2 if part.returns and not self.deflected else 1
-            )
+            trips = 2 if part.returns and not self.deflected else 1
+            return math.ceil(self.length * 1000 / part.speed) * trips
         return milliseconds(part.time) if type(part) is Movement else 0
 
     @property
@@ -165,17 +164,8 @@ def restore(fact: HazardSet, owner: Fighter, rules: Rules) -> Hazard | None:
         return None
     source = fact.character, fact.slot, fact.part, ability.parts[fact.part]
     line = fact.x / STEPS, fact.y / STEPS, fact.angle, max(fact.length, 0) / STEPS
-    return Hazard(
-        fact.hazard,
-        owner.id,
-        owner.side,
-        *source,
-        *fact.times,
-        *line,
-        fact.piercing,
-        fact.deflected,
-        fact.boons,
-    )
+    changes = fact.piercing, fact.deflected, fact.boons
+    return Hazard(fact.hazard, owner.id, owner.side, *source, *fact.times, *line, *changes)
 
 
 def ids_of(user: Fighter) -> range:
@@ -221,9 +211,8 @@ def aim(hazard: Hazard, arena: Arena) -> None:
     """Set how far and how long a projectile flies, from its start and its angle."""
     part = hazard.part
     assert type(part) is Projectile
-    hazard.length = quantised(
-        part.range * (1 if part.through_walls or hazard.piercing else _sight(hazard, arena))
-    )
+    share = 1 if part.through_walls or hazard.piercing else _sight(hazard, arena)
+    hazard.length = quantised(part.range * share)
     hazard.end = hazard.start + hazard.flight_time
 
 

@@ -13,9 +13,7 @@ from collections.abc import Callable
 
 from game.sim.units import TICK_RATE
 
-BACKDATING = (
-    17  # ms at most; an order counts from the last frame, so that it has moved the fighter by this one
-)
+BACKDATING = 17  # ms at most; an order counts from the last frame, so the fighter has moved by this one
 REPEAT_INTERVAL = 6  # ms at least between copies of an order or a fact on a lossy link
 LONGEST_BATCH = 1000 // TICK_RATE  # ms for which the busiest server lets orders gather
 BLOW_MARGIN = 0.15  # units in a rewound blow's favour, since a client's clocks drift during the wind-up

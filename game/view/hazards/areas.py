@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
-from game.client.drawn_hazards import LINGER, DrawnArea
+from game.client.drawn_hazards import DrawnArea
 from game.sim.combat.characters import Area
+from game.sim.combat.hazards import LINGER
 from game.sim.units import Point
 from game.view.art import outlines
 from game.view.art.effects import CHEST

@@ -2,7 +2,8 @@
 
 import math
 
-from game.client.drawn_hazards import LINGER, DrawnBlow, Relation
+from game.client.drawn_hazards import DrawnBlow, Relation
+from game.sim.combat.hazards import LINGER
 from game.view.art import outlines
 from game.view.art.effects import CHEST
 from game.view.art.pen import Pen
