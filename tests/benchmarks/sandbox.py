@@ -26,13 +26,20 @@ def hunt(player):
             player.attack(foe.x, foe.y)
 
 
-def times_real_time(matches, **options):
+def look_and_hunt(player):
+    _ = player.world.projectiles, player.world.events
+    hunt(player)
+
+
+def times_real_time(matches, script=hunt, **options):
+    """Without a script, one more bot plays."""
     played, start = 0, time.process_time()
     for seed in range(matches):
         box = Sandbox("deathmatch", "temple", bots=5, seed=seed, **options)
-        player = box.join("Scout")
+        player = box.join("Scout") if script else box.add_bot()
         while not box.finished:
-            hunt(player)
+            if script:
+                script(player)
             box.step(1 / 30)
         played += box.time
     return played / (time.process_time() - start)
@@ -56,6 +63,8 @@ def sandbox():
     for level in Level:
         speed = times_real_time(3, bot_level=level)
         yield row(f"a script and five {level} bots", f"{speed:.0f} times real time", speed >= 1000)
+        for script, words in (look_and_hunt, "  which reads hazards too"), (None, "  a sixth bot instead"):
+            yield row(words, f"{times_real_time(3, script, bot_level=level):.0f} times real time")
     speed = times_real_time(1, delay=0.15, loss=0.1)
     yield row("normal bots, 150 ms and 10% loss", f"{speed:.0f} times real time")
 

@@ -18,13 +18,8 @@ from game.sim import facts
 from game.sim.catalogue import RULE_SETS
 from game.sim.modes.base import Marker
 from game.sim.units import to_steps
+from tests.support.envs import STAND, read, staged
 from tests.support.live import brawl_server, wait_for
-
-STAND = [0, 0, 0]
-
-
-def read(observation, *names):
-    return pytest.approx([observation[FIELDS.index(name)] for name in names], abs=0.01)
 
 
 def hunter(observation):
@@ -32,18 +27,6 @@ def hunter(observation):
     present, x, y, distance = observation[FIELDS.index("enemy0.present") :][:4]
     turn = np.arctan2(y, x) / (2 * np.pi)
     return [1 + round(8 * turn) % 8 if distance > 0.2 else 0, int(present), round(16 * turn) % 16]
-
-
-def staged(*places, **options):
-    """Agents at those places, whose protection has worn off."""
-    env = parallel_env(len(places), **{"arena": "field"} | options)
-    env.reset(seed=1)
-    match = env.sandbox.match
-    for id, place in enumerate(places, 1):
-        match.record(facts.Spawned(match.now, id, *to_steps(*place), 0))
-    for _ in range(20):
-        observations, *_ = env.step(dict.fromkeys(env.agents, STAND))
-    return env, list(observations.values())
 
 
 def test_pettingzoos_own_tests_pass():

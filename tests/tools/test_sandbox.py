@@ -102,6 +102,46 @@ def test_the_enemies_of_a_cooperative_mode_fight_without_any_bot_and_are_not_lis
     assert (play_out(box).winners, list(box.scores), player.me.deaths) == ([], ["Prey"], 1)
 
 
+def test_a_whole_team_wins_and_the_highest_score_comes_first():
+    box = Sandbox("teams", "field", seed=1, score_limit=1)
+    *_, hunter = players = [box.join(name) for name in ("Ann", "Bob", "Cy", "Di")]
+    while not box.finished:
+        for foe in hunter.enemies[:1]:
+            hunter.move_to(foe.x, foe.y)
+            hunter.attack(foe.x, foe.y)
+        box.step()
+    assert box.winners == [player.me.name for player in players if player.me.team == hunter.me.team]
+    assert len(box.winners) == 2 and next(iter(box.scores.items())) == ("Di", 1)
+
+
+def test_a_tie_goes_on_except_in_a_duel():
+    for duel in False, True:
+        box = Sandbox(seed=1, duel=duel, time_limit=1)
+        player, _ = box.join("Ann"), box.join("Bob")
+        box.step(5)
+        assert (box.finished, player.world.sudden_death, box.winners) == (duel, not duel, [])
+
+
+@LINKS
+def test_a_bot_has_its_own_level_or_else_the_sandboxs(link):
+    def tape(usual, own):
+        box = Sandbox(arena="field", seed=1, bot_level=usual, **link)
+        box.join(), box.add_bot(own), box.step(5)
+        return box.match.tape
+
+    assert tape("easy", "hard") == tape("hard", None) != tape("easy", None)
+
+
+def test_enemies_come_nearest_first_and_only_allies_hear_team_chat():
+    box = Sandbox("teams", seed=1)
+    ann, *others = [box.join(f"Player {number}") for number in range(6)]
+    ann.say("left", team=True)
+    box.step()
+    gaps = [math.dist((ann.me.x, ann.me.y), (foe.x, foe.y)) for foe in ann.enemies]
+    assert len(gaps) == 3 and gaps == sorted(gaps)
+    assert all(bool(other.chat) == (other.me.team == ann.me.team) for other in others)
+
+
 def test_delay_and_loss_are_felt():
     def measure(**link):
         box = Sandbox("classic", seed=1, **link)

@@ -3,10 +3,13 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from game import Sandbox
 from game.cli import main
+from game.client.bot_file import BotFile, ScriptedBot
 from game.tools.tournament.report import wilson_interval
 
 IDLE = "def act(player):\n    pass\n"
@@ -63,6 +66,25 @@ def test_each_contender_fills_a_team(write, hold):
     report, _ = hold(write("mine.py", checker), write("idle.py", IDLE), f"--mode={rules}", "--matches=2")
     assert report["win_rates"]["bot"] == {"mine": 1, "idle": 0}
     assert [record["score"] for record in report["records"]["bot"].values()] == [2, 0]
+
+
+def test_bots_change_places_and_keep_their_character_and_a_draw_is_no_loss(write, hold):
+    rules = write("short.toml", "version = 2\ntime_limit = 5\ncountdown = 0")
+    teller = "CHARACTER = 'panda'\ndef act(player):\n    print(player.me.character, player.me.id)"
+    files = write("mine.py", teller), write("idle.py", IDLE)
+    report, err = hold(*files, f"--mode={rules}", "--duel", "--matches=2", "--character=ninja")
+    assert {line for line in err.splitlines() if "Played" not in line} == {"panda 1", "panda 2"}
+    assert [report["records"]["bot"]["mine"][key] for key in ("won", "drawn", "lost")] == [0, 2, 0]
+
+
+def test_a_bot_comes_back_where_the_mode_waits_to_be_asked(write):
+    bot, box = ScriptedBot(BotFile.read(Path(write("idle.py", IDLE)))), Sandbox("classic", "field", seed=1)
+    player = box.join()
+    box.add_bot("hard")
+    while player.me.deaths < 2 and not box.finished:
+        bot.play(player)
+        box.step()
+    assert player.me.deaths == 2
 
 
 def test_in_a_cooperative_mode_each_contender_faces_the_enemies_by_itself(write, hold):

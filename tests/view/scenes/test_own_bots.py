@@ -75,6 +75,7 @@ def test_play_checks_the_file_before_it_opens_a_window(bot, capsys):
 def test_brawl_bot_joins_a_party_by_its_invite(bot):
     bot.write_text("def act(player):\n    player.say('bye')\n    raise SystemExit(3)")
     with brawl_server() as server, connect(server.address, "Ann", private=True) as ann:
-        assert brawl("bot", bot, ann.party.invite, "--name=Echo").returncode == 3
+        result = brawl("bot", bot, ann.party.invite, "--name=Echo")
+        assert result.returncode == 3 and "Echo is playing" in result.stderr
         wait_for(lambda: ann.chat, ann)
         assert ann.chat[0].name == "Echo"
