@@ -23,6 +23,7 @@ BANNER_TOP = 64
 _HEADLINE, _LINE = 148, 30
 _LINES_RISE = 166  # above the bottom: the countdown's lines end over the character picker
 _CALL_TIME, _PRAISE_TIME, _REMARK_TIME, _ARROW_TIME = 800, 2200, 1100, 1600  # ms
+_GOAL_TIME = 6000  # ms for which someone who missed the countdown is told the goal
 _ARROW_DISTANCE = 84
 _NAME_ROOM = 130
 _REFUSALS = {
@@ -52,6 +53,7 @@ class Cues:
     def __init__(self, world: ClientWorld) -> None:
         self._world = world
         self._called = -math.inf
+        self._came_late = world.time if world.phase is Phase.FIGHT and world.mode.has_end else -math.inf
         self._praise = -math.inf, ""
         self._remark = -math.inf, "", palette.ORANGE  # under the fighter
         self._was_charged = True
@@ -88,6 +90,8 @@ class Cues:
             lay_banner(gui, _("Get inside the ring!"), palette.VIOLET)
         elif me and me.alive and self._left(self._praise[0], _PRAISE_TIME):
             lay_banner(gui, self._praise[1], palette.GOLD)
+        elif me and me.alive and self._left(self._came_late, _GOAL_TIME):
+            lay_banner(gui, *self._briefing()[0])
 
     def lay_headline(self, gui: Gui, camera: Camera, subject: DrawnFighter | None) -> None:
         """It keeps clear of the subject, whom the player is trying to find."""

@@ -6,6 +6,7 @@ from game.view.hud.cards import NUMBER, Card, Gui
 from game.view.hud.cues import BANNER_TOP, lay_banner
 from game.view.modes.base import Banner
 
+_NEWS_TIME = 2600  # ms
 _LEAST, _LEAST_LOUD = 900, 1600  # ms before the next may take its place
 _RIBBON_HEIGHT, _RIBBON_WIDEST = 34, 420
 
@@ -30,7 +31,7 @@ class News:
         if not (shown := self._shown):
             return
         age = self._world.time - self._since
-        if not 0 <= age < shown.duration + (_LEAST if self._waiting else 0):  # a replay can jump either way
+        if not 0 <= age < _NEWS_TIME + (_LEAST if self._waiting else 0):  # a replay can jump either way
             self._shown = self._waiting = None
         elif self._waiting and age >= (_LEAST_LOUD if shown.loud else _LEAST):
             self._shown, self._since, self._waiting = self._waiting, self._world.time, None

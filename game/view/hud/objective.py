@@ -6,7 +6,6 @@ from game.bots.geometry import offset
 from game.client import events
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
-from game.sim.facts import Phase
 from game.view import palette
 from game.view.camera import Camera
 from game.view.hud.cards import Card, Gui, Point, shape
@@ -14,9 +13,8 @@ from game.view.hud.news import News
 from game.view.input.bindings import Bindings
 from game.view.modes import mode_view
 from game.view.modes.base import Banner, Pointer
-from game.view.text.language import _, phrase
+from game.view.text.language import _
 
-_BRIEFING_TIME = 6000  # ms
 _TURN_STEP = 10  # degrees between the arrows that are painted
 _ARROW_SIDE = 56
 _LEFT, _TOP, _BOTTOM = 90, 120, 160  # margins of the loop that arrows lie on, clear of banners and hints
@@ -29,9 +27,6 @@ class ObjectiveHud:
         self._bindings = bindings
         self._view, self._mode = mode_view(world, self._bindings), world.mode
         self._news = News(world)
-        if bindings and world.phase is Phase.FIGHT and world.mode.has_end and world.rules.has_characters:
-            goal = phrase(world.mode.goal_line(world.sim))  # for someone who has missed the countdown
-            self._news.add(Banner(goal, palette.GOLD, duration=_BRIEFING_TIME))
         self.pointers: list[Pointer] = []
 
     def update(self, subject: DrawnFighter | None) -> None:

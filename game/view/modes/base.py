@@ -23,7 +23,6 @@ class Banner(NamedTuple):
     words: str
     colour: Colour
     loud: bool = False  # for a turn in the match: it is large, and waits for no quiet one
-    duration: int = 2600  # ms
 
 
 class Pointer(NamedTuple):

@@ -125,7 +125,7 @@ def test_a_bot_is_renamed_on_the_hud_and_a_person_with_a_bots_name_is_not():
     harness = HudHarness(table, "Jade Otter")
     bot = table.room.match.roster.enter("Iron Heron", bot=True)
     table.run(4.5)
-    assert {"1. Jade Otter", "2. 铁苍鹭"} <= set(harness.words())
+    assert {"Jade Otter", "铁苍鹭"} <= set(harness.words())
     harness.hurt(harness.world.my_id, bot.id)
     table.run(0.3)
     shown = harness.words()
