@@ -44,7 +44,6 @@ class Profile:
     def __init__(self) -> None:
         self.path = user_folder() / "profile.json"
         self._document = _Document()  # the last that could be read
-        self._is_whole = True
         self._unsaved: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._notices: dict[str, dict[str, object]] = {}
         self._told: set[str] = set()
@@ -76,8 +75,8 @@ class Profile:
         self._notices = {}
         return notices
 
-    def _read(self) -> None:
-        """Copies a file that a save would not preserve. If it is no JSON, the last good one stands in."""
+    def _read(self) -> bool:
+        """Whether the file is whole. If not, it is copied; if it is no JSON, the last good one stands in."""
         try:
             with self.path.open("rb") as file:
                 data = file.read(_FILE_LIMIT + 1)
@@ -96,11 +95,10 @@ class Profile:
         elif flaw:
             message = N_("Your profile was damaged ({cause}). It is kept as {path}.")
             self._notify(message, cause=clean(flaw, 80), path=keep_copy(self.path))
-        self._is_whole = not flaw
+        return not flaw
 
     def _write(self) -> None:
-        self._read()
-        if self._is_whole or self._document.version <= VERSION:
+        if self._read() or self._document.version <= VERSION:
             data = self._document.with_added(self._unsaved)
             save_atomically(self.path, data)
             self._document = _Document(data)

@@ -94,11 +94,8 @@ class Editor(Menu):
         typing = isinstance(self.page.focused, Entry)
         if event.type == pygame.MOUSEMOTION:
             self._pointer = event.pos
-            if (
-                not typing
-                and not event.dict.get("buttons", (0,))[0]
-                and self.canvas.rect.collidepoint(event.pos)
-            ):
+            dragging = event.dict.get("buttons", (0,))[0]
+            if not (typing or dragging) and self.canvas.rect.collidepoint(event.pos):
                 self.page.focus(self.canvas)
         if event.type == pygame.DROPFILE:
             self._open(event.file)
@@ -174,13 +171,8 @@ class Editor(Menu):
             Button(page, (left, y, span, height), caption, action, size=15)
             left += span + 4 + space
         self._unsaved = Label(page, (left, y, x + width - 78 - left, height), "", 13, palette.MUTED, "centre")
-        Button(
-            page,
-            (x + width - 72, y, 72, height),
-            _("Back"),
-            partial(self._filing.leave, self.app.pop),
-            size=15,
-        )
+        leave = partial(self._filing.leave, self.app.pop)
+        Button(page, (x + width - 72, y, 72, height), _("Back"), leave, size=15)
 
     def _lay_out_shape(self, page: Page, x: float, y: float, bottom: float) -> None:
         def row(index: int, caption: str) -> tuple[Page, Box, str]:
@@ -218,10 +210,8 @@ class Editor(Menu):
             self.canvas.easel.paint(_PAINTING_TIME)
         self._toolbox.update(self._pointer)
         self._status.say(*self._status_words())
-        unsaved = _("Not saved") if self.document.is_unsaved else ""
-        for label, words in ((self._place, self._place_words()), (self._unsaved, unsaved)):
-            if words != label.text:
-                label.set(words)
+        self._place.set(self._place_words())
+        self._unsaved.set(_("Not saved") if self.document.is_unsaved else "")
         self._keep_draft()
 
     def _is_overdue(self) -> bool:

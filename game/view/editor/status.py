@@ -72,8 +72,8 @@ class StatusLine(Control):
 
     def say(self, words: str, colour: palette.Colour) -> None:
         if (words, colour) != (self.label.text, self.label.colour):
-            self.label.colour = colour
-            self.label.set(words)
+            self.label.text, self.label.colour = words, colour
+            self.label.lay_out()
 
     def handle(self, event: pygame.Event) -> bool:
         if used := is_key(event, *ENTER) or (is_click(event) and self.rect.collidepoint(event.pos)):

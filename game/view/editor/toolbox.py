@@ -58,11 +58,8 @@ class Toolbox:
                 self._picked, self._chosen[name] = name, value
             self._pickers[name].value = value
         rects = (item for picker in self._pickers.values() for item in picker.rects.items())
-        subject = next(
-            (value for value, rect in rects if rect.collidepoint(pointer)), self._chosen[self._picked]
-        )
-        if (words := _about(subject)) != self._caption.text:
-            self._caption.set(words)
+        pointed = (value for value, rect in rects if rect.collidepoint(pointer))
+        self._caption.set(_about(next(pointed, self._chosen[self._picked])))
 
     def draw_tags(self, surface: pygame.Surface, marks: Iterable[str]) -> None:
         """Points these tiles out, with the letters that the status line calls them by."""
@@ -82,14 +79,10 @@ class Toolbox:
         self._pickers[name] = Picker(
             page, area, caption, options, getattr(desk, name), partial(self._choose, name), self._done
         )
+        theme = desk.history.design.theme
         for value, box in options.items():
             side = min(page.rect(box).size) - 2 * page.px(3)
-            is_tile = isinstance(value, str)
-            picture = (
-                swatch(desk.history.design.theme, value, side)
-                if is_tile
-                else icon(value.name.lower(), side)[0]
-            )
+            picture = swatch(theme, value, side) if name == "mark" else icon(value.name.lower(), side).surface
             page.picture(picture, box, over=True)
 
     def _choose(self, name: str, value: Any) -> None:

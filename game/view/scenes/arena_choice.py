@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-import pygame
-
 from game.common.files import FileError
 from game.sim.catalogue import ARENAS, folded, lacks, load_rules, own_folder, title_of, usual_arenas
 from game.view import palette
 from game.view.app import App
 from game.view.editor.art import icon
-from game.view.input.keyboard import ENTER, is_click, is_key
 from game.view.scenes.gallery import Exhibit, Gallery, own_arenas
 from game.view.text.language import _
 from game.view.text.names import arena_name, mode_summary
@@ -69,22 +66,14 @@ class ArenaChooser(Chooser[str]):
         self._app, self._exhibits = app, arenas_for(mode)
         if all(exhibit.key != arena.key for exhibit in self._exhibits):
             self._exhibits.append(arena)
-        super().__init__(
-            page, box, name, {each.key: each.title for each in self._exhibits}, arena.key, changed
-        )
+        titles = {exhibit.key: exhibit.title for exhibit in self._exhibits}
+        super().__init__(page, box, name, titles, arena.key, changed)
         x, y, width, height = self._between
         page.picture(icon("gallery", page.px(16)).surface, (x + width - 20, y, 20, height), over=True)
         self._label.box = x, y, width - 20, height
-        self._label.set(self._label.text)
+        self._label.lay_out()
 
-    def handle(self, event: pygame.Event) -> bool:
-        clicked = is_click(event) and self.page.rect(self._between).collidepoint(event.pos)
-        if clicked or is_key(event, *ENTER, pygame.K_SPACE):
-            self.browse()
-            return True
-        return super().handle(event)
-
-    def browse(self) -> None:
+    def _press_middle(self) -> None:
         self._app.push(Gallery(self._app, _("Choose an arena"), self._exhibits, self.value, self._take))
 
     def _take(self, arena: str) -> None:

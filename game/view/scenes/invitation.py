@@ -9,8 +9,9 @@ from game.client.port_mapping import Outcome
 from game.common.phrases import N_
 from game.view import palette
 from game.view.scenes.hosting import Hosting
-from game.view.scenes.menu import Choice, Menu, button_row, centred_panel
+from game.view.scenes.menu import Choice, button_row, centred_panel
 from game.view.scenes.outcomes import grouped
+from game.view.scenes.party.live import LiveMenu
 from game.view.text.language import _
 from game.view.widgets.controls import Button
 from game.view.widgets.page import Box, Label, Page
@@ -30,21 +31,19 @@ _BUTTON = 150
 
 
 @dataclass(eq=False)
-class Invitation(Menu):
+class Invitation(LiveMenu):
     """A match that is under way stands still while this covers it."""
 
     hosting: Hosting
-    _shown: object = None
     _has_paused = False
 
-    @property
-    def _state(self) -> object:
+    def state(self) -> object:
         hosting = self.hosting
         outcome = hosting.addresses and hosting.addresses.outcome
         return hosting.line, hosting.copied, hosting.party.locked, self._has_paused, outcome
 
     def build(self, page: Page) -> None:
-        hosting, self._shown = self.hosting, self._state
+        hosting = self.hosting
         height = 516 if hosting.addresses else 330
         inside = x, y, width, _height = centred_panel(page, 760, height, _("Invite friends"))
         Label(page, (x, y - 6, width, 28), _("Send this line. Friends choose Join and paste it."), 17)
@@ -67,8 +66,6 @@ class Invitation(Menu):
         if hosting.in_match and not (self._has_paused or hosting.player.connection.paused):
             self._has_paused = True
             hosting.party.pause()
-        if self._shown != self._state:
-            self.rebuild()
         super().update(dt)
 
     def close(self) -> None:
@@ -92,13 +89,8 @@ class Invitation(Menu):
             nearby = _("On your network, friends can also choose Join and type {address}")
         Label(page, (x, y - 4, width, 28), nearby.format(address=addresses.nearby[0]), 15)
         fingerprint = grouped(self.hosting.player.connection.net.server_fingerprint)
-        Label(
-            page,
-            (x, y + 24, width, 20),
-            _("Fingerprint: {digest}").format(digest=fingerprint),
-            12,
-            palette.MUTED,
-        )
+        words = _("Fingerprint: {digest}").format(digest=fingerprint)
+        Label(page, (x, y + 24, width, 20), words, 12, palette.MUTED)
         page.well((x, y + 52, width, height - 56))
         x, y, width, outcome = x + 14, y + 58, width - 28, addresses.outcome
         words, colour = _(_ROUTER_NEWS[outcome]).format(port=addresses.port), palette.PAPER

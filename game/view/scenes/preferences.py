@@ -20,7 +20,7 @@ from game.view.input.keyboard import is_key, key_label
 from game.view.scenes.menu import Menu, Prompt, centred_panel, form_row
 from game.view.text.language import _, language, set_language
 from game.view.text.names import character_name
-from game.view.widgets.controls import Button, Chooser, Slider, on_off
+from game.view.widgets.controls import Button, Chooser, Slider, Style, on_off
 from game.view.widgets.entry import Entry
 from game.view.widgets.page import Box, Label, Page
 
@@ -55,8 +55,8 @@ class Preferences(Menu):
             _("Gamepad"): self._gamepad,
         }
         for index, (caption, tab) in enumerate(tabs.items()):
-            style = "primary" if tab == self._tab else "plain"
-            Button(page, (x, y + index * 52, 180, 42), caption, partial(self._open, tab), style, 17)  # type: ignore[arg-type]
+            style: Style = "primary" if tab == self._tab else "plain"
+            Button(page, (x, y + index * 52, 180, 42), caption, partial(self._open, tab), style, 17)
         self._tab(page, (x + 208, y, width - 208, height))
         Button(page, (x, y + height - 42, 180, 42), _("Back"), self.back)
 
@@ -143,14 +143,10 @@ class Preferences(Menu):
         self, page: Page, area: Box, actions: Iterable[Action], label: Callable[[Action], str]
     ) -> None:
         for index, action in enumerate(actions):
-            box, bind = (
-                _cell(page, area, index, _(ACTION_NAMES[action]))[1],
-                partial(self._await_input, action),
-            )
-            if action == self._binding:
-                Button(page, box, "?", bind, "primary", 16)
-            else:
-                Button(page, box, label(action), bind, size=16)
+            _page, box, _caption = _cell(page, area, index, _(ACTION_NAMES[action]))
+            is_awaited = action == self._binding
+            caption, bind = "?" if is_awaited else label(action), partial(self._await_input, action)
+            Button(page, box, caption, bind, "primary" if is_awaited else "plain", 16)
 
     def _footer(self, page: Page, area: Box, note: str, prompt: str) -> None:
         x, y, width, height = area

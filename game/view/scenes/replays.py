@@ -75,13 +75,11 @@ class ReplayList(Menu):
         super().update(dt)
         if not self._showing or not (selected := self.listing.selected):
             return
-        if path := next(
-            (path for path in (selected, *self._in_sight()) if not self._rows[path].complete), None
-        ):
+        unread = (path for path in (selected, *self._in_sight()) if not self._rows[path].complete)
+        if path := next(unread, None):
             _complete(self._rows[path], path)
             self._cells[path] = _cells(self._rows[path], path)
-        if self._line_up.text != (line_up := self._rows[selected].line_up):
-            self._line_up.set(line_up)
+        self._line_up.set(self._rows[selected].line_up)
 
     def _in_sight(self) -> list[Path]:
         first, area = self.listing.row_rect(0), self.listing.rect

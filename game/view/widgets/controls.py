@@ -85,9 +85,12 @@ class Chooser(_Stepper, Generic[T]):
     def handle(self, event: pygame.Event) -> bool:
         clicked = is_click(event) and self.page.rect(self._between).collidepoint(event.pos)
         if clicked or is_key(event, *CONFIRM):
-            self._press(1)
+            self._press_middle()
             return True
         return super().handle(event)
+
+    def _press_middle(self) -> None:
+        self._press(1)
 
     def _step(self, step: int) -> None:
         values = list(self.options)

@@ -23,7 +23,7 @@ class Listing(Control, Generic[T]):
     """`columns` maps headings to shares of the width. Enter or a second click on a row calls `chosen`."""
 
     columns: Mapping[str, float]
-    chosen: Callable[[T], object]
+    chosen: Callable[[T], object] = lambda _row: None
     empty: str = ""
 
     def __post_init__(self) -> None:
@@ -58,6 +58,11 @@ class Listing(Control, Generic[T]):
         self._scroll(0)
         self._empty.set("" if rows else self.empty)
 
+    def select(self, index: int) -> None:
+        """Picks a row, and scrolls it into view."""
+        self.pick = list(self.rows)[index]
+        self._first = min(index, max(self._first, index - self._room + 1))
+
     def choose(self) -> None:
         if self.selected is not None:
             self.page.sound.play("click")
@@ -78,8 +83,7 @@ class Listing(Control, Generic[T]):
         keys = list(self.rows)
         index = keys.index(self.selected) + (1 if event.key == pygame.K_DOWN else -1)
         if inside := 0 <= index < len(keys):  # past either end, the focus moves on
-            self.pick = keys[index]
-            self._first = min(index, max(self._first, index - self._room + 1))
+            self.select(index)
         return inside
 
     def point(self, event: pygame.Event) -> None:

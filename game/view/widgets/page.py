@@ -182,14 +182,19 @@ class Label:
     outline: bool = False
 
     def __post_init__(self) -> None:
-        self.set(self.text)
+        self.lay_out()
         self.page.labels.append(self)
 
     def set(self, content: str) -> None:
-        self.text = content
+        if content != self.text:
+            self.text = content
+            self.lay_out()
+
+    def lay_out(self) -> None:
+        """Call it after a change of box or colour."""
         box, largest = self.page.rect(self.box), self.page.px(self.size)
         for size in range(largest, round(largest * _SHRINK) - 1, -1):
-            lines = text.wrap(content, size, box.width)
+            lines = text.wrap(self.text, size, box.width)
             room = max(1, box.height // text.line_height(size))
             if len(lines) <= room:
                 break

@@ -105,21 +105,15 @@ class MatchSettings(Menu):
     def _lay_out_playlist(self, page: Page, area: Box) -> None:
         x, y, width, height = area
         columns = {_("Playlist"): 0.52, _("Arena"): 0.48}
-        self._listing: Listing[int] = Listing(
-            page,
-            (x, y, width, height - _PITCH),
-            _("Playlist"),
-            columns,
-            lambda _index: page.focus(self._mode),
-        )
-        self._listing.set_rows(
-            {
-                index: (f"{index + 1}. {self._mode_name(mode)}", self._arena_name(arena))
-                for index, (mode, arena) in enumerate(self._playlist)
-            }
-        )
-        for _row in range(self._index):  # as the key does, which scrolls the row into view
-            self._listing.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_DOWN))
+        box = x, y, width, height - _PITCH
+        self._listing = Listing[int](page, box, _("Playlist"), columns, lambda _index: page.focus(self._mode))
+        rows = {
+            index: (f"{index + 1}. {self._mode_name(mode)}", self._arena_name(arena))
+            for index, (mode, arena) in enumerate(self._playlist)
+        }
+        self._listing.set_rows(rows)
+        if self._index:  # the first row is selected as it is
+            self._listing.select(self._index)
         half = width / 2 - 4
         Button(page, (x, y + height - 36, half, 36), _("Add a match"), self._add, size=15)
         Button(page, (x + half + 8, y + height - 36, half, 36), _("Remove"), self._remove, size=15)

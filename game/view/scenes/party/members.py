@@ -22,41 +22,26 @@ class Members(LiveMenu):
 
     party: Party
     world: ClientWorld
-
-    def __post_init__(self) -> None:
-        self._listing: Listing[str] | None = None
+    _listing: Listing[str] | None = None
 
     def state(self) -> object:
         return self.party.state, self.world.phase
 
     def build(self, page: Page) -> None:
         inside = x, y, width, height = centred_panel(page, 720, 460, _("Members"))
-        party, pick, in_lobby = (
-            self.party,
-            self._listing.pick if self._listing else None,
-            self.world.phase is Phase.LOBBY,
-        )
+        party, pick = self.party, self._listing.pick if self._listing else None
         columns = {_("Name"): 0.5, _("Team"): 0.25, _("Status"): 0.25}
-        listing = self._listing = Listing(page, (x, y, width, height - 56), _("Members"), columns, _ignore)
-        listing.pick, teams = pick, team_names()
-        listing.set_rows(
-            {
-                member.name: (
-                    member.name,
-                    teams[self._team_of(member)],
-                    status(member, member is party.owner, in_lobby),
-                )
-                for member in sorted(party.members, key=lambda member: member is party.me)
-            }
-        )
+        listing = self._listing = Listing(page, (x, y, width, height - 56), _("Members"), columns)
+        listing.pick = pick
+        members = sorted(party.members, key=lambda member: member is party.me)
+        listing.set_rows({member.name: self._cells(member) for member in members})
         powers = self._powers() if party.is_owner else []
         button_row(page, inside, [*powers, Choice(_("Back"), self.back)])
 
-    def _team_of(self, member: MemberInfo) -> int:
-        fighter = self.world.fighters.get(member.id)
-        return (
-            fighter.team if fighter and fighter.team and self.world.phase is not Phase.LOBBY else member.team
-        )
+    def _cells(self, member: MemberInfo) -> tuple[str, str, str]:
+        fighter, in_lobby = self.world.fighters.get(member.id), self.world.phase is Phase.LOBBY
+        team = fighter.team if fighter and fighter.team and not in_lobby else member.team
+        return member.name, team_names()[team], status(member, member is self.party.owner, in_lobby)
 
     def _powers(self) -> list[Choice]:
         party = self.party
@@ -98,14 +83,9 @@ class Standings(LiveMenu):
         inside = x, y, width, height = centred_panel(page, 640, 460, _("Standings"))
         columns = {_("Name"): 0.49, _("Wins"): 0.15, _("Knock-outs"): 0.2, _("Matches"): 0.16}
         box, empty = (x, y, width, height - 56), _("No match has been played yet.")
-        listing: Listing[int] = Listing(page, box, _("Standings"), columns, _ignore, empty)
-        listing.set_rows(
-            {
-                place: (f"{place}. {each.name}", str(each.wins), str(each.knock_outs), str(each.matches))
-                for place, each in enumerate(self.party.standings, 1)
-            }
-        )
+        rows = {
+            place: (f"{place}. {each.name}", str(each.wins), str(each.knock_outs), str(each.matches))
+            for place, each in enumerate(self.party.standings, 1)
+        }
+        Listing[int](page, box, _("Standings"), columns, empty=empty).set_rows(rows)
         button_row(page, inside, [Choice(_("Back"), self.back, "primary")])
-
-
-def _ignore(_row: object) -> None: ...

@@ -66,12 +66,8 @@ class PartyPanel:
         """Down the window's right edge. The members come last, since notices may cover that corner."""
         party, world = self.party, self.player.world
         across, height = (side / page.scale for side in page.size)
-        whole = left, top, _width, _height = (
-            (WIDTH + across) / 2 - PANEL_WIDTH,
-            (HEIGHT - height) / 2,
-            PANEL_WIDTH + 1,
-            height,
-        )
+        left, top = (WIDTH + across) / 2 - PANEL_WIDTH, (HEIGHT - height) / 2
+        whole = left, top, PANEL_WIDTH + 1, height
         for box, fill in ((whole, palette.PANEL), ((left, top, 3, height), palette.INK)):
             page.picture(plate(page.rect(box).size, 0, fill), box)
         x, y, width = left + _PAD + 1, top + 6, PANEL_WIDTH - 2 * _PAD
@@ -130,11 +126,8 @@ class PartyPanel:
         entry, heading = settings.playlist[upcoming], _("Next match")
         arena, score, time = entry.arena, settings.score_limit, float(settings.time_limit)
         if world.phase is Phase.LOBBY:  # which has the next match's rules and arena
-            arena, score, time = (
-                world.arena.name,
-                score or world.rules.score_limit,
-                time or world.rules.time_limit,
-            )
+            arena = world.arena.name
+            score, time = score or world.rules.score_limit, time or world.rules.time_limit
             score, time = (score, time) if world.mode.has_end else (0, 0)
         if count > 1:
             heading = _("Next match ({number} of {count})").format(number=upcoming + 1, count=count)
