@@ -48,7 +48,7 @@ def main(size="1280x720"):
             window.pick("Tool", tool)
             for mark in MARKS:
                 window.pick("Tile", mark)
-                painter.editor.canvas.easel.paint(99)
+                painter.editor.canvas.renderer.paint(99)
                 window.update()
                 shown.append(cpu_ms(painter.drag, *tiles))
                 following.append(max(cpu_ms(window.update) for _frame in range(4)))

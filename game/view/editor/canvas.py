@@ -12,7 +12,7 @@ from game.sim.arena.tiles import FLOOR, TILES, Tile
 from game.sim.units import Point
 from game.view import palette
 from game.view.editor.art import icon
-from game.view.editor.easel import Easel
+from game.view.editor.renderer import ArenaRenderer
 from game.view.editor.viewport import Viewport
 from game.view.input.keyboard import ENTER, is_key
 from game.view.plates import plate
@@ -24,7 +24,7 @@ _SIDEWAYS_SCROLL = 40  # pixels
 
 
 @dataclass(eq=False)
-class Desk:
+class CanvasState:
     """All that the canvas keeps while the screen is laid out anew."""
 
     history: History
@@ -34,12 +34,12 @@ class Desk:
     problems: list[Problem] = field(default_factory=list)
     throws: list[tuple[Point, Point]] = field(default_factory=list)
     viewport: Viewport | None = None
-    easel: Easel | None = None
+    renderer: ArenaRenderer | None = None
 
 
 @dataclass(eq=False)
 class Canvas(Control):
-    desk: Desk
+    state: CanvasState
     cursor: Tile | None = None
     stroke: Stroke | None = None
     _pointer = (-1, -1)
@@ -49,20 +49,21 @@ class Canvas(Control):
 
     @property
     def design(self) -> Design:
-        return self.desk.history.design
+        return self.state.history.design
 
     @property
     def viewport(self) -> Viewport:
-        desk, grid = self.desk, (self.design.width, self.design.height)
-        if not desk.viewport or (desk.viewport.size, desk.viewport.grid) != (self.rect.size, grid):
-            desk.viewport, self.cursor = Viewport.fitting(self.rect.size, grid), None
-        return desk.viewport
+        state, grid = self.state, (self.design.width, self.design.height)
+        if not state.viewport or (state.viewport.size, state.viewport.grid) != (self.rect.size, grid):
+            state.viewport, self.cursor = Viewport.fitting(self.rect.size, grid), None
+        return state.viewport
 
     @property
-    def easel(self) -> Easel:
-        self.desk.easel = easel = self.desk.easel or Easel(self.design.arena, self.viewport)
-        easel.show(self.design.arena, self.viewport)
-        return easel
+    def renderer(self) -> ArenaRenderer:
+        state, arena = self.state, self.design.arena
+        state.renderer = state.renderer or ArenaRenderer(arena, self.viewport)
+        state.renderer.show(arena, self.viewport)
+        return state.renderer
 
     def rect_of(self, tile: Tile) -> pygame.Rect:
         """In the window."""
@@ -70,12 +71,12 @@ class Canvas(Control):
 
     def go_to(self, tile: Tile) -> None:
         if not self.rect.contains(self.rect_of(tile)):
-            self.desk.viewport = self.viewport.centred_on(tile[0] + 0.5, tile[1] + 0.5)
+            self.state.viewport = self.viewport.centred_on(tile[0] + 0.5, tile[1] + 0.5)
         self._move_cursor(tile)
 
     def zoom(self, steps: int, at_pointer: bool = False) -> None:
         place = self._pointer if at_pointer else (self.rect.width / 2, self.rect.height / 2)
-        self.desk.viewport = self.viewport.zoomed(steps, *place)
+        self.state.viewport = self.viewport.zoomed(steps, *place)
 
     def blur(self) -> None:
         self.stroke, self._space_held, self._panning = None, False, False
@@ -114,7 +115,7 @@ class Canvas(Control):
         """Its frame hides the ring of the focus, which it nearly always has."""
         frame = self.rect.inflate(2 * self.page.px(3), 2 * self.page.px(3))
         surface.blit(plate(frame.size, self.page.px(6), palette.INK), frame)
-        surface.blit(self.easel.picture, self.rect)
+        surface.blit(self.renderer.picture, self.rect)
         canvas, viewport = surface.subsurface(self.rect.clip(surface.get_rect())), self.viewport
         self._draw_axes(canvas)
         self._draw_throws(canvas)
@@ -123,18 +124,18 @@ class Canvas(Control):
         for colour, fatal in ((palette.DANGER, True), (palette.ORANGE, False)):
             sign = icon("problem", max(across, self.page.px(18)), colour)
             marked = (
-                tile for problem in self.desk.problems if problem.fatal == fatal for tile in problem.tiles
+                tile for problem in self.state.problems if problem.fatal == fatal for tile in problem.tiles
             )
             canvas.fblits([sign.at(x + column * across, y + row * down) for column, row in marked])
         if self.cursor:
-            (twin,) = self.desk.symmetry.twins(self.design, [self.cursor])
+            (twin,) = self.state.symmetry.twins(self.design, [self.cursor])
             for tile, colour in ((twin, palette.GOLD), (self.cursor, palette.WHITE)):
                 frame = viewport.rect(tile)
                 pygame.draw.rect(canvas, palette.INK, frame.inflate(6, 6), 4, 4)
                 pygame.draw.rect(canvas, colour, frame.inflate(4, 4), 2, 3)
 
     def _draw_axes(self, canvas: pygame.Surface) -> None:
-        bounds, (across, down) = self.viewport.bounds, self.desk.symmetry.value
+        bounds, (across, down) = self.viewport.bounds, self.state.symmetry.value
         if across and down:
             pygame.draw.aacircle(canvas, palette.INK, bounds.center, self.page.px(4.5))
             pygame.draw.aacircle(canvas, palette.GOLD, bounds.center, self.page.px(3))
@@ -145,7 +146,7 @@ class Canvas(Control):
     def _draw_throws(self, canvas: pygame.Surface) -> None:
         """Dots from each spring pad to a ring where it lands a fighter."""
         viewport, radius = self.viewport, max(self.viewport.scale / 14, 1.5)
-        for throw in self.desk.throws:
+        for throw in self.state.throws:
             pad, landing = (pygame.Vector2(viewport.place(point)) for point in throw)
             steps = round(2 * math.dist(*throw))
             for step in range(2, steps):
@@ -157,7 +158,7 @@ class Canvas(Control):
 
     def _follow_pointer(self, x: int, y: int) -> None:
         if self._panning:
-            self.desk.viewport = self.viewport.panned(x - self._pointer[0], y - self._pointer[1])
+            self.state.viewport = self.viewport.panned(x - self._pointer[0], y - self._pointer[1])
         self._pointer, tile = (x, y), self.viewport.tile_at(x, y)
         nearest = self.viewport.nearest(tile)
         if self.stroke:  # a shape stops at the edge, and a brush goes on outside
@@ -180,16 +181,16 @@ class Canvas(Control):
             self._begin(erase=button == pygame.BUTTON_RIGHT)
 
     def _begin(self, erase: bool = False) -> None:
-        desk, tool = self.desk, self.desk.tool
+        state, tool = self.state, self.state.tool
         if not self.cursor:
             return
         if erase or not (tool is Tool.EYEDROPPER or pygame.key.get_mods() & pygame.KMOD_ALT):
             tool = Tool.BRUSH if tool is Tool.EYEDROPPER else tool
             self.stroke = Stroke(
-                desk.history, tool, FLOOR if erase else desk.mark, desk.symmetry, self.cursor
+                state.history, tool, FLOOR if erase else state.mark, state.symmetry, self.cursor
             )
         elif (mark := self.design.rows[self.cursor[1]][self.cursor[0]]) in TILES:
-            desk.mark, desk.tool = mark, Tool.BRUSH if tool is Tool.EYEDROPPER else tool
+            state.mark, state.tool = mark, Tool.BRUSH if tool is Tool.EYEDROPPER else tool
 
     def _press_enter(self) -> None:
         """A shape takes one press for each end."""
@@ -208,7 +209,7 @@ class Canvas(Control):
         )
 
     def _scroll(self, sideways: float, up: float) -> None:
-        self.desk.viewport = self.viewport.panned(-sideways * _SIDEWAYS_SCROLL, 0)
+        self.state.viewport = self.viewport.panned(-sideways * _SIDEWAYS_SCROLL, 0)
         self._scrolled += up
         if steps := int(self._scrolled):
             self._scrolled -= steps

@@ -16,7 +16,7 @@ from game.sim.arena.file import THEMES
 from game.view import palette
 from game.view.app import App, Size
 from game.view.editor import legend, playtest
-from game.view.editor.canvas import Canvas, Desk
+from game.view.editor.canvas import Canvas, CanvasState
 from game.view.editor.filing import Filing
 from game.view.editor.side_length import SideLength
 from game.view.editor.status import ModeStrip, StatusLine, describe, lacks_by_mode, marks_in
@@ -54,7 +54,7 @@ class Editor(Menu):
 
     @property
     def waiting(self) -> bool:
-        return not (self.desk.easel and self.desk.easel.is_finished)
+        return not (self.state.renderer and self.state.renderer.is_finished)
 
     @property
     def still(self) -> bool:
@@ -65,8 +65,8 @@ class Editor(Menu):
         width, height = page.size[0] / page.scale - 2 * _GAP, page.size[1] / page.scale - 2 * _GAP
         x, y = (WIDTH - width) / 2, (HEIGHT - height) / 2
         left, top, bottom = x + _SIDE + _GAP, y + _TOP + _GAP, y + height - _BOTTOM
-        self.canvas = Canvas(page, (left, top, x + width - left, bottom - top), _("Canvas"), self.desk)
-        self._toolbox = Toolbox(page, x, top, _SIDE, self.desk, partial(page.focus, self.canvas))
+        self.canvas = Canvas(page, (left, top, x + width - left, bottom - top), _("Canvas"), self.state)
+        self._toolbox = Toolbox(page, x, top, _SIDE, self.state, partial(page.focus, self.canvas))
         self._lay_out_shape(page, x, self._toolbox.bottom, y + height)
         self._lay_out_bottom(page, (left, bottom + 5, x + width - left, _BOTTOM - 5))
         self._lay_out_top(page, (x, y, width, _TOP))
@@ -118,7 +118,7 @@ class Editor(Menu):
         self._draft.update()
 
     def prepare(self, seconds: float) -> None:
-        self.canvas.easel.paint(seconds)
+        self.canvas.renderer.paint(seconds)
 
     def dim_background(self, surface: pygame.Surface) -> None:
         surface.fill(palette.PANEL)
@@ -143,7 +143,7 @@ class Editor(Menu):
         recovered = Draft.recover(document.path if document else None) if recover else None
         self._draft = recovered or Draft(document or Document.new())
         self.document = self._draft.document
-        self.desk = Desk(self.document.history, Symmetry.of(self.design))
+        self.state = CanvasState(self.document.history, Symmetry.of(self.design))
         self._filing = Filing(self.app, self.document)
         self._since_check, self._problem_index, self._told_of_draft = 0.0, -1, False
         if recovered:
@@ -203,11 +203,11 @@ class Editor(Menu):
         at_rest, self._seen = design is self._seen, design
         self._since_check += dt
         if design is not self._checked and (at_rest or not self._checked or self._is_overdue()):
-            self._checked, self._since_check, self.desk.problems = design, 0, design.problems
-            self._lacks, self.desk.throws = lacks_by_mode(design), design.throws
+            self._checked, self._since_check, self.state.problems = design, 0, design.problems
+            self._lacks, self.state.throws = lacks_by_mode(design), design.throws
             self.modes.suits = {mode: design.is_playable and not lack for mode, lack in self._lacks.items()}
         else:
-            self.canvas.easel.paint(_PAINTING_TIME)
+            self.canvas.renderer.paint(_PAINTING_TIME)
         self._toolbox.update(self._pointer)
         self._status.say(*self._status_words())
         self._place.set(self._place_words())
@@ -231,7 +231,7 @@ class Editor(Menu):
     def _status_words(self) -> tuple[str, palette.Colour]:
         if self._width.rect.union(self._height.rect).collidepoint(self._pointer):
             return _("The wheel changes the size too, and Shift makes it go by 8."), palette.PAPER
-        problems, cursor = self.desk.problems, self.canvas.cursor
+        problems, cursor = self.state.problems, self.canvas.cursor
         pointed = self._pointed_mode()
         mode = pointed or self.modes.value
         if problems and not (pointed and self._lacks[mode]):
@@ -274,7 +274,7 @@ class Editor(Menu):
 
     def _change_size(self, _length: int) -> None:
         """From the design as it was before the first step, so that growing brings back what shrinking cut."""
-        history, symmetric = self.document.history, self.desk.symmetry is not Symmetry.NONE
+        history, symmetric = self.document.history, self.state.symmetry is not Symmetry.NONE
         history.change(
             history.before("size").resized(self._width.value, self._height.value, symmetric), "size"
         )

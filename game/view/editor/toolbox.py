@@ -10,7 +10,7 @@ from game.client.editor.tools import Symmetry, Tool
 from game.view import palette, text
 from game.view.editor import legend
 from game.view.editor.art import icon, swatch
-from game.view.editor.canvas import Desk
+from game.view.editor.canvas import CanvasState
 from game.view.input.keyboard import key_label
 from game.view.plates import plate
 from game.view.text.language import _
@@ -23,10 +23,10 @@ _BAR = 38
 
 class Toolbox:
     def __init__(
-        self, page: Page, x: float, y: float, width: float, desk: Desk, done: Callable[[], None]
+        self, page: Page, x: float, y: float, width: float, state: CanvasState, done: Callable[[], None]
     ) -> None:
         """`done` gives the focus back to the canvas."""
-        self._page, self._desk, self._done = page, desk, done
+        self._page, self._state, self._done = page, state, done
         self._pickers: dict[str, Picker[Any]] = {}
         self._picked = "mark"  # the last thing that was chosen, which the caption tells of
         self._chosen = self._choices()
@@ -40,19 +40,19 @@ class Toolbox:
 
     def handle(self, event: pygame.Event) -> bool:
         """The keys of the tools and the symmetry. Brackets step through the tiles."""
-        desk, tools = self._desk, {key: tool for tool, (key, _about) in legend.TOOLS.items()}
+        state, tools = self._state, {key: tool for tool, (key, _about) in legend.TOOLS.items()}
         if event.key in tools:
-            desk.tool = tools[event.key]
+            state.tool = tools[event.key]
         elif event.key == legend.SYMMETRY_KEY:
-            desk.symmetry = [*Symmetry, *Symmetry][list(Symmetry).index(desk.symmetry) + 1]
+            state.symmetry = [*Symmetry, *Symmetry][list(Symmetry).index(state.symmetry) + 1]
         elif step := {pygame.K_LEFTBRACKET: -1, pygame.K_RIGHTBRACKET: 1}.get(event.key):
-            desk.mark = legend.PALETTE[(legend.PALETTE.index(desk.mark) + step) % len(legend.PALETTE)]
+            state.mark = legend.PALETTE[(legend.PALETTE.index(state.mark) + step) % len(legend.PALETTE)]
         else:
             return False
         return True
 
     def update(self, pointer: tuple[int, int]) -> None:
-        """Follows the desk, which keys and the eyedropper change too."""
+        """Follows the canvas, which keys and the eyedropper change too."""
         for name, value in self._choices().items():
             if value != self._chosen[name]:
                 self._picked, self._chosen[name] = name, value
@@ -71,24 +71,24 @@ class Toolbox:
             surface.blit(letter, letter.get_rect(center=tag.center))
 
     def _choices(self) -> dict[str, Any]:
-        return {name: getattr(self._desk, name) for name in ("tool", "symmetry", "mark")}
+        return {name: getattr(self._state, name) for name in ("tool", "symmetry", "mark")}
 
     def _add(self, name: str, caption: str, area: Box, values: Iterable[Any], columns: int) -> None:
-        page, desk, values = self._page, self._desk, list(values)
+        page, state, values = self._page, self._state, list(values)
         options = dict(zip(values, tiles(area, len(values), columns, 2), strict=True))
         self._pickers[name] = Picker(
-            page, area, caption, options, getattr(desk, name), partial(self._choose, name), self._done
+            page, area, caption, options, getattr(state, name), partial(self._choose, name), self._done
         )
-        theme = desk.history.design.theme
+        theme = state.history.design.theme
         for value, box in options.items():
             side = min(page.rect(box).size) - 2 * page.px(3)
             picture = swatch(theme, value, side) if name == "mark" else icon(value.name.lower(), side).surface
             page.picture(picture, box, over=True)
 
     def _choose(self, name: str, value: Any) -> None:
-        setattr(self._desk, name, value)
-        if name == "mark" and self._desk.tool is Tool.EYEDROPPER:
-            self._desk.tool = Tool.BRUSH
+        setattr(self._state, name, value)
+        if name == "mark" and self._state.tool is Tool.EYEDROPPER:
+            self._state.tool = Tool.BRUSH
 
 
 def _about(subject: Tool | Symmetry | str) -> str:

@@ -5,8 +5,8 @@ from game.client.editor.design import Design
 from game.client.editor.document import Document
 from game.client.editor.tools import Symmetry, Tool
 from game.sim.catalogue import RULE_SETS, load_arena, own_folder
-from game.view.editor.easel import Easel
 from game.view.editor.playtest import Playtest
+from game.view.editor.renderer import ArenaRenderer
 from game.view.editor.scene import Editor
 from game.view.scenes.gallery import Gallery
 from game.view.scenes.title import Title
@@ -122,7 +122,7 @@ def test_growing_brings_back_what_shrinking_cut_and_undo_restores_the_controls(w
 @pytest.mark.parametrize("mark", "#,~XKH1")
 def test_a_fill_of_the_largest_arena_shows_in_the_next_frame(window, mark):
     painter = Painter(window, Document.new(Design(rows=("." * 64,) * 64)))
-    painter.editor.canvas.easel.paint(99)
+    painter.editor.canvas.renderer.paint(99)
     window.update()
     corners = [painter.editor.canvas.rect_of(tile) for tile in ((0, 0), (63, 0), (20, 40), (63, 63))]
     before = [pixels(window.app.surface.subsurface(rect)) for rect in corners]
@@ -143,9 +143,9 @@ def test_the_picture_ends_as_if_it_had_been_painted_afresh(window, painter):
         painter.paint(mark, *tiles, tool=Tool.BOX)
     painter.finish()
     canvas = painter.editor.canvas
-    fresh = Easel(painter.editor.design.arena, canvas.viewport)
+    fresh = ArenaRenderer(painter.editor.design.arena, canvas.viewport)
     fresh.paint(99)
-    assert pixels(canvas.easel.picture) == pixels(fresh.picture)
+    assert pixels(canvas.renderer.picture) == pixels(fresh.picture)
 
 
 def test_every_problem_is_marked_and_keeps_the_arena_from_being_tried(window, painter):
@@ -155,7 +155,7 @@ def test_every_problem_is_marked_and_keeps_the_arena_from_being_tried(window, pa
     clean = pixels(window.app.surface.subsurface(painter.editor.canvas.rect_of((27, 17))))
     painter.paint("H", (0, 0))
     painter.finish()
-    assert [problem.tiles for problem in painter.editor.desk.problems] == [((0, 0),), ((27, 17),)]
+    assert [problem.tiles for problem in painter.editor.state.problems] == [((0, 0),), ((27, 17),)]
     assert "2 problems. This pickup is walled off" in window.words
     assert pixels(window.app.surface.subsurface(painter.editor.canvas.rect_of((27, 17)))) != clean
     window.key(pygame.K_F5)
@@ -276,7 +276,7 @@ def test_a_file_with_mistakes_opens_with_them_marked(window, tmp_path):
     painter = Painter(window, Document.open(str(path)))
     assert "unknown theme 'lakes'" in window.words
     window.press("Continue")
-    assert [problem.tiles for problem in painter.editor.desk.problems] == [((3, 0), (7, 1))]
+    assert [problem.tiles for problem in painter.editor.state.problems] == [((3, 0), (7, 1))]
 
 
 def test_a_built_in_arena_opens_as_a_copy_with_its_symmetry(window, painter):

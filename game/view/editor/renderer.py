@@ -30,7 +30,7 @@ class _Block(NamedTuple):
     scale: int
 
 
-class Easel:
+class ArenaRenderer:
     def __init__(self, arena: Arena, viewport: Viewport) -> None:
         self._arena, self._viewport = arena, viewport
         self._blocks: dict[Tile, _Block] = {}  # by their first tiles
