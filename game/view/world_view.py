@@ -27,6 +27,7 @@ from game.view.feedback import Feedback
 from game.view.hazards import HazardPainter, picture_jobs
 from game.view.hazards.walls import RaisedWalls
 from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
+from game.view.humans.animation import layout_jobs
 from game.view.humans.context import DrawContext, Layers
 from game.view.humans.enemy import EnemyHuman
 from game.view.humans.nameplate import legible_names
@@ -36,7 +37,7 @@ from game.view.terrain.painter import TerrainPainter
 
 # Seconds of a frame that may go on making new pictures: without `prepare`, and when ground is missing.
 BUDGET, LOADING_BUDGET = 0.0002, 0.004
-REPAINT_BUDGET = 0.0015  # the same, when tiles have changed
+REPAINT_BUDGET = 0.0015  # the same, when tiles have changed; between frames, if `prepare` is called
 _COUNTDOWN_BUDGET = (
     0.003  # between frames, however slow the machine, so that the fight finds its pictures made
 )
@@ -59,6 +60,7 @@ class WorldView:
         self.ready = False  # the first frames of an arena go on making its pictures
         self.still = False  # whether the last update moved nothing
         self._sprites_made = self._prepared = False
+        self._can_wait = False  # for `prepare`, since it was called after the last frame
         self._effects = Effects(self.camera)
         self._context = DrawContext(
             world, self.camera, self._effects, ArenaArt(world.arena.base, self.camera)
@@ -129,8 +131,8 @@ class WorldView:
             self.resize(self.camera.size)
         # Turning ready a frame late leaves that frame free for the HUD, which then paints all its cards.
         self.ready = self._sprites_made
-        usual, self._prepared = 0 if self._prepared else BUDGET, False
-        context.art.sprites.set_budget(usual if self.ready else LOADING_BUDGET)
+        self._can_wait, self._prepared = self._prepared, False
+        context.art.sprites.set_budget(LOADING_BUDGET if not self.ready else 0 if self._can_wait else BUDGET)
         context.flashes = self._feedback.flashes = self.flashes
         context.subject = self._feedback.subject = world.fighters.get(self.followed or world.my_id)
         context.disarmed = {
@@ -158,13 +160,14 @@ class WorldView:
     def draw(self, surface: pygame.Surface) -> None:
         art, effects, camera = self._context.art, self._effects, self.camera
         scenery, sprites = art.scenery, art.sprites
-        if self.ready and not scenery.is_painted():
-            sprites.set_budget(LOADING_BUDGET)
-        elif self.ready and scenery.is_stale():
-            sprites.set_budget(REPAINT_BUDGET)
-        if not (scenery.load() or self.ready):
-            surface.fill(palette.NIGHT)
-            return
+        if not self.ready:
+            if not scenery.load():
+                surface.fill(palette.NIGHT)
+                return
+        elif not scenery.is_painted() or (scenery.is_stale() and not self._can_wait):
+            sprites.set_budget(REPAINT_BUDGET if scenery.is_painted() else LOADING_BUDGET)
+            scenery.load()
+            sprites.set_budget(0 if self._can_wait else BUDGET)
         sprites.screen = surface
         seen = self._humans_in_view()
         layers = self._paint_layers(seen)
@@ -200,8 +203,9 @@ class WorldView:
     def prepare(self, seconds: float) -> None:
         """Makes pictures that later frames will need, the most urgent first."""
         art = self._context.art
+        least = REPAINT_BUDGET if art.scenery.is_stale() else BUDGET
         art.sprites.set_budget(
-            max(seconds, _COUNTDOWN_BUDGET if self.world.phase is Phase.COUNTDOWN else BUDGET)
+            max(seconds, _COUNTDOWN_BUDGET if self.world.phase is Phase.COUNTDOWN else least)
         )
         self._prepared = True
         if art.scenery.load() and not self._sprites_made:
@@ -219,9 +223,14 @@ class WorldView:
             self.prepare(_STRETCH)
 
     def _picture_jobs(self) -> Iterator[Callable[[], object]]:
-        sprites = self._context.art.sprites
-        fighting = chain(status.picture_jobs(self.world.rules, sprites), picture_jobs(self.world, sprites))
-        return chain(enemies.picture_jobs(self.world.rules, sprites), fighting, self._terrain.picture_jobs())
+        sprites, rules = self._context.art.sprites, self.world.rules
+        return chain(
+            enemies.picture_jobs(rules, sprites),
+            picture_jobs(self.world, sprites),
+            self._terrain.picture_jobs(),
+            status.picture_jobs(rules, sprites),
+            layout_jobs(rules, sprites.scale),
+        )
 
     def _sync_humans(self) -> None:
         """Gives each fighter its human."""

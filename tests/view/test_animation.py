@@ -4,10 +4,13 @@ from itertools import groupby
 
 import pytest
 
+from game.sim import orders
 from game.sim.catalogue import load_rules
 from game.sim.combat.characters import BUILT_IN, Slot
+from game.sim.units import to_steps
 from game.view.art.poses import PLAIN, Move
-from game.view.art.skeleton import Part
+from game.view.art.skeleton import Part, layout
+from game.view.humans.animation import layout_jobs
 from game.view.humans.choreography import style_of
 from game.view.humans.context import Layers
 from tests.support.view_harness import ViewHarness
@@ -182,6 +185,35 @@ def test_a_crowd_s_figures_need_fewer_sprites_and_still_show_an_attack():
     assert 3 < len(low_detail()) < len(stage.painted().upright())
     stage.act(Slot.ATTACK)
     assert len(set(stage.watch(0.7, low_detail))) > 4
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_an_ability_s_poses_are_laid_out_before_they_are_needed(name):
+    stage = Stage(name)
+    layout.cache_clear()
+    for job in layout_jobs(stage.world.rules, stage.world_view.camera.scale):
+        if job.args[0] == name:
+            job()
+    misses = layout.cache_info().misses
+    stage.act(Slot.ATTACK)
+    assert len(set(stage.watch(0.7, stage.hero._pose))) > 4
+    assert layout.cache_info().misses == misses
+
+
+def test_a_fighter_on_a_busy_screen_moves_in_every_frame_though_its_pose_waits():
+    stage = Stage("monk")
+    others = [stage.enter(f"Other {n}", n - 5, 3) for n in range(10)]
+    stage.settle()
+    stage.match.order(others[0], orders.Walk(stage.match.now, (*to_steps(5, -3),)))
+    human, camera = stage.world_view._by_id[others[0].id], stage.world_view.camera
+    offsets, places = set(), set()
+    for _ in range(40):
+        stage.frame(1 / 144)
+        human.paint(layers := Layers(), labelled=False)
+        (_shadow, (left, top)), (x, y) = layers.ground[0], camera.to_screen(human.fighter.x, human.fighter.y)
+        offsets.add((left - x, top - y))
+        places.add((x, y))
+    assert len(offsets) == 1 and len(places) > 15
 
 
 def test_a_rule_set_without_characters_keeps_the_plain_body():

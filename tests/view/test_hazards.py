@@ -14,9 +14,10 @@ from game.sim.units import to_steps
 from game.view import palette
 from game.view.art import outlines
 from game.view.art.effects import Effects
-from game.view.art.pen import bake
+from game.view.art.pen import ScreenPen, bake
 from game.view.art.sprite_cache import SpriteCache
-from game.view.hazards import colour_of, marks
+from game.view.camera import Camera
+from game.view.hazards import colour_of, marks, trims
 from tests.support.view_harness import ViewHarness
 
 SIZE = (960, 540)
@@ -128,6 +129,22 @@ def test_whose_mark_it_is_shows_by_shape_alone():
 @pytest.mark.parametrize("outline", [outlines.circle(2), outlines.capsule(3, 1)])
 def test_teeth_point_inward(outline):
     assert max(abs(y) for _, y in outlines.teeth(outline, 0.3)) <= max(abs(y) for _, y in outline) + 1e-9
+
+
+@pytest.mark.parametrize("toothed", [True, False])
+@pytest.mark.parametrize("outline", [outlines.sector(3, 2), outlines.capsule(5, 0.4), outlines.circle(2)])
+def test_a_trim_of_sprites_lies_where_the_drawn_one_does(outline, toothed):
+    pygame.display.init()
+    camera = Camera((1280, 720), (40, 40), 8)
+
+    def covered(zoom):
+        pen = ScreenPen(pygame.Surface(camera.size), camera, SpriteCache(camera.scale), 0)
+        trims.draw(pen, outline, (1, -1, 0.7, zoom), toothed, palette.RED)
+        pen.surface.set_colorkey("black")
+        return pygame.mask.from_surface(pen.surface)
+
+    of_sprites, drawn = covered(1), covered(0.9999)
+    assert of_sprites.overlap_area(drawn, (0, 0)) > 0.85 * drawn.count() > 0.5 * of_sprites.count()
 
 
 def test_a_wall_rises_and_sinks_without_the_arena_being_loaded_again():

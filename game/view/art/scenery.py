@@ -73,12 +73,12 @@ class Scenery:
         for at in {*self._chunks, *self._unfinished} if spoilt else ():
             area = self._area(at)
             if touching := area.collideobjectsall(spoilt):
-                self._unfinished.pop(at, None)
+                if at in self._chunks:  # a new chunk is finished first, or constant change would starve it
+                    self._unfinished.pop(at, None)
                 self._queued_for = None
-                if at in self._chunks:
-                    stale = self._stale.setdefault(at, set())
-                    for left, right in {(box.left, box.right) for box in touching}:
-                        stale.update(range(max(left, area.left), min(right, area.right)))
+                stale = self._stale.setdefault(at, set())
+                for left, right in {(box.left, box.right) for box in touching}:
+                    stale.update(range(max(left, area.left), min(right, area.right)))
 
     def is_painted(self) -> bool:
         """Whether the view has no gap. Changed tiles may still have their old picture."""
@@ -94,7 +94,8 @@ class Scenery:
             self._sprites.make(job)
             if not self._sprites.has_time:
                 return False
-        return all(map(self._provide, product(*self._in_view())))
+        gaps_first = sorted(product(*self._in_view()), key=self._chunks.__contains__)
+        return all(map(self._provide, gaps_first))
 
     def prepare(self) -> bool:
         """Paints ground off the screen, nearest first, and forgets what is too far. True once it is done."""
@@ -111,9 +112,10 @@ class Scenery:
                 key=lambda at: max(abs(at[0] - middle[0]) / len(cols), abs(at[1] - middle[1]) / len(rows)),
             )[: SCREENS_KEPT * len(cols) * len(rows)]
             self._chunks = {at: self._chunks[at] for at in nearest if at in self._chunks}
-            self._stale = {at: stale for at, stale in self._stale.items() if at in self._chunks}
             self._unfinished = {at: steps for at, steps in self._unfinished.items() if at in nearest}
+            self._stale = {at: stale for at, stale in self._stale.items() if at in nearest}
             self._queue = [at for at in reversed(nearest) if not self._is_fresh(at)]
+            self._queue.sort(key=lambda at: at not in self._chunks)  # a gap is worse than an old picture
         while self._queue and self._provide(self._queue[-1]):
             self._queue.pop()
         return not self._queue
@@ -187,15 +189,15 @@ class Scenery:
     def _provide(self, at: Chunk) -> bool:
         while not self._is_fresh(at) and self._sprites.has_time:
             if at not in self._unfinished:
-                self._unfinished = {at: self._paint(at)}
+                self._unfinished[at] = self._paint(at)
             if self._sprites.make(self._unfinished[at].__next__):
-                self._unfinished = {}
+                del self._unfinished[at]
         return self._is_fresh(at)
 
     def _paint(self, at: Chunk) -> Iterator[bool]:
         """Paints a missing chunk, or the first run of a chunk's stale columns. Yields True when done."""
         area = whole = self._area(at)
-        if stale := self._stale.get(at):
+        if stale := self._stale.get(at) if at in self._chunks else None:
             first = min(stale)
             length = next(n for n in count(1) if first + n not in stale)
             area = pygame.Rect(first, whole.y, length, whole.h)

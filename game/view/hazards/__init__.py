@@ -11,14 +11,14 @@ from itertools import combinations, product
 
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile, Relation
 from game.client.world import ClientWorld
-from game.sim.combat.characters import Area, Movement, Projectile, Slot
+from game.sim.combat.characters import Area, Movement, Projectile, Slot, Wall
 from game.sim.units import Point
 from game.view import palette
 from game.view.art import outlines
 from game.view.art.pen import TURN_STEP, ScreenPen, bake
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
-from game.view.hazards import areas, blows, marks, projectiles, trims
+from game.view.hazards import areas, blows, marks, projectiles, trims, walls
 
 _COLOURS = {
     Relation.ENEMY: palette.DANGER,
@@ -59,6 +59,8 @@ def picture_jobs(world: ClientWorld, sprites: SpriteCache) -> Iterator[Callable[
         for relation, colour in _colours(world).items()
         if rules.teams or world.mode.cooperative or relation is not Relation.ALLY
     ]
+    if any(isinstance(part, Wall) for part in parts):
+        yield from walls.picture_jobs(sprites)
     flying = [part for part in parts if isinstance(part, Projectile | Movement) and part.is_harmful]
     for (_relation, colour), flier in product(colours, flying):
         yield from projectiles.picture_jobs(flier, colour, sprites, _STAND_IN_STEP)

@@ -1,8 +1,12 @@
 """The walls that abilities raise: they rise out of the ground, and sink back."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import Tile
 from game.view.art.effects import Effects
+from game.view.art.sheets import Sprite
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
 from game.view.humans.context import Layers
@@ -10,6 +14,16 @@ from game.view.palette import STONE
 
 _HEIGHTS = (0.3, 0.55, 0.8, 1.1, 1)
 _RISE, _SINK = 0.16, 0.25  # seconds
+
+
+def picture_jobs(sprites: SpriteCache) -> Iterator[Callable[[], object]]:
+    return (partial(_stone, sprites, kind, height) for kind in range(2) for height in _HEIGHTS)
+
+
+def _stone(sprites: SpriteCache, kind: int, height: float) -> tuple[Sprite, Sprite]:
+    """With its veil."""
+    sprite = sprites.item(f"stone-{kind}", squash=height)
+    return sprite, sprites.veil(sprite, -0.7)
 
 
 class RaisedWalls:
@@ -32,8 +46,10 @@ class RaisedWalls:
     def paint(self, layers: Layers, arena: Arena, camera: Camera, sprites: SpriteCache) -> None:
         for tile, growth in self._growth.items():
             x, y = arena.centre(tile)
+            if not camera.sees(x, y):
+                continue
             steps = len(_HEIGHTS) - 1 if tile in arena.raised else len(_HEIGHTS) - 2
-            sprite = sprites.item(f"stone-{sum(tile) % 2}", squash=_HEIGHTS[int(growth * steps)])
+            sprite, veil = _stone(sprites, sum(tile) % 2, _HEIGHTS[int(growth * steps)])
             foot = camera.to_screen(x, y + 0.5)
             layers.walls.append((y, [sprite.at(*foot)]))
-            layers.standing.append((y, [sprites.veil(sprite, -0.7).at(*foot)]))
+            layers.standing.append((y, [veil.at(*foot)]))

@@ -35,7 +35,8 @@ from game.view.text.names import fighter_name
 from net import State
 
 _SCROLL_ROWS = 3
-_BUDGET = 0.0015  # seconds of a frame for painting cards, if `prepare` is there to paint the rest
+_BUDGET = 0.0005  # seconds of a frame for painting cards, if `prepare` is there to paint the rest
+_LEAST_PREPARING = 3  # such budgets
 _SAVE_WAIT = 1.0  # seconds for which the record is left to `prepare`, which a minimised window never calls
 _MOST_LATE = 12  # frames in a row that may show an old HUD
 _SIDEBAR_RISE = 150  # the awards and the picker start at least this far above the middle
@@ -158,7 +159,7 @@ class Hud:
         """Between frames, it paints the cards that are awaited, saves the record, or paints ahead."""
         self._prepared = True
         if self._awaited:
-            self._awaited = not self._lay_out_within(max(seconds, _BUDGET))
+            self._awaited = not self._lay_out_within(max(seconds, _LEAST_PREPARING * _BUDGET))
             self._gui.abandon()
         elif self.record_keeper and self.record_keeper.is_due:
             self.record_keeper.save()

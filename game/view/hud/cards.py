@@ -35,6 +35,7 @@ _STRIP = 16  # the height of a large panel's strips, which holds a corner
 _ROOMY = 0.85  # in a large window, the HUD grows less than the view
 
 _icon = lru_cache(maxsize=96)(move_icon)
+_plate = lru_cache(maxsize=48)(draw_plate)
 
 
 class Card:
@@ -65,9 +66,7 @@ class Card:
     ) -> None:
         rect, thickness = self.pixels(box), max(1, round(edge * self.scale)) if border else 0
         if rect.width > 0 and rect.height > 0:
-            self.picture.blit(
-                draw_plate(rect.size, round(radius * self.scale), fill, border, thickness), rect
-            )
+            self.picture.blit(_plate(rect.size, round(radius * self.scale), fill, border, thickness), rect)
 
     def place(self, picture: pygame.Surface, at: Point, anchor: str = "center") -> pygame.Rect:
         rect = picture.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
@@ -117,8 +116,9 @@ def mark(radius: float, colour: Colour, pointed: bool = False, rim: Colour = pal
     return shape(2.5 * radius, f'{outline} fill="rgb{colour}" stroke="rgb{rim}" stroke-width="2"/>')
 
 
+@lru_cache(maxsize=256)
 def shape(side: float, svg: str) -> pygame.Surface:
-    """SVG elements drawn on a square of 20 by 20, as a picture of `side` pixels."""
+    """SVG elements drawn on a square of 20 by 20, as a shared picture of `side` pixels."""
     document = f'<svg viewBox="0 0 20 20" stroke-linejoin="round" stroke-linecap="round">{svg}</svg>'
     return pygame.image.load_sized_svg(io.BytesIO(document.encode()), (max(1, round(side)),) * 2)
 

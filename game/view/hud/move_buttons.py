@@ -47,11 +47,13 @@ def buttons(fighter: DrawnFighter, rules: Rules, bindings: Bindings | None) -> l
         found[Action.SKILL] = _cooling(icon_name(skill), fighter.skill_cooldown, skill.cooldown)
     if special := character.special:
         found[Action.SPECIAL] = _special(icon_name(special), fighter)
-    stunned = fighter.stunned
-    return [
-        button._replace(key=_key(bindings, action), shade=STEPS if stunned else button.shade)
-        for action, button in found.items()
-    ]
+    stunned = bool(fighter.stunned)
+    return [_labelled(button, _key(bindings, action), stunned) for action, button in found.items()]
+
+
+@functools.lru_cache(maxsize=16)
+def _labelled(button: Button, key: str, stunned: bool) -> Button:
+    return button._replace(key=key, shade=STEPS if stunned else button.shade)
 
 
 def _cooling(icon: str, left: float, cooldown: float) -> Button:

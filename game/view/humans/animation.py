@@ -5,13 +5,19 @@ An event such as a hit or a parry plays a one-shot animation, which a walk cuts 
 """
 
 import math
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 
 from game.client.drawn import Action, DrawnFighter
 from game.client.world import ClientWorld
+from game.sim.combat.characters import Slot
 from game.sim.motion import Gait
+from game.sim.rules import Rules
 from game.view.art.poses import BUILDS, FRAMES, PLAIN, Clip, Mood, Move
-from game.view.art.rig import facing_of
-from game.view.humans.choreography import moment
+from game.view.art.rig import FACINGS, facing_of
+from game.view.art.skeleton import layout
+from game.view.humans.choreography import clips_of, moment
 
 STRIKE, _STRIKE_SHARE = 0.15, 0.4  # however long a ray's attack lasts, this share of it takes these seconds
 _STRIDE = 2.1  # units walked in a full cycle of both feet
@@ -38,6 +44,22 @@ _ABILITY_KEY_FRAMES = {Move.WIND_UP: (20,), Move.ATTACK: (8, 20), Move.RECOVER: 
 Moment = tuple[Clip, float, float]  # with the progress through it, and the angle that the figure faces
 
 
+def layout_jobs(rules: Rules, scale: int) -> Iterator[Callable[[], object]]:
+    """Steps that lay out the poses of which a fight is mostly made, before a frame needs them."""
+    for character in rules.playable if rules.has_characters else ():
+        clips = [_CLIPS[move] for move in (Move.WALK, Move.IDLE, Move.HURT, Move.GUARD)]
+        for ability in filter(None, map(character.ability, Slot)):
+            clips += clips_of(ability)
+        for clip, facing in product(clips, range(FACINGS)):
+            for frame in range(0, FRAMES, _frame_step(clip)):
+                yield partial(layout, character.look, clip, frame, facing, scale)
+
+
+def _frame_step(clip: Clip) -> int:
+    """A character skips frames of a quick clip, because each one must be laid out."""
+    return 4 if clip.style else _STEPS.get(clip.move, 3)
+
+
 class Animator:
     def __init__(self) -> None:
         self.clip, self.progress, self.facing = _CLIPS[Move.IDLE], 0.0, 2
@@ -59,8 +81,7 @@ class Animator:
 
     @property
     def frame(self) -> int:
-        """A character skips frames of a quick clip, because each new one must be laid out."""
-        step = 1 if self._plain else 4 if self.clip.style else _STEPS.get(self.clip.move, 3)
+        step = 1 if self._plain else _frame_step(self.clip)
         return min(int(self.progress * FRAMES), FRAMES - 1) // step * step
 
     @property

@@ -30,7 +30,7 @@ _DROP = 0.18  # seconds in which a fighter falls into the arena
 _BLOCK, _PARRY = 0.16, 0.3  # seconds
 _SHUDDER, _SHUDDER_REACH = 0.1, 0.07  # seconds and units, after a hit
 # Seconds between the steps of another's animation: as a rule, on a busy screen, and in a crowd.
-_STEP, _BUSY_STEP, _LOW_DETAIL_STEP = 1 / 72, 1 / 48, 1 / 24
+_STEP, _BUSY_STEP, _CROWD_STEP = 1 / 72, 1 / 48, 1 / 20
 _AFTERIMAGE = 0.95  # units behind a dash
 
 
@@ -58,9 +58,8 @@ class BaseHuman(pygame.sprite.Sprite):
         self._blow = math.pi / 2  # the direction of the last hit taken
         self._streak: Streak | None = None
         self.effects: list[str] = []  # the names of those that are not over
-        self._unseen = 0.0  # seconds since the last full update
+        self._stepped_at, self._due = context.effects.now, -math.inf  # of its animation
         self._drop = 0.0  # units that it has yet to fall into the arena
-        self._turn = -1  # the step in which that was
         self.clear_sprites()
 
     @property
@@ -80,7 +79,9 @@ class BaseHuman(pygame.sprite.Sprite):
         """Shows something that this fighter did, or that was done to it."""
         effects, world, play = self._context.effects, self._context.world, self.animator.play
         here, colour = (self.fighter.x, self.fighter.y), self._skin.colour
-        rules, now, self._turn = world.rules, effects.now, -1
+        rules, now = world.rules, effects.now
+        if not effects.low_detail:  # a crowd's events come in bursts, and can wait for their turns
+            self._due = now
         match event:
             case events.WindUp(ability=None):
                 play(Move.WIND_UP, now, rules.wind_up + STRIKE, event.angle)
@@ -119,17 +120,22 @@ class BaseHuman(pygame.sprite.Sprite):
                 effects.scatter("spark", tint, here, count=7, reach=1.4, life=0.5)
 
     def update(self, dt: float) -> None:
+        if self._context.effects.now >= self._due or not dt:
+            self._step()
+            self._due = self._next_turn()
+
+    def _next_turn(self) -> float:
+        context, effects = self._context, self._context.effects
+        is_airborne = (self.animator.height or self._drop) and not effects.low_detail
+        if self.fighter is context.subject or self._streak or is_airborne:
+            return effects.now
+        step = _CROWD_STEP if effects.low_detail else _BUSY_STEP if effects.busy else _STEP
+        return effects.now + step - (effects.now + self.fighter.id * 0.37 * step) % step
+
+    def _step(self) -> None:
         fighter, context, animator = self.fighter, self._context, self.animator
-        effects = context.effects
-        self._unseen += dt
-        is_quick = self._streak or animator.height or (self._drop and not effects.low_detail)
-        if not (is_quick or fighter is context.subject):
-            step = _LOW_DETAIL_STEP if effects.low_detail else _BUSY_STEP if effects.busy else _STEP
-            turn = int(effects.now / step + fighter.id * 0.37)  # which spreads them over frames
-            if turn == self._turn and dt:
-                return
-            self._turn = turn
-        dt, before, self._unseen = self._unseen, animator.strides, 0
+        effects, before = context.effects, animator.strides
+        dt, self._stepped_at = effects.now - self._stepped_at, effects.now
         self._sprites = self._crowd_sprites = None
         self.effects = [name for name, (_, end) in fighter.state.effects.items() if fighter.time < end]
         skin, plain = self._skin, not context.world.rules.has_characters

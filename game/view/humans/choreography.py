@@ -38,6 +38,14 @@ def style_of(ability: Ability) -> str:
     return "stone"
 
 
+def clips_of(ability: Ability) -> list[Clip]:
+    """Those that `moment` can give."""
+    name = style_of(ability)
+    strikes = range(len(STYLES[name].strikes))
+    later = [Clip(move, name, strike) for move in (Move.ATTACK, Move.RECOVER) for strike in strikes]
+    return [Clip(Move.WIND_UP, name), *later]
+
+
 def moment(ability: Ability, elapsed: float) -> tuple[Clip, float] | None:
     """The clip and the progress through it, so many seconds after the click. None once it is over."""
     name, part = style_of(ability), _main_part(ability)

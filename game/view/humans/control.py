@@ -97,6 +97,7 @@ class CtrlHuman(BaseHuman):
         enemies = [
             (other.x, other.y)
             for other in self._context.world.fighters.values()
+            if abs(other.x - x) < RADIUS * _BOSS_SIZE  # which spares most of a crowd the rest
             for size in [_BOSS_SIZE if other.state.is_boss else 1]
             if abs(other.x - x) < RADIUS * size and -RADIUS < other.y - y < HEIGHT * size / TILT
             if other.alive and other.state.side != side and not self._may_be_led(other)

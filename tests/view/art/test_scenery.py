@@ -104,6 +104,20 @@ def test_nothing_is_painted_while_nothing_changes(painted):
     assert not painted
 
 
+def test_constant_change_does_not_keep_new_ground_from_being_finished(monkeypatch):
+    easel = Easel(["." * 12] * 10)
+    monkeypatch.setattr(SpriteCache, "make", lambda sprites, job: sprites.set_budget(0) or job())
+    for step in range(3000):
+        easel.scenery.show(rows := easel.arena.with_tiles({(4, 4): "XK#."[step % 4]}).rows)
+        easel.sprites.set_budget(1)
+        easel.scenery.load()
+        if easel.scenery.is_painted():
+            break
+    assert easel.scenery.is_painted()
+    monkeypatch.undo()
+    assert easel.looks_like(Easel(rows).picture())
+
+
 def test_a_change_waits_for_the_budget_and_may_come_in_the_middle_of_another(monkeypatch):
     easel = Easel(["." * 12] * 10, "peak")
     easel.picture()
