@@ -57,8 +57,10 @@ def _search(arena: Arena, first: Tile, last: Tile) -> list[Tile]:
     waves = flood(floor, stride, 1 << goal, 1 << here)
     if not waves:
         return []
-    steps = [(1, 0, _STRAIGHT), (-1, 0, _STRAIGHT), (0, stride, _STRAIGHT), (0, -stride, _STRAIGHT)]
-    steps += [(across, down, _DIAGONAL) for across in (1, -1) for down in (stride, -stride)]
+    # Ties are broken alike after a half turn, so that the two teams of a fair arena take the same ways.
+    signs = (1, -1) if goal > here else (-1, 1)
+    steps = [(across, 0, _STRAIGHT) for across in signs] + [(0, down * stride, _STRAIGHT) for down in signs]
+    steps += [(across, down * stride, _DIAGONAL) for across in signs for down in signs]
     way, distance = [here], len(waves) - 1
     while here != goal:
         across, down, length = next(

@@ -76,3 +76,9 @@ def test_a_click_where_nobody_can_stand_leads_close_to_it(goal, within):
 def test_there_is_no_way_out_of_a_closed_cell():
     cell = arena_with(wall=[(1, 0), (-1, 0), (0, 1), (0, -1)])
     assert find_path(cell, (0, 0), (5, 5)) == []
+
+
+def test_of_two_equal_ways_both_teams_take_the_same_after_a_half_turn():
+    arena = grid(lambda x, y: x == 4 and 3 <= y <= 5, 9)
+    there, back = find_path(arena, (-3, 0), (3, 0)), find_path(arena, (3, 0), (-3, 0))
+    assert back == [(-x, -y) for x, y in there]
