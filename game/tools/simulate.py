@@ -16,11 +16,12 @@ from typing import NamedTuple
 
 from game.bots import Level
 from game.sim import facts
-from game.sim.catalogue import ARENAS_WITH_COVER, MatchSetup, Rotation
+from game.sim.catalogue import MatchSetup, Rotation, load_rules, usual_arenas
 from game.sim.fighter import Fighter
 from game.sim.rules import Rules
 from game.tools.sandbox import Sandbox
 from game.tools.simulate_scripts import SCRIPTS, Script
+from game.tools.simulate_stillness import Stillness
 
 _ATTACKS = facts.Used, facts.Attacked
 _LEAST_SHARE = 8  # matches that are worth starting a process for
@@ -58,6 +59,7 @@ class Outcome(NamedTuple):
     entrants: list[Entrant]
     seconds: float  # from the first attack to the end
     wave: int = 0  # that a cooperative match reached
+    longest_still: float = 0  # seconds for which a bot stayed in one place
 
 
 def run(experiment: Experiment, matches: int, processes: int = 1) -> Iterator[Outcome]:
@@ -80,7 +82,9 @@ def run(experiment: Experiment, matches: int, processes: int = 1) -> Iterator[Ou
 
 @functools.lru_cache(maxsize=1)
 def setups(mode: str, arena: str) -> list[MatchSetup]:
-    return list(itertools.islice(Rotation([mode], [arena] if arena else []), len(ARENAS_WITH_COVER)))
+    """Each arena once."""
+    count = 1 if arena else len(usual_arenas(load_rules(mode)))
+    return list(itertools.islice(Rotation([mode], [arena] if arena else []), count))
 
 
 def play(experiment: Experiment, number: int) -> Outcome:
@@ -103,10 +107,13 @@ def play(experiment: Experiment, number: int) -> Outcome:
         else:
             level = Level(experiment.challenger or experiment.level)
             challengers.append(box.bots.enter(experiment.character or character, level, experiment.denied))
+    match.roster.start_round()  # or whoever entered later would start further out, to be clear of the others
+    stillness = Stillness(match)
     while not box.finished:
         for script in scripts:
             script.act()
         box.step()
+        stillness.look()
     match.abandon()
     fighters, scores = world.contestants, world.mode.scores(world)
     if experiment.duel:
@@ -118,14 +125,24 @@ def play(experiment: Experiment, number: int) -> Outcome:
         for f in fighters
     ]
     attacks = (fact.at for _, news in match.tape for fact in news if type(fact) in _ATTACKS)
-    return Outcome(entrants, (match.now - next(attacks, 0)) / 1000, world.mode.wave)
+    return Outcome(entrants, (match.now - next(attacks, 0)) / 1000, world.mode.wave, stillness.longest)
 
 
 def _line_up(experiment: Experiment, rules: Rules, number: int, dice: random.Random) -> list[str]:
-    """Duels go through every pairing in turn. A match has each character as evenly as it can."""
-    names = [character.name for character in rules.playable]
+    """Duels go through every pairing in turn, and teams through every way to share the characters out.
+
+    Any other match has each character as evenly as it can.
+    """
+    names, size = [character.name for character in rules.playable], experiment.fighters
     if experiment.duel:
         pairings = list(itertools.permutations(names, 2)) or [(names[0], names[0])]
         return list(pairings[(number + experiment.seed) % len(pairings)])
+    if rules.teams and size == len(names) and not size % 2:
+        teams = list(itertools.combinations(names, size // 2))
+        turn = (number + experiment.seed) // 2 % (len(teams) // 2)
+        first, second = teams[turn], teams[-1 - turn]
+        if (number + experiment.seed) % 2:  # the next match has the sides changed over
+            first, second = second, first
+        return [name for pair in zip(first, second, strict=True) for name in pair]
     dice.shuffle(names)
-    return list(itertools.islice(itertools.cycle(names), experiment.fighters))
+    return list(itertools.islice(itertools.cycle(names), size))

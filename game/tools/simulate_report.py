@@ -28,6 +28,7 @@ def summarise(experiment: Experiment, outcomes: list[Outcome]) -> Report:
         "matches": len(outcomes),
         "seed": experiment.seed,
         "draws": sum(not (each.wave or any(entrant.won for entrant in each.entrants)) for each in outcomes),
+        "longest_still": max(outcome.longest_still for outcome in outcomes),
         "win_rates": {
             "character": _means((entrant.character, entrant.won) for entrant in entrants),
             "pairing": _means(meetings),
@@ -80,6 +81,7 @@ def tables(report: Report) -> Iterator[str]:
     kind = "duel" if "duel_seconds" in report else "match"
     length = "{mean} s on average, median {median} s, four in five within {tenth}-{ninetieth} s"
     yield f"\nA {kind} lasts {length.format(**report[kind + '_seconds'])}."
+    yield f"No bot stayed in one place for more than {report['longest_still']:.1f} s."
     yield f"Played: {report['matches']}. Drawn: {report['draws']}."
 
 

@@ -9,12 +9,14 @@ import os
 import statistics
 import sys
 import time
+from pathlib import Path
 
 from game.bots import BotManager, Level
-from game.bots.controls import DENIABLE
+from game.bots.controls import DENIABLE, OBJECTIVE
 from game.sim.arena.pathfinding import find_path
 from game.sim.catalogue import ARENAS, load_arena, load_rules
 from game.sim.match import Match
+from game.sim.modes.base import FULL_PARTY
 from game.sim.units import TICK_RATE
 from game.tools.simulate import Experiment, run
 from game.tools.simulate_report import summarise
@@ -22,6 +24,10 @@ from tests.support.bouts import grid, maze, ticks, walled
 
 SEED = 2027  # nothing is tuned on it
 MOST_CORE = 0.03  # for 16 hard bots and their match
+SUMO_TEAMS = str(Path(__file__).with_name("sumo-teams.toml"))
+# The least and the most that a character may win in each mode.
+SHARES = {"deathmatch": (0.1, 0.25), "teams": (0.4, 0.6)}
+SHARES |= dict.fromkeys(("hill", "hill-solo", "flag", "sumo", SUMO_TEAMS, "last-standing"), (0, 0.6))
 
 
 def row(label, figures, met=True):
@@ -55,10 +61,31 @@ def duels(matches):
 
 
 def shares(matches):
-    teams = measure(matches, mode="teams")["win_rates"]
-    yield within("teams by character", teams["character"], 0.4, 0.6)
-    yield within("teams by side", teams["side"], 0.4, 0.6)
-    yield within("deathmatch by character", measure(matches)["win_rates"]["character"], 0.1, 0.25)
+    for mode, (low, high) in SHARES.items():
+        name, found = Path(mode).stem, measure(matches, mode=mode)
+        yield within(f"{name} by character", found["win_rates"]["character"], low, high)
+        if load_rules(mode).teams:
+            yield within(f"{name} by side", found["win_rates"]["side"], 0.45, 0.55)
+        yield row(f"{name}: draws", f"{found['draws']} of {matches}", found["draws"] <= matches // 20)
+        yield keeps_moving(name, found)
+
+
+def objectives(matches):
+    for mode in ("hill", "flag", SUMO_TEAMS):
+        label, fighter = f"{Path(mode).stem}: a team that only fights", {"denied": (OBJECTIVE,)}
+        yield from challenge(label, 0, 0.2, max(matches // 5, 1), mode=mode, **fighter)
+
+
+def waves(matches):
+    for level, party in itertools.product(Level, (1, 2, FULL_PARTY)):
+        label = f"waves, {level}, a party of {party}"
+        found = measure(max(matches // 25, 1), mode="waves", level=level, fighters=party)
+        yield row(label, "wave {mean}, from {lowest} to {highest}".format(**found["waves"]))
+        yield keeps_moving("", found)
+
+
+def keeps_moving(label, found):
+    return row(label, f"in one place for {found['longest_still']:.1f} s at most", found["longest_still"] < 3)
 
 
 def moves(matches):
@@ -104,7 +131,10 @@ def paths(_):
 
 
 def main():
-    parts = {part.__name__: part for part in (paths, cost, duels, shares, moves, levels, scripts)}
+    parts = {
+        part.__name__: part
+        for part in (paths, cost, duels, shares, objectives, waves, moves, levels, scripts)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--matches", type=int, default=300, help="for each figure; more where they are duels")
