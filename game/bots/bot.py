@@ -110,7 +110,7 @@ class Bot:
         if math.hypot(*here) > safe_radius:
             if controls.is_idle or math.hypot(*self.fighter.position(math.inf)) > safe_radius:
                 self._travel(here, self._tactics.somewhere_safe(), hurry=burning)
-        elif now >= self._planted_until and not (post and self._shift(here)):
+        elif now >= self._planted_until and not self._shift(here):
             self._move(here, foe, exposed, was_hit)
 
     def _look(self, here: Point) -> Opponent | None:
@@ -149,7 +149,7 @@ class Bot:
         punishing = foe is not None and foe.stunned_until > now
         retreating = self._retreating_since is not None
         holds_fire = now < self._attack_from or (foe is not None and self._defence.lies_in_wait(here, foe))
-        choice = None if holds_fire else self._offence.choose(here, foe, retreating)
+        choice = None if holds_fire else self._offence.choose(here, foe, retreating, self._tactics.post)
         if choice and (choice[0].slot is not Slot.ATTACK or punishing or now >= self._reloaded_at):
             return self._use(*choice)
         if not foe:
@@ -225,12 +225,16 @@ class Bot:
     def _shift(self, here: Point) -> bool:
         """Step about while it waits, as for a wall to sink. True if that has taken this turn."""
         controls, now, (place, since) = self._controls, self._perception.now, self._resting
-        if math.dist(here, place) > _SHIFT / 2:
+        if math.dist(here, place) > _SHIFT / 2 or not (
+            controls.world.rules.has_characters or self._tactics.post
+        ):
             self._resting = here, now
         elif now > since + _LONGEST_WAIT:
             first, arena = controls.dice.uniform(0, math.tau), controls.world.arena
-            spots = [arena.walk(*here, *offset(here, first + turn, _SHIFT)) for turn in range(6)]
-            self._step([spot for spot in spots if math.dist(here, spot) > 0.8 * _SHIFT])
+            spots = [
+                arena.walk(*here, *offset(here, first + turn * math.tau / 12, _SHIFT)) for turn in range(12)
+            ]
+            self._step(sorted(spots, key=lambda spot: -min(math.dist(place, spot), 0.8 * _SHIFT))[:6])
             if controls.has_orders_waiting:
                 self._planted_until = now + _SHORTEST_WALK  # or it would turn back at once
                 return True

@@ -5,6 +5,7 @@ import math
 from game.bots.controls import Controls
 from game.bots.geometry import bearing, offset
 from game.bots.kit import Move, Purpose, beats_guard
+from game.bots.objectives.base import Post
 from game.bots.opponent import Opponent
 from game.bots.terrain import TerrainSense
 from game.sim.combat import guard
@@ -14,6 +15,7 @@ from game.sim.units import Point
 
 _WALL_GAP = 1.8  # units from its maker
 _NEST = 6  # units
+_LEEWAY = 1.5  # units by which a charge may take a bot further from its post
 _IMPATIENCE = 0.3  # the chance, at each look, that it spends a skill or a special without an opening
 
 
@@ -24,7 +26,9 @@ class Offence:
         self._perception = controls.perception
         self._terrain = TerrainSense(controls)
 
-    def choose(self, here: Point, foe: Opponent | None, retreating: bool) -> tuple[Move, Point] | None:
+    def choose(
+        self, here: Point, foe: Opponent | None, retreating: bool, post: Post | None
+    ) -> tuple[Move, Point] | None:
         """The strongest move that is worth using now, and its aim."""
         controls = self._controls
         for move in reversed(controls.kit):
@@ -44,7 +48,7 @@ class Offence:
             elif not retreating or math.dist(here, foe.place) < move.best_range:
                 prop = move.slot is Slot.ATTACK and self._terrain.prop_to_strike(move, here, foe.place)
                 point = prop or self._strike(move, here, foe)
-            if point:
+            if point and not (post and foe and self._deserts(move, here, point, post, foe)):
                 return move, point
         return None
 
@@ -85,6 +89,14 @@ class Offence:
         angle = bearing(origin, there) + dice.gauss(0, difficulty.shake)
         exact = type(move.part) is Area or (movement and movement.leap)
         return offset(origin, angle, math.dist(origin, there) if exact else move.reach + 2)
+
+    def _deserts(self, move: Move, here: Point, aim: Point, post: Post, foe: Opponent) -> bool:
+        """A charge that would carry it away from its post pays only for a knock-out, or against a carrier."""
+        movement, prey = move.ability.movement, foe.fighter
+        if not movement or prey.hp <= move.part.damage or prey.is_carrying(self._perception.now):
+            return False
+        end = offset(here, bearing(here, aim), min(math.dist(here, aim), movement.range))
+        return post.excess(end) > post.excess(here) + _LEEWAY
 
     def _is_a_nest(self, there: Point) -> bool:
         """A team will all turn on someone who flies in among them."""

@@ -8,6 +8,7 @@ from game.sim.arena.pathfinding import find_path
 from game.sim.arena.tiles import VENTS
 from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
+from game.sim.terrain.vents import fires_in
 from game.sim.units import Point
 from game.sim.world import World
 
@@ -33,7 +34,7 @@ class Perception:
         self._hazards: set[Hazard] = set()
         self._standing: list[tuple[Fighter, int, Point]] | None = None
         self._surveyed: Arena | None = None
-        self.vents = ""  # the marks of those that the arena has
+        self._vents = ""  # the marks of those that the arena has
 
     def move_on(self, now: int) -> None:
         earned = (now - self.now) / 1000 * _SEARCH_UNITS_PER_SECOND
@@ -41,7 +42,7 @@ class Perception:
         self.now = now
         self._standing = None
         if self._surveyed is not (base := self.world.arena.base):
-            self._surveyed, self.vents = base, "".join(mark for mark in VENTS if base.find(mark))
+            self._surveyed, self._vents = base, "".join(mark for mark in VENTS if base.find(mark))
 
     @property
     def standing(self) -> list[tuple[Fighter, int, Point]]:
@@ -49,6 +50,11 @@ class Perception:
         if self._standing is None:
             self._standing = [(f, f.side, f.position(self.now)) for f in self.world.fighters.values() if f.hp]
         return self._standing
+
+    @property
+    def fires(self) -> list[tuple[str, float]]:
+        """Each mark of the arena's vents, with the ms until they fire."""
+        return [(mark, fires_in(self.world, mark, self.now)) for mark in self._vents]
 
     def new_attacks(self) -> list[list[Hazard]]:
         """The harmful hazards that have appeared since the last call, by the ability that made them."""

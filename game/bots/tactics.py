@@ -125,6 +125,8 @@ class Tactics:
         stride = max(self._me.character.walk_speed * self.step_time / 800, 1.5)
         if healing or (attack.over_walls and not perception.in_sight(here, foe.place)):
             stride = 2  # it is well placed, and a long step would lose that
+        if self.post:  # or every step would leave it
+            stride = min(stride, max(1.2 * self.post.radius, 2))
         allies = self._allies_near(here, stride + _ELBOW_ROOM)
 
         cover = 4 if attack.over_walls else 2.5  # what the right line of sight is worth

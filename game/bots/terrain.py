@@ -9,14 +9,13 @@ from game.sim.arena.tiles import CRATE, KEG, SPRINGS, VENTS
 from game.sim.terrain.props import props_near
 from game.sim.terrain.settings import BLAST_RADIUS, FIRE_TIME, FUSE_TIME, WARNING_TIME
 from game.sim.terrain.springs import next_launch
-from game.sim.terrain.vents import fires_in
 from game.sim.units import Point
 
 _BLAST_MARGIN = 0.4  # units
 _USUAL_PUSH = 2.5  # units
 _STRIDES = 1.2, 2.4, 3.6  # units of the steps that are tried, to get out of danger
 _WAYS = [turn * math.tau / 8 for turn in range(8)]
-_FIRE_SAMPLES = range(0, FIRE_TIME, 130)  # ms into a fire; a walker needs longer to cross a tile
+_FIRE_SAMPLES = range(0, FIRE_TIME, 50)  # ms into a fire; so many that no clipped corner is missed
 
 
 class TerrainSense:
@@ -44,21 +43,22 @@ class TerrainSense:
         world, now, body = self._world, self._perception.now, self._me
         if not world.arena.has_terrain:
             return True
-        if way is not None:
+        reflex = self._controls.difficulty.reflex
+        fires = [(mark, wait) for mark, wait in self._perception.fires if wait < WARNING_TIME - reflex]
+        may_launch = bool(way and world.arena.launches and not self._is_pad(way[-1]))
+        if way is not None and (may_launch or fires or world.fuses):
             body = body.copy()
             body.walk(now, way, world.rules)
-            if way and not self._is_pad(way[-1]) and next_launch(world, body, now):
-                return False
-        reflex = self._controls.difficulty.reflex
+        if may_launch and next_launch(world, body, now):
+            return False
         for tile, until in world.fuses.items():
             distance = math.dist(body.position(until), world.arena.centre(tile))
             if until - now < FUSE_TIME - reflex and distance < BLAST_RADIUS + _BLAST_MARGIN:
                 return False
-        for mark in self._perception.vents:
-            if (wait := fires_in(world, mark, now)) < WARNING_TIME - reflex:
-                instants = (now + wait + later for later in _FIRE_SAMPLES if wait + later >= 0)
-                if any(world.arena.mark_at(*body.position(at)) == mark for at in instants):
-                    return False
+        for mark, wait in fires:
+            places = {body.position(now + wait + later) for later in _FIRE_SAMPLES if wait + later >= 0}
+            if any(world.arena.mark_at(*place) == mark for place in places):
+                return False
         return True
 
     def merit(self, spot: Point, threat: Point) -> float:

@@ -8,27 +8,30 @@ import pytest
 
 from game.sim import facts
 from game.sim.catalogue import load_rules
-from game.sim.facts import Phase
 from game.sim.units import to_steps
 from game.tools.sandbox import Sandbox
+from game.tools.simulate_stillness import Stillness
 from tests.support.bouts import Gym, challenger_wins
 from tests.support.dojo import arena_with
 
 SETUPS = [(mode, arena) for mode in ("hill", "flag") for arena in load_rules(mode).arenas]
+HILL_OF_MONKS = """version = 2
+goal = "hill"
+protection = 0
+characters = ["monk", "dummy"]
+[character.dummy]
+health = 1000
+attack = { parts = [{ kind = "wall" }] }"""
 
 
 @pytest.mark.parametrize(("mode", "arena"), [*SETUPS, ("hill-solo", "temple"), ("flag", "market")])
 def test_bots_score_and_none_is_stuck_for_three_seconds(mode, arena):
     box = Sandbox(mode, arena, bots=6, bot_level="hard", seed=5)
-    world, rested = box.match.world, {}
+    world, stillness = box.match.world, Stillness(box.match)
     while box.time < 50 and not box.finished:
-        box.step(0.25)
-        for fighter in world.fighters.values():
-            here = fighter.position(box.match.now)
-            place, since = rested.get(fighter.id, (here, box.time))
-            moved = math.dist(here, place) > 0.5 or not fighter.hp or world.phase is not Phase.FIGHT
-            rested[fighter.id] = (here, box.time) if moved else (place, since)
-            assert moved or box.time - since < 3
+        box.step(0.2)
+        stillness.look()
+    assert stillness.longest < 3
     assert any(world.mode.scores(world).values())
 
 
@@ -66,3 +69,13 @@ def test_a_bot_returns_a_scroll_that_a_nearer_person_ignores():
     gym.match.roster.leave(thief)
     gym.play(4)
     assert facts.Announced(ANY, "scroll-returned", gym.bots[0].id, 1) in gym.seen(facts.Announced)
+
+
+def test_a_bot_at_the_shrine_fights_in_short_steps_and_does_not_charge_off():
+    inside = []
+    for seed in range(4):
+        gym = Gym(HILL_OF_MONKS, arena_with(shrine=[(0, 0), (8, 8), (-8, -8)]), bots=0, seed=seed)
+        gym.put(bot := gym.crew.enter("monk"), 0, 0)
+        gym.enter_as(dummy=(5, 0))
+        inside += [math.hypot(*bot.position(gym.now)) < 2.6 for _ in gym.playing(8)]
+    assert sum(inside) > 0.95 * len(inside)
