@@ -239,7 +239,8 @@ def _edit(options: argparse.Namespace) -> None:
 
 def _run(options: argparse.Namespace, begin: Callable[["App"], None]) -> None:
     """`begin` puts the first screen over the title. Raises the failure that the last screen tells of."""
-    gc.set_threshold(3000, 3, 2000)  # small collections fit in a frame; a full one does not, so it is rare
+    # Small collections are made between frames, and a crowd's frame must not set one off. Full ones are rare.
+    gc.set_threshold(10_000, 3, 2000)
     import pygame
 
     from game.view.app import App, NoDisplay

@@ -10,7 +10,7 @@ from game.sim.combat.characters import BUILT_IN, Slot
 from game.sim.units import to_steps
 from game.view.art.poses import PLAIN, Move
 from game.view.art.skeleton import Part, layout
-from game.view.humans.animation import layout_jobs
+from game.view.humans.animation import Animator, layout_jobs
 from game.view.humans.choreography import style_of
 from game.view.humans.context import Layers
 from tests.support.view_harness import ViewHarness
@@ -214,6 +214,18 @@ def test_a_fighter_on_a_busy_screen_moves_in_every_frame_though_its_pose_waits()
         offsets.add((left - x, top - y))
         places.add((x, y))
     assert len(offsets) == 1 and len(places) > 15
+
+
+def test_slow_frames_do_not_make_a_whole_crowd_step_at_once(monkeypatch):
+    stage = Stage("monk")
+    for n in range(60):
+        stage.enter(f"Other {n}", 6 + n % 6, n // 6 - 5)
+    stage.settle()
+    stage.run(0.3, dt=1 / 40)
+    steps, update = [], Animator.update
+    monkeypatch.setattr(Animator, "update", lambda *arguments: steps.append(update(*arguments)))
+    stage.run(0.5, dt=1 / 40)
+    assert 2 * 60 < len(steps) < 5 * 60
 
 
 def test_a_rule_set_without_characters_keeps_the_plain_body():

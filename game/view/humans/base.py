@@ -31,6 +31,8 @@ _BLOCK, _PARRY = 0.16, 0.3  # seconds
 _SHUDDER, _SHUDDER_REACH = 0.1, 0.07  # seconds and units, after a hit
 # Seconds between the steps of another's animation: as a rule, on a busy screen, and in a crowd.
 _STEP, _BUSY_STEP, _CROWD_STEP = 1 / 72, 1 / 48, 1 / 20
+_CROWD_FRAMES, _LONGEST_STEP = 7, 1 / 7  # frames between steps far off in a crowd, and seconds at most
+_NEAR = 5.0  # units from the fighter in view
 _AFTERIMAGE = 0.95  # units behind a dash
 
 
@@ -122,15 +124,22 @@ class BaseHuman(pygame.sprite.Sprite):
     def update(self, dt: float) -> None:
         if self._context.effects.now >= self._due or not dt:
             self._step()
-            self._due = self._next_turn()
+            self._due = self._context.effects.now + self._wait(dt)
 
-    def _next_turn(self) -> float:
-        context, effects = self._context, self._context.effects
+    def _wait(self, dt: float) -> float:
+        """Seconds until its next step. They differ between fighters, which spreads the steps over frames."""
+        fighter, subject, effects = self.fighter, self._context.subject, self._context.effects
         is_airborne = (self.animator.height or self._drop) and not effects.low_detail
-        if self.fighter is context.subject or self._streak or is_airborne:
-            return effects.now
-        step = _CROWD_STEP if effects.low_detail else _BUSY_STEP if effects.busy else _STEP
-        return effects.now + step - (effects.now + self.fighter.id * 0.37 * step) % step
+        if fighter is subject or self._streak or is_airborne:
+            return 0
+        phase = fighter.id * 0.37 % 1
+        if not effects.low_detail:
+            step = _BUSY_STEP if effects.busy else _STEP
+            return step - (effects.now + phase * step) % step
+        is_near = subject and math.hypot(fighter.x - subject.x, fighter.y - subject.y) < _NEAR
+        # By the clock alone, a slow frame would give the next one more steps, and so make it slower still.
+        step = _CROWD_STEP if is_near else min(max(_CROWD_STEP, _CROWD_FRAMES * dt), _LONGEST_STEP)
+        return step * (0.7 + 0.4 * phase)
 
     def _step(self) -> None:
         fighter, context, animator = self.fighter, self._context, self.animator

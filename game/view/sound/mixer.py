@@ -31,6 +31,7 @@ class Mixer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._soft, self._music_share = False, 1.0
+        self._music_volume: float | None = None  # as it was last set
         files = _effect_files()
         self.names = frozenset(files)
         # A pickup with no sound of its own sounds like health.
@@ -56,7 +57,9 @@ class Mixer:
         self._music_share = min(max(self._music_share + (-_SWELL if self._soft else _SWELL), _SOFT), 1)
         self._soft = False
         if self.available:
-            pygame.mixer.music.set_volume(self._settings.music_volume * _HEADROOM * self._music_share)
+            if (volume := self._settings.music_volume * _HEADROOM * self._music_share) != self._music_volume:
+                pygame.mixer.music.set_volume(volume)  # which waits for the audio thread
+                self._music_volume = volume
             if self._waiting:
                 self._decode(self._waiting.pop())
 
