@@ -96,6 +96,7 @@ def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tu
         # A dash cuts the recovery short, but not the wind-up or the blow.
         if at < fighter.busy_until and (ability := fighter.character.ability(fighter.slot)):
             yield Refusal.ATTACKING, fighter.used_at + milliseconds(ability.commitment)
+        yield Refusal.REELING, _aloft_until(fighter, at)
     elif type(order) is Guard:
         if not order.lower:
             yield (Refusal.GUARD_WORN, guard.ready_at(fighter, at, rules)) if rules.guard_time else _NEVER
@@ -106,7 +107,7 @@ def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tu
     elif type(order) is Attack:
         yield Refusal.ATTACKING, fighter.busy_until
         if (ability := fighter.character.ability(order.slot)) and ability.movement:
-            yield Refusal.REELING, fighter.ends("reeling")
+            yield Refusal.REELING, max(fighter.ends("reeling"), _aloft_until(fighter, at))
         if not ability:
             yield _NEVER
         elif order.slot is Slot.SPECIAL:
@@ -117,6 +118,12 @@ def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tu
             yield Refusal.ATTACKING, fighter.attack_ready
         else:
             yield Refusal.WALKING, fighter.track[-1].end
+
+
+def _aloft_until(fighter: Fighter, at: int) -> int:
+    """A flight from a spring cannot be cut short, since there may be a wall below."""
+    leg = motion.leg_at(fighter.track, at)
+    return leg.end if leg.gait is motion.Gait.LEAP else 0
 
 
 def earliest(world: World, fighter: Fighter, order: Order, at: int) -> int | None:

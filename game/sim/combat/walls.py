@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from game.sim.referee import Referee
 
 _NEAREST = 1.6  # units from its maker
+_FLIGHT_STEP = 20  # ms
 
 
 class Walls:
@@ -23,7 +24,7 @@ class Walls:
         self._until: dict[Tile, int] = {}
 
     def raise_(self, hazard: Hazard, part: Wall) -> None:
-        """Across the aim. Tiles that someone stands on, or is being thrown to, stay open."""
+        """Across the aim. Tiles that someone stands on, or is about to fly over, stay open."""
         world, now = self._referee.world, self._referee.now
         arena, (dx, dy), distance = world.arena, hazard.way, max(hazard.length, _NEAREST)
         taken = taken_places(world, now)
@@ -45,9 +46,9 @@ class Walls:
 
 
 def taken_places(world: World, now: int) -> list[Point]:
-    """Where fighters stand, and where they are being thrown to."""
-    standing = (fighter for fighter in world.fighters.values() if fighter.hp)
-    return [place for f in standing for place in (f.position(now), motion.free_from(f.track, now)[1:])]
+    """Where fighters stand, and all the way that they are dashing or being thrown, as it may be cut short."""
+    flights = ((f, motion.free_from(f.track, now)[0]) for f in world.fighters.values() if f.hp)
+    return [f.position(time) for f, end in flights for time in (*range(now, end, _FLIGHT_STEP), end)]
 
 
 def is_clear(arena: Arena, tile: Tile, taken: list[Point]) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from game.common.files import FileError
-from game.sim import facts, orders
+from game.sim import facts, motion, orders
 from game.sim.combat import guard
 from game.sim.rules_file import parse_rules
 from game.sim.units import to_steps
@@ -294,6 +294,16 @@ def test_a_raised_wall_stops_walks_and_projectiles_until_it_sinks():
     assert 3.9 <= dojo.where(other)[0] < 4 and not dojo.world.arena.base.raised
     dojo.wait(800)
     assert not dojo.world.arena.raised
+
+
+def test_a_wall_leaves_a_gap_for_a_charge_which_a_stun_could_stop_inside_it():
+    dojo, maker, other = duel('kind = "wall", range = 5, length = 3', at=(5, 0), arena=arena_with())
+    dojo.attack(maker, 3, 0)
+    dojo.wait(150)
+    motion.burst(other.track, dojo.now, 400, (1, 0), motion.Gait.CHARGE)
+    dojo.wait(200)
+    dojo.match.impacts.stun(other, 500)
+    assert dojo.world.arena.raised and dojo.world.arena.has_room_at(*dojo.where(other))
 
 
 def test_a_wall_leaves_a_gap_where_someone_stands():

@@ -175,6 +175,15 @@ def test_a_spring_throws_over_walls_and_paths_keep_off_it():
     assert dojo.where(walker) == (6, 0)
 
 
+def test_a_dash_waits_for_the_end_of_a_springs_flight_so_that_nobody_drops_into_a_wall():
+    dojo = Dojo(RULES, arena_with(spring=[(0, 0)], wall=column(2) + column(3) + column(4)))
+    (flier,) = dojo.enter((0, 0))
+    dojo.wait(facts.SPRING_TIME // 2)
+    dojo.match.order(flier, orders.Dash(dojo.now, *to_steps(3, 5)))
+    dojo.wait(1500)
+    assert dojo.world.arena.has_room_at(*dojo.where(flier))
+
+
 def test_a_spring_never_throws_into_a_pit_or_onto_another():
     dojo = Dojo(RULES, arena_with(spring=[(0, 0), (0, 2)], back_spring=[(6, 0)], pit=[(6, 2)]))
     fighters = dojo.enter((0, 0), (0, 2))
