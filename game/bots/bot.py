@@ -225,16 +225,14 @@ class Bot:
     def _shift(self, here: Point) -> bool:
         """Step about while it waits, as for a wall to sink. True if that has taken this turn."""
         controls, now, (place, since) = self._controls, self._perception.now, self._resting
-        if math.dist(here, place) > _SHIFT / 2 or not (
-            controls.world.rules.has_characters or self._tactics.post
-        ):
+        may_rest = not (controls.world.rules.has_characters or self._tactics.post)  # in cover from a ray
+        if may_rest or math.dist(here, place) > _SHIFT / 2:
             self._resting = here, now
         elif now > since + _LONGEST_WAIT:
             first, arena = controls.dice.uniform(0, math.tau), controls.world.arena
-            spots = [
-                arena.walk(*here, *offset(here, first + turn * math.tau / 12, _SHIFT)) for turn in range(12)
-            ]
-            self._step(sorted(spots, key=lambda spot: -min(math.dist(place, spot), 0.8 * _SHIFT))[:6])
+            spots = [arena.walk(*here, *offset(here, first + turn / 2, _SHIFT)) for turn in range(12)]
+            spots = [spot for spot in spots if math.dist(here, spot) > _SHIFT / 4]
+            self._step(sorted(spots, key=lambda spot: -min(math.dist(place, spot), 0.8 * _SHIFT)))
             if controls.has_orders_waiting:
                 self._planted_until = now + _SHORTEST_WALK  # or it would turn back at once
                 return True
