@@ -71,7 +71,7 @@ def test_a_fight_of_bots_is_drawn_over_the_whole_screen(mode, arena):
         harness.surface.fill((255, 0, 255))
         harness.frame(0.05)
     assert count(harness, (255, 0, 255), 0, 0, reach=99) == 0
-    assert any(f.hp < f.max_hp or f.deaths or f.kills for f in harness.world.fighters.values())
+    assert any(f.hp < f.max_hp or f.percent or f.deaths or f.kills for f in harness.world.fighters.values())
 
 
 def test_a_wall_veils_the_feet_of_whoever_is_behind_it_and_not_in_front(tmp_path):

@@ -31,6 +31,7 @@ def sector(radius: float, spread: float) -> Outline:
     return circle(radius) if spread >= math.tau else ((0, 0), *arc(radius, -spread / 2, spread / 2))
 
 
+@lru_cache(maxsize=32)
 def capsule(length: float, radius: float) -> Outline:
     """All that is within `radius` of a line from the origin."""
     cap = arc(radius, -math.pi / 2, math.pi / 2)

@@ -6,7 +6,7 @@ arranged once and then drawn in one call.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from game.sim.units import Point
 from game.view.art import outlines
@@ -31,13 +31,12 @@ def picture_jobs(toothed: bool, colour: Colour, sprites: SpriteCache) -> Iterato
 
 def draw(pen: Pen, outline: Outline, where: Where, toothed: bool, colour: Colour) -> None:
     x, y, angle, zoom = where
-    depth = min(_TOOTH, max([y for _, y in outline]) / 2) if toothed else 0
     if isinstance(pen, ScreenPen) and zoom == 1:
-        key = outline, angle, depth, colour
+        key = outline, angle, toothed, colour
         figure = pen.sprites.group(key, partial(_arranged, pen.sprites, *key))
         pen.surface.fblits(blits_of(figure, *pen.camera.to_screen(x, y)))
     else:
-        _trace(pen, pen.place(_corners(outline, depth), *where), toothed, colour)
+        _trace(pen, pen.place(_corners(outline, toothed), *where), toothed, colour)
 
 
 def line(pen: Pen, points: Sequence[Point], colour: Colour, light: float, closed: bool = False) -> None:
@@ -46,9 +45,14 @@ def line(pen: Pen, points: Sequence[Point], colour: Colour, light: float, closed
     pen.stroke(points, lit(colour, light), 0.06, closed)
 
 
-def _corners(outline: Outline, depth: float) -> Outline:
-    """A closed zigzag of that depth. Without any, the ends of the dashes."""
-    corners = outlines.teeth(outline, depth) if depth else outlines.divided(outline, _DASH)
+def _depth(outline: Outline) -> float:
+    """Of its teeth, which in a narrow mark must not meet."""
+    return min(_TOOTH, max(y for _, y in outline) / 2)
+
+
+def _corners(outline: Outline, toothed: bool) -> Outline:
+    """A closed zigzag, or the ends of the dashes."""
+    corners = outlines.teeth(outline, _depth(outline)) if toothed else outlines.divided(outline, _DASH)
     return (*corners, corners[0])
 
 
@@ -68,16 +72,15 @@ def _single(pen: Pen, length: float, depth: float, degrees: int, colour: Colour)
     _trace(pen, pen.place(corners, 0, 0, math.radians(degrees)), bool(depth), colour)
 
 
-def _arranged(sprites: SpriteCache, outline: Outline, angle: float, depth: float, colour: Colour) -> Figure:
-    corners, figure = _corners(outline, depth), []
-    bases = list(zip(corners[:-1:2], corners[2::2] if depth else corners[1::2], strict=True))
+def _arranged(sprites: SpriteCache, outline: Outline, angle: float, toothed: bool, colour: Colour) -> Figure:
+    corners, depth = _corners(outline, toothed), round(_depth(outline), 2) if toothed else 0
+    bases = list(zip(corners[:-1:2], corners[2::2] if toothed else corners[1::2], strict=True))
     middles = [((x0 + x1) / 2, (y0 + y1) / 2) for (x0, y0), (x1, y1) in bases]
-    places, found, depth = Pen(0, 0, sprites.scale).place(middles, 0, 0, angle), {}, round(depth, 2)
+    places, figure = Pen(0, 0, sprites.scale).place(middles, 0, 0, angle), []
+    single = cache(lambda *shape: bake(sprites, _single, *shape))  # a straight side repeats one
     for ((x0, y0), (x1, y1)), (x, y) in zip(bases, places, strict=True):
         turns = round(math.degrees(angle + math.atan2(y1 - y0, x1 - x0)) / _TURN_STEP)
-        shape = round(10 * math.hypot(x1 - x0, y1 - y0)) / 10, depth, turns * _TURN_STEP % 360
-        if shape not in found:
-            found[shape] = bake(sprites, _single, *shape, colour)
-        picture, left, top = found[shape]
+        length = round(math.hypot(x1 - x0, y1 - y0), 1)
+        picture, left, top = single(length, depth, turns * _TURN_STEP % 360, colour)
         figure.append((picture, left + round(x), top + round(y)))
     return figure
