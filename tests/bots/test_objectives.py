@@ -28,7 +28,7 @@ attack = { parts = [{ kind = "wall" }] }"""
 def test_bots_score_and_none_is_stuck_for_three_seconds(mode, arena):
     box = Sandbox(mode, arena, bots=6, bot_level="hard", seed=5)
     world, stillness = box.match.world, Stillness(box.match)
-    while box.time < 50 and not box.finished:
+    while not box.finished and (box.time < 40 or not any(world.mode.scores(world).values())):
         box.step(0.2)
         stillness.look()
     assert stillness.longest < 3
