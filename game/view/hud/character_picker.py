@@ -95,7 +95,7 @@ class CharacterPicker:
         heading = "←  " + _("Change character") + "  →" if on_gamepad else _("Change character")
         back = gui.card(_paint_back, width, height, heading, *_summary(told))
         gui.lay(back, (left, top), "topleft", opacity)
-        self.tiles = {}
+        tiles = {}
         # They arrive one by one, which also spreads the painting of their portraits over several frames.
         for index, character in enumerate(playable[: int(self._offered_for / _STEP_TIME)]):
             name, (row, column) = character.name, divmod(index, columns)
@@ -105,7 +105,8 @@ class CharacterPicker:
             )
             card = gui.card(_paint_tile, tile, looks, number, name == chosen, name == hovered)
             corner = left + (width - columns * tile) / 2 + column * tile, top + _HEAD + row * tile
-            self.tiles[name] = gui.lay(card, corner, "topleft", opacity)
+            tiles[name] = gui.lay(card, corner, "topleft", opacity)
+        self.tiles = tiles  # only now: if a card has to wait, the last frame's are still on the screen
 
     @property
     def _names(self) -> list[str]:

@@ -72,18 +72,21 @@ class KnockOutCard:
             self._killer = self.button = None
 
     def lay_out(self, gui: Gui) -> None:
+        self.button = self._lay_cards(gui)  # if a card has to wait, the last frame's is still on the screen
+
+    def _lay_cards(self, gui: Gui) -> pygame.Rect | None:
+        """Returns the button, if it can be pressed."""
         world, me = self._world, self._world.me
-        self.button = None
         if not me or me.alive or world.phase is not Phase.FIGHT:
-            return
+            return None
         wait = world.respawn_in
         if wait is None:
             outlook = phrase(world.mode.fallen_line(world.sim))
         else:
             outlook = _("Back in {seconds}").format(seconds=max(1, math.ceil(wait)))
         if wait is not None and not world.rules.automatic_respawn:
-            self._lay_game_over(gui, outlook if wait else "")
-        elif self._killer and (wait is not None or world.time - me.state.died_at < _SHOWN_FOR):
+            return self._lay_game_over(gui, outlook if wait else "")
+        if self._killer and (wait is not None or world.time - me.state.died_at < _SHOWN_FOR):
             killer = gui.card(_paint_killer, *self._killer)
             # With one life a round, the player goes on watching the middle of the screen.
             is_aside = wait is None and not world.mode.cooperative
@@ -92,8 +95,9 @@ class KnockOutCard:
             gui.lay(gui.card(pill, outlook, palette.GOLD), (x, y + 6 + killer.height), "midtop")
         else:
             gui.lay(gui.card(pill, outlook, palette.GOLD), (gui.width / 2, 100), "midtop")
+        return None
 
-    def _lay_game_over(self, gui: Gui, waiting: str) -> None:
+    def _lay_game_over(self, gui: Gui, waiting: str) -> pygame.Rect | None:
         killer = gui.card(_paint_killer, *self._killer) if self._killer else None
         height = 134 + (killer.height if killer else 0)
         x, top = gui.width / 2, (gui.height - height) / 2 - 20
@@ -105,7 +109,7 @@ class KnockOutCard:
         again = (self._bindings.prompt("", "a") + "  " + _("Play again")).strip()
         button = gui.card(_paint_button, waiting or again, not waiting, self._hovering)
         rect = gui.lay(button, (x, top + height - 16), "midbottom")
-        self.button = None if waiting else rect
+        return None if waiting else rect
 
 
 def _paint_killer(gui: Gui, name: str, looks: Looks | None, move: blame.Move, figure: str) -> Card:

@@ -138,6 +138,21 @@ def test_changing_character_while_down():
     assert "Change character" not in harness.words()
 
 
+def test_a_tile_can_be_clicked_while_its_new_picture_waits(monkeypatch):
+    table, harness, _match = fight()
+    harness.hurt(harness.world.my_id, harness.bo.me.id)
+    table.run(0.7)
+    harness.cards()
+    place = harness.hud.picker.tiles["ninja"].center
+    monkeypatch.setattr("game.view.hud._BUDGET", 1e-9)  # one card at a time
+    harness.send(pygame.MOUSEMOTION, pos=place, rel=(0, 0), buttons=(0, 0, 0))
+    for _ in range(3):
+        harness.hud.prepare(0)
+        assert harness.hud.picker.hovered == "ninja"
+        harness.hud.draw(harness.surface)
+    assert harness.click(place)
+
+
 def test_changing_character_by_number_in_the_results_and_the_countdown():
     table, harness, match = fight()
     match.end_match()

@@ -132,6 +132,7 @@ def test_a_guest_changes_everything_about_itself_without_rejoining(window):
         assert ann.others[0].team == team
     bob.press("Ready")
     assert not ann.party.awaited
+    window.until(lambda: "panda" in bob.scene.hud.picker.tiles)  # they arrive one by one
     window.click(bob.scene.hud.picker.tiles["panda"].center)
     bob.press("Name, colour")
     window.fill("Name", "波波")
