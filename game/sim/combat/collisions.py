@@ -135,7 +135,11 @@ class Collisions:
 
     def _sweep(self, _: None) -> None:
         world, since, now = self._world, self._swept_at or 0, self._referee.now
-        self._flying = {h: met for h, met in self._flying.items() if h.end > since and h.end >= h.start}
+        self._flying = {
+            hazard: met
+            for hazard, met in self._flying.items()
+            if hazard.end > since and hazard.end >= hazard.start and hazard.owner in world.fighters
+        }
         if airborne := [hazard for hazard in self._flying if hazard.start <= now]:
             # Sorted along x, so that each hazard looks only at the fighters near it: sweep and prune.
             bodies = sorted([(*motion.position(f.track, now), f.id) for f in world.fighters.values() if f.hp])
