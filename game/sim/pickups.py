@@ -44,7 +44,9 @@ class PickupTracker:
         world = self._referee.world
         if self._contacts.get(id) == (at, spot):
             del self._contacts[id]
+            if not (fighter := world.fighters.get(id)):
+                return
             if world.pickups_back[spot] <= at:
                 self._referee.record(PickedUp(self._referee.now, id, spot))
             else:  # someone else got there first
-                self.look_ahead(world.fighters[id])
+                self.look_ahead(fighter)

@@ -7,8 +7,11 @@ import pytest
 from game.bots import BotManager
 from game.common.choices import Level
 from game.sim import facts
-from game.sim.catalogue import RULE_SETS, Rotation
+from game.sim.arena.file import parse_arena
+from game.sim.catalogue import RULE_SETS, Rotation, load_rules
 from game.sim.match import Match
+from game.sim.orders import Walk
+from game.sim.units import to_steps
 from game.sim.world import World
 from tests.support.dojo import Dojo
 
@@ -57,3 +60,15 @@ def test_a_projectile_goes_with_a_thrower_who_leaves_as_it_arrives():
         assert bool(dojo.seen(facts.Hurt)) == hurt_before
         outcomes.add(hurt_before)
     assert outcomes == {False, True}
+
+
+def test_a_friend_who_leaves_waves_on_the_way_to_a_pickup_takes_nothing():
+    arena = parse_arena("SS..D...\n" + "........\n" * 7)
+    match = Match([(load_rules("waves"), arena)], 1, running=True)
+    ann, bo = match.roster.enter("Ann"), match.roster.enter("Bo")
+    for fighter, at in ((ann, 0), (bo, 500)):
+        match.order(fighter, Walk(at, to_steps(*arena.pickups[0][:2])))
+    match.advance(501)
+    match.roster.leave(bo)
+    match.advance(2000)
+    assert ann.effects.keys() > bo.effects.keys()
