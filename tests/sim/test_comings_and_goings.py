@@ -1,5 +1,6 @@
 """Whatever is under way, anyone may leave, come back or change character, and the match goes on."""
 
+import math
 import random
 
 import pytest
@@ -65,10 +66,11 @@ def test_a_projectile_goes_with_a_thrower_who_leaves_as_it_arrives():
 def test_a_friend_who_leaves_waves_on_the_way_to_a_pickup_takes_nothing():
     arena = parse_arena("SS..D...\n" + "........\n" * 7)
     match = Match([(load_rules("waves"), arena)], 1, running=True)
-    ann, bo = match.roster.enter("Ann"), match.roster.enter("Bo")
-    for fighter, at in ((ann, 0), (bo, 500)):
-        match.order(fighter, Walk(at, to_steps(*arena.pickups[0][:2])))
-    match.advance(501)
-    match.roster.leave(bo)
-    match.advance(2000)
-    assert ann.effects.keys() > bo.effects.keys()
+    pickup = arena.pickups[0][:2]
+    friends = match.roster.enter("Ann"), match.roster.enter("Bo")
+    nearer, further = sorted(friends, key=lambda fighter: math.dist(fighter.position(0), pickup))
+    for fighter in friends:
+        match.order(fighter, Walk(0, to_steps(*pickup)))
+    match.advance(1)
+    match.roster.leave(further)
+    assert [fact.id for fact in match.advance(2000) if type(fact) is facts.PickedUp] == [nearer.id]
