@@ -1,6 +1,6 @@
 """One fighter's state, and what its own orders do to it."""
 
-import copy
+import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -112,7 +112,7 @@ class Fighter:
         return motion.position(self.track, time)
 
     def copy(self) -> "Fighter":
-        twin = copy.copy(self)
+        twin = Fighter(*_fields_of(self))  # several times as quick as `copy.copy`
         twin.track, twin.effects = list(self.track), dict(self.effects)
         return twin
 
@@ -280,3 +280,6 @@ class Fighter:
             for leg in fact.track
             for start, end in [waypoints(leg.ends)]
         ]
+
+
+_fields_of = operator.attrgetter(*Fighter.__match_args__)

@@ -6,9 +6,11 @@ a linear interpolation along one leg. So walking costs no work and no bytes unti
 draws it exactly at any frame rate, and the rewind of lag compensation is a look-up.
 """
 
+import bisect
 import math
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from operator import attrgetter
 
 import msgspec
 
@@ -53,6 +55,11 @@ def leg_at(track: Track, time: float) -> Leg:
     while index and track[index].start > time:
         index -= 1
     return track[index]
+
+
+def legs_from(track: Track, time: float) -> Track:
+    """The track without the legs that are over by then."""
+    return track[max(bisect.bisect(track, time, key=attrgetter("start")) - 1, 0) :]
 
 
 def position(track: Track, time: float) -> Point:

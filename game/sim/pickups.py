@@ -21,11 +21,11 @@ class PickupTracker:
 
     def look_ahead(self, fighter: Fighter) -> None:
         world, now = self._referee.world, self._referee.now
-        contacts = []
+        contacts, ahead = [], motion.legs_from(fighter.track, now)
         for spot, (x, y, kind) in enumerate(world.arena.pickups if fighter.hp and not fighter.npc else ()):
             if fighter.wounds or not EFFECTS[kind].heal:
                 since = max(now, world.pickups_back[spot])
-                if (at := motion.first_within(fighter.track, (x, y), PICKUP_REACH, since)) is not None:
+                if (at := motion.first_within(ahead, (x, y), PICKUP_REACH, since)) is not None:
                     contacts.append((at, spot))
         planned = self._contacts.pop(fighter.id, None)
         if contacts and world.phase is Phase.FIGHT:

@@ -75,7 +75,7 @@ def test_each_built_in_ability_has_sounds_of_its_own(name, slot):
 
 
 @pytest.mark.parametrize("kind", ["projectile", "arc", "area", "movement", "wall"])
-def test_an_unknown_character_sounds_like_its_kind_of_part(kind, tmp_path):
+def test_an_unknown_character_sounds_like_its_kind_of_part(kind, tmp_path, later_server):
     (tmp_path / "strange.toml").write_text(STRANGER.format(kind=kind, damage=5 * (kind != "wall")))
     fight = Fight("stranger", "stranger", gap=1.2, mode=str(tmp_path / "strange.toml"))
     fight.ann.attack(-3 if kind == "wall" else 1.2, 0)
