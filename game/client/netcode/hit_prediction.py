@@ -115,7 +115,7 @@ class HitPrediction:
             self._foreseen.append((verdict, hazard.owner, touch))
             self._events.append(DEFENCE_EVENTS[verdict](me, fighters.get(hazard.owner)))
         if type(part) is Projectile:
-            passes = part.through_fighters or hazard.piercing or me.state.effect_that_is("intangible", touch)
+            passes = hazard.passes_fighters or me.state.effect_that_is("intangible", touch)
             shot.spent |= verdict is not facts.Dodged if verdict else not passes
             if verdict is facts.Parried and (thrower := fighters.get(hazard.owner)):
                 self._parried[hazard.id] = deflect(

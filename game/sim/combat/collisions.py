@@ -198,8 +198,7 @@ class Collisions:
             return hazard.end < self._referee.now and defence is Defence.PARRIED
         if defence is Defence.PARRIED:
             return True
-        passes = part.through_fighters or hazard.piercing
-        if ends := defence is Defence.BLOCKED or (defence is Defence.NONE and not passes):
+        if ends := defence is Defence.BLOCKED or (defence is Defence.NONE and not hazard.passes_fighters):
             self._referee.record(facts.HazardEnded(max(math.ceil(time), hazard.start), hazard.id))
             del self._flying[hazard]
         return ends

@@ -9,6 +9,8 @@ import functools
 import math
 from dataclasses import dataclass, replace
 
+import msgspec
+
 from game.sim import motion
 from game.sim.arena.grid import Arena
 from game.sim.combat.boons import Boons, blessed
@@ -31,6 +33,7 @@ from game.sim.units import (
 
 MOST_HAZARDS = 2048  # in a world; more are not made
 LINGER = 200  # ms for which a blow or an area is still drawn after it has struck
+_MOST_DEFLECTED_DAMAGE = 30  # or a special that flies would harm its user as much as it helps
 _SERIALS = 4096  # orders after which a fighter's ids come round again
 
 
@@ -102,6 +105,11 @@ class Hazard:
         along = max(2 * self.length - flown, 0) if self.is_returning(time) else min(flown, self.length)
         return self.x + dx * along, self.y + dy * along
 
+    @property
+    def passes_fighters(self) -> bool:
+        """A projectile that has been sent back does not, or one parry could fell its thrower's whole team."""
+        return self.piercing or (getattr(self.part, "through_fighters", False) and not self.deflected)
+
     def first_touch(self, fighter: Fighter, since: float, until: float) -> float | None:
         """When in a short interval this flying hazard first touches the fighter: a swept-circle test."""
         touches = self.first_touches([fighter], since, until)
@@ -162,7 +170,10 @@ def restore(fact: HazardSet, owner: Fighter, rules: Rules) -> Hazard | None:
     ability = blessed(rules.cast[fact.character % len(rules.cast)], fact.boons).ability(fact.slot)
     if not ability or ability.ray or fact.part >= len(ability.parts):
         return None
-    source = fact.character, fact.slot, fact.part, ability.parts[fact.part]
+    part = ability.parts[fact.part]
+    if fact.deflected and part.damage > _MOST_DEFLECTED_DAMAGE:
+        part = msgspec.structs.replace(part, damage=_MOST_DEFLECTED_DAMAGE)
+    source = fact.character, fact.slot, fact.part, part
     line = fact.x / STEPS, fact.y / STEPS, fact.angle, max(fact.length, 0) / STEPS
     changes = fact.piercing, fact.deflected, fact.boons
     return Hazard(fact.hazard, owner.id, owner.side, *source, *fact.times, *line, *changes)

@@ -161,6 +161,24 @@ def test_a_parried_projectile_goes_back_and_is_the_parriers():
     assert (hurt.id, hurt.by, hurt.cause) == (attacker.id, target.id, facts.Cause.DEFLECTION)
 
 
+def test_a_parried_wave_stops_at_the_first_fighter_whom_it_hits():
+    dojo, attacker, target = duel(f"{BOLT}, through_fighters = true")
+    (behind,) = dojo.enter((-1.5, 0))
+    dojo.attack(attacker, 5, 0)
+    dojo.wait(500)
+    dojo.guard(target, 0, 0)
+    assert health_after(dojo, attacker) < behind.hp == behind.character.health
+
+
+@pytest.mark.parametrize(("damage", "returned"), [(10, 10), (60, 30)])
+def test_a_parried_projectile_does_limited_damage(damage, returned):
+    dojo, attacker, target = duel(BOLT.replace("damage = 10", f"damage = {damage}"))
+    dojo.attack(attacker, 5, 0)
+    dojo.wait(500)
+    dojo.guard(target, 0, 0)
+    assert health_after(dojo, attacker) == attacker.character.health - returned
+
+
 def test_a_parried_projectile_finds_a_thrower_who_walks_on_but_not_one_who_stops():
     for stops, hp in ((False, 90), (True, 100)):
         dojo, attacker, target = duel(BOLT)
