@@ -63,5 +63,5 @@ def test_never_defending_loses_to_a_hard_bot_and_a_beginner_beats_an_easy_one():
     assert challenger_wins(30, duel=True, challenger="beginner", level=Level.EASY) > 0.5
 
 
-def test_the_manuals_hunter_wins_some_duels_against_a_normal_bot():
-    assert challenger_wins(30, duel=True, challenger="hunter", character="monk", level=Level.NORMAL) >= 0.2
+def test_the_manuals_hunter_beats_an_easy_bot():
+    assert challenger_wins(30, duel=True, challenger="hunter", character="monk", level=Level.EASY) > 0.5
