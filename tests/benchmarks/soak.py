@@ -43,7 +43,7 @@ metrics_port = 0
 """
 MODES = "deathmatch", "flag", "sumo", "waves", "hill", "teams", "last-standing"
 MATCH_TIME = 30  # seconds, so that each room goes through every mode
-WARM_UP = 0.25  # of the run
+ROOM_INTERVAL = 20  # seconds between replacements of the oldest room
 # From the first third of what follows the warm-up to the last. The count of clients itself wavers by 1%.
 MOST_GROWTH = {"megabytes": 0.01, "open_files": 0.02}
 
@@ -98,7 +98,7 @@ class Soak:
             (0.05, self.join),
             (0.4, lambda: self.remove(self.anyone(), Soaker.leave, "leaves")),
             (3, lambda: self.remove(self.anyone(), Soaker.vanish, "vanishings")),
-            (20, self.replace_a_room),
+            (ROOM_INTERVAL, self.replace_a_room),
             (0.5, lambda: self.cut(0, "resets")),
             (2, lambda: self.cut(self.dice.uniform(6, 12), "outages")),
             (0.1, self.chat),
@@ -257,7 +257,9 @@ class Soak:
 
 
 def summarise(soak, errors, survived, minutes):
-    settled = soak.samples[int(len(soak.samples) * WARM_UP) :]
+    # A room remembers those who left, so memory rises until the rooms are of every age.
+    warm_up = min(len(soak.rooms) * ROOM_INTERVAL / (minutes * 60), 0.75)
+    settled = soak.samples[int(len(soak.samples) * warm_up) :]
     third = max(len(settled) // 3, 1)
 
     def median(name, samples=settled):
