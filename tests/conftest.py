@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -16,6 +17,11 @@ settings.load_profile("seeded")
 def known_hosts_of_shared_fixtures(tmp_path_factory):
     """Fixtures that outlive a test are set up before `home` is."""
     os.environ["NET_KNOWN_HOSTS"] = str(tmp_path_factory.mktemp("net") / "known_hosts.txt")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk every module and test again
+    gc.set_threshold(10_000)
 
 
 def pytest_runtest_setup():

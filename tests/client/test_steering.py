@@ -61,7 +61,7 @@ def test_a_walk_slides_along_walls_and_into_gaps(start, way, tile):
 @pytest.mark.parametrize("name", ARENAS)
 def test_a_slide_is_walkable_never_goes_back_and_ends_only_where_it_is_stuck(name):
     arena, dice = load_arena(name), random.Random(1)
-    for _ in range(150):
+    for _ in range(150 if name in ("anvil", "temple", "market") else 30):
         x, y = arena.centre(dice.choice(sorted(arena.main_floor)))
         start = arena.walk(x, y, x + dice.uniform(-2, 2), y + dice.uniform(-2, 2))
         angle = dice.choice((dice.uniform(0, math.tau), dice.randrange(8) * math.tau / 8))

@@ -136,14 +136,14 @@ def test_a_watcher_follows_a_fighter_or_moves_freely():
 def test_a_new_match_and_a_new_size_are_drawn_afresh():
     harness = ViewHarness(arenas=["market", "lake"], size=SMALL)
     harness.settle()
-    night = pygame.transform.average_color(harness.surface)
+    night, small_scale = pygame.transform.average_color(harness.surface), harness.world_view.camera.scale
     harness.surface = pygame.Surface((1000, 700))
     harness.world_view.resize((1000, 700))
     while harness.world.arena.theme != "lake":
         harness.frame(20)
     harness.settle()
     assert sum(pygame.transform.average_color(harness.surface)[:3]) > sum(night[:3]) + 150
-    assert harness.world_view.camera.scale > 40
+    assert harness.world_view.camera.scale > 1.4 * small_scale
 
 
 def test_crossing_the_largest_arena_keeps_only_a_few_screens_of_ground(tmp_path):
