@@ -14,7 +14,7 @@ analysis = Analysis(
     [str(root / "main.py")],
     pathex=[str(root)],
     datas=[*assets, (str(root / "LICENSE"), ".")],
-    hiddenimports=collect_submodules("game"),
+    hiddenimports=[*collect_submodules("game"), "pygame_gui"],  # nothing imports it, but it holds the typefaces
     excludes=["tkinter", "PIL", "numpy", "gymnasium", "pettingzoo", "setuptools", "pkg_resources"],
 )
 
