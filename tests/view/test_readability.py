@@ -94,7 +94,10 @@ def test_names_never_overprint_and_return_when_there_is_room(monkeypatch):
     harness = ViewHarness(arenas=["field"], size=SIZE)
     harness.put(harness.world.my_id, 0, 0)
     others = [harness.enter("Silent Turnip", 1.2 * n, 0) for n in range(1, 5)]
-    finished(harness)
+    for _ in range(10):  # the pictures are made on a budget of real time
+        finished(harness)
+        if len(shown) > 1:
+            break
     assert 1 < len(shown) < 5
     assert not any(a.colliderect(b) for a, b in combinations([s.get_rect(topleft=at) for s, at in shown], 2))
     for n, other in enumerate(others):
