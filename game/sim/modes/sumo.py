@@ -7,13 +7,14 @@ the time of the round, so the mode has no state of its own.
 
 import functools
 import math
+import re
 from typing import TYPE_CHECKING
 
 from game.common.phrases import N_, Phrase
 from game.sim import facts, motion
 from game.sim.arena.crumbling import MOST_RINGS, crumbling
 from game.sim.arena.grid import Arena
-from game.sim.arena.tiles import DEEP_WATER, PIT, PITS
+from game.sim.arena.tiles import BARRIER, DEEP_WATER, PIT, PITS, WALLS
 from game.sim.combat.characters import Area, Character, Impact, Slot, Wall
 from game.sim.combat.hazards import direction
 from game.sim.facts import Fact, KnockedBack, Phase
@@ -42,6 +43,8 @@ _LONGEST_PUSH = 16  # units
 _WEIGHT_POWER, _BUILDER = 0.8, 0.8
 _UNGUARDABLE = 0.5  # multiplies the push of an area or a grab, or on a small platform they would rule
 _REELING = 0.75  # the share of a flight that cannot be cut short
+_LEAST_EXPOSURE = 2 / 3
+_STRETCH = re.compile(f"[^{PITS}{WALLS}{BARRIER}]+")  # of ground; crates and kegs soon break
 
 
 def weight(character: Character) -> float:
@@ -79,6 +82,15 @@ def is_falling(world: "World", fighter: Fighter, time: int) -> bool:
     return bool(fighter.hp) and world.arena.is_pit(*motion.free_from(fighter.track, time)[1:])
 
 
+def _exposure(arena: Arena) -> float:
+    """The share of throws, from any tile along its row or column, that end in a pit and not at a wall."""
+    lines = "#".join(["", *arena.rows, *map("".join, zip(*arena.rows, strict=True)), ""])
+    ends = [
+        (len(run[0]), lines[at]) for run in _STRETCH.finditer(lines) for at in (run.start() - 1, run.end())
+    ]
+    return sum(count for count, end in ends if end in PITS) / max(sum(count for count, _ in ends), 1)
+
+
 class Sumo(Rounds):
     settings = (CRUMBLE_DELAY, CRUMBLE_TIME, LAUNCH_GROWTH, HANG_TIME)
     has_health = False
@@ -97,7 +109,8 @@ class Sumo(Rounds):
 
     @classmethod
     def lacks(cls, arena: Arena) -> str:
-        return "" if arena.find(PITS) else N_("A pit or deep water to be thrown into (X or W)")
+        is_platform = _exposure(arena) >= _LEAST_EXPOSURE
+        return "" if is_platform else N_("A pit or deep water all round a platform (X or W)")
 
     def goal_line(self, world: "World") -> Phrase:
         if world.round == 1:

@@ -11,7 +11,7 @@ from game.sim.arena.file import parse_arena
 from game.sim.catalogue import ARENAS, load_arena, load_rules
 from game.sim.combat.characters import BUILT_IN
 from game.sim.facts import Cause, Phase
-from game.sim.modes.sumo import CRACK_TIME, cracked_rings, falls_at
+from game.sim.modes.sumo import CRACK_TIME, Sumo, cracked_rings, falls_at
 from game.sim.world import World
 from tests.support.dojo import Dojo, arena_with, state
 
@@ -305,3 +305,14 @@ def test_a_fair_arena_crumbles_fairly(name):
     arena = load_arena(name)
     ring_of = crumbling(arena).ring_of
     assert all(ring == ring_of[arena.width - 1 - x, arena.height - 1 - y] for (x, y), ring in ring_of.items())
+
+
+def test_only_a_platform_suits_sumo():
+    def suits(*rows):
+        return not Sumo.lacks(parse_arena("\n".join(rows)))
+
+    assert not suits("S...X...", *["........"] * 7)
+    assert suits("W" * 8, "WS.....W", *["W......W"] * 5, "W" * 8)
+    assert not suits("X" * 8, "X######X", "X#S...#X", *["X#....#X"] * 3, "X######X", "X" * 8)
+    suited = {name for name in ARENAS if not Sumo.lacks(load_arena(name))}
+    assert suited == {*load_rules("sumo").arenas, "pass"}
