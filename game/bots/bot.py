@@ -24,7 +24,8 @@ _LOYALTY = 400  # ms between choices of a target
 _SHORTEST_WALK = 500  # ms between two stops to attack
 _RECOVERED = 0.7  # the share of its health at which a retreat ends
 _LONGEST_FLIGHT = 2500  # ms after which a bot that has not got away turns and fights
-_LONGEST_WAIT, _SHIFT = 1200, 1.5  # ms in one place, and the units of the step that ends them
+_LONGEST_WAIT = 1400  # ms in one place
+_ONE_PLACE, _SHIFT = 1, 2  # units across that place, and of the step that leaves it
 _LONGEST_RETREAT = 10_000  # ms
 _DETOUR = 3  # units
 
@@ -101,7 +102,7 @@ class Bot:
         if now < self._defence.engaged_until:
             return
         post = self._tactics.post = self._tactics.objective.post(here)
-        if self._tactics.objective.act(here):
+        if self._tactics.objective.act(here) or self._shift(here):
             return
         may_fight = (controls.is_idle or not burning) and not (post and post.holds_fire)
         if may_fight and self._fight(here, foe):
@@ -110,7 +111,7 @@ class Bot:
         if math.hypot(*here) > safe_radius:
             if controls.is_idle or math.hypot(*self.fighter.position(math.inf)) > safe_radius:
                 self._travel(here, self._tactics.somewhere_safe(), hurry=burning)
-        elif now >= self._planted_until and not self._shift(here):
+        elif now >= self._planted_until:
             self._move(here, foe, exposed, was_hit)
 
     def _look(self, here: Point) -> Opponent | None:
@@ -193,7 +194,7 @@ class Bot:
         elif pickup := tactics.choose_pickup(here, exposed or distance < 5 or post is not None):
             self._travel(here, pickup, hurry=exposed and tactics.wounded)
         elif not exposed and (healing := tactics.healing_ground(here)):
-            self._travel(here, healing.far_end)
+            self._linger(here, healing.far_end, healing.radius)
         elif self._retreating_since is not None:
             if controls.is_idle or was_hit or not self._goal:
                 self._goal = None
@@ -203,9 +204,7 @@ class Bot:
         elif post and post.excess(here):
             self._travel(here, post.place)
         elif post and not (foe and (post.excess(foe.place) < attack.reach if attack.is_melee else exposed)):
-            if controls.is_idle:
-                spot = offset(post.place, controls.dice.uniform(0, math.tau), 0.6 * post.radius)
-                self._travel(here, spot)
+            self._linger(here, post.place, post.radius)
         elif not foe:
             if self._trail or controls.is_idle:
                 self._goal = None
@@ -222,11 +221,18 @@ class Bot:
             far = distance > max(1.5 * attack.reach, 12)
             self._travel(here, goal, hurry=far and controls.dice.random() < 0.2)
 
+    def _linger(self, here: Point, place: Point, radius: float) -> None:
+        """Go to a piece of ground, and stroll about on it."""
+        if math.dist(here, place) > radius:
+            self._travel(here, place)
+        elif self._controls.is_idle:
+            self._travel(here, offset(place, self._controls.dice.uniform(0, math.tau), 0.6 * radius))
+
     def _shift(self, here: Point) -> bool:
         """Step about while it waits, as for a wall to sink. True if that has taken this turn."""
         controls, now, (place, since) = self._controls, self._perception.now, self._resting
         may_rest = not (controls.world.rules.has_characters or self._tactics.post)  # in cover from a ray
-        if may_rest or math.dist(here, place) > _SHIFT / 2:
+        if may_rest or math.dist(here, place) > _ONE_PLACE:
             self._resting = here, now
         elif now > since + _LONGEST_WAIT:
             first, arena = controls.dice.uniform(0, math.tau), controls.world.arena
@@ -252,8 +258,10 @@ class Bot:
             spots = [offset(here, bearing(here, there) + 0.5 * swerve, min(gap, 3))]
         else:
             spots = [offset(there, bearing(there, here) + turn, radius) for turn in (0.8 * swerve, 1.5, -1.5)]
-        spots = [spot for spot in spots if arena.can_walk(here, spot)] or [arena.walk(*here, *spots[0])]
-        self._step(spots)
+        if spots := [spot for spot in spots if arena.can_walk(here, spot)]:
+            self._step(spots)
+        else:  # water or a corner is in the way
+            self._travel(here, foe.place)
 
     def _spar(self, here: Point, foe: Opponent, was_hit: bool) -> None:
         controls, tactics, now = self._controls, self._tactics, self._perception.now

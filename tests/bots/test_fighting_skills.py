@@ -1,5 +1,6 @@
 """What a bot does about one attack or one opening. The kits are this file's own, which no bot has seen."""
 
+import itertools
 import math
 import random
 from collections import Counter
@@ -162,6 +163,15 @@ def test_a_hurt_bot_heals_itself_and_stays_on_the_healing_ground():
     gym.match.record(facts.Hurt(0, bot.id, 0, 40))
     gym.play(3.2)
     assert bot.hp >= 80
+
+
+def test_a_bot_keeps_moving_on_healing_ground():
+    spring = 'kind = "area", radius = 3, duration = 6, heal = 1'
+    gym, bot, _ = spar(BOLT, at=(18, 18), skill=spring, rules="regeneration = 0")
+    gym.match.record(facts.Hurt(0, bot.id, 0, 40))
+    places = [bot.position(gym.now) for _ in gym.playing(5)][30::15]
+    assert all(math.hypot(*place) < 3 for place in places)
+    assert sum(math.dist(*step) < 0.1 for step in itertools.pairwise(places)) <= 1
 
 
 def test_a_losing_bot_sometimes_retreats_gets_its_health_back_and_returns():

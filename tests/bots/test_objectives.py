@@ -35,6 +35,14 @@ def test_bots_score_and_none_is_stuck_for_three_seconds(mode, arena):
     assert any(world.mode.scores(world).values())
 
 
+def test_a_melee_bot_walks_round_the_water_between_it_and_its_enemy():
+    gym = Gym("version = 2\nprotection = 0", arena_with(water=[(1, y) for y in range(-3, 4)]), bots=0)
+    bot = gym.crew.enter("swordsman", denied=("dash", "skill"))
+    gym.put(bot, 0, 0)
+    gym.enter_as(panda=(2, 0))
+    assert any(bot.position(gym.now)[0] > 1.5 for _ in gym.playing(2.5))
+
+
 def test_bots_steal_pass_stop_carriers_and_return_scrolls():
     box = Sandbox("flag", "bridges", bots=6, bot_level="hard", seed=2)
     box.step(90)
