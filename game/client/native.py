@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Sequence
 from typing import Self, get_args
 
 from game import messages
@@ -18,6 +19,7 @@ from game.common.text import NAME_LIMIT, ROOM_LIMIT, clean
 from game.messages import Join, Keyframe, Orders, Redirect, RoomInfo, Snapshot
 from game.messages.party import Ballot, Candidate, ChangeSelf, PartyState, Seated
 from game.sim.combat.lag_compensation import LONGEST_BATCH
+from game.sim.facts import Fact
 from game.sim.orders import Order
 from game.sim.units import NOBODY
 from net import (
@@ -70,6 +72,7 @@ class NativeConnection(Connection):
         super().__init__(net)
         net.per_update = PER_UPDATE
         self._snapshots = SnapshotReceiver()
+        self._early_keyframe: Keyframe | None = None
         self._orders = OrderSender(self.world.prediction.pending, self._snapshots)
         self._timeline = Timeline()
         self._epoch = 0.0
@@ -270,6 +273,8 @@ class NativeConnection(Connection):
                 self.room = clean(message.room, ROOM_LIMIT) or "?"
                 self.world.my_id = message.id
                 self.most_rewind = message.most_rewind
+                if self._early_keyframe:
+                    self._on_keyframe(self._early_keyframe)
             case messages.Unseated():
                 self._new_fighter = NOBODY
                 self.world.give_up_fighter()
@@ -288,18 +293,18 @@ class NativeConnection(Connection):
                 self.lines.append(ChatLine("", clean(text)))
 
     def _on_keyframe(self, keyframe: Keyframe) -> None:
-        # A datagram can overtake `Joined`. A keyframe that is not taken will be repeated.
-        if (
-            self.room
-            and self.world.budget.allows(len(keyframe.facts) + 1)
-            and self._snapshots.take_keyframe(keyframe)
-        ):
+        """One that does not fit the budget is dropped, and the server repeats it."""
+        if not self.room:  # a datagram can overtake `Joined`, which comes by TCP
+            self._early_keyframe = keyframe
+        elif self.world.budget.allows(len(keyframe.facts) + 1) and self._snapshots.take_keyframe(keyframe):
             self._orders.count_answers(keyframe.facts, self.world.my_id)
             self.world.replace(keyframe.facts, keyframe.time)
+            self._feed(self._snapshots.take_early())
 
     def _on_snapshot(self, snapshot: Snapshot) -> None:
-        if self.world.ready:
-            news = self._snapshots.take_snapshot(snapshot)
-            if self._orders.count_answers(news, self.world.my_id) and self._timeline.batch >= LONGEST_BATCH:
-                self.net.vouch_for_link()
-            self.world.feed(news)
+        self._feed(self._snapshots.take_snapshot(snapshot))
+
+    def _feed(self, news: Sequence[Fact]) -> None:
+        if self._orders.count_answers(news, self.world.my_id) and self._timeline.batch >= LONGEST_BATCH:
+            self.net.vouch_for_link()
+        self.world.feed(news)

@@ -21,7 +21,7 @@ class SnapshotReceiver:
         self._early: list[Snapshot] = []
 
     def take_keyframe(self, keyframe: Keyframe) -> bool:
-        """True if it is news."""
+        """True if it is news. Snapshots may have overtaken it, so call `take_early` next."""
         self._server_is_waiting = True
         is_news = keyframe.next > self.next_fact
         self.next_fact = max(keyframe.next, self.next_fact)
@@ -31,14 +31,14 @@ class SnapshotReceiver:
         """The facts that come next, if it has any."""
         known = self.next_fact - snapshot.first
         self._server_is_waiting |= known != 0  # it repeats itself, or leaves a gap, until it hears from us
-        if known < 0:
+        if known < 0 or not self.next_fact:
             self._saw_gap = self.next_fact > 0  # before that, a keyframe is on its way anyhow
             self._early = [*self._early[1 - _MOST_EARLY :], snapshot]
             return ()
         news = snapshot.facts[known:]
         self.next_fact += len(news)
         self._has_news = True
-        return news + self._take_early() if self._early else news
+        return news + self.take_early() if self._early else news
 
     def acknowledgement_is_due(self, lossy: bool) -> bool:
         """On a clean link the server needs none, which saves it most of its reads."""
@@ -50,7 +50,8 @@ class SnapshotReceiver:
         self._server_is_waiting = self._has_news = self._saw_gap = False
         return self.next_fact, saw_gap
 
-    def _take_early(self) -> tuple[Fact, ...]:
+    def take_early(self) -> tuple[Fact, ...]:
+        """The facts that come next, out of the snapshots that were kept."""
         news: tuple[Fact, ...] = ()
         for snapshot in sorted(self._early, key=lambda snapshot: snapshot.first):
             if snapshot.first <= self.next_fact + len(news):

@@ -63,3 +63,11 @@ def test_only_the_last_few_early_snapshots_are_kept(receiver):
     for number in range(11, 1000):
         take(receiver, number)
     assert take(receiver, 10) == [10]
+
+
+def test_snapshots_that_overtook_the_first_keyframe_are_kept_for_it():
+    receiver = SnapshotReceiver()
+    assert take(receiver, 0) == take(receiver, 9, 10, 11) == []
+    assert receiver.take_keyframe(Keyframe(0, 0, 10, ()))
+    assert [fact.at for fact in receiver.take_early()] == [10, 11]
+    assert receiver.acknowledge() == (12, False)
