@@ -1,8 +1,9 @@
-"""docs/modding.md is true as printed."""
+"""docs/modding.md and docs/characters.md are true as printed."""
 
 import dataclasses
 import enum
 import inspect
+import random
 import re
 import tomllib
 import typing
@@ -14,8 +15,9 @@ import pytest
 from game.common.files import FileError
 from game.sim.arena.tiles import TILES
 from game.sim.catalogue import load_arena, load_rules
-from game.sim.combat.characters import Ability, Character, Impact, Part
-from game.sim.rules_file import RuleSet
+from game.sim.combat.characters import Ability, Character, Enemy, Impact, Part
+from game.sim.modes.waves import plan
+from game.sim.rules_file import RuleSet, parse_rules
 from net.wires.schema import Size
 from tests.support.bouts import winner
 from tests.support.dojo import Dojo
@@ -62,6 +64,10 @@ def keys_in(page):
     return re.findall(r"^\| `(\w+)` \| `(.+?)` \| (.+?) \|.*\|$", page, re.MULTILINE)
 
 
+def section(heading):
+    return CHARACTERS.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+
+
 def test_every_key_is_listed_with_its_default_and_range():
     rows = keys_in(PAGE.partition("## Arenas")[0])
     fields = [field for field in dataclasses.fields(RuleSet) if field.metadata.get("in_file", True)]
@@ -75,9 +81,9 @@ def test_every_key_is_listed_with_its_default_and_range():
     assert defaults == {key: getattr(RuleSet(), key) for key in keys}
 
 
-@pytest.mark.parametrize("kind", [Character, Ability, Impact, *typing.get_args(Part)])
+@pytest.mark.parametrize("kind", [Character, Enemy, Ability, Impact, *typing.get_args(Part)])
 def test_every_key_of_a_character_is_listed_with_its_default_and_range(kind):
-    rows = keys_in(CHARACTERS.partition(f"\n## {kind.__name__}\n")[2].partition("\n## ")[0])
+    rows = keys_in(section("Your own enemy" if kind is Enemy else kind.__name__))
     tables = ("attack", "skill", "special", "parts", "name" * (kind is Character))
     hints = {key: hint for key, hint in inspect.get_annotations(kind).items() if key not in tables}
     assert {key: bounds for key, _, bounds in rows} == {key: allowed(hint) for key, hint in hints.items()}
@@ -105,13 +111,17 @@ def test_the_changed_monk_fights_with_the_new_numbers():
     assert (monk.hp, panda.character.health - panda.hp, monk.character.skill.cooldown) == (200, 30, 1)
 
 
+def test_the_new_enemy_comes_in_its_first_wave():
+    squad = plan.squads_of(parse_rules(CHARACTER_EXAMPLES[2]), 2, 1, random.Random(1))[0]
+    assert (squad.kind.name, squad.size) == ("biter", 4)
+
+
 def test_the_art_that_is_listed_is_that_of_the_built_in_parts():
-    listed = re.findall(
-        r"`([\w-]+)`", "".join(re.findall(r"^\| .*", CHARACTERS.partition("## Art")[2], re.MULTILINE)[2:])
-    )
+    listed = re.findall(r"`([\w-]+)`", "".join(re.findall(r"^\| .*", section("Art"), re.MULTILINE)[2:]))
     abilities = [each.ability(slot) for each in load_rules("waves").cast for slot in range(3)]
     assert set(listed) == {part.art for each in abilities if each for part in each.parts} - {""}
 
 
 def test_every_tile_is_listed():
-    assert sorted(re.findall(r"^\| `(.)` \|", PAGE, re.MULTILINE)) == sorted(TILES)
+    cells = re.findall(r"^\| ((?:`.` )+)\|", PAGE, re.MULTILINE)
+    assert sorted(re.findall(r"`(.)`", "".join(cells))) == sorted(TILES)

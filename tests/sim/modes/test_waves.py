@@ -4,7 +4,6 @@ import itertools
 import math
 import random
 import re
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +11,7 @@ from game.common.files import FileError
 from game.sim import facts
 from game.sim.arena.file import parse_arena
 from game.sim.catalogue import load_arena, load_rules
-from game.sim.combat.boons import BOONS, held
+from game.sim.combat.boons import held
 from game.sim.facts import Phase
 from game.sim.modes.waves import Waves, places, plan
 from game.sim.rules_file import parse_rules
@@ -20,8 +19,6 @@ from game.sim.units import HORDE, PARTY
 from game.sim.world import World
 from tests.support.dojo import arena_with
 from tests.support.waves import RULES, Siege, bless, strike_down
-
-PAGE = (Path(__file__).parents[3] / "docs" / "waves.md").read_text(encoding="utf-8")
 
 
 def test_enemies_come_through_a_gate_after_a_warning_and_are_no_contestants():
@@ -263,15 +260,6 @@ def test_the_worst_arenas_still_get_their_waves_and_their_boons(grid):
 
 def test_the_arenas_made_for_it_have_gates():
     assert [Waves.lacks(load_arena(name)) for name in load_rules("waves").arenas] == [""] * 3
-
-
-def test_the_manuals_own_enemy_is_met_and_its_tables_are_true():
-    rules = parse_rules(re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1])
-    assert plan.squads_of(rules, 2, 1, random.Random(1))[0].kind.title == "Biter"
-    for boon in BOONS.values():
-        assert re.search(rf"^\| {boon.title} \|.*\| {boon.most} \|$", PAGE, re.MULTILINE)
-    for kind in plan.kinds_of(load_rules("waves")):
-        assert f"| {kind.title} | `{kind.name}` | {'' if kind.boss else kind.first_wave}" in PAGE
 
 
 @pytest.mark.parametrize(
