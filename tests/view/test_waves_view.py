@@ -11,7 +11,9 @@ from game.sim import facts
 from game.sim.catalogue import load_rules
 from game.sim.combat.boons import BOONS
 from game.sim.facts import Phase
+from game.sim.modes.waves.places import gates
 from game.sim.modes.waves.plan import kinds_of
+from game.sim.modes.waves.progress import Progress
 from game.view.art import enemies
 from game.view.art.sheets import sheet
 from game.view.profile import Profile
@@ -60,6 +62,18 @@ def test_the_hud_tells_of_the_wave_the_boss_a_fallen_friend_and_the_result(tmp_p
     table.room.match.end_match()
     table.run(1.5)
     assert {"You reached wave 5", "Boss slayer"} <= set(harness.words())
+
+
+def test_someone_alone_is_warned_of_the_last_second_wind_and_beats_nobody_to_an_award(tmp_path):
+    table = table_for(tmp_path, "countdown = 0\nwave_size = 0.1")
+    harness, match = HudHarness(table), table.room.match
+    match.impacts.tallies[harness.world.my_id]["damage"] = 50
+    for words in ("Second wind!", "Your last second wind!", "You reached wave 1"):
+        table.run(1)
+        strike_down(match, table.world.fighters[harness.world.my_id])
+        table.run(3)
+        assert words in harness.words()
+    assert "Most damage" not in harness.words()
 
 
 def test_a_revival_is_told_to_both_and_the_fallen_keep_their_own_column(tmp_path):
@@ -118,6 +132,25 @@ def test_an_enemy_is_drawn_where_it_stands():
     view.match.roster.summon(view.world.rules.cast[-1], 50, (), (4, 0))
     view.run(1, dt=0.05)
     assert before.distance_to(pygame.transform.average_color(view.surface, box)[:3]) > 40
+
+
+def test_a_gate_opens_its_doors_for_a_squad_and_shuts_them_behind_it():
+    view = ViewHarness("waves", ("gatehouse",))
+    view.put(view.world.my_id, 11, 0)
+    view.settle()
+    view.match._phase_number += 1  # the real mode falls silent
+    view.match.roster.dismiss_all()
+    index = gates(view.world.arena).index((31, 10))
+
+    def is_shut(seconds, **progress):
+        view.match.record(facts.ModeSet(view.match.now, (0, 0), Progress(**progress).packed()))
+        view.run(seconds, dt=0.05)
+        red, _green, blue, _alpha = view.surface.get_at(view.world_view.camera.to_screen(15.5, -0.3))
+        return red > blue + 50  # the talisman across the doors
+
+    assert is_shut(1)
+    assert not is_shut(0.8, open_gates=1 << index, squad_at=view.match.now + 1100)
+    assert not is_shut(0.2) and is_shut(1)
 
 
 def test_the_window_survives_whatever_a_broken_server_says(tmp_path):

@@ -47,7 +47,7 @@ def lay_out(gui: Gui, world: ClientWorld, top_left: Point) -> float:
     """Returns the height that they take once all have arrived. Of equals, the one placed higher wins."""
     tallied = [(fighter, fighter.state.tally) for fighter in sides.ranking(world) if fighter.state.tally]
     count = 0
-    for award in (*_mode_awards(world), *_AWARDS) if tallied else ():
+    for award in (*_mode_awards(world), *_AWARDS) if len(tallied) > 1 else ():
         fighter, tally = max(tallied, key=lambda pair: award.measure(pair[1]))
         if count == _MOST or not (best := award.measure(tally)):
             continue

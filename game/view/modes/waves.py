@@ -6,9 +6,11 @@ import pygame
 
 from game.client import events
 from game.client.drawn import DrawnFighter
+from game.client.world import ClientWorld
 from game.sim.combat.boons import BOONS, held
 from game.sim.modes.base import Marker
 from game.sim.modes.waves import Waves
+from game.sim.modes.waves.horde import GATE_WARNING
 from game.sim.modes.waves.offerings import CHOOSING_TIME, may_choose, opens_at
 from game.sim.modes.waves.powers import BLAST_RADII
 from game.sim.units import Point
@@ -21,6 +23,7 @@ from game.view.art.sheets import Sprite
 from game.view.hud import waves_cards
 from game.view.hud.cards import Gui
 from game.view.humans.context import DrawContext, Layers
+from game.view.input.bindings import Bindings
 from game.view.modes.base import Banner, ModeView, Pointer
 from game.view.plates import unpacked
 from game.view.text.language import _
@@ -28,13 +31,18 @@ from game.view.text.names import fighter_name
 
 _STRAGGLERS = 3  # when so few enemies are left, arrows point at them
 _BLAST_COLOURS = {"thunder": palette.VIOLET, "firecracker": palette.ORANGE, "second-wind": palette.GOLD}
-_PORTAL_SIZES = (0.8, 1, 1.2, 1.2, 1.4)
+_GLOW_SIZES = (0.9, 1.2, 1.4, 1.6)  # units; a squad appears within the last
+_DOOR_TIME, _OPEN_TIME = 300, 700  # ms for which a gate's doors swing, and stay open behind a squad
 _OFFERED = "boon-"  # begins the kind of an offering's marker, which is also its icon
 
 
 class WavesView(ModeView):
     corner = waves_cards.CORNER
     _chosen_since: tuple[Marker, float] | None = None  # the offering that the player stands on
+
+    def __init__(self, world: ClientWorld, bindings: Bindings | None = None) -> None:
+        super().__init__(world, bindings)
+        self._open_at: dict[Point, float] = {}  # when each gate was last seen to glow
 
     @property
     def _mode(self) -> Waves:
@@ -67,11 +75,8 @@ class WavesView(ModeView):
             at = marker.x, marker.y
             if not pen.camera.sees(*at):
                 continue
-            if marker.kind == "gate" and not marker.progress:
-                pen.stamp("seal", *at, flat=True)
-            elif marker.kind == "gate":
-                zoom = _PORTAL_SIZES[round(marker.progress * (len(_PORTAL_SIZES) - 1))]
-                pen.stamp("portal", *at, zoom=zoom, angle=math.radians(int(pen.now * 14) % 3 * 30), flat=True)
+            if marker.kind == "gate" and marker.progress:
+                pen.baked(at, _glow, _GLOW_SIZES[round(marker.progress * (len(_GLOW_SIZES) - 1))])
             elif marker.kind == "fallen":
                 pen.baked(at, _circle, marker.radius)
                 _dial(pen, marker, marker.progress, palette.GREEN)
@@ -83,7 +88,9 @@ class WavesView(ModeView):
         for marker in self.world.markers:
             if not context.camera.sees(marker.x, marker.y):
                 continue
-            if marker.kind == "fallen" and (fighter := self.world.fighters.get(marker.holder)):
+            if marker.kind == "gate":
+                self._paint_gate(layers, context, marker)
+            elif marker.kind == "fallen" and (fighter := self.world.fighters.get(marker.holder)):
                 _paint_fallen(layers, context, marker, fighter)
             elif marker.kind.startswith(_OFFERED) and self._is_choosing:
                 self._paint_offering(layers, context, marker)
@@ -120,6 +127,10 @@ class WavesView(ModeView):
             case "revived" if helper := self.world.fighters.get(news.number):
                 words = _("{helper} revived {name}").format(helper=fighter_name(helper), name=name)
                 return Banner(words, palette.GREEN)
+            case "wind-earned":
+                return Banner(_("The boss leaves you a second wind"), palette.GOLD)
+            case "second-wind" if not self._mode.progress.second_winds:
+                return Banner(_("Your last second wind!"), palette.ORANGE, loud=True)
             case "second-wind":
                 return Banner(_("Second wind!"), palette.GOLD, loud=True)
         return None
@@ -156,6 +167,23 @@ class WavesView(ModeView):
         since = max(last[1], opens_at(self.world.rules, self._mode.progress))
         return min((self.world.time - since) / CHOOSING_TIME, 1)
 
+    def _paint_gate(self, layers: Layers, context: DrawContext, gate: Marker) -> None:
+        sprites, place, time = context.art.sprites, (gate.x, gate.y), self.world.time
+        if gate.progress:
+            self._open_at[place], swung = time, gate.progress * GATE_WARNING
+        else:
+            age = time - self._open_at.get(place, math.inf)
+            swung = _OPEN_TIME - age if age >= 0 else 0  # a replay can jump back
+        doors = 0 if swung <= 0 else 1 if swung < _DOOR_TIME else 2
+        x, y = context.camera.to_screen(*place)
+        pictures = [sprites.item(f"gate-doors-{doors}").at(x, y)]
+        if doors:
+            swirl = sprites.item("portal", zoom=0.6, degrees=int(context.effects.now * 14) % 3 * 30)
+            pictures[:0] = sprites.item("gate-void").at(x, y), swirl.at(x, y - round(0.58 * sprites.scale))
+        pictures.append(sprites.item("gate-frame", palette.RED if doors else palette.INK).at(x, y))
+        layers.ground.append(sprites.shadow(0.9).at(x, y))
+        layers.walls.append((gate.y, pictures))  # under the fighters, who walk through it
+
     def _paint_offering(self, layers: Layers, context: DrawContext, marker: Marker) -> None:
         name, sprites, tags = marker.kind.removeprefix(_OFFERED), context.art.sprites, context.art.tags
         x, y = context.camera.to_screen(marker.x, marker.y)
@@ -186,6 +214,12 @@ def _paint_fallen(layers: Layers, context: DrawContext, marker: Marker, fighter:
         layers.standing.append((marker.y - 0.3, [sprites.kept(("lying", skin), lying).at(x, y)]))
     lift = 1.25 + 0.1 * math.sin(context.effects.now * 5)
     layers.labels.append(sprites.item("revive", zoom=0.6).at(x, y - round(lift * sprites.scale)))
+
+
+def _glow(pen: Pen, radius: float) -> None:
+    points = pen.place(outlines.circle(radius), 0, 0)
+    pen.tint(points, palette.VIOLET, 110)
+    pen.stroke(points, palette.lit(palette.VIOLET), 0.06, closed=True)
 
 
 def _circle(pen: Pen, radius: float) -> None:
