@@ -63,6 +63,17 @@ def test_the_horde_grows_in_proportion_to_the_party(wave):
     assert all(0.8 < total / totals[1] / party < 1.2 for party, total in totals.items())
 
 
+def test_a_larger_party_is_hit_harder_but_not_in_the_first_waves():
+    def damage(wave, party):
+        siege = Siege(f'starting_wave = {wave}\nenemies = ["imp"]')
+        siege.enter(*[(0, 0)] * party)
+        siege.wait(1400)
+        return siege.enemies[0].character.attack.parts[0].damage
+
+    assert damage(12, 1) < damage(12, 2) < damage(12, 4) == damage(12, 6)
+    assert damage(2, 1) == damage(2, 4)
+
+
 def test_later_enemies_are_tougher_and_hit_harder_and_never_too_many():
     siege = Siege('starting_wave = 14\nenemies = ["imp"]')
     siege.enter(*[(0, 0)] * 4)
@@ -86,11 +97,19 @@ def test_standing_on_an_offering_takes_one_boon_and_walking_across_it_does_not()
     assert sum(ann.boons) == 1 and siege.mode.wave == 1
 
 
-def test_no_offering_reaches_onto_a_vent():
-    arena = load_arena("kiln")
+@pytest.mark.parametrize("name", ["kiln", "pass"])
+def test_no_offering_reaches_onto_a_vent_or_a_gate(name):
+    arena = load_arena(name)
     for tile in sorted(arena.main_floor)[::23]:
         for x, y in places.offering_tiles(arena, [arena.centre(tile)]):
-            assert not {arena.mark((x + i, y + j)) for i in (-1, 0, 1) for j in (-1, 0, 1)} & set("*+")
+            assert not {arena.mark((x + i, y + j)) for i in (-1, 0, 1) for j in (-1, 0, 1)} & set("*+E")
+
+
+def test_nobody_stands_before_the_words_under_an_offering():
+    arena = load_arena("gatehouse")
+    for x, y in map(arena.centre, sorted(arena.main_floor)[::23]):
+        offered = map(arena.centre, places.offering_tiles(arena, [(x, y)]))
+        assert not any(abs(x - there[0]) < 2 and 0 < y - there[1] < 5 for there in offered)
 
 
 def test_a_party_that_outnumbers_the_spawns_stands_side_by_side():
@@ -176,7 +195,16 @@ def test_a_boss_stands_firm_rages_and_earns_a_second_wind():
     siege.wait(600)
     assert siege.where(boss) == place and not boss.ends("stun") and "boss-rage" in siege.announced()
     siege.clear_wave()
-    assert siege.mode.progress.second_winds == 1
+    assert siege.mode.progress.second_winds == 1 and "wind-earned" in siege.announced()
+
+
+@pytest.mark.parametrize(("party", "most"), [(1, 3), (2, 2), (3, 1), (6, 1)])
+def test_friends_earn_fewer_second_winds_than_someone_alone(party, most):
+    for winds in (most - 1, most):
+        siege = Siege(f"starting_wave = 5\nwave_size = 0.1\nsecond_winds = {winds}")
+        siege.enter(*[(0, 0)] * party)
+        siege.clear_wave()
+        assert siege.mode.progress.second_winds == most
 
 
 @pytest.mark.parametrize(("settings", "winner"), [("score_limit = 1", PARTY), ("time_limit = 20", HORDE)])

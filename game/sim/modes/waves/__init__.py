@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from game.sim.world import World
 
 STARTING_WAVE = Setting("starting_wave", 1, 1, 100, int)
-MOST_SECOND_WINDS = 3  # that bosses can earn
 _BEAT = 100  # ms
 _BREATHER = 1500  # ms from the last choice of a boon to the next wave
 _LAST_GASP = 2000  # ms for which the whole party is down before that has any consequence
@@ -205,13 +204,14 @@ class Waves(Mode):
     def _clear_wave(self, match: "Match") -> None:
         draft, rules = self._draft, match.world.rules
         draft.break_until, self._stood_at = match.now + milliseconds(BREAK_TIME.of(rules)), match.now
-        if plan.bosses_of(rules, draft.wave) and draft.second_winds < MOST_SECOND_WINDS:
-            draft.second_winds += 1
         revival.restore(match)
         self.award(match, PARTY)
         if draft.wave < rules.score_limit:
             self._offerings.lay_out(match)
             match.announce("wave-cleared", number=draft.wave)
+            if plan.bosses_of(rules, draft.wave) and draft.second_winds < revival.most_winds(match.world):
+                draft.second_winds += 1
+                match.announce("wind-earned")
 
     def _catch_second_wind(self, match: "Match", party: list[Fighter]) -> None:
         self._draft.second_winds, self._stood_at = self._draft.second_winds - 1, match.now

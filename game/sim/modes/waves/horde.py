@@ -101,12 +101,12 @@ class Horde:
                 return squads
 
     def _summon(self, match: "Match") -> None:
-        world, progress = match.world, self._progress
+        world, progress, party = match.world, self._progress, len(match.world.contestants)
         for (kind, size), gate in zip(self._arriving, itertools.cycle(self._entrances)):
-            health = plan.health_of(kind, world.rules, progress.wave, len(world.contestants))
+            health = plan.health_of(kind, world.rules, progress.wave, party)
             for _ in range(size):
                 spot = places.within_walk(world.arena, gate, 1, match.dice)
-                match.roster.summon(kind, health, plan.boons_of(progress.wave), spot)
+                match.roster.summon(kind, health, plan.boons_of(progress.wave, party), spot)
             progress.to_come -= size
         progress.squad_at, self._last_squad_at = 0, match.now
 

@@ -1,5 +1,6 @@
 """Who comes in each wave, and how strong they are."""
 
+import bisect
 import random
 from typing import NamedTuple
 
@@ -17,8 +18,11 @@ _KINDS_IN_A_WAVE = 4
 _MOST_BOSSES = 2
 _MOST_AT_ONCE = 24
 _MOST_GATES = 4
-# The horde gains each of these boons once in so many waves.
-_HORDES_BOONS = {"might": 5, "swift": 7, "fury": 10}
+# The waves in which the horde gains each of its boons against one fighter.
+_HORDES_BOONS = {"might": (7, 12, 16, 19, 22, 25), "swift": (8, 15, 22), "fury": (11, 21, 31, 41)}
+# Its might comes so many times as soon, by the size of the party. Friends revive each other, and
+# `_MOST_AT_ONCE` leaves fewer enemies to each, so four who were hit no harder would get twice as far as one.
+_MIGHT_PACES = 1, 1.6, 2, 2.2
 
 
 class Squad(NamedTuple):
@@ -76,10 +80,11 @@ def health_of(kind: Enemy, rules: Rules, wave: int, party: int) -> int:
     return min(max(round(kind.health * share), 1), MOST_HEALTH)
 
 
-def boons_of(wave: int) -> Boons:
+def boons_of(wave: int, party: int) -> Boons:
     boons: Boons = ()
-    for name, every in _HORDES_BOONS.items():
-        for _ in range(min((wave - 1) // every, 10)):
+    for name, waves in _HORDES_BOONS.items():
+        pace = _MIGHT_PACES[min(max(party, 1), FULL_PARTY) - 1] if name == "might" else 1
+        for _ in range(bisect.bisect(waves, wave * pace)):
             boons = with_one_more(boons, name)
     return boons
 

@@ -19,6 +19,11 @@ REVIVE_RADIUS = 1.8
 _REVIVED_HEALTH = 0.5
 
 
+def most_winds(world: "World") -> int:
+    """Up to which bosses earn second winds: three for one fighter, and fewer for friends, who revive."""
+    return max(4 - len(world.contestants), 1)
+
+
 def place_of(world: "World", fallen: Fighter) -> Point:
     return resting_place(world.arena.base, fallen.position(math.inf))
 
