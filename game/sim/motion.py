@@ -6,11 +6,9 @@ a linear interpolation along one leg. So walking costs no work and no bytes unti
 draws it exactly at any frame rate, and the rewind of lag compensation is a look-up.
 """
 
-import bisect
 import math
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from operator import attrgetter
 
 import msgspec
 
@@ -51,24 +49,27 @@ def standing(at: int, x: float, y: float) -> Leg:
 
 
 def leg_at(track: Track, time: float) -> Leg:
-    index = len(track) - 1
-    while index and track[index].start > time:
-        index -= 1
-    return track[index]
+    leg = track[-1]
+    return leg if leg.start <= time else track[_index_at(track, time)]
 
 
 def legs_from(track: Track, time: float) -> Track:
     """The track without the legs that are over by then."""
-    return track[max(bisect.bisect(track, time, key=attrgetter("start")) - 1, 0) :]
+    return track[_index_at(track, time) :]
+
+
+def _index_at(track: Track, time: float) -> int:
+    index = len(track) - 1
+    while index and track[index].start > time:
+        index -= 1
+    return index
 
 
 def position(track: Track, time: float) -> Point:
     leg = track[-1]
     if leg.start > time:
-        for leg in reversed(track):  # not through `leg_at`: this is a crowded fight's hottest function
-            if leg.start <= time:
-                break
-        else:
+        leg = track[_index_at(track, time)]
+        if leg.start > time:
             return leg.x0, leg.y0
     if time >= leg.end:
         return leg.x1, leg.y1
@@ -97,9 +98,37 @@ def free_from(track: Track, at: int) -> tuple[int, float, float]:
 
 
 def waypoints_left(track: Track, at: int) -> list[Point]:
-    current = leg_at(track, at)
-    ahead = (leg for leg in track if leg.start >= current.start and leg.end > at)
-    return [(leg.x1, leg.y1) for leg in ahead if leg.at_waypoint and not leg.gait]
+    ahead = legs_from(track, at)
+    return [(leg.x1, leg.y1) for leg in ahead if leg.end > at and leg.at_waypoint and not leg.gait]
+
+
+def burst_length(track: Track, since: float) -> float:
+    """The whole length of the dashes, knock-backs and the like that are not over by then."""
+    length = 0.0
+    for leg in reversed(track):
+        if leg.gait and leg.end > since:
+            length += math.hypot(leg.x1 - leg.x0, leg.y1 - leg.y0)
+        if leg.start <= since:
+            break
+    return length
+
+
+def bounds(track: Track, radius: float) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom. The track touches no circle of this radius whose centre is outside."""
+    left = right = track[0].x0
+    top = bottom = track[0].y0
+    for leg in track:
+        for x, y in (leg.x0, leg.y0), (leg.x1, leg.y1):
+            if x < left:
+                left = x
+            elif x > right:
+                right = x
+            if y < top:
+                top = y
+            elif y > bottom:
+                bottom = y
+    margin = radius + _SLACK
+    return left - margin, top - margin, right + margin, bottom + margin
 
 
 def time_to_circle(x: float, y: float, vx: float, vy: float, radius: float) -> float:
@@ -140,10 +169,9 @@ def walk(track: Track, at: int, waypoints: Iterable[Point], speed: float, paces:
         while x != x1 or y != y1:
             pace, change = speed, _NEVER
             for begin, end, factor in paces:
-                if start < begin:
-                    change = min(change, begin)
-                elif start < end:
-                    pace, change = pace * factor, min(change, end)
+                if start < end or start < begin:
+                    pace, until = (pace, begin) if start < begin else (pace * factor, end)
+                    change = until if until < change else change
             # sqrt, unlike hypot, gives the same bits on every machine.
             length = math.sqrt((x1 - x) * (x1 - x) + (y1 - y) * (y1 - y))
             leg = Leg(start, start + math.ceil(length * 1000 / pace) if pace else _NEVER, x, y, x1, y1)

@@ -14,12 +14,13 @@ def next_launch(world: World, fighter: Fighter, since: int) -> Sprung | None:
     if not (world.arena.has_terrain and world.arena.launches and fighter.hp and world.phase in ACTIVE_PHASES):
         return None
     on_foot, _, _ = motion.free_from(fighter.track, since)
-    ahead = [leg for leg in fighter.track if leg.end >= on_foot] or fighter.track[-1:]
-    contacts = [
-        (at, landing)
-        for pad, landing in world.arena.launches
-        if (at := motion.first_within(ahead, pad, PAD_RADIUS, on_foot)) is not None
-    ]
+    ahead = motion.legs_from(fighter.track, on_foot)
+    left, top, right, bottom = motion.bounds(ahead, PAD_RADIUS)
+    contacts = []
+    for pad, landing in world.arena.launches:
+        is_near = left <= pad[0] <= right and top <= pad[1] <= bottom
+        if is_near and (at := motion.first_within(ahead, pad, PAD_RADIUS, on_foot)) is not None:
+            contacts.append((at, landing))
     if not contacts:
         return None
     at, landing = min(contacts)

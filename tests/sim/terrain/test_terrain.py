@@ -175,6 +175,18 @@ def test_a_spring_throws_over_walls_and_paths_keep_off_it():
     assert dojo.where(walker) == (6, 0)
 
 
+def test_a_walk_that_was_stopped_short_of_a_spring_never_sets_it_off():
+    dojo = Dojo(RULES, arena_with(spring=[(0, 0)]))
+    (walker,) = dojo.enter((0, -6))
+    dojo.walk(walker, (0, 0))
+    dojo.wait(200)
+    dojo.walk(walker)
+    dojo.wait(200)
+    dojo.match.record(facts.PingMeasured(dojo.now, walker.id, 20))  # any fact makes the referee look ahead
+    dojo.wait(2000)
+    assert not dojo.seen(facts.Sprung)
+
+
 def test_a_dash_waits_for_the_end_of_a_springs_flight_so_that_nobody_drops_into_a_wall():
     dojo = Dojo(RULES, arena_with(spring=[(0, 0)], wall=column(2) + column(3) + column(4)))
     (flier,) = dojo.enter((0, 0))
