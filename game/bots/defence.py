@@ -155,10 +155,8 @@ class Defence:
             interval = milliseconds(part.interval)
             pulses = range(since + (hazard.start - since) % interval, until + 1, interval)
             return next((time for time in pulses if hazard.covers(body.position(time))), None)
-        for start in range(since, until, _SLICE):
-            if (time := hazard.first_touch(body, start, start + _SLICE)) is not None:
-                return time if time > now else None  # otherwise it is passing through already
-        return None
+        touch = hazard.first_touch(body, since, until, _SLICE) if since < until else None
+        return touch if touch and touch > now else None  # otherwise it is passing through already
 
     def _answer(self, here: Point, danger: Danger) -> bool:
         blockable = not (beats_guard(danger.hazard.part) or danger.hazard.piercing)

@@ -253,9 +253,7 @@ class DrawnFighter:
         ):
             self.x, self.y, self.error = x, y, 0.0  # as for nearly everyone in nearly every frame
         else:
-            speed = state.character.walk_speed
-            for _, _, factor in state.paces(rules, before):
-                speed *= max(factor, 1)
+            speed = state.top_speed(rules, before)
             if (leg := self._burst) and leg.start <= time and before < self._burst_until:
                 speed += math.hypot(leg.x1 - leg.x0, leg.y1 - leg.y0) * 1000 / max(leg.end - leg.start, 1)
             seconds = max(time - before, 0) / 1000

@@ -156,6 +156,14 @@ class Fighter:
             paces.append((self.used_at, self.busy_until, ability.pace))
         return paces
 
+    def top_speed(self, rules: Rules, since: float) -> float:
+        """The fastest that it may walk from then on, unless it gains an effect."""
+        speed = self.character.walk_speed
+        for name, (_, end) in self.effects.items():
+            if end > since and (pace := EFFECTS[name].speed) and (factor := pace.of(rules)) > 1:
+                speed *= factor
+        return speed
+
     def act(self, fact: Answer, rules: Rules) -> None:
         """Carry out the answer to an order. The server and a predicting client both come through here."""
         self.orders += 1

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from game.sim import facts
 from game.sim.arena.tiles import Tile
 from game.sim.catalogue import MatchSetup
+from game.sim.combat.clearance import disturbs
 from game.sim.combat.regeneration import regenerate
 from game.sim.combat.walls import divert_walkers
 from game.sim.facts import Phase
@@ -25,6 +26,7 @@ from game.sim.units import NOBODY, RADIUS, STEPS, milliseconds
 
 ROUND_PAUSE = 2500  # ms between a round's end and the next countdown
 SUDDEN_DEATH_TIME = 60_000  # ms after which a tie is a draw after all
+_HITS = frozenset(facts.Hit.__args__)
 
 
 class Match(Referee):
@@ -49,13 +51,8 @@ class Match(Referee):
         world = self.world
         world.apply(fact)
         self._facts.append(fact)
-        if type(fact) is not facts.Walked and isinstance(fact, facts.Hit):  # the first test is far quicker
-            world.mode.observe(fact)
-            self.last_in_combat[fact.id] = fact.at
-            if fact.by:
-                self.roster.last_hits[fact.id] = fact
-        elif type(fact) is facts.Used:
-            self.last_in_combat[fact.id] = fact.at
+        if type(fact) is not facts.Walked:  # most are, and they need none of this
+            self._take_note(fact)
         if world.mode.follows_fighters and (fighter := world.fighters.get(getattr(fact, "id", NOBODY))):
             world.mode.follow(self, fighter, fact)
         if not (world.pickups_back or world.arena.has_terrain):
@@ -130,6 +127,17 @@ class Match(Referee):
             feats = tuple(tally.pop(feat.key, 0) for feat in world.mode.feats)
             self.record(facts.Tallied(self.now, id, **tally, feats=feats))
         self._begin(Phase.RESULTS, until, world.mode.winner(world) or NOBODY)
+
+    def _take_note(self, fact: facts.Fact) -> None:
+        if disturbs(fact):
+            self._collisions.look_afresh()
+        if type(fact) is facts.Used:
+            self.last_in_combat[fact.id] = fact.at
+        elif type(fact) in _HITS and isinstance(fact, facts.Hit):  # the first test is far quicker
+            self.world.mode.observe(fact)
+            self.last_in_combat[fact.id] = fact.at
+            if fact.by:
+                self.roster.last_hits[fact.id] = fact
 
     def _run_in_phase(self, timer: tuple[int, Callable[["Match"], None]]) -> None:
         phase_number, action = timer

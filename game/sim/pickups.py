@@ -21,12 +21,16 @@ class PickupTracker:
 
     def look_ahead(self, fighter: Fighter) -> None:
         world, now = self._referee.world, self._referee.now
-        contacts, ahead = [], motion.legs_from(fighter.track, now)
-        for spot, (x, y, kind) in enumerate(world.arena.pickups if fighter.hp and not fighter.npc else ()):
-            if fighter.wounds or not EFFECTS[kind].heal:
-                since = max(now, world.pickups_back[spot])
-                if (at := motion.first_within(ahead, (x, y), PICKUP_REACH, since)) is not None:
-                    contacts.append((at, spot))
+        contacts = []
+        if fighter.hp and not fighter.npc:
+            ahead = motion.legs_from(fighter.track, now)
+            left, top, right, bottom = motion.bounds(ahead, PICKUP_REACH)
+            for spot, pickup in enumerate(world.arena.pickups):
+                is_near = left <= pickup.x <= right and top <= pickup.y <= bottom
+                if is_near and (fighter.wounds or not EFFECTS[pickup.kind].heal):
+                    since = max(now, world.pickups_back[spot])
+                    if (at := motion.first_within(ahead, pickup[:2], PICKUP_REACH, since)) is not None:
+                        contacts.append((at, spot))
         planned = self._contacts.pop(fighter.id, None)
         if contacts and world.phase is Phase.FIGHT:
             contact = self._contacts[fighter.id] = min(contacts)

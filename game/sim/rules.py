@@ -91,7 +91,10 @@ class Rules:
 
     def place_in_cast(self, character: Character) -> int:
         """By its name, since boons make copies of it."""
-        return next((place for place, each in enumerate(self.cast) if each.name == character.name), 0)
+        for place, each in enumerate(self.cast):
+            if each.name == character.name:
+                return place
+        return 0
 
     def index_of(self, name: str, look: int) -> int:
         """Which of `playable` someone gets who asks for `name`. If it is not there, their look decides."""

@@ -55,7 +55,10 @@ def quantised(length: float) -> float:
 
 
 def to_path(points: list[Point]) -> tuple[int, ...]:
-    return tuple(round(value * STEPS) for point in points for value in point)
+    path: tuple[int, ...] = ()
+    for x, y in points:
+        path += round(x * STEPS), round(y * STEPS)
+    return path
 
 
 def waypoints(path: tuple[int, ...]) -> list[Point]:

@@ -25,6 +25,7 @@ _PARRY_CHARGE = 40
 _HAZARD_HISTORY = 1000  # ms for which a hazard that is over is kept, for clients that draw the past
 _ARENA_HISTORY = 32  # changes that a rewind can look back over
 _ANSWERS = frozenset(facts.Answer.__args__)
+_ABOUT_FIGHTERS = frozenset(facts.FighterFact.__args__)
 
 
 class World:
@@ -56,11 +57,15 @@ class World:
 
     def apply(self, fact: Fact) -> None:
         """Facts about unknown fighters or pickups are ignored. A bad `MatchStarted` raises FileError."""
-        if type(fact) in _ANSWERS:  # nearly all facts are, so they skip the slower match below
-            if fighter := self.fighters.get(fact.id):  # type: ignore[union-attr]
-                if type(fact) is facts.Used:
-                    self._add_hazards(launch(fighter, fact, self.arena, self.rules), fact.at)
+        if type(fact) in _ABOUT_FIGHTERS:  # nearly all facts are, so they skip the slower match below
+            if not (fighter := self.fighters.get(fact.id)):  # type: ignore[union-attr]
+                return
+            if type(fact) is facts.Used:
+                self._add_hazards(launch(fighter, fact, self.arena, self.rules), fact.at)
+            if type(fact) in _ANSWERS:
                 fighter.act(fact, self.rules)  # type: ignore[arg-type]
+            else:
+                self.apply_to(fighter, fact)  # type: ignore[arg-type]
             return
         match fact:
             case facts.Entered(at, id, name, look, colour, bot):
@@ -94,10 +99,6 @@ class World:
             case facts.SuddenDeath(_, until):
                 self.sudden_death = True
                 self.phase_until = until if self.phase is Phase.FIGHT else self.phase_until
-            case facts.Announced():
-                pass
-            case _ if fighter := self.fighters.get(fact.id):
-                self.apply_to(fighter, fact)
 
     @property
     def contestants(self) -> list[Fighter]:
@@ -273,7 +274,8 @@ class World:
             self._pruned_at = at
             self.hazards = {id: old for id, old in self.hazards.items() if old.end > at - _HAZARD_HISTORY}
         if len(self.hazards) < MOST_HAZARDS:
-            self.hazards.update((hazard.id, hazard) for hazard in hazards)
+            for hazard in hazards:
+                self.hazards[hazard.id] = hazard
 
     def _cancel_hazards(self, fighter: Fighter, at: int, all_of_them: bool = False) -> None:
         """An interrupted fighter loses what has not left its hands, and its charge stops."""

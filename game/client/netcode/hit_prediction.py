@@ -96,7 +96,7 @@ class HitPrediction:
         reach = hazard.speed * (shot.time - since) + hazard.radius + RADIUS + _SLACK
         if abs(shot.x - me.x) > reach or abs(shot.y - me.y) > reach:
             return False
-        touch = _first_touch(hazard, me.state, since, shot.time)
+        touch = hazard.first_touch(me.state, since, shot.time, _SWEEP)
         if touch is None or shot.met_player == (returning := hazard.is_returning(touch)):
             return False
         (x, y), (my_x, my_y) = hazard.position(touch), me.state.position(touch)
@@ -164,10 +164,3 @@ class HitPrediction:
 def _way_at(hazard: Hazard, time: float) -> Point:
     dx, dy = hazard.way
     return (-dx, -dy) if hazard.is_returning(time) else (dx, dy)
-
-
-def _first_touch(hazard: Hazard, me: Fighter, since: float, until: float) -> float | None:
-    while (touch := hazard.first_touch(me, since, min(since + _SWEEP, until))) is None:
-        if (since := since + _SWEEP) >= until:
-            break
-    return touch

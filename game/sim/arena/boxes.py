@@ -1,17 +1,19 @@
 """The rectangles that stop a line, and a way to find the few that are near it."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from math import floor, inf
 from operator import or_
 
 from game.sim.arena.tiles import TILES
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
-_FEW = 16  # boxes; so many are tried faster than they are looked up
+_FEW = 6  # boxes; so many are tried faster than they are looked up
+_EDGE = 64  # units from the centre that the index covers, which is twice what the largest arena needs
+_MOST_KEPT, _LONGEST_KEPT = 512, 16  # answers of `near`, and boxes in each
 
 
 class Boxes:
@@ -19,9 +21,11 @@ class Boxes:
 
     def __init__(self, boxes: Sequence[Box]) -> None:
         self._boxes = boxes
+        self._kept: dict[int, list[Box]] = {}  # by their bits
         if len(boxes) > _FEW:
             lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-            self._across, self._down = _Spans(lefts, rights), _Spans(tops, bottoms)
+            self._from_left, self._from_right = _begun_by(lefts), _begun_by([-x for x in rights])
+            self._from_top, self._from_bottom = _begun_by(tops), _begun_by([-y for y in bottoms])
 
     def __bool__(self) -> bool:
         return bool(self._boxes)
@@ -29,33 +33,27 @@ class Boxes:
     def near(self, left: float, top: float, right: float, bottom: float) -> Sequence[Box]:
         """All that overlap this area, and perhaps some others."""
         boxes = self._boxes
-        if len(boxes) <= _FEW:
+        if len(boxes) <= _FEW or not (left > -_EDGE < top and right < _EDGE > bottom):
             return boxes
-        bits, found = self._across.overlapping(left, right) & self._down.overlapping(top, bottom), []
-        while bits:
-            found.append(boxes[index := bits.bit_length() - 1])
-            bits ^= 1 << index
+        bits = self._from_left[floor(right)] & self._from_right[floor(-left)]
+        bits &= self._from_top[floor(bottom)] & self._from_bottom[floor(-top)]
+        if (found := self._kept.get(bits)) is None:
+            found = []
+            if len(self._kept) < _MOST_KEPT and bits.bit_count() <= _LONGEST_KEPT:
+                self._kept[bits] = found
+            while bits:
+                found.append(boxes[index := bits.bit_length() - 1])
+                bits ^= 1 << index
         return found
 
 
-class _Spans:
-    """Along one axis: which boxes have begun by each whole unit, and which have not yet ended."""
-
-    def __init__(self, starts: Sequence[float], ends: Sequence[float]) -> None:
-        self._first = first = math.floor(min(starts))
-        self._last = math.floor(max(ends)) - first
-        starting, ending = [0] * (self._last + 1), [0] * (self._last + 1)
-        for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
-            starting[int(start - first)] |= 1 << index
-            ending[int(end - first)] |= 1 << index
-        self._begun: list[int] = list(accumulate(starting, or_))
-        self._unended: list[int] = list(accumulate(reversed(ending), or_))[::-1]
-
-    def overlapping(self, low: float, high: float) -> int:
-        low, high, last = low - self._first, high - self._first, self._last
-        if high < 0 or low >= last + 1:
-            return 0
-        return self._begun[int(high) if high < last else last] & self._unended[int(low) if low > 0 else 0]
+def _begun_by(starts: Sequence[float]) -> list[int]:
+    """Which boxes have begun by the end of each whole unit. A negative unit is an index from the end."""
+    starting = [0] * (2 * _EDGE + 1)
+    for index, start in enumerate(starts):
+        starting[floor(start) + _EDGE] |= 1 << index
+    begun: list[int] = list(accumulate(starting, or_))
+    return begun[_EDGE:] + begun[:_EDGE]
 
 
 def boxes_of(rows: Sequence[str], marks: str, margin: float) -> tuple[Boxes, ...]:
@@ -99,13 +97,14 @@ def first_contact(groups: Iterable[Boxes], x: float, y: float, dx: float, dy: fl
         for left, top, right, bottom in boxes.near(low_x, low_y, high_x, high_y):
             if right <= low_x or left >= high_x or bottom <= low_y or top >= high_y:
                 continue
-            enter, leave = -math.inf, math.inf
+            enter, leave = -inf, inf
             if dx:
                 near, far = (left, right) if dx > 0 else (right, left)
                 enter, leave = (near - x) / dx, (far - x) / dx
             if dy:
                 near, far = (top, bottom) if dy > 0 else (bottom, top)
-                enter, leave = max(enter, (near - y) / dy), min(leave, (far - y) / dy)
+                near, far = (near - y) / dy, (far - y) / dy
+                enter, leave = near if near > enter else enter, far if far < leave else leave
             if enter >= leave or enter >= first:
                 continue
             if enter >= 0:

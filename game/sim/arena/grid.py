@@ -172,7 +172,8 @@ class Arena:
         return self.rows[tile[1]][tile[0]]
 
     def mark_at(self, x: float, y: float) -> str:
-        return self.mark(self.tile_at(x, y))
+        column, row = self.tile_at(x, y)
+        return self.rows[row][column]
 
     def tiles(self) -> Iterator[tuple[Tile, str]]:
         return (
@@ -185,6 +186,8 @@ class Arena:
     def tile_at(self, x: float, y: float) -> Tile:
         """The tile under a point, or the nearest one if the point is outside."""
         column, row = math.floor(x + self.half_width), math.floor(y + self.half_height)
+        if 0 <= column < self.width and 0 <= row < self.height:
+            return column, row
         return min(max(column, 0), self.width - 1), min(max(row, 0), self.height - 1)
 
     def is_slippery(self, x: float, y: float) -> bool:
@@ -200,7 +203,7 @@ class Arena:
         return self.contains(x, y) and not covers(self._obstacles, x, y)
 
     def can_walk(self, start: Point, end: Point) -> bool:
-        return self.walk(*start, *end) == end
+        return self._move(self._obstacles, start[0], start[1], end[0], end[1]) == end
 
     def walk(self, x0: float, y0: float, x1: float, y1: float) -> Point:
         """Where a straight walk toward (x1, y1) ends."""

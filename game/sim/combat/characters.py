@@ -7,6 +7,7 @@ can define its own. Times are seconds, lengths are units, and angles are degrees
 
 import math
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import Annotated
 
 from msgspec import Struct
@@ -43,7 +44,7 @@ class Body(StrEnum):
     MASTER = "master"
 
 
-class Impact(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
+class Impact(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower, dict=True):
     """What a part does to those whom it touches."""
 
     damage: Annotated[int, Range(0, 1000)] = 0
@@ -55,7 +56,7 @@ class Impact(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower)
     grab: bool = False  # beats a guard; an arc then takes only the nearest enemy
     art: Label = ""  # how the window draws it; a name that it does not know gets a plain shape
 
-    @property
+    @cached_property
     def is_harmful(self) -> bool:
         return bool(self.damage or self.push or self.pull or self.stun or self.slow)
 
@@ -119,7 +120,7 @@ class Ray(Impact, frozen=True, kw_only=True):
 Part = Projectile | Arc | Area | Movement | Wall
 
 
-class Ability(Struct, frozen=True, kw_only=True):
+class Ability(Struct, frozen=True, kw_only=True, dict=True):
     name: Label = ""
     about: Sentence = ""
     wind_up: Seconds = 0.2
@@ -129,21 +130,21 @@ class Ability(Struct, frozen=True, kw_only=True):
     pace: Annotated[float, Range(0, 1)] = 0.7  # of the walking speed, until it has recovered
     parts: Annotated[tuple[Part, ...], Size(MOST_PARTS, 1)]
 
-    @property
+    @cached_property
     def movement(self) -> Movement | None:
         return next((part for part in self.parts if type(part) is Movement), None)
 
-    @property
+    @cached_property
     def ray(self) -> Ray | None:
         first: object = self.parts[0]
         return first if type(first) is Ray else None
 
-    @property
+    @cached_property
     def range(self) -> float:
         """How far away it can take effect."""
         return max(part.range or getattr(part, "radius", 0) for part in self.parts)
 
-    @property
+    @cached_property
     def commitment(self) -> float:
         """Seconds from the click until the last blow or the end of the movement."""
         blows = [(part.count - 1) * part.interval for part in self.parts if type(part) is Arc]

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from game.sim import facts, motion
 from game.sim.combat import guard
 from game.sim.combat.characters import MOST_COPIES, Arc, Area, Projectile, Wall
+from game.sim.combat.clearance import clear_until
 from game.sim.combat.hazards import Hazard, deflect, direction
 from game.sim.combat.impacts import Defence, Impacts
 from game.sim.combat.lag_compensation import BLOW_MARGIN, hit_lands_at
@@ -48,6 +49,8 @@ class Collisions:
         # Whom each flying hazard has met, and whether on its way back.
         self._flying: dict[Hazard, set[tuple[int, bool]]] = {}
         self._swept_at: int | None = None  # None while nothing flies
+        self._clear_until: dict[Hazard, float] = {}  # see `clearance`
+        self._quiet_until = 0.0  # when a sweep next has anything to do
         self._last_landed: dict[int, int] = {}  # the latest click of each fighter that has hit, for accuracy
         self._fallen: list[Fighter] = []
         self._last_area: dict[int, tuple[int, ...]] = {}  # the strike that each fighter last stood in
@@ -64,7 +67,13 @@ class Collisions:
                 schedule(hazard.start, self._strike, (hazard, rewind))
         self._keep_sweeping()
 
+    def look_afresh(self) -> None:
+        """After a fact that `disturbs` what was known to be clear."""
+        self._clear_until.clear()
+        self._quiet_until = 0
+
     def _keep_sweeping(self) -> None:
+        self._quiet_until = 0
         if self._flying and self._swept_at is None:
             self._swept_at = now = self._referee.now
             self._referee.schedule(now - now % SWEEP_INTERVAL + SWEEP_INTERVAL, self._sweep)
@@ -134,22 +143,41 @@ class Collisions:
         ]
 
     def _sweep(self, _: None) -> None:
-        world, since, now = self._world, self._swept_at or 0, self._referee.now
-        self._flying = {
-            hazard: met
-            for hazard, met in self._flying.items()
-            if hazard.end > since and hazard.end >= hazard.start and hazard.owner in world.fighters
-        }
-        if airborne := [hazard for hazard in self._flying if hazard.start <= now]:
-            # Sorted along x, so that each hazard looks only at the fighters near it: sweep and prune.
-            bodies = sorted([(*motion.position(f.track, now), f.id) for f in world.fighters.values() if f.hp])
-            for hazard in airborne:
-                if hazard in self._flying and hazard.end > since:
-                    self._fly(hazard, bodies, airborne, since)
-            self._count_fallen()
+        referee = self._referee
+        now = referee.now
+        if now >= self._quiet_until:
+            self._move_hazards(self._swept_at or 0, now)
         self._swept_at = now if self._flying else None
         if self._flying:
-            self._referee.schedule(now + SWEEP_INTERVAL, self._sweep)
+            referee.schedule(now + SWEEP_INTERVAL, self._sweep)
+
+    def _move_hazards(self, since: int, now: int) -> None:
+        world, clear = self._world, self._clear_until
+        airborne, quiet_until = [], math.inf
+        for hazard in list(self._flying):
+            if hazard.end <= since or hazard.end < hazard.start or hazard.owner not in world.fighters:
+                del self._flying[hazard]
+                clear.pop(hazard, None)
+            elif hazard.start <= now:
+                airborne.append(hazard)
+            elif hazard.start < quiet_until:
+                quiet_until = hazard.start
+        self._quiet_until, bodies = quiet_until, None
+        for hazard in airborne:
+            if not (hazard in self._flying and hazard.end > since):
+                continue
+            if (wake := clear.get(hazard, 0)) <= now:
+                wake = clear[hazard] = min(clear_until(hazard, world, since), hazard.end + SWEEP_INTERVAL)
+            if wake < self._quiet_until:
+                self._quiet_until = wake
+            if wake <= now:
+                # Sorted along x, so that each hazard looks only at the fighters near it: sweep and prune.
+                bodies = bodies or sorted(
+                    [(*motion.position(f.track, now), f.id) for f in world.fighters.values() if f.hp]
+                )
+                self._fly(hazard, bodies, airborne, since)
+        if bodies:
+            self._count_fallen()
 
     def _fly(
         self, hazard: Hazard, bodies: list[tuple[float, float, int]], airborne: list[Hazard], since: int
@@ -176,7 +204,7 @@ class Collisions:
             self._referee.record(facts.HazardEnded(now, hazard.id))
             del self._flying[hazard]
             self._referee.props.strike_at(stop, hazard.owner)
-        elif type(part) is not Projectile or part.through_walls or hazard.piercing:
+        elif not hazard.stops_at_cover:
             near = props_near(world.arena, here, hazard.radius + RADIUS)
             struck = [tile for tile, there in near if math.dist(here, there) < hazard.radius + RADIUS]
             self._referee.props.strike(struck, hazard.owner)
@@ -261,8 +289,8 @@ class Collisions:
 
     def _stops_at_cover(self, hazard: Hazard, since: float, until: float) -> Point | None:
         """Where it meets a prop or a raised wall. The fixed walls were allowed for at the launch."""
-        arena, part = self._world.arena, hazard.part
-        if not arena.has_loose_cover or type(part) is not Projectile or part.through_walls or hazard.piercing:
+        arena = self._world.arena
+        if not (arena.has_loose_cover and hazard.stops_at_cover):
             return None
         (x0, y0), (x1, y1) = hazard.position(since), hazard.position(min(until, hazard.end))
         share = arena.loose_sight(x0, y0, x1 - x0, y1 - y0)

@@ -42,8 +42,10 @@ def ready_at(fighter: "Fighter", at: int, rules: Rules) -> float:
 
 def stamina(fighter: "Fighter", time: float, rules: Rules) -> float:
     """From 1 for a whole guard down to 0."""
-    unspent = max(fighter.ends("guard") - time, 0) * _cost(fighter, rules)
-    return min(max(1 - (fighter.guard_full_at - time - unspent) / RECHARGE_TIME, 0), 1)
+    paid_ahead = fighter.ends("guard") - time
+    unspent = paid_ahead * _cost(fighter, rules) if paid_ahead > 0 else 0
+    share = 1 - (fighter.guard_full_at - time - unspent) / RECHARGE_TIME
+    return 0 if share < 0 else 1 if share > 1 else share
 
 
 def wear(damage: int, rules: Rules) -> int:

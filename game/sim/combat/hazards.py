@@ -89,7 +89,7 @@ class Hazard:
 
     @property
     def flies(self) -> bool:
-        return isinstance(self.part, Projectile | Movement)
+        return type(self.part) in (Projectile, Movement)
 
     @property
     def radius(self) -> float:
@@ -101,23 +101,32 @@ class Hazard:
         return returns and (time - self.start) * self.speed > self.length
 
     def position(self, time: float) -> Point:
-        flown, (dx, dy) = max(time - self.start, 0) * self.speed, self.way
-        along = max(2 * self.length - flown, 0) if self.is_returning(time) else min(flown, self.length)
+        along = (time - self.start) * self.speed if time > self.start else 0
+        if along > self.length:
+            along = max(2 * self.length - along, 0) if self.is_returning(time) else self.length
+        dx, dy = _unit_vector(self.angle)
         return self.x + dx * along, self.y + dy * along
+
+    @property
+    def stops_at_cover(self) -> bool:
+        part = self.part
+        return type(part) is Projectile and not (part.through_walls or self.piercing)
 
     @property
     def passes_fighters(self) -> bool:
         """A projectile that has been sent back does not, or one parry could fell its thrower's whole team."""
         return self.piercing or (getattr(self.part, "through_fighters", False) and not self.deflected)
 
-    def first_touch(self, fighter: Fighter, since: float, until: float) -> float | None:
-        """When in a short interval this flying hazard first touches the fighter: a swept-circle test."""
-        touches = self.first_touches([fighter], since, until)
-        return touches[0][0] if touches else None
+    def first_touch(self, fighter: Fighter, since: float, until: float, step: float) -> float | None:
+        """When this flying hazard first touches the fighter, if both go straight for each `step`."""
+        while not (touches := self.first_touches([fighter], since, min(since + step, until))):
+            if (since := since + step) >= until:
+                return None
+        return touches[0][0]
 
     def first_touches(self, fighters: list[Fighter], since: float, until: float) -> list[tuple[float, int]]:
-        """The same for several at once: the time and the id of each who is touched."""
-        since, until = max(since, self.start), min(until, self.end)
+        """The time and the id of each who is touched in one short step: a swept-circle test."""
+        since, until = since if since > self.start else self.start, until if until < self.end else self.end
         if since > until or not fighters:
             return []
         (x0, y0), (x1, y1), reach = self.position(since), self.position(until), self.radius + RADIUS
@@ -222,7 +231,7 @@ def aim(hazard: Hazard, arena: Arena) -> None:
     """Set how far and how long a projectile flies, from its start and its angle."""
     part = hazard.part
     assert type(part) is Projectile
-    share = 1 if part.through_walls or hazard.piercing else _sight(hazard, arena)
+    share = _sight(hazard, arena) if hazard.stops_at_cover else 1
     hazard.length = quantised(part.range * share)
     hazard.end = hazard.start + hazard.flight_time
 
@@ -230,7 +239,7 @@ def aim(hazard: Hazard, arena: Arena) -> None:
 def _shape(hazard: Hazard, copy: int, fact: Used, arena: Arena) -> None:
     part = hazard.part
     turn = 0
-    if isinstance(part, Projectile | Area) and part.count > 1:
+    if (type(part) is Projectile or type(part) is Area) and part.count > 1:
         turn = round(part.spread / 360 * (copy / (part.count - 1) - 0.5) * TURN)
         hazard.angle = (hazard.angle + turn) % TURN
     if type(part) is Projectile:

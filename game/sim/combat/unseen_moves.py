@@ -10,7 +10,9 @@ from game.sim.combat.lag_compensation import known_at
 from game.sim.fighter import Fighter
 
 _STEP = 50  # ms of flight that count as a straight line
-_STEPS = range(-3, 3)  # around a touch, since the same projectile passes the other track sooner or later
+_AROUND = (
+    150  # ms to either side of a touch, since the same projectile passes the other track sooner or later
+)
 
 
 class UnseenMoves:
@@ -33,5 +35,4 @@ class UnseenMoves:
             return False
         if not hazard.flies:
             return not hazard.covers(drawn.position(time))
-        starts = (time + step * _STEP for step in _STEPS)
-        return all(hazard.first_touch(drawn, start, start + _STEP) is None for start in starts)
+        return hazard.first_touch(drawn, time - _AROUND, time + _AROUND, _STEP) is None

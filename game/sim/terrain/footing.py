@@ -23,10 +23,13 @@ class Footing:
 
     def look_ahead(self, fighter: Fighter) -> None:
         match, planned = self._match, self._plans.pop(fighter, None)
-        if not (fighter.hp and match.world.phase in ACTIVE_PHASES):
+        world = match.world
+        if not (
+            (world.arena.has_pits or world.arena.launches) and fighter.hp and world.phase in ACTIVE_PHASES
+        ):
             return
         lands_at, x, y = motion.free_from(fighter.track, match.now)
-        plan = lands_at if match.world.arena.is_pit(x, y) else next_launch(match.world, fighter, match.now)
+        plan = lands_at if world.arena.is_pit(x, y) else next_launch(world, fighter, match.now)
         if plan is not None:
             self._plans[fighter] = plan
             if plan != planned:
