@@ -62,7 +62,7 @@ class FightScene(Scene):
         if event.type == UNPLUGGED and event.had_controls and self.app.settings.bindings.gamepad:
             self.open_menu()
         elif self.hud.handle(event):
-            self._on_hud_input()
+            return
         elif is_key(event, pygame.K_ESCAPE) and not is_button(event, "b"):
             self.open_menu()
         else:
@@ -118,8 +118,6 @@ class FightScene(Scene):
             start = button_label("start", app.settings.bindings.gamepad)
             app.notices.add(_("Press {start} to reach the panel's buttons.").format(start=start))
         self._told_of_menu = bool(has_buttons)
-
-    def _on_hud_input(self) -> None: ...
 
     def _on_world_input(self, event: pygame.Event) -> None:
         self.world_view.handle(event)

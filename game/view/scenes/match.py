@@ -37,7 +37,7 @@ class MatchScene(FightScene):
         self.over_match = PageOverMatch(app, self.panel.build_over_match)
         self._in_lobby = player.world.phase is Phase.LOBBY
         self._open_menu, self._on_failure = open_menu, on_failure
-        self._watcher = Watcher(player.world, self.world_view)
+        self._watcher = Watcher(player.world, self.world_view, app.settings.bindings)
         self._recorder = Recorder(player.world)
         self._recording = True
         self._watching = not player.world.my_id
@@ -60,10 +60,6 @@ class MatchScene(FightScene):
         super().draw(surface)
         if self.app.top is self:
             self.over_match.draw(surface)
-
-    def hide(self) -> None:
-        super().hide()
-        self._watcher.let_go()
 
     def update(self, dt: float) -> None:
         player = self.player
@@ -98,9 +94,6 @@ class MatchScene(FightScene):
     def close(self) -> None:
         self._recorder.close()
         super().close()
-
-    def _on_hud_input(self) -> None:
-        self._watcher.let_go()
 
     def _on_world_input(self, event: pygame.Event) -> None:
         if not self.seat_offer.handle(event):

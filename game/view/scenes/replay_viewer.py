@@ -21,10 +21,8 @@ _KEYS = {
     pygame.K_j: "back",
     pygame.K_l: "forward",
     pygame.K_MINUS: "slower",
-    pygame.K_KP_MINUS: "slower",
     pygame.K_EQUALS: "faster",
     pygame.K_PLUS: "faster",
-    pygame.K_KP_PLUS: "faster",
     pygame.K_ESCAPE: "leave",
 }
 _FAULTS = {
@@ -49,7 +47,7 @@ class ReplayViewer(Scene):
         self.bar = ReplayBar(playback, app.size)
         self.world_view = WorldView(playback.world, self._view_size)
         self.world_view.follow(playback.replay.header.subject or next(iter(playback.world.fighters), None))
-        self._watcher = Watcher(playback.world, self.world_view)
+        self._watcher = Watcher(playback.world, self.world_view, app.settings.bindings)
         self._hud = Hud(playback.world, self.world_view.camera, app.settings, app.sound, self._view_size)
         self._dragging = False
         self._sought: float | None = None  # only the last seek of a frame is made

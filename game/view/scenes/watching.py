@@ -6,8 +6,9 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.view.input.bindings import Bindings
 from game.view.input.gamepad import button_label
-from game.view.input.keyboard import is_click, key_label, place_of
+from game.view.input.keyboard import is_click, is_key, key_label
 from game.view.text.language import _
 from game.view.world_view import WorldView
 
@@ -15,16 +16,6 @@ _PAN_SPEED = 18  # units a second
 _PICK_RADIUS = 1.5  # units
 _LINGER = 1500  # ms for which the camera stays with a fighter who is out
 _TURNS = {pygame.K_q: -1, pygame.K_e: 1}
-_PANS = {
-    pygame.K_LEFT: (-1, 0),
-    pygame.K_a: (-1, 0),
-    pygame.K_RIGHT: (1, 0),
-    pygame.K_d: (1, 0),
-    pygame.K_UP: (0, -1),
-    pygame.K_w: (0, -1),
-    pygame.K_DOWN: (0, 1),
-    pygame.K_s: (0, 1),
-}
 
 
 def watching_help(gamepad: str = "") -> str:
@@ -47,19 +38,15 @@ def is_out(fighter: DrawnFighter, world: ClientWorld) -> bool:
 class Watcher:
     """It leaves the camera alone while the player has a fighter in the round."""
 
-    def __init__(self, world: ClientWorld, world_view: WorldView) -> None:
+    def __init__(self, world: ClientWorld, world_view: WorldView, bindings: Bindings) -> None:
         self._world = world
         self._view = world_view
-        self._held: dict[int, tuple[int, int]] = {}  # the direction of each key, by its place
+        self._bindings = bindings
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type == pygame.KEYUP:
-            self._held.pop(place_of(event), None)
-        elif event.type == pygame.WINDOWFOCUSLOST or not self._active:
-            self.let_go()
-        elif event.type == pygame.KEYDOWN and event.key in _PANS:
-            self._held[place_of(event)] = _PANS[event.key]
-        elif event.type == pygame.KEYDOWN and event.key in _TURNS:
+        if not self._active:
+            return
+        if is_key(event, *_TURNS):
             self._turn(_TURNS[event.key])
         elif is_click(event):
             self._pick(event.pos)
@@ -67,16 +54,12 @@ class Watcher:
             camera = self._view.camera
             self._view.pan(-event.rel[0] / camera.scale, -event.rel[1] / camera.scale_y)
 
-    def let_go(self) -> None:
-        """Forgets the held keys, whose release another scene will get."""
-        self._held.clear()
-
     def update(self, dt: float) -> None:
+        dx, dy = self._bindings.left_stick if self._bindings.gamepad else self._bindings.key_direction
         if not self._active:
             self._view.follow(None)
-        elif self._held:
-            dx, dy = (sum(axis) * _PAN_SPEED * dt for axis in zip(*self._held.values(), strict=True))
-            self._view.pan(dx, dy)
+        elif (dx or dy) and self._view.listening:
+            self._view.pan(dx * _PAN_SPEED * dt, dy * _PAN_SPEED * dt)
         elif not self._view.free:
             subject = self._world.fighters.get(self._view.followed or 0)
             if not subject or is_out(subject, self._world):

@@ -38,7 +38,6 @@ class Entry(Control):
         self._painted: tuple[Shown, bool] | None = None
         self._picture = pygame.Surface((0, 0))
         self._hint = Label(page, (x + 15, y, width - 30, height), "", 15, palette.shaded(palette.MUTED))
-        self._show_hint()
 
     @property
     def value(self) -> str:
@@ -50,7 +49,6 @@ class Entry(Control):
 
     def blur(self) -> None:
         self._editor.blur()
-        self._show_hint()
 
     def handle(self, event: pygame.Event) -> bool:
         before = self.value
@@ -66,7 +64,6 @@ class Entry(Control):
             self._editor.press(event)
         else:
             return False
-        self._show_hint()
         if self.value != before:
             self.changed(self.value)
         return True
@@ -86,10 +83,8 @@ class Entry(Control):
         shown, focused, px = self._editor.shown, self.page.focused is self, self.page.px
         if self._painted != (shown, focused):
             self._painted = shown, focused
+            self._hint.set("" if shown.line else self.hint)
             self._picture = draw_plate(self.rect.size, px(9), palette.NIGHT, palette.PANEL_LIGHT, px(2))
             field = self._picture.subsurface(self._field.move(-self.rect.x, -self.rect.y))
             self._scroll = shown.draw(field, self._size, self._scroll, focused=focused)
         surface.blit(self._picture, self.rect)
-
-    def _show_hint(self) -> None:
-        self._hint.set("" if self._editor.shown.line else self.hint)

@@ -164,6 +164,13 @@ def test_a_watcher_follows_anyone_or_roams(window, server):
         window.click(world_view.camera.to_screen(a.me.x, a.me.y))
         assert world_view.followed == a.me.id
 
+        window.key(pygame.K_RETURN)
+        window.post(pygame.KEYDOWN, key=pygame.K_s, mod=0)
+        window.update()
+        window.post(pygame.KEYUP, key=pygame.K_s, mod=0)
+        window.key(pygame.K_ESCAPE)
+        assert world_view.followed == a.me.id  # typing moves no camera
+
         window.post(pygame.KEYDOWN, key=pygame.K_DOWN, mod=0)
         window.until(lambda: world_view.camera.y > 8)
         assert world_view.followed is None
@@ -176,7 +183,7 @@ def test_a_watcher_follows_anyone_or_roams(window, server):
 def test_a_player_who_is_out_watches_on_until_the_next_round(window):
     show = DemoMatch("last-standing", bots=4, seed=1)
     world, world_view = show.world, WorldView(show.world, (480, 270))
-    watcher = Watcher(world, world_view)
+    watcher = Watcher(world, world_view, window.app.settings.bindings)
 
     def play_until(condition):
         for _step in range(3000):
