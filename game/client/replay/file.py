@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Annotated, TypeVar
 
 from game.client.replay import container, format_1
+from game.common.phrases import N_
 from game.common.text import ROOM_LIMIT, clean
 from game.sim.facts import Entered, Fact, KnockedOut, Left, MatchStarted, PhaseChanged, Restyled, Summoned
 from game.sim.units import FighterId, Instant
@@ -67,18 +68,19 @@ CODEC = Registry(Header, BareSpan, Span, Chapter)
 
 
 class Fault(StrEnum):
-    UNREADABLE = "cannot be read"
-    FOREIGN = "is not a Brawl replay"
-    OTHER_VERSION = "was recorded by a later Brawl; update Brawl to watch it"
-    TOO_LARGE = f"is past the limit for a replay ({MOST_BYTES // 2**20} MiB, {LONGEST // 3_600_000} hours)"
-    EMPTY = "was cut off before anything happened"
-    CUT = "was cut short, and plays up to the cut"
-    DAMAGED = "is damaged"
+    UNREADABLE = N_("{file} cannot be read.")
+    FOREIGN = N_("{file} is not a Brawl replay.")
+    OTHER_VERSION = N_("{file} needs a later Brawl. Update to watch it.")
+    TOO_LARGE = N_("{file} is too large for a replay.")
+    EMPTY = N_("{file} was cut off before anything happened.")
+    CUT = N_("{file} was cut short. It plays up to the cut.")
+    DAMAGED = N_("{file} is damaged.")
 
 
 class ReplayError(ValueError):
     def __init__(self, path: Path, fault: Fault, cause: object = None) -> None:
-        super().__init__(f"{path} {fault}" + (f" ({clean(str(cause))})." if cause else "."))
+        sentence = fault.format(file=path)
+        super().__init__(f"{sentence.removesuffix('.')} ({clean(str(cause))})." if cause else sentence)
         self.path = path
         self.fault = fault
 
@@ -160,7 +162,7 @@ def load(path: Path) -> Replay:
     chapters = _chapters(path, parts)
     spans, packed = [span for span, _ in chapters], [facts for _, facts in chapters]
     if len(parts.chapters) > MOST_CHAPTERS or spans[-1].end - spans[0].start > LONGEST:
-        raise ReplayError(path, Fault.TOO_LARGE)
+        raise ReplayError(path, Fault.TOO_LARGE, f"the limit is {LONGEST // 3_600_000} hours")
     fault = Fault.DAMAGED if _LOST in packed else Fault.CUT if parts.cut else None
     return Replay(path, header, spans, packed, version, fault)
 
@@ -187,7 +189,7 @@ def _read(path: Path, most: int) -> tuple[int, container.Parts]:
     except OSError as error:
         raise ReplayError(path, Fault.UNREADABLE, error.strerror) from error
     if len(body) > MOST_BYTES:
-        raise ReplayError(path, Fault.TOO_LARGE)
+        raise ReplayError(path, Fault.TOO_LARGE, f"the limit is {MOST_BYTES >> 20} MiB")
     split = format_1.split if version == 1 else container.split
     return version, split(body, MOST_CHAPTERS)
 

@@ -4,7 +4,6 @@ import pygame
 
 from game.client.replay import Fault, Playback, ReplayError
 from game.client.replay.playback import SPEEDS
-from game.common.phrases import N_
 from game.view.app import App, Scene, Size
 from game.view.hud import Hud
 from game.view.scenes.replay_bar import ReplayBar
@@ -25,19 +24,10 @@ _KEYS = {
     pygame.K_PLUS: "faster",
     pygame.K_ESCAPE: "leave",
 }
-_FAULTS = {
-    Fault.UNREADABLE: N_("{file} cannot be read."),
-    Fault.FOREIGN: N_("{file} is not a Brawl replay."),
-    Fault.OTHER_VERSION: N_("{file} needs a later Brawl. Update to watch it."),
-    Fault.TOO_LARGE: N_("{file} is too large for a replay."),
-    Fault.EMPTY: N_("{file} was cut off before anything happened."),
-    Fault.CUT: N_("{file} was cut short. It plays up to the cut."),
-    Fault.DAMAGED: N_("{file} is damaged."),
-}
 
 
 def explain(error: ReplayError) -> str:
-    return _(_FAULTS[error.fault]).format(file=error.path.name)
+    return _(error.fault).format(file=error.path.name)
 
 
 class ReplayViewer(Scene):

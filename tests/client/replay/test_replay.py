@@ -183,7 +183,7 @@ def test_what_is_no_good_replay_is_refused_by_name(tmp_path, content, fault):
         path.write_bytes(content)
     with pytest.raises(ReplayError) as refusal:
         Playback(load(path))
-    assert str(refusal.value).startswith(f"{path} {fault}")
+    assert str(refusal.value).startswith(fault.format(file=path).removesuffix("."))
 
 
 def test_an_oversized_file_is_refused(tmp_path):
