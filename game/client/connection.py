@@ -67,14 +67,12 @@ class Connection(ABC):
     def give(self, order: Order) -> None:
         """Send an order that `world` has predicted. One `Answer` fact must come of it."""
 
-    @abstractmethod
-    def list_rooms(self) -> None: ...
+    # These three do nothing where the server has no such thing.
+    def list_rooms(self) -> None: ...  # noqa: B027
 
-    @abstractmethod
-    def say(self, text: str, team: bool) -> None: ...
+    def say(self, text: str, team: bool) -> None: ...  # noqa: B027
 
-    @abstractmethod
-    def pause(self, paused: bool) -> None: ...
+    def pause(self, paused: bool) -> None: ...  # noqa: B027
 
     @property
     def alternative(self) -> str | None:

@@ -2,8 +2,7 @@
 
 import dataclasses
 import functools
-import heapq
-import itertools
+import sched
 import time
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
@@ -37,19 +36,16 @@ class ClientPool:
         self.trust = Trust(str(address), known=None)
         self.selector = scalable_selector()
         self.members: set[LoadClient] = set()  # those with a session
-        self._timers: list[tuple[float, int, Callable[[], object]]] = []
-        self._sequence = itertools.count()
+        self._timers = sched.scheduler(time.perf_counter, delayfunc=lambda _: None)  # `run` does the waiting
 
     def later(self, seconds: float, action: Callable[[], object]) -> None:
-        heapq.heappush(self._timers, (time.perf_counter() + seconds, next(self._sequence), action))
+        self._timers.enter(seconds, 0, action)
 
     def run(self, seconds: float, until: Callable[[], object] = lambda: False) -> None:
-        timers, end = self._timers, time.perf_counter() + seconds
-        while (now := time.perf_counter()) < end and not until():
-            while timers and timers[0][0] <= now:
-                heapq.heappop(timers)[2]()
-            wait = min(timers[0][0] if timers else end, end) - time.perf_counter()
-            for key, _ in self.selector.select(wait):
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end and not until():
+            next_timer = self._timers.run(blocking=False) or seconds
+            for key, _ in self.selector.select(min(next_timer, end - time.perf_counter())):
                 key.data()
 
     def close(self) -> None:

@@ -44,15 +44,6 @@ class BookConnection(Connection):
     def join(self, request: Join) -> None:
         self._request = self._request or request
 
-    def list_rooms(self) -> None:
-        """There is one, which is listed as soon as the server has answered."""
-
-    def say(self, text: str, team: bool) -> None:
-        """See `unavailable`."""
-
-    def pause(self, paused: bool) -> None:
-        """The server is never private."""
-
     def instant_for_order(self) -> int:
         return max(int(self.world.time), self._now - BACKDATING)
 
