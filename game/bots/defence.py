@@ -55,8 +55,10 @@ class Defence:
     @property
     def due(self) -> float:
         """When it next has something to do."""
-        due = min((at for at, _ in self._unseen), default=math.inf)
-        return min(due, self._plan.at) if self._plan else due
+        due = self._plan.at if self._plan else math.inf
+        for at, _ in self._unseen:
+            due = min(due, at)
+        return due
 
     def notice(self, hazards: list[Hazard], from_target: bool) -> None:
         """An enemy has begun an ability on this bot's screen."""
@@ -78,7 +80,7 @@ class Defence:
             self._known = [h for h in self._known if h.end >= now and live.get(h.id) is h]
         if self._plan and self._plan.hazard not in self._known:
             self._plan, self.engaged_until = None, 0
-        danger = None if self._plan else self._first_danger(self._me)
+        danger = self._first_danger(self._me) if self._known and not self._plan else None
         if danger and self._answer(here, danger) and not self._plan:
             return True
         if plan := self._plan:

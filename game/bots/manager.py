@@ -22,6 +22,7 @@ from game.sim.units import COLOURS, LOOKS
 
 DECISIONS_PER_TICK = 20  # in a crowd the bots react more slowly, and the tick takes no longer
 _NEAR_MISS = 3  # units; an attack that passes further off is no concern
+_DUE = attrgetter("due")
 
 T = TypeVar("T")
 
@@ -38,6 +39,7 @@ class BotManager:
             Fighter, tuple[Level, Container[str]]
         ] = {}  # each bot's level, and what it is denied
         self._wanted = 0
+        self._due = 0.0  # no bot decides before this
         self._enemies: dict[Fighter, EnemyBrain] = {}
         self._turns: dict[int, int] = {}  # see EnemyBrain
 
@@ -70,14 +72,18 @@ class BotManager:
         self._perception.move_on(now)
         if self._playable is not world.rules.playable:
             self._choose_afresh()
-        if world.mode.cooperative or self._enemies or len(self) != self._wanted:
+        if world.mode.cooperative or self._enemies or len(self._bots) != self._wanted:
             self._fit()
             self._drive_enemies(now)
         for hazards in self._perception.new_attacks():
             self._show(hazards)
-        if waiting := [bot for bot in self._bots.values() if bot.due <= now]:
-            for bot in sorted(waiting, key=attrgetter("due"))[:DECISIONS_PER_TICK]:
+        if now >= self._due:
+            bots = sorted(self._bots.values(), key=_DUE)
+            for bot in bots[:DECISIONS_PER_TICK]:
+                if bot.due > now:
+                    break
                 bot.decide()
+            self._due = min(map(_DUE, bots)) if bots else math.inf
 
     def _fit(self) -> None:
         world, count = self._match.world, self._wanted
@@ -103,6 +109,7 @@ class BotManager:
         level, denied = self._briefs[fighter]
         if self._match.world.mode.cooperative and level is Level.EASY:
             level = Level.NORMAL  # a weak ally would make the easy game the hardest
+        self._due = 0
         return Bot(self._controls(fighter, level, denied))
 
     def _controls(self, fighter: Fighter, level: Level, denied: Container[str] = ()) -> Controls:
@@ -118,6 +125,7 @@ class BotManager:
             concerned = math.dist(at, middle) < reach and side != first.side and on_screen(at, (x, y))
             if concerned and (bot := self._bots.get(fighter)):
                 bot.notice(hazards)
+                self._due = min(self._due, bot.due)
 
     def _choose_afresh(self) -> None:
         """Another rule set may have other characters, and make allies of the bots."""

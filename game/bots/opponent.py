@@ -1,10 +1,11 @@
 """What a bot knows of the enemy that it is fighting: only what was on its screen a moment ago."""
 
+import functools
 import math
 
-from game.bots.kit import read_kit
+from game.bots.kit import Move, read_kit
 from game.sim import motion
-from game.sim.combat.characters import Slot
+from game.sim.combat.characters import Character, Slot
 from game.sim.fighter import Fighter
 from game.sim.motion import Gait
 from game.sim.rules import Rules
@@ -15,10 +16,15 @@ _STEADY = 500  # ms
 _FASTEST = 1.4  # times the walking speed; a dash is over too soon to be led
 
 
+@functools.lru_cache(maxsize=64)
+def _attack_of(character: Character) -> Move:
+    return read_kit(character)[0]
+
+
 class Opponent:
     def __init__(self, fighter: Fighter, rules: Rules, now: int) -> None:
         self.fighter = fighter
-        self.attack = read_kit(fighter.character)[0]
+        self.attack = _attack_of(fighter.character)
         self.place = fighter.position(now)
         self.is_steady = False  # it has kept its course for a while
         self.guarding = False
@@ -34,16 +40,16 @@ class Opponent:
         self._velocity = 0.0, 0.0  # units a ms
 
     def watch(self, now: int, lag: int) -> None:
-        fighter, seen = self.fighter, now - lag
-        self.place, self._seen_at = fighter.position(now), seen
-        (x0, y0), (x1, y1) = fighter.position(seen - _GLIMPSE), fighter.position(seen)
-        self._origin = x1, y1
-        self._velocity = (x1 - x0) / _GLIMPSE, (y1 - y0) / _GLIMPSE
-        course = x1 - self._velocity[0] * _STEADY, y1 - self._velocity[1] * _STEADY
-        self.is_steady = math.dist(fighter.position(seen - _STEADY), course) < 0.5
+        fighter, track, seen = self.fighter, self.fighter.track, now - lag
+        self.place, self._seen_at = motion.position(track, now), seen
+        x0, y0 = motion.position(track, seen - _GLIMPSE)
+        x1, y1 = self._origin = motion.position(track, seen)
+        vx, vy = self._velocity = (x1 - x0) / _GLIMPSE, (y1 - y0) / _GLIMPSE
+        course = x1 - vx * _STEADY, y1 - vy * _STEADY
+        self.is_steady = math.dist(motion.position(track, seen - _STEADY), course) < 0.5
         self.guarding = fighter.is_under("guard", seen) and fighter.is_under("guard", now)
         self.stunned_until = fighter.ends("stun") if fighter.is_under("stun", seen) else 0
-        speed = math.hypot(*self._velocity) * 1000
+        speed = math.hypot(vx, vy) * 1000
         if self.stunned_until or speed > _FASTEST * fighter.character.walk_speed:
             self._origin, self._velocity = self.place, (0, 0)
         if self._watched_since <= fighter.used_at <= seen and (

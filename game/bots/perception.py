@@ -3,11 +3,13 @@
 import math
 from collections import Counter
 
+from game.sim import motion
 from game.sim.arena.grid import Arena
 from game.sim.arena.pathfinding import find_path
 from game.sim.arena.tiles import VENTS
 from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
+from game.sim.motion import Track
 from game.sim.terrain.vents import fires_in
 from game.sim.units import Point
 from game.sim.world import World
@@ -18,6 +20,7 @@ _RING_MARGIN = 1.0
 _SEARCH_UNITS_PER_SECOND = 900
 _MOST_SAVED = 90
 _SPRING_COST = 4  # units that could be walked during the flight, and a little more
+_HALF_A_TILE = 0.5
 _VIEW = 15, 11  # units from the middle of a player's screen to its side and to its top
 
 
@@ -34,49 +37,66 @@ class Perception:
         self._hazards: set[Hazard] = set()
         self._standing: list[tuple[Fighter, int, Point]] | None = None
         self._surveyed: Arena | None = None
-        self._vents = ""  # the marks of those that the arena has
+        self._vents: dict[str, list[Point]] = {}  # by their mark
+        self._fires: list[tuple[str, float]] | None = None
+        self._last_hazard: Hazard | None = None
 
     def move_on(self, now: int) -> None:
-        earned = (now - self.now) / 1000 * _SEARCH_UNITS_PER_SECOND
-        self._search_allowance = min(self._search_allowance + earned, _MOST_SAVED)
+        allowance = self._search_allowance + (now - self.now) / 1000 * _SEARCH_UNITS_PER_SECOND
+        self._search_allowance = allowance if allowance < _MOST_SAVED else _MOST_SAVED
         self.now = now
-        self._standing = None
-        if self._surveyed is not (base := self.world.arena.base):
-            self._surveyed, self._vents = base, "".join(mark for mark in VENTS if base.find(mark))
+        self._standing = self._fires = None
 
     @property
     def standing(self) -> list[tuple[Fighter, int, Point]]:
         """Everyone who is up, with their side and place."""
         if self._standing is None:
-            self._standing = [(f, f.side, f.position(self.now)) for f in self.world.fighters.values() if f.hp]
+            now, fighters = self.now, self.world.fighters.values()
+            self._standing = [(f, f.side, motion.position(f.track, now)) for f in fighters if f.hp]
         return self._standing
 
     @property
     def fires(self) -> list[tuple[str, float]]:
         """Each mark of the arena's vents, with the ms until they fire."""
-        return [(mark, fires_in(self.world, mark, self.now)) for mark in self._vents]
+        if self._fires is None:
+            if self._surveyed is not (base := self.world.arena.base):
+                found = {mark: [*map(base.centre, base.find(mark))] for mark in VENTS}
+                self._surveyed, self._vents = base, {mark: found[mark] for mark in VENTS if found[mark]}
+            self._fires = [(mark, fires_in(self.world, mark, self.now)) for mark in self._vents]
+        return self._fires
+
+    def has_vent_near(self, mark: str, track: Track) -> bool:
+        """A broad phase, for a mark of `fires`."""
+        left, top, right, bottom = motion.bounds(track, _HALF_A_TILE)
+        for x, y in self._vents[mark]:  # noqa: SIM110, as `any` takes twice as long
+            if left <= x <= right and top <= y <= bottom:
+                return True
+        return False
 
     def new_attacks(self) -> list[list[Hazard]]:
         """The harmful hazards that have appeared since the last call, by the ability that made them."""
-        hazards, attacks = self.world.hazards.values(), dict[tuple[int, int], list[Hazard]]()
-        if not self._hazards.issuperset(hazards):
-            for hazard in hazards:
-                if hazard not in self._hazards and hazard.part.is_harmful:
-                    attacks.setdefault((hazard.owner, hazard.cast), []).append(hazard)
-            self._hazards = set(hazards)
+        if self.world.last_hazard is self._last_hazard:
+            return []
+        hazards = self.world.hazards.values()
+        attacks: dict[tuple[int, int], list[Hazard]] = {}
+        for hazard in hazards:
+            if hazard not in self._hazards and hazard.part.is_harmful:
+                attacks.setdefault((hazard.owner, hazard.cast), []).append(hazard)
+        self._hazards, self._last_hazard = set(hazards), self.world.last_hazard
         return list(attacks.values())
 
     @property
     def safe_radius(self) -> float:
         """How far from the centre one can be without soon having to run from the ring."""
-        radius = self.ring_radius(self.now + RING_FORESIGHT)
+        radius = self.world.mode.ring_radius(self.world, self.now + RING_FORESIGHT)
         return math.inf if radius is None else max(radius - _RING_MARGIN, 2 * _RING_MARGIN)
 
     def ring_radius(self, time: int) -> float | None:
         return self.world.mode.ring_radius(self.world, time)
 
     def in_sight(self, start: Point, end: Point) -> bool:
-        return self.world.arena.sight(*start, end[0] - start[0], end[1] - start[1]) >= 1
+        x, y = start
+        return self.world.arena.sight(x, y, end[0] - x, end[1] - y) >= 1
 
     def route(self, start: Point, goal: Point) -> list[Point] | None:
         """The way to `goal`, or None if it needs a search and the bots have had their share for now."""

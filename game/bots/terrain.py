@@ -5,6 +5,7 @@ import math
 from game.bots.controls import Controls
 from game.bots.geometry import bearing, offset
 from game.bots.kit import Move
+from game.sim import motion
 from game.sim.arena.tiles import CRATE, KEG, SPRINGS, VENTS
 from game.sim.terrain.props import props_near
 from game.sim.terrain.settings import BLAST_RADIUS, FIRE_TIME, FUSE_TIME, WARNING_TIME
@@ -56,6 +57,8 @@ class TerrainSense:
             if until - now < FUSE_TIME - reflex and distance < BLAST_RADIUS + _BLAST_MARGIN:
                 return False
         for mark, wait in fires:
+            if not self._perception.has_vent_near(mark, motion.legs_from(body.track, now)):
+                continue
             places = {body.position(now + wait + later) for later in _FIRE_SAMPLES if wait + later >= 0}
             if any(world.arena.mark_at(*place) == mark for place in places):
                 return False

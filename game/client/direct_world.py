@@ -1,11 +1,15 @@
 """The world of a script that is wired straight to its match, as in a sandbox without delay.
 
 Facts reach it as they happen, so it needs no second copy to look ahead in, and has no hit to foresee.
+Nothing is ever late either, so a fighter who only walks on needs nothing but its place.
 """
 
+from game.client.drawn import DrawnFighter
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnProjectile
 from game.client.events import Event
 from game.client.world import ClientWorld
+from game.sim import facts, motion
+from game.sim.units import NOBODY
 
 
 class DirectWorld(ClientWorld):
@@ -13,6 +17,11 @@ class DirectWorld(ClientWorld):
 
     _looks_ahead = False
     _is_watched = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._steady_until: dict[int, float] = {}  # by the fighter's id
+        self._unsteady: list[DrawnFighter] = []  # in the last frame
 
     @property
     def events(self) -> list[Event]:
@@ -37,6 +46,29 @@ class DirectWorld(ClientWorld):
     def blows(self) -> list[DrawnBlow]:
         self._watch()
         return self.hazards.blows
+
+    def advance(self, time: float, own_time: float | None = None) -> None:
+        super().advance(time, own_time)
+        for fighter in self._unsteady:
+            if fighter.id != self.my_id:  # whose orders change it ahead of any fact
+                self._steady_until[fighter.id] = fighter.steady_until(self.sim.rules)
+
+    def _animated(self) -> list[DrawnFighter]:
+        time, steady_until = self.time, self._steady_until
+        if self.restarted:
+            steady_until.clear()
+        for fact in self.applied:
+            if type(fact) is facts.PhaseChanged:  # which stops everyone
+                steady_until.clear()
+            steady_until.pop(getattr(fact, "id", NOBODY), None)
+        self._unsteady = unsteady = []
+        for id, fighter in self.fighters.items():
+            if time < steady_until.get(id, 0):
+                fighter.time = time
+                fighter.x, fighter.y = motion.position(fighter.state.track, time)
+            else:
+                unsteady.append(fighter)
+        return unsteady
 
     def _watch(self) -> None:
         if not self._is_watched:

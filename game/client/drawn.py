@@ -28,7 +28,8 @@ class Action(NamedTuple):
 def action_of(state: Fighter, time: float) -> Action | None:
     """The ability that the fighter used last."""
     if state.used_at and (ability := state.character.ability(state.slot)):
-        return Action(ability, state.slot, radians(state.aim), max(time - state.used_at, 0) / 1000)
+        elapsed = (time - state.used_at) / 1000 if time > state.used_at else 0.0
+        return Action(ability, state.slot, radians(state.aim), elapsed)
     return None
 
 
@@ -39,6 +40,10 @@ def velocity(state: Fighter, time: float) -> Point:
         return 0.0, 0.0
     pace = 1000 / (leg.end - leg.start)
     return (leg.x1 - leg.x0) * pace, (leg.y1 - leg.y0) * pace
+
+
+def _attacked_at(state: Fighter, rules: Rules) -> float:
+    return state.used_at or state.attack_ready - rules.attack_time * 1000
 
 
 class DrawnFighter:
@@ -260,25 +265,32 @@ class DrawnFighter:
             self.x, self.y, self.error = chase((self.x, self.y), (x, y), self.error, speed, seconds)
         self._life = state.spawned_at
         leg = motion.leg_at(state.track, time)
-        moving = (
-            leg.start <= time < leg.end
-            and leg.gait is not Gait.KNOCKED
-            and (leg.x0 != leg.x1 or leg.y0 != leg.y1)
-        )
-        self.walking = moving and leg.gait is Gait.WALK
+        moving = leg.start <= time < leg.end and (leg.x0 != leg.x1 or leg.y0 != leg.y1)
+        self.walking = moving and not leg.gait
         self.guard_stamina = guard.stamina(state, time, rules) if time < state.guard_full_at else 1.0
-        attacked_at = state.used_at or state.attack_ready - rules.attack_time * 1000
         if (
             state.attack_ready
-            and leg.start < attacked_at + 1
+            and leg.start < (attacked_at := _attacked_at(state, rules)) + 1
             and (time < attacked_at + _AIM_TIME or leg.end < attacked_at + 1)
         ):
             self.facing = radians(state.aim)
-        elif moving:
+        elif self.walking or (moving and leg.gait is not Gait.KNOCKED):
             self.facing = math.atan2(leg.y1 - leg.y0, leg.x1 - leg.x0)
 
+    def steady_until(self, rules: Rules) -> float:
+        """Until when `move` and `show_action` would change only its place, if no fact about it comes."""
+        state, time = self.state, self.time
+        if time < state.busy_until or time < state.guard_full_at or self.error or self.winding_up:
+            return time
+        leg = motion.leg_at(state.track, time)
+        if time < _attacked_at(state, rules) + _AIM_TIME or time < leg.start:
+            return time
+        if time < leg.end:
+            return time if leg.gait else leg.end
+        return math.inf if leg is state.track[-1] else time
+
     def _left(self, until: float) -> float:
-        return max(until - self.time, 0) / 1000
+        return (until - self.time) / 1000 if until > self.time else 0.0
 
     def _in_burst(self, gait: Gait) -> bool:
         return (

@@ -40,15 +40,17 @@ class LocalMatch:
         match, news = self.match, []
         if not self.paused:
             time = self.time + seconds * 1000
-            self.time = float(round(time)) if abs(time - round(time)) < _ROUNDING else time
+            self.time = float(whole) if abs(time - (whole := round(time))) < _ROUNDING else time
+        now, reached = int(self.time), None
         if self.bots_think and (self.bots or match.world.mode.cooperative):  # they drive its enemies too
-            while (tick := (self._ticks + 1) * 1000 // TICK_RATE) <= self.time:
-                self._ticks += 1
+            while (tick := (self._ticks + 1) * 1000 // TICK_RATE) <= now:
+                self._ticks, reached = self._ticks + 1, tick
                 self.bots.act(tick)
                 news += match.advance(tick)
         else:
-            self._ticks = int(self.time) * TICK_RATE // 1000
-        news += match.advance(int(self.time))
+            self._ticks = now * TICK_RATE // 1000
+        if reached != now:
+            news += match.advance(now)
         for connection in self.connections if news else ():
             connection.world.feed(news)
         return news

@@ -54,8 +54,10 @@ class Player:
         """Those who are up, the nearest first. A watcher has none."""
         if not (me := self.me):
             return []
-        enemies = [f for f in self.world.fighters.values() if f.state.hp and f.state.side != me.state.side]
-        return sorted(enemies, key=lambda enemy: math.hypot(enemy.x - me.x, enemy.y - me.y))
+        side, x, y = me.state.side, me.x, me.y
+        enemies = [f for f in self.world.fighters.values() if f.state.hp and f.state.side != side]
+        enemies.sort(key=lambda enemy: math.hypot(enemy.x - x, enemy.y - y))
+        return enemies
 
     @property
     def chat(self) -> list[ChatLine]:

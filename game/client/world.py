@@ -7,7 +7,7 @@ With characters there is a second copy of the world, `latest`, to which facts ar
 tells the player sooner of what threatens it, and of what has been done to it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import chain
 
 from game.client import events
@@ -93,8 +93,8 @@ class ClientWorld(ShownMatch):
         if self._buffer:
             self._take_facts()
         self._update_prediction()
-        rules, me = self.rules, self.me
-        for fighter in self.fighters.values():
+        rules, me, animated = self.sim.rules, self.me, self._animated()
+        for fighter in animated:
             if fighter is not me:
                 fighter.move(time, rules)
         if me:
@@ -105,7 +105,7 @@ class ClientWorld(ShownMatch):
                 self._events += self._own_wave(me, *self._wound_up, time)
                 self._wound_up = None
         if rules.has_characters:
-            self._show_abilities()
+            self._show_abilities(animated)
             self._track_hazards()
 
     def predict(self, order: Order) -> None:
@@ -155,6 +155,10 @@ class ClientWorld(ShownMatch):
         """Add to the next frame's events."""
         self._coming_events.append(event)
 
+    def _animated(self) -> Collection[DrawnFighter]:
+        """Those whose movement and abilities this frame must work out."""
+        return self.fighters.values()
+
     def _fork(self, at: int) -> None:
         """At the start of a match or a keyframe. The barrier in `preview` keeps both worlds in one match."""
         self.prediction.shoves = []
@@ -181,36 +185,38 @@ class ClientWorld(ShownMatch):
         id: int = getattr(fact, "id", NOBODY)
         wounds_before = self._apply(fact, self.sim)
         self.applied.append(fact)
+        if type(fact) is facts.Walked and id != self.my_id:  # the most common fact, and it makes no event
+            return
         shown: list[Event] = []
-        if isinstance(fact, facts.Entered):
+        if type(fact) is facts.Entered:
             self.fighters[id] = DrawnFighter(self.sim.fighters[id], self.time)
             shown = [events.Entered(self.fighters[id])]
-        elif isinstance(fact, facts.Summoned):
+        elif type(fact) is facts.Summoned:
             self.fighters[id] = DrawnFighter(self.sim.fighters[id], self.time)
             shown = [events.Spawned(self.fighters[id])]
-        elif isinstance(fact, facts.Left) and id in self.fighters:
+        elif type(fact) is facts.Left and id in self.fighters:
             gone = self.fighters.pop(id)
             shown = [] if gone.npc else [events.Left(gone)]
-        elif isinstance(fact, facts.PhaseChanged):
+        elif type(fact) is facts.PhaseChanged:
             shown = [events.PhaseChanged(fact.phase)]
-        elif isinstance(fact, facts.Announced):
+        elif type(fact) is facts.Announced:
             shown = [events.Announced(fact.what, self.fighters.get(fact.by), fact.number)]
-        elif isinstance(fact, facts.SuddenDeath):
+        elif type(fact) is facts.SuddenDeath:
             shown = [events.Announced("sudden-death")]
         elif (
             not self._predicts(id) and (fighter := self.fighters.get(id)) and fact.at > self.time - _OLD_NEWS
         ):
             shown = events_of(fact, fighter, fighter.state, wounds_before, self.sim, self.fighters)
-            if isinstance(fact, facts.Used) and not self._is_threat(fighter):
+            if type(fact) is facts.Used and not self._is_threat(fighter):
                 shown += wind_up(fact, fighter, fighter.state)
         self._events += shown if fact.at > self.time - _OLD_NEWS else []
-        if isinstance(fact, facts.MatchStarted):
+        if type(fact) is facts.MatchStarted:
             self.hazards = HazardTracker(self.rules)
             self._fork(fact.at)
             self._preview()
         elif self.latest is self.sim:
             self._learn(fact, wounds_before)
-        elif id == self.my_id and isinstance(fact, facts.Entered):
+        elif id == self.my_id and type(fact) is facts.Entered:
             self._prediction_is_stale = True
 
     def _learn(self, fact: Fact, wounds_before: int) -> None:
@@ -226,7 +232,7 @@ class ClientWorld(ShownMatch):
                     self._show_own_launch(fact, state)
                 elif not self.hazards.hits.confirm(fact):
                     self._events += events_of(fact, fighter, state, wounds_before, self.latest, self.fighters)
-            elif isinstance(fact, facts.Used) and self._is_threat(fighter):
+            elif type(fact) is facts.Used and self._is_threat(fighter):
                 self._events += wind_up(fact, fighter, state)
         concerns_all = id == NOBODY and not isinstance(fact, facts.HazardEnded | facts.HazardSet)
         if id == self.my_id or concerns_all or getattr(fact, "by", None) == self.my_id:
@@ -243,13 +249,13 @@ class ClientWorld(ShownMatch):
 
     def _update_prediction(self) -> None:
         """Once a frame, however many facts have come."""
-        hits, me = self.hazards.hits, self.me
+        hits = self.hazards.hits
         shown, shoves = self.prediction.shoves, hits.shoves_in_force(self.time, self.own_time)
         if self._prediction_is_stale or shoves != shown:
             self.prediction.shoves = shoves
             self._reconcile(self._news_at)
         for shove in shoves:
-            if me and shove not in shown:
+            if shove not in shown and (me := self.me):
                 hits.show_knock_back(me, shove)
         if self.predicting and (predicted := self.prediction.fighter):
             self.prediction.take_springs(self.latest, self.own_time)
@@ -276,10 +282,10 @@ class ClientWorld(ShownMatch):
         me = self.me
         return self.predicting and me is not None and fighter.state.side != me.state.side
 
-    def _show_abilities(self) -> None:
-        me, latest = self.me, self.latest
-        my_side = me.state.side if me and self.predicting and latest is not self.sim else None
-        for fighter in self.fighters.values():
+    def _show_abilities(self, fighters: Iterable[DrawnFighter]) -> None:
+        latest = self.latest
+        my_side = me.state.side if latest is not self.sim and self.predicting and (me := self.me) else None
+        for fighter in fighters:
             state, time = fighter.state, fighter.time
             if my_side is not None and state.side != my_side and fighter.id in latest.fighters:
                 state, time = latest.fighters[fighter.id], self.own_time

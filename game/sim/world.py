@@ -44,6 +44,7 @@ class World:
         self.sudden_death = False
         self.pickups_back: list[int] = []  # when each of the arena's pickups is there again
         self.hazards: dict[int, Hazard] = {}
+        self.last_hazard: Hazard | None = None  # the newest, by which a watcher sees that some have come
         self._past_arenas: deque[tuple[int, Arena]] = deque(maxlen=_ARENA_HISTORY)  # each until when
         self._pruned_at = 0
         self._limits = 0, 0
@@ -275,7 +276,7 @@ class World:
             self.hazards = {id: old for id, old in self.hazards.items() if old.end > at - _HAZARD_HISTORY}
         if len(self.hazards) < MOST_HAZARDS:
             for hazard in hazards:
-                self.hazards[hazard.id] = hazard
+                self.hazards[hazard.id] = self.last_hazard = hazard
 
     def _cancel_hazards(self, fighter: Fighter, at: int, all_of_them: bool = False) -> None:
         """An interrupted fighter loses what has not left its hands, and its charge stops."""

@@ -285,3 +285,18 @@ def test_the_replay_shows_the_same_match(link, tmp_path):
 def test_a_wrong_argument_is_named(mistake, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         mistake()
+
+
+@pytest.mark.parametrize("mode", ["deathmatch", "sumo", "classic"])
+def test_fighters_that_only_walk_on_are_shown_as_if_they_were_animated_in_full(mode, monkeypatch):
+    def look():
+        box, seen = Sandbox(mode, bots=4, bot_level="easy", seed=1), []
+        player = box.join()
+        for _ in range(600):
+            box.step()
+            seen += [(f.x, f.y, f.facing, f.walking, f.action, f.guard_stamina) for f in player.others]
+        return seen
+
+    seen = look()
+    monkeypatch.setattr("game.client.drawn.DrawnFighter.steady_until", lambda *_: 0)
+    assert look() == seen
