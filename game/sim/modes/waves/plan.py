@@ -19,10 +19,10 @@ _MOST_BOSSES = 2
 _MOST_AT_ONCE = 24
 _MOST_GATES = 4
 # The waves in which the horde gains each of its boons against one fighter.
-_HORDES_BOONS = {"might": (7, 12, 16, 19, 22, 25), "swift": (8, 15, 22), "fury": (11, 21, 31, 41)}
+_HORDES_BOONS = {"might": (9, 13, 16, 19, 22, 25), "swift": (8, 15, 22), "fury": (11, 21, 31, 41)}
 # Its might comes so many times as soon, by the size of the party. Friends revive each other, and
 # `_MOST_AT_ONCE` leaves fewer enemies to each, so four who were hit no harder would get twice as far as one.
-_MIGHT_PACES = 1, 1.6, 2, 2.2
+_MIGHT_PACES = 1, 1.5, 1.8, 1.9
 
 
 class Squad(NamedTuple):
