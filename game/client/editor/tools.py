@@ -6,7 +6,7 @@ from itertools import product
 from math import hypot
 
 from game.client.editor.design import Design, History
-from game.sim.arena.tiles import Tile
+from game.sim.arena.tiles import FLOOR, STANDS, Tile
 
 
 class Tool(Enum):
@@ -64,15 +64,20 @@ class Stroke:
 
     def __init__(self, history: History, tool: Tool, mark: str, symmetry: Symmetry, start: Tile) -> None:
         self._history, self._mark, self._symmetry = history, mark, symmetry
-        self.tool, self.start, self.end = tool, start, start
-        self._paint(history.design, region(history.design, start) if tool is Tool.FILL else [start])
+        self.tool, self.start, self.end = Tool.BRUSH if mark in STANDS else tool, start, start
+        if mark in STANDS:
+            self._move_scroll(start)
+        else:
+            self._paint(history.design, region(history.design, start) if tool is Tool.FILL else [start])
 
     @property
     def has_two_ends(self) -> bool:
         return self.tool in (Tool.LINE, Tool.BOX, Tool.OVAL)
 
     def extend(self, end: Tile, hollow: bool = False) -> None:
-        if self.tool is Tool.BRUSH:  # a quick hand skips tiles
+        if self._mark in STANDS:
+            self._move_scroll(end)
+        elif self.tool is Tool.BRUSH:  # a quick hand skips tiles
             self._paint(self._history.design, line(end, self.end))
         elif self.has_two_ends:
             tiles = {Tool.LINE: line, Tool.BOX: box, Tool.OVAL: oval}[self.tool](self.start, end)
@@ -82,6 +87,13 @@ class Stroke:
 
     def cancel(self) -> None:
         self._history.change(self._history.before(self), self)
+
+    def _move_scroll(self, tile: Tile) -> None:
+        """A team has only one, so it leaves its old place, and whatever it is dragged over stays."""
+        design = self._history.before(self)
+        if design.arena.has_tile(tile):
+            old = design.arena.find(self._mark + self._symmetry.twin_mark(self._mark))
+            self._paint(design.painted(dict.fromkeys(old, FLOOR)), [tile])
 
     def _paint(self, design: Design, tiles: Sequence[Tile]) -> None:
         self._history.change(self._symmetry.paint(design, tiles, self._mark), self)

@@ -8,7 +8,8 @@ import pygame
 from game.client.editor.design import Design, History
 from game.client.editor.tools import Stroke, Symmetry, Tool
 from game.sim.arena.problems import Problem
-from game.sim.arena.tiles import FLOOR, TILES, Tile
+from game.sim.arena.tiles import FLOOR, PLACES, SPAWN_TEAMS, SPRINGS, TILES, Tile
+from game.sim.combat.effects import PICKUP_TILES
 from game.sim.units import Point
 from game.view import palette
 from game.view.editor.art import icon
@@ -20,6 +21,7 @@ from game.view.widgets.page import Control
 
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 _ZOOM_KEYS = {pygame.K_EQUALS: 1, pygame.K_PLUS: 1, pygame.K_MINUS: -1, pygame.K_0: -99}
+_SINGLES = {*PLACES, *SPAWN_TEAMS, *SPRINGS, *PICKUP_TILES}
 _SIDEWAYS_SCROLL = 40  # pixels
 
 
@@ -35,6 +37,12 @@ class CanvasState:
     throws: list[tuple[Point, Point]] = field(default_factory=list)
     viewport: Viewport | None = None
     renderer: ArenaRenderer | None = None
+
+    def choose(self, mark: str) -> None:
+        """The brush takes over from a tool that cannot paint, or that would flood the floor with spawns."""
+        self.mark = mark
+        if self.tool is Tool.EYEDROPPER or (self.tool is Tool.FILL and mark in _SINGLES):
+            self.tool = Tool.BRUSH
 
 
 @dataclass(eq=False)
@@ -190,7 +198,7 @@ class Canvas(Control):
                 state.history, tool, FLOOR if erase else state.mark, state.symmetry, self.cursor
             )
         elif (mark := self.design.rows[self.cursor[1]][self.cursor[0]]) in TILES:
-            state.mark, state.tool = mark, Tool.BRUSH if tool is Tool.EYEDROPPER else tool
+            state.choose(mark)
 
     def _press_enter(self) -> None:
         """A shape takes one press for each end."""

@@ -86,9 +86,10 @@ class Toolbox:
             page.picture(picture, box, over=True)
 
     def _choose(self, name: str, value: Any) -> None:
-        setattr(self._state, name, value)
-        if name == "mark" and self._state.tool is Tool.EYEDROPPER:
-            self._state.tool = Tool.BRUSH
+        if name == "mark":
+            self._state.choose(value)
+        else:
+            setattr(self._state, name, value)
 
 
 def _about(subject: Tool | Symmetry | str) -> str:

@@ -84,6 +84,26 @@ def test_the_eyedropper_picks_and_the_right_button_erases(window, painter):
     assert painter.rows == Design().rows
 
 
+def test_picking_a_spawn_after_a_fill_paints_one_spawn(window, painter):
+    painter.paint(",", (2, 2), tool=Tool.FILL)
+    painter.paint("_", (2, 2))
+    painter.paint("1", (2, 2))
+    assert ["".join(painter.rows).count(mark) for mark in "12_"] == [1, 1, 28 * 18 - 2]
+
+
+def test_painting_a_scroll_moves_it_and_leaves_what_it_is_dragged_over(window, painter):
+    painter.paint("#", (4, 5))
+    painter.paint("A", (2, 2))
+    painter.paint("A", (3, 5), (4, 5), (6, 5), tool=Tool.BOX)
+    arena = painter.editor.design.arena
+    assert [arena.find(mark) for mark in "AB#"] == [[(6, 5)], [(21, 12)], [(4, 5), (23, 12)]]
+    window.pick("Symmetry", Symmetry.NONE)
+    painter.paint("B", (20, 1), tool=Tool.BRUSH)
+    assert painter.editor.design.arena.find("AB") == [(20, 1), (6, 5)]
+    window.press("Undo", "Undo")
+    assert painter.editor.design.arena.find("AB") == [(2, 2), (25, 15)]
+
+
 def test_the_keyboard_alone_draws_a_line(window, painter):
     window.key(pygame.K_l, pygame.K_m, pygame.K_m, pygame.K_m, pygame.K_UP, pygame.K_RETURN)
     window.key(pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_RETURN, pygame.K_RIGHT)
@@ -171,7 +191,11 @@ def test_it_says_which_modes_the_arena_suits(window, painter):
     painter.paint("1", (5, 6))
     painter.paint("X", (9, 9))
     painter.finish()
-    assert painter.editor.modes.suits["teams"] and painter.editor.modes.suits["sumo"]
+    assert painter.editor.modes.suits["teams"] and not painter.editor.modes.suits["sumo"]
+    painter.paint("X", (0, 0), (27, 0), tool=Tool.LINE)
+    painter.paint("X", (0, 0), (0, 17))
+    painter.finish()
+    assert painter.editor.modes.suits["sumo"]
 
 
 @pytest.mark.parametrize(
