@@ -57,7 +57,7 @@ def test_the_hud_follows_a_scroll_from_the_countdown_to_the_awards(tmp_path):
     assert screen.says("You have stolen the red scroll!") and screen.says("Run it home!  ·  Q throws it")
     assert_tidy(screen)
     screen.table.place((screen.bo, -8, 0))
-    assert screen.says("Win your own scroll back to score  ·  Both scrolls fly home in 1")
+    assert screen.says("Win your own scroll back to score  ·  Q throws it")
     assert_tidy(screen)
     screen.hurt(screen.bo.me.id, screen.player.me.id)
     screen.player.move_to(-8, 0)
@@ -65,6 +65,14 @@ def test_the_hud_follows_a_scroll_from_the_countdown_to_the_awards(tmp_path):
     screen.table.room.match.end_match()
     screen.table.run(1.5)
     assert {"Your team wins!", "Scrolls", "Most scrolls won", "Best defence"} <= set(screen.words())
+
+
+def test_a_stand_off_counts_down_beside_the_scores_and_at_last_in_words(tmp_path):
+    screen = Screen("flag", tmp_path)
+    screen.place((8, 0), bo=(-8, 0))
+    assert screen.words().count("14") == 2 and not screen.says("fly home")
+    screen.table.run(10)
+    assert screen.says("Both scrolls fly home in 4 s")
 
 
 def test_news_that_comes_together_takes_turns_but_a_score_is_told_at_once(tmp_path):

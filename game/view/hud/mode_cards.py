@@ -8,6 +8,7 @@ from game.view.hud.cards import BODY, MARGIN, Card, Gui, pill
 
 _SIDE, _GAP = 38, 3
 _HINT_HEIGHT = 118  # above the bottom, clear of the health bar and the timed effects
+_HIGH_HINT = 102  # below the top
 
 
 class Chip(NamedTuple):
@@ -26,9 +27,17 @@ def lay_hint(gui: Gui, words: str, colour: palette.Colour) -> None:
     gui.lay(gui.card(pill, words, palette.lit(colour), colour), gui.above_bottom(_HINT_HEIGHT))
 
 
+def lay_high_hint(gui: Gui, words: str, colour: palette.Colour) -> None:
+    """Under the banners, for a time when there are words on the ground below the player."""
+    gui.lay(gui.card(pill, words, palette.lit(colour), colour), (gui.width / 2, _HIGH_HINT), "midtop")
+
+
 def _paint_chip(gui: Gui, chip: Chip) -> Card:
-    card = gui.panel(_SIDE, _SIDE, palette.mix(palette.NIGHT, chip.rim, 0.3), rim=chip.rim)
-    card.icon(chip.icon, (_SIDE / 2, _SIDE / 2), 26)
+    height = score_bar.HEIGHT
+    card = gui.panel(_SIDE, height, palette.mix(palette.NIGHT, chip.rim, 0.3), rim=chip.rim)
     if chip.figure:
-        card.write(chip.figure, (_SIDE - 3, _SIDE - 10), BODY, palette.WHITE, "midright", outline=palette.INK)
+        card.icon(chip.icon, (_SIDE / 2, 15), 21)
+        card.write(chip.figure, (_SIDE / 2, height - 12), BODY, palette.WHITE, "center")
+    else:
+        card.icon(chip.icon, (_SIDE / 2, height / 2), 28)
     return card

@@ -15,7 +15,7 @@ from game.view import palette
 from game.view.art import enemies
 from game.view.hud import minimap, score_bar, sides
 from game.view.hud.cards import BODY, LEAD, MARGIN, NUMBER, SMALL, Card, Gui, Looks, Point
-from game.view.hud.mode_cards import lay_hint
+from game.view.hud.mode_cards import lay_high_hint, lay_hint
 from game.view.text.language import _
 from game.view.text.names import described, fighter_name
 
@@ -41,9 +41,9 @@ def lay_out(gui: Gui, world: ClientWorld, mode: Waves, subject: DrawnFighter | N
         gui.lay(gui.card(_paint_boons, subject.state.boons), (MARGIN, top), "topleft")
     if progress.break_until and (me := world.me):
         if may_choose(me.state, progress):
-            lay_hint(gui, _("Stand on an offering to take its boon"), palette.GOLD)
+            lay_high_hint(gui, _("Stand on an offering to take its boon"), palette.GOLD)
         elif any(may_choose(friend.state, progress) for friend in world.contestants):
-            lay_hint(gui, _("Waiting for the others to choose"), palette.MUTED)
+            lay_high_hint(gui, _("Waiting for the others to choose"), palette.MUTED)
     elif world.phase is Phase.FIGHT:
         _lay_introduction(gui, world, mode)
         _lay_revival(gui, world)
@@ -79,7 +79,7 @@ def _middle(gui: Gui, world: ClientWorld, mode: Waves) -> Card:
         return gui.card(_paint_words, "enemy", _("Get ready"))
     if until := mode.progress.break_until:
         seconds = min(max(math.ceil((until - world.time) / 1000), 0), 999)
-        return gui.card(_paint_words, "boon-vigour", _("Next wave in {seconds}").format(seconds=seconds))
+        return gui.card(_paint_words, "hourglass", _("Next wave in {seconds}").format(seconds=seconds))
     bosses = [
         (fighter_name(boss), math.ceil(boss.hp * _BAR_STEPS / boss.max_hp), is_raging(boss.state))
         for boss in world.fighters.values()

@@ -20,13 +20,14 @@ from game.view.hud.mode_cards import Chip, lay_chips, lay_hint
 from game.view.humans.context import DrawContext, Layers
 from game.view.input.bindings import Action
 from game.view.modes.base import Banner, ModeView, Pointer
+from game.view.modes.dial import draw_dial
 from game.view.palette import TEAM_COLOURS
 from game.view.text.language import _
 from game.view.text.names import fighter_name
 
 # Heights above the ground, in units.
 _HANGING, _LYING, _IN_HAND, _ARC, _OVERHEAD = 0.82, 0.25, 1.0, 1.8, 3.0
-_LAMPS = 10  # round a dropped scroll; they go out as its time runs out
+_LAST_CALL = 5  # seconds of a stand-off in which the hint counts down too
 _THROW_MEMORY = 2000  # ms; the server has answered a predicted throw by then
 _NEWS = {
     "scroll-stolen": N_("{name} has stolen {scroll}!"),
@@ -83,11 +84,8 @@ class FlagView(ModeView):
                 pen.baked(shown.place, _draw_halo, int(pen.now * 12) % 4)
             elif shown.status != Status.HOME:
                 pen.shadow(*shown.place, 0.4)
-            for lamp in range(
-                math.ceil((1 - shown.progress) * _LAMPS) if shown.status == Status.DROPPED else 0
-            ):
-                x, y = outlines.polar(0.9, math.tau * (lamp / _LAMPS - 0.25))
-                pen.stamp("dot", shown.place[0] + x, shown.place[1] + y, palette.lit(colour), 1.3)
+            if shown.status == Status.DROPPED:
+                draw_dial(pen, shown.place, 1.1, 0.24, 1 - shown.progress, palette.lit(colour))
 
     def paint(self, layers: Layers, context: DrawContext) -> None:
         sprites, to_screen, bob = (
@@ -119,19 +117,16 @@ class FlagView(ModeView):
             return
         lay_chips(gui, *map(self._chip, TEAMS))
         me = subject if subject and subject is world.me and subject.alive and subject.team else None
-        words = []
-        if until := self._flag.stand_off_until:
-            seconds = math.ceil(max(until - world.time, 0) / 1000)
-            words.append(_("Both scrolls fly home in {count} s").format(count=seconds))
-        if me and me.state.is_carrying(me.time):
+        if (until := self._flag.stand_off_until) and (seconds := self._seconds_to(until)) <= _LAST_CALL:
+            lay_hint(gui, _("Both scrolls fly home in {count} s").format(count=seconds), palette.ORANGE)
+        elif me and me.state.is_carrying(me.time):
             is_blocked = self._flag.scroll(me.team).is_away
-            words.insert(0, _("Win your own scroll back to score") if is_blocked else _("Run it home!"))
+            words = [_("Win your own scroll back to score") if is_blocked else _("Run it home!")]
             if self.bindings:
                 words.append(_("{key} throws it").format(key=self.bindings.label(Action.SKILL)))
-        elif me and (advice := self._advice(me)):
-            words.insert(0, advice)
-        if words:
             lay_hint(gui, "  ·  ".join(words), palette.GOLD)
+        elif me and (advice := self._advice(me)):
+            lay_hint(gui, advice, palette.GOLD)
 
     def banner(self, news: events.Announced) -> Banner | None:
         if news.what == "scrolls-recalled":
@@ -168,15 +163,18 @@ class FlagView(ModeView):
         return _("Guard your carrier") if theirs.status in (Status.CARRIED, Status.THROWN) else ""
 
     def _chip(self, team: int) -> Chip:
-        scroll = self._flag.scroll(team)
+        """With the seconds until the scroll flies home, if it is going to."""
+        scroll, stand_off = self._flag.scroll(team), self._flag.stand_off_until
         if scroll.status == Status.DROPPED:
-            seconds = min(max(scroll.until - self.world.time, 0) / 1000, 999)
-            return Chip("hourglass", TEAM_COLOURS[team], str(math.ceil(seconds)))
+            until = min(scroll.until, stand_off or scroll.until)
+            return Chip("hourglass", TEAM_COLOURS[team], str(self._seconds_to(until)))
         if scroll.is_away:
-            return Chip(
-                "stand-icon", palette.GOLD if self.world.time % 600 < 300 else TEAM_COLOURS[team], "!"
-            )
+            rim = palette.GOLD if self.world.time % 600 < 300 else TEAM_COLOURS[team]
+            return Chip("stand-icon", rim, str(self._seconds_to(stand_off)) if stand_off else "!")
         return Chip("scroll-icon", TEAM_COLOURS[team])
+
+    def _seconds_to(self, instant: int) -> int:
+        return math.ceil(min(max(instant - self.world.time, 0) / 1000, 999))
 
     def _shown(self, team: int) -> _Shown:
         """As everyone else is drawn, in the past, unless the player's own fighter has it or has thrown it."""

@@ -16,13 +16,13 @@ from game.view.hud.cards import Gui
 from game.view.hud.mode_cards import Chip, lay_chips, lay_hint
 from game.view.humans.context import DrawContext, Layers
 from game.view.modes.base import Banner, ModeView, Pointer
+from game.view.modes.dial import draw_dial
 from game.view.palette import Colour
 from game.view.text.language import _
 from game.view.text.names import fighter_name
 
 _HOVER, _SKY = 0.75, 14  # units above the ground: at rest, and out of sight
 _FLIGHT = 450  # ms to rise before a move, and to come down after it
-_LAMPS = 20  # round the rim; they go out as the stay runs out
 _ROOF: Colour = (64, 176, 160)  # while nobody holds it
 
 
@@ -48,15 +48,13 @@ class HillView(ModeView):
             if marker.kind == "shrine":
                 colour = self._colour(marker)
                 pen.baked(place, _draw_ring, marker.radius, colour, self._is_contested)
-                lit = math.ceil((1 - marker.progress) * _LAMPS)
+                share = 1 - marker.progress  # of its stay, which is left
             else:
                 colour = self._next_colour
                 pen.baked(place, _draw_outline, marker.radius, colour)
                 pen.stamp("shrine-icon", *place, zoom=1.1 + 0.1 * (pen.now * 2 % 1 < 0.5), lift=0.1)
-                lit = int(marker.progress * _LAMPS)
-            for lamp in range(lit):
-                x, y = outlines.polar(marker.radius - 0.38, math.tau * (lamp / _LAMPS - 0.25))
-                pen.stamp("dot", marker.x + x, marker.y + y, palette.lit(colour, 0.5))
+                share = marker.progress
+            draw_dial(pen, place, marker.radius - 0.28, 0.16, share, palette.lit(colour, 0.5))
 
     def paint(self, layers: Layers, context: DrawContext) -> None:
         world, sprites, shrine = self.world, context.art.sprites, self._marker("shrine")

@@ -25,6 +25,7 @@ from game.view.hud.cards import Gui
 from game.view.humans.context import DrawContext, Layers
 from game.view.input.bindings import Bindings
 from game.view.modes.base import Banner, ModeView, Pointer
+from game.view.modes.dial import draw_dial
 from game.view.plates import unpacked
 from game.view.text.language import _
 from game.view.text.names import fighter_name
@@ -33,6 +34,7 @@ _STRAGGLERS = 3  # when so few enemies are left, arrows point at them
 _BLAST_COLOURS = {"thunder": palette.VIOLET, "firecracker": palette.ORANGE, "second-wind": palette.GOLD}
 _GLOW_SIZES = (0.9, 1.2, 1.4, 1.6)  # units; a squad appears within the last
 _DOOR_TIME, _OPEN_TIME = 300, 700  # ms for which a gate's doors swing, and stay open behind a squad
+_DIAL_WIDTH = 0.28
 _OFFERED = "boon-"  # begins the kind of an offering's marker, which is also its icon
 
 
@@ -79,10 +81,12 @@ class WavesView(ModeView):
                 pen.baked(at, _glow, _GLOW_SIZES[round(marker.progress * (len(_GLOW_SIZES) - 1))])
             elif marker.kind == "fallen":
                 pen.baked(at, _circle, marker.radius)
-                _dial(pen, marker, marker.progress, palette.GREEN)
+                draw_dial(pen, at, marker.radius + 0.1, _DIAL_WIDTH, marker.progress, palette.GREEN)
             elif marker.kind.startswith(_OFFERED) and self._is_choosing:
                 pen.stamp("offering", *at, palette.GOLD)
-                _dial(pen, marker, self._choice_progress(marker), palette.WHITE)
+                draw_dial(
+                    pen, at, marker.radius + 0.1, _DIAL_WIDTH, self._choice_progress(marker), palette.WHITE
+                )
 
     def paint(self, layers: Layers, context: DrawContext) -> None:
         for marker in self.world.markers:
@@ -139,7 +143,7 @@ class WavesView(ModeView):
         found, mode = [], self._mode
         for marker in self.world.markers:
             if marker.kind == "gate" and marker.progress:
-                found.append(Pointer(marker.x, marker.y, palette.VIOLET, "enemy"))
+                found.append(Pointer(marker.x, marker.y, palette.VIOLET, "gate-icon"))
             elif marker.kind == "fallen":
                 found.append(Pointer(marker.x, marker.y, palette.GREEN, "revive"))
             elif marker.kind.startswith(_OFFERED) and self._is_choosing:
@@ -227,10 +231,3 @@ def _circle(pen: Pen, radius: float) -> None:
     pen.tint(points, palette.GREEN, 50)
     pen.stroke(points, palette.INK, 0.12, closed=True)
     pen.stroke(points, palette.lit(palette.GREEN, 0.6), 0.06, closed=True)
-
-
-def _dial(pen: Pen, marker: Marker, share: float, colour: palette.Colour) -> None:
-    """It fills clockwise round a marker's edge."""
-    if share > 0.02:
-        outer, inner = (outlines.arc(marker.radius + side, 0, share * math.tau) for side in (0.1, -0.18))
-        pen.fill(pen.place([*outer, *inner[::-1]], marker.x, marker.y, -math.pi / 2), colour, palette.INK)

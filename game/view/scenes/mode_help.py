@@ -35,7 +35,7 @@ TIPS = {  # by a rule set's goal, and then by an icon
         "boon-might": N_("After a wave, stand on an offering to take its boon. The scores list your boons."),
         "revive": N_("Stand inside a fallen friend's ring to revive them."),
         "second-wind": N_("The feather counts second winds. When all are down, one brings the party back."),
-        "boss": N_("A boss marks its attacks on the ground. Beating it earns a second wind."),
+        "boss": N_("A boss marks its attacks on the ground. Beating it can earn a second wind."),
     },
 }
 _LIST_WIDTH = 190
