@@ -113,6 +113,15 @@ def test_a_bot_that_fails_loses_that_match_and_is_told_why_once(write, hold, bod
     assert "tournament" not in err.replace(str(os.getcwd()), "") and "bot_file" not in err  # noqa: PTH109
 
 
+@pytest.mark.parametrize("failure", ["1 / 0", "os._exit(7)"])
+def test_when_both_bots_fail_the_later_to_do_so_does_not_win(write, hold, failure):
+    early = write("early.py", f"import os\ndef act(player):\n    {failure}\n")
+    late = write("late.py", "def act(player):\n    assert player.world.time < 4000\n")
+    report, err = hold(early, late, "--duel", "--matches=2")
+    for name, record in report["records"]["bot"].items():
+        assert (record["lost"], record["forfeits"], err.count(f"{name} forfeits")) == (2, 2, 1)
+
+
 def test_a_bot_that_never_returns_is_stopped_and_then_withdrawn(write, hold):
     stuck = write("stuck.py", "def act(player):\n    while True: pass\n")
     report, err = hold(stuck, "easy", "--duel", "--matches=40", "--patience=1", "--jobs=3")

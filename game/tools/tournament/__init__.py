@@ -24,7 +24,7 @@ from game.tools.simulate import setups
 from game.tools.watchdog import LOADING, PATIENCE
 
 _TEAM_MATCH = 6  # fighters
-_ENEMIES = -1  # as the winner, in a cooperative mode
+_NONE_OF_THEM = -1  # as the winner: the enemies have won a cooperative match, or all have forfeited
 
 Turn = Callable[[int | None, float], None]  # is told whose code runs next, if anyone's, and its time limit
 
@@ -44,7 +44,7 @@ class Result(NamedTuple):
     contenders: tuple[int, ...]
     winner: int | None  # None for a draw
     scores: dict[int, int]  # each contender's best
-    forfeit: Forfeit | None = None
+    forfeits: tuple[Forfeit, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,10 +70,13 @@ class Tournament:
         lap, index = divmod(number, len(self.pairings))
         return self.pairings[index][:: -1 if lap % 2 else 1]
 
-    def forfeited(self, number: int, forfeit: Forfeit) -> Result:
-        pairing = self.pairing(number)
-        winner = next((other for other in pairing if other != forfeit.loser), _ENEMIES)
-        return Result(pairing, winner, {}, forfeit)
+    def forfeited(self, number: int, *forfeits: Forfeit) -> Result:
+        pairing, losers = self.pairing(number), {forfeit.loser for forfeit in forfeits}
+        winner = next((other for other in pairing if other not in losers), _NONE_OF_THEM)
+        return Result(pairing, winner, {}, forfeits)
+
+    def is_file(self, index: int | None) -> bool:
+        return index is not None and index >= 0 and isinstance(self.contenders[index].bot, BotFile)
 
 
 def contenders_named(words: Sequence[str]) -> tuple[Contender, ...]:
@@ -111,7 +114,8 @@ def try_out(tournament: Tournament, turn: Turn) -> Forfeit | None:
     return None
 
 
-def play(tournament: Tournament, number: int, turn: Turn) -> Result:
+def play(tournament: Tournament, number: int, turn: Turn, idle: int | None = None) -> Result:
+    """The first file to fail ends the match. The fighters of the contender `idle` only stand there."""
     dice, pairing = random.Random(f"{tournament.seed} {number}"), tournament.pairing(number)
     rules, arena = dice.choice(setups(tournament.mode, tournament.arena))
     box = Sandbox(rules, arena, seed=dice.getrandbits(64), duel=tournament.duel)
@@ -126,14 +130,16 @@ def play(tournament: Tournament, number: int, turn: Turn) -> Result:
         if isinstance(bot, Level):
             owners[box.add_bot(bot, character)] = index
             continue
+        if index == idle:
+            owners[_name_of(box.join(bot.name, character=character))] = index
+            continue
         turn(index, LOADING * tournament.patience)
         try:
             script = _load(bot, rules)
         except BaseException as error:
             return tournament.forfeited(number, _forfeit(index, error))
         player = box.join(bot.name, character=script.character or character)
-        assert player.me
-        owners[player.me.name] = index
+        owners[_name_of(player)] = index
         scripts.append((index, script, player))
     while not box.finished:
         for index, script, player in scripts:
@@ -151,7 +157,12 @@ def play(tournament: Tournament, number: int, turn: Turn) -> Result:
     by_side = world.mode.scores(world)
     ranked = sorted((by_side.get(f.side, 0), owners[f.name]) for f in world.contestants)
     scores = {index: score for score, index in ranked}
-    return Result(pairing, next(winners, _ENEMIES) if world.winner else None, scores)
+    return Result(pairing, next(winners, _NONE_OF_THEM) if world.winner else None, scores)
+
+
+def _name_of(player: Player) -> str:
+    assert player.me
+    return player.me.name
 
 
 def _load(file: BotFile, rules: Rules) -> ScriptedBot:

@@ -24,7 +24,9 @@ class Progress:
 
     def add(self, result: Result) -> None:
         self.results.append(result)
-        if (forfeit := result.forfeit) and (forfeit.loser, forfeit.place) not in self._shown:
+        for forfeit in result.forfeits:
+            if (forfeit.loser, forfeit.place) in self._shown:
+                continue
             self._shown.add((forfeit.loser, forfeit.place))
             self.end_line()
             name = self._tournament.contenders[forfeit.loser].name
@@ -95,7 +97,7 @@ def _record(results: list[Result], subject: int, *others: int) -> dict[str, Any]
         "won": won,
         "drawn": drawn,
         "lost": len(played) - won - drawn,
-        "forfeits": sum(bool(result.forfeit and result.forfeit.loser == subject) for result in played),
+        "forfeits": sum(forfeit.loser == subject for result in played for forfeit in result.forfeits),
         "score": round(sum(result.scores.get(subject, 0) for result in played) / len(played), 2),
     }
 

@@ -10,11 +10,11 @@ import signal
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from game.tools.simulate import setups
 from game.tools.tournament import Forfeit, Result, Tournament, play, try_out
@@ -30,10 +30,17 @@ class CannotPlay(Exception):
     """The tournament cannot be held, or cannot go on."""
 
 
+class _Job(NamedTuple):
+    """A file wins by its rival's forfeit only if it can play the match itself, so that is tried next."""
+
+    number: int
+    forfeit: Forfeit | None = None  # of the rival, in the first attempt
+
+
 class _Worker:
     def __init__(self, tournament: Tournament, report: Path) -> None:
         context = get_context("spawn")  # as on Windows and macOS, so that bots behave alike everywhere
-        self.number = _TRY_OUT
+        self.job = _Job(_TRY_OUT)
         self.pipe, theirs = context.Pipe()
         self._report = report
         self._turn = context.RawValue("i", _NOBODY)
@@ -41,10 +48,10 @@ class _Worker:
         self._process.start()
         theirs.close()
 
-    def begin(self, number: int) -> None:
-        self.number = number
+    def begin(self, job: _Job) -> None:
+        self.job = job
         with contextlib.suppress(OSError):  # its death is noticed in `outcome`
-            self.pipe.send(number)
+            self.pipe.send(job)
 
     def outcome(self) -> Result | Forfeit | None:
         """A Forfeit means that the process has ended, or that a file has failed its try-out."""
@@ -87,28 +94,38 @@ def run(tournament: Tournament, matches: int, processes: int) -> Generator[Resul
 
         hired: list[_Worker] = []
         idle, busy, stalls = [hire()], dict[Any, _Worker](), Counter[int]()
-        idle[0].begin(_TRY_OUT)
+        idle[0].begin(_Job(_TRY_OUT))
         if isinstance(unfit := idle[0].outcome(), Forfeit):
             raise CannotPlay(f"{tournament.contenders[unfit.loser].name} cannot be loaded:\n{unfit.cause}")
-        waiting = list(reversed(range(matches)))
+        waiting = [_Job(number) for number in reversed(range(matches))]
+
+        def settle(job: _Job, result: Result) -> Iterator[Result]:
+            if job.forfeit:
+                yield tournament.forfeited(job.number, job.forfeit, *result.forfeits)
+            elif result.forfeits and tournament.is_file(result.winner):
+                waiting.append(_Job(job.number, *result.forfeits))
+            else:
+                yield result
+
         while waiting or busy:
             while waiting and len(busy) < processes:
-                number = waiting.pop()
-                if out := [index for index in tournament.pairing(number) if stalls[index] >= MOST_STALLS]:
+                number, earlier = job = waiting.pop()
+                playing = (i for i in tournament.pairing(number) if not (earlier and earlier.loser == i))
+                if out := [index for index in playing if stalls[index] >= MOST_STALLS]:
                     cause = f"It has stalled {MOST_STALLS} times, so it loses the rest of its matches."
-                    yield tournament.forfeited(number, Forfeit(out[0], cause, "withdrawn"))
+                    yield from settle(job, tournament.forfeited(number, Forfeit(out[0], cause, "withdrawn")))
                 else:
                     worker = idle.pop() if idle else hire()
-                    worker.begin(number)
+                    worker.begin(job)
                     busy[worker.pipe] = worker
             for worker in map(busy.pop, wait(list(busy), 0.25) if busy else ()):
                 if isinstance(outcome := worker.outcome(), Forfeit):
                     worker.close()
                     stalls[outcome.loser] += outcome.place == _STALL
-                    yield tournament.forfeited(worker.number, outcome)
+                    yield from settle(worker.job, tournament.forfeited(worker.job.number, outcome))
                 elif outcome:
                     idle.append(worker)
-                    yield outcome
+                    yield from settle(worker.job, outcome)
 
 
 def _work(tournament: Tournament, pipe: Connection, whose_turn: Any, report: Path) -> None:
@@ -123,8 +140,11 @@ def _work(tournament: Tournament, pipe: Connection, whose_turn: Any, report: Pat
 
     with contextlib.suppress(EOFError, ConnectionError):  # the parent has gone
         while True:
-            number = pipe.recv()
-            outcome = try_out(tournament, turn) if number == _TRY_OUT else play(tournament, number, turn)
+            number, forfeit = pipe.recv()
+            idle = forfeit.loser if forfeit else None
+            outcome = (
+                try_out(tournament, turn) if number == _TRY_OUT else play(tournament, number, turn, idle)
+            )
             whose_turn.value = _NOBODY
             watchdog.rest()
             pipe.send(outcome)
