@@ -118,7 +118,7 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             for number, (agent, name) in enumerate(zip(self.agents, self._characters, strict=True))
         ]
         box.bots.fill(self._bots)
-        self._hands = [Hands() for _ in self.agents]
+        self._seats = [(agent, f, Hands()) for agent, f in zip(self.agents, self._fighters, strict=True)]
         box.step(self._rules.countdown if match.world.phase is Phase.COUNTDOWN else 0)
         observations = self._observe()
         self._totals = [self._totals_of(fighter) for fighter in self._fighters]
@@ -138,7 +138,7 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         if actions.keys() != self.action_spaces.keys():
             raise ValueError(f"give one action for each of {agents}, not for {list(actions)}")
         box, match = self.sandbox, self.sandbox.match
-        for agent, fighter, hands in zip(agents, self._fighters, self._hands, strict=True):
+        for agent, fighter, hands in self._seats:
             for order in hands.orders(actions[agent], fighter, self._scene, match.now):
                 match.order(fighter, order)
         (self._screen or box).step(STEP / 1000)
@@ -148,8 +148,9 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         # A mode without an end has only been cut off, unless that was by a duel's knock-out.
         terminated = is_over and (world.mode.has_end or (match.duel and bool(world.winner)))
         truncated = not terminated and (is_over or self._cycles == self.max_cycles)
-        rewards, infos = {}, Infos()
-        for index, (agent, fighter) in enumerate(zip(agents, self._fighters, strict=True)):
+        rewards: dict[str, float] = {}
+        infos: Infos = {}
+        for index, (agent, fighter, _) in enumerate(self._seats):
             result = 0 if not (is_over and world.winner) else 1 if fighter.side == world.winner else -1
             before, now = self._totals[index], self._totals_of(fighter)
             if now == before and not result:
@@ -187,7 +188,8 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def _observe(self) -> dict[str, Observation]:
         self._scene = Scene(self.sandbox.match.world, self.sandbox.match.now)
-        return dict(zip(self.agents, self._scene.observe(self._fighters), strict=True))
+        rows = self._scene.observe(self._fighters)
+        return {agent: rows[index] for index, agent in enumerate(self.agents)}
 
     def _totals_of(self, fighter: Fighter) -> Totals:
         match = self.sandbox.match

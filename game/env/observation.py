@@ -6,8 +6,10 @@ A change to the fields, or to their scales, makes trained policies useless, and 
 
 import functools
 import math
+import operator
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import compress, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +22,7 @@ from game.sim.combat import guard
 from game.sim.combat.characters import BUILT_IN, Area
 from game.sim.fighter import Fighter
 from game.sim.modes.base import Marker
+from game.sim.units import Point
 from game.sim.world import World
 
 Observation = NDArray[np.float32]
@@ -29,9 +32,10 @@ _WAYS = (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)
 COMPASS = dict(zip(("e", "se", "s", "sw", "w", "nw", "n", "ne"), _WAYS, strict=True))
 _PLACE = "present way_x way_y distance"
 _BODY = "vx vy health range winding_up recovering guarding stunned protected"
+_WAITS = "attack_wait skill_wait dash_wait charge guard_stamina"
 _ENEMIES, _PROJECTILES, _MARKERS = 3, 3, 4
 GROUPS = {  # how many of each there are, and their fields
-    "self": (1, f"x y {_BODY} attack_wait skill_wait dash_wait charge guard_stamina"),
+    "self": (1, f"x y {_BODY} {_WAITS}"),
     "character": (1, " ".join(BUILT_IN)),
     "enemy": (_ENEMIES, f"{_PLACE} in_sight {_BODY}"),
     "ally": (1, f"{_PLACE} in_sight {_BODY}"),
@@ -54,13 +58,27 @@ _FAR = 20.0  # units that count as 1, and likewise units a second
 _NEAR = 5.0  # the same for a radius, and for the distance to the ring
 _GOALS = "shrine", "scroll", "fallen"  # of the kinds of marker, those to go for now
 _PROBE = 8  # tiles that are searched for a wall
-_ROW = struct.Struct(f"{len(FIELDS)}f")
-_NOTHING = {group: (0.0,) * len(fields.split()) for group, (_, fields) in GROUPS.items()}
-_LOOKS = [tuple(float(look == other) for other in BUILT_IN) for look in BUILT_IN]
+_SIGHT = 12.0  # units
+_LOWEST, _HIGHEST = np.array(-1, np.float32), np.array(1, np.float32)  # numpy is slow to take a plain number
 
 Row = tuple[float, ...]
-Thing = tuple[float, float, Row]  # where it is, and its other fields
-_Other = tuple[float, int, float, float, Row]  # a fighter's distance, id, offset and body
+Thing = tuple[Point, Row]  # where it is, and its other fields
+_Other = tuple[float, int, Point, bytes]  # a fighter's distance, id, place and body
+
+
+def _packer(fields: str) -> Callable[..., bytes]:
+    """An observation is joined from packed pieces, so that what observers share is converted only once."""
+    return struct.Struct(f"{len(fields.split())}f").pack
+
+
+_PACK = {group: _packer(fields) for group, (_, fields) in GROUPS.items()}
+_pack_place, _pack_body, _pack_waits = _packer("x y"), _packer(_BODY), _packer(_WAITS)
+_pack_sighting = _packer(f"{_PLACE} in_sight")
+_LOOKS = [_PACK["character"](*(look == other for other in BUILT_IN)) for look in BUILT_IN]
+_BLANKS = {  # the zeros that fill a group, by how many of it are present
+    group: [bytes(4 * len(fields.split()) * (count - present)) for present in range(count + 1)]
+    for group, (count, fields) in GROUPS.items()
+}
 
 
 class Scene:
@@ -69,149 +87,156 @@ class Scene:
     def __init__(self, world: World, time: int, predicted: Fighter | None = None) -> None:
         """`predicted` takes the place of the world's own record of that fighter."""
         self.world, self.time = world, time
-        fighters = world.fighters | {predicted.id: predicted} if predicted else world.fighters
-        self.bodies = {fighter: _body(fighter, time) for fighter in fighters.values()}
+        self.bodies: dict[Fighter, tuple[Point, bytes]] = {}
         self.gaps: dict[Fighter, float] = {}  # from each who has observed to the nearest enemy
-        self._standing = [(f, f.side, *body) for f, body in self.bodies.items() if f.hp]
+        self._standing: list[tuple[int, int, Point, bytes]] = []  # with their ids and sides
+        for fighter in (world.fighters | {predicted.id: predicted} if predicted else world.fighters).values():
+            place, body = self.bodies[fighter] = motion.position(fighter.track, time), _body(fighter, time)
+            if fighter.hp:
+                self._standing.append((fighter.id, fighter.side, place, body))
         self._sights: dict[tuple[int, int], bool] = {}
         self._projectiles: list[tuple[int, Thing]] = []
         self._areas: list[tuple[int, Thing]] = []
         self._find_hazards()
-        pickups = zip(world.arena.pickups, world.pickups_back, strict=False)
-        self._pickups = [(x, y, (kind == "health",)) for (x, y, kind), back in pickups if back <= time]
+        stocked = bytes(map(operator.le, world.pickups_back, repeat(time)))  # a flag for each pickup
+        self._pickups, self._pickup_places = _pickups(world.arena, stocked)
         self._markers = world.mode.markers(world, time)
         self._ring = world.mode.ring_radius(world, time)
         self._time_left = (
-            (world.phase_until - time) / 1000 / world.rules.time_limit if world.phase_until else 1
+            (world.phase_until - time) / 1000 / world.rules.time_limit if world.phase_until else 1.0
         )
         self.scores = world.mode.scores(world)
+        self._best_scores = [*sorted(self.scores.values(), reverse=True), 0, 0]
 
     def observe(self, fighters: list[Fighter]) -> Observation:
         """A row for each."""
-        packed = bytearray().join([_ROW.pack(*self._fields(fighter)) for fighter in fighters])
-        rows = np.frombuffer(packed, np.float32)
-        np.maximum(np.minimum(rows, 1, out=rows), -1, out=rows)  # several times as quick as `clip`
-        return rows.reshape(len(fighters), len(FIELDS))
+        pieces: list[bytes] = []
+        for fighter in fighters:
+            self._add_row(pieces, fighter)
+        rows: Observation = np.ndarray((len(fighters), len(FIELDS)), np.float32, bytearray().join(pieces))
+        return np.maximum(np.minimum(rows, _HIGHEST, out=rows), _LOWEST, out=rows)  # quicker than `clip`
 
-    def _fields(self, me: Fighter) -> list[float]:
-        world, time, side, (x, y, body) = self.world, self.time, me.side, self.bodies[me]
+    def _add_row(self, pieces: list[bytes], me: Fighter) -> None:
+        world, time, side = self.world, self.time, me.side
         arena, special, limit = world.arena, me.character.special, world.rules.score_limit
-        fields = [
-            x / arena.half_width,
-            y / arena.half_height,
-            *body,
-            (me.attack_ready - time) / 1000 if me.attack_ready > time else 0,
-            (me.skill_ready - time) / 5000 if me.skill_ready > time else 0,
-            (me.dash_ready - time) / 5000 if me.dash_ready > time else 0,
-            0 if not special else me.charge / special.charge if special.charge else 1,
-            guard.stamina(me, time, world.rules) if time < me.guard_full_at else 1,
-            *_LOOKS[me.look],
-        ]
-        self._add_fighters(fields, me, x, y)
-        _add_nearest(fields, x, y, [thing for by, thing in self._projectiles if by != side], "projectile")
-        _add_nearest(fields, x, y, [thing for by, thing in self._areas if by != side], "area")
-        fields += _surroundings(arena, arena.tile_at(x, y))
-        _add_nearest(fields, x, y, self._pickups, "pickup")
-        _add_nearest(fields, x, y, [self._marker(marker, me) for marker in self._markers], "marker")
-        fields += (
-            1 if self._ring is None else (self._ring - math.hypot(x, y)) / _NEAR,
-            self._time_left,
-            self.scores.get(side, 0) / limit,
-            max([score for other, score in self.scores.items() if other != side], default=0) / limit,
+        here, body = self.bodies[me]
+        x, y = here
+        waits = _pack_waits(
+            (me.attack_ready - time) / 1000 if me.attack_ready > time else 0.0,
+            (me.skill_ready - time) / 5000 if me.skill_ready > time else 0.0,
+            (me.dash_ready - time) / 5000 if me.dash_ready > time else 0.0,
+            0.0 if not special else me.charge / special.charge if special.charge else 1.0,
+            guard.stamina(me, time, world.rules) if time < me.guard_full_at else 1.0,
         )
-        return fields
+        pieces += _pack_place(x / arena.half_width, y / arena.half_height), body, waits, _LOOKS[me.look]
+        self._add_fighters(pieces, me, side, here)
+        for group, hazards in ("projectile", self._projectiles), ("area", self._areas):
+            threats = [thing for by, thing in hazards if by != side] if hazards else ()
+            pieces.append(_nearest(group, here, threats) if threats else _BLANKS[group][0])
+        pieces.append(_surroundings(arena, arena.tile_at(x, y)))
+        distances = [*map(math.dist, repeat(here), self._pickup_places)]
+        pickup = [self._pickups[distances.index(min(distances))]] if distances else []
+        pieces.append(_nearest("pickup", here, pickup))
+        markers = [self._marker(marker, me) for marker in self._markers] if self._markers else ()
+        pieces.append(_nearest("marker", here, markers) if markers else _BLANKS["marker"][0])
+        score, best = self.scores.get(side), self._best_scores
+        ring = 1.0 if self._ring is None else (self._ring - math.hypot(x, y)) / _NEAR
+        rival = best[1] if score == best[0] else best[0]
+        pieces.append(_PACK["match"](ring, self._time_left, (score or 0) / limit, rival / limit))
 
-    def _add_fighters(self, fields: list[float], me: Fighter, x: float, y: float) -> None:
+    def _add_fighters(self, pieces: list[bytes], me: Fighter, my_side: int, here: Point) -> None:
         enemies: list[_Other] = []
         allies: list[_Other] = []
-        my_side = me.side
-        for other, side, there_x, there_y, body in self._standing:
-            if other is not me:
-                dx, dy = there_x - x, there_y - y
-                (allies if side == my_side else enemies).append((math.hypot(dx, dy), other.id, dx, dy, body))
-        enemies.sort()
-        allies.sort()
+        my_id, (x, y), sights = me.id, here, self._sights
+        for id, side, place, body in self._standing:
+            if id != my_id:
+                (allies if side == my_side else enemies).append((math.dist(here, place), id, place, body))
+        for group, found, count in ("enemy", enemies, _ENEMIES), ("ally", allies, 1):
+            found.sort()
+            del found[count:]
+            for distance, id, (there_x, there_y), body in found:
+                dx, dy, length = there_x - x, there_y - y, distance or 1.0
+                in_sight = distance < _SIGHT and sights.get((id, my_id))
+                if in_sight is None:
+                    in_sight = sights[my_id, id] = self.world.arena.sight(x, y, dx, dy) == 1
+                pieces += _pack_sighting(1.0, dx / length, dy / length, distance / _FAR, in_sight), body
+            pieces.append(_BLANKS[group][len(found)])
         self.gaps[me] = enemies[0][0] if enemies else math.inf
-        for found, count in (enemies, _ENEMIES), (allies, 1):
-            for distance, id, dx, dy, body in found[:count]:
-                if (in_sight := self._sights.get((id, me.id))) is None:
-                    in_sight = self._sights[me.id, id] = (
-                        distance < 12 and self.world.arena.sight(x, y, dx, dy) == 1
-                    )
-                length = distance or 1
-                fields += 1, dx / length, dy / length, distance / _FAR, in_sight
-                fields += body
-            fields += _NOTHING["enemy"] * (count - len(found))
 
     def _find_hazards(self) -> None:
         time = self.time
         for hazard in self.world.hazards.values():
             if hazard.end < time or hazard.end < hazard.start or not hazard.part.is_harmful:
                 continue
-            rest = hazard.radius / _NEAR, max(hazard.start - time, 0) / 1000
+            radius, wait = hazard.radius / _NEAR, (hazard.start - time) / 1000 if hazard.start > time else 0.0
+            dx, dy = hazard.way
             if hazard.flies:
-                (dx, dy), speed = (
-                    hazard.way,
-                    hazard.speed * (-1000 if hazard.is_returning(time) else 1000) / _FAR,
-                )
-                self._projectiles.append(
-                    (hazard.side, (*hazard.position(time), (dx * speed, dy * speed, *rest)))
-                )
+                speed = hazard.speed * (-1000 if hazard.is_returning(time) else 1000) / _FAR
+                thing = hazard.position(time), (dx * speed, dy * speed, radius, wait)
+                self._projectiles.append((hazard.side, thing))
             elif type(hazard.part) is Area:
                 # A strip counts as a row of circles.
-                (dx, dy), steps = hazard.way, range(math.ceil(hazard.length)) if hazard.part.line else ()
+                steps = range(math.ceil(hazard.length)) if hazard.part.line else ()
                 centres = [hazard.far_end, *((hazard.x + dx * step, hazard.y + dy * step) for step in steps)]
-                self._areas += [(hazard.side, (*centre, rest)) for centre in centres]
+                self._areas += [(hazard.side, (centre, (radius, wait))) for centre in centres]
 
     def _marker(self, marker: Marker, me: Fighter) -> Thing:
         holder = self.world.fighters.get(marker.holder)
         held = 0 if not holder else 1 if holder.id == me.id else 0.5 if holder.side == me.side else -1
         side = 0 if not marker.side else 1 if marker.side == me.side else -1
-        return marker.x, marker.y, (marker.radius / _NEAR, marker.kind in _GOALS, side, held, marker.progress)
+        rest = marker.radius / _NEAR, marker.kind in _GOALS, side, held, marker.progress
+        return (marker.x, marker.y), rest
 
 
-def _body(fighter: Fighter, time: int) -> Thing:
+def _body(fighter: Fighter, time: int) -> bytes:
     character, (vx, vy) = fighter.character, velocity(fighter, time)
     winding_up = recovering = 0.0
     if time < fighter.busy_until:
         recovering = (fighter.busy_until - time) / 1000
         if ability := character.ability(fighter.slot):
             winding_up = time < fighter.used_at + ability.wind_up * 1000
-    active = [name for name, (start, end) in fighter.effects.items() if start <= time < end]
-    x, y = motion.position(fighter.track, time)
-    body = (
+    return _pack_body(
         vx / _FAR,
         vy / _FAR,
         fighter.hp and 1 - fighter.wounds / character.health,
         character.attack.range / _FAR,
         winding_up,
         recovering,
-        "guard" in active,
-        "stun" in active,
-        "protection" in active,
+        fighter.is_under("guard", time),
+        fighter.is_under("stun", time),
+        fighter.is_under("protection", time),
     )
-    return x, y, body
 
 
-def _add_nearest(fields: list[float], x: float, y: float, things: Sequence[Thing], group: str) -> None:
-    count = GROUPS[group][0]
-    if things:
-        found = sorted([(math.hypot(a - x, b - y), a - x, b - y, rest) for a, b, rest in things])
-        for distance, dx, dy, rest in found[:count]:
-            length = distance or 1
-            fields += 1, dx / length, dy / length, distance / _FAR
-            fields += rest
-    fields += _NOTHING[group] * (count - len(things))
+def _nearest(group: str, here: Point, things: Sequence[Thing]) -> bytes:
+    """A whole group's fields."""
+    (x, y), pack, blanks = here, _PACK[group], _BLANKS[group]
+    found, packed = [], b""
+    for place, rest in things:
+        found.append((math.dist(here, place), place, rest))
+    found.sort()
+    del found[len(blanks) - 1 :]
+    for distance, (there_x, there_y), rest in found:
+        length = distance or 1.0
+        packed += pack(1.0, (there_x - x) / length, (there_y - y) / length, distance / _FAR, *rest)
+    return packed + blanks[len(found)]
+
+
+@functools.lru_cache(maxsize=64)
+def _pickups(arena: Arena, stocked: bytes) -> tuple[list[Thing], list[Point]]:
+    """Those that are there, and their places alone."""
+    things: list[Thing] = [((x, y), (kind == "health",)) for x, y, kind in compress(arena.pickups, stocked)]
+    things.sort()
+    return things, [place for place, _ in things]
 
 
 @functools.lru_cache(maxsize=8192)
-def _surroundings(arena: Arena, tile: Tile) -> Row:
+def _surroundings(arena: Arena, tile: Tile) -> bytes:
     """How much open floor there is in each direction, and whether it is a pit that ends it."""
     room, pits = [], []
     for dx, dy in COMPASS.values():
-        (column, row), count = tile, 0
-        while count < _PROBE and (column := column + dx, row := row + dy) in arena.floor:
-            count += 1
+        count = arena.floor.run(tile, dx, dy, _PROBE)
+        end = tile[0] + dx * (count + 1), tile[1] + dy * (count + 1)
         room.append(count / _PROBE)
-        pits.append(count < _PROBE and arena.has_tile((column, row)) and arena.mark((column, row)) in PITS)
-    return *room, *pits
+        pits.append(arena.has_pits and count < _PROBE and arena.has_tile(end) and arena.mark(end) in PITS)
+    return _PACK["wall"](*room) + _PACK["pit"](*pits)

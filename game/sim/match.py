@@ -60,7 +60,8 @@ class Match(Referee):
         if fighter := world.fighters.get(getattr(fact, "id", NOBODY)):
             if world.pickups_back:
                 self._pickups.look_ahead(fighter)
-            if world.arena.has_terrain:
+            # No walk leads into a pit, or out of a flight toward one.
+            if world.arena.has_terrain and (type(fact) is not facts.Walked or world.arena.launches):
                 self._footing.look_ahead(fighter)
             if type(fact) is facts.KnockedBack and fact.into_wall and world.arena.has_loose_cover:
                 self.schedule(fact.at + fact.duration, self._crash, (fact, fighter))

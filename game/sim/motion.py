@@ -55,7 +55,8 @@ def leg_at(track: Track, time: float) -> Leg:
 
 def legs_from(track: Track, time: float) -> Track:
     """The track without the legs that are over by then."""
-    return track[_index_at(track, time) :]
+    leg = track[-1]
+    return [leg] if leg.start <= time else track[_index_at(track, time) :]
 
 
 def _index_at(track: Track, time: float) -> int:
@@ -88,13 +89,13 @@ def rounded_position(leg: Leg, at: int) -> Point:
 
 def free_from(track: Track, at: int) -> tuple[int, float, float]:
     """When and where a walk ordered at `at` begins: a dash or knock-back runs to its end first."""
-    for leg in reversed(track):
-        if leg.gait and leg.end > at:
-            return leg.end, leg.x1, leg.y1
-        if leg.start <= at:
-            break
-    x, y = rounded_position(leg, at)
-    return at, x, y
+    leg, index = track[-1], len(track) - 1
+    while not (leg.gait and leg.end > at):
+        if leg.start <= at or not index:
+            x, y = rounded_position(leg, at)
+            return at, x, y
+        leg = track[index := index - 1]
+    return leg.end, leg.x1, leg.y1
 
 
 def waypoints_left(track: Track, at: int) -> list[Point]:

@@ -81,31 +81,21 @@ def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Ref
             return Refusal.NOT_FIGHTING, world.phase_until
     if type(order) is Walk:
         return None  # one that is given during a stun or a dash starts when that is over
-    latest = None
+    latest, until = None, float(at)
     for wait in _waits(fighter, order, at, rules):
-        if wait[1] > (latest[1] if latest else at):
-            latest = wait
+        if wait[1] > until:
+            latest, until = wait, wait[1]
     return latest
 
 
 def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tuple[Refusal, float]]:
-    yield Refusal.STUNNED, fighter.ends("stun")
-    if type(order) is Dash:
-        yield (Refusal.DASH_COOLING, fighter.dash_ready) if rules.dash_distance else _NEVER
-        yield Refusal.REELING, fighter.ends("reeling")
-        # A dash cuts the recovery short, but not the wind-up or the blow.
-        if at < fighter.busy_until and (ability := fighter.character.ability(fighter.slot)):
-            yield Refusal.ATTACKING, fighter.used_at + milliseconds(ability.commitment)
-        yield Refusal.REELING, _aloft_until(fighter, at)
-    elif type(order) is Guard:
-        if not order.lower:
-            yield (Refusal.GUARD_WORN, guard.ready_at(fighter, at, rules)) if rules.guard_time else _NEVER
+    """Naming a refusal is slow, so the usual ones are named only if they hold."""
+    if at < (until := fighter.ends("stun")):
+        yield Refusal.STUNNED, until
+    is_busy = at < fighter.busy_until
+    if type(order) is Attack:
+        if is_busy:
             yield Refusal.ATTACKING, fighter.busy_until
-    elif type(order) is Throw:
-        start, end = fighter.effects.get("carrying", (0, 0))
-        yield (Refusal.ATTACKING, start) if at < end else (Refusal.EMPTY_HANDED, math.inf)
-    elif type(order) is Attack:
-        yield Refusal.ATTACKING, fighter.busy_until
         if (ability := fighter.character.ability(order.slot)) and ability.movement:
             yield Refusal.REELING, max(fighter.ends("reeling"), _aloft_until(fighter, at))
         if not ability:
@@ -114,16 +104,33 @@ def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tu
             yield Refusal.NOT_CHARGED, math.inf if fighter.charge < ability.charge else 0
         elif order.slot is Slot.SKILL:
             yield Refusal.SKILL_COOLING, math.inf if fighter.is_under("carrying", at) else fighter.skill_ready
-        elif at < fighter.attack_ready or rules.attack_on_the_move is not OnTheMove.REFUSE:
+        elif at < fighter.attack_ready:
             yield Refusal.ATTACKING, fighter.attack_ready
-        else:
+        elif rules.attack_on_the_move is OnTheMove.REFUSE:
             yield Refusal.WALKING, fighter.track[-1].end
+    elif type(order) is Dash:
+        yield (Refusal.DASH_COOLING, fighter.dash_ready) if rules.dash_distance else _NEVER
+        if at < (until := fighter.ends("reeling")):
+            yield Refusal.REELING, until
+        # A dash cuts the recovery short, but not the wind-up or the blow.
+        if is_busy and (ability := fighter.character.ability(fighter.slot)):
+            yield Refusal.ATTACKING, fighter.used_at + milliseconds(ability.commitment)
+        if at < (until := _aloft_until(fighter, at)):
+            yield Refusal.REELING, until
+    elif type(order) is Guard:
+        if not order.lower:
+            yield (Refusal.GUARD_WORN, guard.ready_at(fighter, at, rules)) if rules.guard_time else _NEVER
+            if is_busy:
+                yield Refusal.ATTACKING, fighter.busy_until
+    elif type(order) is Throw:
+        start, end = fighter.effects.get("carrying", (0, 0))
+        yield (Refusal.ATTACKING, start) if at < end else (Refusal.EMPTY_HANDED, math.inf)
 
 
 def _aloft_until(fighter: Fighter, at: int) -> int:
     """A flight from a spring cannot be cut short, since there may be a wall below."""
     leg = motion.leg_at(fighter.track, at)
-    return leg.end if leg.gait is motion.Gait.LEAP else 0
+    return leg.end if leg.gait and leg.gait is motion.Gait.LEAP else 0
 
 
 def earliest(world: World, fighter: Fighter, order: Order, at: int) -> int | None:
