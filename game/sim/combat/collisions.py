@@ -246,7 +246,7 @@ class Collisions:
         if not (is_there and contact.hazard.owner in world.fighters and world.phase in facts.ACTIVE_PHASES):
             return
         starts = (victim.effects.get(name, (0, 0))[0] for name in ("dodge", "guard"))
-        begun = max((start for start in starts if time < start <= self._referee.now), default=None)
+        begun = max((start for start in starts if time <= start <= self._referee.now), default=None)
         if begun is None or self._defend(contact, begun) is Defence.NONE:
             self._land(contact)
             self._count_fallen()
