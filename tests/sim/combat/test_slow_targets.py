@@ -56,8 +56,8 @@ def test_a_waiting_hit_is_dropped_if_either_leaves(character, who):
     assert not dojo.seen(facts.Hurt)
 
 
-@pytest.mark.parametrize("defend", [Dojo.dash, Dojo.guard])
-def test_a_defence_counts_in_the_very_millisecond_of_the_blow(defend):
+@pytest.mark.parametrize(("defend", "verdict"), [(Dojo.dash, facts.Dodged), (Dojo.guard, facts.Parried)])
+def test_a_defence_counts_in_the_very_millisecond_of_the_blow(defend, verdict):
     dojo = Dojo(RULES)
     attacker, target = dojo.enter_as(striker=(0, 0), master=(0.8, 0))
     target.lag = LONGEST_HIT_DELAY
@@ -65,7 +65,7 @@ def test_a_defence_counts_in_the_very_millisecond_of_the_blow(defend):
     dojo.wait(200)
     defend(dojo, target, -5, 0)
     dojo.wait(600)
-    assert dojo.seen(facts.Dodged | facts.Parried) and not dojo.seen(facts.Hurt)
+    assert dojo.seen(verdict) and not dojo.seen(facts.Hurt)
 
 
 def stunned_unseen(character, lag, before=lambda dojo, target: None):
