@@ -113,7 +113,7 @@ class Fighter:
 
     def copy(self) -> "Fighter":
         twin = Fighter(*_fields_of(self))  # several times as quick as `copy.copy`
-        twin.track, twin.effects = list(self.track), dict(self.effects)
+        twin.track, twin.effects = self.track.copy(), self.effects.copy()
         return twin
 
     def effect_that_is(self, trait: str, time: float) -> str | None:

@@ -69,8 +69,10 @@ def _index_at(track: Track, time: float) -> int:
 def position(track: Track, time: float) -> Point:
     leg = track[-1]
     if leg.start > time:
-        leg = track[_index_at(track, time)]
-        if leg.start > time:
+        for leg in reversed(track):  # not through `leg_at`: this is a crowded fight's hottest function
+            if leg.start <= time:
+                break
+        else:
             return leg.x0, leg.y0
     if time >= leg.end:
         return leg.x1, leg.y1

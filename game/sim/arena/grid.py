@@ -238,7 +238,8 @@ class Arena:
         if abs(y1) > self.half_height and dy:
             share = min(share, (math.copysign(self.half_height, y1) - y0) / dy)
         if boxes and (blocked := first_contact(boxes, x0, y0, dx, dy)) < share:
-            share = max(0.0, blocked - _BACK_OFF / math.hypot(dx, dy))
+            share = blocked - _BACK_OFF / math.hypot(dx, dy)
+            share = share if share > 0 else 0.0
         if share >= 1:
             return x1, y1
         return quantised(x0 + dx * share), quantised(y0 + dy * share)

@@ -63,13 +63,10 @@ def _search(arena: Arena, first: Tile, last: Tile) -> list[Tile]:
     steps += [(across, down * stride, _DIAGONAL) for across in signs for down in signs]
     way, distance = [here], len(waves) - 1
     while here != goal:
-        across, down, length = next(
-            (across, down, length)
-            for across, down, length in steps
-            if _holds(waves[distance - length], here + across + down)
-            and _holds(floor, here + across)
-            and _holds(floor, here + down)
-        )
+        for across, down, length in steps:
+            is_nearer = _holds(waves[distance - length], here + across + down)
+            if is_nearer and _holds(floor, here + across) and _holds(floor, here + down):
+                break
         here, distance = here + across + down, distance - length
         way.append(here)
     return [(bit % stride, bit // stride) for bit in way]
@@ -83,7 +80,7 @@ def flood(floor: int, stride: int, sources: int, until: int = 0) -> list[int]:
     waves = [0] * _DIAGONAL + [sources]
     unreached = floor & ~sources
     while not waves[-1] & until:
-        if not any(waves[-_DIAGONAL:]):
+        if not (waves[-1] or any(waves[-_DIAGONAL:])):
             return [] if until else waves[_DIAGONAL:-_DIAGONAL]
         near, far = waves[-_STRAIGHT], waves[-_DIAGONAL]
         wave = near << 1 | near >> 1 | near << stride | near >> stride

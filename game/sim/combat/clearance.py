@@ -12,21 +12,25 @@ from game.sim.combat.hazards import Hazard
 from game.sim.units import RADIUS
 from game.sim.world import World
 
-_CROWD = 12  # fighters; among more, someone is always near, and sweep and prune is the cheaper test
+CROWD = 12  # fighters; among more, someone is always near, and sweep and prune is the cheaper test
 _MARGIN = 0.1  # units, for rounding
-_CALM = frozenset({facts.Walked, facts.Acknowledged, facts.Guarded, facts.Healed})
+_CALM = frozenset(
+    {facts.Walked, facts.Acknowledged, facts.Guarded, facts.Healed, facts.Blocked, facts.Dodged}
+)
 
 
 def disturbs(fact: facts.Fact) -> bool:
     """Whether it may move a fighter faster than a walk, or change a side, a hazard or the arena."""
+    if type(fact) is facts.Hurt:
+        return not fact.hp
     return type(fact) not in _CALM and not (type(fact) is facts.Used and not fact.landing)
 
 
 def clear_until(hazard: Hazard, world: World, since: int) -> float:
     """The earliest instant from `since` on at which it might touch a fighter or cover."""
     part, arena = hazard.part, world.arena
-    if len(world.fighters) > _CROWD or (type(part) is Projectile and part.deflects):
-        return since
+    if type(part) is Projectile and part.deflects:
+        return since  # it meets other projectiles too
     since = since if since > hazard.start else hazard.start
     (x, y), (dx, dy), speed = hazard.position(since), hazard.way, hazard.speed
     turn = math.inf  # when it sets off back

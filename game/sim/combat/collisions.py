@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from game.sim import facts, motion
 from game.sim.combat import guard
 from game.sim.combat.characters import MOST_COPIES, Arc, Area, Projectile, Wall
-from game.sim.combat.clearance import clear_until
+from game.sim.combat.clearance import CROWD, clear_until
 from game.sim.combat.hazards import Hazard, deflect, direction
 from game.sim.combat.impacts import Defence, Impacts
 from game.sim.combat.lag_compensation import BLOW_MARGIN, hit_lands_at
@@ -162,11 +162,11 @@ class Collisions:
                 airborne.append(hazard)
             elif hazard.start < quiet_until:
                 quiet_until = hazard.start
-        self._quiet_until, bodies = quiet_until, None
+        self._quiet_until, bodies, is_sparse = quiet_until, None, len(world.fighters) <= CROWD
         for hazard in airborne:
             if not (hazard in self._flying and hazard.end > since):
                 continue
-            if (wake := clear.get(hazard, 0)) <= now:
+            if (wake := clear.get(hazard, 0)) <= now and is_sparse:
                 wake = clear[hazard] = min(clear_until(hazard, world, since), hazard.end + SWEEP_INTERVAL)
             if wake < self._quiet_until:
                 self._quiet_until = wake

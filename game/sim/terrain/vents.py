@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from game.sim import motion
 from game.sim.arena.tiles import VENTS
 from game.sim.combat.characters import Area
 from game.sim.facts import Cause, Phase
@@ -45,13 +46,14 @@ class _Fire:
             match.schedule_in_phase(now + wait, self.burn)
             return
         match.schedule_in_phase(now + _INTERVAL, self.burn)
-        victims = [
-            fighter
-            for fighter in world.fighters.values()
-            if fighter.hp and fighter.id not in self._burnt
-            if world.arena.mark_at(*fighter.position(now)) == self._mark
-            if not fighter.effect_that_is("intangible", now)
-        ]
+        victims = []
+        for fighter in world.fighters.values():
+            if fighter.hp and fighter.id not in self._burnt:
+                x, y = motion.position(fighter.track, now)
+                if world.arena.mark_at(x, y) == self._mark and not fighter.effect_that_is("intangible", now):
+                    victims.append(fighter)
+        if not victims:
+            return
         fire = Area(damage=round(VENT_DAMAGE.of(world.rules)))
         for victim in victims:
             self._burnt.add(victim.id)
