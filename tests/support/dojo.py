@@ -126,6 +126,7 @@ def state(world, now):
         "tiles": world.arena.rows,
         "_past_arenas": None,
         "_pruned_at": 0,
+        "last_hazard": None,
         "hazards": {
             h.describe(0).hazard: h.describe(0)
             for h in world.hazards.values()
