@@ -75,6 +75,7 @@ class Bot:
             here = me.position(now)
             if not self._defence.respond(here):
                 self._play(here, was_hit)
+            self._shift(here)
             self._wake_at(self._defence.engaged_until)
             self.due = min(self.due, self._defence.due)
 
@@ -102,7 +103,7 @@ class Bot:
         if now < self._defence.engaged_until:
             return
         post = self._tactics.post = self._tactics.objective.post(here)
-        if self._tactics.objective.act(here) or self._shift(here):
+        if self._tactics.objective.act(here):
             return
         may_fight = (controls.is_idle or not burning) and not (post and post.holds_fire)
         if may_fight and self._fight(here, foe):
@@ -228,8 +229,8 @@ class Bot:
         elif self._controls.is_idle:
             self._travel(here, offset(place, self._controls.dice.uniform(0, math.tau), 0.6 * radius))
 
-    def _shift(self, here: Point) -> bool:
-        """Step about while it waits, as for a wall to sink. True if that has taken this turn."""
+    def _shift(self, here: Point) -> None:
+        """Step about when it has been in one place for long, be it waiting, guarding or attacking."""
         controls, now, (place, since) = self._controls, self._perception.now, self._resting
         may_rest = not (controls.world.rules.has_characters or self._tactics.post)  # in cover from a ray
         if may_rest or math.dist(here, place) > _ONE_PLACE:
@@ -241,8 +242,6 @@ class Bot:
             self._step(sorted(spots, key=lambda spot: -min(math.dist(place, spot), 0.8 * _SHIFT)))
             if controls.has_orders_waiting:
                 self._planted_until = now + _SHORTEST_WALK  # or it would turn back at once
-                return True
-        return False
 
     def _chase(self, here: Point, foe: Opponent) -> None:
         """Weave up to an enemy, and circle at arm's length."""

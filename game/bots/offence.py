@@ -48,7 +48,10 @@ class Offence:
             elif not retreating or math.dist(here, foe.place) < move.best_range:
                 prop = move.slot is Slot.ATTACK and self._terrain.prop_to_strike(move, here, foe.place)
                 point = prop or self._strike(move, here, foe)
-            if point and not (post and foe and self._deserts(move, here, point, post, foe)):
+            if point and post and foe and self._deserts(move, here, point, post, foe):
+                is_blink = move.is_parting_shot and move.ability.movement and move.ability.movement.leap
+                point = self._within(post, foe) if is_blink else None
+            if point:
                 return move, point
         return None
 
@@ -97,6 +100,11 @@ class Offence:
             return False
         end = offset(here, bearing(here, aim), min(math.dist(here, aim), movement.range))
         return post.excess(end) > post.excess(here) + _LEEWAY
+
+    def _within(self, post: Post, foe: Opponent) -> Point:
+        """The part of its post that is furthest from the enemy."""
+        away = offset(post.place, bearing(foe.place, post.place), 0.9 * post.radius)
+        return self._controls.world.arena.walk(*post.place, *away)
 
     def _is_a_nest(self, there: Point) -> bool:
         """A team will all turn on someone who flies in among them."""
