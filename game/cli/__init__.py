@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -36,7 +37,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     bot.add_commands(commands)
     options = parser.parse_args(arguments)
     try:
-        return options.run(options) or 0
+        status = options.run(options) or 0
+        print(end="", flush=True)
+        return status
+    except BrokenPipeError:  # as in `brawl simulate | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
+        return 1
     except (Failure, FileError) as error:
         message = str(error)
         if isinstance(error, Failure) and getattr(options, "private", False):

@@ -27,6 +27,13 @@ def test_a_seed_gives_one_result_on_any_number_of_processes(capsys):
     assert last_line(shared)["win_rates"] != last_line(simulate(capsys, *arguments, "--seed=6"))["win_rates"]
 
 
+def test_a_reader_who_stops_early_gets_no_traceback():
+    command = [sys.executable, "-m", "game", "simulate", "--duel", "--matches=1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 1)
+
+
 def test_thirty_duels_cover_every_pairing_from_both_sides(capsys):
     found = last_line(simulate(capsys, "--duel", "--matches=30"))
     rates = found["win_rates"]
