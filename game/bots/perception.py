@@ -6,6 +6,7 @@ from collections import Counter
 from game.sim import motion
 from game.sim.arena.grid import Arena
 from game.sim.arena.pathfinding import find_path
+from game.sim.arena.spots import Spots
 from game.sim.arena.tiles import VENTS
 from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
@@ -37,7 +38,7 @@ class Perception:
         self._hazards: set[Hazard] = set()
         self._standing: list[tuple[Fighter, int, Point]] | None = None
         self._surveyed: Arena | None = None
-        self._vents: dict[str, list[Point]] = {}  # by their mark
+        self._vents: dict[str, Spots] = {}  # by their mark
         self._fires: list[tuple[str, float]] | None = None
         self._last_hazard: Hazard | None = None
 
@@ -61,17 +62,16 @@ class Perception:
         if self._fires is None:
             if self._surveyed is not (base := self.world.arena.base):
                 found = {mark: [*map(base.centre, base.find(mark))] for mark in VENTS}
-                self._surveyed, self._vents = base, {mark: found[mark] for mark in VENTS if found[mark]}
+                self._surveyed, self._vents = (
+                    base,
+                    {mark: Spots(found[mark]) for mark in VENTS if found[mark]},
+                )
             self._fires = [(mark, fires_in(self.world, mark, self.now)) for mark in self._vents]
         return self._fires
 
     def has_vent_near(self, mark: str, track: Track) -> bool:
         """A broad phase, for a mark of `fires`."""
-        left, top, right, bottom = motion.bounds(track, _HALF_A_TILE)
-        for x, y in self._vents[mark]:  # noqa: SIM110, as `any` takes twice as long
-            if left <= x <= right and top <= y <= bottom:
-                return True
-        return False
+        return bool(self._vents[mark].near(track, -math.inf, _HALF_A_TILE))
 
     def new_attacks(self) -> list[list[Hazard]]:
         """The harmful hazards that have appeared since the last call, by the ability that made them."""

@@ -61,7 +61,7 @@ class Cause(IntEnum):
     FIRE = 7  # of a vent
 
 
-class Timed(Message):
+class Timed(Message, gc=False):  # a fact is in no cycle, so the garbage collector can skip a long tape
     """Every fact begins with its instant. The fields of a subclass follow those that it inherits."""
 
     at: Instant

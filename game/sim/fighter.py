@@ -10,7 +10,7 @@ from game.sim import motion
 from game.sim.combat import guard
 from game.sim.combat.boons import Boons, blessed, dash_share
 from game.sim.combat.characters import BUILT_IN, Ability, Character, Enemy, Slot
-from game.sim.combat.effects import EFFECTS
+from game.sim.combat.effects import EFFECTS, HASTENING
 from game.sim.facts import (
     Answer,
     Attacked,
@@ -80,6 +80,10 @@ class Fighter:
     guard_full_at: int = 0  # see `guard`
     tally: Tallied | None = None  # during the results
     effects: dict[str, tuple[int, int]] = field(default_factory=dict)  # when each starts and ends
+    side: int = field(init=False)  # equal for allies, and what a winner is named by
+
+    def __post_init__(self) -> None:
+        self.side = self.team or self.id
 
     @classmethod
     def summoned(cls, fact: Summoned, rules: Rules) -> "Fighter":
@@ -89,11 +93,6 @@ class Fighter:
         enemy = cls(fact.id, name, 0, 0, True, track, kind, npc=True, boons=fact.boons, team=HORDE)
         enemy.hp, enemy.spawned_at = fact.health, fact.at
         return enemy
-
-    @property
-    def side(self) -> int:
-        """Equal for allies, and what a winner is named by."""
-        return self.team or self.id
 
     @property
     def wounds(self) -> int:
@@ -159,9 +158,9 @@ class Fighter:
     def top_speed(self, rules: Rules, since: float) -> float:
         """The fastest that it may walk from then on, unless it gains an effect."""
         speed = self.character.walk_speed
-        for name, (_, end) in self.effects.items():
-            if end > since and (pace := EFFECTS[name].speed) and (factor := pace.of(rules)) > 1:
-                speed *= factor
+        for name, pace in HASTENING:
+            if name in self.effects and self.ends(name) > since:
+                speed *= max(pace.of(rules), 1)
         return speed
 
     def act(self, fact: Answer, rules: Rules) -> None:
@@ -240,6 +239,7 @@ class Fighter:
     def set_stats(self, fact: StatsSet) -> None:
         self.team, self.kills, self.deaths = fact.team, fact.kills, fact.deaths
         self.streak, self.score, self.orders = fact.streak, fact.score, fact.orders
+        self.__post_init__()
 
     def describe_body(self, at: int, rules: Rules) -> BodySet:
         since = motion.leg_at(self.track, at - _SHOWN_PAST).start

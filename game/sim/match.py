@@ -39,6 +39,7 @@ class Match(Referee):
         super().__init__()
         self.dice = random.Random(seed)
         self.last_in_combat: dict[int, int] = {}  # by the fighter's id
+        self.hits = 0  # so far; while it stays the same, so do the damage dealt and the knock-outs
         self.roster = Roster(weakref.proxy(self))
         self._pickups = PickupTracker(weakref.proxy(self))
         self._footing = Footing(weakref.proxy(self))
@@ -51,20 +52,19 @@ class Match(Referee):
         world = self.world
         world.apply(fact)
         self._facts.append(fact)
-        if type(fact) is not facts.Walked:  # most are, and they need none of this
+        if not (is_walk := type(fact) is facts.Walked):  # most are, and they need none of this
             self._take_note(fact)
-        if world.mode.follows_fighters and (fighter := world.fighters.get(getattr(fact, "id", NOBODY))):
-            world.mode.follow(self, fighter, fact)
-        if not (world.pickups_back or world.arena.has_terrain):
+        if not (fighter := world.fighters.get(getattr(fact, "id", NOBODY))):
             return
-        if fighter := world.fighters.get(getattr(fact, "id", NOBODY)):
-            if world.pickups_back:
-                self._pickups.look_ahead(fighter)
-            # No walk leads into a pit, or out of a flight toward one.
-            if world.arena.has_terrain and (type(fact) is not facts.Walked or world.arena.launches):
-                self._footing.look_ahead(fighter)
-            if type(fact) is facts.KnockedBack and fact.into_wall and world.arena.has_loose_cover:
-                self.schedule(fact.at + fact.duration, self._crash, (fact, fighter))
+        if world.mode.follows_fighters:
+            world.mode.follow(self, fighter, fact)
+        if world.pickups_back:
+            self._pickups.look_ahead(fighter, self.now)
+        # No walk leads into a pit, or out of a flight toward one.
+        if world.arena.has_terrain and (not is_walk or world.arena.launches):
+            self._footing.look_ahead(fighter, self.now)
+        if not is_walk and type(fact) is facts.KnockedBack and fact.into_wall and world.arena.has_loose_cover:
+            self.schedule(fact.at + fact.duration, self._crash, (fact, fighter))
 
     def crumble(self, tiles: Iterable[Tile], mark: str) -> None:
         """Turn tiles into pits. Whoever stands on one falls."""
@@ -135,6 +135,7 @@ class Match(Referee):
         if type(fact) is facts.Used:
             self.last_in_combat[fact.id] = fact.at
         elif type(fact) in _HITS and isinstance(fact, facts.Hit):  # the first test is far quicker
+            self.hits += 1
             self.world.mode.observe(fact)
             self.last_in_combat[fact.id] = fact.at
             if fact.by:

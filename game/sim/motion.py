@@ -16,7 +16,7 @@ from game.sim.units import STEPS, Point
 
 HISTORY = 1000  # ms of the past that a track keeps, which bounds any rewind
 _MOST_PAST_LEGS = 64
-_SLACK = 0.01  # units, for rounding
+SLACK = 0.01  # units, for rounding
 _NEVER = 2**62
 
 
@@ -27,6 +27,9 @@ class Gait(IntEnum):
     BRACED = 3  # standing, in the wind-up of a movement
     CHARGE = 4
     LEAP = 5
+
+
+_WALK = Gait.WALK  # an enum's members are slow to look up
 
 
 class Leg(msgspec.Struct, gc=False):  # quicker to make than a dataclass
@@ -49,31 +52,26 @@ def standing(at: int, x: float, y: float) -> Leg:
 
 
 def leg_at(track: Track, time: float) -> Leg:
-    leg = track[-1]
-    return leg if leg.start <= time else track[_index_at(track, time)]
+    leg = track[index := len(track) - 1]
+    while leg.start > time and index:
+        leg = track[index := index - 1]
+    return leg
 
 
 def legs_from(track: Track, time: float) -> Track:
     """The track without the legs that are over by then."""
-    leg = track[-1]
-    return [leg] if leg.start <= time else track[_index_at(track, time) :]
-
-
-def _index_at(track: Track, time: float) -> int:
     index = len(track) - 1
-    while index and track[index].start > time:
+    while track[index].start > time and index:
         index -= 1
-    return index
+    return track[index:]
 
 
 def position(track: Track, time: float) -> Point:
-    leg = track[-1]
-    if leg.start > time:
-        for leg in reversed(track):  # not through `leg_at`: this is a crowded fight's hottest function
-            if leg.start <= time:
-                break
-        else:
+    leg = track[index := len(track) - 1]
+    while leg.start > time:  # not through `leg_at`: this is a crowded fight's hottest function
+        if not index:
             return leg.x0, leg.y0
+        leg = track[index := index - 1]
     if time >= leg.end:
         return leg.x1, leg.y1
     share = (time - leg.start) / (leg.end - leg.start)
@@ -84,14 +82,16 @@ def rounded_position(leg: Leg, at: int) -> Point:
     """To wire precision, and always toward the leg's origin: new orders must never gain ground."""
     if at >= leg.end:
         return leg.x1, leg.y1
-    share = (at - leg.start) / (leg.end - leg.start) * STEPS if at > leg.start else 0
-    steps_x, steps_y = math.trunc((leg.x1 - leg.x0) * share), math.trunc((leg.y1 - leg.y0) * share)
-    return leg.x0 + steps_x / STEPS, leg.y0 + steps_y / STEPS
+    start, x, y = leg.start, leg.x0, leg.y0
+    if at <= start:
+        return x, y
+    share = (at - start) / (leg.end - start) * STEPS
+    return x + math.trunc((leg.x1 - x) * share) / STEPS, y + math.trunc((leg.y1 - y) * share) / STEPS
 
 
 def free_from(track: Track, at: int) -> tuple[int, float, float]:
     """When and where a walk ordered at `at` begins: a dash or knock-back runs to its end first."""
-    leg, index = track[-1], len(track) - 1
+    leg = track[index := len(track) - 1]
     while not (leg.gait and leg.end > at):
         if leg.start <= at or not index:
             x, y = rounded_position(leg, at)
@@ -116,24 +116,6 @@ def burst_length(track: Track, since: float) -> float:
     return length
 
 
-def bounds(track: Track, radius: float) -> tuple[float, float, float, float]:
-    """Left, top, right and bottom. The track touches no circle of this radius whose centre is outside."""
-    left = right = track[0].x0
-    top = bottom = track[0].y0
-    for leg in track:
-        for x, y in (leg.x0, leg.y0), (leg.x1, leg.y1):
-            if x < left:
-                left = x
-            elif x > right:
-                right = x
-            if y < top:
-                top = y
-            elif y > bottom:
-                bottom = y
-    margin = radius + _SLACK
-    return left - margin, top - margin, right + margin, bottom + margin
-
-
 def time_to_circle(x: float, y: float, vx: float, vy: float, radius: float) -> float:
     """When a point at (x, y) with that velocity comes within `radius` of (0, 0); infinity if never."""
     if (outside := x * x + y * y - radius * radius) <= 0:
@@ -145,8 +127,9 @@ def time_to_circle(x: float, y: float, vx: float, vy: float, radius: float) -> f
 
 def first_within(track: Track, centre: Point, radius: float, since: int) -> int | None:
     """The first instant from `since` on at which the track is inside a circle, if it ever is."""
-    left_of, right_of = centre[0] - radius - _SLACK, centre[0] + radius + _SLACK
-    above, below = centre[1] - radius - _SLACK, centre[1] + radius + _SLACK
+    left_of, right_of = centre[0] - radius - SLACK, centre[0] + radius + SLACK
+    above, below = centre[1] - radius - SLACK, centre[1] + radius + SLACK
+    track = legs_from(track, since)
     for index, leg in enumerate(track):
         # Most legs pass far from the circle, which is quickly seen.
         if leg.x0 < left_of > leg.x1 or leg.x0 > right_of < leg.x1:
@@ -172,17 +155,21 @@ def walk(track: Track, at: int, waypoints: Iterable[Point], speed: float, paces:
         while x != x1 or y != y1:
             pace, change = speed, _NEVER
             for begin, end, factor in paces:
-                if start < end or start < begin:
-                    pace, until = (pace, begin) if start < begin else (pace * factor, end)
-                    change = until if until < change else change
+                if start < begin:
+                    change = begin if begin < change else change
+                elif start < end:
+                    pace, change = pace * factor, end if end < change else change
             # sqrt, unlike hypot, gives the same bits on every machine.
-            length = math.sqrt((x1 - x) * (x1 - x) + (y1 - y) * (y1 - y))
-            leg = Leg(start, start + math.ceil(length * 1000 / pace) if pace else _NEVER, x, y, x1, y1)
-            if leg.end > change:
-                leg = Leg(start, change, x, y, *rounded_position(leg, change))
-                leg.at_waypoint = leg.x1 == x1 and leg.y1 == y1
-            track.append(leg)
-            start, x, y = leg.end, leg.x1, leg.y1
+            dx, dy = x1 - x, y1 - y
+            end = start + math.ceil(math.sqrt(dx * dx + dy * dy) * 1000.0 / pace) if pace else _NEVER
+            leg = Leg(start, end, x, y, x1, y1)
+            if end <= change:
+                track.append(leg)
+                start, x, y = end, x1, y1
+                break
+            cut_x, cut_y = rounded_position(leg, change)
+            track.append(Leg(start, change, x, y, cut_x, cut_y, _WALK, cut_x == x1 and cut_y == y1))
+            start, x, y = change, cut_x, cut_y
     if not track or track[-1].end != start:
         track.append(standing(start, x, y))
 
@@ -204,5 +191,7 @@ def _forget(track: Track, at: int) -> None:
     """Drop the plan from `at` on, and the past that no rewind can reach."""
     while track and track[-1].start >= at:
         track.pop()
-    while len(track) > 1 and (track[1].start < at - HISTORY or len(track) > _MOST_PAST_LEGS):
+    oldest, count = at - HISTORY, len(track)
+    while count > 1 and (track[1].start < oldest or count > _MOST_PAST_LEGS):
         del track[0]
+        count -= 1

@@ -1,7 +1,7 @@
 """Whether an order may be carried out, and how. The referee and a predicting client both ask here."""
 
 import math
-from collections.abc import Iterator
+import operator
 from enum import StrEnum
 
 from game.sim import motion
@@ -59,18 +59,23 @@ class Refusal(StrEnum):
     NOT_IN_THIS_MODE = "not-in-this-mode"
 
 
+Obstacle = tuple[Refusal, float]  # what forbids an order, and until when (infinity if waiting is no use)
+
 _NEVER = Refusal.NOT_IN_THIS_MODE, math.inf
+_UNCHARGED = Refusal.NOT_CHARGED, math.inf
+_UNTIL = operator.itemgetter(1)
+_SKILL, _SPECIAL = Slot.SKILL, Slot.SPECIAL  # an enum's members are slow to look up
 
 
-def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Refusal, float] | None:
-    """What forbids an order at `at`, and until when (infinity if waiting is no use)."""
-    rules = world.rules
-    if type(order) is Respawn:
-        if fighter.hp or rules.automatic_respawn or not world.mode.respawns:
-            return Refusal.NOT_IN_THIS_MODE, math.inf
-        ready = fighter.died_at + milliseconds(rules.respawn_time)
+def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> Obstacle | None:
+    """Of all that forbids an order at `at`, what lasts the longest."""
+    kind = type(order)
+    if kind is Respawn:
+        if fighter.hp or world.rules.automatic_respawn or not world.mode.respawns:
+            return _NEVER
+        ready = fighter.died_at + milliseconds(world.rules.respawn_time)
         return (Refusal.DOWN, ready) if at < ready else None
-    if type(order) is Choose:
+    if kind is Choose:
         return None
     if not fighter.hp:
         return Refusal.DOWN, math.inf
@@ -79,58 +84,65 @@ def obstacle(world: World, fighter: Fighter, order: Order, at: int) -> tuple[Ref
             return Refusal.NOT_FIGHTING, math.inf
         if at < world.phase_until:
             return Refusal.NOT_FIGHTING, world.phase_until
-    if type(order) is Walk:
+    if kind is Walk:
         return None  # one that is given during a stun or a dash starts when that is over
-    latest, until = None, float(at)
-    for wait in _waits(fighter, order, at, rules):
-        if wait[1] > until:
-            latest, until = wait, wait[1]
-    return latest
+    waits = _waits(fighter, order, at, world.rules)
+    return max(waits, key=_UNTIL) if len(waits) > 1 else waits[0] if waits else None
 
 
-def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> Iterator[tuple[Refusal, float]]:
-    """Naming a refusal is slow, so the usual ones are named only if they hold."""
-    if at < (until := fighter.ends("stun")):
-        yield Refusal.STUNNED, until
-    is_busy = at < fighter.busy_until
+def _waits(fighter: Fighter, order: Order, at: int, rules: Rules) -> list[Obstacle]:
+    waits: list[Obstacle] = []
+    if "stun" in fighter.effects and at < (until := fighter.ends("stun")):
+        waits.append((Refusal.STUNNED, until))
     if type(order) is Attack:
-        if is_busy:
-            yield Refusal.ATTACKING, fighter.busy_until
-        if (ability := fighter.character.ability(order.slot)) and ability.movement:
-            yield Refusal.REELING, max(fighter.ends("reeling"), _aloft_until(fighter, at))
-        if not ability:
-            yield _NEVER
-        elif order.slot is Slot.SPECIAL:
-            yield Refusal.NOT_CHARGED, math.inf if fighter.charge < ability.charge else 0
-        elif order.slot is Slot.SKILL:
-            yield Refusal.SKILL_COOLING, math.inf if fighter.is_under("carrying", at) else fighter.skill_ready
-        elif at < fighter.attack_ready:
-            yield Refusal.ATTACKING, fighter.attack_ready
-        elif rules.attack_on_the_move is OnTheMove.REFUSE:
-            yield Refusal.WALKING, fighter.track[-1].end
+        slot = order.slot
+        if not (ability := fighter.character.ability(slot)):
+            return [_NEVER]
+        if slot is _SPECIAL and fighter.charge < ability.charge:
+            return [_UNCHARGED]
+        if at < fighter.busy_until:
+            waits.append((Refusal.ATTACKING, fighter.busy_until))
+        if ability.movement and at < (until := _reeling_until(fighter, at)):
+            waits.append((Refusal.REELING, until))
+        if slot is _SKILL:
+            if at < (ready := math.inf if fighter.is_under("carrying", at) else fighter.skill_ready):
+                waits.append((Refusal.SKILL_COOLING, ready))
+        elif slot is not _SPECIAL:
+            if at < fighter.attack_ready:
+                waits.append((Refusal.ATTACKING, fighter.attack_ready))
+            elif rules.attack_on_the_move is OnTheMove.REFUSE and at < fighter.track[-1].end:
+                waits.append((Refusal.WALKING, fighter.track[-1].end))
     elif type(order) is Dash:
-        yield (Refusal.DASH_COOLING, fighter.dash_ready) if rules.dash_distance else _NEVER
-        if at < (until := fighter.ends("reeling")):
-            yield Refusal.REELING, until
+        if not rules.dash_distance:
+            return [_NEVER]
+        if at < fighter.dash_ready:
+            waits.append((Refusal.DASH_COOLING, fighter.dash_ready))
         # A dash cuts the recovery short, but not the wind-up or the blow.
-        if is_busy and (ability := fighter.character.ability(fighter.slot)):
-            yield Refusal.ATTACKING, fighter.used_at + milliseconds(ability.commitment)
-        if at < (until := _aloft_until(fighter, at)):
-            yield Refusal.REELING, until
-    elif type(order) is Guard:
-        if not order.lower:
-            yield (Refusal.GUARD_WORN, guard.ready_at(fighter, at, rules)) if rules.guard_time else _NEVER
-            if is_busy:
-                yield Refusal.ATTACKING, fighter.busy_until
+        ability = fighter.character.ability(fighter.slot) if at < fighter.busy_until else None
+        if ability and at < (until := fighter.used_at + milliseconds(ability.commitment)):
+            waits.append((Refusal.ATTACKING, until))
+        if at < (until := _reeling_until(fighter, at)):
+            waits.append((Refusal.REELING, until))
+    elif type(order) is Guard and not order.lower:
+        if not rules.guard_time:
+            return [_NEVER]
+        if at < (ready := guard.ready_at(fighter, at, rules)):
+            waits.append((Refusal.GUARD_WORN, ready))
+        if at < fighter.busy_until:
+            waits.append((Refusal.ATTACKING, fighter.busy_until))
     elif type(order) is Throw:
         start, end = fighter.effects.get("carrying", (0, 0))
-        yield (Refusal.ATTACKING, start) if at < end else (Refusal.EMPTY_HANDED, math.inf)
+        if at >= end:
+            return [(Refusal.EMPTY_HANDED, math.inf)]
+        if at < start:
+            waits.append((Refusal.ATTACKING, start))
+    return waits
 
 
-def _aloft_until(fighter: Fighter, at: int) -> int:
-    """A flight from a spring cannot be cut short, since there may be a wall below."""
-    leg = motion.leg_at(fighter.track, at)
-    return leg.end if leg.gait and leg.gait is motion.Gait.LEAP else 0
+def _reeling_until(fighter: Fighter, at: int) -> int:
+    """A flight from a spring cannot be cut short either, since there may be a wall below."""
+    leg, until = motion.leg_at(fighter.track, at), fighter.ends("reeling")
+    return leg.end if leg.gait and leg.gait is motion.Gait.LEAP and leg.end > until else until
 
 
 def earliest(world: World, fighter: Fighter, order: Order, at: int) -> int | None:
@@ -144,12 +156,17 @@ def answer(world: World, fighter: Fighter, order: Order, at: int) -> Answer:
     """The fact that an allowed order leads to. Whom an attack hits is for `combat`."""
     if type(order) is Walk:
         arena, path = world.arena, order.path
-        if arena.is_open and len(path) == 2 and arena.contains(path[0] / STEPS, path[1] / STEPS):
-            return Walked(at, fighter.id, path)  # nothing is in the way, wherever it starts
-        _, x, y = motion.free_from(fighter.track, at)
-        wanted = waypoints(path)
-        allowed = walkable(arena, (x, y), wanted)
-        return Walked(at, fighter.id, path if allowed is wanted else to_path(allowed))
+        if len(path) != 2:
+            wanted = waypoints(path)
+            allowed = walkable(arena, motion.free_from(fighter.track, at)[1:], wanted)
+            return Walked(at, fighter.id, path if allowed is wanted else to_path(allowed))
+        # Most walks are one straight line. In an open field, it does not even matter where that starts.
+        to_x, to_y = path[0] / STEPS, path[1] / STEPS
+        if not (arena.is_open and arena.contains(to_x, to_y)):
+            _, x, y = motion.free_from(fighter.track, at)
+            x, y = arena.walk(x, y, to_x, to_y)
+            path = path if x == to_x and y == to_y else to_steps(x, y)
+        return Walked(at, fighter.id, path)
     if type(order) is Attack and (ability := fighter.character.ability(order.slot)):
         if ability.ray:
             return Attacked(at, fighter.id, to_angle(*heading(fighter, order, at)), 0)

@@ -17,35 +17,34 @@ PICKUP_REACH = 0.85
 class PickupTracker:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
+        self._world = referee.world
         self._contacts: dict[int, tuple[int, int]] = {}  # by the fighter's id: when it touches which
 
-    def look_ahead(self, fighter: Fighter) -> None:
-        world, now = self._referee.world, self._referee.now
-        contacts = []
+    def look_ahead(self, fighter: Fighter, now: int) -> None:
+        world, contact = self._world, None
         if fighter.hp and not fighter.npc:
-            ahead = motion.legs_from(fighter.track, now)
-            left, top, right, bottom = motion.bounds(ahead, PICKUP_REACH)
-            for spot, pickup in enumerate(world.arena.pickups):
-                is_near = left <= pickup.x <= right and top <= pickup.y <= bottom
-                if is_near and (fighter.wounds or not EFFECTS[pickup.kind].heal):
+            for spot in world.arena.pickup_spots.near(fighter.track, now, PICKUP_REACH):
+                x, y, kind = world.arena.pickups[spot]
+                if not EFFECTS[kind].heal or fighter.wounds:
                     since = max(now, world.pickups_back[spot])
-                    if (at := motion.first_within(ahead, pickup[:2], PICKUP_REACH, since)) is not None:
-                        contacts.append((at, spot))
+                    at = motion.first_within(fighter.track, (x, y), PICKUP_REACH, since)
+                    if at is not None and (not contact or (at, spot) < contact):
+                        contact = at, spot
         planned = self._contacts.pop(fighter.id, None)
-        if contacts and world.phase is Phase.FIGHT:
-            contact = self._contacts[fighter.id] = min(contacts)
+        if contact and world.phase is Phase.FIGHT:
+            self._contacts[fighter.id] = contact
             if contact != planned:
                 self._referee.schedule(contact[0], self._touch, (fighter.id, contact))
 
     def start_afresh(self) -> None:
         self._contacts.clear()
-        world = self._referee.world
+        world = self._world
         for fighter in world.fighters.values() if world.pickups_back else ():
-            self.look_ahead(fighter)
+            self.look_ahead(fighter, self._referee.now)
 
     def _touch(self, plan: tuple[int, tuple[int, int]]) -> None:
         id, (at, spot) = plan
-        world = self._referee.world
+        world = self._world
         if self._contacts.get(id) == (at, spot):
             del self._contacts[id]
             if not (fighter := world.fighters.get(id)):
@@ -53,4 +52,4 @@ class PickupTracker:
             if world.pickups_back[spot] <= at:
                 self._referee.record(PickedUp(self._referee.now, id, spot))
             else:  # someone else got there first
-                self.look_ahead(fighter)
+                self.look_ahead(fighter, self._referee.now)

@@ -102,8 +102,8 @@ class Referee:
         raise NotImplementedError
 
     def _schedule_next(self, fighter: Fighter, order: Order) -> None:
-        latest = self.now + FURTHEST_AHEAD
-        self.schedule(order.at if order.at < latest else latest, self._carry_out, fighter)
+        at = order.at if order.at <= self.now else min(order.at, self.now + FURTHEST_AHEAD)
+        heapq.heappush(self._agenda, (at, next(self._tickets), self._carry_out, fighter))
 
     def _carry_out(self, fighter: Fighter) -> None:
         waiting = self._orders.get(fighter)
@@ -114,9 +114,9 @@ class Referee:
         due = moves.earliest(world, fighter, order, at)
         if due != at:
             unseen_stuns.honour_order(self, fighter, order)
-        if due is not None and due > at:
-            self.schedule(due, self._carry_out, fighter)
-            return
+            if due is not None:
+                self.schedule(due, self._carry_out, fighter)
+                return
         del waiting[0]
         if due is None:
             self.record(Acknowledged(at, fighter.id))
@@ -144,7 +144,7 @@ class Referee:
             return
         ids = ids_of(fighter)
         self.record(moves.answer(world, fighter, order, self.now))
-        made = [hazard for id in ids if (hazard := world.hazards.get(id)) and hazard.cast == self.now]
+        made = [hazard for hazard in filter(None, map(world.hazards.get, ids)) if hazard.cast == self.now]
         self._collisions.watch(made, rewind)
 
     def _fire_ray(self, fighter: Fighter, way: Point, rewind: int) -> None:

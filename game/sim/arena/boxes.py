@@ -13,6 +13,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 _FEW = 6  # boxes; so many are tried faster than they are looked up
 _EDGE = 64  # units from the centre that the index covers, which is twice what the largest arena needs
+_LOW, _HIGH = float(-_EDGE), float(_EDGE)  # floats are quickest to compare with floats
 _MOST_KEPT, _LONGEST_KEPT = 512, 16  # answers of `near`, and boxes in each
 
 
@@ -22,7 +23,8 @@ class Boxes:
     def __init__(self, boxes: Sequence[Box]) -> None:
         self._boxes = boxes
         self._kept: dict[int, list[Box]] = {}  # by their bits
-        if len(boxes) > _FEW:
+        self._are_few = len(boxes) <= _FEW
+        if not self._are_few:
             lefts, tops, rights, bottoms = zip(*boxes, strict=True)
             self._from_left, self._from_right = _begun_by(lefts), _begun_by([-x for x in rights])
             self._from_top, self._from_bottom = _begun_by(tops), _begun_by([-y for y in bottoms])
@@ -32,17 +34,16 @@ class Boxes:
 
     def near(self, left: float, top: float, right: float, bottom: float) -> Sequence[Box]:
         """All that overlap this area, and perhaps some others."""
-        boxes = self._boxes
-        if len(boxes) <= _FEW or not (left > -_EDGE < top and right < _EDGE > bottom):
-            return boxes
-        bits = self._from_left[floor(right)] & self._from_right[floor(-left)]
-        bits &= self._from_top[floor(bottom)] & self._from_bottom[floor(-top)]
+        if self._are_few or not (left > _LOW and top > _LOW and right < _HIGH and bottom < _HIGH):
+            return self._boxes
+        across = self._from_left[floor(right)] & self._from_right[floor(-left)]
+        bits = across & self._from_top[floor(bottom)] & self._from_bottom[floor(-top)]
         if (found := self._kept.get(bits)) is None:
             found = []
             if len(self._kept) < _MOST_KEPT and bits.bit_count() <= _LONGEST_KEPT:
                 self._kept[bits] = found
             while bits:
-                found.append(boxes[index := bits.bit_length() - 1])
+                found.append(self._boxes[index := bits.bit_length() - 1])
                 bits ^= 1 << index
         return found
 
@@ -90,24 +91,25 @@ def covers(groups: Iterable[Boxes], x: float, y: float) -> bool:
 
 def first_contact(groups: Iterable[Boxes], x: float, y: float, dx: float, dy: float) -> float:
     """The share of a line that lies before the first box."""
-    low_x, high_x = (x, x + dx) if dx > 0 else (x + dx, x)
-    low_y, high_y = (y, y + dy) if dy > 0 else (y + dy, y)
+    low_x, high_x = (x, x + dx) if dx > 0.0 else (x + dx, x)
+    low_y, high_y = (y, y + dy) if dy > 0.0 else (y + dy, y)
     first = 1.0
     for boxes in groups:
         for left, top, right, bottom in boxes.near(low_x, low_y, high_x, high_y):
             if right <= low_x or left >= high_x or bottom <= low_y or top >= high_y:
                 continue
-            enter, leave = -inf, inf
-            if dx:
-                near, far = (left, right) if dx > 0 else (right, left)
-                enter, leave = (near - x) / dx, (far - x) / dx
+            if dx > 0.0:
+                enter, leave = (left - x) / dx, (right - x) / dx
+            else:
+                enter, leave = ((right - x) / dx, (left - x) / dx) if dx else (-inf, inf)
             if dy:
-                near, far = (top, bottom) if dy > 0 else (bottom, top)
-                near, far = (near - y) / dy, (far - y) / dy
+                near, far = (top - y) / dy, (bottom - y) / dy
+                if dy < 0.0:
+                    near, far = far, near
                 enter, leave = near if near > enter else enter, far if far < leave else leave
             if enter >= leave or enter >= first:
                 continue
-            if enter >= 0:
+            if enter >= 0.0:
                 first = enter
             # Rounding can leave a fighter a hair inside a box that it grazed. It may move out, but no deeper.
             elif min((x - left, dx), (right - x, -dx), (y - top, dy), (bottom - y, -dy))[1] > 0:

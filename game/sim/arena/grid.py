@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from game.sim.arena import tiles
 from game.sim.arena.boxes import Boxes, boxes_of, covers, first_contact
+from game.sim.arena.spots import Spots
 from game.sim.arena.tile_set import TileSet
 from game.sim.arena.tiles import STOPS_FIGHTERS, Tile
 from game.sim.combat.effects import PICKUP_TILES
@@ -109,7 +110,7 @@ class Arena:
         floor, main_floor = self.floor.without(avoided), self.main_floor.without(avoided) or self.main_floor
         obstacles = self._obstacles + self._squares(avoided, CLEARANCE)
         arena = copy.copy(self)
-        for stale in ("launches", "round_springs"):
+        for stale in ("launches", "pad_spots", "round_springs"):
             vars(arena).pop(stale, None)
         arena._base, arena._unfenced, arena.is_open = self.base, self._unfenced or self, False
         arena.floor, arena.main_floor, arena._obstacles = floor, main_floor, obstacles
@@ -130,6 +131,10 @@ class Arena:
         return found
 
     @cached_property
+    def pad_spots(self) -> Spots:
+        return Spots(pad for pad, _ in self.launches)
+
+    @cached_property
     def spawns(self) -> list[tuple[Point, int]]:
         """Each with its team."""
         found = self.find("".join(tiles.SPAWN_TEAMS))
@@ -139,6 +144,10 @@ class Arena:
     def pickups(self) -> list[Pickup]:
         found = self.find("".join(PICKUP_TILES))
         return [Pickup(*self.centre(tile), PICKUP_TILES[self.mark(tile)]) for tile in found]
+
+    @cached_property
+    def pickup_spots(self) -> Spots:
+        return Spots(pickup[:2] for pickup in self.pickups)
 
     @cached_property
     def floor(self) -> TileSet:
@@ -203,15 +212,26 @@ class Arena:
         return self.contains(x, y) and not covers(self._obstacles, x, y)
 
     def can_walk(self, start: Point, end: Point) -> bool:
-        return self._move(self._obstacles, start[0], start[1], end[0], end[1]) == end
+        return self.walk(start[0], start[1], end[0], end[1]) == end
 
-    def walk(self, x0: float, y0: float, x1: float, y1: float) -> Point:
+    def walk(self, x0: float, y0: float, x1: float, y1: float, over_pits: bool = False) -> Point:
         """Where a straight walk toward (x1, y1) ends."""
-        return self._move(self._obstacles, x0, y0, x1, y1)
+        dx, dy, share = x1 - x0, y1 - y0, 1.0
+        if abs(x1) > self.half_width and dx:
+            share = (math.copysign(self.half_width, x1) - x0) / dx
+        if abs(y1) > self.half_height and dy:
+            share = min(share, (math.copysign(self.half_height, y1) - y0) / dy)
+        boxes = self._solids if over_pits else self._obstacles
+        if boxes and (blocked := first_contact(boxes, x0, y0, dx, dy)) < share:
+            share = blocked - _BACK_OFF / math.hypot(dx, dy)
+            share = share if share > 0.0 else 0.0
+        if share >= 1.0:
+            return x1, y1
+        return quantised(x0 + dx * share), quantised(y0 + dy * share)
 
     def fly(self, x0: float, y0: float, x1: float, y1: float) -> Point:
         """Where a knock-back ends. It passes over pits, and may end in one."""
-        return self._move(self._solids, x0, y0, x1, y1)
+        return self.walk(x0, y0, x1, y1, over_pits=True)
 
     def dash(self, x0: float, y0: float, x1: float, y1: float) -> Point:
         """Where a dash or a charge ends. It clears a pit if it can, and otherwise stops at the edge."""
@@ -229,20 +249,6 @@ class Arena:
                 return x, y
             distance -= _GROUND_SEARCH
         return start
-
-    def _move(self, boxes: tuple[Boxes, ...], x0: float, y0: float, x1: float, y1: float) -> Point:
-        dx, dy = x1 - x0, y1 - y0
-        share = 1.0
-        if abs(x1) > self.half_width and dx:
-            share = (math.copysign(self.half_width, x1) - x0) / dx
-        if abs(y1) > self.half_height and dy:
-            share = min(share, (math.copysign(self.half_height, y1) - y0) / dy)
-        if boxes and (blocked := first_contact(boxes, x0, y0, dx, dy)) < share:
-            share = blocked - _BACK_OFF / math.hypot(dx, dy)
-            share = share if share > 0 else 0.0
-        if share >= 1:
-            return x1, y1
-        return quantised(x0 + dx * share), quantised(y0 + dy * share)
 
     def sight(self, x: float, y: float, dx: float, dy: float) -> float:
         """The share of the line from (x, y) along (dx, dy) that an attack covers before a wall."""

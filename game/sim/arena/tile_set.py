@@ -29,14 +29,6 @@ class TileSet(Set[Tile]):
         """What the operators of a set give."""
         return frozenset(tiles)
 
-    def run(self, start: Tile, dx: int, dy: int, most: int) -> int:
-        """How many of its tiles follow `start` without a gap, in steps to a neighbour."""
-        bits, bit, step = self.bits, start[0] + start[1] * self._stride, dx + dy * self._stride
-        count = 0
-        while count < most and (bit := bit + step) >= 0 and bits >> bit & 1:
-            count += 1
-        return count
-
     def among(self, tiles: Iterable[Tile]) -> frozenset[Tile]:
         return frozenset(filter(self.__contains__, tiles))
 

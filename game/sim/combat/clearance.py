@@ -57,8 +57,8 @@ def clear_until(hazard: Hazard, world: World, since: int) -> float:
 
 
 def _time_to_growing_circle(x: float, y: float, vx: float, vy: float, radius: float, growth: float) -> float:
-    if (outside := x * x + y * y - radius * radius) <= 0:
+    if (outside := x * x + y * y - radius * radius) <= 0.0:
         return 0
     closing = radius * growth - x * vx - y * vy
     room = closing * closing - (vx * vx + vy * vy - growth * growth) * outside
-    return outside / rate if room >= 0 and (rate := closing + math.sqrt(room)) > 0 else math.inf
+    return outside / rate if room >= 0.0 and (rate := closing + math.sqrt(room)) > 0.0 else math.inf

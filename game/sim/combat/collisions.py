@@ -147,9 +147,11 @@ class Collisions:
         now = referee.now
         if now >= self._quiet_until:
             self._move_hazards(self._swept_at or 0, now)
-        self._swept_at = now if self._flying else None
         if self._flying:
+            self._swept_at = now
             referee.schedule(now + SWEEP_INTERVAL, self._sweep)
+        else:
+            self._swept_at = None
 
     def _move_hazards(self, since: int, now: int) -> None:
         world, clear = self._world, self._clear_until

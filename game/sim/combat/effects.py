@@ -62,3 +62,6 @@ EFFECTS = {
     ),
 }
 PICKUP_TILES = {effect.tile: name for name, effect in EFFECTS.items() if effect.tile}
+HASTENING = [
+    (name, effect.speed) for name, effect in EFFECTS.items() if effect.speed and effect.speed.high > 1
+]

@@ -24,28 +24,28 @@ _COVER = math.cos(math.radians(80))  # to either side
 
 def full_at_after(fighter: "Fighter", at: int, until: int, rules: Rules) -> int:
     """`guard_full_at` once the guard has been paid for up to `until`. Lowering it early earns that back."""
-    is_up = fighter.is_under("guard", at)
-    added = until - (fighter.ends("guard") if is_up else at)
-    cost = round(added * _cost(fighter, rules)) + (0 if is_up else _RAISING_COST)
+    start, end = fighter.effects.get("guard", (0, 0))
+    is_up = start <= at < end
+    cost = round((until - (end if is_up else at)) * _cost(fighter, rules)) + (0 if is_up else _RAISING_COST)
     return max(fighter.guard_full_at, at) + cost
 
 
 def ready_at(fighter: "Fighter", at: int, rules: Rules) -> float:
     """The earliest instant at which the guard can be raised, or kept up for longer."""
-    if fighter.is_under("guard", at):
+    start, end = fighter.effects.get("guard", (0, 0))
+    if start <= at < end:
         until = at + HOLD_TIME
         return 0 if full_at_after(fighter, at, until, rules) <= until + RECHARGE_TIME else math.inf
-    rested = fighter.ends("guard") + PAUSE if fighter.ends("guard") else 0
     lacking = round(HOLD_TIME * (_cost(fighter, rules) - 1)) + _RAISING_COST - RECHARGE_TIME
-    return max(rested, fighter.guard_full_at + min(lacking, 0))
+    return max(end and end + PAUSE, fighter.guard_full_at + min(lacking, 0))
 
 
 def stamina(fighter: "Fighter", time: float, rules: Rules) -> float:
     """From 1 for a whole guard down to 0."""
-    paid_ahead = fighter.ends("guard") - time
+    paid_ahead = fighter.effects.get("guard", (0, 0))[1] - time
     unspent = paid_ahead * _cost(fighter, rules) if paid_ahead > 0 else 0
-    share = 1 - (fighter.guard_full_at - time - unspent) / RECHARGE_TIME
-    return 0 if share < 0 else 1 if share > 1 else share
+    share = 1.0 - (fighter.guard_full_at - time - unspent) / RECHARGE_TIME
+    return 0 if share < 0.0 else 1 if share > 1.0 else share
 
 
 def wear(damage: int, rules: Rules) -> int:
@@ -69,4 +69,5 @@ def _cost(fighter: "Fighter", rules: Rules) -> float:
     """The ms of recharging that one ms of holding costs. One of them is earned back meanwhile."""
     if fighter.npc:
         return 1
-    return 1 + RECHARGE_TIME / max(milliseconds(rules.guard_time), HOLD_TIME)
+    longest = round(rules.guard_time * 1000)
+    return 1.0 + RECHARGE_TIME / (longest if longest > HOLD_TIME else HOLD_TIME)

@@ -7,7 +7,7 @@ a predicted hazard is recognised when the server confirms it.
 
 import functools
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
@@ -59,25 +59,28 @@ class Hazard:
     piercing: bool = False
     deflected: bool = False
     boons: Boons = ()  # that have changed `part`
+    # These follow from the rest. They are read too often to be worked out each time.
+    flies: bool = field(init=False)
+    radius: float = field(init=False)
+    way: Point = field(init=False)
+    speed: float = field(init=False)  # in units a ms, for one that flies
+
+    def __post_init__(self) -> None:
+        self.flies, self.radius = type(self.part) in (Projectile, Movement), getattr(self.part, "radius", 0)
+        self.lay(self.angle, self.length)
+
+    def lay(self, angle: int, length: float) -> None:
+        part, self.angle, self.length, self.way = self.part, angle, length, _unit_vector(angle)
+        self.speed = part.speed / 1000 if type(part) is Projectile else length / max(self.flight_time, 1)
 
     @property
     def cause(self) -> Cause:
         return Cause.DEFLECTION if self.deflected else Cause(self.slot)
 
     @property
-    def way(self) -> Point:
-        return _unit_vector(self.angle)
-
-    @property
     def far_end(self) -> Point:
         way = self.way
         return self.x + way[0] * self.length, self.y + way[1] * self.length
-
-    @property
-    def speed(self) -> float:
-        """In units a ms, for one that flies."""
-        part = self.part
-        return part.speed / 1000 if type(part) is Projectile else self.length / max(self.flight_time, 1)
 
     @property
     def flight_time(self) -> int:
@@ -87,24 +90,17 @@ class Hazard:
             return math.ceil(self.length * 1000 / part.speed) * trips
         return milliseconds(part.time) if type(part) is Movement else 0
 
-    @property
-    def flies(self) -> bool:
-        return type(self.part) in (Projectile, Movement)
-
-    @property
-    def radius(self) -> float:
-        return getattr(self.part, "radius", 0)
-
     def is_returning(self, time: float) -> bool:
         part = self.part
-        returns = type(part) is Projectile and part.returns and not self.deflected
-        return returns and (time - self.start) * self.speed > self.length
+        if not (type(part) is Projectile and part.returns) or self.deflected:
+            return False
+        return (time - self.start) * self.speed > self.length
 
     def position(self, time: float) -> Point:
         along = (time - self.start) * self.speed if time > self.start else 0
         if along > self.length:
             along = max(2 * self.length - along, 0) if self.is_returning(time) else self.length
-        dx, dy = _unit_vector(self.angle)
+        dx, dy = self.way
         return self.x + dx * along, self.y + dy * along
 
     @property
@@ -232,7 +228,7 @@ def aim(hazard: Hazard, arena: Arena) -> None:
     part = hazard.part
     assert type(part) is Projectile
     share = _sight(hazard, arena) if hazard.stops_at_cover else 1
-    hazard.length = quantised(part.range * share)
+    hazard.lay(hazard.angle, quantised(part.range * share))
     hazard.end = hazard.start + hazard.flight_time
 
 
@@ -241,21 +237,22 @@ def _shape(hazard: Hazard, copy: int, fact: Used, arena: Arena) -> None:
     turn = 0
     if (type(part) is Projectile or type(part) is Area) and part.count > 1:
         turn = round(part.spread / 360 * (copy / (part.count - 1) - 0.5) * TURN)
-        hazard.angle = (hazard.angle + turn) % TURN
+        hazard.lay((hazard.angle + turn) % TURN, hazard.length)
     if type(part) is Projectile:
         aim(hazard, arena)
         return
+    angle, length = hazard.angle, hazard.length
     if type(part) is Arc:
         hazard.released = hazard.start = hazard.end = hazard.start + milliseconds(copy * part.interval)
     elif type(part) is Area and part.line:
-        hazard.length *= 1 if hazard.piercing else _sight(hazard, arena)
+        length *= 1 if hazard.piercing else _sight(hazard, arena)
     elif len(fact.landing) == 2 and part.range:
         x, y = waypoints(fact.landing)[0]
-        hazard.length = math.hypot(x - hazard.x, y - hazard.y)
-        hazard.angle = (to_angle(x - hazard.x, y - hazard.y) + turn) % TURN if hazard.length else hazard.angle
+        length = math.hypot(x - hazard.x, y - hazard.y)
+        angle = (to_angle(x - hazard.x, y - hazard.y) + turn) % TURN if length else angle
     else:
-        hazard.length = min(max(fact.reach / STEPS, 0), part.range)
-    hazard.length = quantised(hazard.length)
+        length = min(max(fact.reach / STEPS, 0), part.range)
+    hazard.lay(angle, quantised(length))
     if type(part) is Area:
         hazard.start += milliseconds(part.delay)
     hazard.end = hazard.start + hazard.flight_time + milliseconds(getattr(part, "duration", 0))

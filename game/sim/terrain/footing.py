@@ -19,28 +19,28 @@ PUSH_CREDIT = 6000  # ms after a hit during which a fall is the attacker's knock
 class Footing:
     def __init__(self, match: "Match") -> None:
         self._match = match
+        self._world = match.world
         self._plans: dict[Fighter, Sprung | int] = {}  # a launch, or the instant of a fall
 
-    def look_ahead(self, fighter: Fighter) -> None:
-        match, planned = self._match, self._plans.pop(fighter, None)
-        world = match.world
-        if not (
-            (world.arena.has_pits or world.arena.launches) and fighter.hp and world.phase in ACTIVE_PHASES
-        ):
-            return
-        lands_at, x, y = motion.free_from(fighter.track, match.now)
-        plan = lands_at if world.arena.is_pit(x, y) else next_launch(world, fighter, match.now)
+    def look_ahead(self, fighter: Fighter, now: int) -> None:
+        world, planned = self._world, self._plans.pop(fighter, None)
+        plan: Sprung | int | None = next_launch(world, fighter, now)
+        if world.arena.has_pits and fighter.hp and world.phase in ACTIVE_PHASES:
+            lands_at, x, y = motion.free_from(fighter.track, now)
+            plan = lands_at if world.arena.is_pit(x, y) else plan
         if plan is not None:
             self._plans[fighter] = plan
             if plan != planned:
-                match.schedule(plan if isinstance(plan, int) else plan.at, self._happen, (fighter, plan))
+                self._match.schedule(
+                    plan if isinstance(plan, int) else plan.at, self._happen, (fighter, plan)
+                )
 
     def start_afresh(self) -> None:
         """After a change of the phase or of the arena."""
         self._plans.clear()
-        world = self._match.world
+        world = self._world
         for fighter in world.fighters.values() if world.arena.has_terrain else ():
-            self.look_ahead(fighter)
+            self.look_ahead(fighter, self._match.now)
 
     def _happen(self, due: tuple[Fighter, Sprung | int]) -> None:
         match, (fighter, plan) = self._match, due

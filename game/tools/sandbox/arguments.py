@@ -21,9 +21,9 @@ def whole_number(name: str, value: object, low: float = -math.inf, high: float =
 def number(name: str, value: object, high: float, unit: str) -> float:
     if type(value) is not float and not isinstance(value, Real):  # the first test is far quicker
         raise TypeError(f"{name} must be a number, not {value!r}")
-    if not 0 <= float(value) <= high:
+    if not 0.0 <= (result := float(value)) <= high:
         raise ValueError(f"{name} must be from 0 to {high} {unit}, not {value}")
-    return float(value)
+    return result
 
 
 def level_named(name: object) -> Level:
