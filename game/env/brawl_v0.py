@@ -18,7 +18,7 @@ from game.env.reward import Progress, Reward, default_reward
 from game.sim.catalogue import load_arena, load_rules, usual_arenas
 from game.sim.facts import Phase
 from game.sim.fighter import Fighter
-from game.sim.units import COLOURS, LOOKS, MOST_FIGHTERS
+from game.sim.units import COLOURS, LOOKS, MOST_FIGHTERS, NOBODY
 from game.tools.sandbox import Sandbox
 from game.tools.sandbox.arguments import character_in, whole_number
 
@@ -121,7 +121,8 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         self._seats = [(agent, f, Hands()) for agent, f in zip(self.agents, self._fighters, strict=True)]
         box.step(self._rules.countdown if match.world.phase is Phase.COUNTDOWN else 0)
         observations = self._observe()
-        self._totals = [self._totals_of(fighter) for fighter in self._fighters]
+        self._totals = {agent: self._totals_of(fighter) for agent, fighter, _ in self._seats}
+        self._marks = match.hits, self._scene.scores
         if self.render_mode:
             from game.env import screen  # only now, as it loads pygame
 
@@ -138,8 +139,9 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         if actions.keys() != self.action_spaces.keys():
             raise ValueError(f"give one action for each of {agents}, not for {list(actions)}")
         box, match = self.sandbox, self.sandbox.match
+        scene, now = self._scene, match.now
         for agent, fighter, hands in self._seats:
-            for order in hands.orders(actions[agent], fighter, self._scene, match.now):
+            for order in hands.orders(actions[agent], fighter, scene, now):
                 match.order(fighter, order)
         (self._screen or box).step(STEP / 1000)
         self._cycles += 1
@@ -149,26 +151,20 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         terminated = is_over and (world.mode.has_end or (match.duel and bool(world.winner)))
         truncated = not terminated and (is_over or self._cycles == self.max_cycles)
         rewards: dict[str, float] = {}
+        terminations: dict[str, bool] = {}
+        truncations: dict[str, bool] = {}
         infos: Infos = {}
-        for index, (agent, fighter, _) in enumerate(self._seats):
-            result = 0 if not (is_over and world.winner) else 1 if fighter.side == world.winner else -1
-            before, now = self._totals[index], self._totals_of(fighter)
-            if now == before and not result:
-                progress = _NO_PROGRESS
-            else:
-                self._totals[index] = now
-                progress = Progress._make([*map(operator.sub, now, before), result])
-            rewards[agent] = float(self._reward(progress, observations[agent]))
-            infos[agent] = {"is_success": result == 1} if terminated or truncated else {}
+        progress = self._progress(world.winner if is_over else NOBODY)
+        for agent, observation in observations.items():
+            rewards[agent] = float(self._reward(progress.get(agent, _NO_PROGRESS), observation))
+            terminations[agent], truncations[agent], infos[agent] = terminated, truncated, {}
         if terminated or truncated:
             self.agents = []
-        return (
-            observations,
-            rewards,
-            dict.fromkeys(agents, terminated),
-            dict.fromkeys(agents, truncated),
-            infos,
-        )
+            infos = {
+                agent: {"is_success": progress[agent].result == 1 if agent in progress else False}
+                for agent in agents
+            }
+        return observations, rewards, terminations, truncations, infos
 
     def state(self) -> Observation:
         """Every agent's observation, end to end, for a centralised critic."""
@@ -189,7 +185,19 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     def _observe(self) -> dict[str, Observation]:
         self._scene = Scene(self.sandbox.match.world, self.sandbox.match.now)
         rows = self._scene.observe(self._fighters)
-        return {agent: rows[index] for index, agent in enumerate(self.agents)}
+        return dict(zip(self.agents, rows))  # noqa: B905, as to find an array's end is slow
+
+    def _progress(self, winner: int) -> dict[str, Progress]:
+        """Each agent's since the last call. In most steps nobody is hurt or scores, and it is empty."""
+        marks = self.sandbox.match.hits, self._scene.scores
+        if marks == self._marks and not winner:
+            return {}
+        self._marks, progress = marks, {}
+        for agent, fighter, _ in self._seats:
+            result = 0 if not winner else 1 if fighter.side == winner else -1
+            before, self._totals[agent] = self._totals[agent], (now := self._totals_of(fighter))
+            progress[agent] = Progress._make([*map(operator.sub, now, before), result])
+        return progress
 
     def _totals_of(self, fighter: Fighter) -> Totals:
         match = self.sandbox.match
