@@ -36,7 +36,7 @@ class Feedback:
         effects, world = self._effects, self._world
         match event:
             case events.Struck(hazard):
-                aftermath.struck(effects, hazard, colour_of(hazard, world))
+                aftermath.struck(effects, world.arena, hazard, colour_of(hazard, world))
             case events.Landed(hazard):
                 aftermath.landed(effects, hazard, colour_of(hazard, world), world.fighters.get(hazard.owner))
             case events.WindUp(fighter, slot=Slot.SPECIAL):

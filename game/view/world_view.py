@@ -21,6 +21,7 @@ from game.view.art import aim, enemies, markers, status
 from game.view.art.arena_art import ArenaArt
 from game.view.art.effects import Effects
 from game.view.art.pen import ScreenPen
+from game.view.art.pit_mask import sparing_pits
 from game.view.art.weather import Storm, draw_motes
 from game.view.camera import Camera
 from game.view.feedback import Feedback
@@ -28,12 +29,13 @@ from game.view.hazards import HazardPainter, picture_jobs
 from game.view.hazards.walls import RaisedWalls
 from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
 from game.view.humans.animation import layout_jobs
-from game.view.humans.context import DrawContext, Layers
+from game.view.humans.context import DrawContext, Fixtures, Layers
 from game.view.humans.enemy import EnemyHuman
-from game.view.humans.nameplate import legible_names
+from game.view.humans.nameplate import legible_names, stack_percentages
 from game.view.input.bindings import Bindings
 from game.view.modes import mode_view
 from game.view.terrain.painter import TerrainPainter
+from game.view.turns import is_eventful
 
 # Seconds of a frame that may go on making new pictures: without `prepare`, and when ground is missing.
 BUDGET, LOADING_BUDGET = 0.0002, 0.004
@@ -63,19 +65,23 @@ class WorldView:
         self._can_wait = False  # for `prepare`, since it was called after the last frame
         self._effects = Effects(self.camera)
         self._context = DrawContext(
-            world, self.camera, self._effects, ArenaArt(world.arena.base, self.camera)
+            world, self.camera, self._effects, ArenaArt(world.arena.base, world.rules.pickups, self.camera)
         )
         self._storm = Storm(self.camera)
         self._terrain = TerrainPainter(self._context)
         self._feedback = Feedback(world, self._effects)
         self._jobs = self._picture_jobs()
         self._walls = RaisedWalls(self._effects)
+        self._hazards = HazardPainter(world, self._context.turns)
+        self._pickups = Fixtures(self._context, 0, self._paint_pickups)
+        self._raised_walls = Fixtures(self._context, 2, self._paint_walls)
         self._rules = world.rules
         self._mode = mode_view(world)
         self._by_id: dict[int, BaseHuman] = {}
         self._controls: tuple[Player, Bindings] | None = None
         self._followed: int | None = None
         self.free: Point | None = None  # where the camera was panned to, if it follows nobody
+        self._dt = 0.0  # of the last update
         self._goal: Point | None = None
         self._clicked_at = self._ordered_at = -math.inf
 
@@ -112,9 +118,9 @@ class WorldView:
         self._rules, self._mode = self.world.rules, mode_view(self.world)
         context.zoomed_out = len(self.world.fighters) > FULL_ROOM
         self.camera.frame(size, (arena.width, arena.height), self._rules.attack_range, context.zoomed_out)
-        self._storm = Storm(self.camera)
-        if arena is not context.art.arena or self.camera.scale != context.art.sprites.scale:
-            context.art = ArenaArt(arena, self.camera, context.art)
+        self._storm, context.rises = Storm(self.camera), {}
+        if not context.art.suits(arena, self._rules.pickups, self.camera):
+            context.art = ArenaArt(arena, self._rules.pickups, self.camera, context.art)
             self.ready = self._sprites_made = False
             for human in self.humans:
                 human.clear_sprites()
@@ -141,6 +147,10 @@ class WorldView:
         me = world.me
         self._effects.focus = (me.x, me.y) if me and me.alive and world.rules.has_characters else None
         self._effects.now += dt
+        self._dt = dt
+        camera_dt = dt if camera_dt is None else camera_dt
+        goes_on = dt and self.ready and not world.restarted
+        context.turns.advance(camera_dt if goes_on else 0, self._effects.busy, is_eventful(world))
         self._sync_humans()
         for event in world.events:
             self._show(event)
@@ -154,7 +164,7 @@ class WorldView:
         context.art.scenery.follow(world.arena)
         self.camera.shake(self._terrain.update() * self.shake)
         view = self.camera.view
-        self._move_camera(dt if camera_dt is None else camera_dt)
+        self._move_camera(camera_dt)
         self.still = self.ready and not (dt or context.art.scenery.is_stale()) and view == self.camera.view
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -174,12 +184,13 @@ class WorldView:
         self._sprites_made = self._sprites_made or sprites.has_time
 
         pen = ScreenPen(surface, camera, sprites, effects.now)
-        hazards = HazardPainter(self.world, pen, effects.low_detail)
+        self._hazards.arrange(pen, effects.low_detail)
         scenery.draw_ground(surface)
         self._mode.draw_ground(pen)
         self._terrain.draw_ground(pen)
         effects.draw_ground(surface, sprites)
-        hazards.draw_ground()
+        with sparing_pits(surface, camera, self.world.arena, self._hazards.ground_boxes()):
+            self._hazards.draw_ground(surface)
         surface.fblits(layers.ground)
         affected = [human.fighter for human in seen if not status.SHOWN.isdisjoint(human.effects)]
         if effects.low_detail:
@@ -193,12 +204,12 @@ class WorldView:
         if (radius := self.world.ring_radius) is not None:
             self._storm.draw(surface, sprites, radius, effects.now)
         self._terrain.draw_air(surface)
-        hazards.draw_air()
+        self._hazards.draw_air(surface)
         effects.draw_above(surface, sprites)
         draw_motes(surface, camera, scenery.theme.variants("mote"), effects.now)
         surface.fblits(layers.labels)
         if self.labels:
-            effects.draw_numbers(surface, sprites)
+            effects.words.draw(surface, sprites, effects.now, self._context.label_boxes)
 
     def prepare(self, seconds: float) -> None:
         """Makes pictures that later frames will need, the most urgent first."""
@@ -225,11 +236,11 @@ class WorldView:
     def _picture_jobs(self) -> Iterator[Callable[[], object]]:
         sprites, rules = self._context.art.sprites, self.world.rules
         return chain(
+            layout_jobs(rules, sprites.scale),  # they are quick to make in a row, and slow one by one
             enemies.picture_jobs(rules, sprites),
             picture_jobs(self.world, sprites),
             self._terrain.picture_jobs(),
             status.picture_jobs(rules, sprites),
-            layout_jobs(rules, sprites.scale),
         )
 
     def _sync_humans(self) -> None:
@@ -281,11 +292,21 @@ class WorldView:
             if left < (fighter := human.fighter).x < right and top < fighter.y < bottom and fighter.state.hp
         ]
 
+    def _paint_pickups(self, layers: Layers) -> None:
+        sprites = self._context.art.sprites
+        layers.standing += markers.floating_pickups(self.world, self.camera, sprites, self._effects.now)
+        if self.labels and (reader := self._context.subject) and reader.alive:
+            caption = markers.pickup_caption(self.world, reader, self.camera, self._context.art.tags)
+            layers.walls.append((math.inf, caption))  # under every fighter
+
+    def _paint_walls(self, layers: Layers) -> None:
+        self._walls.paint(layers, self.world, self.camera, self._context.art.sprites)
+
     def _paint_layers(self, seen: list[BaseHuman]) -> Layers:
         world, camera, now, art = self.world, self.camera, self._effects.now, self._context.art
-        layers = Layers(ground=markers.pickup_pads(world, camera, art.sprites))
-        self._walls.paint(layers, world.arena, camera, art.sprites)
-        layers.standing += markers.floating_pickups(world, camera, art.sprites, now)
+        layers = Layers()
+        self._pickups.paint(layers)
+        self._raised_walls.paint(layers)
         self._terrain.paint(layers)
         self._mode.paint(layers, self._context)
         local = self.local
@@ -304,14 +325,13 @@ class WorldView:
                 layers.labels += [*own.ground, *own.upright(), *own.labels]
         if not self._effects.low_detail:
             layers.standing += art.scenery.veils((human.fighter.x, human.fighter.y) for human in seen)
+        if not world.mode.has_health:
+            stack_percentages(self._context, self.followed or world.my_id, self._dt)
         names = legible_names(self._context, self.followed or world.my_id)
         if self._effects.low_detail:
             layers.labels[:0] = names
         else:
             layers.standing.append((math.inf, names))  # under whatever flies, which matters more
-        if self.labels and subject and subject.fighter.alive:
-            caption = markers.pickup_caption(world, subject.fighter, camera, art.tags)
-            layers.walls.append((math.inf, caption))  # under every fighter
         if local and local.fighter.alive:
             is_fresh = now < self._ordered_at + _MARKER_LINGER
             if self._goal and local.clicked_last and (local.fighter.walking or is_fresh):

@@ -5,12 +5,18 @@ from itertools import combinations
 import pygame
 import pytest
 
+from game.sim import facts
 from game.sim.arena.file import THEMES
+from game.sim.arena.tiles import PITS
 from game.sim.catalogue import ARENAS, load_arena
+from game.sim.combat.characters import Slot
 from game.sim.combat.effects import EFFECTS
 from game.view import world_view
+from game.view.art import floating_words
+from game.view.art.floating_words import lift_clear
 from game.view.art.tags import Tags
 from game.view.camera import Camera
+from game.view.palette import DANGER
 from tests.support.view_harness import ViewHarness
 
 SIZE = (640, 360)
@@ -129,3 +135,46 @@ def test_the_south_edge_stays_above_the_health_panel(size, wide):
     camera.jump_to(0, 12)
     feet = camera.to_screen(0, 12.6)[1]
     assert feet < size[1] - 80 * min(size[0] / 960, size[1] / 540)
+
+
+@pytest.mark.parametrize("pit", PITS)
+def test_the_mark_of_an_attack_stops_at_the_edge_of_the_ground(pit, tmp_path):
+    rows = ["S" + "." * 10 + pit * 6, *["." * 11 + pit * 6] * 8]
+    harness = ViewHarness(arenas=[arena_file(tmp_path, rows, "peak")], size=SIZE)
+    harness.world_view.labels = harness.world_view.listening = False
+    harness.put(harness.world.my_id, -5, 0)
+    foe = harness.enter("Foe", 1.5, 0, character="panda")
+    finished(harness)
+    harness.run(2, dt=1)
+    harness.use(foe, 2, 0, Slot.SPECIAL)
+    harness.run(0.3, dt=0.1)
+    marked = pygame.mask.from_threshold(harness.surface, DANGER, (3, 3, 3)).get_bounding_rects()
+    edge, _ = harness.world_view.camera.to_screen(2.5, 0)
+    assert edge - 8 < max(box.right for box in marked) <= edge
+
+
+def test_percentages_and_numbers_stand_clear_of_each_other_in_a_scrum(monkeypatch):
+    harness = ViewHarness("sumo", ["pinnacle"], SIZE)
+    others = [harness.enter("Foe", 0, 0) for _ in range(4)]
+    finished(harness)
+    for n, id in enumerate([harness.world.my_id, *(other.id for other in others)]):
+        harness.put(id, n * 0.2, n * -0.1)
+    harness.world_view.prepare(0.05)
+    harness.run(1, dt=0.05)
+    me, words = harness.world.me, harness.world_view._effects.words
+    for percent in (5, 12, 20):
+        harness.match.record(facts.Hurt(harness.match.now, me.id, others[0].id, me.hp, percent=percent))
+        harness.run(0.1, dt=0.05)
+    assert [number.label for number in words._numbers] == ["+20%"]
+
+    harness.world_view._effects.call_out("Dash!", DANGER, me, 0.66, 1)
+    harness.frame(0)
+    harness.world_view.prepare(0.05)
+    boxes = []
+    monkeypatch.setattr(
+        floating_words, "lift_clear", lambda box, taken: boxes.append(box) or lift_clear(box, taken)
+    )
+    harness.frame(0)
+    plates = harness.world_view._context.label_boxes[:5]
+    assert len(boxes) == 2
+    assert not any(a.colliderect(b) for a, b in combinations([*plates, *boxes], 2))

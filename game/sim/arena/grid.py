@@ -110,11 +110,16 @@ class Arena:
         floor, main_floor = self.floor.without(avoided), self.main_floor.without(avoided) or self.main_floor
         obstacles = self._obstacles + self._squares(avoided, CLEARANCE)
         arena = copy.copy(self)
-        for stale in ("launches", "pad_spots", "round_springs"):
+        for stale in ("launches", "round_springs"):
             vars(arena).pop(stale, None)
         arena._base, arena._unfenced, arena.is_open = self.base, self._unfenced or self, False
         arena.floor, arena.main_floor, arena._obstacles = floor, main_floor, obstacles
         return arena
+
+    @cached_property
+    def spring_pads(self) -> list[Point]:
+        """Whether they work or not."""
+        return [*map(self.centre, self.find("".join(tiles.SPRINGS)))]
 
     @cached_property
     def round_springs(self) -> "Arena":
@@ -132,7 +137,7 @@ class Arena:
 
     @cached_property
     def pad_spots(self) -> Spots:
-        return Spots(pad for pad, _ in self.launches)
+        return Spots(self.spring_pads)
 
     @cached_property
     def spawns(self) -> list[tuple[Point, int]]:

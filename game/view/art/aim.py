@@ -35,8 +35,13 @@ def guide(
         colour = GOLD if world.rules.has_characters else RED  # among characters, red is the enemy's
     else:
         colour = VIOLET if piercing else WHITE
-    places = ((name, outlines.polar(along, angle + aside)) for name, along, aside in marks)
-    return [sprites.item(name, colour).at(*camera.to_screen(me.x + x, me.y + y)) for name, (x, y) in places]
+    pieces = {name: sprites.item(name, colour) for name in {name for name, _, _ in marks}}
+    return [
+        camera.place(
+            pieces[name], me.x + along * math.cos(angle + aside), me.y + along * math.sin(angle + aside)
+        )
+        for name, along, aside in marks
+    ]
 
 
 def throw_guide(

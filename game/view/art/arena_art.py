@@ -9,9 +9,9 @@ from game.view.camera import Camera
 
 
 class ArenaArt:
-    def __init__(self, arena: Arena, camera: Camera, old: "ArenaArt | None" = None) -> None:
+    def __init__(self, arena: Arena, pickups: bool, camera: Camera, old: "ArenaArt | None" = None) -> None:
         """Takes over from `old` the pictures that still fit."""
-        self.arena = arena
+        self.arena, self._pickups = arena, pickups
         if old and old.sprites.scale == camera.scale:
             self.sprites: SpriteCache = old.sprites
             self.figures: FigureCache = old.figures
@@ -20,4 +20,7 @@ class ArenaArt:
             self.sprites = SpriteCache(camera.scale)
             self.figures = FigureCache(self.sprites)
             self.tags = Tags(self.sprites)
-        self.scenery = Scenery(arena, camera, self.sprites)
+        self.scenery = Scenery(arena, camera, self.sprites, pickups)
+
+    def suits(self, arena: Arena, pickups: bool, camera: Camera) -> bool:
+        return arena is self.arena and (pickups, camera.scale) == (self._pickups, self.sprites.scale)

@@ -1,4 +1,4 @@
-"""Particles and other short visual effects: shock waves, trails, sparks, numbers and knock-outs.
+"""Particles and other short visual effects: shock waves, trails, sparks and knock-outs.
 
 They are solid and shrink away instead of fading, because software blends translucent pixels slowly
 and a solid shape reads on any ground.
@@ -12,22 +12,24 @@ from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 import pygame
+import pygame.gfxdraw
 
 from game.client.drawn import DrawnFighter
 from game.sim.units import Point
-from game.view import text
 from game.view.art import outlines
+from game.view.art.floating_words import FloatingWords
 from game.view.art.pen import ScreenPen
 from game.view.art.sheets import Blit, Sprite
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
-from game.view.palette import GOLD, INK, PAPER, WHITE, Colour, lit, shaded
+from game.view.palette import GOLD, PAPER, WHITE, Colour, lit, shaded
 
 CHEST = 0.36  # units above the ground, where waves fly and blows land
 WAVE_FLIGHT = 0.08  # seconds
 _NEAR, _BUSY_NEAR = 10.0, 6.0  # units from the focus
 _CRESCENT_STEP = 10  # degrees between the directions that are rasterised
 _CRESCENT_GAP = 1.5  # units
+_SPIN_STEP = 15  # degrees between the pictures of a tumble, which makes 60 a second
 
 # The sizes that a particle passes through.
 SHRINK = (1, 1, 0.8, 0.6, 0.4, 0.2)
@@ -121,58 +123,17 @@ class _Tumble(Shape):
     figure: pygame.Surface
     start: Point
     angle: float
+    turned: tuple[int, pygame.Surface] | None = None  # by how many degrees, as it was last drawn
 
     def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
         progress = age / self.life
         x, y = camera.to_screen(*_thrown(self.start, self.angle, progress))
         height = 0.55 + 4.4 * progress * (1 - progress)
-        spin = -math.copysign(460, math.cos(self.angle)) * progress
-        picture = pygame.transform.rotate(self.figure, spin)
+        spin = round(-math.copysign(460, math.cos(self.angle)) * progress / _SPIN_STEP) * _SPIN_STEP
+        if not self.turned or self.turned[0] != spin:
+            self.turned = spin, pygame.transform.rotate(self.figure, spin)
+        picture = self.turned[1]
         surface.blit(picture, picture.get_rect(center=(x, y - height * camera.scale)))
-
-
-@dataclass(slots=True)
-class _Number(Shape):
-    life = 0.75
-    label: str
-    colour: Colour
-    start: Point
-    drift: float
-    row: int  # numbers that come together are stacked
-
-    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
-        progress = age / self.life
-        size = 0.62 if progress < 0.14 else 0.48 if progress < 0.88 else 0.3
-        em = round(size * camera.scale)
-        # The usual size stands in for the others until they are made.
-        usual = round(0.48 * camera.scale)
-        picture = _lettering(sprites, self.label, em, self.colour) or _lettering(
-            sprites, self.label, usual, self.colour
-        )
-        eased = 1 - (1 - progress) ** 3
-        x, y = camera.to_screen(self.start[0] + self.drift * (0.5 + 0.5 * eased), self.start[1])
-        if picture:
-            surface.blit(*picture.at(x, y - round((1.45 + 0.8 * eased + self.row * 0.46) * camera.scale)))
-
-
-@dataclass(slots=True)
-class _CallOut(Shape):
-    """Words that stay over a fighter."""
-
-    life = 2.0  # at most
-    words: str
-    colour: Colour
-    fighter: DrawnFighter
-    size: float
-    seconds: float
-
-    def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
-        if age < self.seconds:
-            em = max(round(self.size * camera.scale), 12)
-            x, y = camera.to_screen(self.fighter.x, self.fighter.y)
-            lift = 2.5 + 0.35 * math.sin(min(age * 14, 2.4))
-            if picture := _lettering(sprites, self.words, em, self.colour):
-                surface.blit(*picture.at(x, y - round(lift * camera.scale + em * 0.73)))
 
 
 @dataclass(slots=True)
@@ -206,9 +167,8 @@ class Effects:
         self._waves: deque[Shape] = deque(maxlen=14)
         self._top_waves: deque[Shape] = deque(maxlen=6)
         self._on_ground: deque[Shape] = deque(maxlen=4)
-        self._call_outs: deque[_CallOut] = deque(maxlen=3)
         self._tumbles: deque[Shape] = deque(maxlen=4)
-        self._numbers: deque[_Number] = deque(maxlen=10)
+        self.words = FloatingWords(camera)
 
     def wave(self, at: Point, angle: float, reach: float, colour: Colour, piercing: bool, own: bool) -> None:
         end = at[0] + math.cos(angle) * reach, at[1] + math.sin(angle) * reach
@@ -229,19 +189,16 @@ class Effects:
         self.scatter("burst", colour, at, sizes=_SMALL_POP if self.focus else POP, life=0.16)
         self.scatter("spark", colour, at, count=5, reach=1.3)
 
-    def number(self, label: str, colour: Colour, at: Point, side: float) -> None:
+    def number(self, label: str, colour: Colour, at: Point, side: float, about: object = None) -> None:
+        """It replaces any number that is `about` the same thing."""
         if self._camera.sees(*at) and not (self.focus and colour == WHITE):
-            rows = {n.row for n in self._numbers if self.now < n.born + 0.5 and math.dist(n.start, at) < 1}
-            row = min({0, 1, 2} - rows, default=0)
-            self._numbers.append(_Number(self.now, label, colour, at, math.copysign(1, side), row))
+            self.words.number(self.now, label, colour, at, side, about)
 
     def call_out(
         self, words: str, colour: Colour, fighter: DrawnFighter, size: float, seconds: float
     ) -> None:
         """It replaces any words that are still over that fighter."""
-        for old in [old for old in self._call_outs if old.fighter is fighter]:
-            self._call_outs.remove(old)
-        self._call_outs.append(_CallOut(self.now, words, colour, fighter, size, seconds))
+        self.words.call_out(self.now, words, colour, fighter, size, seconds)
 
     def ring(self, at: Point, colour: Colour, radius: float) -> None:
         if self._camera.sees(*at):
@@ -311,10 +268,6 @@ class Effects:
             self._draw_shapes(shapes, surface, sprites)
         surface.fblits(self._placed(self._sparks, sprites))
 
-    def draw_numbers(self, surface: pygame.Surface, sprites: SpriteCache) -> None:
-        self._draw_shapes(self._numbers, surface, sprites)
-        self._draw_shapes(self._call_outs, surface, sprites)
-
     def is_far(self, at: Point) -> bool:
         return self.focus is not None and math.dist(at, self.focus) > (_BUSY_NEAR if self.busy else _NEAR)
 
@@ -356,16 +309,6 @@ class Effects:
         return blits
 
 
-def _lettering(sprites: SpriteCache, words: str, size: int, colour: Colour) -> Sprite | None:
-    """Outlined words about their middle. None while they are still being made."""
-
-    def make() -> Sprite:
-        picture = text.render(words, size, colour, outline=INK)
-        return Sprite(picture, -picture.width // 2, -picture.height // 2).packed()
-
-    return sprites.kept_soon((words, size, colour), make)
-
-
 def _raised(camera: Camera, x: float, y: float) -> pygame.Vector2:
     return pygame.Vector2(camera.to_screen(x, y)) - (0, CHEST * camera.scale)
 
@@ -395,4 +338,4 @@ def _comet(
         corners = tip, shoulder + aside * share, head, shoulder - aside * share
         pygame.draw.polygon(surface, fill, corners)
         if smooth and share == 1:
-            pygame.draw.aalines(surface, shaded(colour, 0.45), True, corners)
+            pygame.gfxdraw.aapolygon(surface, corners, shaded(colour, 0.45))

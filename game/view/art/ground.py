@@ -4,14 +4,15 @@ A pixel depends only on the tiles near it, and never on the rectangle, so a patc
 """
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 
 import pygame
 
 from game.sim.arena import tiles as marks
 from game.sim.arena.tiles import DEEP_WATER, PIT, PITS, Tile
-from game.sim.combat.effects import PICKUP_TILES
-from game.view.art.sheets import Blit, Sprite, rasterise
+from game.sim.combat.effects import EFFECTS, PICKUP_TILES
+from game.view.art.sheets import Blit, Sprite, item_piece, rasterise
 from game.view.art.theme import Theme, scatter
 from game.view.camera import TILT
 
@@ -37,6 +38,11 @@ _WHITE = '<rect x="-99" y="-99" width="300" height="300" fill="#ffffff"/>'
 _SHADOW_BOX = (-50, -40, 130, 102)
 _CORNERS = (0, 0), (1, 0), (1, 1), (0, 1)
 Mark = tuple[Sprite, float, float]  # a sprite on the ground, at a column and row
+
+
+@lru_cache(maxsize=16)
+def _pad(kind: str, scale: int) -> Sprite:
+    return item_piece("pad").draw(scale, EFFECTS[kind].colour)
 
 
 class _Canvas:
@@ -68,9 +74,10 @@ class _Canvas:
 
 
 class Ground:
-    def __init__(self, rows: tuple[str, ...], theme: Theme, scale: int) -> None:
+    def __init__(self, rows: tuple[str, ...], theme: Theme, scale: int, pads: bool = False) -> None:
+        """With `pads`, each pickup has one, which says by its colour what will come back there."""
         self.rows = rows  # may be replaced by others of the same size
-        self._theme = theme
+        self._theme, self._pads = theme, pads
         self._width, self._height = len(rows[0]), len(rows)
         self._across, self._down = scale, round(scale * TILT)
         self._shadows = {tile: rasterise(_WHITE + svg, _SHADOW_BOX, scale) for tile, svg in _SHADOWS.items()}
@@ -239,6 +246,8 @@ class Ground:
                 yield self._theme.pick("vent", col, row), col + 0.5, row + 0.5
             elif tile in _SPRINGS:
                 yield self._theme.variants("spring")[_SPRINGS.index(tile)], col + 0.5, row + 0.5
+            elif self._pads and tile in PICKUP_TILES:
+                yield _pad(PICKUP_TILES[tile], self._across), col + 0.5, row + 0.5
 
     def _surroundings(self, tiles: list[Tile]) -> Iterator[Mark]:
         spacing = int(self._theme.data("outside", "spacing", "2"))

@@ -15,31 +15,22 @@ from game.view.text.language import _
 from game.view.text.names import described
 
 _NEAR = 3.0  # units within which a pickup says what it does
+_MOST_TWINKLING = 16  # pickups on the screen; more than this need nothing to catch the eye
 _MARKER_SIZES = (1.6, 1.4, 1.2, 1)
 _MARKER_STEP = 0.03  # seconds at each size
-
-
-def pickup_pads(world: ClientWorld, camera: Camera, sprites: SpriteCache) -> list[Blit]:
-    """A pad stays when its pickup is gone, and its colour says what will come back."""
-    return [
-        sprites.item("pad", EFFECTS[kind].colour).at(*camera.to_screen(x, y))
-        for x, y, kind in (world.arena.pickups if world.rules.pickups else ())
-        if camera.sees(x, y) and not world.arena.is_pit(x, y)
-    ]
 
 
 def floating_pickups(
     world: ClientWorld, camera: Camera, sprites: SpriteCache, now: float
 ) -> list[tuple[float, list[Blit]]]:
-    floating = []
-    for x, y, kind in world.pickups if world.rules.pickups else ():
-        if camera.sees(x, y):
-            beat = now * 3 + x
-            blits = [sprites.item(kind, zoom=0.9).at(*camera.to_screen(x, y - 0.66 - math.sin(beat) * 0.1))]
-            if twinkle := round(math.sin(beat * 1.3) * 4) / 5:
-                glint = camera.to_screen(x + math.copysign(0.42, twinkle), y - 0.9 - twinkle * 0.2)
-                blits.append(sprites.item("spark", EFFECTS[kind].colour, abs(twinkle)).at(*glint))
-            floating.append((y, blits))
+    floating, seen = [], [pickup for pickup in world.pickups if camera.sees(pickup.x, pickup.y)]
+    for x, y, kind in seen if world.rules.pickups else ():
+        beat = now * 3 + x
+        blits = [camera.place(sprites.item(kind, zoom=0.9), x, y - 0.66 - math.sin(beat) * 0.1)]
+        if len(seen) <= _MOST_TWINKLING and (twinkle := round(math.sin(beat * 1.3) * 4) / 5):
+            glint = sprites.item("spark", EFFECTS[kind].colour, abs(twinkle))
+            blits.append(camera.place(glint, x + math.copysign(0.42, twinkle), y - 0.9 - twinkle * 0.2))
+        floating.append((y, blits))
     return floating
 
 

@@ -4,6 +4,7 @@ A `ScreenPen` draws afresh in every frame. What keeps its shape goes through `ba
 it once, with smooth edges, into a sprite that is many times as fast to draw.
 """
 
+import copy
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -14,7 +15,7 @@ import pygame
 import pygame.gfxdraw
 
 from game.sim.units import Point
-from game.view.art.sheets import UNIT, Sprite, coloured, rasterise, sheet
+from game.view.art.sheets import UNIT, Blit, Sprite, coloured, rasterise, sheet
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT, Camera
 from game.view.palette import WHITE, Colour
@@ -24,6 +25,7 @@ _HAIRLINE = 0.022  # units
 _TINT_WIDTH = 2048  # pixels; it repeats along a longer row
 
 Details = ParamSpec("Details")
+Trace = Callable[[pygame.Surface, Sequence[Point]], None]  # draws through points on the screen
 
 
 class Pen:
@@ -141,27 +143,47 @@ def _tinted_row(colour: Colour, alpha: int) -> pygame.Surface:
     return row
 
 
+def _fill(colour: Colour, edge: Colour | None, surface: pygame.Surface, points: Sequence[Point]) -> None:
+    pygame.draw.polygon(surface, colour, points)
+    if edge:
+        pygame.gfxdraw.aapolygon(surface, points, edge)
+
+
+def _stroke(
+    colour: Colour, pixels: int, closed: bool, surface: pygame.Surface, points: Sequence[Point]
+) -> None:
+    if pixels > 1:
+        pygame.draw.lines(surface, colour, closed, points, pixels)
+    else:
+        pygame.draw.aalines(surface, colour, closed, points)
+
+
+def _tint(row: pygame.Surface, surface: pygame.Surface, points: Sequence[Point]) -> None:
+    with suppress(pygame.error):  # which is how it reports a polygon that is off the screen
+        pygame.gfxdraw.textured_polygon(surface, points, row, 0, 0)
+
+
 class ScreenPen(Pen):
-    """For one frame."""
+    """For one frame. All that it draws goes through `trace` and `blits`."""
 
     def __init__(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, now: float) -> None:
         super().__init__(camera.left, camera.top, camera.scale)
         self.surface, self.camera, self.sprites, self.now = surface, camera, sprites, now
 
+    def trace(self, trace: Trace, points: Sequence[Point]) -> None:
+        trace(self.surface, points)
+
+    def blits(self, blits: list[Blit]) -> None:
+        self.surface.fblits(blits)
+
     def fill(self, points: Sequence[Point], colour: Colour, edge: Colour | None = None) -> None:
-        pygame.draw.polygon(self.surface, colour, points)
-        if edge:
-            pygame.draw.aalines(self.surface, edge, True, points)
+        self.trace(partial(_fill, colour, edge), points)
 
     def stroke(self, points: Sequence[Point], colour: Colour, width: float, closed: bool = False) -> None:
-        if (pixels := round(width * self._scale)) > 1:
-            pygame.draw.lines(self.surface, colour, closed, points, pixels)
-        else:
-            pygame.draw.aalines(self.surface, colour, closed, points)
+        self.trace(partial(_stroke, colour, round(width * self._scale), closed), points)
 
     def tint(self, points: Sequence[Point], colour: Colour, alpha: int) -> None:
-        with suppress(pygame.error):  # which is how it reports a polygon that is off the screen
-            pygame.gfxdraw.textured_polygon(self.surface, points, _tinted_row(colour, alpha), 0, 0)
+        self.trace(partial(_tint, _tinted_row(colour, alpha)), points)
 
     def stamp(
         self,
@@ -177,15 +199,15 @@ class ScreenPen(Pen):
         if zoom := round(zoom, 1):
             degrees = degrees_of(angle) if angle else 0
             sprite = self.sprites.item(name, colour, zoom, degrees, TILT if flat else 1)
-            self.surface.blit(*self.camera.place(sprite, x, y - lift / TILT))
+            self.blit(sprite, x, y - lift / TILT)
 
     def repeat(self, sprite: Sprite, points: Sequence[Point]) -> None:
         """At each of the points that `place` gave."""
         picture, left, top = sprite
-        self.surface.fblits([(picture, (x + left + 0.5, y + top + 0.5)) for x, y in points])
+        self.blits([(picture, (int(x + 0.5) + left, int(y + 0.5) + top)) for x, y in points])
 
     def blit(self, sprite: Sprite, x: float, y: float) -> None:
-        self.surface.blit(*self.camera.place(sprite, x, y))
+        self.blits([self.camera.place(sprite, x, y)])
 
     def baked(
         self,
@@ -197,9 +219,12 @@ class ScreenPen(Pen):
         """It is drawn afresh until there has been time to bake it."""
         job = partial(_baked, self.sprites, draw, *details, **options)
         if sprite := self.sprites.kept_soon((draw, details, *options.items()), job):
-            self.surface.blit(*self.camera.place(sprite, *at))
+            self.blit(sprite, *at)
         else:
-            draw(ScreenPen(self.surface, self.camera.moved(*at), self.sprites, self.now), *details, **options)
+            moved = copy.copy(self)
+            moved.camera = self.camera.moved(*at)
+            moved._left, moved._top = moved.camera.left, moved.camera.top
+            draw(moved, *details, **options)
 
     def shadow(self, x: float, y: float, radius: float) -> None:
         self.blit(self.sprites.shadow(radius), x, y)

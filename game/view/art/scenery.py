@@ -33,9 +33,9 @@ Chunk = tuple[int, int]  # its column and row among the chunks
 
 
 class Scenery:
-    def __init__(self, arena: Arena, camera: Camera, sprites: SpriteCache) -> None:
+    def __init__(self, arena: Arena, camera: Camera, sprites: SpriteCache, pads: bool = False) -> None:
         self.theme = Theme(arena.theme, camera.scale)
-        self._ground = Ground(arena.rows, self.theme, camera.scale)
+        self._ground = Ground(arena.rows, self.theme, camera.scale, pads)
         self._followed = arena
         self._width, self._height = arena.width, arena.height
         self._camera, self._sprites = camera, sprites

@@ -7,6 +7,7 @@ stand for a colour that is chosen when the piece is drawn.
 
 import io
 import math
+import sys
 from dataclasses import dataclass, replace
 from functools import cache
 from string import Template
@@ -21,6 +22,9 @@ from game.view.palette import INK, WHITE, Colour, lit, shaded
 from game.view.plates import unpacked
 
 UNIT = 100
+# Blending is the slow part of drawing, so a pixel that is nearly clear or nearly solid is made wholly so.
+_SNAPPED = bytes(0 if alpha < 32 else 255 if alpha > 216 else alpha for alpha in range(256))
+_ALPHA_MASK = int.from_bytes(b"\0\0\0\xff", sys.byteorder)  # in the last byte of a pixel
 Blit = tuple[pygame.Surface, tuple[int, int]]
 # Sprites about one point, from the back to the front. Plain tuples are quicker to make.
 Figure = list[tuple[pygame.Surface, int, int]]
@@ -32,6 +36,10 @@ class Sprite(NamedTuple):
     surface: pygame.Surface
     left: int
     top: int
+
+    @property
+    def bounds(self) -> pygame.Rect:
+        return self.surface.get_rect(topleft=(self.left, self.top))
 
     def at(self, x: int, y: int) -> Blit:
         return self.surface, (x + self.left, y + self.top)
@@ -48,6 +56,10 @@ class Sprite(NamedTuple):
     def packed(self) -> "Sprite":
         """Run-length encodes the picture, which then draws ten times as fast, but onto one surface only."""
         sprite = self.cropped()
+        if sprite.surface.get_masks()[3] == _ALPHA_MASK:
+            pixels = bytearray(sprite.surface.get_buffer().raw)
+            pixels[3::4] = pixels[3::4].translate(_SNAPPED)
+            sprite.surface.get_buffer().write(bytes(pixels))
         sprite.surface.set_alpha(255, pygame.RLEACCEL)
         return sprite
 

@@ -8,10 +8,12 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile
+from game.sim.arena.grid import Arena
 from game.sim.units import Point
 from game.view.art import outlines
 from game.view.art.effects import CHEST, POP, Effects, Shape
 from game.view.art.pen import ScreenPen
+from game.view.art.pit_mask import box_round, sparing_pits
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
 from game.view.hazards import projectiles
@@ -24,13 +26,16 @@ _REEL_SPEED = 17  # units a second, which is about as fast as its catch is pulle
 @dataclass(slots=True)
 class _Cracks(Shape):
     life = 0.6
+    arena: Arena
     at: Point
+    reach: float
     lines: list[tuple[float, list[Point]]]  # the direction of each, and its outline
 
     def draw(self, surface: pygame.Surface, camera: Camera, sprites: SpriteCache, age: float) -> None:
         pen, zoom = ScreenPen(surface, camera, sprites, age), 1 - (age / self.life) ** 6
-        for angle, outline in self.lines:
-            pen.fill(pen.place(outline, *self.at, angle, zoom), _CRACK)
+        with sparing_pits(surface, camera, self.arena, [box_round(camera, self.at, self.reach)]):
+            for angle, outline in self.lines:
+                pen.fill(pen.place(outline, *self.at, angle, zoom), _CRACK)
 
 
 @dataclass(slots=True)
@@ -52,18 +57,18 @@ class _Reel(Shape):
             pen.stamp("hook", x + dx, y + dy, self.colour, lift=CHEST, angle=angle, flat=True)
 
 
-def struck(effects: Effects, hazard: DrawnHazard, colour: Colour) -> None:
+def struck(effects: Effects, arena: Arena, hazard: DrawnHazard, colour: Colour) -> None:
     at, angle = (hazard.x, hazard.y), hazard.angle
     if isinstance(hazard, DrawnBlow) and hazard.art == "slam":
         rays = [angle + hazard.spread * share for share in (-0.3, 0, 0.3)]
-        _crack(effects, at, rays, 0.6, hazard.range)
+        _crack(effects, arena, at, rays, 0.6, hazard.range)
         for ray in rays:
             effects.dust(_along(at, ray, hazard.range - 0.3), count=2, reach=0.4)
     if not isinstance(hazard, DrawnArea) or hazard.source.end > hazard.source.start or hazard.heals:
         return
     radius = hazard.radius
     if hazard.end != at:
-        _crack(effects, at, [angle], 0.6, hazard.source.length + radius / 2)
+        _crack(effects, arena, at, [angle], 0.6, hazard.source.length + radius / 2)
         for step in range(1, int(hazard.source.length), 2):
             effects.scatter("spark", colour, _along(at, angle, step), count=2, reach=radius, delay=step / 90)
     elif hazard.art == "gourd":
@@ -72,7 +77,7 @@ def struck(effects: Effects, hazard: DrawnHazard, colour: Colour) -> None:
         effects.scatter("shard", ORANGE, at, count=3, reach=radius * 0.7, life=0.45, hop=1)
     elif hazard.art == "quake":
         rays = [angle + index * math.tau / 9 for index in range(9)]
-        _crack(effects, at, rays, 0.3, radius)
+        _crack(effects, arena, at, rays, 0.3, radius)
         effects.scatter(
             "rock", STONE, at, count=9, reach=radius, life=0.55, hop=1.5, sizes=(1.4, 1.4, 1, 0.6)
         )
@@ -113,7 +118,7 @@ def _along(at: Point, angle: float, distance: float) -> Point:
     return at[0] + dx, at[1] + dy
 
 
-def _crack(effects: Effects, at: Point, angles: list[float], near: float, far: float) -> None:
+def _crack(effects: Effects, arena: Arena, at: Point, angles: list[float], near: float, far: float) -> None:
     if effects.low_detail or effects.is_far(at):
         return
     dice, count = random.Random(effects.now), max(4, int((far - near) / 0.5))
@@ -127,4 +132,4 @@ def _crack(effects: Effects, at: Point, angles: list[float], near: float, far: f
             [(x, y + half * side) for (x, y), half in zip(bends, halves, strict=True)] for side in (1, -1)
         )
         lines.append((angle, left + right[::-1]))
-    effects.add_below(_Cracks(effects.now, at, lines))
+    effects.add_below(_Cracks(effects.now, arena, at, far, lines))

@@ -34,7 +34,7 @@ def draw(pen: Pen, outline: Outline, where: Where, toothed: bool, colour: Colour
     if isinstance(pen, ScreenPen) and zoom == 1:
         key = outline, angle, toothed, colour
         figure = pen.sprites.group(key, partial(_arranged, pen.sprites, *key))
-        pen.surface.fblits(blits_of(figure, *pen.camera.to_screen(x, y)))
+        pen.blits(blits_of(figure, *pen.camera.to_screen(x, y)))
     else:
         _trace(pen, pen.place(_corners(outline, toothed), *where), toothed, colour)
 

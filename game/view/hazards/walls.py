@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from game.client.world import ClientWorld
 from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import Tile
 from game.view.art.effects import Effects
@@ -14,6 +15,7 @@ from game.view.palette import STONE
 
 _HEIGHTS = (0.3, 0.55, 0.8, 1.1, 1)
 _RISE, _SINK = 0.16, 0.25  # seconds
+_BESIDE, _BEHIND = 1.6, 2.2  # units from a stone, within which it can hide a part of a fighter
 
 
 def picture_jobs(sprites: SpriteCache) -> Iterator[Callable[[], object]]:
@@ -43,7 +45,10 @@ class RaisedWalls:
             tile: min(self._growth.get(tile, 0) + dt / _RISE, 1) for tile in arena.raised
         }
 
-    def paint(self, layers: Layers, arena: Arena, camera: Camera, sprites: SpriteCache) -> None:
+    def paint(self, layers: Layers, world: ClientWorld, camera: Camera, sprites: SpriteCache) -> None:
+        """A veil is slow to blend, so a stone has one only while someone is behind it."""
+        arena = world.arena
+        places = [(fighter.x, fighter.y) for fighter in world.fighters.values()] if self._growth else []
         for tile, growth in self._growth.items():
             x, y = arena.centre(tile)
             if not camera.sees(x, y):
@@ -52,4 +57,5 @@ class RaisedWalls:
             sprite, veil = _stone(sprites, sum(tile) % 2, _HEIGHTS[int(growth * steps)])
             foot = camera.to_screen(x, y + 0.5)
             layers.walls.append((y, [sprite.at(*foot)]))
-            layers.standing.append((y, [veil.at(*foot)]))
+            if any(abs(across - x) < _BESIDE and 0 < y - down < _BEHIND for across, down in places):
+                layers.standing.append((y, [veil.at(*foot)]))

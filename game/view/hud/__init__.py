@@ -1,6 +1,7 @@
 """Everything that is drawn over the WorldView."""
 
 import math
+from functools import partial
 
 import pygame
 
@@ -28,13 +29,16 @@ from game.view.hud.objective import ObjectiveHud
 from game.view.hud.record_keeper import RecordKeeper
 from game.view.hud.vitals import Vitals
 from game.view.input.bindings import Action
+from game.view.input.gamepad import STICKS_MOVED
 from game.view.settings import Settings
 from game.view.sound import Sound
 from game.view.text.language import _, language
 from game.view.text.names import fighter_name
+from game.view.turns import Turns, is_eventful
 from net import State
 
 _SCROLL_ROWS = 3
+_MOTIONS = (pygame.MOUSEMOTION, STICKS_MOVED)
 _BUDGET = 0.0005  # seconds of a frame for painting cards, if `prepare` is there to paint the rest
 _LEAST_PREPARING = 3  # such budgets
 _SAVE_WAIT = 1.0  # seconds for which the record is left to `prepare`, which a minimised window never calls
@@ -81,6 +85,9 @@ class Hud:
         self._scores_held = self._had_ring = False
         self._prepared, self._awaited = False, True  # the second: whether cards are waiting to be painted
         self._late = 0  # frames
+        self._turns = Turns()
+        self._had_input = False  # since the last frame
+        self._marks = minimap.Marks(world, camera)
         self._unsaved_for = 0.0  # seconds
         self.resize(size)
 
@@ -101,6 +108,7 @@ class Hud:
 
     def handle(self, event: pygame.Event) -> bool:
         """Whether `event` was the HUD's."""
+        self._had_input |= event.type not in _MOTIONS
         if any(part and part.handle(event) for part in (self.chat, self.knock_out_card, self.picker)):
             return True
         action = self._settings.bindings.pressed(event)
@@ -118,6 +126,8 @@ class Hud:
         """Call after the view's update and before the sound's, since it drops events that go unannounced."""
         world, subject = self._world, self._subject
         world.events = self._arrivals.limit(world, dt)
+        self._turns.advance(0 if self._had_input or world.restarted else dt, True, is_eventful(world))
+        self._had_input = False
         self._scores_held = self._scores_held and self._settings.bindings.held(Action.SCORES)
         had_ring, self._had_ring = self._had_ring, world.ring_radius is not None
         has_ring = had_ring or self._had_ring  # it is gone by the time its last knock-out of a round is shown
@@ -152,8 +162,9 @@ class Hud:
             self._late, self._awaited = self._late + 1, True
             self._gui.draw_again(surface)
         if area := self._minimap:
-            world, pointers = self._world, self._objective.pointers
-            minimap.draw_marks(surface, area, self._gui.scale, world, self._camera, self._subject, pointers)
+            if self._turns.is_up(2) or area != self._marks.area:
+                self._marks.record(area, self._gui.scale, self._subject, self._objective.pointers)
+            self._marks.draw(surface)
 
     def prepare(self, seconds: float) -> None:
         """Between frames, it paints the cards that are awaited, saves the record, or paints ahead."""
@@ -187,13 +198,19 @@ class Hud:
             self._lay_fight(gui, subject)
         picker_on_top = world.phase is Phase.LOBBY and self._offered_picker and not self.board_is_up
         if not (results or picker_on_top):
-            score_bar.lay_out(gui, world, subject)
+            gui.lay_part("score", self._turns.is_up(1), partial(score_bar.lay_out, gui, world, subject))
         if self.chat and self._player:
             beside_board = (gui.width - board.width(world.rules)) / 2 - 2 * MARGIN
             self.chat.lay_out(gui, min(chat.WIDTH, beside_board) if self.board_is_up else chat.WIDTH)
             self._graphs.lay_out(gui, self._player.link)
         self._lay_banner(gui)
-        self._minimap = None if results else minimap.lay_out(gui, world.arena)
+        if results:
+            self._minimap = None
+        else:
+            gui.lay_part("minimap", self._turns.is_up(2), self._lay_minimap)
+
+    def _lay_minimap(self) -> None:
+        self._minimap = minimap.lay_out(self._gui, self._world.arena)
 
     @property
     def _subject(self) -> DrawnFighter | None:
@@ -239,7 +256,8 @@ class Hud:
             picker.lay_out(gui, 1 if in_lobby else opacity)
         if subject and subject.alive and (in_lobby or not picker):
             bindings = self._settings.bindings if self._player and subject is world.me else None
-            self._vitals.lay_out(gui, subject, world.rules, bindings, opacity)
+            vitals = partial(self._vitals.lay_out, gui, subject, world.rules, bindings, opacity)
+            gui.lay_part("vitals", self._turns.is_up(0), vitals)
             self._lag.lay_out(gui)
         if subject and subject.alive:
             self._cues.lay_around(gui, self._camera, subject)

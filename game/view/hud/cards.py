@@ -12,7 +12,7 @@ import math
 import time
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Concatenate, ParamSpec
+from typing import Concatenate, NamedTuple, ParamSpec
 
 import pygame
 
@@ -127,6 +127,11 @@ class OutOfTime(Exception):
     """A new card is needed, and the budget for painting is spent."""
 
 
+class _Part(NamedTuple):
+    cards: dict[Hashable, Card]
+    laid: list[tuple[pygame.Surface, pygame.Rect]]
+
+
 class Gui:
     """Lays cards on the window. It keeps those of the last frame, and no others."""
 
@@ -138,6 +143,8 @@ class Gui:
         self._used: dict[Hashable, Card] = {}
         self._laid: list[tuple[pygame.Surface, pygame.Rect]] = []
         self._drawn = self._laid.copy()
+        self._parts: dict[str, _Part] = {}  # of the last frame
+        self._next_parts: dict[str, _Part] = {}
         self.budget = math.inf  # seconds that may go on painting, after which `card` raises OutOfTime
         self.strict = False  # then it does not start a card that may not fit either
         self._costs: dict[object, float] = {}  # the seconds that each painter last took
@@ -184,6 +191,19 @@ class Gui:
         self._laid.append((card.shown(opacity), rect))
         return rect
 
+    def lay_part(self, name: str, is_due: bool, lay_out: Callable[[], None]) -> None:
+        """Unless it is due, what `lay_out` laid in the last frame is laid again, without calling it."""
+        if is_due or not (part := self._parts.get(name)):
+            others, self._used, first = self._used, {}, len(self._laid)
+            try:
+                lay_out()
+            finally:
+                part, self._used = _Part(self._used, self._laid[first:]), others | self._used
+        else:
+            self._used |= part.cards
+            self._laid += part.laid
+        self._next_parts[name] = part
+
     def lay_panel(self, width: float, height: float, middle_top: Point, rim: Colour) -> None:
         """A large one, laid as strips of a small one, since painting it whole would stall a frame."""
         whole = pygame.Rect(0, 0, round(width * self.scale), round(height * self.scale))
@@ -199,6 +219,7 @@ class Gui:
     def draw(self, surface: pygame.Surface) -> None:
         """Ends the frame."""
         self._kept, self._used, self._drawn, self._laid = self._used, {}, self._laid, []
+        self._parts, self._next_parts = self._next_parts, {}
         self.draw_again(surface)
 
     def draw_again(self, surface: pygame.Surface) -> None:
@@ -208,6 +229,7 @@ class Gui:
     def abandon(self) -> None:
         """Forgets what has been laid in this frame, but keeps the cards that were painted for it."""
         self._kept, self._used, self._laid = self._kept | self._used, {}, []
+        self._parts, self._next_parts = {}, {}
 
 
 def _panel_strip(gui: Gui, width: float, rim: Colour, third: int) -> Card:

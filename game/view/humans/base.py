@@ -26,11 +26,11 @@ from game.view.humans.nameplate import Nameplate
 from game.view.terrain import falls
 
 _REEL, _FLASH, _LOW_DETAIL_BAR_TIME = 0.28, 0.08, 1.0  # seconds after a hit
+_FLURRY = 0.4  # seconds; hits closer than this add up in one number
 _DROP = 0.18  # seconds in which a fighter falls into the arena
 _BLOCK, _PARRY = 0.16, 0.3  # seconds
 _SHUDDER, _SHUDDER_REACH = 0.1, 0.07  # seconds and units, after a hit
-# Seconds between the steps of another's animation: as a rule, on a busy screen, and in a crowd.
-_STEP, _BUSY_STEP, _CROWD_STEP = 1 / 72, 1 / 48, 1 / 20
+_CROWD_STEP = 1 / 20  # seconds between the steps of another's animation, in a crowd
 _CROWD_FRAMES, _LONGEST_STEP = 7, 1 / 7  # frames between steps far off in a crowd, and seconds at most
 _NEAR = 5.0  # units from the fighter in view
 _AFTERIMAGE = 0.95  # units behind a dash
@@ -58,6 +58,7 @@ class BaseHuman(pygame.sprite.Sprite):
         self._skin, self._mood = self._choose_skin(), Mood.CALM
         self._spawned_at = self._hit_at = -math.inf
         self._blow = math.pi / 2  # the direction of the last hit taken
+        self._flurry: dict[palette.Colour, int] = {}  # its damage so far, by the colour of its number
         self._streak: Streak | None = None
         self.effects: list[str] = []  # the names of those that are not over
         self._stepped_at, self._due = context.effects.now, -math.inf  # of its animation
@@ -122,24 +123,24 @@ class BaseHuman(pygame.sprite.Sprite):
                 effects.scatter("spark", tint, here, count=7, reach=1.4, life=0.5)
 
     def update(self, dt: float) -> None:
-        if self._context.effects.now >= self._due or not dt:
+        context, effects = self._context, self._context.effects
+        has_turn = not effects.low_detail and context.turns.is_up(self.fighter.id)
+        if has_turn or effects.now >= self._due or not dt:
             self._step()
-            self._due = self._context.effects.now + self._wait(dt)
+            self._due = effects.now + self._wait(dt)
 
     def _wait(self, dt: float) -> float:
-        """Seconds until its next step. They differ between fighters, which spreads the steps over frames."""
+        """Seconds until its next step at the latest. In a crowd they differ, which spreads the steps."""
         fighter, subject, effects = self.fighter, self._context.subject, self._context.effects
         is_airborne = (self.animator.height or self._drop) and not effects.low_detail
         if fighter is subject or self._streak or is_airborne:
             return 0
-        phase = fighter.id * 0.37 % 1
         if not effects.low_detail:
-            step = _BUSY_STEP if effects.busy else _STEP
-            return step - (effects.now + phase * step) % step
+            return _CROWD_STEP
         is_near = subject and math.hypot(fighter.x - subject.x, fighter.y - subject.y) < _NEAR
         # By the clock alone, a slow frame would give the next one more steps, and so make it slower still.
         step = _CROWD_STEP if is_near else min(max(_CROWD_STEP, _CROWD_FRAMES * dt), _LONGEST_STEP)
-        return step * (0.7 + 0.4 * phase)
+        return step * (0.7 + 0.4 * (fighter.id * 0.37 % 1))
 
     def _step(self) -> None:
         fighter, context, animator = self.fighter, self._context, self.animator
@@ -183,7 +184,7 @@ class BaseHuman(pygame.sprite.Sprite):
         self._place(sprites, layers)
 
     def _place(self, sprites: _Sprites, layers: Layers) -> tuple[int, int]:
-        """Returns where the figure stands on the screen. For so few sprites, plain loops are the quickest."""
+        """Returns the point that the labels are about. For so few sprites, plain loops are the quickest."""
         fighter, (ground, standing, labels, lift) = self.fighter, sprites
         x, y = self._context.camera.to_screen(fighter.x, fighter.y)
         for picture, left, top in ground:
@@ -193,6 +194,7 @@ class BaseHuman(pygame.sprite.Sprite):
         for picture, left, top in standing:
             blits.append((picture, (x + left, y + top)))
         layers.standing.append((fighter.y + self.animator.height, blits))
+        y -= self._context.rises.get(fighter.id, 0)
         for picture, left, top in labels:
             layers.labels.append((picture, (x + left, y + top)))
         return x, y
@@ -288,7 +290,7 @@ class BaseHuman(pygame.sprite.Sprite):
             effects.impact(here, palette.CYAN)
             effects.hoop(here, palette.CYAN)
             return
-        self._hit_at = effects.now
+        is_flurry, self._hit_at = effects.now < self._hit_at + _FLURRY, effects.now
         if hit.by:
             self.animator.play(Move.HURT, effects.now, _REEL, self._blow + math.pi)
             effects.impact((x - math.cos(self._blow) * 0.45, y - math.sin(self._blow) * 0.45), palette.ORANGE)
@@ -297,10 +299,12 @@ class BaseHuman(pygame.sprite.Sprite):
         if warming_up:
             return
         self._nameplate.show_damage(hit.damage)
+        self._flurry = self._flurry if is_flurry else {}
         tint = palette.RED if fighter is me else palette.GOLD if me and hit.by is me else palette.WHITE
         if tint is not palette.WHITE or not effects.low_detail:
-            label = f"-{hit.damage}" if self._context.world.mode.has_health else f"+{hit.damage}%"
-            effects.number(label, tint, here, -math.cos(self._blow))
+            total = self._flurry[tint] = self._flurry.get(tint, 0) + hit.damage
+            label = f"-{total}" if self._context.world.mode.has_health else f"+{total}%"
+            effects.number(label, tint, here, -math.cos(self._blow), about=(fighter, tint))
 
     def _rings(self) -> Figure:
         return [self._context.art.sprites.item(f"ring-{self._skin.team}", self.allegiance)]

@@ -7,6 +7,7 @@ import pygame
 from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
 from game.view import palette
+from game.view.art.floating_words import lift_clear
 from game.view.art.sheets import Blit, Figure, Sprite
 from game.view.art.tags import BAR_LIFT, BAR_STEPS, BAR_WIDTH
 from game.view.humans.context import DrawContext
@@ -15,6 +16,7 @@ from game.view.text.names import fighter_name
 
 _DRAIN_PAUSE, _DRAIN_RATE = 0.3, 24  # seconds, and bar steps a second
 _NOTCH, _MOST_NOTCHES = 25, 8  # a bar has a notch for so many points of health, so a tough fighter's has more
+_GLIDE = 9  # units a second
 _STAY_HIDDEN = 0.5  # seconds, so that a name does not flicker as fighters jostle
 
 
@@ -26,6 +28,7 @@ class Nameplate:
         self._percent: tuple[object, Sprite] | None = None  # what it shows, and the picture
         self.name: Sprite | None = None
         self._name_key: object = None
+        self._labels: tuple[object, Figure] = None, []  # what they show, and the sprites
         self._boxes: tuple[pygame.Surface, pygame.Rect, pygame.Rect] | None = None  # as in a NameTag
         self._bar_key: object = None  # all that the bar shows, unless it is draining
 
@@ -55,21 +58,25 @@ class Nameplate:
     def labels(self, colour: palette.Colour, effects: list[str]) -> Figure:
         """About the fighter's position. They are all but the name, which waits for `legible_names`."""
         fighter, tags, sprites = self._fighter, self._context.art.tags, self._context.art.sprites
-        scale, bar = sprites.scale, self.bar(colour)
+        scale, bar, is_charged = sprites.scale, self.bar(colour), fighter.charge == 1
+        name_key = tags, colour, language(), fighter.name
+        shown = bar, is_charged, name_key, fighter.team, effects
+        if self.name and shown == self._labels[0]:
+            return self._labels[1]
         y = -round(BAR_LIFT * scale)
         labels: Figure = [bar]
-        if fighter.charge == 1:
+        if is_charged:
             labels.insert(0, sprites.item("charged", palette.GOLD).moved(0, y))
-        key = tags, colour, language(), fighter.name
-        if not self.name or key != self._name_key:
+        if not self.name or name_key != self._name_key:
             tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.6)
-            self.name, self._name_key = tags.name(fighter_name(fighter), tint), key
-        self._boxes = self.name and (self.name.surface, _bounds(self.name), _bounds(bar))
+            self.name, self._name_key = tags.name(fighter_name(fighter), tint), name_key
+        self._boxes = self.name and (self.name.surface, self.name.bounds, bar.bounds)
         if team := fighter.team:
             labels.append(sprites.item(f"badge-{team}").moved(-round(BAR_WIDTH * 0.6 * scale), y))
         for place, name in enumerate([name for name in effects if EFFECTS[name].tile]) if effects else ():
             right = round((BAR_WIDTH * 0.68 + place * 0.3) * scale)
             labels.append(sprites.item(name, zoom=0.42).moved(right, y))
+        self._labels = shown, labels
         return labels
 
     def offer_name(self, x: int, y: int) -> None:
@@ -93,11 +100,11 @@ def legible_names(context: DrawContext, first: int) -> list[Blit]:
     tags, context.name_tags = sorted(context.name_tags, key=lambda tag: (tag[0] != first, tag[0])), []
     now, names = context.effects.now, []
     hidden = context.names_hidden = {id: until for id, until in context.names_hidden.items() if until > now}
-    taken = [bar for _, _, _, bar in tags]
+    taken = context.label_boxes = [bar for _, _, _, bar in tags]
     for index, (id, picture, place, _) in enumerate(tags):
         corner = place.topleft
         if id == first:
-            place.union_ip(place.move(0, -place.height).inflate(-place.width // 2, 0))  # the arrow over it
+            place = _with_arrow(place)
         elif place.collidelistall(taken) not in ([], [index]):
             hidden[id] = now + _STAY_HIDDEN
         if id == first or id not in hidden:
@@ -106,5 +113,21 @@ def legible_names(context: DrawContext, first: int) -> list[Blit]:
     return names
 
 
-def _bounds(sprite: Sprite) -> pygame.Rect:
-    return sprite.surface.get_rect().move(sprite.left, sprite.top)
+def _with_arrow(name: pygame.Rect) -> pygame.Rect:
+    """The player's own name has one over it."""
+    return name.union(name.move(0, -name.height).inflate(-name.width // 2, 0))
+
+
+def stack_percentages(context: DrawContext, first: int, dt: float) -> None:
+    """Percentages are too large to overlap, so in a scrum each glides up over those in front of it.
+
+    That of the fighter `first` stays. Call it before `legible_names`; it shows from the next frame.
+    """
+    old, context.rises = context.rises, {}
+    taken: list[pygame.Rect] = []
+    most = math.ceil(_GLIDE * context.camera.scale * dt)
+    plates = [(id, name, bar.move(0, old.get(id, 0))) for id, _, name, bar in context.name_tags]
+    for id, name, plate in sorted(plates, key=lambda each: (each[0] != first, -each[2].y, each[0])):
+        rise = old.get(id, 0)
+        context.rises[id] = min(max(lift_clear(plate, taken), rise - most), rise + most)
+        taken += [plate, _with_arrow(name)] if id == first else [plate]

@@ -10,6 +10,7 @@ from game.sim.terrain.settings import BLAST_RADIUS, FUSE_TIME
 from game.sim.units import Point
 from game.view.art import outlines
 from game.view.art.pen import ScreenPen, bake
+from game.view.art.pit_mask import box_round, sparing_pits
 from game.view.art.sheets import Blit
 from game.view.hazards import marks
 from game.view.humans.context import DrawContext, Layers
@@ -67,13 +68,18 @@ class Kegs:
 
     def draw_ground(self, pen: ScreenPen) -> None:
         """As with an enemy's attack, a line grows toward the toothed edge, and gets there with the blast."""
-        for at, left in self._lit[:MOST_RINGS]:
-            progress = min(max(1 - left / FUSE_TIME, 0.1), 1)
-            filled = pen.place(outlines.circle(BLAST_RADIUS), *at, zoom=progress)
-            if len(self._lit) == 1:  # a tint is slow, and several would be a blur
-                pen.tint(filled, DANGER, 70)
-            pen.stroke(filled, WHITE, 0.035, closed=True)
-            pen.baked(at, marks.ring, BLAST_RADIUS, Relation.ENEMY, DANGER)
+        if not self._lit:
+            return
+        ringed, camera = self._lit[:MOST_RINGS], pen.camera
+        boxes = (box_round(camera, at, BLAST_RADIUS) for at, _ in ringed)
+        with sparing_pits(pen.surface, camera, self._context.world.arena, boxes):
+            for at, left in ringed:
+                progress = min(max(1 - left / FUSE_TIME, 0.1), 1)
+                filled = pen.place(outlines.circle(BLAST_RADIUS), *at, zoom=progress)
+                if len(self._lit) == 1:  # a tint is slow, and several would be a blur
+                    pen.tint(filled, DANGER, 70)
+                pen.stroke(filled, WHITE, 0.035, closed=True)
+                pen.baked(at, marks.ring, BLAST_RADIUS, Relation.ENEMY, DANGER)
 
     def paint(self, layers: Layers) -> None:
         context = self._context

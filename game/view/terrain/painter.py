@@ -16,7 +16,7 @@ from game.view.art.pen import ScreenPen
 from game.view.art.theme import scatter
 from game.view.camera import TILT
 from game.view.humans.animation import SPRING_HEIGHT
-from game.view.humans.context import DrawContext, Layers
+from game.view.humans.context import DrawContext, Fixtures, Layers
 from game.view.palette import WHITE
 from game.view.terrain import falls, vents
 from game.view.terrain.flipbook import Flipbook
@@ -41,6 +41,8 @@ class TerrainPainter:
         self._kegs = Kegs(context)
         flipbook = partial(Flipbook, context.effects, context.camera)
         self._scorches, self._bubbles, self._slabs, self._props = map(flipbook, (4, 8, 64, 12))
+        self._vents = Fixtures(context, 1, partial(vents.paint, context=context))
+        self._lit_kegs = Fixtures(context, 2, self._kegs.paint)
         self._random = random.Random(0)
         self._bubble_at = 0.0
 
@@ -82,15 +84,16 @@ class TerrainPainter:
         return self._change(changes) if changes else 0
 
     def draw_ground(self, pen: ScreenPen) -> None:
-        for book in (self._scorches, self._bubbles, self._slabs):
-            pen.surface.fblits(book.blits(pen.sprites))
-        self._kegs.draw_ground(pen)
+        if self._context.world.arena.has_terrain:
+            for book in (self._scorches, self._bubbles, self._slabs):
+                pen.surface.fblits(book.blits(pen.sprites))
+            self._kegs.draw_ground(pen)
 
     def paint(self, layers: Layers) -> None:
         context = self._context
         if context.world.arena.has_terrain:
-            vents.paint(layers, context)
-            self._kegs.paint(layers)
+            self._vents.paint(layers)
+            self._lit_kegs.paint(layers)
             layers.ground += self._props.blits(context.art.sprites)
             self._guide(layers)
 
@@ -148,9 +151,11 @@ class TerrainPainter:
         """A dotted arc from the spring pad beside the player to where it would land."""
         context = self._context
         here, camera, item = context.effects.focus, context.camera, context.art.sprites.item
-        if not (here and (launches := context.world.arena.launches)):
+        arena = context.world.arena
+        is_near = here and any(math.dist(pad, here) < _GUIDE_RANGE for pad in arena.base.spring_pads)
+        if not (here and is_near and arena.launches):
             return
-        pad, landing = min(launches, key=lambda launch: math.dist(launch[0], here))
+        pad, landing = min(arena.launches, key=lambda launch: math.dist(launch[0], here))
         if math.dist(pad, here) < _GUIDE_RANGE:
             layers.ground.append(camera.place(item("landing"), *landing))
             for bead in range(_BEADS):

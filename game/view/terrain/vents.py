@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 from game.sim.arena.grid import Arena
-from game.sim.arena.tiles import VENTS
+from game.sim.arena.tiles import PITS, VENTS
 from game.sim.terrain.settings import FIRE_TIME, WARNING_TIME
 from game.sim.terrain.vents import fires_in
 from game.sim.units import Point
@@ -24,6 +24,8 @@ _PILOT = 0.4  # the size of the flame that shows in the last third of the warnin
 @lru_cache(maxsize=4)
 def vents_of(arena: Arena) -> dict[str, list[Point]]:
     """The places of the vents, by each mark that the arena has."""
+    if arena is not arena.base and set(PITS).isdisjoint(arena.changed.values()):  # only crumbling takes any
+        return vents_of(arena.base)
     return {mark: [*map(arena.centre, tiles)] for mark in VENTS if (tiles := arena.find(mark))}
 
 
