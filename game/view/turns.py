@@ -6,9 +6,9 @@ Choosing costs far more than placing, and the eye follows a place more closely t
 from game.client.world import ClientWorld
 
 _MUCH_NEWS = 2  # facts and events in a frame
-_RATE, _BUSY_RATE = 58, 44  # the fewest rounds a second; at 144 frames a second, these make 72 and 48
-_FAST = 1 / 110  # seconds; only frames shorter than this can spare their turns
-_EASING = 0.1  # of the usual length of a frame, toward that of the latest
+_RATE, _BUSY_RATE = 72, 48  # turns a second
+_SLOW, _FAST = 1 / 66, 1 / 110  # seconds: a longer frame takes every turn, and a shorter one may take none
+_STAGGER = 0.382  # of a round; the golden ratio spreads any run of consecutive numbers evenly
 
 
 def is_eventful(world: ClientWorld) -> bool:
@@ -16,24 +16,22 @@ def is_eventful(world: ClientWorld) -> bool:
 
 
 class Turns:
-    """It counts frames, so that things with consecutive numbers are spread evenly over them."""
-
     def __init__(self) -> None:
-        self._frame = 0
-        self._round = 1  # frames in which everything has had its turn
-        self._usual = 1 / _RATE  # seconds
-        self._passed = False
+        self._rounds = 0.0  # so far
+        self._step = 1.0  # the share of a round that this frame takes
 
     def advance(self, dt: float, busy: bool, eventful: bool) -> None:
-        """After a long frame, or one that took no time, it is everyone's turn.
+        """In a slow frame, or one that took no time, it is everyone's turn.
 
         An eventful frame has enough to do, so it passes, unless the last one did.
         """
-        rate = _BUSY_RATE if busy else _RATE
-        self._usual += (min(dt or 1, 1 / _RATE) - self._usual) * _EASING
-        self._round = max(int(1 / (rate * self._usual)), 1) if 0 < dt < 1 / _BUSY_RATE else 1
-        self._passed = eventful and self._round > 1 and self._usual < _FAST and not self._passed
-        self._frame += not self._passed
+        if not 0 < dt < _SLOW:
+            self._step = 1
+        elif eventful and dt < _FAST and self._step:
+            self._step = 0
+        else:
+            self._step = dt * (_BUSY_RATE if busy else _RATE)
+        self._rounds += self._step
 
     def is_up(self, number: int) -> bool:
-        return not (self._passed or (self._frame + number) % self._round)
+        return (self._rounds + number * _STAGGER) % 1 < self._step
