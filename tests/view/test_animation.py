@@ -204,6 +204,8 @@ def test_a_fighter_on_a_busy_screen_moves_in_every_frame_though_its_pose_waits()
     stage = Stage("monk")
     others = [stage.enter(f"Other {n}", n - 5, 3) for n in range(10)]
     stage.settle()
+    stage.world_view._context.art.sprites.set_budget(10)  # however busy the machine is, it has a figure
+    stage.world_view._by_id[others[0].id].paint(Layers(), labelled=False)
     stage.match.order(others[0], orders.Walk(stage.match.now, (*to_steps(5, -3),)))
     human, camera = stage.world_view._by_id[others[0].id], stage.world_view.camera
     offsets, places = set(), set()
