@@ -10,7 +10,7 @@ from game.sim.combat.characters import Ability, Slot
 from game.sim.fighter import Fighter
 from game.sim.motion import Gait, Leg
 from game.sim.rules import Rules
-from game.sim.units import Point, radians
+from game.sim.units import radians
 
 _ROUNDING = 1e-9
 _AIM_TIME = 200  # ms for which a fighter faces its attack, even if it walks on
@@ -31,15 +31,6 @@ def action_of(state: Fighter, time: float) -> Action | None:
         elapsed = (time - state.used_at) / 1000 if time > state.used_at else 0.0
         return Action(ability, state.slot, radians(state.aim), elapsed)
     return None
-
-
-def velocity(state: Fighter, time: float) -> Point:
-    """In units a second."""
-    leg = motion.leg_at(state.track, time)
-    if not leg.start <= time < leg.end:
-        return 0.0, 0.0
-    pace = 1000 / (leg.end - leg.start)
-    return (leg.x1 - leg.x0) * pace, (leg.y1 - leg.y0) * pace
 
 
 def _attacked_at(state: Fighter, rules: Rules) -> float:
@@ -163,11 +154,11 @@ class DrawnFighter:
     @property
     def vx(self) -> float:
         """In units a second, as is `vy`."""
-        return velocity(self.state, self.time)[0]
+        return motion.position_and_velocity(self.state.track, self.time)[1]
 
     @property
     def vy(self) -> float:
-        return velocity(self.state, self.time)[1]
+        return motion.position_and_velocity(self.state.track, self.time)[2]
 
     @property
     def dashing(self) -> bool:

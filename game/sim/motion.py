@@ -78,26 +78,39 @@ def position(track: Track, time: float) -> Point:
     return leg.x0 + (leg.x1 - leg.x0) * share, leg.y0 + (leg.y1 - leg.y0) * share
 
 
+def position_and_velocity(track: Track, time: float) -> tuple[Point, float, float]:
+    """The velocity is in units a second."""
+    leg = leg_at(track, time)
+    if not leg.start <= time < leg.end:
+        return ((leg.x0, leg.y0) if time < leg.start else (leg.x1, leg.y1)), 0.0, 0.0
+    dx, dy, duration = leg.x1 - leg.x0, leg.y1 - leg.y0, leg.end - leg.start
+    share, pace = (time - leg.start) / duration, 1000 / duration
+    return (leg.x0 + dx * share, leg.y0 + dy * share), dx * pace, dy * pace
+
+
 def rounded_position(leg: Leg, at: int) -> Point:
     """To wire precision, and always toward the leg's origin: new orders must never gain ground."""
-    if at >= leg.end:
+    start, end = leg.start, leg.end
+    if at >= end:
         return leg.x1, leg.y1
-    start, x, y = leg.start, leg.x0, leg.y0
+    x, y = leg.x0, leg.y0
     if at <= start:
         return x, y
-    share = (at - start) / (leg.end - start) * STEPS
+    share = (at - start) / (end - start) * STEPS
     return x + math.trunc((leg.x1 - x) * share) / STEPS, y + math.trunc((leg.y1 - y) * share) / STEPS
 
 
 def free_from(track: Track, at: int) -> tuple[int, float, float]:
     """When and where a walk ordered at `at` begins: a dash or knock-back runs to its end first."""
     leg = track[index := len(track) - 1]
-    while not (leg.gait and leg.end > at):
+    while leg.end > at:
+        if leg.gait:
+            return leg.end, leg.x1, leg.y1
         if leg.start <= at or not index:
             x, y = rounded_position(leg, at)
             return at, x, y
         leg = track[index := index - 1]
-    return leg.end, leg.x1, leg.y1
+    return at, leg.x1, leg.y1
 
 
 def waypoints_left(track: Track, at: int) -> list[Point]:
@@ -107,8 +120,9 @@ def waypoints_left(track: Track, at: int) -> list[Point]:
 
 def burst_length(track: Track, since: float) -> float:
     """The whole length of the dashes, knock-backs and the like that are not over by then."""
-    length = 0.0
-    for leg in reversed(track):
+    length, index = 0.0, len(track)
+    while index:
+        leg = track[index := index - 1]
         if leg.gait and leg.end > since:
             length += math.hypot(leg.x1 - leg.x0, leg.y1 - leg.y0)
         if leg.start <= since:
@@ -189,9 +203,9 @@ def halt(track: Track, at: int) -> None:
 
 def _forget(track: Track, at: int) -> None:
     """Drop the plan from `at` on, and the past that no rewind can reach."""
-    while track and track[-1].start >= at:
-        track.pop()
-    oldest, count = at - HISTORY, len(track)
-    while count > 1 and (track[1].start < oldest or count > _MOST_PAST_LEGS):
+    count = len(track)
+    while count and track[count - 1].start >= at:
+        del track[count := count - 1]
+    while count > 1 and (track[1].start < at - HISTORY or count > _MOST_PAST_LEGS):
         del track[0]
         count -= 1

@@ -189,7 +189,7 @@ def answer(world: World, fighter: Fighter, order: Order, at: int) -> Answer:
 def _use(world: World, fighter: Fighter, order: Attack, ability: Ability, at: int) -> Used:
     """Where an ability starts is settled at the click, so that its target can be told at once."""
     movement, user, start = ability.movement, fighter, at
-    if not movement:
+    if not movement and at < fighter.track[-1].end:  # it moves on during the wind-up, at the ability's pace
         user, start = fighter.copy(), at + milliseconds(ability.wind_up)
         user.act(Used(at, fighter.id, order.slot, 0, 0, fighter.aim, 0), world.rules)
     x, y = motion.rounded_position(motion.leg_at(user.track, start), start)

@@ -18,7 +18,7 @@ from game.sim.combat.collisions import Collisions
 from game.sim.combat.hazards import ids_of
 from game.sim.combat.impacts import Impacts
 from game.sim.combat.lag_compensation import rewind_for
-from game.sim.facts import ACTIVE_PHASES, Acknowledged, Attacked, Cause, Fact, Released
+from game.sim.facts import ACTIVE_PHASES, Acknowledged, Attacked, Cause, Fact, Phase, Released
 from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Choose, Order, Respawn, Walk
 from game.sim.terrain.props import Props
@@ -27,6 +27,7 @@ from game.sim.world import World
 
 FURTHEST_AHEAD = 1000  # ms; an order meant for later than this is brought forward
 STALE = 1500  # ms; an attack or dash that arrives later than this is refused
+_FIGHT = Phase.FIGHT
 
 
 class Referee:
@@ -42,12 +43,19 @@ class Referee:
         self._facts: list[Fact] = []
         self._agenda: list[tuple[int, int, Callable[[Any], None], Any]] = []
         self._tickets = itertools.count()  # keeps things that are due at one instant in their order
+        self._horizon = 0  # how far `advance` is running
         self._orders: dict[Fighter, list[tuple[Order, int]]] = {}
 
     @property
     def due(self) -> float:
         """The instant of the next thing on the agenda."""
         return self._agenda[0][0] if self._agenda else math.inf
+
+    @property
+    def quiet_until(self) -> int:
+        """During `advance`, the first instant at which anything else can happen: a timer or a new order."""
+        agenda = self._agenda
+        return agenda[0][0] if agenda and agenda[0][0] <= self._horizon else self._horizon + 1
 
     def schedule(self, at: int, action: Callable[[Any], None], subject: Any = None) -> None:
         heapq.heappush(self._agenda, (at, next(self._tickets), action, subject))
@@ -69,7 +77,7 @@ class Referee:
 
     def advance(self, now: int) -> list[Fact]:
         """Run up to `now`, and return the facts since the last call."""
-        agenda = self._agenda
+        agenda, self._horizon = self._agenda, now
         while agenda and agenda[0][0] <= now:
             at, _, action, subject = heapq.heappop(agenda)
             if at > self.now:
@@ -111,7 +119,8 @@ class Referee:
             return
         world, at = self.world, self.now
         order, rewind = waiting[0]
-        due = moves.earliest(world, fighter, order, at)
+        is_plain_walk = type(order) is Walk and fighter.hp and world.phase is _FIGHT  # as most orders are
+        due = at if is_plain_walk else moves.earliest(world, fighter, order, at)
         if due != at:
             unseen_stuns.honour_order(self, fighter, order)
             if due is not None:

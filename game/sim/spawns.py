@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import repeat
 
 from game.sim.arena.grid import Arena
 from game.sim.facts import Phase
@@ -29,9 +30,11 @@ def choose_spawn(world: World, fighter: Fighter, at: int, dice: random.Random) -
     spots = [point for point, team in arena.spawns if team in wanted or not fighter.team]
     spots = [spot for spot in spots if arena.tile_at(*spot) in arena.floor] or _anywhere(arena)
 
+    enemies = [there for there, ally in others if not ally]
+
     def safety(spot: Point) -> float:
-        nearest = min((math.dist(spot, there) for there, ally in others if not ally), default=_FAR_ENOUGH)
-        taken = sum(math.dist(spot, there) < 1 for there, _ in others)
+        nearest = min(map(math.dist, repeat(spot), enemies), default=_FAR_ENOUGH)
+        taken = len([there for there, _ in others if math.dist(spot, there) < 1])
         return min(nearest, _FAR_ENOUGH) - 3 * taken + dice.random()
 
     x, y = max(dice.sample(spots, min(len(spots), 24)), key=safety)

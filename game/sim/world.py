@@ -58,12 +58,12 @@ class World:
 
     def apply(self, fact: Fact) -> None:
         """Facts about unknown fighters or pickups are ignored. A bad `MatchStarted` raises FileError."""
-        if type(fact) in _ABOUT_FIGHTERS:  # nearly all facts are, so they skip the slower match below
+        if (kind := type(fact)) in _ABOUT_FIGHTERS:  # nearly all are, so they skip the slower match below
             if not (fighter := self.fighters.get(fact.id)):  # type: ignore[union-attr]
                 return
-            if type(fact) is facts.Used:
-                self._add_hazards(launch(fighter, fact, self.arena, self.rules), fact.at)
-            if type(fact) in _ANSWERS:
+            if kind in _ANSWERS:
+                if type(fact) is facts.Used:
+                    self._add_hazards(launch(fighter, fact, self.arena, self.rules), fact.at)
                 fighter.act(fact, self.rules)  # type: ignore[arg-type]
             else:
                 self.apply_to(fighter, fact)  # type: ignore[arg-type]

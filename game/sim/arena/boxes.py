@@ -14,7 +14,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 _FEW = 6  # boxes; so many are tried faster than they are looked up
 _EDGE = 64  # units from the centre that the index covers, which is twice what the largest arena needs
 _LOW, _HIGH = float(-_EDGE), float(_EDGE)  # floats are quickest to compare with floats
-_MOST_KEPT, _LONGEST_KEPT = 512, 16  # answers of `near`, and boxes in each
+_MOST_KEPT, _LONGEST_KEPT = 2048, 16  # answers of `near`, and boxes in each
 
 
 class Boxes:

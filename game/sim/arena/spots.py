@@ -1,6 +1,5 @@
 """Places that a fighter sets off by coming near, such as pickups, and a broad phase for them."""
 
-from bisect import bisect
 from collections.abc import Iterable
 
 from game.sim.motion import SLACK, Track
@@ -8,11 +7,10 @@ from game.sim.units import Point
 
 
 class Spots:
-    """Sorted along x, so that only those in the strip that a track spans are looked at."""
+    """Sorted along x, so that a search stops at the first that is beyond the track."""
 
     def __init__(self, places: Iterable[Point]) -> None:
         self._spots = sorted((x, y, index) for index, (x, y) in enumerate(places))
-        self._xs = [x for x, _, _ in self._spots]
 
     def near(self, track: Track, since: float, radius: float) -> list[int]:
         """The index of each that the track comes within `radius` of from then on, and perhaps some others."""
@@ -32,8 +30,12 @@ class Spots:
             if leg.start <= since or not number:
                 break
             leg = track[number := number - 1]
-        margin, xs, found = radius + SLACK, self._xs, []
-        for _, y, index in self._spots[bisect(xs, left - margin) : bisect(xs, right + margin)]:
-            if top - margin < y < bottom + margin:
-                found.append(index)
+        margin, found = radius + SLACK, []
+        left, right = left - margin, right + margin
+        for x, y, index in self._spots:
+            if x > left:
+                if x > right:
+                    break
+                if top - margin < y < bottom + margin:
+                    found.append(index)
         return found

@@ -57,14 +57,15 @@ class Collisions:
 
     def watch(self, hazards: list[Hazard], rewind: int) -> None:
         """Take up the hazards of one ability."""
-        schedule = self._referee.schedule
-        if any(hazard.part.is_harmful for hazard in hazards):
-            self._impacts.tallies[hazards[0].owner]["attacks"] += 1
+        is_harmful = False
         for hazard in hazards:
+            is_harmful |= hazard.part.is_harmful
             if hazard.flies:
                 self._flying[hazard] = set()
             else:
-                schedule(hazard.start, self._strike, (hazard, rewind))
+                self._referee.schedule(hazard.start, self._strike, (hazard, rewind))
+        if is_harmful:
+            self._impacts.tallies[hazards[0].owner]["attacks"] += 1
         self._keep_sweeping()
 
     def look_afresh(self) -> None:
@@ -147,11 +148,15 @@ class Collisions:
         now = referee.now
         if now >= self._quiet_until:
             self._move_hazards(self._swept_at or 0, now)
-        if self._flying:
-            self._swept_at = now
-            referee.schedule(now + SWEEP_INTERVAL, self._sweep)
-        else:
+        if not self._flying:
             self._swept_at = None
+            return
+        if now + SWEEP_INTERVAL < self._quiet_until:  # so the sweeps that would find nothing are left out
+            until = referee.quiet_until
+            until = until if until < self._quiet_until else math.ceil(self._quiet_until)
+            now += (until - now - 1) // SWEEP_INTERVAL * SWEEP_INTERVAL if until > now else 0
+        self._swept_at = now
+        referee.schedule(now + SWEEP_INTERVAL, self._sweep)
 
     def _move_hazards(self, since: int, now: int) -> None:
         world, clear = self._world, self._clear_until

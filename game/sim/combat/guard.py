@@ -37,7 +37,8 @@ def ready_at(fighter: "Fighter", at: int, rules: Rules) -> float:
         until = at + HOLD_TIME
         return 0 if full_at_after(fighter, at, until, rules) <= until + RECHARGE_TIME else math.inf
     lacking = round(HOLD_TIME * (_cost(fighter, rules) - 1)) + _RAISING_COST - RECHARGE_TIME
-    return max(end and end + PAUSE, fighter.guard_full_at + min(lacking, 0))
+    rested, recharged = end and end + PAUSE, fighter.guard_full_at + (lacking if lacking < 0 else 0)
+    return rested if rested > recharged else recharged
 
 
 def stamina(fighter: "Fighter", time: float, rules: Rules) -> float:
