@@ -13,6 +13,7 @@ from game.env.ground import COMPASS
 from game.env.observation import Scene
 from game.sim import moves
 from game.sim.combat.characters import Slot
+from game.sim.facts import Phase
 from game.sim.fighter import Fighter
 from game.sim.orders import Attack, Dash, Guard, Order, Respawn, Throw, Walk
 from game.sim.units import to_steps
@@ -26,6 +27,7 @@ _WAYS = None, *((x / math.hypot(x, y) * _STRIDE, y / math.hypot(x, y) * _STRIDE)
 _MOVES: tuple[Attack | Dash | Guard | Throw | None, ...]
 _MOVES = None, *(Attack(0, 0, 0, 0, slot) for slot in Slot), Dash(0, 0, 0), Guard(0, 0, 0)
 _SKILL, _THROW = 1 + Slot.SKILL, Throw(0, 0, 0)
+_FIGHT = Phase.FIGHT  # in which anyone who is up may walk
 _AIMS = [(math.cos(math.tau * turn / 16), math.sin(math.tau * turn / 16)) for turn in range(16)]
 CHOICES = len(_WAYS), len(_MOVES), len(_AIMS)
 
@@ -61,13 +63,16 @@ class Hands:
         elif not way and self._walk and me.track[-1].end > at:
             order = Walk(at, ())
         self._walk = walk
-        if order and not moves.obstacle(world, me, order, at):
+        if order and (world.phase is _FIGHT or not moves.obstacle(world, me, order, at)):
             orders.append(order)
         if move == _SKILL and me.is_carrying(at):
             unaimed = _THROW
+        elif at < (0, me.attack_ready, me.skill_ready, 0, me.dash_ready, me.busy_until)[move]:
+            return orders  # a cooldown is the usual obstacle, and quickly seen
         if unaimed and not moves.obstacle(world, me, unaimed, at):
             # The distance matters only to what is lobbed or leaps.
-            distance = min(max(scene.gaps[me], _NEAREST_AIM), _FURTHEST_AIM)
+            gap = scene.gaps[me]
+            distance = _NEAREST_AIM if gap < _NEAREST_AIM else gap if gap < _FURTHEST_AIM else _FURTHEST_AIM
             x, y = to_steps(x + aim_x * distance, y + aim_y * distance)
             aimed = replace(unaimed, at=at, x=x, y=y)
             if type(aimed) is Attack:

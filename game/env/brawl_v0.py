@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 METADATA: dict[str, Any] = {"render_modes": ["human", "rgb_array"], "render_fps": 1000 // STEP}
 
 _NO_EPISODE = "no episode is under way; call reset()"
-_NO_PROGRESS = Progress(0, 0, 0, 0, 0, 0)
+_RESULTS = Phase.RESULTS  # an enum's members are slow to look up
 
 File = str | os.PathLike[str]
 Infos = dict[str, dict[str, Any]]
@@ -80,6 +80,9 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         self.render_mode = render_mode
         self.possible_agents = [f"player_{number}" for number in range(players)]
         self.agents: list[str] = []
+        self._no_progress = dict.fromkeys(self.possible_agents, Progress(0, 0, 0, 0, 0, 0))
+        self._no_rewards = dict.fromkeys(self.possible_agents, 0.0)  # the default for that
+        self._all = {flag: dict.fromkeys(self.possible_agents, flag) for flag in (False, True)}
         self.observation_spaces = {
             a: spaces.Box(-1, 1, (len(FIELDS),), np.float32) for a in self.possible_agents
         }
@@ -146,25 +149,21 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         (self._screen or box).step(STEP / 1000)
         self._cycles += 1
         world, observations = match.world, self._observe()
-        is_over = world.phase is Phase.RESULTS
+        is_over = world.phase is _RESULTS
         # A mode without an end has only been cut off, unless that was by a duel's knock-out.
         terminated = is_over and (world.mode.has_end or (match.duel and bool(world.winner)))
         truncated = not terminated and (is_over or self._cycles == self.max_cycles)
-        rewards: dict[str, float] = {}
-        terminations: dict[str, bool] = {}
-        truncations: dict[str, bool] = {}
-        infos: Infos = {}
         progress = self._progress(world.winner if is_over else NOBODY)
-        for agent, observation in observations.items():
-            rewards[agent] = float(self._reward(progress.get(agent, _NO_PROGRESS), observation))
-            terminations[agent], truncations[agent], infos[agent] = terminated, truncated, {}
+        if progress is self._no_progress and self._reward is default_reward:
+            rewards = self._no_rewards.copy()
+        else:
+            rewards = {agent: float(self._reward(progress[agent], observations[agent])) for agent in agents}
+        infos: Infos = {}
+        for agent in agents:
+            infos[agent] = {"is_success": progress[agent].result == 1} if terminated or truncated else {}
         if terminated or truncated:
             self.agents = []
-            infos = {
-                agent: {"is_success": progress[agent].result == 1 if agent in progress else False}
-                for agent in agents
-            }
-        return observations, rewards, terminations, truncations, infos
+        return observations, rewards, self._all[terminated].copy(), self._all[truncated].copy(), infos
 
     def state(self) -> Observation:
         """Every agent's observation, end to end, for a centralised critic."""
@@ -188,10 +187,10 @@ class BrawlEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         return dict(zip(self.agents, rows))  # noqa: B905, as to find an array's end is slow
 
     def _progress(self, winner: int) -> dict[str, Progress]:
-        """Each agent's since the last call. In most steps nobody is hurt or scores, and it is empty."""
+        """Each agent's since the last call. In most steps nobody is hurt or scores."""
         marks = self.sandbox.match.hits, self._scene.scores
         if marks == self._marks and not winner:
-            return {}
+            return self._no_progress
         self._marks, progress = marks, {}
         for agent, fighter, _ in self._seats:
             result = 0 if not winner else 1 if fighter.side == winner else -1

@@ -3,6 +3,7 @@
 import functools
 import math
 import struct
+from itertools import compress
 
 from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import PITS, STOPS_FIGHTERS, TILES, Tile
@@ -15,15 +16,14 @@ COMPASS = dict(zip(("e", "se", "s", "sw", "w", "nw", "n", "ne"), _WAYS, strict=T
 _PROBE = 8  # tiles that are searched for a wall
 _OPEN = "".join(mark for mark in TILES if mark not in STOPS_FIGHTERS)
 _WALL = "#"
-_HALF_DIAGONAL = 0.71  # of a tile
+_DIAGONAL = 1.42  # of a tile
 _pack = struct.Struct(f"{len(COMPASS)}f").pack
 _NO_PITS = _pack(*[0] * len(COMPASS))
 
-Candidate = tuple[
-    float, int, Point, bool
-]  # a pickup's least distance from a tile, its index, its place, and if it heals
-# How much open floor there is in each direction and whether a pit ends it, both packed, and the pickups.
-Surroundings = tuple[bytes, bytes, list[Candidate]]
+Pickup = tuple[Point, float, int]  # its place, 1 if it heals, and its index
+# How much open floor there is in each direction and whether a pit ends it, packed, and the pickups that
+# may be the nearest to someone on the tile.
+Surroundings = tuple[bytes, tuple[Pickup, ...]]
 
 
 class Ground(dict[Tile, Surroundings]):
@@ -39,21 +39,22 @@ class Ground(dict[Tile, Surroundings]):
         for column, row in arena.raised:
             marks[self._first + column + row * stride] = _WALL
         self._marks = "".join(marks)
-        self._steps = [dx + dy * stride for dx, dy in _WAYS]
-        self._pickups = [
-            (index, (x, y), kind == "health") for index, (x, y, kind) in enumerate(arena.pickups)
-        ]
+        self._steps = [(step := dx + dy * stride, step * (_PROBE + 1)) for dx, dy in _WAYS]
+        self.pickups = sorted(
+            ((x, y), float(kind == "health"), i) for i, (x, y, kind) in enumerate(arena.pickups)
+        )
+        self._shortlists: dict[tuple[Pickup, ...], tuple[Pickup, ...]] = {}  # tiles share them
 
     def __missing__(self, tile: Tile) -> Surroundings:
         marks, here = self._marks, self._first + tile[0] + tile[1] * self._stride
-        ends = [marks[here + step : here + step * (_PROBE + 1) : step].lstrip(_OPEN) for step in self._steps]
-        room = _pack(*[1 - len(end) / _PROBE for end in ends])
+        ends = [marks[here + step : here + last : step].lstrip(_OPEN) for step, last in self._steps]
+        room = _pack(*[1.0 - len(end) / _PROBE for end in ends])
         pits = _pack(*[end[0] in PITS if end else 0 for end in ends]) if self._arena.has_pits else _NO_PITS
         centre = self._arena.centre(tile)
-        pickups = [
-            (math.dist(centre, at) - _HALF_DIAGONAL, index, at, heals) for index, at, heals in self._pickups
-        ]
-        self[tile] = found = room, pits, sorted(pickups)
+        distances = [math.dist(centre, place) for place, _, _ in self.pickups]
+        limit = min(distances, default=0) + _DIAGONAL
+        near = tuple(compress(self.pickups, map(limit.__gt__, distances)))
+        self[tile] = found = room + pits, self._shortlists.setdefault(near, near)
         return found
 
 

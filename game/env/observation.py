@@ -6,12 +6,13 @@ A change to the fields, or to their scales, makes trained policies useless, and 
 
 import math
 import struct
+from collections.abc import Sequence
 
 import numpy as np
+from numpy import frombuffer
 from numpy.typing import NDArray
 
-from game.client.drawn import velocity
-from game.env.ground import COMPASS, Candidate, ground_of
+from game.env.ground import COMPASS, Pickup, ground_of
 from game.sim import motion
 from game.sim.combat import guard
 from game.sim.combat.characters import BUILT_IN, Area
@@ -50,7 +51,7 @@ _FAR = 20.0  # units that count as 1, and likewise units a second
 _NEAR = 5.0  # the same for a radius, and for the distance to the ring
 _GOALS = "shrine", "scroll", "fallen"  # of the kinds of marker, those to go for now
 _SIGHT = 12.0  # units
-_FLOAT = np.dtype(np.float32)
+_ROW = np.dtype((np.float32, len(FIELDS)))
 _LOWEST, _HIGHEST = np.array(-1, np.float32), np.array(1, np.float32)  # numpy is slow to take a plain number
 
 Row = tuple[float, ...]
@@ -70,7 +71,12 @@ def _piece(fields: str, count: int = 1) -> str:
 # An observation is put together from packed pieces, so that what observers share is converted only once.
 _PACK = {group: struct.Struct(_floats(fields)).pack for group, (_, fields) in GROUPS.items()}
 _PIECES = {group: _piece(fields, count) for group, (count, fields) in GROUPS.items()}
-_LAYOUT = _PIECES | {"self": f"2f{_piece(_BODY)}{_floats(_WAITS)}", "match": _floats(GROUPS["match"][1])}
+_LAYOUT = _PIECES | {
+    "self": f"2f{_piece(_BODY)}{_floats(_WAITS)}",
+    "wall": _piece(GROUPS["wall"][1], 2),  # with the pits
+    "pit": "",
+    "match": _floats(GROUPS["match"][1]),
+}
 _pack_row = struct.Struct("".join(_LAYOUT.values())).pack
 _pack_body = struct.Struct(_floats(_BODY)).pack
 _pack_other = struct.Struct(_floats(f"{_PLACE} in_sight") + _piece(_BODY)).pack
@@ -91,7 +97,7 @@ class Scene:
             self.bodies[fighter] = body = _body(fighter, time)
             if fighter.hp:
                 self._standing.append(body)
-        self._sights: dict[tuple[int, int], bool] = {}
+        self._sights: dict[tuple[int, int], float] = {}
         self._projectiles: list[_Thing] = []
         self._areas: list[_Thing] = []
         self._find_hazards()
@@ -106,8 +112,9 @@ class Scene:
 
     def observe(self, fighters: list[Fighter]) -> Observation:
         """A row for each."""
-        packed = b"".join(map(self._row, fighters))
-        return np.ndarray((len(fighters), len(FIELDS)), _FLOAT, packed).clip(_LOWEST, _HIGHEST)
+        return frombuffer(b"".join([self._row(fighter) for fighter in fighters]), _ROW).clip(
+            _LOWEST, _HIGHEST
+        )
 
     def _row(self, me: Fighter) -> bytes:
         time, arena, rules = self.time, self.world.arena, self.world.rules
@@ -122,7 +129,7 @@ class Scene:
                 allies.append((math.dist(here, place), id, place, body))
         enemies.sort()
         self.gaps[me] = enemies[0][0] if enemies else math.inf
-        walls, pits, pickups = self._ground[arena.tile_at(x, y)]
+        surroundings, pickups = self._ground[arena.tile_at(x, y)]
         special, score, best = me.character.special, self.scores.get(my_side), self._best_scores
         return _pack_row(
             x / arena.half_width,
@@ -138,8 +145,7 @@ class Scene:
             self._others(my_id, x, y, [min(allies)]) if allies else b"",
             _nearest("projectile", here, self._projectiles, my_side) if self._projectiles else b"",
             _nearest("area", here, self._areas, my_side) if self._areas else b"",
-            walls,
-            pits,
+            surroundings,
             self._nearest_pickup(here, pickups) if self.world.pickups_back else b"",
             _nearest("marker", here, [self._marker(m, me) for m in self._markers], my_side)
             if self._markers
@@ -154,20 +160,22 @@ class Scene:
         packed = b""
         for distance, id, (there_x, there_y), body in others:
             dx, dy, length = there_x - x, there_y - y, distance or 1.0
-            if (in_sight := distance < _SIGHT and self._sights.get((id, my_id))) is None:
-                in_sight = self._sights[my_id, id] = self.world.arena.sight(x, y, dx, dy) == 1.0
+            if (in_sight := 0.0 if distance >= _SIGHT else self._sights.get((id, my_id))) is None:
+                in_sight = self._sights[my_id, id] = (
+                    1.0 if self.world.arena.sight(x, y, dx, dy) == 1.0 else 0.0
+                )
             packed += _pack_other(1.0, dx / length, dy / length, distance / _FAR, in_sight, body)
         return packed
 
-    def _nearest_pickup(self, here: Point, candidates: list[Candidate]) -> bytes:
-        distance, nearest, nearest_heals = math.inf, here, False
-        for least, index, place, heals in candidates:
-            if least > distance:
-                break
+    def _nearest_pickup(self, here: Point, pickups: Sequence[Pickup]) -> bytes:
+        """Of the tile's own, unless one of those has been taken."""
+        distance, nearest, nearest_heals = math.inf, here, 0.0
+        for place, heals, index in pickups:
             if self.world.pickups_back[index] <= self.time:
-                gap = math.dist(here, place)
-                if gap < distance or (gap == distance and place < nearest):
+                if (gap := math.dist(here, place)) < distance:
                     distance, nearest, nearest_heals = gap, place, heals
+            elif pickups is not self._ground.pickups:
+                return self._nearest_pickup(here, self._ground.pickups)
         if nearest is here:
             return b""
         dx, dy, length = nearest[0] - here[0], nearest[1] - here[1], distance or 1.0
@@ -199,12 +207,12 @@ class Scene:
 
 
 def _body(fighter: Fighter, time: int) -> tuple[int, int, Point, bytes]:
-    character, (vx, vy) = fighter.character, velocity(fighter, time)
+    character, (place, vx, vy) = fighter.character, motion.position_and_velocity(fighter.track, time)
     winding_up = recovering = guarding = stunned = protected = 0.0
     if time < fighter.busy_until:
         recovering = (fighter.busy_until - time) / 1000
         if ability := character.ability(fighter.slot):
-            winding_up = time < fighter.used_at + ability.wind_up * 1000.0
+            winding_up = 1.0 if time < fighter.used_at + ability.wind_up * 1000.0 else 0.0
     for effect, (start, end) in fighter.effects.items():
         if time < end and start <= time:
             if effect == "guard":
@@ -224,18 +232,17 @@ def _body(fighter: Fighter, time: int) -> tuple[int, int, Point, bytes]:
         stunned,
         protected,
     )
-    return fighter.id, fighter.side, motion.position(fighter.track, time), body
+    return fighter.id, fighter.side, place, body
 
 
 def _nearest(group: str, here: Point, things: list[_Thing], my_side: int) -> bytes:
     """As many as the group has room for."""
-    found, packed = [], b""
+    found, packed, (count, _), pack = [], b"", GROUPS[group], _PACK[group]
     for side, place, rest in things:
         if side != my_side:
             found.append((math.dist(here, place), place, rest))
-    if len(found) > 1:
-        found = sorted(found)[: GROUPS[group][0]]
-    for distance, (x, y), rest in found:
+    found.sort()
+    for distance, (x, y), rest in found if len(found) <= count else found[:count]:
         length = distance or 1.0
-        packed += _PACK[group](1.0, (x - here[0]) / length, (y - here[1]) / length, distance / _FAR, *rest)
+        packed += pack(1.0, (x - here[0]) / length, (y - here[1]) / length, distance / _FAR, *rest)
     return packed

@@ -1,12 +1,14 @@
 """Each field, action and reward means what docs/bots.md says."""
 
 import math
+import random
 
 import gymnasium
 import pytest
 
 from game.env import FIELDS, Progress, default_reward, parallel_env
-from game.sim import facts
+from game.env.observation import Scene
+from game.sim import facts, motion
 from tests.support.envs import STAND, read, staged, step
 
 
@@ -32,6 +34,22 @@ def test_the_nearest_pickup_is_observed_until_it_is_taken():
     env.sandbox.match.record(facts.PickedUp(env.sandbox.match.now, 1, index))
     next_nearest = sorted(math.dist(spot[:2], other[:2]) for other in spots)[1]
     assert read(step(env)[0], "pickup.distance") == [next_nearest / 20]
+
+
+def test_the_nearest_pickup_is_found_from_anywhere_whichever_are_taken():
+    env, _ = staged((0, 0), arena="temple")
+    world, dice = env.sandbox.match.world, random.Random(1)
+    me = world.fighters[1]
+    for _ in range(500):
+        here = dice.uniform(-15, 15), dice.uniform(-10, 10)
+        me.track = [motion.standing(0, *here)]
+        world.pickups_back = [dice.choice([0, 0, 0, 9000]) for _ in world.arena.pickups]
+        there = [
+            spot[:2] for spot, back in zip(world.arena.pickups, world.pickups_back, strict=True) if not back
+        ]
+        nearest = min(math.dist(here, spot) for spot in there)
+        (seen,) = Scene(world, 5000).observe([me])
+        assert read(seen, "pickup.distance") == [min(nearest / 20, 1)]
 
 
 def test_only_an_enemys_marked_ground_is_observed():
