@@ -69,9 +69,9 @@ class Perception:
             self._fires = [(mark, fires_in(self.world, mark, self.now)) for mark in self._vents]
         return self._fires
 
-    def has_vent_near(self, mark: str, track: Track) -> bool:
+    def has_vent_near(self, mark: str, track: Track, since: float) -> bool:
         """A broad phase, for a mark of `fires`."""
-        return bool(self._vents[mark].near(track, -math.inf, _HALF_A_TILE))
+        return bool(self._vents[mark].near(track, since, _HALF_A_TILE))
 
     def new_attacks(self) -> list[list[Hazard]]:
         """The harmful hazards that have appeared since the last call, by the ability that made them."""

@@ -57,11 +57,14 @@ class TerrainSense:
             if until - now < FUSE_TIME - reflex and distance < BLAST_RADIUS + _BLAST_MARGIN:
                 return False
         for mark, wait in fires:
-            if not self._perception.has_vent_near(mark, motion.legs_from(body.track, now)):
-                continue
-            places = {body.position(now + wait + later) for later in _FIRE_SAMPLES if wait + later >= 0}
-            if any(world.arena.mark_at(*place) == mark for place in places):
-                return False
+            if self._perception.has_vent_near(mark, body.track, max(now + wait, now)):
+                for later in _FIRE_SAMPLES:
+                    if wait + later >= 0:
+                        x, y = motion.position(body.track, time := now + wait + later)
+                        if world.arena.mark_at(x, y) == mark:
+                            return False
+                        if time >= body.track[-1].end:  # it stands there from then on
+                            break
         return True
 
     def merit(self, spot: Point, threat: Point) -> float:

@@ -70,6 +70,10 @@ class DirectWorld(ClientWorld):
                 unsteady.append(fighter)
         return unsteady
 
+    def _update_prediction(self) -> None:
+        if self._prediction_is_stale or self._is_watched or self.sim.arena.launches:
+            super()._update_prediction()
+
     def _watch(self) -> None:
         if not self._is_watched:
             self._is_watched = True

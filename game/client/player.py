@@ -43,7 +43,7 @@ class Player:
     @property
     def me(self) -> DrawnFighter | None:
         """None while watching."""
-        return self.world.me
+        return self.world.fighters.get(self.world.my_id)  # not `world.me`, as scripts read this so often
 
     @property
     def others(self) -> list[DrawnFighter]:

@@ -39,7 +39,7 @@ class Ground(dict[Tile, Surroundings]):
         for column, row in arena.raised:
             marks[self._first + column + row * stride] = _WALL
         self._marks = "".join(marks)
-        self._steps = [(step := dx + dy * stride, step * (_PROBE + 1)) for dx, dy in _WAYS]
+        self._steps = [dx + dy * stride for dx, dy in _WAYS]
         self.pickups = sorted(
             ((x, y), float(kind == "health"), i) for i, (x, y, kind) in enumerate(arena.pickups)
         )
@@ -47,13 +47,13 @@ class Ground(dict[Tile, Surroundings]):
 
     def __missing__(self, tile: Tile) -> Surroundings:
         marks, here = self._marks, self._first + tile[0] + tile[1] * self._stride
-        ends = [marks[here + step : here + last : step].lstrip(_OPEN) for step, last in self._steps]
+        ends = [marks[here + step : here + step * (_PROBE + 1) : step].lstrip(_OPEN) for step in self._steps]
         room = _pack(*[1.0 - len(end) / _PROBE for end in ends])
         pits = _pack(*[end[0] in PITS if end else 0 for end in ends]) if self._arena.has_pits else _NO_PITS
         centre = self._arena.centre(tile)
         distances = [math.dist(centre, place) for place, _, _ in self.pickups]
         limit = min(distances, default=0) + _DIAGONAL
-        near = tuple(compress(self.pickups, map(limit.__gt__, distances)))
+        near = tuple(compress(self.pickups, [distance < limit for distance in distances]))
         self[tile] = found = room + pits, self._shortlists.setdefault(near, near)
         return found
 

@@ -112,9 +112,8 @@ class Scene:
 
     def observe(self, fighters: list[Fighter]) -> Observation:
         """A row for each."""
-        return frombuffer(b"".join([self._row(fighter) for fighter in fighters]), _ROW).clip(
-            _LOWEST, _HIGHEST
-        )
+        rows: Observation = frombuffer(b"".join([self._row(fighter) for fighter in fighters]), _ROW)
+        return rows.clip(_LOWEST, _HIGHEST)
 
     def _row(self, me: Fighter) -> bytes:
         time, arena, rules = self.time, self.world.arena, self.world.rules
@@ -241,8 +240,10 @@ def _nearest(group: str, here: Point, things: list[_Thing], my_side: int) -> byt
     for side, place, rest in things:
         if side != my_side:
             found.append((math.dist(here, place), place, rest))
-    found.sort()
-    for distance, (x, y), rest in found if len(found) <= count else found[:count]:
+    if len(found) > 1:
+        found.sort()
+        del found[count:]
+    for distance, (x, y), rest in found:
         length = distance or 1.0
         packed += pack(1.0, (x - here[0]) / length, (y - here[1]) / length, distance / _FAR, *rest)
     return packed

@@ -27,7 +27,7 @@ from game.sim.world import World
 
 FURTHEST_AHEAD = 1000  # ms; an order meant for later than this is brought forward
 STALE = 1500  # ms; an attack or dash that arrives later than this is refused
-_FIGHT = Phase.FIGHT
+_FIGHT = Phase.FIGHT  # in which anyone who is up may walk
 
 
 class Referee:

@@ -198,7 +198,7 @@ class Collisions:
             for _, body_y, id in nearby
             if abs(body_y - y) < reach and (fighter := world.fighters[id]).hp and fighter.side != hazard.side
         ]
-        for time, id in sorted(hazard.first_touches(targets, since, now)):
+        for time, id in sorted(hazard.first_touches(targets, since, now)) if targets else ():
             returning = hazard.is_returning(time)
             if (id, returning) in met or self._stops_at_cover(hazard, since, time):
                 continue
@@ -211,7 +211,7 @@ class Collisions:
             self._referee.record(facts.HazardEnded(now, hazard.id))
             del self._flying[hazard]
             self._referee.props.strike_at(stop, hazard.owner)
-        elif not hazard.stops_at_cover:
+        elif world.arena.has_loose_cover and not hazard.stops_at_cover:
             near = props_near(world.arena, here, hazard.radius + RADIUS)
             struck = [tile for tile, there in near if math.dist(here, there) < hazard.radius + RADIUS]
             self._referee.props.strike(struck, hazard.owner)
