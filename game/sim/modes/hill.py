@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from game.sim.match import Match
     from game.sim.world import World
 
-SHRINE_RADIUS = Setting("shrine_radius", 2.6, 1, 10)
+SHRINE_RADIUS = Setting("shrine_radius", 3.2, 1, 10)
 SHRINE_TIME = Setting("shrine_time", 20, 3, 600)
 SHRINE_WARNING = Setting("shrine_warning", 5, 1, 60)
 FAR_BEHIND = Setting("far_behind", 0.2, 0, 1)
