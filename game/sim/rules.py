@@ -47,7 +47,7 @@ class Rules:
     enemy: dict[str, Enemy] = field(default_factory=dict, hash=False)
     dodge_time: Annotated[float, Range(0, 1)] = 0.25
     guard_time: Annotated[float, Range(0, 10)] = 2.5
-    guard_strength: Annotated[int, Range(1, 1000)] = 70
+    guard_strength: Annotated[int, Range(1, 1000)] = 90
     parry_time: Annotated[float, Range(0, 0.5)] = 0.2
     wall_stun: Annotated[float, Range(0, 1.5)] = 0.6
     regeneration: Annotated[float, Range(0, 1)] = 0.12

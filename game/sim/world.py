@@ -21,7 +21,7 @@ from game.sim.rules_file import parse_rules
 from game.sim.units import NOBODY, STEPS, milliseconds, waypoints
 
 STEADY_TIME = 1500  # ms after a stun in which no other takes hold
-_PARRY_CHARGE = 40
+_PARRY_CHARGE = 55
 _HAZARD_HISTORY = 1000  # ms for which a hazard that is over is kept, for clients that draw the past
 _ARENA_HISTORY = 32  # changes that a rewind can look back over
 _ANSWERS = frozenset(facts.Answer.__args__)
