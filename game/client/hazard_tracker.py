@@ -87,14 +87,15 @@ class HazardTracker:
                 drawn.time = own_time if drawn.relation is Relation.ENEMY else time
                 if drawn.time < hazard.cast:
                     continue
+            # What struck before a join or a seek is not news, and a wall may have risen behind a flight.
+            since = drawn.time if last is None else before
             if type(drawn) is not DrawnProjectile:
-                # What struck before a join or a seek is not news.
-                self._place_on_ground(drawn, drawn.time if last is None else before, fighters, target)
+                self._place_on_ground(drawn, since, fighters, target)
             elif drawn in was_shown and before > hazard.end:  # the news of its end came late
                 drawn.spent = True
                 (self.fading if before > hazard.end + _OVERSHOOT else self.landed).append(drawn)
             else:
-                _place_projectile(drawn, before, arena)
+                _place_projectile(drawn, since, arena)
                 is_threat = drawn.relation is Relation.ENEMY and drawn.time >= hazard.start
                 if is_threat and target and self.hits.meet(drawn, before, target, fighters, arena):
                     self.projectiles.append(drawn)  # the player sees what has hit it, however briefly

@@ -9,6 +9,7 @@ import pytest
 from game.sim import facts
 from game.sim.catalogue import load_rules
 from game.sim.combat.characters import Slot
+from game.sim.modes.hill import SHRINE_RADIUS
 from game.sim.units import to_steps
 from game.tools.sandbox import Sandbox
 from game.tools.simulate_stillness import Stillness
@@ -86,7 +87,7 @@ def test_a_bot_at_the_shrine_fights_in_short_steps_and_does_not_charge_off():
         gym = Gym(HILL_OF_MONKS, arena_with(shrine=[(0, 0), (8, 8), (-8, -8)]), bots=0, seed=seed)
         gym.put(bot := gym.crew.enter("monk"), 0, 0)
         gym.enter_as(dummy=(5, 0))
-        inside += [math.hypot(*bot.position(gym.now)) < 2.6 for _ in gym.playing(8)]
+        inside += [math.hypot(*bot.position(gym.now)) < SHRINE_RADIUS.default for _ in gym.playing(8)]
     assert sum(inside) > 0.95 * len(inside)
 
 
@@ -95,5 +96,5 @@ def test_a_bot_blinks_across_the_shrine_and_leaves_its_caltrops_there():
     gym.put(bot := gym.crew.enter("ninja"), 0, 0)
     gym.enter_as(dummy=(1, 0))
     bot.charge = bot.character.special.charge
-    assert all(math.hypot(*bot.position(gym.now)) < 2.6 for _ in gym.playing(2))
+    assert all(math.hypot(*bot.position(gym.now)) < SHRINE_RADIUS.default for _ in gym.playing(2))
     assert any(used.slot is Slot.SPECIAL for used in gym.seen(facts.Used))

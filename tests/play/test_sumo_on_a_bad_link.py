@@ -47,7 +47,7 @@ def test_a_launch_is_predicted_at_its_full_length_and_shown_once(attacker):
 def test_a_dash_that_is_in_time_on_the_screen_saves_over_a_bad_link():
     table, ann, bo = duel(hotel)
     table.place((ann, 7.5, 0.5), (bo, 1.5, 0.5))
-    batter(table, ann, 110)
+    batter(table, ann, 135)
     bo.attack(9, 0.5)
     table.run_until(lambda: ann.me.x > 10.5)
     table.run(0.2)

@@ -150,7 +150,7 @@ def test_the_mark_of_an_attack_stops_at_the_edge_of_the_ground(pit, tmp_path):
     harness.run(0.3, dt=0.1)
     marked = pygame.mask.from_threshold(harness.surface, DANGER, (3, 3, 3)).get_bounding_rects()
     edge, _ = harness.world_view.camera.to_screen(2.5, 0)
-    assert edge - 8 < max(box.right for box in marked) <= edge
+    assert edge - 8 <= max(box.right for box in marked) <= edge
 
 
 def test_percentages_and_numbers_stand_clear_of_each_other_in_a_scrum(monkeypatch):

@@ -96,7 +96,7 @@ def test_a_big_launch_has_a_trail_a_sound_and_a_shake_and_the_tag_follows():
     view.settle()
     plate, cues = view.world_view._by_id[victim.id]._nameplate, Cues(view.world, ())
     narrow = plate.bar((1, 2, 3)).surface.width
-    view.match.record(facts.Hurt(view.match.now, victim.id, 0, victim.hp, percent=220))
+    view.match.record(facts.Hurt(view.match.now, victim.id, 0, victim.hp, percent=260))
     view.player.attack(0, 0)
     while not (launches := [event for event in view.world.events if type(event) is events.Launched]):
         assert view.world.time < 4000

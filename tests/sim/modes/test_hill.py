@@ -36,7 +36,7 @@ def route(dojo, stays):
 
 def test_it_scores_for_whoever_is_there_alone_and_for_nobody_while_contested():
     dojo = hill()
-    ann, bo = dojo.enter((2, 0), (3, 0))
+    ann, bo = dojo.enter((3, 0), (4, 0))
     dojo.wait(3000)
     assert (ann.score, bo.score, markers(dojo)["shrine"].side) == (3, 0, ann.id)
     dojo.put(bo, 0, 2)

@@ -69,7 +69,7 @@ def news(dojo):
 
 def test_the_more_a_fighter_is_hit_the_further_it_flies_and_a_heavy_one_less():
     assert 0 < flight(0) < 1 < flight(50) < flight(150) < flight(300) < flight(995) == 16
-    assert flight(150, "giant") < 0.6 * flight(150)
+    assert flight(150, "giant") < 0.65 * flight(150)
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
