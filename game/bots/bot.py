@@ -5,7 +5,7 @@ import math
 from game.bots.controls import Controls
 from game.bots.defence import Defence
 from game.bots.geometry import bearing, offset
-from game.bots.kit import Move, Purpose
+from game.bots.moveset import Move, Purpose
 from game.bots.offence import Offence
 from game.bots.opponent import Opponent
 from game.bots.perception import on_screen
@@ -91,7 +91,7 @@ class Bot:
 
     def _play(self, here: Point, was_hit: bool) -> None:
         controls, perception, now = self._controls, self._perception, self._perception.now
-        foe, attack = self._look(here), controls.kit[0]
+        foe, attack = self._look(here), controls.moveset[0]
         exposed = foe is not None and self._offence.can_hit(attack, here, foe.place)
         if exposed or (foe and not attack.ability.ray):
             if now > self._last_sighting + _MEMORY:
@@ -156,7 +156,7 @@ class Bot:
             return self._use(*choice)
         if not foe:
             return False
-        attack, distance = controls.kit[0], math.dist(here, foe.place)
+        attack, distance = controls.moveset[0], math.dist(here, foe.place)
         if distance < attack.reach + 3:
             ready = max(self._attack_from, self._reloaded_at, me.attack_ready, me.busy_until)
             self._wake_at(ready if ready > now else now + self._difficulty.pace // 2)
@@ -187,7 +187,7 @@ class Bot:
 
     def _move(self, here: Point, foe: Opponent | None, exposed: bool, was_hit: bool) -> None:
         controls, tactics, now = self._controls, self._tactics, self._perception.now
-        attack, arena = controls.kit[0], controls.world.arena
+        attack, arena = controls.moveset[0], controls.world.arena
         distance = math.dist(here, foe.place) if foe else math.inf
         post = tactics.post
         if post and post.hurry and post.excess(here):
@@ -246,7 +246,7 @@ class Bot:
     def _chase(self, here: Point, foe: Opponent) -> None:
         """Weave up to an enemy, and circle at arm's length."""
         controls, now, rules = self._controls, self._perception.now, self._controls.world.rules
-        attack, there = controls.kit[0], foe.expected(now + 250, self._difficulty.lead)
+        attack, there = controls.moveset[0], foe.expected(now + 250, self._difficulty.lead)
         gap = math.dist(here, there) - attack.best_range
         pounces = 0.8 * rules.dash_distance < gap < rules.dash_distance + 1 and controls.is_ready(attack)
         if pounces and controls.thinks_of_it(0.5) and controls.dash(there):

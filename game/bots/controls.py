@@ -3,8 +3,8 @@
 import random
 from collections.abc import Container
 
-from game.bots.kit import Move, read_kit
 from game.bots.levels import Difficulty
+from game.bots.moveset import Move, read_moveset
 from game.bots.perception import Perception
 from game.sim import moves
 from game.sim.combat.characters import Character, Slot
@@ -37,14 +37,16 @@ class Controls:
         self._match = match
         self.denied = denied
         self._character: Character | None = None
-        self._kit: list[Move] = []
+        self._moveset: list[Move] = []
 
     @property
-    def kit(self) -> list[Move]:
+    def moveset(self) -> list[Move]:
         if self._character is not self.me.character:
             self._character = self.me.character
-            self._kit = [m for m in read_kit(self._character) if m.slot.name.lower() not in self.denied]
-        return self._kit
+            self._moveset = [
+                m for m in read_moveset(self._character) if m.slot.name.lower() not in self.denied
+            ]
+        return self._moveset
 
     @property
     def is_idle(self) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from game.bots.controls import Controls
 from game.bots.geometry import bearing, offset
-from game.bots.kit import beats_guard
+from game.bots.moveset import beats_guard
 from game.bots.opponent import Opponent
 from game.bots.terrain import TerrainSense
 from game.sim.combat import guard
@@ -182,7 +182,7 @@ class Defence:
         controls, hazard, now = self._controls, danger.hazard, self._controls.perception.now
         if type(hazard.part) is not Projectile or hazard.part.deflects:
             return False
-        for move in controls.kit:
+        for move in controls.moveset:
             if move.deflects and controls.is_ready(move) and now + move.delay < danger.time:
                 self._known.remove(hazard)
                 return controls.use(move, self._source(danger))
@@ -227,7 +227,7 @@ class Defence:
         at = next((time for time in (max(at, now), int(danger.time) - 30) if controls.can_dash(time)), 0)
         if not at:
             return False
-        attacker, attack = controls.world.fighters.get(danger.hazard.owner), controls.kit[0]
+        attacker, attack = controls.world.fighters.get(danger.hazard.owner), controls.moveset[0]
         there = attacker.position(now) if attacker else here
         ends = [arena.dash(*here, *offset(here, angle, rules.dash_distance)) for angle in ways]
         if attack.is_melee:  # through the attack, and on to the attacker

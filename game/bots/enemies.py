@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from game.bots.controls import Controls
 from game.bots.geometry import bearing, offset
-from game.bots.kit import Move, Purpose
+from game.bots.moveset import Move, Purpose
 from game.common.choices import Level
 from game.sim import motion
 from game.sim.combat import guard
@@ -80,7 +80,7 @@ class EnemyBrain:
         me, controls, now = self._me, self._controls, self._perception.now
         if me.is_boss and now > self._rested_at + _BOSS_PATIENCE:
             self._next_move, self._rested_at = next(self._routine), now
-        for move in reversed(controls.kit):
+        for move in reversed(controls.moveset):
             if not controls.is_ready(move) or (me.is_boss and move.slot is not self._next_move):
                 continue
             if move.purpose is Purpose.HEAL:
@@ -128,7 +128,7 @@ class EnemyBrain:
 
     def _move(self, here: Point, there: Point) -> None:
         controls, distance, toward = self._controls, math.dist(here, there), bearing(there, here)
-        reach, arena = min(controls.kit[0].reach, _FURTHEST_ATTACK), controls.world.arena
+        reach, arena = min(controls.moveset[0].reach, _FURTHEST_ATTACK), controls.world.arena
         in_position = (
             self._tactic is Tactic.SKIRMISH
             and distance < 0.9 * reach

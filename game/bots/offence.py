@@ -4,7 +4,7 @@ import math
 
 from game.bots.controls import Controls
 from game.bots.geometry import bearing, offset
-from game.bots.kit import Move, Purpose, beats_guard
+from game.bots.moveset import Move, Purpose, beats_guard
 from game.bots.objectives.base import Post
 from game.bots.opponent import Opponent
 from game.bots.terrain import TerrainSense
@@ -31,7 +31,7 @@ class Offence:
     ) -> tuple[Move, Point] | None:
         """The strongest move that is worth using now, and its aim."""
         controls = self._controls
-        for move in reversed(controls.kit):
+        for move in reversed(controls.moveset):
             if not controls.is_ready(move):
                 continue
             point = None
@@ -79,7 +79,12 @@ class Offence:
             return None
         if movement and not (movement.leap or controls.world.arena.can_walk(here, there)):
             return None
-        if movement and not controls.kit[0].is_melee and self._is_a_nest(there) and controls.thinks_of_it():
+        if (
+            movement
+            and not controls.moveset[0].is_melee
+            and self._is_a_nest(there)
+            and controls.thinks_of_it()
+        ):
             return None
         if self._is_guarded(move, here, foe) and controls.thinks_of_it():
             return None
@@ -125,7 +130,7 @@ class Offence:
     def _is_the_moment(self, move: Move, here: Point, foe: Opponent, lands: float) -> bool:
         """A skill or a special is saved for a target who cannot answer it, though not for ever."""
         controls, part, distance = self._controls, move.part, math.dist(here, foe.place)
-        attack = controls.kit[0]
+        attack = controls.moveset[0]
         if part.pull and type(part) is not Area and foe.attack.is_melee and not attack.is_melee:
             return foe.fighter.hp <= part.damage + 2 * attack.part.damage or controls.thinks_of_it(0.15)
         opening = (
@@ -158,7 +163,7 @@ class Offence:
         """Between itself and an enemy, and at the enemy's feet if it does harm as it rises."""
         controls, there = self._controls, foe.expected(self._perception.now + move.delay)
         distance, gap = math.dist(here, there), _WALL_GAP
-        pays = retreating or controls.kit[0].over_walls or self._me.hp < foe.fighter.hp
+        pays = retreating or controls.moveset[0].over_walls or self._me.hp < foe.fighter.hp
         pays = pays and gap + 0.6 < distance < max(foe.attack.reach, 5) and not foe.attack.over_walls
         if move.part.is_harmful:
             pays, gap = distance < move.best_range, max(distance - 1, 1)
@@ -167,7 +172,7 @@ class Offence:
         return None
 
     def _close_in(self, move: Move, here: Point, foe: Opponent) -> Point | None:
-        attack, distance = self._controls.kit[0], math.dist(here, foe.place)
+        attack, distance = self._controls.moveset[0], math.dist(here, foe.place)
         if distance < foe.attack.reach < attack.best_range:
             return self._escape(move, here, foe)
         if distance > attack.reach and (move.over_walls or self._perception.in_sight(here, foe.place)):

@@ -3,7 +3,7 @@
 import functools
 import math
 
-from game.bots.kit import Move, read_kit
+from game.bots.moveset import Move, read_moveset
 from game.sim import motion
 from game.sim.combat.characters import Character, Slot
 from game.sim.fighter import Fighter
@@ -18,7 +18,7 @@ _FASTEST = 1.4  # times the walking speed; a dash is over too soon to be led
 
 @functools.lru_cache(maxsize=64)
 def _attack_of(character: Character) -> Move:
-    return read_kit(character)[0]
+    return read_moveset(character)[0]
 
 
 class Opponent:

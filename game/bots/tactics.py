@@ -59,7 +59,7 @@ class Tactics:
         return 800 if self._world.rules.has_characters else 440
 
     def choose_target(self, here: Point, current: Fighter | None) -> Fighter | None:
-        perception, rules, reach = self._perception, self._world.rules, self._controls.kit[0].reach
+        perception, rules, reach = self._perception, self._world.rules, self._controls.moveset[0].reach
         nearest = heapq.nsmallest(_CANDIDATES, self._enemies(here))
 
         def reluctance(enemy: tuple[float, int, Fighter, Point]) -> float:
@@ -101,7 +101,7 @@ class Tactics:
         return None
 
     def liked_range(self, foe: Opponent) -> float:
-        attack = self._controls.kit[0]
+        attack = self._controls.moveset[0]
         liked = attack.best_range * self._boldness
         if foe.stunned_until:
             return liked if attack.is_melee else 0.7 * liked
@@ -114,7 +114,7 @@ class Tactics:
         dice, perception, arena, threat = self._dice, self._perception, self._world.arena, foe.place
         if dice.random() < (0.2 if self._world.rules.has_characters else 0.35):
             self._circling = -self._circling
-        toward, attack = bearing(here, threat), self._controls.kit[0]
+        toward, attack = bearing(here, threat), self._controls.moveset[0]
         across = toward + self._circling * math.pi / 2
         liked = 1.2 * attack.reach if hide and self.wounded else self.liked_range(foe)
         # In a brawl, whoever waits behind a wall lets the others take the knock-outs.
@@ -150,7 +150,7 @@ class Tactics:
 
     def rallying_point(self, here: Point, threat: Point | None) -> Point | None:
         """Where the nearest ally is, if this bot would otherwise go into a fight alone."""
-        reach = max(self._controls.kit[0].reach, 8)
+        reach = max(self._controls.moveset[0].reach, 8)
         nearest = min(self._allies_near(here, 2 * reach), key=lambda a: math.dist(here, a), default=None)
         if threat and nearest and reach * 0.7 < math.dist(here, nearest) < math.dist(here, threat):
             return nearest if math.dist(nearest, threat) < math.dist(here, threat) else None

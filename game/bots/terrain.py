@@ -4,7 +4,7 @@ import math
 
 from game.bots.controls import Controls
 from game.bots.geometry import bearing, offset
-from game.bots.kit import Move
+from game.bots.moveset import Move
 from game.sim import motion
 from game.sim.arena.tiles import CRATE, KEG, SPRINGS, VENTS
 from game.sim.terrain.props import props_near

@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 
 from game.bots.geometry import bearing, offset
-from game.bots.kit import read_kit
+from game.bots.moveset import read_moveset
 from game.sim import motion, moves
 from game.sim.arena.pathfinding import find_path
 from game.sim.fighter import Fighter
@@ -36,7 +36,7 @@ class Script:
         self._me = fighter
         self._style = style
         self._dice = dice
-        self._attack = read_kit(fighter.character)[0]
+        self._attack = read_moveset(fighter.character)[0]
         self._due = 0
 
     def act(self) -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from game.bots import Level
 from game.bots.controls import DENIABLE
-from game.bots.kit import Purpose, read_kit
+from game.bots.moveset import Purpose, read_moveset
 from game.sim import facts
 from game.sim.catalogue import load_rules
 from game.sim.combat.characters import BUILT_IN, Slot
@@ -41,7 +41,7 @@ def test_a_denied_move_is_never_made(move):
 
 @pytest.mark.parametrize("character", load_rules("deathmatch").playable, ids=lambda character: character.name)
 def test_a_person_has_a_quarter_of_a_second_to_answer_every_attack(character):
-    for move in read_kit(character):
+    for move in read_moveset(character):
         if move.purpose is Purpose.STRIKE:
             assert move.time_to(move.best_range) >= 250, Slot(move.slot)
 

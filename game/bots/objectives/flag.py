@@ -72,7 +72,7 @@ class FlagObjective(Objective):
 
     def _hunt(self, here: Point, carrier: Point, goal: Point) -> Post:
         """Head the carrier off on its way, and fight freely once it is in reach."""
-        gap, reach = math.dist(here, carrier), self.controls.kit[0].reach
+        gap, reach = math.dist(here, carrier), self.controls.moveset[0].reach
         ahead = offset(carrier, bearing(carrier, goal), min(gap / 2, math.dist(carrier, goal)))
         return Post(ahead, 0.6 * reach, hurry=gap > reach)
 

@@ -53,7 +53,7 @@ class SumoObjective(Objective):
         for turn in _TURNS if at < motion.free_from(me.track, now)[0] else ():
             aim = to_steps(*offset(there, bearing(there, self._middle(there)) + turn, _FURTHEST_ROOM))
             orders: list[Dash | Attack] = [Dash(at, *aim)] if controls.can_dash(at) else []
-            orders += [Attack(at, *aim, at, move.slot) for move in controls.kit if move.ability.movement]
+            orders += [Attack(at, *aim, at, move.slot) for move in controls.moveset if move.ability.movement]
             if any(controls.may(order) and self._lands(order) and controls.give(order) for order in orders):
                 break
         return True

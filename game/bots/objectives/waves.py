@@ -53,4 +53,6 @@ class WavesObjective(Objective):
         # A target's health counts against it, which would leave a late wave's boss for last however near.
         bulk = 3 * self.controls.difficulty.cunning * max(enemy.hp / self.world.rules.health - 1, 0)
         heals = bool(kind.skill and any(part.heal for part in kind.skill.parts))
-        return bulk + 2.5 * heals + 2 * (kind.tactic is Tactic.BURST and not self.controls.kit[0].is_melee)
+        return (
+            bulk + 2.5 * heals + 2 * (kind.tactic is Tactic.BURST and not self.controls.moveset[0].is_melee)
+        )

@@ -52,7 +52,7 @@ def beats_guard(part: Impact) -> bool:
     return part.grab or type(part) is Area
 
 
-def read_kit(character: Character) -> list[Move]:
+def read_moveset(character: Character) -> list[Move]:
     """Its moves, the attack first."""
     return [_read(slot, ability) for slot in Slot if (ability := character.ability(slot))]
 
