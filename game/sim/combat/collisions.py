@@ -94,6 +94,7 @@ class Collisions:
         self._count_fallen()
 
     def _strike_blow(self, hazard: Hazard, seen: int) -> None:
+        """Lag compensation: the targets and the arena are rewound to the instant `seen`."""
         world, now = self._world, self._referee.now
         origin = x, y = self._impacts.unseen_moves.as_drawn(world.fighters[hazard.owner], now).position(now)
         arena = world.arena_at(seen)

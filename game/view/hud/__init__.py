@@ -233,7 +233,7 @@ class Hud:
             dt, ((gui.width - width) / 2, gui.height - MARGIN - height, width, height), gui.scale
         )
         if not self._settings.seen_controls:
-            self._controls_fade.update(dt, Controls.box(gui), gui.scale)
+            self._controls_fade.update(dt, self._controls.box(gui), gui.scale)
 
     def _lay_board(self, gui: Gui, subject: DrawnFighter | None) -> None:
         world = self._world
@@ -261,11 +261,9 @@ class Hud:
             self._lag.lay_out(gui)
         if subject and subject.alive:
             self._cues.lay_around(gui, self._camera, subject)
-        if in_lobby:  # the party's panel has the right side
-            self._controls.lay_out(gui, 1, (MARGIN, 2 * MARGIN + minimap.HEIGHT))
-        else:
+        if not in_lobby:
             self._feed.lay_out(gui, self._world.time)
-            self._controls.lay_out(gui, self._controls_fade.opacity)
+        self._controls.lay_out(gui, self._controls_fade.opacity)
         if self._player and self._player.party and self._player.connection.paused:
             lay_pause(gui)
         else:

@@ -3,8 +3,10 @@
 from game.client import events
 from game.client.world import ClientWorld
 from game.common.phrases import N_
+from game.sim.facts import Phase
 from game.view import palette
-from game.view.hud.cards import BODY, MARGIN, SMALL, Box, Card, Gui, Point, shape
+from game.view.hud import minimap
+from game.view.hud.cards import BODY, MARGIN, SMALL, Box, Card, Gui, shape
 from game.view.input.bindings import ACTION_NAMES, SLOT_ACTIONS, Action
 from game.view.settings import Settings
 from game.view.text.language import _
@@ -48,17 +50,17 @@ class Controls:
         self._seconds_left -= dt
         self._settings.seen_controls = self._seconds_left <= 0
 
-    @staticmethod
-    def box(gui: Gui) -> Box:
+    def box(self, gui: Gui) -> Box:
+        """The most that it covers."""
+        if self._world.phase is Phase.LOBBY:  # the party's panel has the right side
+            return MARGIN, 2 * MARGIN + minimap.HEIGHT, _WIDTH, _TALLEST
         return gui.width - MARGIN - _WIDTH, gui.height - _ABOVE_NOTICES - _TALLEST, _WIDTH, _TALLEST
 
-    def lay_out(self, gui: Gui, opacity: float, top_left: Point | None = None) -> None:
+    def lay_out(self, gui: Gui, opacity: float) -> None:
         if self._world.me and self._world.me.alive and not self._settings.seen_controls:
-            label, corner = self._settings.bindings.label, (gui.width - MARGIN, gui.height - _ABOVE_NOTICES)
+            label, (x, y, width, height) = self._settings.bindings.label, self.box(gui)
             rows = tuple((label(each), _(_CAPTIONS[each]), each in self._tried) for each in self._actions())
-            gui.lay(
-                gui.card(_paint, rows), top_left or corner, "topleft" if top_left else "bottomright", opacity
-            )
+            gui.lay(gui.card(_paint, rows), (x + width, y + height), "bottomright", opacity)
 
     def _actions(self) -> list[Action]:
         rules, me = self._world.rules, self._world.me

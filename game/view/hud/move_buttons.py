@@ -132,7 +132,7 @@ def _arc(radius: float, steps: int) -> str:
 def _rays(frame: int, count: int = 12) -> str:
     corners = []
     for index in range(2 * count):
-        radius, turn = (9.7, 7.8)[index % 2], (index / 2 + frame / _SHINE_FRAMES) * math.tau / count
+        radius, turn = (9.4, 7.8)[index % 2], (index / 2 + frame / _SHINE_FRAMES) * math.tau / count
         corners.append(f"{10 + radius * math.sin(turn):.2f} {10 - radius * math.cos(turn):.2f}")
     outline = f'stroke="rgb{palette.INK}" stroke-width=".5"'
     return f'<path d="M{"L".join(corners)}Z" fill="rgb{palette.ORANGE}" {outline}/>'

@@ -170,10 +170,7 @@ def test_a_quiet_frame_paints_nothing(monkeypatch):
         ("deathmatch", "zh", (3840, 2160)),
         ("teams", "en", (1024, 768)),
         ("teams", "zh", (960, 540)),
-        pytest.param(
-            *("last-standing", "en", (1920, 1080)),
-            marks=pytest.mark.xfail(reason="a ray of a ready special is cut by a pixel", strict=False),
-        ),
+        ("last-standing", "en", (1920, 1080)),
         ("classic", "zh", (1280, 720)),
     ],
 )
