@@ -198,3 +198,32 @@ def test_the_showcase_loops_through_every_ability_and_each_has_its_effect(rules)
             while show.progress >= 0.98:
                 show.update(FRAME)
         assert show.slot is Slot.ATTACK
+
+
+def scene(character, slot):
+    """The showcase near the end of a scene, where the partner began, and the events."""
+    show = Showcase(load_rules("deathmatch").playable, character, "Mei", 0)
+    show.play(slot)
+    show.update(FRAME)
+    (partner,) = show.player.others
+    start, seen = partner.x, []
+    while show.progress < 0.98:
+        show.update(FRAME)
+        seen += show.world.events
+    return show, start, seen
+
+
+@pytest.mark.parametrize("slot", Slot)
+@pytest.mark.parametrize("character", BUILT_IN)
+def test_a_scene_shows_all_that_its_ability_does_and_ends_with_both_in_sight(character, slot):
+    show, start, seen = scene(character, slot)
+    me, (partner,) = show.world.me, show.player.others
+    parts = me.state.character.ability(slot).parts
+    done = {type(event) for event in seen if getattr(event, "by", None) is me}
+    assert events.Hit in done
+    assert (events.Healed in done) == any(part.heal for part in parts)
+    assert (partner.x > start + 0.5) == any(part.push for part in parts)
+    assert (partner.x < start - 0.5) == any(part.pull for part in parts)
+    assert me.hp == me.max_hp or events.Healed in done
+    assert abs(me.x - partner.x) > 0.9
+    assert all(abs(each.x - show.centre[0]) < 6.3 for each in (me, partner))

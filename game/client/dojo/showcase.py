@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from game.client.dojo.training import Training
-from game.sim.combat.characters import Ability, Area, Character, Projectile, Slot, Wall
+from game.sim.combat.characters import Ability, Area, Character, Movement, Projectile, Slot, Wall
 from game.sim.orders import Guard
 from game.sim.units import Point, to_steps
 
@@ -65,14 +65,19 @@ class Showcase:
         parts = ability.parts
         reach = min((part.range for part in parts if part.is_harmful), default=_FURTHEST / 0.8)
         gap, middle = min(max(reach * 0.8, _NEAREST), _FURTHEST), 0.0
+        short = _aim_short_by(ability)
+        if short and any(part.heal for part in parts):  # so that the circle holds both
+            gap = min(gap, 2 * short)
         if gap > 4 and any(getattr(p, "lobbed", False) or getattr(p, "through_walls", False) for p in parts):
             middle = _WALL_X
         elif throw := max((part.push for part in parts if part.grab), default=0):
             middle = _WALL_X - 1 - throw * 0.7 - gap / 2
-        self.centre = middle, 0
+        self.centre = middle + min(max(part.push for part in parts), _FURTHEST) / 2, 0
         hero, partner = (middle - gap / 2, 0.0), (middle + gap / 2, 0.0)
+        if short:
+            return hero, partner, (partner[0] - min(short, gap / 2), 0)
         if any(type(part) is Wall for part in parts):
-            return hero, partner, self.centre
+            return hero, partner, (middle, 0)
         if not reach:  # it strikes where the hero stands, so any movement is a way out
             return hero, partner, (middle - _FURTHEST + 1, 0)
         return hero, partner, partner if any(part.is_harmful for part in parts) else hero
@@ -99,3 +104,12 @@ class Showcase:
     def _partner_guards(self, toward: Point) -> None:
         training = self._training
         training.match.order(training.partner, Guard(training.now, *to_steps(*toward)))
+
+
+def _aim_short_by(ability: Ability) -> float:
+    """The partner stands near an area's edge if its middle is for a wall, a landing, a pull or healing."""
+    parts = ability.parts
+    if not any(isinstance(part, Wall | Movement) or part.pull or part.heal for part in parts):
+        return 0
+    circles = (part for part in parts if type(part) is Area and part.range and not part.line)
+    return 0.7 * min((part.radius for part in circles if part.is_harmful), default=0)
