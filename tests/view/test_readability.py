@@ -1,5 +1,6 @@
 """Nothing hides the fight: neither scenery, nor labels, nor the health panel."""
 
+import math
 from itertools import combinations
 
 import pygame
@@ -12,9 +13,9 @@ from game.sim.catalogue import ARENAS, load_arena
 from game.sim.combat.characters import Slot
 from game.sim.combat.effects import EFFECTS
 from game.view import world_view
-from game.view.art import floating_words
+from game.view.art import floating_words, markers
 from game.view.art.floating_words import lift_clear
-from game.view.art.tags import Tags
+from game.view.art.tags import BAR_LIFT, Tags
 from game.view.camera import Camera
 from game.view.palette import DANGER
 from tests.support.view_harness import ViewHarness
@@ -178,3 +179,19 @@ def test_percentages_and_numbers_stand_clear_of_each_other_in_a_scrum(monkeypatc
     plates = harness.world_view._context.label_boxes[:5]
     assert len(boxes) == 2
     assert not any(a.colliderect(b) for a, b in combinations([*plates, *boxes], 2))
+
+
+def test_a_pickups_caption_keeps_clear_of_its_reader_and_their_name():
+    harness = ViewHarness("sumo", ["pinnacle"])
+    harness.settle()
+    world, view = harness.world, harness.world_view
+    x, y = min(world.pickups, key=lambda pickup: abs(pickup.y))[:2]
+    for below in (-2, -0.5, 0, 0.1, 0.6, 1.2, 1.7, 2.1, 2.6):
+        harness.put(world.my_id, x - math.copysign(1.3, x), y + below)
+        harness.run(0.5, dt=0.25)
+        view.prepare(0.02)
+        harness.frame()
+        ((caption, at),) = markers.pickup_caption(world, world.me, view.camera, view._context.art.tags)
+        feet = view.camera.to_screen(world.me.x, world.me.y)[1]
+        name_top = feet - (BAR_LIFT + 0.7) * view.camera.scale
+        assert at[1] > feet or at[1] + caption.height < name_top, below

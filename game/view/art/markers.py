@@ -15,6 +15,7 @@ from game.view.text.language import _
 from game.view.text.names import described
 
 _NEAR = 3.0  # units within which a pickup says what it does
+_HEADROOM = 1.8  # units below a pickup, from which a reader's name is clear of a caption above it
 _MOST_TWINKLING = 16  # pickups on the screen; more than this need nothing to catch the eye
 _MARKER_SIZES = (1.6, 1.4, 1.2, 1)
 _MARKER_STEP = 0.03  # seconds at each size
@@ -35,14 +36,15 @@ def floating_pickups(
 
 
 def pickup_caption(world: ClientWorld, reader: DrawnFighter, camera: Camera, tags: Tags) -> list[Blit]:
-    """The nearest pickup says what it does, on its side away from the reader."""
+    """The nearest pickup says what it does, below itself and the reader unless there is room above both."""
     pickups = world.pickups if world.rules.pickups else ()
     distance, nearest = min(((math.dist(p[:2], (reader.x, reader.y)), p) for p in pickups), default=(0, None))
     if not nearest or distance > _NEAR or not (effect := EFFECTS[nearest.kind]).about:
         return []
     caption = tags.caption(about_pickup(world, effect), lit(effect.colour, 0.5))
-    x, y = camera.to_screen(nearest.x, nearest.y + (-1.3 if reader.y > nearest.y else 0.55))
-    return [caption.at(x, y - caption.surface.height * (reader.y > nearest.y))]
+    is_above = reader.y > nearest.y + _HEADROOM
+    x, y = camera.to_screen(nearest.x, nearest.y - 1.3 if is_above else max(nearest.y, reader.y) + 0.55)
+    return [caption.at(x, y - caption.surface.height * is_above)]
 
 
 def about_pickup(world: ClientWorld, effect: Effect) -> str:
