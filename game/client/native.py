@@ -275,6 +275,7 @@ class NativeConnection(Connection):
                 self.most_rewind = message.most_rewind
                 if self._early_keyframe:
                     self._on_keyframe(self._early_keyframe)
+                    self._early_keyframe = None
             case messages.Unseated():
                 self._new_fighter = NOBODY
                 self.world.give_up_fighter()
