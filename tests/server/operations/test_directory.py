@@ -147,6 +147,12 @@ class Cluster(contextlib.ExitStack):
             patch.setenv("BRAWL_HOME", str(server.home))
             return admin(*arguments)[1]
 
+    def status(self, server):
+        time.sleep(0.05)  # a tighter loop is refused as a flood of connections
+        report = self.admin(server, "status")
+        assert "room" in report
+        return report
+
 
 @pytest.fixture
 def cluster(store, tmp_path, request):
@@ -325,16 +331,16 @@ def test_a_draining_server_sends_newcomers_on_and_bans_are_shared(cluster, store
     cluster.admin(second, "ban", "127.0.0.1", "cheating")
     wait_for(lambda: ann.failure and bo.failure, ann, bo)
     assert ann.failure.reason is bo.failure.reason is Reason.BANNED
-    wait_for(lambda: "cheating" in cluster.admin(third, "status"))
+    wait_for(lambda: "cheating" in cluster.status(third))
     cluster.admin(third, "unban", "127.0.0.1")
-    wait_for(lambda: "cheating" not in cluster.admin(second, "status"))
+    wait_for(lambda: "cheating" not in cluster.status(second))
     assert cluster.join(second, "Bo", "a").in_match
 
     with (second.home / "bans.toml").open("a") as file:
         file.write(f'[[bans]]\naddress = "192.0.2.1"\nidentity = "{"e" * 32}"\nname = "Eve"\n')
-    wait_for(lambda: f"identity {'e' * 32} of 'Eve'" in cluster.admin(third, "status"))
+    wait_for(lambda: f"identity {'e' * 32} of 'Eve'" in cluster.status(third))
     cluster.admin(third, "unban", "Eve")
-    wait_for(lambda: "Eve" not in cluster.admin(second, "status"))
+    wait_for(lambda: "Eve" not in cluster.status(second))
 
 
 def test_a_killed_servers_rooms_leave_the_list_and_its_players_are_offered_another(
@@ -378,7 +384,7 @@ def test_matches_outlive_redis_and_the_list_and_the_bans_heal(cluster, store):
     store.start()
     wait_for_rooms(browser, {"a": 1, "b": 1})
     assert cluster.holder(cluster.join(third, "Cy", "a")) is first and not ann.failure
-    wait_for(lambda: "10.0.0.1" in cluster.admin(third, "status"))
+    wait_for(lambda: "10.0.0.1" in cluster.status(third))
 
 
 @pytest.mark.parametrize(("certified", "trusted"), [("localhost", True), ("other.example", False)])
