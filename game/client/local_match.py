@@ -94,9 +94,6 @@ class LocalConnection(Connection):
         match = self._local.match
         match.order(match.world.fighters[self.world.my_id], order)
 
-    def list_rooms(self) -> None:
-        """There is only the one match."""
-
     def say(self, text: str, team: bool) -> None:
         """The window offers no chat here, but scripts may talk to each other."""
         if me := self.world.me:

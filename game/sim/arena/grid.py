@@ -17,7 +17,7 @@ from game.sim.arena.spots import Spots
 from game.sim.arena.tile_set import TileSet
 from game.sim.arena.tiles import STOPS_FIGHTERS, Tile
 from game.sim.combat.effects import PICKUP_TILES
-from game.sim.units import STEPS, Point, quantised
+from game.sim.units import Point, quantised
 
 CLEARANCE = 0.4  # kept between a fighter's centre and a wall; under a half, so one-tile gaps are passable
 _BACK_OFF = 0.02  # a stopped walk ends this far short, so that rounding never leaves it in the wall
@@ -232,7 +232,7 @@ class Arena:
             share = share if share > 0.0 else 0.0
         if share >= 1.0:
             return x1, y1
-        return round((x0 + dx * share) * STEPS) / STEPS, round((y0 + dy * share) * STEPS) / STEPS  # quantised
+        return quantised(x0 + dx * share), quantised(y0 + dy * share)
 
     def fly(self, x0: float, y0: float, x1: float, y1: float) -> Point:
         """Where a knock-back ends. It passes over pits, and may end in one."""
