@@ -12,6 +12,7 @@ import pygame
 from game.sim.arena import tiles as marks
 from game.sim.arena.tiles import DEEP_WATER, PIT, PITS, Tile
 from game.sim.combat.effects import EFFECTS, PICKUP_TILES
+from game.view.art.shafts import SHAFT
 from game.view.art.sheets import Blit, Sprite, item_piece, rasterise
 from game.view.art.theme import Theme, scatter
 from game.view.camera import TILT
@@ -75,7 +76,10 @@ class _Canvas:
 
 class Ground:
     def __init__(self, rows: tuple[str, ...], theme: Theme, scale: int, pads: bool = False) -> None:
-        """With `pads`, each pickup has one, which says by its colour what will come back there."""
+        """With `pads`, each pickup has one, which says by its colour what will come back there.
+
+        The rows are those that `with_shafts` gives.
+        """
         self.rows = rows  # may be replaced by others of the same size
         self._theme, self._pads = theme, pads
         self._width, self._height = len(rows[0]), len(rows)
@@ -117,13 +121,16 @@ class Ground:
     def _tile(self, col: int, row: int) -> str:
         width, height = self._width, self._height
         if 0 <= col < width and 0 <= row < height:
-            return self.rows[row][col]
+            return PIT if (mark := self.rows[row][col]) == SHAFT else mark
         # A pit at the edge runs on out of sight, so that a stage stands free.
         edge = self.rows[min(max(row, 0), height - 1)][min(max(col, 0), width - 1)]
         beyond = self._theme.beyond
         if edge in (beyond or PITS):
             return edge
         return _BORDER if -1 <= col <= width and -1 <= row <= height else beyond or _OUTSIDE
+
+    def _is_shaft(self, col: int, row: int) -> bool:
+        return 0 <= col < self._width and 0 <= row < self._height and self.rows[row][col] == SHAFT
 
     def _surface_of(self, col: int, row: int, near: dict[Tile, str]) -> str:
         """What the ground is made of. A marker, an obstacle or a pit takes after its neighbours."""
@@ -202,14 +209,17 @@ class Ground:
         for (row, tile), run in groupby(canvas.tiles(0), lambda at: (at[1], near[at])):
             if tile == kind:
                 cols = [col for col, _ in run]
-                holes.append(canvas.box(cols[0], row, len(cols)))
+                holes.append((canvas.box(cols[0], row, len(cols)), (cols[0], row)))
         if holes:
             below = _Canvas(area, self._across, self._down)
             below.surface.fill(self._theme.data(Theme.PITS[kind], "fill"))
             yield
             yield from below.draw(self._depths(kind, below.tiles(2)))
+            for hole, first in holes:
+                if self._is_shaft(*first):
+                    below.surface.fill(self._theme.data("pit", "shaft"), hole)
             yield from below.draw(self._cliffs(kind, below.tiles(1, REACH), near))
-            canvas.surface.blits([(below.surface, hole, hole) for hole in holes])
+            canvas.surface.blits([(below.surface, hole, hole) for hole, _first in holes])
             yield
 
     def _depths(self, kind: str, tiles: list[Tile]) -> Iterator[Mark]:
@@ -226,11 +236,16 @@ class Ground:
     def _cliffs(self, kind: str, tiles: list[Tile], near: dict[Tile, str]) -> Iterator[Mark]:
         """The faces under the far edges. One is short where a long one would fill the whole pit."""
         for col, row in tiles:
-            if near[col, row] == kind and self._tile(col - 1, row) not in PITS:
+            if (
+                near[col, row] == kind
+                and self._tile(col - 1, row) not in PITS
+                and not self._is_shaft(col, row)
+            ):
                 yield self._theme.shade(kind), col, row
             if near[col, row] not in PITS and self._tile(col, row + 1) == kind:
                 is_wide = all(self._tile(col, row + down) == kind for down in (2, 3, 4))
                 name = "bank" if kind == DEEP_WATER else "crag" if is_wide else "cliff"
+                name = "shaft" if self._is_shaft(col, row + 1) else name
                 yield self._theme.pick(name, col, row), col + 0.5, row + 1
 
     def _lips(self, tiles: list[Tile], near: dict[Tile, str]) -> Iterator[Mark]:

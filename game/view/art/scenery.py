@@ -16,6 +16,7 @@ from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import FLOOR, PITS, PROPS
 from game.sim.units import Point
 from game.view.art.ground import CLEARED, REACH, Ground
+from game.view.art.shafts import with_shafts
 from game.view.art.sheets import Blit, Sprite
 from game.view.art.sprite_cache import SpriteCache
 from game.view.art.theme import Theme
@@ -35,7 +36,7 @@ Chunk = tuple[int, int]  # its column and row among the chunks
 class Scenery:
     def __init__(self, arena: Arena, camera: Camera, sprites: SpriteCache, pads: bool = False) -> None:
         self.theme = Theme(arena.theme, camera.scale)
-        self._ground = Ground(arena.rows, self.theme, camera.scale, pads)
+        self._ground = Ground(with_shafts(arena.rows, arena.theme), self.theme, camera.scale, pads)
         self._followed = arena
         self._width, self._height = arena.width, arena.height
         self._camera, self._sprites = camera, sprites
@@ -61,6 +62,7 @@ class Scenery:
 
     def show(self, rows: tuple[str, ...]) -> None:
         """Changes to other tiles, of the same width and height. `load` then paints what differs."""
+        rows = with_shafts(rows, self.theme.name)
         spoilt = [
             self._spoilt_by(col, row, old, new)
             for row, (before, after) in enumerate(zip(self._ground.rows, rows, strict=True))

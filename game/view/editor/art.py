@@ -11,6 +11,7 @@ from game.sim.arena.grid import Arena
 from game.sim.combat.effects import EFFECTS, PICKUP_TILES
 from game.view import palette
 from game.view.art.ground import Ground
+from game.view.art.shafts import with_shafts
 from game.view.art.sheets import Sprite, compose, item_piece, sheet
 from game.view.art.theme import Theme
 from game.view.camera import TILT
@@ -41,7 +42,7 @@ def paint_ground(arena: Arena, scale: int, area: pygame.Rect) -> Iterator[pygame
         job()
         yield None
     size = area.w * scale, area.h * round(scale * TILT)
-    for picture in _ground(arena.rows, theme, drawn).paint(area):
+    for picture in _ground(with_shafts(arena.rows, arena.theme), theme, drawn).paint(area):
         yield pygame.transform.smoothscale(picture, size) if picture and drawn != scale else picture
 
 

@@ -15,6 +15,7 @@ from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import Tile
 from game.view import palette
 from game.view.art.ground import REACH
+from game.view.art.shafts import with_shafts
 from game.view.editor.art import draw_markers, paint_ground, run_for, stamps
 from game.view.editor.viewport import Viewport
 
@@ -27,6 +28,7 @@ _SMALLEST_GRID = 8  # pixels across a tile; smaller ones would be all lines
 class _Block(NamedTuple):
     picture: pygame.Surface
     rows: Rows  # of the whole arena, when it was painted
+    painted: Rows  # the same with its shafts, which a stroke far away can open to the sky
     scale: int
 
 
@@ -73,12 +75,14 @@ class ArenaRenderer:
     def _paint_blocks(self) -> Iterator[None]:
         """Those with a stamp go before those that are only near a change."""
         arena, scale = self._arena, self._viewport.scale
+        painted = with_shafts(arena.rows, arena.theme)
         for reach, area in product((0, REACH + 1), self._areas()):
             old, near = self._blocks.get(area.topleft), area.inflate(2 * reach, 2 * reach)
-            if not old or old.scale != scale or _cut(old.rows, near) != _cut(arena.rows, near):
+            if not old or old.scale != scale or _cut(old.painted, near) != _cut(painted, near):
                 for picture in paint_ground(arena, scale, area):
                     if picture:
-                        self._blocks[area.topleft], self._picture = _Block(picture, arena.rows, scale), None
+                        self._blocks[area.topleft] = _Block(picture, arena.rows, painted, scale)
+                        self._picture = None
                     yield
 
     def _draw_block(self, picture: pygame.Surface, area: pygame.Rect) -> None:

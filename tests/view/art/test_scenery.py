@@ -82,6 +82,17 @@ def test_deep_water_is_much_darker_than_the_harmless_kind(theme):
     assert deep < 0.75 * harmless
 
 
+def test_a_hole_in_a_peak_is_dark_until_it_opens_to_the_sky():
+    easel = Easel(["." * 16] * 4 + [".XXXXXXXXXXXXX.."] * 3 + ["." * 16] * 5, "peak")
+
+    def brightness():
+        return sum(pygame.transform.average_color(easel.tile((12, 6)))[:3]) / 3
+
+    assert brightness() < 70
+    easel.scenery.show(rows := easel.arena.with_tiles({(0, 5): "X"}).rows)
+    assert brightness() > 120 and easel.looks_like(Easel(rows, "peak").picture())
+
+
 def test_a_broken_prop_repaints_a_few_tiles_and_leaves_the_path_whole(painted):
     rows = ["." * 16] * 2 + [",,,,,,,,,,,,,,,,", ",,,K,,,,,,,,C,,,", ",,,,,,,,,,,,,,,,"] + ["." * 16] * 7
     easel = Easel(rows)
