@@ -1,9 +1,13 @@
 import itertools
+import math
 
 import pytest
 
 from game.sim import facts
+from game.sim.arena.tiles import PITS, SHRINE, VENTS
+from game.sim.catalogue import load_arena, load_rules
 from game.sim.facts import Phase
+from game.sim.modes.hill import SHRINE_RADIUS
 from game.sim.world import World
 from tests.support.dojo import Dojo, arena_with
 
@@ -149,3 +153,11 @@ def test_a_keyframe_has_the_shrine():
     dojo.wait(17_000)
     copy = World.from_facts(dojo.world.describe(dojo.now))
     assert copy.mode.markers(copy, dojo.now) == list(markers(dojo).values())
+
+
+@pytest.mark.parametrize("name", load_rules("hill").arenas)
+def test_no_built_in_shrine_lies_over_a_vent_or_a_drop(name):
+    arena, radius = load_arena(name), SHRINE_RADIUS.of(load_rules("hill"))
+    dangers = [tile for mark in VENTS + PITS for tile in arena.find(mark)]
+    for (x, y), (column, row) in itertools.product(arena.find(SHRINE), dangers):
+        assert math.hypot(max(abs(column - x) - 0.5, 0), max(abs(row - y) - 0.5, 0)) > radius, (column, row)
