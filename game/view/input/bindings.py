@@ -139,6 +139,10 @@ class Bindings:
     def held(self, action: Action) -> bool:
         return action in self._down.values()
 
+    def is_down(self, button: str) -> bool:
+        """On the gamepad."""
+        return f"gamepad {button}" in self._down
+
     def track(self, event: pygame.Event) -> None:
         """The loop shows every event here, which keeps `held` true to what happened."""
         self._note_device(event)

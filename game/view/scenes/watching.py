@@ -6,8 +6,9 @@ import pygame
 
 from game.client.drawn import DrawnFighter
 from game.client.world import ClientWorld
+from game.sim.units import Point
 from game.view.input.bindings import Bindings
-from game.view.input.gamepad import button_label
+from game.view.input.gamepad import button_label, is_button
 from game.view.input.keyboard import is_click, is_key, key_label
 from game.view.text.language import _
 from game.view.world_view import WorldView
@@ -16,6 +17,7 @@ _PAN_SPEED = 18  # units a second
 _PICK_RADIUS = 1.5  # units
 _LINGER = 1500  # ms for which the camera stays with a fighter who is out
 _TURNS = {pygame.K_q: -1, pygame.K_e: 1}
+_D_PAD = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
 def watching_help(gamepad: str = "") -> str:
@@ -42,12 +44,15 @@ class Watcher:
         self._world = world
         self._view = world_view
         self._bindings = bindings
+        self._d_pad: set[str] = set()  # the held buttons that neither the chat nor the picker has taken
 
     def handle(self, event: pygame.Event) -> None:
         if not self._active:
             return
         if is_key(event, *_TURNS):
             self._turn(_TURNS[event.key])
+        elif is_button(event, *_D_PAD):
+            self._d_pad.add(event.pad)
         elif is_click(event):
             self._pick(event.pos)
         elif event.type == pygame.MOUSEMOTION and event.buttons[2]:
@@ -55,7 +60,8 @@ class Watcher:
             self._view.pan(-event.rel[0] / camera.scale, -event.rel[1] / camera.scale_y)
 
     def update(self, dt: float) -> None:
-        dx, dy = self._bindings.left_stick if self._bindings.gamepad else self._bindings.key_direction
+        self._d_pad = set(filter(self._bindings.is_down, self._d_pad))
+        dx, dy = self._direction
         if not self._active:
             self._view.follow(None)
         elif (dx or dy) and self._view.listening:
@@ -69,6 +75,13 @@ class Watcher:
     def _active(self) -> bool:
         me = self._world.me
         return not me or is_out(me, self._world)
+
+    @property
+    def _direction(self) -> Point:
+        if self._d_pad:
+            ways = [_D_PAD[button] for button in self._d_pad]
+            return sum(x for x, _y in ways), sum(y for _x, y in ways)
+        return self._bindings.left_stick if self._bindings.gamepad else self._bindings.key_direction
 
     def _standing(self) -> list[DrawnFighter]:
         return [fighter for fighter in self._world.contestants if fighter.alive]

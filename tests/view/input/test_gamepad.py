@@ -10,7 +10,7 @@ import pytest
 from game.client import events
 from game.client.dojo.session import Conduct
 from game.client.replay import shelf
-from game.sim.facts import Phase
+from game.sim.facts import KnockedOut, Phase
 from game.view.input import stick_aim
 from game.view.input.bindings import GAMEPAD_DEFAULTS, Action
 from game.view.input.gamepad import button_label
@@ -328,8 +328,27 @@ def test_a_replay_is_paused_skipped_followed_and_left(window, pad):
     assert viewer.world_view.followed != followed
     pad.tilt("left", 1, 0)
     assert viewer.world_view.free
+    pad.tilt("left", 0, 0)
+    x, y = viewer.world_view.free
+    pad.press("left", "up")
+    stopped = viewer.world_view.free
+    window.play(0.2)
+    assert stopped[0] < x and stopped[1] < y and viewer.world_view.free == stopped
     pad.press("b")
     assert window.top is not viewer
+
+
+def test_the_dpad_changes_the_character_of_a_player_who_is_out_and_leaves_the_camera(window, pad):
+    table = Table("last-standing", bots=3)
+    seated = Seated(window, table, table.join("Ann"))
+    match, scene = table.room.match, seated.scene
+    match.start(0)
+    seated.run()
+    match.record(KnockedOut(match.now, seated.player.me.id, 0))
+    seated.run(2)
+    chosen = scene.hud.picker.chosen
+    pad.press("right")
+    assert scene.hud.picker.chosen != chosen and scene.world_view.followed
 
 
 def test_a_plays_again_after_game_over():
