@@ -213,3 +213,17 @@ def test_every_announcement_but_each_single_point_has_a_sound(tmp_path):
     assert [name for goal in ("hill", "flag") for name in announcements(goal) if name not in names] == [
         "shrine-point"
     ]
+
+
+@pytest.mark.parametrize("looking_at", [(8, 0), (19, 2), (-3, 2)])
+def test_the_knock_out_card_hides_neither_a_dropped_scroll_nor_an_arrow(tmp_path, looking_at):
+    screen = Screen("flag", tmp_path)
+    screen.place((8, 0))
+    screen.hurt(screen.world.my_id, screen.bo.me.id)
+    screen.table.run(1)
+    screen.camera.within_bounds = lambda x, y: (x, y)
+    screen.camera.jump_to(*looking_at)
+    (card,) = [rect for card, rect in screen.cards() if "Knocked out by" in card.words]
+    scroll = pygame.Rect(screen.camera.to_screen(8, 0), (0, 0)).inflate(50, 50)
+    assert card.collidelist([scroll, pygame.Rect(340, 100, 280, 300)]) == -1
+    assert_tidy(screen)

@@ -61,7 +61,7 @@ class Hud:
         self.following: int | None = None  # whom a watcher's camera follows
         self.frame_seconds = 0.0  # the last frame's work
         self.chat = Chat(player, settings.bindings, sound) if player else None
-        self.knock_out_card = KnockOutCard(world, settings.bindings, self._play_again)
+        self.knock_out_card = KnockOutCard(world, camera, settings.bindings, self._play_again)
         self.picker = CharacterPicker(player, settings, lambda: sound.play("click")) if player else None
         if self.picker and player:
             self.picker.number_keys = not isinstance(player.connection, LessonConnection)
@@ -251,7 +251,8 @@ class Hud:
     def _lay_fight(self, gui: Gui, subject: DrawnFighter | None) -> None:
         world, opacity = self._world, self._bottom_fade.opacity
         picker, in_lobby = self._offered_picker, world.phase is Phase.LOBBY
-        self._objective.lay_out(gui, subject)
+        knock_out_box = self.knock_out_card.place(gui, self._objective.corner, self._objective.pointers)
+        self._objective.lay_out(gui, subject, knock_out_box)
         if picker:
             picker.lay_out(gui, 1 if in_lobby else opacity)
         if subject and subject.alive and (in_lobby or not picker):
@@ -268,7 +269,7 @@ class Hud:
             lay_pause(gui)
         else:
             self._cues.lay_headline(gui, self._camera, subject)
-            self.knock_out_card.lay_out(gui)
+            self.knock_out_card.lay_out(gui, knock_out_box)
 
     def _lay_banner(self, gui: Gui) -> None:
         link, subject = self._player.link if self._player else None, self._subject

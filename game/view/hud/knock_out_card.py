@@ -1,7 +1,7 @@
 """What a knocked-out player sees: who did it and with what, and when or how they get back."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import pygame
@@ -11,14 +11,18 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
 from game.view.art import enemies
-from game.view.hud import blame, minimap, sides
-from game.view.hud.cards import BODY, HEADING, LEAD, MARGIN, NUMBER, SMALL, Card, Gui, Looks, pill
+from game.view.camera import Camera
+from game.view.hud import blame, sides
+from game.view.hud.cards import BODY, HEADING, LEAD, MARGIN, NUMBER, SMALL, Card, Gui, Looks, Point, pill
 from game.view.input.bindings import Action, Bindings
 from game.view.input.gamepad import is_button
+from game.view.modes.base import Pointer
 from game.view.text.language import _, phrase
 from game.view.text.names import fighter_name
 
 _WIDTH, _MOVE_HEIGHT = 320, 44
+_TOP, _OUTLOOK_HEIGHT = 146, 32  # it lies under the minimap or the kill feed
+_CLEARANCE = 30  # round a place that it must not cover
 _SHOWN_FOR = 3500  # ms, when there is no coming back in this round
 
 
@@ -30,9 +34,15 @@ class _Killer(NamedTuple):
 
 
 class KnockOutCard:
-    def __init__(self, world: ClientWorld, bindings: Bindings, play_again: Callable[[], None]) -> None:
+    """It lies at one side, since the player goes on watching the middle of the screen."""
+
+    def __init__(
+        self, world: ClientWorld, camera: Camera, bindings: Bindings, play_again: Callable[[], None]
+    ) -> None:
         self.button: pygame.Rect | None = None  # "Play again", while it can be pressed
         self._world = world
+        self._camera = camera
+        self._side = 0  # the left, or 1 for the right
         self._bindings = bindings
         self._play_again = play_again
         self._killer: _Killer | None = None
@@ -69,12 +79,31 @@ class KnockOutCard:
                 elif blame.is_the_ring(event, has_ring):
                     self._killer = _Killer(_("The ring"))
         if not me or me.alive:
-            self._killer = self.button = None
+            self._killer, self.button, self._side = None, None, 0
 
-    def lay_out(self, gui: Gui) -> None:
-        self.button = self._lay_cards(gui)  # if a card has to wait, the last frame's is still on the screen
+    def place(self, gui: Gui, corner: Point, pointers: Sequence[Pointer]) -> pygame.FRect | None:
+        """Where it will lie, if at a side. It crosses over to uncover the mode's places, or its player."""
+        world, me = self._world, self._world.me
+        if not (me and self._killer and world.phase is Phase.FIGHT):
+            return None
+        is_stale = world.time - me.state.died_at >= _SHOWN_FOR
+        if is_stale if world.respawn_in is None else not world.rules.automatic_respawn:
+            return None
+        killer = gui.card(_paint_killer, *self._killer)
+        boxes = [pygame.FRect(MARGIN, max(_TOP, corner[1]), killer.width, killer.height + _OUTLOOK_HEIGHT)]
+        if not world.mode.cooperative:  # which introduces its enemies on the right
+            boxes.append(boxes[0].move_to(topright=(gui.width - MARGIN, _TOP)))
+        places = (me.x, me.y), *((pointer.x, pointer.y) for pointer in pointers)
+        spots = [pygame.Vector2(self._camera.to_screen(*place)) / gui.scale for place in places]
+        hidden = [sum(map(box.inflate(2 * _CLEARANCE, 2 * _CLEARANCE).collidepoint, spots)) for box in boxes]
+        self._side = min(range(len(boxes)), key=lambda side: (hidden[side], side != self._side))
+        return boxes[self._side]
 
-    def _lay_cards(self, gui: Gui) -> pygame.Rect | None:
+    def lay_out(self, gui: Gui, box: pygame.FRect | None) -> None:
+        """`box` is what `place` gave."""
+        self.button = self._lay_cards(gui, box)  # if a card has to wait, the last frame's is still shown
+
+    def _lay_cards(self, gui: Gui, box: pygame.FRect | None) -> pygame.Rect | None:
         """Returns the button, if it can be pressed."""
         world, me = self._world, self._world.me
         if not me or me.alive or world.phase is not Phase.FIGHT:
@@ -86,13 +115,10 @@ class KnockOutCard:
             outlook = _("Back in {seconds}").format(seconds=max(1, math.ceil(wait)))
         if wait is not None and not world.rules.automatic_respawn:
             return self._lay_game_over(gui, outlook if wait else "")
-        if self._killer and (wait is not None or world.time - me.state.died_at < _SHOWN_FOR):
-            killer = gui.card(_paint_killer, *self._killer)
-            # With one life a round, the player goes on watching the middle of the screen.
-            is_aside = wait is None and not world.mode.cooperative
-            x, y = (MARGIN + _WIDTH / 2, MARGIN + minimap.HEIGHT) if is_aside else (gui.width / 2, 100)
-            gui.lay(killer, (x, y), "midtop")
-            gui.lay(gui.card(pill, outlook, palette.GOLD), (x, y + 6 + killer.height), "midtop")
+        if self._killer and box:
+            gui.lay(gui.card(_paint_killer, *self._killer), box.topleft, "topleft")
+            anchor = "bottomright" if self._side else "bottomleft"
+            gui.lay(gui.card(pill, outlook, palette.GOLD), getattr(box, anchor), anchor)
         else:
             gui.lay(gui.card(pill, outlook, palette.GOLD), (gui.width / 2, 100), "midtop")
         return None

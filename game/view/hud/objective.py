@@ -2,6 +2,8 @@
 
 import math
 
+import pygame
+
 from game.bots.geometry import offset
 from game.client import events
 from game.client.drawn import DrawnFighter
@@ -29,6 +31,10 @@ class ObjectiveHud:
         self._news = News(world)
         self.pointers: list[Pointer] = []
 
+    @property
+    def corner(self) -> Point:
+        return self._view.corner
+
     def update(self, subject: DrawnFighter | None) -> None:
         world = self._world
         if world.mode is not self._mode:
@@ -39,12 +45,13 @@ class ObjectiveHud:
         self._news.update()
         self.pointers = self._view.pointers(subject)
 
-    def lay_out(self, gui: Gui, subject: DrawnFighter | None) -> None:
+    def lay_out(self, gui: Gui, subject: DrawnFighter | None, card: pygame.FRect | None) -> None:
+        """The arrows keep clear of `card`."""
         self._view.lay_out(gui, subject)
         taken: list[Point] = []
         for pointer in self.pointers:
             if not self._camera.sees(pointer.x, pointer.y):
-                taken.append(self._lay_arrow(gui, pointer, taken))
+                taken.append(self._lay_arrow(gui, pointer, taken, card))
 
     def lay_banner(self, gui: Gui) -> bool:
         """False if it has nothing to say."""
@@ -58,7 +65,7 @@ class ObjectiveHud:
             return Banner(_("Sudden death! The first to lead wins"), palette.RED, loud=True)
         return self._view.banner(news)
 
-    def _lay_arrow(self, gui: Gui, pointer: Pointer, taken: list[Point]) -> Point:
+    def _lay_arrow(self, gui: Gui, pointer: Pointer, taken: list[Point], card: pygame.FRect | None) -> Point:
         """Returns where. One that would cover another lies behind it."""
         across, down = gui.width / 2 - _LEFT, (gui.height - _TOP - _BOTTOM) / 2
         (x, y), middle = self._camera.to_screen(pointer.x, pointer.y), (gui.width / 2, _TOP + down)
@@ -68,6 +75,8 @@ class ObjectiveHud:
         places = [offset(middle, angle, reach - row * _ARROW_SIDE * 0.8) for row in range(3)]
         right, bottom = (length + _ARROW_SIDE / 2 for length in self._view.corner)
         places = [(max(x, right) if y < bottom else x, y) for x, y in places]
+        if card and (box := card.inflate(_ARROW_SIDE, _ARROW_SIDE)).collidepoint(places[0]):
+            places = [(places[0][0], box.bottom + row * _ARROW_SIDE * 0.8) for row in range(3)]
         free = (place for place in places if all(math.dist(place, old) > _ARROW_SIDE * 0.7 for old in taken))
         degrees = round(math.degrees(angle) / _TURN_STEP) * _TURN_STEP
         gui.lay(gui.card(_paint_arrow, degrees, pointer.colour, pointer.icon), place := next(free, places[0]))
