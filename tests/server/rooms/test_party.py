@@ -84,6 +84,42 @@ def test_matches_follow_the_settings_and_end_in_the_lobby_with_standings():
     assert not notices(guest)
 
 
+def team_sizes(player):
+    return [sum(fighter.team == team for fighter in player.world.fighters.values()) for team in (1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("bots", "settings", "sizes"),
+    [
+        (5, {"mode": "teams"}, [3, 3]),
+        (1, {"mode": "flag"}, [2, 2]),
+        (5, {"mode": "teams", "bots": 5}, [3, 4]),
+        (5, {"mode": "teams", "against_bots": True}, [2, 5]),
+    ],
+)
+def test_bots_make_the_teams_even_until_the_owner_chooses_their_number(bots, settings, sizes):
+    table, owner, guest = open_party("Bob", bots=bots)
+    owner.party.configure(**settings)
+    table.run(0.3)
+    assert guest.party.settings.bots == sum(sizes) - 2
+    owner.party.start()
+    table.run(0.5)
+    assert sorted(team_sizes(guest)) == sizes
+
+
+def test_the_teams_stay_even_as_friends_come_and_go():
+    table, owner = open_party(bots=5)
+    owner.party.configure(mode="teams")
+    owner.party.start()
+    reach(table, owner, Phase.FIGHT)
+    guest = invite(table, owner, "Bob")
+    table.run(0.3)
+    assert team_sizes(owner) == [3, 3]
+    guest.party.watch()
+    table.run(0.3)
+    assert team_sizes(owner) == [3, 3]
+
+
 def test_everyone_can_be_on_one_side_against_bots():
     table, owner, guest = open_party("Bob")
     owner.party.configure(mode="teams", against_bots=True)

@@ -1,7 +1,9 @@
 """A party's matches, and the lobby between them."""
 
+from msgspec.structs import replace
+
 from game.bots import BotManager
-from game.messages.party import Configure
+from game.messages.party import Configure, PartySettings
 from game.server.operations.config import Config
 from game.server.rooms.party.members import Member, Members
 from game.server.rooms.party.playlist import Playlist
@@ -15,7 +17,7 @@ _COUNTDOWN = 3  # seconds, for a mode that has none
 class PartyMatches:
     def __init__(self, match: Match, bots: BotManager, members: Members, config: Config) -> None:
         self.playlist = Playlist(config)
-        self.bots_wanted = 0
+        self._bots_asked, self._bots_are_chosen = 0, False  # for the match that is being played
         self._match = match
         self._bots = bots
         self._members = members
@@ -26,11 +28,21 @@ class PartyMatches:
     def in_lobby(self) -> bool:
         return self._match.world.phase is Phase.LOBBY
 
+    def bots_wanted(self, players: int) -> int:
+        return self._bots_asked if self._bots_are_chosen else self._evened(self._bots_asked, players)
+
+    def shown_settings(self, players: int) -> PartySettings:
+        """In the lobby, with the number of bots that would play if the match started now."""
+        settings = self.playlist.settings
+        if self.playlist.bots_are_chosen or not self.in_lobby:
+            return settings
+        return replace(settings, bots=self._evened(settings.bots, players))
+
     def open_lobby(self) -> None:
         """It has the rules and the arena of the next match, but no bots."""
         self._load(self.playlist.upcoming)
         self._match.open_lobby()
-        self.bots_wanted = 0
+        self._bots_asked = 0
 
     def configure(self, request: Configure) -> None:
         """Raises FileError."""
@@ -58,7 +70,8 @@ class PartyMatches:
             self.playlist.advance()
         self._load(setup, settings.score_limit, settings.time_limit)
         match.start(setup[0].countdown if match.world.mode.has_end else _COUNTDOWN)
-        self._last_played, self.bots_wanted, self._bots.level = setup, settings.bots, settings.bot_level
+        self._last_played, self._bots.level = setup, settings.bot_level
+        self._bots_asked, self._bots_are_chosen = bots, self.playlist.bots_are_chosen
         for member in self._members.present.values():
             member.ready = False
         return None
@@ -78,6 +91,15 @@ class PartyMatches:
             changes_sides = self._match.world.rules.teams and member.team not in (0, fighter.team)
             if changes_sides and not member.seat.away:
                 roster.spawn(fighter)
+
+    def _evened(self, bots: int, players: int) -> int:
+        """One fewer, if that makes two teams of one size; or one more, where that would leave too few."""
+        match = self._match
+        if not (bots and match.world.rules.teams and (bots + players) % 2) or match.roster.against_bots:
+            return bots
+        chosen = [match.roster.chosen_teams.get(id) for id in match.world.fighters]
+        has_room = (bots + players) // 2 >= max(chosen.count(1), chosen.count(2))
+        return bots - 1 if has_room and bots > 1 else bots + 1
 
     def _load(self, setup: MatchSetup, *limits: int) -> None:
         roster = self._match.roster

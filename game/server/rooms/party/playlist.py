@@ -24,6 +24,7 @@ class Playlist:
         playlist = (PlaylistEntry(mode, arena or ""),)
         self.settings = PartySettings(playlist, bots=config.bots, bot_level=config.bot_level)
         self.position = 0  # in the playlist
+        self.bots_are_chosen = False  # whether the owner has asked for a number of them
         self._played = 0
         self._most_bots = config.room_size - 1
         self._modes: dict[str, Rules] = {}
@@ -81,3 +82,4 @@ class Playlist:
         self._arenas = {name: arena for name, arena in arenas.items() if name in used_arenas}
         self.position = 0 if "playlist" in changes else self.position
         self.settings = settings
+        self.bots_are_chosen |= request.bots is not None

@@ -112,7 +112,7 @@ class Party(Room):
 
     def _bots_wanted(self, players: int) -> int:
         """Bots take no seats here, so that a full party can still fight them."""
-        return min(self._matches.bots_wanted, MOST_FIGHTERS - players)
+        return min(self._matches.bots_wanted(players), MOST_FIGHTERS - players)
 
     @property
     def _seats_are_scarce(self) -> bool:
@@ -135,7 +135,7 @@ class Party(Room):
     def _phase_changed(self) -> None:
         if self.match.world.phase is Phase.RESULTS:
             self._members.count_match(self.match.world)
-            self._state_is_stale = True
+        self._state_is_stale |= self.match.world.phase in (Phase.RESULTS, Phase.LOBBY)
 
     # Requests.
 
@@ -252,7 +252,8 @@ class Party(Room):
 
     def _send_state(self, seats: list[Seat]) -> None:
         members, playlist = self._members, self._matches.playlist
-        shared = self._locked, self._config.room_size, playlist.settings, playlist.position
+        settings = self._matches.shown_settings(self.players)
+        shared = self._locked, self._config.room_size, settings, playlist.position
         lists = members.infos(), members.standings()
         for seat in seats:
             member = members.present[seat]

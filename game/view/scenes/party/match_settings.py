@@ -44,6 +44,7 @@ class MatchSettings(Menu):
         # The server starts a new playlist from its top, so the next match goes there.
         self._playlist = entries[party.state.upcoming :] + entries[: party.state.upcoming]
         self._index = 0  # of the entry that the Mode and Arena rows change
+        self._chose_bots = False
 
     def build(self, page: Page) -> None:
         inside = x, y, width, _height = centred_panel(page, 880, 516, _("Match settings"))
@@ -73,6 +74,9 @@ class MatchSettings(Menu):
             self.rebuild()
 
     def update(self, dt: float) -> None:
+        if not self._chose_bots and (bots := self._party.settings.bots) != self._settings.bots:
+            self._settings = replace(self._settings, bots=bots)  # the server has fitted it to the teams
+            self.rebuild()
         super().update(dt)
         if self.app.top is self and not self._party.is_owner:
             self.back()
@@ -126,6 +130,7 @@ class MatchSettings(Menu):
 
     def _change(self, name: str, value: Any) -> None:
         self._settings = replace(self._settings, **{name: value})
+        self._chose_bots |= name == "bots"
         self._party.configure(**{name: value})
         self.rebuild()
         if name == "against_bots" and value and self._mode.value == "deathmatch":  # Teams is that with sides
