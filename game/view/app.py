@@ -63,6 +63,11 @@ class Scene:
         """Whether nothing on it moves without input, so that a few frames a second are enough."""
         return False
 
+    @property
+    def notice_corner(self) -> tuple[int, int] | None:
+        """Where notices start, if it has something in the window's bottom right corner that must be seen."""
+        return None
+
     def show(self) -> None:
         """It has come to the top."""
 
@@ -365,7 +370,9 @@ class App:
             self.screen_keyboard.draw(self.surface)
         elif self.settings.bindings.gamepad and self.scenes and self.top.overlay:
             draw_gamepad_hint(self.surface, self.settings.bindings.gamepad)
-        self.notices.draw(self.surface)
+        if self.notices.showing:
+            corners = (scene.notice_corner for scene in reversed(self._visible_scenes()))
+            self.notices.draw(self.surface, next(filter(None, corners), None))
 
     def _report_settings(self) -> None:
         for message in self._file.take_notices():

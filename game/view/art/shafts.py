@@ -1,4 +1,4 @@
-"""Tells a hole in a mountain top from the sky round it. A patch of sky ringed by land would pass for a pond."""
+"""Tells a hole in a mountain top from the sky round it. Sky ringed by land would pass for a pond."""
 
 import re
 from functools import lru_cache, partial

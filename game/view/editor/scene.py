@@ -60,6 +60,10 @@ class Editor(Menu):
     def still(self) -> bool:
         return self._checked is self.design
 
+    @property
+    def notice_corner(self) -> tuple[int, int] | None:
+        return self.canvas.rect.bottomright if hasattr(self, "page") else None
+
     def build(self, page: Page) -> None:
         """It fills the window, whatever its shape."""
         width, height = page.size[0] / page.scale - 2 * _GAP, page.size[1] / page.scale - 2 * _GAP

@@ -18,6 +18,8 @@ from game.view.scenes.watching import Watcher, watching_help
 from game.view.text.language import _
 from net import Failure
 
+_ABOVE_MOVES = 0.82  # of the window's height
+
 
 class MatchScene(FightScene):
     def __init__(
@@ -43,6 +45,12 @@ class MatchScene(FightScene):
         self._watching = not player.world.my_id
         if self._watching:
             app.notices.add(watching_help(app.settings.bindings.gamepad))
+
+    @property
+    def notice_corner(self) -> tuple[int, int] | None:
+        """Beside the party's panel, and above the player's moves."""
+        (width, height), covered = self.app.size, self.world_view.camera.covered
+        return (width - covered, round(height * _ABOVE_MOVES)) if covered and self.app.top is self else None
 
     def open_menu(self) -> None:
         self._open_menu()

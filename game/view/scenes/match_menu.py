@@ -31,6 +31,12 @@ class MatchMenu(LiveMenu):
     change_room: Callable[[], None] | None
     take_seat: Callable[[], None]
 
+    @property
+    def notice_corner(self) -> tuple[int, int] | None:
+        """The party's panel has the right side, and the menu the middle."""
+        width, height = self.app.size
+        return (width // 3, height) if self.scene.player.party else None
+
     def build(self, page: Page) -> None:
         app, leave, quit_game = self.app, self.leave, self.app.quit
         player, world = self.scene.player, self.scene.player.world

@@ -53,6 +53,10 @@ class ReplayViewer(Scene):
     def still(self) -> bool:
         return self.world_view.still
 
+    @property
+    def notice_corner(self) -> tuple[int, int]:
+        return self._view_size
+
     def prepare(self, seconds: float) -> None:
         self.world_view.prepare(seconds)
 

@@ -325,3 +325,22 @@ def test_everything_fits(open_window, size, language):
         window.press(button)
         assert not window.layout_faults()
         window.key(pygame.K_ESCAPE)
+
+
+def test_notices_lie_on_the_canvas_and_leave_the_modes_in_sight(window, painter):
+    painter.finish()
+    strip = painter.editor.modes.rect
+    before = pixels(window.app.surface.subsurface(strip))
+    window.app.notices.add("Your unsaved work is back.")
+    window.update()
+    assert pixels(window.app.surface.subsurface(strip)) == before
+
+
+def test_a_stroke_that_opens_a_shaft_to_the_sky_repaints_all_of_it(window):
+    rows = ("." * 24,) * 4 + (".XXXXXXXXXXXXXXXXXXXXX..",) * 3 + ("." * 24,) * 5
+    painter = Painter(window, Document.new(Design("", "peak", rows)))
+    painter.finish()
+    dark = window.app.surface.get_at(painter.place((12, 6)))
+    painter.paint("X", (0, 5))
+    painter.finish()
+    assert dark.b < 70 < window.app.surface.get_at(painter.place((12, 6))).b

@@ -15,6 +15,7 @@ from game.view.scenes.invitation import Invitation
 from game.view.scenes.match import MatchScene
 from game.view.scenes.match_menu import MatchMenu
 from game.view.scenes.party import own_files
+from game.view.scenes.party.panel import PANEL_WIDTH
 from game.view.text.language import _
 from tests.support.table import Table
 
@@ -359,3 +360,22 @@ def test_the_music_is_softer_in_a_lobby(window):
     ann.press("Start anyway")
     ann.run(3)
     assert pygame.mixer.music.get_volume() > soft
+
+
+def test_notices_leave_the_lobbys_panel_in_sight(window):
+    ann, _bob = party_of(window, "owner")
+    panel = pygame.Rect(window.app.size[0] - ann.page.px(PANEL_WIDTH), 0, ann.page.px(PANEL_WIDTH), 360)
+    window.app.notices.showing.clear()
+    window.update()
+    before = pygame.image.tobytes(window.app.surface.subsurface(panel), "RGB")
+    window.app.notices.add("The invite is on the clipboard.")
+    window.update()
+    assert pygame.image.tobytes(window.app.surface.subsurface(panel), "RGB") == before
+
+
+def test_the_settings_show_the_number_of_bots_that_makes_the_teams_even(window):
+    ann, _bob = party_of(window, "owner", bots=5)
+    ann.press("Match settings")
+    window.choose("Mode", "teams")
+    ann.run()
+    assert window.control("Bots").value == 4

@@ -63,7 +63,7 @@ class PartyPanel:
         return box
 
     def build(self, page: Page) -> Box:
-        """Down the window's right edge. The members come last, since notices may cover that corner."""
+        """Down the window's right edge."""
         party, world = self.party, self.player.world
         across, height = (side / page.scale for side in page.size)
         left, top = (WIDTH + across) / 2 - PANEL_WIDTH, (HEIGHT - height) / 2
