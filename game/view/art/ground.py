@@ -245,7 +245,8 @@ class Ground:
             if near[col, row] not in PITS and self._tile(col, row + 1) == kind:
                 is_wide = all(self._tile(col, row + down) == kind for down in (2, 3, 4))
                 name = "bank" if kind == DEEP_WATER else "crag" if is_wide else "cliff"
-                name = "shaft" if self._is_shaft(col, row + 1) else name
+                if self._is_shaft(col, row + 1):
+                    name = "shaft" if self._is_shaft(col, row + 2) else "slit"
                 yield self._theme.pick(name, col, row), col + 0.5, row + 1
 
     def _lips(self, tiles: list[Tile], near: dict[Tile, str]) -> Iterator[Mark]:

@@ -93,6 +93,11 @@ def test_a_hole_in_a_peak_is_dark_until_it_opens_to_the_sky():
     assert brightness() > 120 and easel.looks_like(Easel(rows, "peak").picture())
 
 
+def test_even_a_hole_of_one_tile_in_a_peak_shows_darkness_under_its_wall():
+    tile = Easel(["." * 16] * 2 + ["..X" + "." * 13] + ["." * 16] * 9, "peak").tile((2, 2))
+    assert max(tile.get_at((tile.width // 2, tile.height * 2 // 3))[:3]) < 50
+
+
 def test_a_broken_prop_repaints_a_few_tiles_and_leaves_the_path_whole(painted):
     rows = ["." * 16] * 2 + [",,,,,,,,,,,,,,,,", ",,,K,,,,,,,,C,,,", ",,,,,,,,,,,,,,,,"] + ["." * 16] * 7
     easel = Easel(rows)
