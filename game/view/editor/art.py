@@ -125,7 +125,8 @@ def _sample(theme: str, mark: str, all_over: bool) -> pygame.Surface:
 @lru_cache(maxsize=256)
 def _painted_sample(theme: str, mark: str, all_over: bool) -> pygame.Surface:
     """Three tiles by three, from a corner of an arena, away from its border and from its emblem."""
-    rows = [(mark if all_over else tiles.FLOOR) * 20] * 20
+    rim = tiles.FLOOR * 20  # so that a pit is a hole, as a stroke's first tiles are, and not the sky
+    rows = [rim, *[((mark if all_over else tiles.FLOOR) * 18).center(20, tiles.FLOOR)] * 18, rim]
     rows[4] = rows[4][:4] + mark + rows[4][5:]
     steps = paint_ground(Arena("", theme, tuple(rows)), _SAMPLE_SCALE, pygame.Rect(3, 3, 3, 3))
     *_waits, picture = steps

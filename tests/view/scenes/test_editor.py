@@ -5,6 +5,7 @@ from game.client.editor.design import Design
 from game.client.editor.document import Document
 from game.client.editor.tools import Symmetry, Tool
 from game.sim.catalogue import RULE_SETS, load_arena, own_folder
+from game.view.editor.art import stamps
 from game.view.editor.playtest import Playtest
 from game.view.editor.renderer import ArenaRenderer
 from game.view.editor.scene import Editor
@@ -344,3 +345,8 @@ def test_a_stroke_that_opens_a_shaft_to_the_sky_repaints_all_of_it(window):
     painter.paint("X", (0, 5))
     painter.finish()
     assert dark.b < 70 < window.app.surface.get_at(painter.place((12, 6))).b
+
+
+def test_a_new_hole_in_a_peak_is_dark_from_the_first_frame(window):
+    stamp = stamps("peak", (20, 16))["X"]
+    assert max(pygame.transform.average_color(stamp)[:3]) < 70
