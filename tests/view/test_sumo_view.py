@@ -43,14 +43,15 @@ def test_a_round_is_told_apart_from_the_match_and_nobody_is_ranked_before_a_poin
     harness.hurt(harness.world.my_id, bo.me.id)
     table.run(0.5)
     middle = pygame.Rect(340, 100, 280, 300)
-    assert "Knocked out by" in harness.words()
+    assert {"Knocked out by", "Two are left!"} <= set(harness.words())
     assert not any(
         rect.colliderect(middle) for card, rect in harness.cards() if "Knocked out by" in card.words
     )
     assert_tidy(harness)
     harness.hurt(cy.me.id, bo.me.id)
     table.run(0.5)
-    assert {"Bo wins the round", "1. Bo", "2. Ann"} <= set(harness.words())
+    assert {"Bo wins the round", "2. Ann"} <= set(harness.words())
+    assert not {"1. Bo", "Two are left!"} & set(harness.words())
 
 
 def test_the_camera_leans_toward_the_platform_and_goes_back_to_it_after_a_fall():

@@ -1,6 +1,7 @@
 """A mode's announcements, under the score bar. Those that come together take turns."""
 
 from game.client.world import ClientWorld
+from game.sim.facts import Phase
 from game.view import palette
 from game.view.hud.cards import NUMBER, Card, Gui
 from game.view.hud.cues import BANNER_TOP, lay_banner
@@ -30,8 +31,10 @@ class News:
     def update(self) -> None:
         if not (shown := self._shown):
             return
-        age = self._world.time - self._since
-        if not 0 <= age < _NEWS_TIME + (_LEAST if self._waiting else 0):  # a replay can jump either way
+        world, age = self._world, self._world.time - self._since
+        is_overtaken = world.phase is Phase.ROUND_OVER and self._since < world.sim.phase_since
+        is_due = 0 <= age < _NEWS_TIME + (_LEAST if self._waiting else 0)  # a replay can jump either way
+        if is_overtaken or not is_due:
             self._shown = self._waiting = None
         elif self._waiting and age >= (_LEAST_LOUD if shown.loud else _LEAST):
             self._shown, self._since, self._waiting = self._waiting, self._world.time, None

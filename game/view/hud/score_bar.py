@@ -62,7 +62,9 @@ def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
 
     def side(fighter: DrawnFighter) -> _Side:
         place = 1 + sum(other.score > fighter.score for other in ranked)  # equals share a place
-        label = f"{place}. {fighter_name(fighter)}" if ranked[0].score else fighter_name(fighter)
+        # The rival's place is plain to see, and beside its score would be read as part of it.
+        has_place = fighter is subject and ranked[0].score
+        label = f"{place}. {fighter_name(fighter)}" if has_place else fighter_name(fighter)
         return _Side(label, fighter.score, sides.name_colour(world, fighter))
 
     return [side(fighter) for fighter in pair[:2]]
