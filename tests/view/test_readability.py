@@ -195,3 +195,16 @@ def test_a_pickups_caption_keeps_clear_of_its_reader_and_their_name():
         feet = view.camera.to_screen(world.me.x, world.me.y)[1]
         name_top = feet - (BAR_LIFT + 0.7) * view.camera.scale
         assert at[1] > feet or at[1] + caption.height < name_top, below
+
+
+def test_a_fighter_who_crowds_onto_the_players_spot_does_not_bury_them():
+    harness = ViewHarness(arenas=("field",), size=SIZE)
+    harness.put(harness.world.my_id, 0, 0)
+    harness.world_view.labels = False
+    bo = harness.enter("Bo", 8, 0, character="panda")
+    alone = finished(harness)
+    harness.put(bo.id, 0, 0.3)
+    crowded = finished(harness)
+    chest = pygame.Rect(harness.world_view.camera.to_screen(0, -0.7), (0, 0)).inflate(6, 6)
+    colours = [pygame.transform.average_color(picture, chest) for picture in (alone, crowded)]
+    assert math.dist(*colours) < 30

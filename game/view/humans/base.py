@@ -30,6 +30,7 @@ _FLURRY = 0.4  # seconds; hits closer than this add up in one number
 _DROP = 0.18  # seconds in which a fighter falls into the arena
 _BLOCK, _PARRY = 0.16, 0.3  # seconds
 _SHUDDER, _SHUDDER_REACH = 0.1, 0.07  # seconds and units, after a hit
+_SUBJECT_FORWARD = 0.5  # units; so that those who crowd onto the player's spot do not bury it
 _CROWD_STEP = 1 / 20  # seconds between the steps of another's animation, in a crowd
 _CROWD_FRAMES, _LONGEST_STEP = 7, 1 / 7  # frames between steps far off in a crowd, and seconds at most
 _NEAR = 5.0  # units from the fighter in view
@@ -193,7 +194,8 @@ class BaseHuman(pygame.sprite.Sprite):
         blits = []
         for picture, left, top in standing:
             blits.append((picture, (x + left, y + top)))
-        layers.standing.append((fighter.y + self.animator.height, blits))
+        forward = _SUBJECT_FORWARD if fighter is self._context.subject else 0
+        layers.standing.append((fighter.y + self.animator.height + forward, blits))
         y -= self._context.rises.get(fighter.id, 0)
         for picture, left, top in labels:
             layers.labels.append((picture, (x + left, y + top)))
