@@ -141,7 +141,10 @@ class KnockOutCard:
 def _paint_killer(gui: Gui, name: str, looks: Looks | None, move: blame.Move, figure: str) -> Card:
     label, left = _("Knocked out by"), 78 if looks or figure else 20
     width = min(_WIDTH, left + max(gui.measure(name, NUMBER), gui.measure(label, BODY)) + 22)
-    width, height = (_WIDTH, 76 + _MOVE_HEIGHT) if move.name else (width, 76)
+    if move.name:
+        needed = 64 + max(gui.measure(move.name, BODY), gui.measure(move.answer, SMALL))
+        width = min(_WIDTH, max(width, needed))
+    height = 76 + _MOVE_HEIGHT if move.name else 76
     card = gui.blank(width, height)
     card.plate((0, 10, width, height - 10), palette.PANEL, 14, palette.RED)
     if move.name:
