@@ -208,3 +208,14 @@ def test_a_fighter_who_crowds_onto_the_players_spot_does_not_bury_them():
     chest = pygame.Rect(harness.world_view.camera.to_screen(0, -0.7), (0, 0)).inflate(6, 6)
     colours = [pygame.transform.average_color(picture, chest) for picture in (alone, crowded)]
     assert math.dist(*colours) < 30
+
+
+def test_no_name_is_written_across_the_players_own_figure():
+    harness = ViewHarness(arenas=("field",), size=SIZE)
+    harness.put(harness.world.my_id, 0, 0)
+    bo = harness.enter("Silent Turnip", 1.5, 1.6)
+    finished(harness)
+    assert bo.id in harness.world_view._context.names_hidden
+    harness.put(bo.id, 1.5, 5)
+    finished(harness)
+    assert not harness.world_view._context.names_hidden

@@ -17,6 +17,7 @@ from game.view.text.names import fighter_name
 _DRAIN_PAUSE, _DRAIN_RATE = 0.3, 24  # seconds, and bar steps a second
 _NOTCH, _MOST_NOTCHES = 25, 8  # a bar has a notch for so many points of health, so a tough fighter's has more
 _GLIDE = 9  # units a second
+_FACE_AND_CHEST = 1.3  # units below a health bar
 _STAY_HIDDEN = 0.5  # seconds, so that a name does not flicker as fighters jostle
 
 
@@ -95,17 +96,19 @@ class Nameplate:
 def legible_names(context: DrawContext, first: int) -> list[Blit]:
     """Takes this frame's names, and leaves out those that would overprint a name or a health bar.
 
-    The name of the fighter `first` always shows.
+    The name of the fighter `first` always shows, and no other lies across its figure.
     """
     tags, context.name_tags = sorted(context.name_tags, key=lambda tag: (tag[0] != first, tag[0])), []
     now, names = context.effects.now, []
     hidden = context.names_hidden = {id: until for id, until in context.names_hidden.items() if until > now}
     taken = context.label_boxes = [bar for _, _, _, bar in tags]
-    for index, (id, picture, place, _) in enumerate(tags):
+    figure = pygame.Rect()
+    for index, (id, picture, place, bar) in enumerate(tags):
         corner = place.topleft
         if id == first:
             place = _with_arrow(place)
-        elif place.collidelistall(taken) not in ([], [index]):
+            figure = pygame.Rect(bar.bottomleft, (bar.width, _FACE_AND_CHEST * context.camera.scale))
+        elif place.colliderect(figure) or place.collidelistall(taken) not in ([], [index]):
             hidden[id] = now + _STAY_HIDDEN
         if id == first or id not in hidden:
             taken.append(place)
