@@ -135,7 +135,8 @@ def test_a_bot_is_renamed_on_the_hud_and_a_person_with_a_bots_name_is_not():
     match.record(facts.PhaseChanged(match.now, facts.Phase.RESULTS, match.now + 9000, bot.id, 1))
     table.run(3)
     shown += harness.words()
-    assert shown.count("铁苍鹭") == 5  # the killer, the feed, the scoreboard, the results and their podium
+    # The killer, the feed, the score bar in two frames, the scoreboard, the results and their podium.
+    assert shown.count("铁苍鹭") == 7
     assert not any("Heron" in words for words in shown)
     assert harness.world.fighters[bot.id].name == "Iron Heron"
 
