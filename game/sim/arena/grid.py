@@ -164,15 +164,11 @@ class Arena:
 
         If every spawn has crumbled away, it is whatever floor is left.
         """
-        unvisited, stride, largest = self.floor.bits, self.stride, 0
-        for point, _ in self.spawns:
-            column, row = self.tile_at(*point)
-            before, front = unvisited, unvisited & 1 << column + row * stride
-            while front:
-                unvisited ^= front
-                front = (front << 1 | front >> 1 | front << stride | front >> stride) & unvisited
-            largest = max(largest, before ^ unvisited, key=int.bit_count)
-        return TileSet(largest, stride) or self.floor
+        stretches: list[TileSet] = []
+        for tile in (self.tile_at(*point) for point, _ in self.spawns):
+            if not any(tile in stretch for stretch in stretches):
+                stretches.append(self.floor.connected_to(tile))
+        return max(stretches, key=len, default=None) or self.floor
 
     def find(self, marks: str) -> list[Tile]:
         """The tiles that have any of these marks, in reading order."""

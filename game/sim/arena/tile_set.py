@@ -32,6 +32,15 @@ class TileSet(Set[Tile]):
     def among(self, tiles: Iterable[Tile]) -> frozenset[Tile]:
         return frozenset(filter(self.__contains__, tiles))
 
+    def connected_to(self, tile: Tile) -> "TileSet":
+        """A flood fill, a whole front at a time. It is empty if the tile is not in the set."""
+        unvisited, stride = self.bits, self._stride
+        front = unvisited & bits_of([tile], stride)
+        while front:
+            unvisited ^= front
+            front = (front << 1 | front >> 1 | front << stride | front >> stride) & unvisited
+        return TileSet(self.bits ^ unvisited, stride)
+
     def without(self, tiles: Set[Tile]) -> "TileSet":
         return TileSet(self.bits & ~bits_of(tiles, self._stride), self._stride)
 

@@ -1,5 +1,7 @@
 """Walls that an ability raises for a few seconds. They stand on whole tiles, so paths go round them."""
 
+import math
+from collections.abc import Set
 from typing import TYPE_CHECKING
 
 from game.sim import facts, motion
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 _NEAREST = 1.6  # units from its maker
 _FLIGHT_STEP = 20  # ms
+_LEAST_ROOM = 9  # tiles that a wall leaves a fighter to move on
 
 
 class Walls:
@@ -24,7 +27,7 @@ class Walls:
         self._until: dict[Tile, int] = {}
 
     def raise_(self, hazard: Hazard, part: Wall) -> None:
-        """Across the aim. Tiles that someone stands on, or is about to fly over, stay open."""
+        """Across the aim. It leaves gaps where someone stands or is about to fly, or would be shut in."""
         world, now = self._referee.world, self._referee.now
         arena, (dx, dy), distance = world.arena, hazard.way, max(hazard.length, _NEAREST)
         taken = taken_places(world, now)
@@ -33,7 +36,7 @@ class Walls:
         for number in range(min(part.length, facts.MOST_WALL_TILES - len(self._until))):
             aside = (number - (part.length - 1) / 2) * stride
             tile = arena.tile_at(hazard.x + dx * distance - dy * aside, hazard.y + dy * distance + dx * aside)
-            if is_clear(arena, tile, taken):
+            if is_clear(arena, tile, taken) and not _shuts_in(arena, self._until.keys(), tile, taken):
                 self._until[tile] = hazard.end
         self._referee.record(facts.WallsSet(now, tuple(sorted(self._until))))
         self._referee.schedule(hazard.end, self._lower)
@@ -54,6 +57,15 @@ def taken_places(world: World, now: int) -> list[Point]:
 def is_clear(arena: Arena, tile: Tile, taken: list[Point]) -> bool:
     x, y = arena.centre(tile)
     return all(max(abs(x - other_x), abs(y - other_y)) >= 0.5 + CLEARANCE for other_x, other_y in taken)
+
+
+def _shuts_in(arena: Arena, raised: Set[Tile], tile: Tile, taken: list[Point]) -> bool:
+    """Whether a wall on this tile would leave someone beside it with next to no room."""
+    near = {
+        arena.tile_at(*place) for place in taken if math.dist(place, arena.centre(tile)) < _LEAST_ROOM / 2
+    }
+    left = arena.floor.without(raised).connected_to(tile).without({tile})
+    return any(0 < len(left.connected_to(place)) < _LEAST_ROOM for place in near)
 
 
 def divert_walkers(referee: "Referee") -> None:

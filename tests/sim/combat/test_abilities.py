@@ -331,6 +331,16 @@ def test_a_wall_leaves_a_gap_where_someone_stands():
     assert len(dojo.world.arena.raised) == 2 and dojo.world.arena.has_room_at(*dojo.where(other))
 
 
+def test_a_wall_shuts_nobody_into_a_nook():
+    nook = arena_with(wall=[(5, 1), (5, -1), (6, 0), (4, 1), (4, -1)])
+    dojo, maker, other = duel('kind = "wall", range = 5, length = 3', at=(5, 0), arena=nook)
+    dojo.attack(maker, 3, 0)
+    dojo.wait(300)
+    dojo.walk(other, (1, 0))
+    dojo.wait(1000)
+    assert len(dojo.world.arena.raised) == 2 and dojo.where(other) == (1, 0)
+
+
 def test_fighting_charges_the_special_and_using_it_spends_that():
     dojo, attacker, target = duel(BLOW, at=(2, 0))
     for charge in (10, 20, 30):
