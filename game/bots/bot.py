@@ -24,7 +24,7 @@ _LOYALTY = 400  # ms between choices of a target
 _SHORTEST_WALK = 500  # ms between two stops to attack
 _RECOVERED = 0.7  # the share of its health at which a retreat ends
 _LONGEST_FLIGHT = 2500  # ms after which a bot that has not got away turns and fights
-_LONGEST_WAIT = 1400  # ms in one place
+_LONGEST_WAIT = 1200  # ms in one place
 _ONE_PLACE, _SHIFT = 1, 2  # units across that place, and of the step that leaves it
 _LONGEST_RETREAT = 10_000  # ms
 _DETOUR = 3  # units
@@ -237,11 +237,28 @@ class Bot:
             self._resting = here, now
         elif now > since + _LONGEST_WAIT:
             first, arena = controls.dice.uniform(0, math.tau), controls.world.arena
-            spots = [arena.walk(*here, *offset(here, first + turn / 2, _SHIFT)) for turn in range(12)]
-            spots = [spot for spot in spots if math.dist(here, spot) > _SHIFT / 4]
-            self._step(sorted(spots, key=lambda spot: -min(math.dist(place, spot), 0.8 * _SHIFT)))
+            aims = [offset(here, first + turn / 2, _SHIFT) for turn in range(12)]
+            spots = [spot for aim in aims if math.dist(here, spot := arena.walk(*here, *aim)) > _SHIFT / 4]
+            spots.sort(key=lambda spot: -min(math.dist(place, spot), 0.8 * _SHIFT))
+            if now > since + _LONGEST_WAIT + _SHORTEST_WALK:
+                self._break_out(here, aims, spots)
+            else:
+                self._step(spots)
             if controls.has_orders_waiting:
                 self._planted_until = now + _SHORTEST_WALK  # or it would turn back at once
+
+    def _break_out(self, here: Point, aims: list[Point], spots: list[Point]) -> None:
+        """No step has worked, so it is hemmed in or being knocked about. Any way out is better than none."""
+        controls, arena, distance = (
+            self._controls,
+            self._controls.world.arena,
+            self._controls.world.rules.dash_distance,
+        )
+        ends = (arena.dash(*here, *offset(here, bearing(here, aim), distance)) for aim in aims)
+        if not self._dash(here, max(ends, key=lambda end: math.dist(here, end)), 0.3):
+            self._defence.lower_guard()
+            controls.walk(spots[:1])
+        self._goal = None
 
     def _chase(self, here: Point, foe: Opponent) -> None:
         """Weave up to an enemy, and circle at arm's length."""

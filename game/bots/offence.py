@@ -36,7 +36,7 @@ class Offence:
                 continue
             point = None
             if move.purpose is Purpose.HEAL:
-                point = self._heal(move, here)
+                point = self._heal(move, here) or (foe and self._on_a_crowd(move, here, foe))
             elif not foe:
                 continue
             elif move.purpose is Purpose.WALL:
@@ -158,6 +158,20 @@ class Offence:
             if math.dist(here, at) <= move.reach
         ]
         return min(hurt)[1] if hurt else None
+
+    def _on_a_crowd(self, move: Move, here: Point, foe: Opponent) -> Point | None:
+        """Healing ground that also hurts is worth laying under enemies who are busy with each other."""
+        part, side = move.part, self._me.side
+        if not (part.damage and type(part) is Area and math.dist(here, foe.place) <= move.reach):
+            return None
+        crowd = [
+            at
+            for _, other, at in self._perception.standing
+            if other != side and math.dist(at, foe.place) < 2 * part.radius
+        ]
+        if len(crowd) < 2 and foe.fighter.hp > 2 * part.damage:
+            return None
+        return foe.expected(self._perception.now + move.delay)
 
     def _wall(self, move: Move, here: Point, foe: Opponent, retreating: bool) -> Point | None:
         """Between itself and an enemy, and at the enemy's feet if it does harm as it rises."""

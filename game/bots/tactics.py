@@ -59,14 +59,17 @@ class Tactics:
         return 800 if self._world.rules.has_characters else 440
 
     def choose_target(self, here: Point, current: Fighter | None) -> Fighter | None:
-        perception, rules, reach = self._perception, self._world.rules, self._controls.moveset[0].reach
+        perception, rules, attack = self._perception, self._world.rules, self._controls.moveset[0]
         nearest = heapq.nsmallest(_CANDIDATES, self._enemies(here))
 
         def reluctance(enemy: tuple[float, int, Fighter, Point]) -> float:
             distance, _, fighter, there = enemy
             rivals = perception.hunters[fighter.id] - (fighter is current)
             cost = distance + 3 * self._difficulty.cunning * fighter.hp / rules.health
-            cost += 0 if distance <= max(reach, 6) and perception.in_sight(here, there) else 5
+            is_exposed = distance <= max(attack.reach, 6) and (
+                attack.over_walls or perception.in_sight(here, there)
+            )
+            cost += 0 if is_exposed else 5
             cost += 8 if fighter.is_under("protection", perception.now) else 0
             cost -= self.objective.priority(fighter)
             cost -= 2.5 if fighter is current else 0

@@ -165,6 +165,24 @@ def test_a_hurt_bot_heals_itself_and_stays_on_the_healing_ground():
     assert bot.hp >= 80
 
 
+@pytest.mark.parametrize(("crowd", "is_laid"), [(1, False), (2, True)])
+def test_healing_ground_that_hurts_is_laid_under_a_crowd_of_enemies(crowd, is_laid):
+    spring = 'kind = "area", range = 7, radius = 2, duration = 2, heal = 5, damage = 5'
+    gym, _, _ = spar(HARMLESS, skill=spring, speed=0.5)
+    for _ in range(crowd - 1):
+        gym.enter_as(theirs=(6, 1.5))
+    gym.play(1.5)
+    assert any(fact.slot is Slot.SKILL for fact in gym.seen(facts.Used)) == is_laid
+
+
+def test_a_bot_that_is_dragged_back_after_every_step_dashes_out():
+    gym, bot, _ = spar(BOLT, speed=1)
+    while gym.now < 2800 and not gym.seen(facts.Dashed):
+        gym.match.record(facts.KnockedBack(gym.now, bot.id, 0, 0, (), 100, False))
+        gym.play(0.3)
+    assert [fact.id for fact in gym.seen(facts.Dashed)] == [bot.id]
+
+
 def test_a_bot_keeps_moving_on_healing_ground():
     spring = 'kind = "area", radius = 3, duration = 6, heal = 1'
     gym, bot, _ = spar(BOLT, at=(18, 18), skill=spring, rules="regeneration = 0")
