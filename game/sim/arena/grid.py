@@ -4,7 +4,6 @@ An `Arena` never changes, so rooms can share one and a rewind can keep the old o
 wall rises, the world takes a new `Arena` that is derived from the file's. Its geometry is worked out lazily.
 """
 
-import copy
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -27,6 +26,10 @@ SPRING_RANGE = 6
 _SHORTEST_SPRING = 2  # units; a pad with no ground further off than this does nothing
 NEWER_THEMES = ("peak", "forge")  # than version 1 of the format
 
+_GEOMETRY = (
+    *("floor", "main_floor", "launches", "round_springs"),
+    *("_obstacles", "_solids", "_loose_cover", "_cover"),
+)
 _TO_BITS = str.maketrans({mark: "0" if mark in STOPS_FIGHTERS else "1" for mark in tiles.TILES})
 
 
@@ -51,11 +54,11 @@ class Arena:
         self.half_width = self.width / 2
         self.half_height = self.height / 2
         self.stride = self.width + 1  # bits to a row of `floor.bits`; the spare one keeps the rows apart
-        marks = set("".join(rows))
-        self.is_open = marks.isdisjoint(STOPS_FIGHTERS)
-        self.has_terrain = not marks.isdisjoint(tiles.TERRAIN)
-        self.has_pits = not marks.isdisjoint(tiles.PITS)
-        self.has_loose_cover = not marks.isdisjoint(tiles.PROPS)  # props or raised walls
+        has = "".join(rows).__contains__
+        self.is_open = not any(map(has, STOPS_FIGHTERS))
+        self.has_terrain = any(map(has, tiles.TERRAIN))
+        self.has_pits = any(map(has, tiles.PITS))
+        self.has_loose_cover = any(map(has, tiles.PROPS))  # props or raised walls
 
     @property
     def text(self) -> str:
@@ -94,27 +97,13 @@ class Arena:
     def with_walls(self, raised: Iterable[Tile]) -> "Arena":
         """With these raised walls, in place of any that it has."""
         bare = self._unfenced or self
-        if not (raised := bare.floor.among(raised)):
-            return bare
-        arena = bare.fenced(raised)
-        arena.raised, arena.has_loose_cover = raised, True
-        arena._solids = bare._solids + self._squares(raised, CLEARANCE)
-        arena._loose_cover = bare._loose_cover + self._squares(raised, _SEAL)
-        arena._cover = self.base._walls + arena._loose_cover
-        return arena
+        raised = bare.floor.among(raised)
+        return _Walled(bare, raised) if raised else bare
 
     def fenced(self, avoided: Iterable[Tile]) -> "Arena":
         """For finding a way round these tiles. They stop walks, and nothing else."""
-        if not (avoided := self.floor.among(avoided)):
-            return self
-        floor, main_floor = self.floor.without(avoided), self.main_floor.without(avoided) or self.main_floor
-        obstacles = self._obstacles + self._squares(avoided, CLEARANCE)
-        arena = copy.copy(self)
-        for stale in ("launches", "round_springs"):
-            vars(arena).pop(stale, None)
-        arena._base, arena._unfenced, arena.is_open = self.base, self._unfenced or self, False
-        arena.floor, arena.main_floor, arena._obstacles = floor, main_floor, obstacles
-        return arena
+        avoided = self.floor.among(avoided)
+        return _Fenced(self, avoided) if avoided else self
 
     @cached_property
     def spring_pads(self) -> list[Point]:
@@ -287,6 +276,51 @@ class Arena:
         """The props are kept apart, so that the rest need not be merged again when one breaks."""
         return boxes_of(self.rows, marks, CLEARANCE) + boxes_of(self.rows, tiles.PROPS, CLEARANCE)
 
-    def _squares(self, these: Iterable[Tile], margin: float) -> tuple[Boxes, ...]:
+
+class _Fenced(Arena):
+    """A chain of kegs makes many arenas in one frame and uses only the last, so this too works lazily."""
+
+    def __init__(self, inner: Arena, fence: frozenset[Tile]) -> None:
+        vars(self).update((name, value) for name, value in vars(inner).items() if name not in _GEOMETRY)
+        self._inner, self._fence = inner, fence
+        self._base, self._unfenced, self.is_open = inner.base, inner._unfenced or inner, False
+
+    @cached_property
+    def floor(self) -> TileSet:
+        return self._inner.floor.without(self._fence)
+
+    @cached_property
+    def main_floor(self) -> TileSet:
+        return self._inner.main_floor.without(self._fence) or self._inner.main_floor
+
+    @cached_property
+    def _obstacles(self) -> tuple[Boxes, ...]:
+        return (*self._inner._obstacles, self._squares(CLEARANCE))
+
+    @cached_property
+    def _solids(self) -> tuple[Boxes, ...]:
+        return self._inner._solids
+
+    @cached_property
+    def _loose_cover(self) -> tuple[Boxes, ...]:
+        return self._inner._loose_cover
+
+    def _squares(self, margin: float) -> Boxes:
         half = 0.5 + margin
-        return (Boxes([(x - half, y - half, x + half, y + half) for x, y in map(self.centre, these)]),)
+        return Boxes([(x - half, y - half, x + half, y + half) for x, y in map(self.centre, self._fence)])
+
+
+class _Walled(_Fenced):
+    """Raised walls stop flights and attacks too."""
+
+    def __init__(self, bare: Arena, raised: frozenset[Tile]) -> None:
+        super().__init__(bare, raised)
+        self.raised, self.has_loose_cover = raised, True
+
+    @cached_property
+    def _solids(self) -> tuple[Boxes, ...]:
+        return (*self._inner._solids, self._obstacles[-1])
+
+    @cached_property
+    def _loose_cover(self) -> tuple[Boxes, ...]:
+        return (*self._inner._loose_cover, self._squares(_SEAL))
