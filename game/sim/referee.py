@@ -121,8 +121,10 @@ class Referee:
         order, rewind = waiting[0]
         is_plain_walk = type(order) is Walk and fighter.hp and world.phase is _FIGHT  # as most orders are
         due = at if is_plain_walk else moves.earliest(world, fighter, order, at)
+        if fighter.lag:
+            self.impacts.unseen_moves.follow_order(fighter, order, at)
         if due != at:
-            unseen_stuns.honour_order(self, fighter, order)
+            unseen_stuns.honour_defences(self, fighter)
             if due is not None:
                 self.schedule(due, self._carry_out, fighter)
                 return

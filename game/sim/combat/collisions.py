@@ -14,12 +14,12 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from game.sim import facts, motion
-from game.sim.combat import guard
+from game.sim.combat import blows, guard
 from game.sim.combat.characters import MOST_COPIES, Arc, Area, Projectile, Wall
 from game.sim.combat.clearance import CROWD, clear_until
-from game.sim.combat.hazards import Hazard, deflect, direction
+from game.sim.combat.hazards import Hazard, deflect
 from game.sim.combat.impacts import Defence, Impacts
-from game.sim.combat.lag_compensation import BLOW_MARGIN, hit_lands_at
+from game.sim.combat.lag_compensation import FRAME_GRACE, hit_lands_at
 from game.sim.combat.walls import Walls
 from game.sim.fighter import Fighter
 from game.sim.terrain.props import props_near
@@ -96,17 +96,12 @@ class Collisions:
     def _strike_blow(self, hazard: Hazard, seen: int) -> None:
         """Lag compensation: the targets and the arena are rewound to the instant `seen`."""
         world, now = self._world, self._referee.now
-        origin = x, y = self._impacts.unseen_moves.as_drawn(world.fighters[hazard.owner], now).position(now)
-        arena = world.arena_at(seen)
-        targets = [
-            (not hazard.reaches(origin, there), math.dist(origin, there), fighter.id, fighter, there)
-            for fighter, there in self._near(origin, hazard.part.range, seen)
-            if fighter.side != hazard.side and hazard.reaches(origin, there, BLOW_MARGIN if seen < now else 0)
-            if hazard.piercing or arena.sight(x, y, there[0] - x, there[1] - y) == 1
-        ]
-        # A grab takes the nearest, but nobody whom only the margin brings in, if there is another.
-        for *_, victim, there in sorted(targets)[: 1 if hazard.part.grab else None]:
-            way = hazard.way if hazard.part.grab else direction(origin, there, hazard.way)
+        owner, arena = world.fighters[hazard.owner], world.arena_at(seen)
+        drawn = self._impacts.unseen_moves.as_drawn(owner, now)
+        origin = x, y = drawn.position(now)
+        # The news of what has moved the striker may have reached it sooner than is allowed for.
+        origins = [origin] if drawn is owner else [origin, owner.position(now)]
+        for victim, way in blows.reached(hazard, world, origins, seen, now):
             self._meet(Contact(hazard, victim, way, now, seen))
         struck = [
             tile
@@ -240,8 +235,12 @@ class Collisions:
         return ends
 
     def _meet(self, contact: Contact) -> Defence:
-        if (defence := self._defend(contact, contact.time)) is Defence.NONE:
-            if lag := contact.victim.lag:
+        time, lag = contact.time, contact.victim.lag
+        dashed_at = contact.victim.effects.get("dodge", (0, 0))[0]
+        if lag and time < dashed_at <= min(time + FRAME_GRACE, self._referee.now):
+            time = dashed_at  # a dash in the frame of the touch is drawn passing through, even out of a guard
+        if (defence := self._defend(contact, time)) is Defence.NONE:
+            if lag:
                 shown = hit_lands_at(contact.hazard.cast, contact.time, lag)
                 self._referee.schedule(shown, self._meet_once_shown, contact)
             else:
@@ -255,18 +254,20 @@ class Collisions:
             return
         starts = (victim.effects.get(name, (0, 0))[0] for name in ("dodge", "guard"))
         begun = max((start for start in starts if time <= start <= self._referee.now), default=None)
-        if begun is None or self._defend(contact, begun) is Defence.NONE:
+        if begun is not None and self._defend(contact, begun) is not Defence.NONE:
+            return
+        if not self._impacts.unseen_moves.was_seen_defended(contact.hazard, victim, contact.way, time):
             self._land(contact)
             self._count_fallen()
 
     def _defend(self, contact: Contact, time: float) -> Defence:
         hazard, victim, way, _, since = contact
         part, owner = hazard.part, self._world.fighters[hazard.owner]
-        if type(part) is Arc and victim.lag and not guard.stops(victim, way, time):
-            # A guard is turned toward where its player draws the striker, which is in the past.
-            way = direction(owner.position(time - victim.lag), victim.position(time), way)
-        is_unstoppable = type(part) is Area or hazard.piercing
-        defence = self._impacts.defend(victim, owner.id, part, None if is_unstoppable else way, time, since)
+        if type(part) is Arc and victim.lag:
+            place = self._impacts.unseen_moves.as_drawn(victim, time).position(time)
+            way = blows.way_as_guarded(owner, victim, place, way, time)
+        stoppable = way if hazard.is_stopped_by_guard else None
+        defence = self._impacts.defend(victim, owner.id, part, stoppable, time, since)
         if defence is Defence.PARRIED and type(part) is not Projectile:
             self._impacts.stun(owner, guard.PARRY_STUN)
         elif defence is Defence.PARRIED and self._world.hazards.get(hazard.id) is hazard:
@@ -276,8 +277,6 @@ class Collisions:
     def _land(self, contact: Contact) -> None:
         hazard, victim, owner = contact.hazard, contact.victim, contact.hazard.owner
         centre = hazard.far_end if type(hazard.part) is Area else None
-        if type(hazard.part) is Arc:
-            self._impacts.unseen_moves.note(victim, self._referee.now)
         self._impacts.land(victim, owner, hazard.part, hazard.cause, contact.way, centre)
         if not hazard.deflected and self._last_landed.get(owner, -1) < hazard.cast:
             self._last_landed[owner] = hazard.cast

@@ -109,6 +109,10 @@ class Hazard:
         return type(part) is Projectile and not (part.through_walls or self.piercing)
 
     @property
+    def is_stopped_by_guard(self) -> bool:
+        return not (type(self.part) is Area or self.part.grab or self.piercing)
+
+    @property
     def passes_fighters(self) -> bool:
         """A projectile that has been sent back does not, or one parry could fell its thrower's whole team."""
         return self.piercing or (getattr(self.part, "through_fighters", False) and not self.deflected)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from game.sim import facts, motion
 from game.sim.combat import guard, unseen_stuns
-from game.sim.combat.characters import Impact
+from game.sim.combat.characters import Area, Impact, Movement, Projectile
 from game.sim.combat.damage import damage
+from game.sim.combat.lag_compensation import FRAME_GRACE
 from game.sim.combat.unseen_moves import UnseenMoves
 from game.sim.facts import KNOCK_TIME, Cause
 from game.sim.fighter import Fighter, to_percent
@@ -38,7 +39,7 @@ class Impacts:
     def __init__(self, referee: "Referee") -> None:
         self.tallies: defaultdict[int, Counter[str]] = defaultdict(Counter)  # the fields of `Tallied`, by id
         self._throw_limits: dict[int, tuple[int, TokenBucket]] = {}  # by id, with the life that each is for
-        self.unseen_moves = UnseenMoves()
+        self.unseen_moves = UnseenMoves(referee.world)
         self._referee = referee
         self._world = referee.world
 
@@ -56,9 +57,10 @@ class Impacts:
             self.tallies[victim.id]["dodges"] += 1
             record(facts.Dodged(now, victim.id, by))
             return Defence.DODGED
-        if victim.effect_that_is("intangible", since):
+        # A rewound blow is drawn up to a frame late, by clocks that drift, when protection may be over.
+        if victim.effect_that_is("intangible", min(since + 2 * FRAME_GRACE, time)):
             return Defence.DODGED
-        if part.grab or not (way and guard.stops(victim, way, time)):
+        if not (way and guard.stops(victim, way, time)):
             return Defence.NONE
         if guard.parries(victim, time, rules):
             self.tallies[victim.id]["parries"] += 1
@@ -92,13 +94,17 @@ class Impacts:
         if not victim.hp:
             return
         if part.slow and not shield:
-            record(facts.Affected(now, victim.id, "slow", now + milliseconds(part.slow)))
+            self._shove(
+                victim, part, cause, facts.Affected(now, victim.id, "slow", now + milliseconds(part.slow))
+            )
         if part.pull and (attacker := self._world.fighters.get(by)):
             (x, y), (to_x, to_y) = victim.position(now), centre or attacker.position(now)
             gap = math.hypot(to_x - x, to_y - y)
             distance = min(part.pull, gap - (0 if centre else _ARMS_LENGTH))
             way = ((to_x - x) / gap, (to_y - y) / gap) if gap else way
-        self._throw(victim, way, distance, 0 if shield else milliseconds(part.stun), not part.pull)
+        stun = 0 if shield else milliseconds(part.stun)
+        if flight := self._throw(victim, way, distance, stun, not part.pull):
+            self._shove(victim, part, cause, flight)
 
     def stun(self, victim: Fighter, duration: int) -> bool:
         """False if the victim has been stunned too lately, which is what rules out a chain of stuns."""
@@ -106,7 +112,7 @@ class Impacts:
         if takes_hold := bool(victim.hp) and not (victim.is_boss or victim.is_under("steady", now)):
             self.unseen_moves.note(victim, now)
             self._referee.record(facts.Affected(now, victim.id, "stun", now + duration))
-            unseen_stuns.honour_parry(self._referee, victim)
+            unseen_stuns.honour_defences(self._referee, victim)
         return takes_hold
 
     def heal(self, fighter: Fighter, by: int, amount: int) -> None:
@@ -121,14 +127,17 @@ class Impacts:
             self._throw_limits[victim.id] = victim.spawned_at, limit
         return limit.take(now, min(distance + _LOST_STRIDE, _THROWN_AT_ONCE))
 
-    def _throw(self, victim: Fighter, way: Point, distance: float, stun: int, may_slam: bool) -> None:
+    def _throw(
+        self, victim: Fighter, way: Point, distance: float, stun: int, may_slam: bool
+    ) -> facts.KnockedBack | None:
+        """Stuns the victim if need be, and returns its flight, which is yet to be recorded."""
         world, now = self._world, self._referee.now
         # Without health, pushes grow until they end the fight, so only pulls could hold anyone.
         is_limited = world.rules.has_characters and (world.mode.has_health or not may_slam)
         if distance <= 0 or victim.is_boss or (is_limited and not self._may_throw(victim, distance)):
             if stun:
                 self.stun(victim, stun)
-            return
+            return None
         end = world.arena.fly(*line_of_flight(world, victim, now, way, distance))
         flown = math.dist(victim.position(now), end)
         duration = round(flown * _THROW_TIME) if world.rules.has_characters else 0
@@ -140,6 +149,15 @@ class Impacts:
         if motion.leg_at(victim.track, now).gait < Gait.BRACED or victim.is_under("stun", now):
             ahead = [] if world.arena.is_pit(*end) else motion.waypoints_left(victim.track, now)
             onward = walkable(world.arena, end, ahead[:MOST_WAYPOINTS])
-            self._referee.record(
-                facts.KnockedBack(now, victim.id, *to_steps(*end), to_path(onward), duration, slam)
-            )
+            return facts.KnockedBack(now, victim.id, *to_steps(*end), to_path(onward), duration, slam)
+        return None
+
+    def _shove(
+        self, victim: Fighter, part: Impact, cause: Cause, fact: facts.Affected | facts.KnockedBack
+    ) -> None:
+        """A client predicts the shove of a projectile, a charge or an area, but not of a blow or a keg."""
+        if type(part) in (Projectile, Movement, Area) and cause is not Cause.BLAST:
+            self.unseen_moves.follow_shove(victim, fact)
+        else:
+            self.unseen_moves.note(victim, fact.at)
+        self._referee.record(fact)

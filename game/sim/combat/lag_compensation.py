@@ -16,13 +16,17 @@ from game.sim.units import TICK_RATE
 BACKDATING = 17  # ms at most; an order counts from the last frame, so the fighter has moved by this one
 REPEAT_INTERVAL = 6  # ms at least between copies of an order or a fact on a lossy link
 LONGEST_BATCH = 1000 // TICK_RATE  # ms for which the busiest server lets orders gather
-BLOW_MARGIN = 0.15  # units in a rewound blow's favour, since a client's clocks drift during the wind-up
+BLOW_MARGIN = (
+    0.15  # units in a rewound blow's favour, since a client draws fighters a little off their tracks
+)
 FRAME_GRACE = 20  # ms; a touch is drawn up to a frame late, and a defence until then looks in time
 LONGEST_HIT_DELAY = 350  # ms after a click for which a hit may wait for its target to have seen it
 
 _SLACK = 2  # ms, for scheduling on either machine
 _TOLERATED_LOSS = 0.003  # the share of orders and facts that may come late because every copy was lost
 _WORST_LOSS = 0.3
+_DRIFT = 0.05  # ms by which a client's two instants may drift apart in one ms
+_MOST_DRIFT = 1 / 8  # of the time between them
 _LEEWAY = 75  # ms; the two ends measure the link apart, and a client's margins shrink only slowly
 
 
@@ -60,6 +64,12 @@ def allowed_rewind(measured_delay: Callable[[float], float], most_rewind: int, b
 def rewind_for(at: int, seen: int, allowed: int) -> int:
     """By how many ms to rewind the targets of an attack at `at`, whose player was shown `seen`."""
     return min(max(at - seen, 0), allowed)
+
+
+def instants_shown(click: int, seen: int, now: int) -> tuple[int, ...]:
+    """Those that a striker may be shown when its blow falls `now`. Without drift, it is shown `seen`."""
+    drift = int(min((now - click) * _DRIFT, (now - seen) * _MOST_DRIFT))
+    return (seen, seen - drift, seen + drift) if drift else (seen,)
 
 
 def hit_lands_at(click: int, touch: float, lag: float) -> int:
