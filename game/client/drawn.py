@@ -13,6 +13,7 @@ from game.sim.rules import Rules
 from game.sim.units import radians
 
 _ROUNDING = 1e-9
+_OWN_BURSTS = frozenset({Gait.DASH, Gait.CHARGE, Gait.LEAP})
 _AIM_TIME = 200  # ms for which a fighter faces its attack, even if it walks on
 
 
@@ -241,6 +242,9 @@ class DrawnFighter:
         state, before = self.state, self.time
         self.time = time
         x, y = motion.position(state.track, time)
+        leg = motion.leg_at(state.track, time)
+        if leg.gait in _OWN_BURSTS and time < leg.end and self._burst and self._burst.start < leg.start:
+            self.start_burst(leg)  # the late news of an earlier knock-back has taken its place
         if self._life != state.spawned_at:
             self.x, self.y, self.error = x, y, 0.0
         elif (
@@ -250,12 +254,12 @@ class DrawnFighter:
             self.x, self.y, self.error = x, y, 0.0  # as for nearly everyone in nearly every frame
         else:
             speed = state.top_speed(rules, before)
-            if (leg := self._burst) and leg.start <= time and before < self._burst_until:
-                speed += math.hypot(leg.x1 - leg.x0, leg.y1 - leg.y0) * 1000 / max(leg.end - leg.start, 1)
+            if (burst := self._burst) and burst.start <= time and before < self._burst_until:
+                length = math.hypot(burst.x1 - burst.x0, burst.y1 - burst.y0)
+                speed += length * 1000 / max(burst.end - burst.start, 1)
             seconds = max(time - before, 0) / 1000
             self.x, self.y, self.error = chase((self.x, self.y), (x, y), self.error, speed, seconds)
         self._life = state.spawned_at
-        leg = motion.leg_at(state.track, time)
         moving = leg.start <= time < leg.end and (leg.x0 != leg.x1 or leg.y0 != leg.y1)
         self.walking = moving and not leg.gait
         self.guard_stamina = guard.stamina(state, time, rules) if time < state.guard_full_at else 1.0

@@ -122,7 +122,7 @@ def test_a_flood_of_hazards_and_hits_costs_bounded_work(monkeypatch):
     world.budget = work_budget.WorkBudget()
     world.advance(at, at + 300)
     assert len(world.latest.hazards) == MOST_HAZARDS and len(replays) == 1
-    assert len(world.hazards.hits.shoves_in_force(at, math.inf)) < 100
+    assert len(world.hazards.hits.shoves_in_force(world.latest, world.my_id, at, math.inf)) < 100
 
 
 @pytest.mark.parametrize(

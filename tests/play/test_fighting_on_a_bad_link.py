@@ -7,7 +7,8 @@ import pytest
 
 from game.client import events
 from game.client.drawn_hazards import Relation
-from game.sim.facts import Phase
+from game.sim.facts import KnockedBack, Phase
+from game.sim.units import to_steps
 from tests.support import sparring
 from tests.support.network import Weather
 from tests.support.screen import PROMISES, Screen, figures_of
@@ -130,6 +131,49 @@ def test_a_push_or_a_pull_is_predicted_and_needs_no_correction(move):
     assert not seen(bo, events.Hit)
     table.run(4)
     assert seen(bo, events.Hit) and bo.world.corrected < 0.1 and not table.disagreements()
+
+
+def steady():
+    return Weather(rtt=0.2)
+
+
+def test_no_push_is_predicted_from_a_projectile_that_meets_someone_else_first():
+    table, ann, cy, bo = seated(("thrower", -8, 0), ("mason", -1.2, 0), ("mason", 0, 0), weather=steady)
+    ann.attack(0, 0)
+    table.run(1.5)
+    assert cy.me.hp < cy.me.max_hp and bo.world.corrected == 0
+
+
+def test_a_predicted_push_is_taken_back_as_soon_as_its_attack_is_known_to_have_been_cut_short():
+    table, ann, bo = seated(("thrower", -2, 0), ("mason", 0, 0), weather=steady)
+    ann.attack(0, 0)
+    table.run_until(lambda: table.world.hazards)
+    table.run(0.17)
+    table.room.match.impacts.stun(table.world.fighters[ann.me.id], 900)
+    table.run_until(lambda: bo.world.prediction.shoves)
+    table.run_until(lambda: bo.world.latest.fighters[ann.me.id].ends("stun"))
+    assert not bo.world.prediction.shoves
+
+
+def test_a_push_is_predicted_though_a_guard_is_raised_the_wrong_way_while_the_hit_waits():
+    table, ann, bo = seated(("thrower", -1, 0), ("mason", 0, 0), weather=steady)
+    ann.attack(0, 0)
+    table.run_until(lambda: bo.world.projectiles)
+    bo.guard(5, 0)
+    table.run(1.5)
+    assert bo.me.x > 0.5 and bo.world.corrected < 0.1
+
+
+def test_a_dash_keeps_its_pace_when_the_news_of_an_earlier_push_arrives():
+    table, ann = seated(("mason", 0, 0), weather=steady)
+    match = table.room.match
+    match.record(KnockedBack(match.now, ann.me.id, *to_steps(0.2, 0), (), 160))
+    table.run(0.08)
+    ann.dash(0, 5)
+    errors = []
+    table.each_frame.append(lambda: errors.append(ann.me.error))
+    table.run(1)
+    assert ann.me.y > 3 and max(errors) < 0.5
 
 
 @pytest.mark.parametrize("weather", [hotel, Weather])

@@ -22,6 +22,7 @@ from game.sim.modes import MODES
 from game.sim.motion import Gait, leg_at
 from game.sim.rules import Rules
 from game.sim.units import RADIUS, Point
+from game.sim.world import World
 
 _SWEEP = 50  # ms of flight that count as a straight line
 _LONGEST_UNSEEN = 500  # ms of flight before a projectile's first frame that are searched for a touch
@@ -53,11 +54,15 @@ class HitPrediction:
         taken, self._events = self._events, []
         return taken
 
-    def shoves_in_force(self, time: float, own_time: float) -> list[Shove]:
+    def shoves_in_force(self, world: World, me: int, time: float, own_time: float) -> list[Shove]:
         """Oldest first. One that the shown instant has left behind unconfirmed was denied."""
         if not self._shoves:
             return []
-        self._shoves = [shove for shove in self._shoves if time < shove.at + _SWEEP]
+        self._shoves = [
+            shove
+            for shove in self._shoves
+            if time < shove.at + _SWEEP and not shove.is_forestalled(world, me, time)
+        ]
         return sorted((shove for shove in self._shoves if shove.at <= own_time), key=lambda shove: shove.at)
 
     def show_knock_back(self, me: DrawnFighter, shove: Shove) -> None:
@@ -144,7 +149,7 @@ class HitPrediction:
         if me.is_under("dodge", touch) or me.is_under("dodge", now):
             return facts.Dodged
         time = start if touch < start <= now else touch
-        if hazard.part.grab or hazard.piercing or not guard.stops(me, way, time):
+        if not (hazard.is_stopped_by_guard and guard.stops(me, way, time)):
             return None
         return facts.Parried if guard.parries(me, time, self._rules) else facts.Blocked
 
