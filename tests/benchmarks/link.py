@@ -36,7 +36,7 @@ PAIRS = 10  # of which three aim to miss
 RAY_MODES = {"classic": "classic", "ray": "tests/play/ray.toml"}
 SPARRING = {
     "duels": (2, 8, 40),
-    "brawls": (4, 4, 4),
+    "brawls": (4, 4, 48),
 }  # the size of a room, and rooms on sockets and in memory
 SETTLING_TIME = 4  # seconds in which both ends measure the link
 
