@@ -20,7 +20,7 @@ from game.server.operations import log as server_log
 from game.server.operations.admin.protocol import Command, Verb
 from game.server.operations.admin.remote import running_servers, send
 from game.server.operations.config import load_config
-from net import Failure, Reason
+from net import Connected, Failure, NetManager, Reason
 from tests.support.live import PATIENCE, brawl, brawl_server, wait_for
 from tests.support.operator import admin, fetch, metrics_of
 
@@ -252,3 +252,15 @@ def test_a_traceback_is_one_line_and_a_stuck_reader_holds_nothing_up(monkeypatch
         sum(map(int, re.findall(r"(\d+) lines were lost", "".join(lines)))) + "".join(lines).count("INFO x")
         == 200
     )
+
+
+def test_a_server_that_dies_during_a_command_is_named_with_advice_for_an_operator(monkeypatch):
+    with brawl_server() as server:
+        (run_file,) = running_servers(None)
+        monkeypatch.setattr("net.protocol.client.MOST_REFUSED_TRIES", 1)
+        monkeypatch.setattr(
+            NetManager, "send", lambda net, _: net.add_listener(Connected, lambda _: server.kill())
+        )
+        with pytest.raises(Failure) as lost:
+            send(run_file, Command("", Verb.DRAIN))
+    assert f"server on {server.address} was lost" in str(lost.value) and "admin status" in str(lost.value)

@@ -45,6 +45,9 @@ def send(server: RunFile, command: Command | None) -> str:
     net.close()
     if heard:
         return heard[0].text if isinstance(heard[0], Reply) else ""
+    if net.failure and net.failure.reason is Reason.LOST:
+        advice = "see its log, and check with `brawl admin status` whether it runs and has obeyed"
+        raise Failure(Reason.LOST, f"The connection to the server on {server.address} was lost; {advice}.")
     if net.failure and net.failure.reason is not Reason.NO_GREETING:
         raise net.failure
     advice = f"restart it or, if it no longer runs, remove {server.path}"
