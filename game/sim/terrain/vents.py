@@ -41,6 +41,8 @@ class _Fire:
 
     def burn(self, match: "Match") -> None:
         world, now = match.world, match.now
+        if world.phase is not Phase.FIGHT:  # a directly recorded fact leaves the phase's timers running
+            return
         if (wait := round(fires_in(world, self._mark, now))) > 0:
             self._burnt.clear()
             match.schedule_in_phase(now + wait, self.burn)

@@ -164,6 +164,14 @@ def test_vents_burn_once_a_beat_and_the_two_kinds_take_turns():
     assert [fires_in(dojo.world, "*", time) for time in (3000, 4000, 4500, 4800)] == [1000, 0, -500, 3200]
 
 
+def test_vents_go_out_when_a_recorded_fact_ends_the_fight():
+    dojo = Dojo(RULES, arena_with(vent=[(0, 0)]))
+    dojo.enter((0, 0))
+    dojo.match.record(facts.PhaseChanged(dojo.now, Phase.RESULTS, 0, 0, 1))
+    dojo.wait(9000)
+    assert not dojo.seen(facts.Hurt)
+
+
 def test_a_spring_throws_over_walls_and_paths_keep_off_it():
     dojo = Dojo(RULES, arena_with(spring=[(0, 0)], wall=column(3)))
     (walker,) = dojo.enter((0, -3))
