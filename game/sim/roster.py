@@ -6,7 +6,7 @@ Leaving must gain nothing and cost nothing. Someone who leaves in mid-fight is k
 
 import itertools
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -120,12 +120,15 @@ class Roster:
             fighter.track = []
         fighters = list(self._world.fighters.values())
         self._match.dice.shuffle(fighters)  # so that nobody always has first choice of a spawn
+        waiting = set(self._world.fighters)
         for fighter in sorted(fighters, key=lambda fighter: not self._fixed_team(fighter)):
-            self.spawn(fighter)
+            self.spawn(fighter, waiting)
+            waiting.remove(fighter.id)
 
-    def spawn(self, fighter: Fighter) -> None:
+    def spawn(self, fighter: Fighter, waiting: Container[int] = ()) -> None:
+        """`waiting` has the ids of those who will spawn next, and so are in nobody's way."""
         self._change_team(fighter, self._team_for(fighter))
-        self._place(fighter)
+        self._place(fighter, waiting=waiting)
 
     def plan_respawn(self, fighter: Fighter, spawn: Callable[[Fighter], None]) -> None:
         world, died_at = self._world, fighter.died_at
@@ -183,10 +186,10 @@ class Roster:
         self._watch_teams()
         return fighter
 
-    def _place(self, fighter: Fighter, spot: Point | None = None) -> None:
+    def _place(self, fighter: Fighter, spot: Point | None = None, waiting: Container[int] = ()) -> None:
         match, rules = self._match, self._world.rules
         self.last_hits.pop(fighter.id, None)
-        spot = spot or choose_spawn(self._world, fighter, match.now, match.dice)
+        spot = spot or choose_spawn(self._world, fighter, match.now, match.dice, waiting)
         character = rules.index_of(fighter.choice, fighter.look)
         match.record(facts.Spawned(match.now, fighter.id, *to_steps(*spot), character))
 

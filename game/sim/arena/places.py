@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterable
 
 from game.sim.arena.grid import Arena
+from game.sim.arena.homes import half_turn, homes
 from game.sim.arena.tiles import SHRINE, SPRINGS, STANDS, VENTS, Tile
 
 _PLAIN = ".,_" + SHRINE + STANDS
@@ -52,7 +53,7 @@ def shrines(arena: Arena) -> tuple[Tile | None, list[tuple[Tile, Tile]]]:
     pairs = []
     while marked:
         one = marked.pop(0)
-        other = min(marked, key=functools.partial(math.dist, _half_turn(arena, one)))
+        other = min(marked, key=functools.partial(math.dist, half_turn(arena, one)))
         marked.remove(other)
         pairs.append((one, other))
     return odd, pairs
@@ -61,9 +62,7 @@ def shrines(arena: Arena) -> tuple[Tile | None, list[tuple[Tile, Tile]]]:
 class _Survey:
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
-        spawns = [(arena.tile_at(*point), team) for point, team in arena.spawns]
-        everyone = [tile for tile, _ in spawns]
-        first, second = ([tile for tile, team in spawns if team == number] or everyone for number in (1, 2))
+        first, second = homes(arena)
         from_first = self._walk(first)
         self._from_teams = from_first, from_first if first == second else self._walk(second)
         floor = sorted(arena.main_floor)
@@ -123,7 +122,7 @@ class _Survey:
     def counterpart(self, place: Tile, gap: int) -> Tile:
         """A place that is to each team as `place` is to the other, about `gap` or more away from it."""
         first, second = self._from_teams
-        from_place, opposite = self._walk([place]), _half_turn(self._arena, place)
+        from_place, opposite = self._walk([place]), half_turn(self._arena, place)
 
         def merit(tile: Tile) -> tuple[bool, float]:
             unfairness = abs(first[tile] - second[place]) + abs(second[tile] - first[place])
@@ -142,7 +141,3 @@ class _Survey:
                     distances[tile] = distances[x, y] + 1
                     front.append(tile)
         return distances
-
-
-def _half_turn(arena: Arena, tile: Tile) -> Tile:
-    return arena.width - 1 - tile[0], arena.height - 1 - tile[1]
