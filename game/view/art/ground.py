@@ -5,7 +5,7 @@ A pixel depends only on the tiles near it, and never on the rectangle, so a patc
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, product
 
 import pygame
 
@@ -38,6 +38,8 @@ _SHADOWS = {
 _WHITE = '<rect x="-99" y="-99" width="300" height="300" fill="#ffffff"/>'
 _SHADOW_BOX = (-50, -40, 130, 102)
 _CORNERS = (0, 0), (1, 0), (1, 1), (0, 1)
+_BESIDE_AND_BEHIND = (-1, 0), (1, 0), (0, -1)
+_TIERS = "foothill", "slope", "ledge"  # of a mountain's side, from the lowest
 Mark = tuple[Sprite, float, float]  # a sprite on the ground, at a column and row
 
 
@@ -215,6 +217,8 @@ class Ground:
             below.surface.fill(self._theme.data(Theme.PITS[kind], "fill"))
             yield
             yield from below.draw(self._depths(kind, below.tiles(2)))
+            if self._has_sides(kind):
+                yield from below.draw(self._sides(below.tiles(1), near))
             for hole, first in holes:
                 if self._is_shaft(*first):
                     below.surface.fill(self._theme.data("pit", "shaft"), hole)
@@ -233,14 +237,25 @@ class Ground:
                 luck, sprite = scatter(col, row, 4), self._theme.pick(name, col, row)
                 yield sprite, col + 0.2 + luck % 61 / 100, row + 0.2 + (luck >> 8) % 61 / 100
 
+    def _has_sides(self, kind: str) -> bool:
+        """Land in the sky casts no shadow on it. Only rock all round tells that from an island in the sea."""
+        return kind == PIT and bool(self._theme.variants(_TIERS[0]))
+
+    def _sides(self, tiles: list[Tile], near: dict[Tile, str]) -> Iterator[Mark]:
+        """The rock that falls away behind and beside the land."""
+        edge = [
+            (col, row)
+            for col, row in tiles
+            if near[col, row] not in PITS and PIT in [near[col + x, row + y] for x, y in _BESIDE_AND_BEHIND]
+        ]
+        for tier, (col, row) in product(_TIERS, edge):
+            yield self._theme.pick(tier, col, row), col + 0.5, row + 0.5
+
     def _cliffs(self, kind: str, tiles: list[Tile], near: dict[Tile, str]) -> Iterator[Mark]:
         """The faces under the far edges. One is short where a long one would fill the whole pit."""
+        is_shaded = not self._has_sides(kind)
         for col, row in tiles:
-            if (
-                near[col, row] == kind
-                and self._tile(col - 1, row) not in PITS
-                and not self._is_shaft(col, row)
-            ):
+            if is_shaded and near[col, row] == kind and self._tile(col - 1, row) not in PITS:
                 yield self._theme.shade(kind), col, row
             if near[col, row] not in PITS and self._tile(col, row + 1) == kind:
                 is_wide = all(self._tile(col, row + down) == kind for down in (2, 3, 4))

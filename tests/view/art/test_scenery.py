@@ -10,6 +10,7 @@ from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import TILES
 from game.view.art.ground import Ground
 from game.view.art.scenery import Scenery
+from game.view.art.shafts import with_shafts
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import Camera
 
@@ -91,6 +92,36 @@ def test_a_hole_in_a_peak_is_dark_until_it_opens_to_the_sky():
     assert brightness() < 70
     easel.scenery.show(rows := easel.arena.with_tiles({(0, 5): "X"}).rows)
     assert brightness() > 120 and easel.looks_like(Easel(rows, "peak").picture())
+    easel.scenery.show(easel.arena.rows)
+    assert brightness() < 70
+
+
+def test_only_a_peak_has_shafts_and_only_where_land_is_all_round():
+    rows = "XX.....X", "X..X....", "...XX.X.", ".X......", ".X...X.."
+    assert with_shafts(rows, "peak") == ("XX.....X", "X..x....", "...xx.x.", ".X......", ".X...X..")
+    assert all(with_shafts(rows, theme) == rows for theme in THEMES if theme != "peak")
+
+
+def test_the_wall_of_a_shaft_is_grey_rock_that_fades_into_the_dark():
+    tile = Easel(["." * 16] * 4 + [".XXXXXXXXXXXXX.."] * 3 + ["." * 16] * 5, "peak").tile((6, 4))
+    rows = [pygame.transform.average_color(tile, (0, y, tile.width, 1)) for y in range(tile.height)]
+    middle, foot = rows[tile.height // 2], rows[-1]
+    assert middle[0] > 70 > foot[0] > 25
+    assert all(blue - red < 35 for red, _, blue, _ in rows[tile.height // 3 :])  # the sky's haze is blue
+
+
+def test_a_bay_of_sky_has_rock_on_all_three_sides_and_sky_in_its_middle():
+    easel = Easel([".....XXXXX......"] * 3 + ["." * 16] * 9, "peak")
+
+    def rock(tile):
+        picture = easel.tile(tile)
+        found = sum(
+            pygame.mask.from_threshold(picture, colour, (14, 14, 14)).count()
+            for colour in ("#77708c", "#66709f")
+        )
+        return found / (picture.width * picture.height)
+
+    assert min(map(rock, [(5, 1), (9, 1), (7, 2)])) > 0.12 > 0.02 > rock((7, 0))
 
 
 def test_even_a_hole_of_one_tile_in_a_peak_shows_darkness_under_its_wall():
