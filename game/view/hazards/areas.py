@@ -39,8 +39,8 @@ def picture_jobs(part: Area, colour: Colour, sprites: SpriteCache) -> Iterator[C
 
 def draw_ground(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
     at, radius, size = (hazard.x, hazard.y), hazard.radius, _size(hazard)
-    if (flown := _flown(hazard)) is not None:
-        pen.shadow(*_flight(hazard, flown)[:2], 0.35)
+    if (flown := flown_share(hazard)) is not None:
+        pen.shadow(*flight(hazard, flown)[:2], 0.35)
     if hazard.end != at:
         if hazard.age >= 0:
             _slash(pen, hazard, colour)
@@ -71,7 +71,7 @@ def draw_ground(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
 
 def draw_air(pen: ScreenPen, hazard: DrawnArea, colour: Colour) -> None:
     if hazard.age < 0:
-        if (flown := _flown(hazard)) is not None:
+        if (flown := flown_share(hazard)) is not None:
             _lob(pen, hazard, colour, flown)
     elif hazard.art == "whirlwind":
         frame = int(pen.now * _WIND_RATE) % _WIND_FRAMES
@@ -101,7 +101,7 @@ def _spot(index: int, count: int, radius: float) -> tuple[float, float]:
     return outlines.polar((radius - 0.3) * math.sqrt((index + 0.5) / count), index * _GOLDEN_ANGLE)
 
 
-def _flown(hazard: DrawnArea) -> float | None:
+def flown_share(hazard: DrawnArea) -> float | None:
     """The share of its flight that a lob has made. None if nothing is in the air."""
     source = hazard.source
     if source.released <= hazard.time < source.start and getattr(source.part, "lobbed", False):
@@ -109,7 +109,7 @@ def _flown(hazard: DrawnArea) -> float | None:
     return None
 
 
-def _flight(hazard: DrawnArea, share: float) -> tuple[float, float, float]:
+def flight(hazard: DrawnArea, share: float) -> tuple[float, float, float]:
     """Where a lob is, and how high."""
     source = hazard.source
     lift = 0.8 * (1 - share) + (1.2 + source.length * 0.2) * 4 * share * (1 - share)
@@ -119,9 +119,9 @@ def _flight(hazard: DrawnArea, share: float) -> tuple[float, float, float]:
 def _lob(pen: ScreenPen, hazard: DrawnArea, colour: Colour, flown: float) -> None:
     for behind, zoom in ((0.21, 0.7), (0.14, 1), (0.07, 1.3)):
         if flown > behind:
-            x, y, lift = _flight(hazard, flown - behind)
+            x, y, lift = flight(hazard, flown - behind)
             pen.stamp("dot", x, y, colour, zoom=zoom * hazard.fade, lift=lift)
-    x, y, lift = _flight(hazard, flown)
+    x, y, lift = flight(hazard, flown)
     piece, turn = ("gourd", int(flown * 12) * math.pi / 6) if hazard.art == "gourd" else ("orb", 0)
     pen.stamp(piece, x, y, colour, zoom=1.2 * hazard.fade, lift=lift, angle=turn)
 

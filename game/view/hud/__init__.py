@@ -12,7 +12,7 @@ from game.sim.facts import Phase
 from game.tools.lesson import LessonConnection
 from game.view import palette
 from game.view.camera import Camera
-from game.view.hud import awards, board, chat, minimap, score_bar
+from game.view.hud import awards, board, chat, giving_way, minimap, score_bar
 from game.view.hud.arrivals import Arrivals
 from game.view.hud.board import Board
 from game.view.hud.cards import MARGIN, Gui, OutOfTime
@@ -20,7 +20,6 @@ from game.view.hud.character_picker import CharacterPicker
 from game.view.hud.chat import Chat
 from game.view.hud.controls import Controls
 from game.view.hud.cues import Cues, lay_banner, lay_pause
-from game.view.hud.giving_way import GivingWay
 from game.view.hud.graphs import Graphs
 from game.view.hud.kill_feed import KillFeed
 from game.view.hud.knock_out_card import KnockOutCard
@@ -43,6 +42,7 @@ _BUDGET = 0.0005  # seconds of a frame for painting cards, if `prepare` is there
 _LEAST_PREPARING = 3  # such budgets
 _SAVE_WAIT = 1.0  # seconds for which the record is left to `prepare`, which a minimised window never calls
 _MOST_LATE = 12  # frames in a row that may show an old HUD
+_GIVING_WAY = "vitals", "lag", "picker", "controls"  # parts that open round whatever is behind them
 _SIDEBAR_RISE = 150  # the awards and the picker start at least this far above the middle
 
 
@@ -81,7 +81,6 @@ class Hud:
         self._graphs = Graphs()
         self._arrivals = Arrivals()
         self._lag = LagWarning()
-        self._bottom_fade, self._controls_fade = GivingWay(world, camera), GivingWay(world, camera)
         self._scores_held = self._had_ring = False
         self._prepared, self._awaited = False, True  # the second: whether cards are waiting to be painted
         self._late = 0  # frames
@@ -98,6 +97,7 @@ class Hud:
     def resize(self, size: tuple[int, int]) -> None:
         self._size, self._gui, self._language = size, Gui(size), language()
         self._minimap: pygame.Rect | None = None
+        self._panels: dict[str, pygame.Rect] = {}  # those on the screen that give way, by name
 
     def close(self) -> None:
         """Puts away the line being typed, and saves the record. The HUD can still be used."""
@@ -138,7 +138,6 @@ class Hud:
         self._objective.update(subject)
         self._controls.update(dt)
         self.knock_out_card.update(has_ring)
-        self._give_way(dt)
         if self.picker:
             self.picker.update(dt)
         if self.record_keeper:
@@ -157,10 +156,19 @@ class Hud:
         can_wait, self._prepared = self._prepared and self._late < _MOST_LATE, False
         if self._lay_out_within(_BUDGET if can_wait else math.inf, strict=True):
             self._late, self._awaited = 0, False
-            self._gui.draw(surface)
+            self._panels = self._gui.boxes_of(_GIVING_WAY)
+            if self.picker and self.picker.hovered:
+                self._panels.pop("picker", None)
+            draw_cards = self._gui.draw
         else:
             self._late, self._awaited = self._late + 1, True
-            self._gui.draw_again(surface)
+            draw_cards = self._gui.draw_again
+        uncovered = giving_way.behind(self._panels.values(), surface, self._world, self._camera)
+        draw_cards(surface)
+        if uncovered:
+            surface.fblits(uncovered)
+            if "vitals" in self._panels:
+                self._vitals.draw_health_again(surface)
         if area := self._minimap:
             if self._turns.is_up(2) or area != self._marks.area:
                 self._marks.record(area, self._gui.scale, self._subject, self._objective.pointers)
@@ -226,15 +234,6 @@ class Hud:
     def _offered_picker(self) -> CharacterPicker | None:
         return self.picker if self.picker and self.picker.offered else None
 
-    def _give_way(self, dt: float) -> None:
-        gui, picker = self._gui, None if self._world.phase is Phase.LOBBY else self._offered_picker
-        width, height = picker.size() if picker else Vitals.size(self._world.rules)
-        self._bottom_fade.update(
-            dt, ((gui.width - width) / 2, gui.height - MARGIN - height, width, height), gui.scale
-        )
-        if not self._settings.seen_controls:
-            self._controls_fade.update(dt, self._controls.box(gui), gui.scale)
-
     def _lay_board(self, gui: Gui, subject: DrawnFighter | None) -> None:
         world = self._world
         left, top = (gui.width + board.width(world.rules)) / 2 + MARGIN, self._board.lay_out(gui, world)
@@ -249,22 +248,24 @@ class Hud:
             self.picker.tiles = {}
 
     def _lay_fight(self, gui: Gui, subject: DrawnFighter | None) -> None:
-        world, opacity = self._world, self._bottom_fade.opacity
+        world = self._world
         picker, in_lobby = self._offered_picker, world.phase is Phase.LOBBY
         knock_out_box = self.knock_out_card.place(gui, self._objective.corner, self._objective.pointers)
         self._objective.lay_out(gui, subject, knock_out_box)
         if picker:
-            picker.lay_out(gui, 1 if in_lobby else opacity)
+            gui.lay_part("picker", True, partial(picker.lay_out, gui))
         if subject and subject.alive and (in_lobby or not picker):
             bindings = self._settings.bindings if self._player and subject is world.me else None
-            vitals = partial(self._vitals.lay_out, gui, subject, world.rules, bindings, opacity)
+            vitals = partial(self._vitals.lay_out, gui, subject, world.rules, bindings)
             gui.lay_part("vitals", self._turns.is_up(0), vitals)
-            self._lag.lay_out(gui)
+            if self._lag.shown:
+                gui.lay_part("lag", True, partial(self._lag.lay_out, gui))
         if subject and subject.alive:
             self._cues.lay_around(gui, self._camera, subject)
         if not in_lobby:
             self._feed.lay_out(gui, self._world.time)
-        self._controls.lay_out(gui, self._controls_fade.opacity)
+        if not self._settings.seen_controls:
+            gui.lay_part("controls", True, partial(self._controls.lay_out, gui))
         if self._player and self._player.party and self._player.connection.paused:
             lay_pause(gui)
         else:

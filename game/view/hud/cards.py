@@ -10,7 +10,7 @@ Lengths here are design units: the window is at least 960 by 540 of them, whatev
 import io
 import math
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
 from typing import Concatenate, NamedTuple, ParamSpec
 
@@ -46,6 +46,7 @@ class Card:
         self.width, self.height = width, height
         self.picture = pygame.Surface(self.pixels((0, 0, width, height)).size, pygame.SRCALPHA)
         self._shown, self.alpha = self.picture, -1  # as it was last laid
+        self.core: pygame.Surface | None = None  # what must still show where the card gives way
 
     def shown(self, opacity: float) -> pygame.Surface:
         """A packed copy. Its opacity goes into its pixels, which blend eight times as fast as with both."""
@@ -130,6 +131,7 @@ class OutOfTime(Exception):
 class _Part(NamedTuple):
     cards: dict[Hashable, Card]
     laid: list[tuple[pygame.Surface, pygame.Rect]]
+    box: pygame.Rect | None
 
 
 class Gui:
@@ -198,11 +200,17 @@ class Gui:
             try:
                 lay_out()
             finally:
-                part, self._used = _Part(self._used, self._laid[first:]), others | self._used
+                laid = self._laid[first:]
+                box = laid[0][1].unionall([rect for _, rect in laid]) if laid else None
+                part, self._used = _Part(self._used, laid, box), others | self._used
         else:
             self._used |= part.cards
             self._laid += part.laid
         self._next_parts[name] = part
+
+    def boxes_of(self, names: Iterable[str]) -> dict[str, pygame.Rect]:
+        """What each of these parts covers, of those that have laid anything in this frame."""
+        return {name: part.box for name in names if (part := self._next_parts.get(name)) and part.box}
 
     def lay_panel(self, width: float, height: float, middle_top: Point, rim: Colour) -> None:
         """A large one, laid as strips of a small one, since painting it whole would stall a frame."""

@@ -81,7 +81,7 @@ class CharacterPicker:
     def update(self, dt: float) -> None:
         self._offered_for = self._offered_for + dt if self.offered else 0
 
-    def lay_out(self, gui: Gui, opacity: float = 1, top_left: Point | None = None) -> None:
+    def lay_out(self, gui: Gui, top_left: Point | None = None) -> None:
         """At the bottom (in a lobby, the top), or with `top_left` in the space beside the results."""
         me, playable = self._world.me, self._world.rules.playable
         assert me
@@ -89,12 +89,11 @@ class CharacterPicker:
         usual_top = MARGIN if self._world.phase is Phase.LOBBY else gui.height - MARGIN - height
         left, top = top_left or ((gui.width - width) / 2, usual_top)
         hovered, chosen = self.hovered, self.chosen
-        opacity = 1 if hovered else opacity
         told = next((each for each in playable if each.name == (hovered or chosen)), playable[0])
         on_gamepad = self._settings.bindings.gamepad
         heading = "←  " + _("Change character") + "  →" if on_gamepad else _("Change character")
         back = gui.card(_paint_back, width, height, heading, *_summary(told))
-        gui.lay(back, (left, top), "topleft", opacity)
+        gui.lay(back, (left, top), "topleft")
         tiles = {}
         # They arrive one by one, which also spreads the painting of their portraits over several frames.
         for index, character in enumerate(playable[: int(self._offered_for / _STEP_TIME)]):
@@ -105,7 +104,7 @@ class CharacterPicker:
             )
             card = gui.card(_paint_tile, tile, looks, number, name == chosen, name == hovered)
             corner = left + (width - columns * tile) / 2 + column * tile, top + _HEAD + row * tile
-            tiles[name] = gui.lay(card, corner, "topleft", opacity)
+            tiles[name] = gui.lay(card, corner, "topleft")
         self.tiles = tiles  # only now: if a card has to wait, the last frame's are still on the screen
 
     @property

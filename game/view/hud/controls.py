@@ -50,17 +50,17 @@ class Controls:
         self._seconds_left -= dt
         self._settings.seen_controls = self._seconds_left <= 0
 
-    def box(self, gui: Gui) -> Box:
+    def _box(self, gui: Gui) -> Box:
         """The most that it covers."""
         if self._world.phase is Phase.LOBBY:  # the party's panel has the right side
             return MARGIN, 2 * MARGIN + minimap.HEIGHT, _WIDTH, _TALLEST
         return gui.width - MARGIN - _WIDTH, gui.height - _ABOVE_NOTICES - _TALLEST, _WIDTH, _TALLEST
 
-    def lay_out(self, gui: Gui, opacity: float) -> None:
-        if self._world.me and self._world.me.alive and not self._settings.seen_controls:
-            label, (x, y, width, height) = self._settings.bindings.label, self.box(gui)
+    def lay_out(self, gui: Gui) -> None:
+        if self._world.me and self._world.me.alive:
+            label, (x, y, width, height) = self._settings.bindings.label, self._box(gui)
             rows = tuple((label(each), _(_CAPTIONS[each]), each in self._tried) for each in self._actions())
-            gui.lay(gui.card(_paint, rows), (x + width, y + height), "bottomright", opacity)
+            gui.lay(gui.card(_paint, rows), (x + width, y + height), "bottomright")
 
     def _actions(self) -> list[Action]:
         rules, me = self._world.rules, self._world.me

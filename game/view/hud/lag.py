@@ -27,7 +27,6 @@ class LagWarning:
             self.shown, self._contrary = slow, 0
 
     def lay_out(self, gui: Gui) -> None:
-        if self.shown:
-            words = _("Ping over {limit} ms: attacks may miss").format(limit=self._limit)
-            place = gui.above_bottom(MARGIN + vitals.HEIGHT + _ABOVE_VITALS)
-            gui.lay(gui.card(pill, words, palette.lit(palette.ORANGE)), place, "midbottom")
+        words = _("Ping over {limit} ms: attacks may miss").format(limit=self._limit)
+        place = gui.above_bottom(MARGIN + vitals.HEIGHT + _ABOVE_VITALS)
+        gui.lay(gui.card(pill, words, palette.lit(palette.ORANGE)), place, "midbottom")

@@ -3,6 +3,8 @@
 import functools
 import math
 
+import pygame
+
 from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
 from game.sim.modes import MODES
@@ -20,6 +22,7 @@ _JOLT = 5  # how far a hit knocks that plate up
 _HAT = 6  # the figure stands this far out of its plate
 _BUTTON = 46
 _BAR_LEFT, _BAR_HEIGHT = 58, 22
+_CORE_LINE = 5  # the bottom of the bar, which never gives way
 _DIAL_STEPS = 32
 _DRAIN = 0.7  # of full health a second: how fast the white trail of a hit shrinks
 _LOW = 0.25
@@ -28,6 +31,7 @@ _LOW = 0.25
 class Vitals:
     _trail = 0.0  # the share of the health bar that a recent hit still lights
     _percent, _jolt = 0, 0.0  # as last shown, and from 1 down to 0 after it has risen
+    _gauge: tuple[Card, pygame.Rect] | None = None  # as last laid
 
     def update(self, dt: float, fighter: DrawnFighter | None) -> None:
         before, self._percent = self._percent, fighter.percent if fighter else 0
@@ -41,9 +45,7 @@ class Vitals:
             return _SLIM_BAR[0], gauge[1] + move_buttons.HEIGHT
         return WIDTH, HEIGHT + _HAT
 
-    def lay_out(
-        self, gui: Gui, fighter: DrawnFighter, rules: Rules, bindings: Bindings | None, opacity: float
-    ) -> None:
+    def lay_out(self, gui: Gui, fighter: DrawnFighter, rules: Rules, bindings: Bindings | None) -> None:
         """`bindings` are given for the player's own fighter."""
         top = gui.height - MARGIN - self.size(rules)[1]
         if rules.has_characters:
@@ -51,21 +53,24 @@ class Vitals:
                 gauge = self._bar(gui, fighter, *_SLIM_BAR)
             else:
                 gauge = gui.card(_paint_percent, fighter.percent, self._jolt > 0.5)
-            gui.lay(gauge, (gui.width / 2, top - _JOLT * self._jolt**2), "midtop", opacity)
+            self._gauge = gauge, gui.lay(gauge, (gui.width / 2, top - _JOLT * self._jolt**2), "midtop")
             buttons = move_buttons.buttons(fighter, rules, bindings)
             for index, button in enumerate(buttons):
                 x = gui.width / 2 + (index - len(buttons) / 2) * move_buttons.SIDE
-                gui.lay(gui.card(move_buttons.paint, button), (x, top + gauge.height), "topleft", opacity)
+                gui.lay(gui.card(move_buttons.paint, button), (x, top + gauge.height), "topleft")
         else:
-            self._lay_with_portrait(gui, fighter, rules, opacity)
+            self._lay_with_portrait(gui, fighter, rules)
         active = [(name, math.ceil(left)) for name, left in fighter.effects.items() if EFFECTS[name].tile]
         for index, effect in enumerate(active):
             x = gui.width / 2 + (index - (len(active) - 1) / 2) * 62
-            gui.lay(
-                gui.card(_paint_effect, *effect), (x, top - 2 * rules.has_characters), "midbottom", opacity
-            )
+            gui.lay(gui.card(_paint_effect, *effect), (x, top - 2 * rules.has_characters), "midbottom")
 
-    def _lay_with_portrait(self, gui: Gui, fighter: DrawnFighter, rules: Rules, opacity: float) -> None:
+    def draw_health_again(self, surface: pygame.Surface) -> None:
+        """Over whatever shows through the panel: the number, and a thin line of the bar."""
+        if self._gauge and (core := self._gauge[0].core):
+            surface.blit(core, self._gauge[1])
+
+    def _lay_with_portrait(self, gui: Gui, fighter: DrawnFighter, rules: Rules) -> None:
         left, middle = (gui.width - WIDTH) / 2, gui.height - MARGIN - HEIGHT / 2
         cooldowns = {"attack": fighter.attack_cooldown / rules.attack_time}
         if rules.dash_distance:
@@ -73,12 +78,12 @@ class Vitals:
         buttons_left = WIDTH - len(cooldowns) * (_BUTTON + 4) - 2
         bar_width = buttons_left - _BAR_LEFT - 6
         back = gui.card(_paint_back, fighter_name(fighter), sides.looks(fighter), bar_width)
-        gui.lay(back, gui.above_bottom(MARGIN), "midbottom", opacity)
+        gui.lay(back, gui.above_bottom(MARGIN), "midbottom")
         bar = self._bar(gui, fighter, bar_width, _BAR_HEIGHT)
-        gui.lay(bar, (left + _BAR_LEFT, middle - 2), "topleft", opacity)
+        self._gauge = bar, gui.lay(bar, (left + _BAR_LEFT, middle - 2), "topleft")
         for index, (name, waiting) in enumerate(cooldowns.items()):
             button = gui.card(_paint_button, name, math.ceil(min(waiting, 1) * _DIAL_STEPS))
-            gui.lay(button, (left + buttons_left + index * (_BUTTON + 4), middle), "midleft", opacity)
+            gui.lay(button, (left + buttons_left + index * (_BUTTON + 4), middle), "midleft")
 
     def _bar(self, gui: Gui, fighter: DrawnFighter, width: float, height: float) -> Card:
         return gui.card(
@@ -103,7 +108,11 @@ def _paint_health(gui: Gui, width: float, outer: float, hp: int, full: int, trai
     card.plate((6, 4, inner * share - 8, outer / 2 - 6), palette.lit(colour, 0.35), 2.5)
     for quarter in (1, 2, 3):
         card.picture.fill(palette.INK, card.pixels((1.4 + inner * quarter / 4, 2, 1.2, height)))
-    card.write(str(hp), (6, outer / 2), BODY, palette.WHITE, outline=palette.INK)
+    core, line = gui.blank(width, outer), card.pixels((0, outer - _CORE_LINE, width, outer))
+    core.picture.blit(card.picture, line, line)
+    for each in (card, core):
+        each.write(str(hp), (6, outer / 2), BODY, palette.WHITE, outline=palette.INK)
+    card.core = core.shown(1)
     return card
 
 
@@ -111,6 +120,7 @@ def _paint_percent(gui: Gui, percent: int, was_hit: bool) -> Card:
     colour, (width, height) = palette.percent_colour(percent), _PERCENT
     card = gui.panel(width, height, colour if was_hit else palette.NIGHT, 12, colour)
     card.write(f"{percent}%", (width / 2, height / 2), 26, palette.INK if was_hit else colour, "center")
+    card.core = gui.label(width, height, f"{percent}%", 26, colour, palette.INK).shown(1)
     return card
 
 

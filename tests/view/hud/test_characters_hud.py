@@ -68,28 +68,6 @@ def test_the_panel_shows_the_characters_health_moves_and_keys():
     assert "Your special is ready!" in harness.words()
 
 
-def test_the_panel_gives_way_to_a_fighter_behind_it():
-    table, harness, _match = fight()
-
-    def opacity():
-        return next(card.alpha for card, _rect in harness.cards() if "Q" in card.words)
-
-    table.place((harness.player, 0, 0), (harness.bo, 4, 0))
-    assert opacity() == 255
-    table.place((harness.bo, *harness.camera.to_world((480, 520))))
-    assert 140 < opacity() < 180
-
-
-def test_the_card_of_controls_gives_way_in_a_lobby():
-    table, harness, match = fight()
-    harness.settings.seen_controls = False
-    match.open_lobby()
-    table.run(1)
-    table.place((harness.bo, *harness.camera.to_world((90, 200))))
-    card, rect = next(laid for laid in harness.cards() if "Walk" in laid[0].words)
-    assert rect.collidepoint(90, 200) and card.alpha < 180
-
-
 def test_a_quiet_frame_paints_nothing(monkeypatch):
     table, harness, _match = fight()
     table.run(6)
