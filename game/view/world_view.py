@@ -30,8 +30,9 @@ from game.view.hazards.walls import RaisedWalls
 from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
 from game.view.humans.animation import layout_jobs
 from game.view.humans.context import DrawContext, Fixtures, Layers
+from game.view.humans.crowding import BarStack, buried_among
 from game.view.humans.enemy import EnemyHuman
-from game.view.humans.nameplate import legible_names, stack_percentages
+from game.view.humans.nameplate import legible_names
 from game.view.input.bindings import Bindings
 from game.view.modes import mode_view
 from game.view.terrain.painter import TerrainPainter
@@ -75,6 +76,7 @@ class WorldView:
         self._hazards = HazardPainter(world, self._context.turns)
         self._pickups = Fixtures(self._context, 0, self._paint_pickups)
         self._raised_walls = Fixtures(self._context, 2, self._paint_walls)
+        self._bars = BarStack(self._context)
         self._rules = world.rules
         self._mode = mode_view(world)
         self._by_id: dict[int, BaseHuman] = {}
@@ -302,6 +304,11 @@ class WorldView:
     def _paint_walls(self, layers: Layers) -> None:
         self._walls.paint(layers, self.world, self.camera, self._context.art.sprites)
 
+    def _find_buried(self, seen: list[BaseHuman]) -> None:
+        standing = [(human.fighter.x, human.fighter.y, human.depth, human.fighter.id) for human in seen]
+        buried = buried_among(standing, self._context.buried)
+        self._context.buried = buried - {self.world.my_id}  # who has an arrow
+
     def _paint_layers(self, seen: list[BaseHuman]) -> Layers:
         world, camera, now, art = self.world, self.camera, self._effects.now, self._context.art
         layers = Layers()
@@ -314,6 +321,8 @@ class WorldView:
         self._effects.low_detail = len(seen) > (CROWD * 3 // 4 if self._effects.low_detail else CROWD)
         self._effects.busy = len(seen) > _BUSY
         low_detail = self._effects.low_detail
+        if self._context.turns.is_up(2):
+            self._find_buried(seen if self.labels and not low_detail else [])
         for human in seen:
             if human is not subject:
                 (human.paint_low_detail if low_detail else human.paint)(layers, self.labels)
@@ -325,13 +334,14 @@ class WorldView:
                 layers.labels += [*own.ground, *own.upright(), *own.labels]
         if not self._effects.low_detail:
             layers.standing += art.scenery.veils((human.fighter.x, human.fighter.y) for human in seen)
-        if not world.mode.has_health:
-            stack_percentages(self._context, self.followed or world.my_id, self._dt)
+        self._bars.update(self.followed or world.my_id, self._dt)
         names = legible_names(self._context, self.followed or world.my_id)
         if self._effects.low_detail:
             layers.labels[:0] = names
         else:
-            layers.standing.append((math.inf, names))  # under whatever flies, which matters more
+            layers.standing.append(
+                (math.inf, layers.tethers + names)
+            )  # under whatever flies, which matters more
         if local and local.fighter.alive:
             is_fresh = now < self._ordered_at + _MARKER_LINGER
             if self._goal and local.clicked_last and (local.fighter.walking or is_fresh):

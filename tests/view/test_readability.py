@@ -6,12 +6,13 @@ from itertools import combinations
 import pygame
 import pytest
 
-from game.sim import facts
+from game.sim import facts, orders
 from game.sim.arena.file import THEMES
 from game.sim.arena.tiles import PITS
 from game.sim.catalogue import ARENAS, load_arena
 from game.sim.combat.characters import Slot
 from game.sim.combat.effects import EFFECTS
+from game.sim.units import to_path
 from game.view import world_view
 from game.view.art import floating_words, markers
 from game.view.art.floating_words import lift_clear
@@ -219,3 +220,68 @@ def test_no_name_is_written_across_the_players_own_figure():
     harness.put(bo.id, 1.5, 5)
     finished(harness)
     assert not harness.world_view._context.names_hidden
+
+
+def pile(mode, size=SIZE):
+    """The player and seven others, as on a contested shrine."""
+    harness = ViewHarness(mode, ["field"], size)
+    spots = (0.9, 0.1), (-0.8, 0.2), (0.3, -0.8), (-0.3, 0.9), (1.2, 0.9), (0.2, -0.2), (1.1, 0.7)
+    harness.others = [harness.enter("Foe", *spot, character="monk") for spot in spots]
+    harness.put(harness.world.my_id, 0, 0)
+    shown(harness)
+    return harness
+
+
+def shown(harness):
+    """Once every picture is made, however slow the machine."""
+    harness.settle()
+    for _ in range(4):
+        harness.world_view.prepare(0.05)
+        harness.frame(0.1)
+    return harness.surface.copy()
+
+
+@pytest.mark.parametrize("mode", ["hill", "classic"])
+def test_health_bars_in_a_pile_glide_clear_of_each_other_and_come_down_after(mode):
+    harness = pile(mode)
+    context, scale = harness.world_view._context, harness.world_view.camera.scale
+    assert not any(a.colliderect(b) for a, b in combinations(context.label_boxes, 2))
+    assert harness.world.my_id not in context.rises and max(context.rises.values()) < 3.5 * scale
+    before = context.rises
+    for n, other in enumerate(harness.others):
+        harness.put(other.id, 3 * n - 9, 4)
+    harness.frame(1 / 60)
+    assert all(0 < rise - context.rises.get(id, 0) < scale / 3 for id, rise in before.items())
+    harness.run(0.5, dt=0.1)
+    assert not context.rises and not context.buried
+
+
+def test_two_bars_keep_their_order_while_their_fighters_jostle():
+    harness = ViewHarness(arenas=("field",), size=SIZE)
+    harness.put(harness.world.my_id, -5, 0)
+    _, bo = harness.enter("Ann", 0, 0), harness.enter("Bo", 0.6, -0.05)
+    shown(harness)
+    for y in (0.05, -0.05, 0.05):
+        harness.match.order(bo, orders.Walk(harness.match.now, to_path([(0.6, y)])))
+        harness.run(0.2, dt=0.05)
+        assert harness.world.fighters[bo.id].y == pytest.approx(y, abs=0.02)
+        assert harness.world_view._context.rises.keys() == {bo.id}
+
+
+@pytest.mark.parametrize("mode", ["deathmatch", "teams", "sumo"])
+def test_a_fighter_who_is_hidden_by_another_has_its_face_beside_its_bar(mode, monkeypatch):
+    faces, face = set(), Tags.face
+    monkeypatch.setattr(Tags, "face", lambda *given: faces.add(given[1].build) or face(*given))
+    harness = ViewHarness(mode, ["field"], SIZE)
+    harness.put(harness.world.my_id, -5, 0)
+    harness.enter("Ann", 0, 0, character="panda")
+    bo = harness.enter("Bo", 1.2, -0.1, character="ninja")
+    shown(harness)
+    assert not faces
+    harness.put(bo.id, 0, -0.1)
+    with_face = shown(harness)
+    assert faces == {"ninja"}
+    monkeypatch.setattr(Tags, "face", lambda *_: None)
+    camera = harness.world_view.camera
+    beside = pygame.Rect(camera.to_screen(-1.1, -3.4), (0.5 * camera.scale, 1.2 * camera.scale))
+    assert pixels_that_differ(with_face, shown(harness), beside) > 0.06 * camera.scale**2

@@ -1,12 +1,14 @@
-"""The sprites of a fighter's shadow, name tag and health bar, and the captions of pickups."""
+"""The sprites of a fighter's shadow, name tag, health bar and face, and the captions of pickups."""
 
 from functools import partial
 
 import pygame
 
 from game.view import text
-from game.view.art.poses import HEIGHT
-from game.view.art.sheets import UNIT, Sprite, coloured, rasterise
+from game.view.art.figures import Skin, draw_part
+from game.view.art.poses import HEIGHT, Mood
+from game.view.art.sheets import UNIT, Sprite, coloured, compose, rasterise
+from game.view.art.skeleton import Part
 from game.view.art.sprite_cache import SpriteCache
 from game.view.camera import TILT
 from game.view.palette import INK, NIGHT, Colour, percent_colour
@@ -18,6 +20,8 @@ BAR_LIFT = HEIGHT + 0.3  # units from a fighter's position to the middle of its 
 _BAR_INSIDE = BAR_WIDTH * UNIT - 8
 _WIDEST_NAME = 2.6  # units
 _SMALLEST_NAME = 11  # pixels
+_FACE_WIDTH, _FRONT = 0.38, 2  # units, and the facing that looks at the viewer
+_DISC, _DIAMOND = '<circle r="25"', '<path d="M0 -31 L35 0 L0 31 L-35 0Z"'  # as the teams' badges are
 
 
 class Tags:
@@ -29,6 +33,25 @@ class Tags:
     def name(self, name: str, colour: Colour) -> Sprite | None:
         """None while it is still being made."""
         return self._sprites.kept_soon(("name", name, colour), partial(self._draw_name, name, colour))
+
+    def face(self, skin: Skin, colour: Colour) -> Sprite | None:
+        """A head on a badge, about its middle. None while it is still being made."""
+        return self._sprites.kept_soon(("face", skin, colour), partial(self._draw_face, skin, colour))
+
+    def tether(self, rise: int, colour: Colour) -> Sprite:
+        """A line from a bar that has risen by so many pixels, down to the head that it belongs over."""
+        scale = self._sprites.scale
+        step = max(scale // 8, 1)  # so that there are few to keep; the bar hides the difference
+        length = (rise // step + 2) * step
+
+        def make() -> Sprite:
+            edge = max(scale // 40, 1)
+            picture = pygame.Surface((2 * edge + max(scale // 24, 1), length))
+            picture.fill(INK)
+            picture.fill(colour, picture.get_rect().inflate(-2 * edge, -2 * edge))
+            return Sprite(picture, -picture.width // 2, -round(BAR_LIFT * scale))
+
+        return self._sprites.kept(("tether", length, colour), make)
 
     def percentage(self, percent: int, rim: Colour) -> Sprite:
         """In place of a health bar. There are too many to keep, so each fighter keeps its own."""
@@ -72,6 +95,15 @@ class Tags:
                 picture.fill(0, (0, 0, width, picture.height))
                 picture.blit(source.surface, area=(0, 0, width, picture.height))
         return empty._replace(surface=picture).packed()
+
+    def _draw_face(self, skin: Skin, colour: Colour) -> Sprite:
+        scale, shape = self._sprites.scale, _DIAMOND if skin.team == 2 else _DISC
+        markup = coloured(f'{shape} fill="$main" stroke="$ink" stroke-width="4"/>', colour)
+        parts = (draw_part(part, _FRONT, skin, Mood.CALM, scale) for part in (Part.HEAD, Part.FACE))
+        head = compose([part.at(0, 0) for part in parts]).cropped().surface
+        head = pygame.transform.smoothscale_by(head, _FACE_WIDTH * scale / min(head.size))
+        badge = rasterise(markup, (-40, -36, 80, 72), scale)
+        return compose([badge.at(0, 0), (head, (-head.width // 2, -head.height // 2))]).packed()
 
     def _draw_name(self, name: str, colour: Colour) -> Sprite:
         scale = self._sprites.scale

@@ -64,12 +64,19 @@ class BaseHuman(pygame.sprite.Sprite):
         self.effects: list[str] = []  # the names of those that are not over
         self._stepped_at, self._due = context.effects.now, -math.inf  # of its animation
         self._drop = 0.0  # units that it has yet to fall into the arena
+        self._is_buried = False  # as its sprites show it
         self.clear_sprites()
 
     @property
     def allegiance(self) -> palette.Colour:
         """The colour of its health bar."""
         return palette.TEAM_COLOURS.get(self.fighter.team, palette.ENEMY)
+
+    @property
+    def depth(self) -> float:
+        """Whoever has more is drawn in front."""
+        forward = _SUBJECT_FORWARD if self.fighter is self._context.subject else 0
+        return self.fighter.y + self.animator.height + forward
 
     def clear_sprites(self) -> None:
         """Forgets pictures that were made for another scale."""
@@ -172,12 +179,16 @@ class BaseHuman(pygame.sprite.Sprite):
                     effects.scatter("spark", effect.colour, (fighter.x, fighter.y + 0.3), reach=0.4)
 
     def paint(self, layers: Layers, labelled: bool) -> None:
+        if self._is_buried != (self.fighter.id in self._context.buried):
+            self._is_buried, self._sprites = not self._is_buried, None
         sprites = self._sprites or self._dress(labelled)
         self._sprites = sprites if self._posed else None  # a stand-in is not kept
         if sprites.standing:
             x, y = self._place(sprites, layers)
             if labelled:
                 self._nameplate.offer_name(x, y)
+                if rise := self._context.rises.get(self.fighter.id):
+                    layers.tethers.append(self._context.art.tags.tether(rise, self.allegiance).at(x, y))
 
     def paint_low_detail(self, layers: Layers, labelled: bool) -> None:
         """For a crowd, which names and rings would hide. Health shows only after a hit."""
@@ -194,8 +205,7 @@ class BaseHuman(pygame.sprite.Sprite):
         blits = []
         for picture, left, top in standing:
             blits.append((picture, (x + left, y + top)))
-        forward = _SUBJECT_FORWARD if fighter is self._context.subject else 0
-        layers.standing.append((fighter.y + self.animator.height + forward, blits))
+        layers.standing.append((self.depth, blits))
         y -= self._context.rises.get(fighter.id, 0)
         for picture, left, top in labels:
             layers.labels.append((picture, (x + left, y + top)))
@@ -312,7 +322,7 @@ class BaseHuman(pygame.sprite.Sprite):
         return [self._context.art.sprites.item(f"ring-{self._skin.team}", self.allegiance)]
 
     def _labels(self) -> Figure:
-        return self._nameplate.labels(self.allegiance, self.effects)
+        return self._nameplate.labels(self.allegiance, self.effects, self._skin if self._is_buried else None)
 
 
 class SyncHuman(BaseHuman):

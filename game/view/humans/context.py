@@ -15,7 +15,7 @@ from game.view.art.sheets import Blit
 from game.view.camera import Camera
 from game.view.turns import Turns
 
-# A fighter's id, the picture of its name, and where that and its health bar are on the screen.
+# A fighter's id, the picture of its name, and where that and its bar with its badges are on the screen.
 NameTag = tuple[int, pygame.Surface, pygame.Rect, pygame.Rect]
 
 
@@ -33,6 +33,7 @@ class DrawContext:
     name_tags: list[NameTag] = field(default_factory=list)  # of this frame
     label_boxes: list[pygame.Rect] = field(default_factory=list)  # of the names and bars that it shows
     rises: dict[int, int] = field(default_factory=dict)  # pixels by which labels give way, by fighter
+    buried: set[int] = field(default_factory=set)  # the fighters whom others hide
     names_hidden: dict[int, float] = field(default_factory=dict)  # until when, by fighter
 
 
@@ -43,6 +44,7 @@ class Layers:
     ground: list[Blit] = field(default_factory=list)
     walls: list[tuple[float, list[Blit]]] = field(default_factory=list)  # raised; under the fighters
     standing: list[tuple[float, list[Blit]]] = field(default_factory=list)  # each with its world y
+    tethers: list[Blit] = field(default_factory=list)  # from risen bars down to their fighters
     labels: list[Blit] = field(default_factory=list)
 
     def upright(self) -> list[Blit]:

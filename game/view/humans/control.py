@@ -187,6 +187,8 @@ class CtrlHuman(BaseHuman):
     def _labels(self) -> Figure:
         labels = super()._labels()
         sprites, effects, name = self._context.art.sprites, self._context.effects, self._nameplate.name
-        y = name.top if name else -round(BAR_LIFT * sprites.scale)
+        y = -round(BAR_LIFT * sprites.scale)
+        if name:
+            y = name.bounds.bottom if self.fighter.id in self._context.names_hidden else name.top
         y -= round(abs(math.sin(effects.now * 4)) * 0.1 * sprites.scale)
         return [*labels, sprites.item("you", zoom=2.2 if effects.low_detail else 1.3).moved(0, y)]

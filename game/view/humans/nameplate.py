@@ -7,17 +7,19 @@ import pygame
 from game.client.drawn import DrawnFighter
 from game.sim.combat.effects import EFFECTS
 from game.view import palette
-from game.view.art.floating_words import lift_clear
+from game.view.art.figures import Skin
 from game.view.art.sheets import Blit, Figure, Sprite
 from game.view.art.tags import BAR_LIFT, BAR_STEPS, BAR_WIDTH
 from game.view.humans.context import DrawContext
+from game.view.humans.crowding import arrow_in
 from game.view.text.language import language
 from game.view.text.names import fighter_name
 
 _DRAIN_PAUSE, _DRAIN_RATE = 0.3, 24  # seconds, and bar steps a second
 _NOTCH, _MOST_NOTCHES = 25, 8  # a bar has a notch for so many points of health, so a tough fighter's has more
-_GLIDE = 9  # units a second
 _FACE_AND_CHEST = 1.3  # units below a health bar
+_FACE_ASIDE = 0.2  # units from the end of a bar to the middle of the face beside it
+_ROW, _FACE_ROW = 0.27, 0.5  # units that a bar takes in a stack, without a face and with one
 _STAY_HIDDEN = 0.5  # seconds, so that a name does not flicker as fighters jostle
 
 
@@ -56,12 +58,16 @@ class Nameplate:
         self._bar_key = None if draining > full else key
         return self._bar
 
-    def labels(self, colour: palette.Colour, effects: list[str]) -> Figure:
-        """About the fighter's position. They are all but the name, which waits for `legible_names`."""
+    def labels(self, colour: palette.Colour, effects: list[str], buried: Skin | None) -> Figure:
+        """About the fighter's position. They are all but the name, which waits for `legible_names`.
+
+        A fighter who is hidden by others gives its skin, and so has its face beside its bar.
+        """
         fighter, tags, sprites = self._fighter, self._context.art.tags, self._context.art.sprites
         scale, bar, is_charged = sprites.scale, self.bar(colour), fighter.charge == 1
         name_key = tags, colour, language(), fighter.name
-        shown = bar, is_charged, name_key, fighter.team, effects
+        face = buried and tags.face(buried, colour)
+        shown = bar, is_charged, name_key, fighter.team, effects, face
         if self.name and shown == self._labels[0]:
             return self._labels[1]
         y = -round(BAR_LIFT * scale)
@@ -71,12 +77,21 @@ class Nameplate:
         if not self.name or name_key != self._name_key:
             tint = palette.WHITE if colour is palette.ENEMY else palette.lit(colour, 0.6)
             self.name, self._name_key = tags.name(fighter_name(fighter), tint), name_key
-        self._boxes = self.name and (self.name.surface, self.name.bounds, bar.bounds)
-        if team := fighter.team:
+        if face:
+            labels.append(face.moved(bar.left - round(_FACE_ASIDE * scale), bar.bounds.centery))
+        elif team := fighter.team:
             labels.append(sprites.item(f"badge-{team}").moved(-round(BAR_WIDTH * 0.6 * scale), y))
         for place, name in enumerate([name for name in effects if EFFECTS[name].tile]) if effects else ():
             right = round((BAR_WIDTH * 0.68 + place * 0.3) * scale)
             labels.append(sprites.item(name, zoom=0.42).moved(right, y))
+        boxes = [picture.get_rect(topleft=(left, top)) for picture, left, top in labels]
+        box = bar.bounds.unionall(boxes)
+        # The tips of icons may touch, which keeps a stack low.
+        box.inflate_ip(
+            0, min(max(bar.bounds.height, round((_FACE_ROW if face else _ROW) * scale)) - box.height, 0)
+        )
+        name_lift = round((_FACE_ROW - _ROW) / 2 * scale) if face else 0
+        self._boxes = self.name and (self.name.surface, self.name.bounds.move(0, -name_lift), box)
         self._labels = shown, labels
         return labels
 
@@ -96,7 +111,7 @@ class Nameplate:
 def legible_names(context: DrawContext, first: int) -> list[Blit]:
     """Takes this frame's names, and leaves out those that would overprint a name or a health bar.
 
-    The name of the fighter `first` always shows, and no other lies across its figure.
+    The name of the fighter `first` goes before the others, and none lies across its figure.
     """
     tags, context.name_tags = sorted(context.name_tags, key=lambda tag: (tag[0] != first, tag[0])), []
     now, names = context.effects.now, []
@@ -104,33 +119,17 @@ def legible_names(context: DrawContext, first: int) -> list[Blit]:
     taken = context.label_boxes = [bar for _, _, _, bar in tags]
     figure = pygame.Rect()
     for index, (id, picture, place, bar) in enumerate(tags):
-        corner = place.topleft
-        if id == first:
-            place = _with_arrow(place)
-            figure = pygame.Rect(bar.bottomleft, (bar.width, _FACE_AND_CHEST * context.camera.scale))
-        elif place.colliderect(figure) or place.collidelistall(taken) not in ([], [index]):
+        corner, arrow = place.topleft, None
+        if id == first == context.world.my_id:
+            arrow = arrow_in(place)
+            place = place.union(arrow.move(0, -place.height))
+        if place.colliderect(figure) or place.collidelistall(taken) not in ([], [index]):
             hidden[id] = now + _STAY_HIDDEN
-        if id == first or id not in hidden:
+        if id not in hidden:
             taken.append(place)
             names.append((picture, corner))
+        elif arrow:
+            taken.append(arrow)
+        if id == first:
+            figure = pygame.Rect(bar.bottomleft, (bar.width, _FACE_AND_CHEST * context.camera.scale))
     return names
-
-
-def _with_arrow(name: pygame.Rect) -> pygame.Rect:
-    """The player's own name has one over it."""
-    return name.union(name.move(0, -name.height).inflate(-name.width // 2, 0))
-
-
-def stack_percentages(context: DrawContext, first: int, dt: float) -> None:
-    """Percentages are too large to overlap, so in a scrum each glides up over those in front of it.
-
-    That of the fighter `first` stays. Call it before `legible_names`; it shows from the next frame.
-    """
-    old, context.rises = context.rises, {}
-    taken: list[pygame.Rect] = []
-    most = math.ceil(_GLIDE * context.camera.scale * dt)
-    plates = [(id, name, bar.move(0, old.get(id, 0))) for id, _, name, bar in context.name_tags]
-    for id, name, plate in sorted(plates, key=lambda each: (each[0] != first, -each[2].y, each[0])):
-        rise = old.get(id, 0)
-        context.rises[id] = min(max(lift_clear(plate, taken), rise - most), rise + most)
-        taken += [plate, _with_arrow(name)] if id == first else [plate]
