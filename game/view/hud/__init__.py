@@ -12,7 +12,7 @@ from game.sim.facts import Phase
 from game.tools.lesson import LessonConnection
 from game.view import palette
 from game.view.camera import Camera
-from game.view.hud import awards, board, chat, giving_way, minimap, score_bar
+from game.view.hud import awards, board, chat, minimap, score_bar
 from game.view.hud.arrivals import Arrivals
 from game.view.hud.board import Board
 from game.view.hud.cards import MARGIN, Gui, OutOfTime
@@ -20,6 +20,7 @@ from game.view.hud.character_picker import CharacterPicker
 from game.view.hud.chat import Chat
 from game.view.hud.controls import Controls
 from game.view.hud.cues import Cues, lay_banner, lay_pause
+from game.view.hud.giving_way import GivingWay
 from game.view.hud.graphs import Graphs
 from game.view.hud.kill_feed import KillFeed
 from game.view.hud.knock_out_card import KnockOutCard
@@ -81,6 +82,7 @@ class Hud:
         self._graphs = Graphs()
         self._arrivals = Arrivals()
         self._lag = LagWarning()
+        self._giving_way = GivingWay(world, camera)
         self._scores_held = self._had_ring = False
         self._prepared, self._awaited = False, True  # the second: whether cards are waiting to be painted
         self._late = 0  # frames
@@ -98,6 +100,7 @@ class Hud:
         self._size, self._gui, self._language = size, Gui(size), language()
         self._minimap: pygame.Rect | None = None
         self._panels: dict[str, pygame.Rect] = {}  # those on the screen that give way, by name
+        self._giving_way.cut(())
 
     def close(self) -> None:
         """Puts away the line being typed, and saves the record. The HUD can still be used."""
@@ -156,14 +159,12 @@ class Hud:
         can_wait, self._prepared = self._prepared and self._late < _MOST_LATE, False
         if self._lay_out_within(_BUDGET if can_wait else math.inf, strict=True):
             self._late, self._awaited = 0, False
-            self._panels = self._gui.boxes_of(_GIVING_WAY)
-            if self.picker and self.picker.hovered:
-                self._panels.pop("picker", None)
+            self._open_panels()
             draw_cards = self._gui.draw
         else:
             self._late, self._awaited = self._late + 1, True
             draw_cards = self._gui.draw_again
-        uncovered = giving_way.behind(self._panels.values(), surface, self._world, self._camera)
+        uncovered = self._giving_way.uncovered(surface)
         draw_cards(surface)
         if uncovered:
             surface.fblits(uncovered)
@@ -184,6 +185,13 @@ class Hud:
             self.record_keeper.save()
         else:
             self._board.prepare(self._gui, self._world)
+
+    def _open_panels(self) -> None:
+        before, self._panels = self._panels, self._gui.boxes_of(_GIVING_WAY)
+        if "picker" in self._panels and self.picker and self.picker.hovered:
+            del self._panels["picker"]
+        if self._turns.is_up(3) or self._panels.keys() != before.keys():
+            self._giving_way.cut(self._panels.values())
 
     def _lay_out_within(self, seconds: float, strict: bool = False) -> bool:
         if self._language != language():

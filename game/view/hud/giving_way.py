@@ -17,9 +17,10 @@ from game.view.camera import TILT, Camera
 from game.view.hazards import areas
 
 _FEATHER = (0.3, 70), (0.2, 130), (0.1, 190), (0, 236)  # units outside a gap, and the fight's opacity there
-_WAIST, _GIRTH = 1.15, 0.62  # units: a figure and its bar lie this close to a line of that height
+_SPINE, _GIRTH = 1.15, 0.62  # units: a figure and its bar lie this close to a line of that height
 _BOSS_SIZE = 2
-_FLIGHT, _HALO = 0.7, 0.3  # units: how high a projectile's picture may be, and how far it outgrows its radius
+_FLIGHT, _HALO = 0.7, 0.4  # units: how high a projectile's picture may be, and how far it outgrows its radius
+_DANGEROUS = Relation.ENEMY, Relation.NEUTRAL
 _LOB_RADIUS = 0.6
 _OPENING = 100  # ms in which the gap for an attack grows
 _AFTERMATH = 0.3  # seconds; an area that lasts longer would keep the panel open for nothing
@@ -33,51 +34,64 @@ class _Gap(NamedTuple):
     radius: float
 
 
-def behind(
-    panels: Collection[pygame.Rect], surface: pygame.Surface, world: ClientWorld, camera: Camera
-) -> list[Blit]:
-    """What must show through the panels. Call it before the HUD is drawn, and draw the result after."""
-    if not panels:
-        return []
-    gaps = [*_gaps(world, north=camera.to_world((0, min(panel.top for panel in panels)))[1])]
-    return [blit for panel in panels if gaps and (blit := _through(panel, gaps, surface, camera))]
+class GivingWay:
+    def __init__(self, world: ClientWorld, camera: Camera) -> None:
+        self._world, self._camera = world, camera
+        self._masks: list[
+            tuple[pygame.Surface, pygame.Rect]
+        ] = []  # black, and as opaque as the fight must be
 
+    def cut(self, panels: Collection[pygame.Rect]) -> None:
+        """Chooses where the panels are open. It need not be called in every frame."""
+        self._masks = []
+        if panels:
+            _, north = self._camera.to_world((0, min(panel.top for panel in panels)))
+            if gaps := [*_gaps(self._world, north)]:
+                self._masks = [mask for panel in panels if (mask := self._mask(panel, gaps))]
 
-def _through(panel: pygame.Rect, nearby: list[_Gap], surface: pygame.Surface, camera: Camera) -> Blit | None:
-    (left, top), (right, bottom) = camera.to_world(panel.topleft), camera.to_world(panel.bottomright)
-    gaps, boxes = [], []
-    for gap in nearby:
-        (x0, y0), (x1, y1), radius = gap
-        across = radius + _FEATHER[0][0]
-        down = across / TILT
-        if max(y0, y1) + down > top and min(y0, y1) - down < bottom:
-            west, east = min(x0, x1) - across, max(x0, x1) + across
-            if west < right and east > left:
-                size = (east - west) * camera.scale, (abs(y1 - y0) + 2 * down) * camera.scale_y
-                boxes.append(pygame.Rect(camera.to_screen(west, min(y0, y1) - down), size))
-                gaps.append(gap)
-    if not (boxes and (area := boxes[0].unionall(boxes).clip(panel).clip(surface.get_rect()))):
-        return None
-    picture = pygame.Surface(area.size, pygame.SRCALPHA)
-    for margin, opacity in _FEATHER:
+    def uncovered(self, surface: pygame.Surface) -> list[Blit]:
+        """What must show through. Call it before the HUD is drawn, and draw the result after."""
+        blits = []
+        for mask, area in self._masks:
+            picture = mask.copy()
+            picture.blit(surface, (0, 0), area, pygame.BLEND_RGB_ADD)
+            blits.append((picture, area.topleft))
+        return blits
+
+    def _mask(self, panel: pygame.Rect, gaps: list[_Gap]) -> tuple[pygame.Surface, pygame.Rect] | None:
+        camera, capsules, boxes = self._camera, [], []
         for start, end, radius in gaps:
-            ends = (pygame.Vector2(camera.to_screen(*at)) - area.topleft for at in (start, end))
-            _draw_capsule(picture, (0, 0, 0, opacity), (radius + margin) * camera.scale, *ends)
-    picture.blit(surface, (0, 0), area, pygame.BLEND_RGB_ADD)
-    return picture, area.topleft
+            (x0, y0), (x1, y1) = camera.to_screen(*start), camera.to_screen(*end)
+            side = 2 * (radius + _FEATHER[0][0]) * camera.scale
+            box = pygame.Rect(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0)).inflate(side, side)
+            if box := box.clip(panel):
+                boxes.append(box)
+                capsules.append((x0, y0, x1, y1, radius))
+        if not boxes:
+            return None
+        area = boxes[0].unionall(boxes)
+        mask, (left, top) = pygame.Surface(area.size, pygame.SRCALPHA), area.topleft
+        for margin, opacity in _FEATHER:
+            for x0, y0, x1, y1, radius in capsules:
+                ends = (x0 - left, y0 - top), (x1 - left, y1 - top)
+                _draw_capsule(mask, (0, 0, 0, opacity), (radius + margin) * camera.scale, *ends)
+        return mask, area
 
 
 def _gaps(world: ClientWorld, north: float) -> Iterator[_Gap]:
-    """Fighters who are well to the north of `north` are left out, which is nearly all."""
-    north -= _BOSS_SIZE * _GIRTH / TILT + 1
+    """Whatever is well to the north of `north` is left out, which is nearly all."""
+    north -= _BOSS_SIZE * _GIRTH / TILT + _FEATHER[0][0]
     for fighter in world.fighters.values():
         if fighter.y > north and fighter.state.hp:
             x, y, size = fighter.x, fighter.y, _BOSS_SIZE if fighter.state.is_boss else 1
-            yield _Gap((x, y), (x, y - size * _WAIST / TILT), size * _GIRTH)
+            yield _Gap((x, y), (x, y - size * _SPINE / TILT), size * _GIRTH)
     hazards = world.hazards
     for hazard in (*hazards.areas, *hazards.aimed, *hazards.blows, *hazards.projectiles):
-        if hazard.relation is Relation.ENEMY or hazard.relation is Relation.NEUTRAL:
-            yield from _gaps_for_attack(hazard)
+        if hazard.relation in _DANGEROUS:
+            source = hazard.source
+            southmost = max(hazard.y, source.y, source.y + source.way[1] * source.length)
+            if southmost + (hazard.range if type(hazard) is DrawnBlow else source.radius) / TILT > north:
+                yield from _gaps_for_attack(hazard)
 
 
 def _gaps_for_attack(hazard: DrawnHazard) -> Iterator[_Gap]:
@@ -99,14 +113,12 @@ def _gaps_for_attack(hazard: DrawnHazard) -> Iterator[_Gap]:
 
 
 def _draw_capsule(
-    picture: pygame.Surface,
-    colour: tuple[int, ...],
-    radius: float,
-    start: pygame.Vector2,
-    end: pygame.Vector2,
+    mask: pygame.Surface, colour: tuple[int, ...], radius: float, start: Point, end: Point
 ) -> None:
-    pygame.draw.circle(picture, colour, start, radius)
+    pygame.draw.circle(mask, colour, start, radius)
     if length := math.dist(start, end):
-        pygame.draw.circle(picture, colour, end, radius)
-        aside = (end - start).rotate(90) * (radius / length)
-        pygame.draw.polygon(picture, colour, (start + aside, end + aside, end - aside, start - aside))
+        pygame.draw.circle(mask, colour, end, radius)
+        (x0, y0), (x1, y1) = start, end
+        x, y = (y0 - y1) * radius / length, (x1 - x0) * radius / length
+        corners = (x0 + x, y0 + y), (x1 + x, y1 + y), (x1 - x, y1 - y), (x0 - x, y0 - y)
+        pygame.draw.polygon(mask, colour, corners)
