@@ -1,8 +1,11 @@
 import gc
+import logging
 import os
 
 import pytest
 from hypothesis import settings
+
+from tests.support.swallowed import SwallowedErrors
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["SDL_AUDIODRIVER"] = "dummy"
@@ -35,6 +38,27 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("BRAWL_HOME", str(folder))
     monkeypatch.setenv("NET_KNOWN_HOSTS", str(tmp_path / "net" / "known_hosts.txt"))
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def swallowed_errors():
+    """It listens all the time, so that it hears shared fixtures too."""
+    logging.root.addHandler(handler := SwallowedErrors())
+    yield handler
+    logging.root.removeHandler(handler)
+
+
+@pytest.fixture(autouse=True)
+def no_error_is_swallowed(swallowed_errors):
+    swallowed_errors.are_expected = False
+    yield
+    swallowed_errors.check()
+
+
+@pytest.fixture
+def errors_expected(swallowed_errors, no_error_is_swallowed):
+    """For a test that makes a room or a handler raise on purpose."""
+    swallowed_errors.are_expected = True
 
 
 @pytest.fixture

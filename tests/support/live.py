@@ -4,6 +4,7 @@ import contextlib
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 
@@ -59,17 +60,24 @@ def brawl(*arguments, **options):
 
 
 @contextlib.contextmanager
-def brawl_server(*arguments, env=None, stderr=subprocess.DEVNULL):
-    """`brawl serve` on loopback. The process that is yielded has `address`."""
+def brawl_server(*arguments, env=None, stderr=None):
+    """`brawl serve` on loopback. The process that is yielded has `address`.
+
+    Unless `stderr` takes its log, an exception in the log fails the test.
+    """
     command = [sys.executable, "-m", "game", "serve", "--host=127.0.0.1", "--port=0", *map(str, arguments)]
     environment = os.environ | (env or {})
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=stderr, text=True, env=environment
-    ) as process:
-        try:
-            line = process.stdout.readline()
-            assert line.startswith("listening on "), line
-            process.address = line.split()[-1]
-            yield process
-        finally:
-            process.terminate()
+    with tempfile.TemporaryFile() as log:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=stderr or log, text=True, env=environment
+        ) as process:
+            try:
+                line = process.stdout.readline()
+                assert line.startswith("listening on "), line
+                process.address = line.split()[-1]
+                yield process
+            finally:
+                process.terminate()
+        log.seek(0)
+        logged = log.read().decode(errors="replace")
+    assert "Traceback (most recent call last)" not in logged, logged

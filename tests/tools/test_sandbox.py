@@ -173,6 +173,7 @@ def test_a_loop_that_updates_the_player_itself_loses_no_events(link):
 
 
 @LINKS
+@pytest.mark.usefixtures("errors_expected")
 def test_an_error_in_the_rules_does_not_pass_for_a_draw(link):
     box = Sandbox(seed=1, **link)
     box.join()

@@ -105,6 +105,7 @@ def test_a_broadcast_larger_than_the_socket_takes_arrives_whole():
     assert one[Note] == two[Note] == [Note(1, bytes(range(256)) * 4000)]
 
 
+@pytest.mark.usefixtures("errors_expected")
 def test_a_handler_that_raises_ends_only_that_session():
     class Touchy(Recorder):
         def received(self, peer, message):

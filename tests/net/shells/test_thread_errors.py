@@ -26,6 +26,7 @@ class Brittle:
 @pytest.mark.parametrize(
     "kind, error", [(Note, KeyError("odd")), (Blip, OSError("odd")), (Note, SystemExit("odd"))]
 )
+@pytest.mark.usefixtures("errors_expected")
 def test_a_codec_that_raises_ends_the_connection_and_frees_the_seat(kind, error):
     handler = Recorder()
     with net_server(WIRE, handler) as server, NetManager(replace(WIRE, codec=Brittle(error))) as net:
@@ -52,6 +53,7 @@ def test_a_codec_that_raises_ends_the_connection_and_frees_the_seat(kind, error)
         (ClientCore, "advance"),
     ],
 )
+@pytest.mark.usefixtures("errors_expected")
 def test_an_error_before_the_connection_is_up_is_a_failure_too(owner, name, monkeypatch):
     monkeypatch.setattr(owner, name, lambda *_, **__: 1 / 0)
     with net_server(WIRE, Recorder()) as server:
@@ -60,6 +62,7 @@ def test_an_error_before_the_connection_is_up_is_a_failure_too(owner, name, monk
         assert "ZeroDivisionError" in str(wait_for(lambda: heard[Failed], net)[0].failure)
 
 
+@pytest.mark.usefixtures("errors_expected")
 def test_a_plain_server_is_still_let_down_gently():
     wire = replace(WIRE, codec=Brittle(KeyError()), plain=Plain())
     frame = wire.framing(1000).frame(WIRE.codec.encode(Note(13)))

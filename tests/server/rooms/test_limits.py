@@ -203,6 +203,7 @@ def test_fast_chat_is_held_back_and_a_flood_is_dropped():
 
 
 @pytest.mark.parametrize("method", ["tick", "take_orders", "seat", "unseat", "say", "step_away", "come_back"])
+@pytest.mark.usefixtures("errors_expected")
 def test_an_exception_ends_at_most_its_room(method, monkeypatch, caplog):
     table = Table()
     mover, bystander, outsider = (table.join("Ann", room=room) for room in ("bad", "bad", "good"))
@@ -234,6 +235,16 @@ def test_an_exception_ends_at_most_its_room(method, monkeypatch, caplog):
     assert table.join("Bo", room="bad").in_match
 
 
+def test_a_room_that_fails_also_fails_the_test_in_which_it_does(swallowed_errors):
+    table = Table()
+    table.join("Ann")
+    table.room.match.schedule(table.room.match.now + 100, lambda _: 1 / 0)
+    table.run(0.3)
+    with pytest.raises(pytest.fail.Exception, match="ZeroDivisionError"):
+        swallowed_errors.check()
+
+
+@pytest.mark.usefixtures("errors_expected")
 def test_a_room_that_cannot_be_made_harms_no_other(monkeypatch):
     table = Table()
     ann = table.join("Ann")
