@@ -187,8 +187,6 @@ class BaseHuman(pygame.sprite.Sprite):
             x, y = self._place(sprites, layers)
             if labelled:
                 self._nameplate.offer_name(x, y)
-                if rise := self._context.rises.get(self.fighter.id):
-                    layers.tethers.append(self._context.art.tags.tether(rise, self.allegiance).at(x, y))
 
     def paint_low_detail(self, layers: Layers, labelled: bool) -> None:
         """For a crowd, which names and rings would hide. Health shows only after a hit."""
@@ -206,7 +204,9 @@ class BaseHuman(pygame.sprite.Sprite):
         for picture, left, top in standing:
             blits.append((picture, (x + left, y + top)))
         layers.standing.append((self.depth, blits))
-        y -= self._context.rises.get(fighter.id, 0)
+        if labels and fighter.id in self._context.rises:
+            y -= (rise := self._context.rises[fighter.id])
+            layers.tethers.append(self._context.art.tags.tether(rise, self.allegiance).at(x, y))
         for picture, left, top in labels:
             layers.labels.append((picture, (x + left, y + top)))
         return x, y

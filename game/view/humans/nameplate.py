@@ -61,7 +61,7 @@ class Nameplate:
     def labels(self, colour: palette.Colour, effects: list[str], buried: Skin | None) -> Figure:
         """About the fighter's position. They are all but the name, which waits for `legible_names`.
 
-        A fighter who is hidden by others gives its skin, and so has its face beside its bar.
+        A fighter who is hidden by others gives its skin as `buried`, and so has its face beside its bar.
         """
         fighter, tags, sprites = self._fighter, self._context.art.tags, self._context.art.sprites
         scale, bar, is_charged = sprites.scale, self.bar(colour), fighter.charge == 1
@@ -84,12 +84,7 @@ class Nameplate:
         for place, name in enumerate([name for name in effects if EFFECTS[name].tile]) if effects else ():
             right = round((BAR_WIDTH * 0.68 + place * 0.3) * scale)
             labels.append(sprites.item(name, zoom=0.42).moved(right, y))
-        boxes = [picture.get_rect(topleft=(left, top)) for picture, left, top in labels]
-        box = bar.bounds.unionall(boxes)
-        # The tips of icons may touch, which keeps a stack low.
-        box.inflate_ip(
-            0, min(max(bar.bounds.height, round((_FACE_ROW if face else _ROW) * scale)) - box.height, 0)
-        )
+        box = _row(bar, labels, round((_FACE_ROW if face else _ROW) * scale))
         name_lift = round((_FACE_ROW - _ROW) / 2 * scale) if face else 0
         self._boxes = self.name and (self.name.surface, self.name.bounds.move(0, -name_lift), box)
         self._labels = shown, labels
@@ -106,6 +101,12 @@ class Nameplate:
         if not self._percent or self._percent[0] != (tags, percent, colour):
             self._percent = (tags, percent, colour), tags.percentage(percent, colour)
         return self._percent[1]
+
+
+def _row(bar: Sprite, labels: Figure, height: int) -> pygame.Rect:
+    """The room that a bar and its icons take. The icons' tips reach out of it, which keeps a stack low."""
+    box = bar.bounds.unionall([picture.get_rect(topleft=(left, top)) for picture, left, top in labels])
+    return box.inflate(0, min(max(bar.surface.height, height) - box.height, 0))
 
 
 def legible_names(context: DrawContext, first: int) -> list[Blit]:
