@@ -335,13 +335,11 @@ class WorldView:
         if not self._effects.low_detail:
             layers.standing += art.scenery.veils((human.fighter.x, human.fighter.y) for human in seen)
         self._bars.update(self.followed or world.my_id, self._dt)
-        names = legible_names(self._context, self.followed or world.my_id)
+        names = layers.tethers + legible_names(self._context, self.followed or world.my_id)
         if self._effects.low_detail:
             layers.labels[:0] = names
         else:
-            layers.standing.append(
-                (math.inf, layers.tethers + names)
-            )  # under whatever flies, which matters more
+            layers.standing.append((math.inf, names))  # under whatever flies, which matters more
         if local and local.fighter.alive:
             is_fresh = now < self._ordered_at + _MARKER_LINGER
             if self._goal and local.clicked_last and (local.fighter.walking or is_fresh):

@@ -3,7 +3,7 @@
 import pygame
 import pytest
 
-from game.sim import orders
+from game.sim import facts, orders
 from game.sim.combat.characters import Slot
 from game.sim.units import to_steps
 from tests.support.hud_harness import HudHarness
@@ -133,10 +133,26 @@ def test_a_projectile_shows_as_it_flies_through_the_panel():
     assert share_seen(harness, button.inflate(-20, -20)) == 0
 
 
-@pytest.mark.parametrize(("character", "slot"), [("swordsman", Slot.SPECIAL), ("master", Slot.ATTACK)])
-def test_the_mark_of_an_attack_shows_through_the_panel(character, slot):
-    table, harness = fight(character=character)
+@pytest.mark.parametrize(("player_x", "seen"), [(0, 1), (7, 0)])
+def test_the_mark_of_an_attack_shows_through_the_panel_if_it_is_aimed_at_the_player(player_x, seen):
+    table, harness = fight(character="swordsman")
     button = card_with(harness, "F").inflate(-20, -20)
-    attack_from_below(harness, slot, harness.camera.to_world(button.center))
+    attack_from_below(harness, Slot.SPECIAL, (0, -4))
+    table.each_frame[:] = [lambda: harness.hud.update(1 / 60)]  # the camera stays
+    table.room.match.record(
+        facts.Spawned(table.room.match.now, harness.world.my_id, *to_steps(player_x, -2), 0)
+    )
     table.run(0.3)
-    assert share_seen(harness, button) == 1
+    assert share_seen(harness, button) == seen
+
+
+def test_a_lob_shows_as_it_passes_behind_the_panel():
+    table, harness = fight(character="master")
+    button = card_with(harness, "F").inflate(-30, -30)
+    attack_from_below(harness, Slot.ATTACK, (0, -4))
+    table.run_until(lambda: harness.world.hazards.areas)
+    seen = []
+    for _ in range(30):
+        table.run(0.02)
+        seen.append(share_seen(harness, button))
+    assert seen[0] == seen[-1] == 0 and max(seen) == 1
