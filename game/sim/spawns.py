@@ -4,6 +4,7 @@ A player's own arena may have too few spawns, or none for a team, so there each 
 Version 1 rule sets and the built-in arenas keep the plainer choice that they were balanced with.
 """
 
+import functools
 import math
 import random
 from collections import Counter
@@ -40,7 +41,7 @@ def choose_spawn(
     fresh = at == world.phase_since or world.phase is Phase.COUNTDOWN
     if world.rules.has_characters and not is_built_in(arena.base):
         team = fighter.team if world.rules.teams else 0
-        spots = _home_spots(arena, team, fresh) if team else _marked_spots(arena, fighter.team, fresh)
+        spots = _home_spots(arena.base, team, fresh) if team else _marked_spots(arena, fighter.team, fresh)
         x, y = _vacant(arena, _standing(arena, spots), _others(world, fighter, at, waiting), dice)
     else:
         others = _others(world, fighter, at)
@@ -60,9 +61,10 @@ def _marked_spots(arena: Arena, team: int, fresh: bool) -> list[Point]:
     return [point for point, owner in arena.spawns if owner in wanted or not team]
 
 
+@functools.lru_cache(maxsize=16)
 def _home_spots(arena: Arena, team: int, fresh: bool) -> list[Point]:
     """A neutral spawn that has become either team's home is neutral no longer."""
-    first, second = ([*map(arena.centre, home)] for home in homes(arena.base))
+    first, second = ([*map(arena.centre, home)] for home in homes(arena))
     claimed = {*first, *second}
     neutral = [] if fresh else [point for point, owner in arena.spawns if not owner and point not in claimed]
     return (first if team == 1 else second) + neutral
@@ -93,7 +95,8 @@ def _safest(spots: list[Point], others: _Others, room: float, dice: random.Rando
 def _vacant(arena: Arena, spots: list[Point], others: _Others, dice: random.Random) -> Point:
     """A spot that nobody stands on, or else the nearest such tile to one, or else the least crowded tile."""
     crowds = Counter(arena.tile_at(*there) for there, _ in others)
-    free = [spot for spot in spots if arena.tile_at(*spot) not in crowds]
+    taken = {*map(arena.centre, crowds)}
+    free = [spot for spot in spots if spot not in taken]
     best = start = arena.tile_at(*_safest(free or spots, others, _ELBOW_ROOM, dice))
     for tile in _outward(arena, start):
         if not crowds[best]:
