@@ -297,7 +297,7 @@ class Bot:
 
     def _step(self, spots: list[Point]) -> None:
         self._goal = None
-        if spot := next((spot for spot in spots if self._defence.allows([spot])), None):
+        if spot := next((spot for spot in spots if self._may_take([spot])), None):
             self._controls.walk([spot])
 
     def _travel(self, here: Point, goal: Point, hurry: bool = False) -> None:
@@ -310,13 +310,16 @@ class Bot:
                     self._dash(here, ahead[0], 1)
                 return
         _, x, y = motion.free_from(me.track, now)
-        if (points := self._perception.route((x, y), goal)) and self._defence.allows(points):
+        if (points := self._perception.route((x, y), goal)) and self._may_take(points):
             self._goal = goal
             controls.walk(points)
         elif points and controls.is_idle:  # something dangerous is in the way, so it edges round
             toward, side = bearing(here, points[0]), controls.dice.choice((-1, 1))
             spots = (offset(here, toward + side * turn, _DETOUR) for turn in (0.8, -0.8, 1.5, -1.5, 2.3))
             self._step([controls.world.arena.walk(*here, *spot) for spot in spots])
+
+    def _may_take(self, way: list[Point]) -> bool:
+        return self._tactics.objective.allows(way[-1]) and self._defence.allows(way)
 
     def _dash(self, here: Point, toward: Point, least_share: float) -> bool:
         """Dash, if the point is at least that share of a dash away."""

@@ -20,9 +20,10 @@ def play(dojo, bots, time):
 
 
 @pytest.mark.parametrize("arena", [*load_rules("sumo").arenas, "temple", "market", "bamboo"])
-def test_a_bot_keeps_off_the_cracks_until_the_last_ground(arena):
+@pytest.mark.parametrize("seed", [1, 21, 24])
+def test_a_bot_keeps_off_the_cracks_until_the_last_ground(arena, seed):
     dojo = Dojo("sumo", arena)
-    bots = BotManager(dojo.match, Level.NORMAL, 1)
+    bots = BotManager(dojo.match, Level.NORMAL, seed)
     bot = bots.enter()
     play(dojo, bots, 44_000)
     assert bot.hp and dojo.now >= 44_000

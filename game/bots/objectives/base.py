@@ -40,6 +40,10 @@ class Objective:
         """Asked at each decision. None leaves the bot free to hunt."""
         return None
 
+    def allows(self, goal: Point) -> bool:
+        """False for a place that no walk should end on."""
+        return True
+
     def priority(self, enemy: Fighter) -> float:
         """How many units nearer than it is this enemy counts, in the choice of a target."""
         return 0

@@ -36,6 +36,13 @@ class SumoObjective(Objective):
             radius = min(radius, 0.6 * math.dist(here, middle))
         return Post(middle, radius, hurry=self._falls_by(here, now + _HASTE))
 
+    def allows(self, goal: Point) -> bool:
+        """Cracked ground is worth a walk only if it is the last, or outlasts the ground underfoot."""
+        now, rings = self.controls.perception.now, crumbling(self.world.arena.base).rings
+        if self.world.phase is not Phase.FIGHT or not self._falls_by(goal, now + CRACK_TIME):
+            return True
+        return self._ring(goal) >= min(self._ring(self.me.position(now)) + 1, len(rings) - 1)
+
     def priority(self, enemy: Fighter) -> float:
         """Whoever is nearest to going over."""
         there = enemy.position(self.controls.perception.now)
@@ -74,5 +81,8 @@ class SumoObjective(Objective):
         return math.sqrt(left / math.pi)
 
     def _falls_by(self, point: Point, time: int) -> bool:
+        return falls_at(self.world, self._ring(point)) <= time
+
+    def _ring(self, point: Point) -> int:
         arena = self.world.arena
-        return falls_at(self.world, crumbling(arena.base).ring_of.get(arena.tile_at(*point), 0)) <= time
+        return crumbling(arena.base).ring_of.get(arena.tile_at(*point), 0)
