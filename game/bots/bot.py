@@ -6,11 +6,11 @@ from game.bots.controls import Controls
 from game.bots.defence import Defence
 from game.bots.geometry import bearing, offset
 from game.bots.moveset import Move, Purpose
+from game.bots.navigation import SHORTEST_WALK, Navigation
 from game.bots.offence import Offence
 from game.bots.opponent import Opponent
 from game.bots.perception import on_screen
 from game.bots.tactics import Tactics
-from game.sim import motion
 from game.sim.combat.characters import Slot
 from game.sim.combat.hazards import Hazard
 from game.sim.fighter import Fighter
@@ -21,13 +21,9 @@ from game.sim.units import Point, milliseconds
 _MOURNING = 1500  # ms before a bot asks to play again
 _MEMORY = 1200  # ms for which an enemy that has ducked out of sight is still expected
 _LOYALTY = 400  # ms between choices of a target
-_SHORTEST_WALK = 500  # ms between two stops to attack
 _RECOVERED = 0.7  # the share of its health at which a retreat ends
 _LONGEST_FLIGHT = 2500  # ms after which a bot that has not got away turns and fights
-_LONGEST_WAIT = 1200  # ms in one place
-_ONE_PLACE, _SHIFT = 1, 2  # units across that place, and of the step that leaves it
 _LONGEST_RETREAT = 10_000  # ms
-_DETOUR = 3  # units
 
 
 class Bot:
@@ -40,18 +36,16 @@ class Bot:
         self._tactics = Tactics(controls)
         self._offence = Offence(controls)
         self._defence = Defence(controls)
+        self._navigation = Navigation(controls, self._tactics, self._defence)
         self._foe: Opponent | None = None
         self._chosen_at = 0
         self._trail: Point | None = None  # where an enemy left the screen
         self._last_sighting = -math.inf
         self._attack_from = 0  # for any ability
         self._reloaded_at = 0
-        self._goal: Point | None = None  # of a journey; a step in a fight has none
         self._step_until = 0
-        self._planted_until = -math.inf
         self._retreating_since: int | None = None
         self._may_retreat = True
-        self._resting: tuple[Point, int] = (0, 0), 0  # where it has stayed, and since when
         self._wounds = self.fighter.wounds  # at the last decision
 
     def notice(self, hazards: list[Hazard]) -> None:
@@ -75,7 +69,9 @@ class Bot:
             here = me.position(now)
             if not self._defence.respond(here):
                 self._play(here, was_hit)
-            self._shift(here)
+            self._navigation.shift(here)
+            if self._navigation.dashed_at == now:
+                self.due = now + milliseconds(controls.world.rules.dash_time)
             self._wake_at(self._defence.engaged_until)
             self.due = min(self.due, self._defence.due)
 
@@ -111,8 +107,8 @@ class Bot:
         self._defence.lower_guard()
         if math.hypot(*here) > safe_radius:
             if controls.is_idle or math.hypot(*self.fighter.position(math.inf)) > safe_radius:
-                self._travel(here, self._tactics.somewhere_safe(), hurry=burning)
-        elif now >= self._planted_until:
+                self._navigation.travel(here, self._tactics.somewhere_safe(), hurry=burning)
+        elif now >= self._navigation.planted_until:
             self._move(here, foe, exposed, was_hit)
 
     def _look(self, here: Point) -> Opponent | None:
@@ -143,7 +139,7 @@ class Bot:
             if losing:
                 self._may_retreat = False
                 if controls.dice.random() < self._difficulty.caution:
-                    self._retreating_since, self._goal = now, None
+                    self._retreating_since, self._navigation.goal = now, None
 
     def _fight(self, here: Point, foe: Opponent | None) -> bool:
         """True if that has taken this turn."""
@@ -169,10 +165,10 @@ class Bot:
             controls.walk([])
             self.due = now + difficulty.follow_through
             return True
-        restless = now < self._planted_until + _SHORTEST_WALK
+        restless = now < self._navigation.planted_until + SHORTEST_WALK
         if not (ability.ray or move.is_melee or restless) and controls.dice.random() > difficulty.footwork:
             controls.walk([])
-            self._planted_until = now + move.delay + controls.about(2 * difficulty.follow_through)
+            self._navigation.planted_until = now + move.delay + controls.about(2 * difficulty.follow_through)
         controls.use(move, point)
         if move.slot is Slot.ATTACK:
             self._reloaded_at = now + milliseconds(ability.cooldown) + controls.about(difficulty.hesitation)
@@ -189,28 +185,28 @@ class Bot:
         controls, tactics, now = self._controls, self._tactics, self._perception.now
         attack, arena = controls.moveset[0], controls.world.arena
         distance = math.dist(here, foe.place) if foe else math.inf
-        post = tactics.post
+        post, navigation = tactics.post, self._navigation
         if post and post.hurry and post.excess(here):
-            self._travel(here, post.place, hurry=True)
+            navigation.travel(here, post.place, hurry=True)
         elif pickup := tactics.choose_pickup(here, exposed or distance < 5 or post is not None):
-            self._travel(here, pickup, hurry=exposed and tactics.wounded)
+            navigation.travel(here, pickup, hurry=exposed and tactics.wounded)
         elif not exposed and (healing := tactics.healing_ground(here)):
-            self._linger(here, healing.far_end, healing.radius)
+            navigation.linger(here, healing.far_end, healing.radius)
         elif self._retreating_since is not None:
-            if controls.is_idle or was_hit or not self._goal:
-                self._goal = None
-                self._travel(here, tactics.refuge(here))
+            if controls.is_idle or was_hit or not navigation.goal:
+                navigation.goal = None
+                navigation.travel(here, tactics.refuge(here))
             elif distance < 5:
-                self._travel(here, self._goal, hurry=True)
+                navigation.travel(here, navigation.goal, hurry=True)
         elif post and post.excess(here):
-            self._travel(here, post.place)
+            navigation.travel(here, post.place)
         elif post and not (foe and (post.excess(foe.place) < attack.reach if attack.is_melee else exposed)):
-            self._linger(here, post.place, post.radius)
+            navigation.linger(here, post.place, post.radius)
         elif not foe:
             if self._trail or controls.is_idle:
-                self._goal = None
-                self._travel(here, self._trail or tactics.somewhere_to_search(here))
-                self._trail = None if self._goal else self._trail
+                navigation.goal = None
+                navigation.travel(here, self._trail or tactics.somewhere_to_search(here))
+                self._trail = None if navigation.goal else self._trail
         elif attack.is_melee and not attack.ability.ray and (exposed or arena.can_walk(here, foe.place)):
             self._chase(here, foe)
         elif (exposed and not attack.is_melee) or (
@@ -220,45 +216,7 @@ class Bot:
         else:
             goal = tactics.rallying_point(here, foe.place) or foe.place
             far = distance > max(1.5 * attack.reach, 12)
-            self._travel(here, goal, hurry=far and controls.dice.random() < 0.2)
-
-    def _linger(self, here: Point, place: Point, radius: float) -> None:
-        """Go to a piece of ground, and stroll about on it."""
-        if math.dist(here, place) > radius:
-            self._travel(here, place)
-        elif self._controls.is_idle:
-            self._travel(here, offset(place, self._controls.dice.uniform(0, math.tau), 0.6 * radius))
-
-    def _shift(self, here: Point) -> None:
-        """Step about when it has been in one place for long, be it waiting, guarding or attacking."""
-        controls, now, (place, since) = self._controls, self._perception.now, self._resting
-        may_rest = not (controls.world.rules.has_characters or self._tactics.post)  # in cover from a ray
-        if may_rest or math.dist(here, place) > _ONE_PLACE:
-            self._resting = here, now
-        elif now > since + _LONGEST_WAIT:
-            first, arena = controls.dice.uniform(0, math.tau), controls.world.arena
-            aims = [offset(here, first + turn / 2, _SHIFT) for turn in range(12)]
-            spots = [spot for aim in aims if math.dist(here, spot := arena.walk(*here, *aim)) > _SHIFT / 4]
-            spots.sort(key=lambda spot: -min(math.dist(place, spot), 0.8 * _SHIFT))
-            if now > since + _LONGEST_WAIT + _SHORTEST_WALK:
-                self._break_out(here, aims, spots)
-            else:
-                self._step(spots)
-            if controls.has_orders_waiting:
-                self._planted_until = now + _SHORTEST_WALK  # or it would turn back at once
-
-    def _break_out(self, here: Point, aims: list[Point], spots: list[Point]) -> None:
-        """No step has worked, so it is hemmed in or being knocked about. Any way out is better than none."""
-        controls, arena, distance = (
-            self._controls,
-            self._controls.world.arena,
-            self._controls.world.rules.dash_distance,
-        )
-        ends = (arena.dash(*here, *offset(here, bearing(here, aim), distance)) for aim in aims)
-        if not self._dash(here, max(ends, key=lambda end: math.dist(here, end)), 0.3):
-            self._defence.lower_guard()
-            controls.walk(spots[:1])
-        self._goal = None
+            navigation.travel(here, goal, hurry=far and controls.dice.random() < 0.2)
 
     def _chase(self, here: Point, foe: Opponent) -> None:
         """Weave up to an enemy, and circle at arm's length."""
@@ -266,8 +224,7 @@ class Bot:
         attack, there = controls.moveset[0], foe.expected(now + 250, self._difficulty.lead)
         gap = math.dist(here, there) - attack.best_range
         pounces = 0.8 * rules.dash_distance < gap < rules.dash_distance + 1 and controls.is_ready(attack)
-        if pounces and controls.thinks_of_it(0.5) and controls.dash(there):
-            self.due = now + milliseconds(rules.dash_time)
+        if pounces and controls.thinks_of_it(0.5) and self._navigation.dash(here, there, 0):
             return
         arena, swerve, radius = controls.world.arena, controls.dice.uniform(-1, 1), 0.8 * attack.best_range
         if gap > 1.5:
@@ -275,9 +232,9 @@ class Bot:
         else:
             spots = [offset(there, bearing(there, here) + turn, radius) for turn in (0.8 * swerve, 1.5, -1.5)]
         if spots := [spot for spot in spots if arena.can_walk(here, spot)]:
-            self._step(spots)
+            self._navigation.step(spots)
         else:  # water or a corner is in the way
-            self._travel(here, foe.place)
+            self._navigation.travel(here, foe.place)
 
     def _spar(self, here: Point, foe: Opponent, was_hit: bool) -> None:
         controls, tactics, now = self._controls, self._tactics, self._perception.now
@@ -292,43 +249,8 @@ class Bot:
         hide = cunning and (reloading or (tactics.wounded and not rules.has_characters))
         spots = tactics.stances(here, foe, hide)
         self._step_until = now + controls.about(max(2 * self._difficulty.pace, tactics.step_time))
-        if not (startled and cunning and self._dash(here, spots[0], 0.6)):
-            self._step(spots[:3])
-
-    def _step(self, spots: list[Point]) -> None:
-        self._goal = None
-        if spot := next((spot for spot in spots if self._may_take([spot])), None):
-            self._controls.walk([spot])
-
-    def _travel(self, here: Point, goal: Point, hurry: bool = False) -> None:
-        me, controls, now = self.fighter, self._controls, self._perception.now
-        # The further off a goal is, the more it may move before the way there is worth finding again.
-        if self._goal and not controls.is_idle and math.dist(goal, self._goal) < 0.3 * math.dist(here, goal):
-            ahead = motion.waypoints_left(me.track, now)
-            if ahead and math.dist(ahead[-1], self._goal) < 2:  # otherwise it has stepped aside since
-                if hurry and controls.thinks_of_it():
-                    self._dash(here, ahead[0], 1)
-                return
-        _, x, y = motion.free_from(me.track, now)
-        if (points := self._perception.route((x, y), goal)) and self._may_take(points):
-            self._goal = goal
-            controls.walk(points)
-        elif points and controls.is_idle:  # something dangerous is in the way, so it edges round
-            toward, side = bearing(here, points[0]), controls.dice.choice((-1, 1))
-            spots = (offset(here, toward + side * turn, _DETOUR) for turn in (0.8, -0.8, 1.5, -1.5, 2.3))
-            self._step([controls.world.arena.walk(*here, *spot) for spot in spots])
-
-    def _may_take(self, way: list[Point]) -> bool:
-        return self._tactics.objective.allows(way[-1]) and self._defence.allows(way)
-
-    def _dash(self, here: Point, toward: Point, least_share: float) -> bool:
-        """Dash, if the point is at least that share of a dash away."""
-        rules = self._controls.world.rules
-        if math.dist(here, toward) < least_share * rules.dash_distance:
-            return False
-        if dashed := self._controls.dash(toward):
-            self.due = self._perception.now + milliseconds(rules.dash_time)
-        return dashed
+        if not (startled and cunning and self._navigation.dash(here, spots[0], 0.6)):
+            self._navigation.step(spots[:3])
 
     def _wake_at(self, time: float) -> None:
         if self._perception.now < time < self.due:
