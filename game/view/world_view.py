@@ -30,7 +30,7 @@ from game.view.hazards.walls import RaisedWalls
 from game.view.humans import BaseHuman, CtrlHuman, SyncHuman
 from game.view.humans.animation import layout_jobs
 from game.view.humans.context import DrawContext, Fixtures, Layers
-from game.view.humans.crowding import BarStack, buried_among
+from game.view.humans.crowding import BarStack, BuriedFighters
 from game.view.humans.enemy import EnemyHuman
 from game.view.humans.nameplate import legible_names
 from game.view.input.bindings import Bindings
@@ -76,7 +76,7 @@ class WorldView:
         self._hazards = HazardPainter(world, self._context.turns)
         self._pickups = Fixtures(self._context, 0, self._paint_pickups)
         self._raised_walls = Fixtures(self._context, 2, self._paint_walls)
-        self._bars = BarStack(self._context)
+        self._bars, self._buried = BarStack(self._context), BuriedFighters(self._context)
         self._rules = world.rules
         self._mode = mode_view(world)
         self._by_id: dict[int, BaseHuman] = {}
@@ -306,8 +306,7 @@ class WorldView:
 
     def _find_buried(self, seen: list[BaseHuman]) -> None:
         standing = [(human.fighter.x, human.fighter.y, human.depth, human.fighter.id) for human in seen]
-        buried = buried_among(standing, self._context.buried)
-        self._context.buried = buried - {self.world.my_id}  # who has an arrow
+        self._buried.update(standing, paused=not self._dt)
 
     def _paint_layers(self, seen: list[BaseHuman]) -> Layers:
         world, camera, now, art = self.world, self.camera, self._effects.now, self._context.art

@@ -250,8 +250,10 @@ def test_health_bars_in_a_pile_glide_clear_of_each_other_and_come_down_after(mod
     before = context.rises
     for n, other in enumerate(harness.others):
         harness.put(other.id, 3 * n - 9, 4)
-    harness.frame(1 / 60)
-    assert all(0 < rise - context.rises.get(id, 0) < scale / 3 for id, rise in before.items())
+    for _ in range(22):
+        harness.frame(1 / 60)
+        assert all(0 <= rise - context.rises.get(id, 0) < scale / 3 for id, rise in before.items())
+        before = context.rises
     harness.run(0.5, dt=0.1)
     assert not context.rises and not context.buried
 
@@ -285,3 +287,45 @@ def test_a_fighter_who_is_hidden_by_another_has_its_face_beside_its_bar(mode, mo
     camera = harness.world_view.camera
     beside = pygame.Rect(camera.to_screen(-1.1, -3.4), (0.5 * camera.scale, 1.2 * camera.scale))
     assert pixels_that_differ(with_face, shown(harness), beside) > 0.06 * camera.scale**2
+
+
+def beside_another(x):
+    """Bo stands so far to the east of Ann, and just behind her."""
+    harness = ViewHarness(arenas=("field",), size=(320, 180))
+    harness.put(harness.world.my_id, -5, 0)
+    _, harness.bo = harness.enter("Ann", 0, 0), harness.enter("Bo", x, -0.1)
+    shown(harness)
+    return harness, harness.world_view._context
+
+
+def step_to(harness, x):
+    harness.match.order(harness.bo, orders.Walk(harness.match.now, to_path([(x, -0.1)])))
+
+
+def jostle(harness, places):
+    """Bo steps from one to the other. It yields after each frame."""
+    for x in places * 3:
+        step_to(harness, x)
+        for _ in range(7):
+            yield harness.frame(1 / 60)
+
+
+def test_a_bar_does_not_bob_as_its_fighter_steps_in_and_out_of_a_pile():
+    harness, context = beside_another(0.8)
+    assert all(context.rises for _ in jostle(harness, (1.5, 0.8)))
+
+
+@pytest.mark.parametrize(("places", "hidden"), [((0.3, 0.9), False), ((0.9, 0.3), True)])
+def test_a_face_does_not_blink_as_its_fighter_steps_in_and_out_of_a_pile(places, hidden):
+    harness, context = beside_another(places[-1])
+    assert {bool(context.buried) for _ in jostle(harness, places)} == {hidden}
+
+
+def test_a_paused_picture_has_its_bars_and_faces_in_place_at_once():
+    harness, context = beside_another(3)
+    for x, hidden in (0, {harness.bo.id}), (3, set()):
+        step_to(harness, x)
+        harness.connection.time += 1000
+        for _ in range(3):
+            harness.frame(0)
+        assert context.buried == context.rises.keys() == hidden

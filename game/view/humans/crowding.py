@@ -9,15 +9,17 @@ from game.view.art.floating_words import lift_clear
 from game.view.humans.context import DrawContext, NameTag
 
 _GLIDE = 14  # units a second
+_HOLD = 0.3  # seconds for which a bar stays up after it could come down, so that it does not bob
 _HIGHEST = 5  # units; a taller stack would say nothing about who is where
 # Units across and along the ground, within which a figure and its labels cover some of another figure.
 _FIGURE_WIDTH, _FIGURE_DEPTH = 0.95, 2.6
 _BURIED, _SEEN = 0.5, 0.36  # shares of a figure that are covered; the gap between them stops a flicker
+_FACE_COMES, _FACE_GOES = 0.15, 0.3  # seconds for which a fighter must first be hidden, or be in sight
 
 Standing = tuple[float, float, float, int]  # x, y, the depth at which it is drawn, and the fighter's id
 
 
-def buried_among(standing: Iterable[Standing], were_buried: set[int]) -> set[int]:
+def _buried_among(standing: Iterable[Standing], were_buried: set[int]) -> set[int]:
     """The ids of those who are mostly covered by others."""
     row, covered = sorted(standing), dict[int, float]()
     for index, (x, y, depth, id) in enumerate(row):
@@ -30,18 +32,38 @@ def buried_among(standing: Iterable[Standing], were_buried: set[int]) -> set[int
     return {id for id, share in covered.items() if share > (_SEEN if id in were_buried else _BURIED)}
 
 
+class BuriedFighters:
+    """Finds who needs a face beside their bar. Someone who only passes behind another does not."""
+
+    def __init__(self, context: DrawContext) -> None:
+        self._context = context
+        self._changes: dict[int, float] = {}  # when a face is due to come or go, by fighter
+
+    def update(self, standing: Iterable[Standing], paused: bool) -> None:
+        context, now = self._context, self._context.effects.now
+        buried = _buried_among(standing, context.buried) - {context.world.my_id}  # who has an arrow
+        self._changes = {
+            id: self._changes.get(id, now + (_FACE_COMES if id in buried else _FACE_GOES))
+            for id in buried ^ context.buried
+        }
+        for id in [id for id, due in self._changes.items() if paused or due <= now]:
+            context.buried ^= {id}
+            del self._changes[id]
+
+
 class BarStack:
     """Health bars and percentages that would overlap glide up, each over those below it."""
 
     def __init__(self, context: DrawContext) -> None:
         self._context = context
         self._goals: dict[int, int] = {}  # the pixels by which each must rise, if any
+        self._held: dict[int, float] = {}  # until when each keeps its height
 
     def update(self, first: int, dt: float) -> None:
         """The bar of the fighter `first` stays. Call it before `legible_names`. It shows a frame late."""
         context, old = self._context, self._context.rises
         if context.turns.is_up(1):
-            self._choose_goals(first)
+            self._choose_goals(first, paused=not dt)
         if not dt:  # as in a replay that is paused, where a glide would never end
             context.rises = self._goals
         elif self._goals != old:
@@ -52,14 +74,20 @@ class BarStack:
                 if (rise := min(max(goals.get(id, 0), old.get(id, 0) - most), old.get(id, 0) + most))
             }
 
-    def _choose_goals(self, first: int) -> None:
+    def _choose_goals(self, first: int, paused: bool) -> None:
         """In the order in which they are shown, so that bars do not swap as their fighters jostle."""
-        context, self._goals = self._context, {}
+        context, now, goals, held = self._context, self._context.effects.now, self._goals, self._held
+        self._goals, self._held = {}, {}
         taken: list[pygame.Rect] = []
         for id, _, name, bar in sorted(context.name_tags, key=lambda tag: _priority(tag, first)):
             box = bar.move(0, context.rises.get(id, 0))
-            if lift := lift_clear(box, taken):
-                self._goals[id] = min(lift, _HIGHEST * context.camera.scale)
+            lift, until = lift_clear(box, taken), now + _HOLD
+            if lift < goals.get(id, 0) and now < held[id] and not paused:
+                kept = box.move(0, lift - goals[id])
+                if kept.collidelist(taken) < 0:
+                    box, lift, until = kept, goals[id], held[id]
+            if lift:
+                self._goals[id], self._held[id] = min(lift, _HIGHEST * context.camera.scale), until
             taken.append(box)
             if id == first == context.world.my_id:
                 taken.append(arrow_in(name))
