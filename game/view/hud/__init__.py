@@ -43,7 +43,7 @@ _BUDGET = 0.0005  # seconds of a frame for painting cards, if `prepare` is there
 _LEAST_PREPARING = 3  # such budgets
 _SAVE_WAIT = 1.0  # seconds for which the record is left to `prepare`, which a minimised window never calls
 _MOST_LATE = 12  # frames in a row that may show an old HUD
-_GIVING_WAY = "vitals", "lag", "picker", "controls"  # parts that open round whatever is behind them
+_GIVING_WAY = "vitals", "lag", "picker", "controls"  # parts that open round what is behind them
 _SIDEBAR_RISE = 150  # the awards and the picker start at least this far above the middle
 
 
@@ -191,7 +191,10 @@ class Hud:
         if "picker" in self._panels and self.picker and self.picker.hovered:
             del self._panels["picker"]
         if self._turns.is_up(3) or self._panels.keys() != before.keys():
-            self._giving_way.cut(self._panels.values())
+            self._giving_way.cut([box for name, box in self._panels.items() if name != "picker"])
+            # Nothing can hurt a player who is choosing, and other figures would be taken for portraits.
+            if "picker" in self._panels and (subject := self._subject) and subject.alive:
+                self._giving_way.cut_round(subject, self._panels["picker"])
 
     def _lay_out_within(self, seconds: float, strict: bool = False) -> bool:
         if self._language != language():

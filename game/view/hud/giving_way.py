@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pygame
 
+from game.client.drawn import DrawnFighter
 from game.client.drawn_hazards import DrawnArea, DrawnBlow, DrawnHazard, DrawnProjectile, Relation
 from game.client.world import ClientWorld
 from game.sim.units import Point
@@ -55,6 +56,10 @@ class GivingWay:
             if gaps := [*_gaps(self._world, north)]:
                 self._masks = [mask for panel in panels for mask in self._masks_over(panel, gaps)]
 
+    def cut_round(self, fighter: DrawnFighter, panel: pygame.Rect) -> None:
+        """After `cut`, for a panel that opens round one fighter only."""
+        self._masks += self._masks_over(panel, [_figure(fighter)])
+
     def uncovered(self, surface: pygame.Surface) -> list[Blit]:
         """What must show through. Call it before the HUD is drawn, and draw the result after."""
         blits = []
@@ -85,8 +90,7 @@ def _gaps(world: ClientWorld, north: float) -> Iterator[_Gap]:
     north -= _BOSS_SIZE * _GIRTH / TILT + _FEATHER[0][0]
     for fighter in world.fighters.values():
         if fighter.y > north and fighter.state.hp:
-            x, y, size = fighter.x, fighter.y, _BOSS_SIZE if fighter.state.is_boss else 1
-            yield _Gap((x, y), (x, y - size * _SPINE / TILT), size * _GIRTH)
+            yield _figure(fighter)
     hazards, me = world.hazards, world.me
     player = (me.x, me.y) if me and me.alive else None
     for hazard in (*hazards.areas, *hazards.aimed, *hazards.blows, *hazards.projectiles):
@@ -99,6 +103,11 @@ def _gaps(world: ClientWorld, north: float) -> Iterator[_Gap]:
                 # Marks are large, so those of attacks on others would hide the cooldowns for nothing.
                 if player and (mark := _mark(hazard)) and _distance(player, mark) < _CLOSE_CALL:
                     yield mark
+
+
+def _figure(fighter: DrawnFighter) -> _Gap:
+    x, y, size = fighter.x, fighter.y, _BOSS_SIZE if fighter.state.is_boss else 1
+    return _Gap((x, y), (x, y - size * _SPINE / TILT), size * _GIRTH)
 
 
 def _in_the_air(hazard: DrawnHazard) -> _Gap | None:

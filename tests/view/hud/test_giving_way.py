@@ -85,7 +85,7 @@ def test_a_percentage_stays_readable_over_a_fighter():
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_a_fighter_shows_through_the_picker_unless_it_is_in_use(size):
+def test_only_the_players_own_fighter_shows_through_the_picker_and_not_while_it_is_in_use(size):
     table, harness = fight("last-standing", size)
     table.room.match.start(30)
     table.run(1)
@@ -93,6 +93,9 @@ def test_a_fighter_shows_through_the_picker_unless_it_is_in_use(size):
     harness.cards()
     tile = harness.hud.picker.tiles["panda"]
     figure = stand_behind(harness, tile.center)
+    assert share_seen(harness, figure) < 0.05
+    table.each_frame[:] = [lambda: harness.hud.update(1 / 60)]  # the camera stays
+    table.place((harness.player, harness.bo.me.x, harness.bo.me.y))
     assert share_seen(harness, figure) > 0.97
     harness.send(pygame.MOUSEMOTION, pos=tile.center)
     assert share_seen(harness, figure) < 0.05
