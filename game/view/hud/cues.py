@@ -63,10 +63,10 @@ class Cues:
         now = self._world.time
         while self._arrows and self._arrows[-1][0] > now:
             self._arrows.pop()  # a replay has gone back
-        if me := self._world.me:
-            if me.charge == 1 and not self._was_charged:
-                self._remark = now, _("Your special is ready!"), palette.GOLD
+        if (me := self._world.me) and (me.charge == 1) != self._was_charged:
             self._was_charged = me.charge == 1
+            since = now if self._was_charged else -math.inf  # it goes as soon as the special is spent
+            self._remark = since, _("Your special is ready!"), palette.GOLD
         for event in self._world.events:
             match event:
                 case events.PhaseChanged(Phase.FIGHT):

@@ -66,6 +66,9 @@ def test_the_panel_shows_the_characters_health_moves_and_keys():
     table.run(0.3)
     assert buttons(harness)["special"].shine is not None
     assert "Your special is ready!" in harness.words()
+    harness.player.special(0, 0)
+    table.run(0.1)
+    assert "Your special is ready!" not in harness.words()
 
 
 def test_a_quiet_frame_paints_nothing(monkeypatch):
