@@ -10,6 +10,7 @@ from game.client.world import ClientWorld
 from game.sim.catalogue import load_rules
 from game.sim.combat.characters import BUILT_IN, Character
 from game.sim.facts import Phase
+from game.sim.modes.sumo import weight
 from game.sim.rules import Rules
 from game.sim.units import COLOURS
 from game.view import palette
@@ -50,13 +51,14 @@ class CharacterScreen(Menu):
         chosen: str = "",
         choose: Callable[[str], object] | None = None,
         note: str = "",
+        has_health: bool = True,
     ) -> None:
         """In a match, `choose` tells it of a choice, and `note` says when that takes effect."""
         super().__init__(app)
         self._characters = {each.name: each for each in characters or usual_rules().playable}
         chosen = chosen or BUILT_IN[app.settings.look]
         self._chosen = chosen if chosen in self._characters else next(iter(self._characters))
-        self._tell, self._note = choose, note
+        self._tell, self._note, self._has_health = choose, note, has_health
         self._profile = Profile()
         for notice in self._profile.take_notices():
             app.notices.add(notice)
@@ -127,7 +129,7 @@ class CharacterScreen(Menu):
         Label(page, (x, y, width, 32), character_name(character.name), 24, palette.GOLD, outline=True)
         Label(page, (x, y + 34, width, 37), described(character.about), 14, align="top")
         bars: dict[str, tuple[Callable[[Character], float], palette.Colour]] = {
-            _("Health"): (lambda each: each.health, palette.GREEN),
+            _("Health") if self._has_health else _("Weight"): (self._toughness, palette.GREEN),
             _("Speed"): (lambda each: each.walk_speed, palette.CYAN),
             _("Range"): (lambda each: each.attack.range, palette.ORANGE),
         }
@@ -139,6 +141,9 @@ class CharacterScreen(Menu):
                 page.picture(plate(page.rect(box).size, page.px(5), fill), box)
             Label(page, (x + width - 36, top, 36, 20), f"{measure(character):.4g}", 13)
         self._lay_out_record(page, (x, y + 138, width, 48))
+
+    def _toughness(self, character: Character) -> int:
+        return character.health if self._has_health else round(100 * weight(character))
 
     def _lay_out_record(self, page: Page, area: Box) -> None:
         record = self._profile.record(self._chosen)
@@ -201,4 +206,4 @@ def screen_in_match(app: App, world: ClientWorld, picker: CharacterPicker | None
 
     note = _("You change when you next appear, or at once during a countdown.")
     note = "" if world.phase is Phase.LOBBY else note
-    return CharacterScreen(app, world.rules.playable, picker.chosen, choose, note)
+    return CharacterScreen(app, world.rules.playable, picker.chosen, choose, note, world.mode.has_health)

@@ -10,8 +10,11 @@ from game.sim.catalogue import load_rules
 from game.sim.combat.characters import BUILT_IN, Slot
 from game.sim.combat.effects import EFFECTS
 from game.sim.facts import Phase
+from game.sim.modes.sumo import weight
+from game.view.hud.character_picker import CharacterPicker
 from game.view.input.bindings import Action
 from game.view.profile import Profile
+from game.view.scenes.characters import screen_in_match
 from game.view.scenes.client import ClientScene
 from game.view.scenes.destination import Destination, OwnServer
 from game.view.scenes.dojo import DojoScene
@@ -20,6 +23,7 @@ from game.view.scenes.match import MatchScene
 from game.view.scenes.outcomes import Outcome
 from game.view.scenes.title import Title
 from game.view.settings import SettingsFile
+from tests.support.view_harness import ViewHarness
 
 SEVENTH = """version = 2
 countdown = 30
@@ -101,6 +105,17 @@ def test_the_matchs_menu_offers_the_rule_sets_own_characters(window, tmp_path):
     assert match.hud.picker.chosen == "monk"
     window.press("Done")
     window.until(lambda: player.me.character == "monk")
+
+
+@pytest.mark.parametrize(("mode", "caption"), [("teams", "Health"), ("sumo", "Weight")])
+def test_the_character_screen_gives_the_modes_own_figures(window, mode, caption):
+    match = ViewHarness(mode, ["field"], character="master")
+    master = match.world.me.state.character
+    picker = CharacterPicker(match.player, window.app.settings, lambda: None)
+    window.app.push(screen_in_match(window.app, match.world, picker))
+    window.update()
+    figure = master.health if mode == "teams" else round(100 * weight(master))
+    assert f"{caption} {figure} " in window.words
 
 
 def test_classic_offers_no_characters_and_its_help_has_only_its_moves(window):
