@@ -9,7 +9,7 @@ from collections import deque
 from pathlib import Path
 
 import pygame
-from PIL import Image
+from PIL import Image, ImageOps
 
 from game.client import events
 from game.sim.combat.characters import Slot
@@ -20,7 +20,9 @@ GIF_SIZE = (640, 360)
 GIF_FRAME = 0.06  # seconds
 GIF_FRAMES = 60
 GIF_COLOURS = 76
-MOST_BYTES = 3_000_000
+MOST_BYTES = 2_200_000
+STILL_BITS = 6  # of each primary colour
+PAN_COST = 1.2  # of interest, for a frame in which the camera moves, which is large in a GIF
 NEAR = 6.5  # units from the middle of the screen
 WARM_UP = 10  # seconds, for the score to get going
 WORTH = {
@@ -45,9 +47,10 @@ class Director:
         self._seconds = seconds
         self._time = self._interest = self._hit_at = 0.0
         self._due = WARM_UP
+        self._corner = 0, 0  # of the camera, at the last shot
 
     def each_frame(self, app, frame, dt):
-        app.settings.seen_controls = True
+        app.settings.seen_controls, app.settings.shake = True, False
         frame(dt)
         if not (match := match_of(app)):
             return
@@ -60,16 +63,19 @@ class Director:
             self._interest += sum(interest(event, match.world_view) for event in world.events)
         if self._time >= self._due:
             self._due += GIF_FRAME
-            self._shoot(app.surface, world)
+            self._shoot(app.surface, world, match.world_view.camera)
         if self._time > WARM_UP + self._seconds:
             app.quit()
 
-    def _shoot(self, surface, world):
+    def _shoot(self, surface, world, camera):
         score, self._interest = self._interest, 0
+        before, self._corner = self._corner, (camera.left, camera.top)
+        score -= PAN_COST * (before != self._corner)
         if not world.me.alive:
             self._recent.clear()
             return
-        moment = spectacle(world) if self._time > self._hit_at + 0.5 else 0
+        is_central = math.dist((world.me.x, world.me.y), (camera.x, camera.y)) < NEAR / 2
+        moment = spectacle(world) if is_central and self._time > self._hit_at + 0.5 else 0
         if moment > self._best_still and len(self._recent) > GIF_FRAMES // 3:
             self._best_still, self.still = moment, surface.copy()
         self._recent.append((pygame.transform.smoothscale(surface, GIF_SIZE), score))
@@ -147,7 +153,8 @@ def main():
     if not director.clip:
         raise SystemExit("The player never stayed up for long enough; try another --seed.")
     options.folder.mkdir(parents=True, exist_ok=True)
-    image_of(director.still).save(options.folder / "screenshot.png", optimize=True)
+    still = ImageOps.posterize(image_of(director.still), STILL_BITS)
+    still.save(options.folder / "screenshot.png", optimize=True)
     frames = save_gif(director.clip, options.folder / "play.gif")
     print(f"Wrote screenshot.png and {frames * GIF_FRAME:.1f} s of play.gif in {options.folder}")
 
