@@ -12,6 +12,7 @@ from game.sim.units import Point
 SHORTEST_WALK = 500  # ms between two stops to attack
 _LONGEST_WAIT = 1200  # ms in one place
 _ONE_PLACE, _SHIFT = 1, 2  # units across that place, and of the step that leaves it
+_MOST_STAYS = 64  # which is several seconds of decisions
 _DETOUR = 3  # units
 
 
@@ -24,7 +25,7 @@ class Navigation:
         self._perception = controls.perception
         self._tactics = tactics
         self._defence = defence
-        self._resting: tuple[Point, int] = (0, 0), 0  # where it has stayed, and since when
+        self._stays: list[tuple[Point, int]] = []  # where it was at each decision since it last got anywhere
 
     def travel(self, here: Point, goal: Point, hurry: bool = False) -> None:
         me, controls, now = self._controls.me, self._controls, self._perception.now
@@ -67,11 +68,11 @@ class Navigation:
 
     def shift(self, here: Point) -> None:
         """Step about when it has been in one place for long, be it waiting, guarding or attacking."""
-        controls, now, (place, since) = self._controls, self._perception.now, self._resting
-        may_rest = not (controls.world.rules.has_characters or self._tactics.post)  # in cover from a ray
-        if may_rest or math.dist(here, place) > _ONE_PLACE:
-            self._resting = here, now
-        elif now > since + _LONGEST_WAIT:
+        controls, now = self._controls, self._perception.now
+        if not (controls.world.rules.has_characters or self._tactics.post):
+            self._stays.clear()  # it may rest in cover from a ray
+        place, since = self._note_stay(here, now)
+        if now > since + _LONGEST_WAIT:
             first, arena = controls.dice.uniform(0, math.tau), controls.world.arena
             aims = [offset(here, first + turn / 2, _SHIFT) for turn in range(12)]
             spots = [spot for aim in aims if math.dist(here, spot := arena.walk(*here, *aim)) > _SHIFT / 4]
@@ -82,6 +83,14 @@ class Navigation:
                 self.step(spots)
             if controls.has_orders_waiting:
                 self.planted_until = now + SHORTEST_WALK  # or it would turn back at once
+
+    def _note_stay(self, here: Point, now: int) -> tuple[Point, int]:
+        """The start of the time that it has spent near here, and where it was then."""
+        stays, first = self._stays, len(self._stays)
+        while first and math.dist(stays[first - 1][0], here) <= _ONE_PLACE:
+            first -= 1
+        self._stays = [*stays[first:][-_MOST_STAYS:], (here, now)]
+        return self._stays[0]
 
     def _break_out(self, here: Point, aims: list[Point], spots: list[Point]) -> None:
         """No step has worked, so it is hemmed in or being knocked about. Any way out is better than none."""
