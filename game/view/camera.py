@@ -8,9 +8,9 @@ TILT = 0.8  # the ground is seen at an angle, so a tile is this much shorter tha
 _SCALE_STEP = 5  # keeps both sides of a tile whole numbers of pixels, so that tiles meet without seams
 _NEAREST, _FURTHEST = 9.0, 11.5  # units from the middle of the screen to its nearest edge
 _WIDE = 15.0  # the same, for a very full room
-# Units shown beyond the arena's edge before the view stops. Up and down, the HUD needs room too.
+# Units shown beyond the arena's edge before the view stops, unless the HUD needs more.
 _BESIDE, _BEYOND = 3.5, 5.0
-_PANEL = 80 / 540  # the most of the screen's height that the health panel takes
+ABOVE_FEET, BELOW_FEET = 2.6, 0.6  # a figure with its name and its ring, in widths of a tile
 _CATCH_UP = 6.5  # per second
 _CUT = 14.0  # units; sweeping further than this would only blur
 _SHAKE_REACH = 0.2  # units
@@ -20,6 +20,7 @@ Picture = TypeVar("Picture")
 
 
 class Camera:
+    insets = 0.0, 0.0  # pixels that the HUD takes at the top and at the bottom
     covered = 0  # pixels on the right that a panel hides
     close_up = 0.0  # units across the screen, for a picture that need not show an attack's whole range
 
@@ -94,11 +95,17 @@ class Camera:
 
     def within_bounds(self, x: float, y: float) -> tuple[float, float]:
         room_x = max(0.0, (self._arena_size[0] - self.size[0] / self.scale) / 2 + _BESIDE)
-        room_y = max(0.0, (self._arena_size[1] - self.size[1] / self.scale_y) / 2 + _BEYOND)
-        # However far the view is zoomed out, a fighter at the south edge stays clear of the health panel.
-        south = (self._arena_size[1] - self.size[1] * (1 - 2 * _PANEL) / self.scale_y) / 2 + 1.5
+        spare = (self._arena_size[1] - self.size[1] / self.scale_y) / 2
+        north, south = self.beyond_edges()
         east = room_x + self.covered / self.scale  # so that a fighter at that edge stays in sight
-        return min(max(x, -room_x), east), min(max(y, -room_y), max(room_y, south))
+        return min(max(x, -room_x), east), min(max(y, min(-spare - north, 0.0)), max(spare + south, 0.0))
+
+    def beyond_edges(self) -> tuple[float, float]:
+        """Units shown past the north and the south edge, so that a fighter there is clear of the HUD."""
+        top, bottom = self.insets
+        north = (top + ABOVE_FEET * self.scale) / self.scale_y
+        south = (bottom + BELOW_FEET * self.scale) / self.scale_y
+        return max(north, _BEYOND), max(south, _BEYOND)
 
 
 def _pixel(centre: float, subject: float, tracking: bool, scale: int) -> int:

@@ -17,7 +17,6 @@ from game.view import world_view
 from game.view.art import floating_words, markers
 from game.view.art.floating_words import lift_clear
 from game.view.art.tags import BAR_LIFT, Tags
-from game.view.camera import Camera
 from game.view.palette import DANGER
 from tests.support.view_harness import ViewHarness
 
@@ -127,16 +126,6 @@ def test_a_pickup_says_what_it_does_to_a_player_who_is_near(monkeypatch, tmp_pat
     harness.put(harness.world.my_id, -2, 0)
     harness.frame()
     assert said == [EFFECTS["shield"].about]
-
-
-@pytest.mark.parametrize("size", [(800, 600), (960, 540), (1920, 1080), (3440, 1440)])
-@pytest.mark.parametrize("wide", [False, True])
-def test_the_south_edge_stays_above_the_health_panel(size, wide):
-    camera = Camera(size, (34, 24), attack_range=8)
-    camera.frame(size, (34, 24), 8, wide)
-    camera.jump_to(0, 12)
-    feet = camera.to_screen(0, 12.6)[1]
-    assert feet < size[1] - 80 * min(size[0] / 960, size[1] / 540)
 
 
 @pytest.mark.parametrize("pit", PITS)

@@ -7,6 +7,7 @@ drawn again as a veil over that fighter, who so shows through it.
 When tiles change, only the columns of the chunks near them are painted again, within the frame budget.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from itertools import count, product
 
@@ -24,7 +25,7 @@ from game.view.camera import Camera
 
 # Long rows copy fastest, so a chunk spans a usual arena.
 CHUNK_ROWS, _WIDEST_CHUNK = 2, 48
-_BESIDE, _BEYOND = 4, 6  # tiles outside the grid that the camera can show
+_BESIDE = 4  # tiles beside the grid that the camera can show
 SCREENS_KEPT = 3  # bounds the memory, and is enough for the whole of a built-in arena
 _OVERHANG = 0.3  # units above the middle of its tile, from which a wall can hide someone
 _LOOSE = PROPS + CLEARED
@@ -105,9 +106,10 @@ class Scenery:
         if view != self._queued_for:
             self._queued_for = view
             middle = (cols[0] + cols[-1]) / 2, (rows[0] + rows[-1]) / 2
+            north, south = map(math.ceil, self._camera.beyond_edges())
             reachable = product(
                 range(-(-(self._width + 2 * _BESIDE) // self._chunk_cols)),
-                range(-_BEYOND // CHUNK_ROWS, (self._height + _BEYOND) // CHUNK_ROWS + 1),
+                range(-north // CHUNK_ROWS, (self._height + south) // CHUNK_ROWS + 1),
             )
             nearest = sorted(
                 {*reachable, *product(cols, rows), *self._chunks},

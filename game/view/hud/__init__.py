@@ -12,7 +12,7 @@ from game.sim.facts import Phase
 from game.tools.lesson import LessonConnection
 from game.view import palette
 from game.view.camera import Camera
-from game.view.hud import awards, board, chat, minimap, score_bar
+from game.view.hud import awards, board, chat, kill_feed, minimap, mode_cards, score_bar
 from game.view.hud.arrivals import Arrivals
 from game.view.hud.board import Board
 from game.view.hud.cards import MARGIN, Gui, OutOfTime
@@ -43,7 +43,7 @@ _BUDGET = 0.0005  # seconds of a frame for painting cards, if `prepare` is there
 _LEAST_PREPARING = 3  # such budgets
 _SAVE_WAIT = 1.0  # seconds for which the record is left to `prepare`, which a minimised window never calls
 _MOST_LATE = 12  # frames in a row that may show an old HUD
-_GIVING_WAY = "vitals", "lag", "picker", "controls"  # parts that open round what is behind them
+_GIVING_WAY = "vitals", "lag", "controls"  # parts that open round all that is behind them
 _SIDEBAR_RISE = 150  # the awards and the picker start at least this far above the middle
 
 
@@ -75,6 +75,8 @@ class Hud:
         self._player = player
         self._vitals = Vitals()
         self._feed = KillFeed()
+        self._clock = score_bar.MatchClock(world)
+        self._top: float = kill_feed.BOTTOM  # which is lower than the minimap and the banners
         self._board = Board(in_party=bool(player and player.party))
         self._cues = Cues(world)
         self._objective = ObjectiveHud(world, camera, settings.bindings if player else None)
@@ -100,7 +102,14 @@ class Hud:
         self._size, self._gui, self._language = size, Gui(size), language()
         self._minimap: pygame.Rect | None = None
         self._panels: dict[str, pygame.Rect] = {}  # those on the screen that give way, by name
+        self._spared: tuple[str, ...] | None = None  # the parts that did not open round the subject
         self._giving_way.cut(())
+        self.reserve_top(self._top)
+
+    def reserve_top(self, height: float) -> None:
+        """The camera then goes far enough north for a fighter at that edge to stand below this height."""
+        self._top, scale = height, self._gui.scale
+        self._camera.insets = height * scale, mode_cards.HINT_TOP * scale
 
     def close(self) -> None:
         """Puts away the line being typed, and saves the record. The HUD can still be used."""
@@ -135,6 +144,7 @@ class Hud:
         had_ring, self._had_ring = self._had_ring, world.ring_radius is not None
         has_ring = had_ring or self._had_ring  # it is gone by the time its last knock-out of a round is shown
         self._vitals.update(dt, subject)
+        self._clock.update()
         if world.phase is not Phase.LOBBY:  # whose panel shows who comes and goes
             self._feed.update(world, has_ring)
         self._cues.update(self._camera, subject)
@@ -166,14 +176,14 @@ class Hud:
             draw_cards = self._gui.draw_again
         uncovered = self._giving_way.uncovered(surface)
         draw_cards(surface)
-        if uncovered:
-            surface.fblits(uncovered)
-            if "vitals" in self._panels:
-                self._vitals.draw_health_again(surface)
         if area := self._minimap:
             if self._turns.is_up(2) or area != self._marks.area:
                 self._marks.record(area, self._gui.scale, self._subject, self._objective.pointers)
             self._marks.draw(surface)
+        if uncovered:
+            surface.fblits(uncovered)
+            if "vitals" in self._panels:
+                self._vitals.draw_health_again(surface)
 
     def prepare(self, seconds: float) -> None:
         """Between frames, it paints the cards that are awaited, saves the record, or paints ahead."""
@@ -188,13 +198,14 @@ class Hud:
 
     def _open_panels(self) -> None:
         before, self._panels = self._panels, self._gui.boxes_of(_GIVING_WAY)
-        if "picker" in self._panels and self.picker and self.picker.hovered:
-            del self._panels["picker"]
-        if self._turns.is_up(3) or self._panels.keys() != before.keys():
-            self._giving_way.cut([box for name, box in self._panels.items() if name != "picker"])
-            # Nothing can hurt a player who is choosing, and other figures would be taken for portraits.
-            if "picker" in self._panels and (subject := self._subject) and subject.alive:
-                self._giving_way.cut_round(subject, self._panels["picker"])
+        in_use = ("picker",) if self.picker and self.picker.hovered else ()
+        spared = None if self.board_is_up else ("around", *self._panels, *in_use)
+        if self._turns.is_up(3) or self._panels.keys() != before.keys() or spared != self._spared:
+            self._spared = spared
+            self._giving_way.cut(self._panels.values())
+            # The camera makes this rare: it takes a chat, a tall column, or a throw that outruns the view.
+            if spared and (subject := self._subject) and subject.alive:
+                self._giving_way.cut_round(subject, self._gui, spared)
 
     def _lay_out_within(self, seconds: float, strict: bool = False) -> bool:
         if self._language != language():
@@ -217,7 +228,8 @@ class Hud:
             self._lay_fight(gui, subject)
         picker_on_top = world.phase is Phase.LOBBY and self._offered_picker and not self.board_is_up
         if not (results or picker_on_top):
-            gui.lay_part("score", self._turns.is_up(1), partial(score_bar.lay_out, gui, world, subject))
+            score = partial(score_bar.lay_out, gui, world, subject, self._clock)
+            gui.lay_part("score", self._turns.is_up(1), score)
         if self.chat and self._player:
             beside_board = (gui.width - board.width(world.rules)) / 2 - 2 * MARGIN
             self.chat.lay_out(gui, min(chat.WIDTH, beside_board) if self.board_is_up else chat.WIDTH)
@@ -272,7 +284,7 @@ class Hud:
             if self._lag.shown:
                 gui.lay_part("lag", True, partial(self._lag.lay_out, gui))
         if subject and subject.alive:
-            self._cues.lay_around(gui, self._camera, subject)
+            gui.lay_part("around", True, partial(self._cues.lay_around, gui, self._camera, subject))
         if not in_lobby:
             self._feed.lay_out(gui, self._world.time)
         if not self._settings.seen_controls:

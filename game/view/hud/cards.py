@@ -212,6 +212,12 @@ class Gui:
         """What each of these parts covers, of those that have laid anything in this frame."""
         return {name: part.box for name in names if (part := self._next_parts.get(name)) and part.box}
 
+    def box_over(self, area: pygame.Rect, sparing: Iterable[str]) -> pygame.Rect | None:
+        """What is covered by the cards of this frame that touch `area`, but for those of the named parts."""
+        spared = [rect for name in sparing if (part := self._next_parts.get(name)) for _, rect in part.laid]
+        over = [rect for _, rect in self._laid if area.colliderect(rect) and rect not in spared]
+        return over[0].unionall(over) if over else None
+
     def lay_panel(self, width: float, height: float, middle_top: Point, rim: Colour) -> None:
         """A large one, laid as strips of a small one, since painting it whole would stall a frame."""
         whole = pygame.Rect(0, 0, round(width * self.scale), round(height * self.scale))

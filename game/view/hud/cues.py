@@ -12,7 +12,7 @@ from game.common.phrases import N_
 from game.sim.facts import Phase
 from game.sim.moves import Refusal
 from game.view import palette, text
-from game.view.camera import Camera
+from game.view.camera import ABOVE_FEET, BELOW_FEET, Camera
 from game.view.hud import sides
 from game.view.hud.cards import BODY, HEADING, HUGE, Card, Gui, caption, pill, shape
 from game.view.sound import STREAK
@@ -21,6 +21,10 @@ from game.view.text.names import fighter_name
 
 BANNER_TOP = 64
 _HEADLINE, _LINE = 148, 30
+_INK = 52  # the height of a headline's letters
+_APART = 50  # from the middle of the countdown's number to its lines
+_OWN_WEIGHT = 100  # hiding the subject is worse than hiding all its neighbours
+_NEAR = 8  # units
 _LINES_RISE = 166  # above the bottom: the countdown's lines end over the character picker
 _CALL_TIME, _PRAISE_TIME, _REMARK_TIME, _ARROW_TIME = 800, 2200, 1100, 1600  # ms
 _GOAL_TIME = 6000  # ms for which someone who missed the countdown is told the goal
@@ -94,29 +98,41 @@ class Cues:
             lay_banner(gui, *self._briefing()[0])
 
     def lay_headline(self, gui: Gui, camera: Camera, subject: DrawnFighter | None) -> None:
-        """It keeps clear of the subject, whom the player is trying to find."""
+        """It keeps clear of the subject, whom the player is trying to find, and of those who stand near."""
         world, middle = self._world, gui.width / 2
-        figure = _figure_box(gui, camera, subject)
+        calling = self._left(self._called, _CALL_TIME)
+        if world.phase not in (Phase.COUNTDOWN, Phase.ROUND_OVER) and not calling:
+            return
+        own = _figure_box(gui, camera, subject)
+        others = [_figure_box(gui, camera, fighter) for fighter in self._neighbours(subject)]
 
-        def is_clear(top: float, height: float, width: float) -> bool:
-            return not figure.colliderect(middle - width / 2, top, width, height)
+        def hidden(top: float, width: float, height: float) -> int:
+            box = pygame.FRect(middle - width / 2, top, width, height)
+            return len(box.collidelistall(others)) + _OWN_WEIGHT * own.colliderect(box)
 
-        y = _HEADLINE if is_clear(_HEADLINE - 30, 50, 240) else figure.bottom + 45
+        def hidden_by_headline(y: float, width: float = HUGE) -> int:
+            return hidden(y - _INK / 2, width, _INK)
+
+        heights = _HEADLINE, max(own.bottom + 45, _HEADLINE)
         if world.phase is Phase.COUNTDOWN:
             seconds = world.time_left or 0
             count = max(1, math.ceil(seconds))
             drop = max(0, seconds - count + 0.15) * 120  # each number lands from a little above
-            gui.lay(gui.card(caption, str(count), HUGE), (middle, y - drop))
             lines = [gui.card(pill, words, colour) for words, colour in self._briefing()]
-            tops = max(y + 50, gui.height - _LINES_RISE), y + 50, figure.bottom + 4
-            top = next((top for top in tops if is_clear(top, _LINE * len(lines), lines[0].width)), tops[0])
+            width, height = lines[0].width, _LINE * len(lines)
+            places = _countdown_places(heights, gui.height - _LINES_RISE, height, subject is world.me)
+            y, top = min(places, key=lambda at: hidden_by_headline(at[0]) + hidden(at[1], width, height))
+            gui.lay(gui.card(caption, str(count), HUGE), (middle, y - drop))
             for row, line in enumerate(lines):
                 gui.lay(line, (middle, top + row * _LINE), "midtop")
-        elif world.phase is Phase.ROUND_OVER:
+            return
+        if world.phase is Phase.ROUND_OVER:
             words, colour = sides.verdict(world)
-            gui.lay(gui.card(caption, words, HEADING, colour), (middle, y))
-        elif left := self._left(self._called, _CALL_TIME):
-            gui.lay(gui.card(caption, _("Fight!"), HUGE, palette.GOLD), (middle, y), opacity=left * 5)
+            card, opacity = gui.card(caption, words, HEADING, colour), 1.0
+        else:
+            card, opacity = gui.card(caption, _("Fight!"), HUGE, palette.GOLD), calling * 5
+        y = min(heights, key=lambda y: hidden_by_headline(y, card.width))
+        gui.lay(card, (middle, y), opacity=opacity)
 
     def lay_around(self, gui: Gui, camera: Camera, subject: DrawnFighter) -> None:
         """Damage arrows and refused orders go beside the fighter, where the player is looking."""
@@ -132,6 +148,13 @@ class Cues:
             words = gui.card(pill, self._remark[1], palette.PAPER, self._remark[2])
             gui.lay(words, (x / gui.scale, y / gui.scale + 34), opacity=left * 4)
 
+    def _neighbours(self, subject: DrawnFighter | None) -> list[DrawnFighter]:
+        """None once the fight is on, since words that dodged them would jump about."""
+        if not subject or self._world.phase is Phase.FIGHT:
+            return []
+        others = (fighter for fighter in self._world.fighters.values() if fighter is not subject)
+        return [each for each in others if math.hypot(each.x - subject.x, each.y - subject.y) < _NEAR]
+
     def _briefing(self) -> list[tuple[str, palette.Colour]]:
         world = self._world
         lines = [(phrase(world.mode.goal_line(world.sim)), palette.GOLD)]
@@ -146,12 +169,25 @@ class Cues:
         return 1 - age / duration if 0 <= age < duration else 0
 
 
+def _countdown_places(
+    heights: tuple[float, float], lowest: float, height: float, may_replace_banner: bool
+) -> list[tuple[float, float]]:
+    """The middle of the number and the top of the lines, the usual place first."""
+    usual, below = heights
+    places = [(usual, lowest), (usual, usual + _APART), (usual, below - _INK / 2)]
+    places += [(below, max(below + _APART, lowest))]
+    if may_replace_banner:
+        places += [(BANNER_TOP + height + _APART, BANNER_TOP), (below, BANNER_TOP)]
+    return [(y, top) for y, top in places if not top - _APART + 1 < y < top + height + _APART - 1]
+
+
 def _figure_box(gui: Gui, camera: Camera, fighter: DrawnFighter | None) -> pygame.FRect:
     """With its name and its ring, in design units. Empty if there is no figure to see."""
     if not (fighter and fighter.alive):
         return pygame.FRect()
     (x, y), unit = camera.to_screen(fighter.x, fighter.y), camera.scale / gui.scale
-    return pygame.FRect(x / gui.scale - unit, y / gui.scale - 2.6 * unit, 2 * unit, 3.2 * unit)
+    top = y / gui.scale - ABOVE_FEET * unit
+    return pygame.FRect(x / gui.scale - unit, top, 2 * unit, (ABOVE_FEET + BELOW_FEET) * unit)
 
 
 def lay_pause(gui: Gui) -> None:

@@ -16,6 +16,7 @@ from game.sim.units import Point
 from game.view.art.sheets import Blit
 from game.view.camera import TILT, Camera
 from game.view.hazards import areas
+from game.view.hud.cards import Gui
 
 _FEATHER = (
     (0.21, 70),
@@ -56,9 +57,11 @@ class GivingWay:
             if gaps := [*_gaps(self._world, north)]:
                 self._masks = [mask for panel in panels for mask in self._masks_over(panel, gaps)]
 
-    def cut_round(self, fighter: DrawnFighter, panel: pygame.Rect) -> None:
-        """After `cut`, for a panel that opens round one fighter only."""
-        self._masks += self._masks_over(panel, [_figure(fighter)])
+    def cut_round(self, fighter: DrawnFighter, gui: Gui, sparing: Collection[str]) -> None:
+        """After `cut`, opens whatever other cards lie over this one fighter, but for the named parts."""
+        figure = _figure(fighter)
+        if panel := gui.box_over(self._box(figure), sparing):
+            self._masks += self._masks_over(panel, [figure])
 
     def uncovered(self, surface: pygame.Surface) -> list[Blit]:
         """What must show through. Call it before the HUD is drawn, and draw the result after."""
@@ -69,15 +72,18 @@ class GivingWay:
             blits.append((picture, area.topleft))
         return blits
 
+    def _box(self, gap: _Gap) -> pygame.Rect:
+        (x0, y0), (x1, y1) = self._camera.to_screen(*gap.start), self._camera.to_screen(*gap.end)
+        side = 2 * (gap.radius + _FEATHER[0][0]) * self._camera.scale
+        return pygame.Rect(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0)).inflate(side, side)
+
     def _masks_over(self, panel: pygame.Rect, gaps: list[_Gap]) -> list[_Mask]:
         """One for each run of gaps that touch, since blending all that lies between them would be slow."""
         camera, runs = self._camera, list[tuple[pygame.Rect, list[_Gap]]]()
-        for start, end, radius in gaps:
-            (x0, y0), (x1, y1) = ends = camera.to_screen(*start), camera.to_screen(*end)
-            side = 2 * (radius + _FEATHER[0][0]) * camera.scale
-            box = pygame.Rect(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0)).inflate(side, side)
-            if box := box.clip(panel):
-                members = [_Gap(*ends, radius * camera.scale)]
+        for gap in gaps:
+            if box := self._box(gap).clip(panel):
+                ends = camera.to_screen(*gap.start), camera.to_screen(*gap.end)
+                members = [_Gap(*ends, gap.radius * camera.scale)]
                 while (index := box.collidelist([area for area, _ in runs])) >= 0:
                     area, others = runs.pop(index)
                     box, members = box.union(area), members + others

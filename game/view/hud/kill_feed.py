@@ -15,7 +15,8 @@ from game.view.text.language import _
 from game.view.text.names import fighter_name
 
 _ROWS = 5
-_HEIGHT = 24
+_HEIGHT, _PITCH = 24, 27
+BOTTOM = MARGIN + (_ROWS - 1) * _PITCH + _HEIGHT
 _LIFE, _SLIDE = 6000, 180  # ms
 _CROWD, _GAP = 48, 400  # fighters, and ms between the rows that are about others
 _UNSEEN = 8  # ms for each row, so that no two are painted at once, nor in the busy frame of a knock-out
@@ -50,7 +51,7 @@ class KillFeed:
             if age >= _UNSEEN * (row + 1):
                 card, away = gui.card(_paint, entry), max(0, 1 - min(age, _LIFE - age) / _SLIDE)
                 x = gui.width - MARGIN + (card.width + MARGIN) * away**2
-                gui.lay(card, (x, MARGIN + row * (_HEIGHT + 3)), "topright")
+                gui.lay(card, (x, MARGIN + row * _PITCH), "topright")
 
     def _is_swamped(self, world: ClientWorld) -> bool:
         """In a crowd, rows would be pushed out before they had slid in."""

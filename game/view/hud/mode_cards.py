@@ -8,6 +8,7 @@ from game.view.hud.cards import BODY, MARGIN, Card, Gui, pill
 
 _SIDE, _GAP = 38, 3
 _HINT_HEIGHT = 118  # above the bottom, clear of the health bar and the timed effects
+HINT_TOP = _HINT_HEIGHT + 13
 _HIGH_HINT = 102  # below the top
 
 

@@ -8,7 +8,7 @@ from game.client.world import ClientWorld
 from game.sim.facts import Phase
 from game.view import palette
 from game.view.hud import sides
-from game.view.hud.cards import BODY, MARGIN, NUMBER, SMALL, Card, Gui, pill
+from game.view.hud.cards import BODY, LEAD, MARGIN, NUMBER, SMALL, Card, Gui, pill
 from game.view.text.language import _, phrase
 from game.view.text.names import fighter_name
 
@@ -24,11 +24,41 @@ class _Side(NamedTuple):
     team: int = 0
 
 
+class MatchClock:
+    """The time limit runs on between rounds, but only a round's fight is told when it ends."""
+
+    def __init__(self, world: ClientWorld) -> None:
+        self._world = world
+        self._deadline = 0
+        self._heard_in: tuple[int, bool] | None = None
+
+    def update(self) -> None:
+        if self._world.phase is Phase.FIGHT:
+            self._deadline, self._heard_in = self._world.sim.phase_until, self._period
+
+    @property
+    def seconds(self) -> int | None:
+        """None for someone who came in between two rounds."""
+        world = self._world
+        if world.phase is Phase.FIGHT:
+            return math.ceil(world.time_left or 0)
+        if world.phase is Phase.COUNTDOWN and world.round == 1:
+            return math.ceil(world.rules.time_limit)
+        if self._heard_in == self._period:
+            return max(math.ceil((self._deadline - world.time) / 1000), 0)
+        return None
+
+    @property
+    def _period(self) -> tuple[int, bool]:
+        """Each match has its own deadline, and so has its sudden death."""
+        return self._world.sim.started_at, self._world.sudden_death
+
+
 def clock_text(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(int(seconds), 60))
 
 
-def lay_out(gui: Gui, world: ClientWorld, subject: DrawnFighter | None) -> None:
+def lay_out(gui: Gui, world: ClientWorld, subject: DrawnFighter | None, clock: MatchClock) -> None:
     rules, middle = world.rules, gui.width / 2
     if world.phase is Phase.LOBBY:
         gui.lay(gui.card(pill, _("Warm-up: nobody gets hurt")), (middle, MARGIN), "midtop")
@@ -44,11 +74,9 @@ def lay_out(gui: Gui, world: ClientWorld, subject: DrawnFighter | None) -> None:
     for side, outward in zip(_sides(world, subject), (-1, 1), strict=False):
         wing = gui.card(_paint_wing, side, rules.score_limit, outward)
         gui.lay(wing, (middle + outward * (WIDTH - _WING) / 2, MARGIN + HEIGHT / 2))
-    seconds = math.ceil(world.time_left or 0) if world.phase is Phase.FIGHT else None
-    if world.phase is Phase.COUNTDOWN and world.round == 1:
-        seconds = math.ceil(rules.time_limit)
     goal = _("Sudden death") if world.sudden_death else phrase(world.mode.status_line(world.sim))
-    gui.lay(gui.card(_paint_clock, seconds, goal, world.sudden_death), (middle, MARGIN), "midtop")
+    card = gui.card(_paint_clock, clock.seconds, world.round, goal, world.sudden_death)
+    gui.lay(card, (middle, MARGIN), "midtop")
 
 
 def _sides(world: ClientWorld, subject: DrawnFighter | None) -> list[_Side]:
@@ -89,11 +117,12 @@ def _paint_wing(gui: Gui, side: _Side, limit: int, outward: int) -> Card:
     return card
 
 
-def _paint_clock(gui: Gui, seconds: int | None, goal: str, sudden_death: bool) -> Card:
+def _paint_clock(gui: Gui, seconds: int | None, round: int, goal: str, sudden_death: bool) -> Card:
     hurry = sudden_death or (seconds is not None and seconds <= _HURRY)
     card = gui.panel(_CLOCK, HEIGHT, palette.NIGHT, 12, palette.ORANGE if hurry else palette.PANEL_LIGHT)
-    time = "–:––" if seconds is None else clock_text(seconds)
-    card.write(time, (_CLOCK / 2, 17), NUMBER, palette.ORANGE if hurry else palette.PAPER, "center")
+    words = _("Round {number}").format(number=round) if seconds is None else clock_text(seconds)
+    size, ink = LEAD if seconds is None else NUMBER, palette.ORANGE if hurry else palette.PAPER
+    card.write(words, (_CLOCK / 2, 17), size, ink, "center", room=_CLOCK - 8 if seconds is None else None)
     card.write(
         goal,
         (_CLOCK / 2, 35),

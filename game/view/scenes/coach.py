@@ -16,7 +16,8 @@ from game.view.input.bindings import Action, Bindings
 from game.view.text.language import _
 from game.view.text.names import described
 
-_WIDTH, _PAD, _HEAD, _LINE = 470, 16, 46, 21
+_WIDTH, _PAD, _HEAD, _LINE, _FOOT = 470, 16, 46, 21, 26
+BOTTOM = MARGIN + _HEAD + 4 * _LINE + _FOOT  # of a card with a hint
 _ON_GAMEPAD = {  # in place of the words that speak of the cursor
     Walking.advice: N_("Push the left stick toward the ring."),
     Dashing.advice: N_("Walk toward your partner, and press {key} once the attack is on its way."),
@@ -108,7 +109,7 @@ def _paint(gui: Gui, instruction: Instruction) -> Card:
         for line in text.wrap(words, round(size * gui.scale), room)
     ]
     colour = palette.GREEN if done == needed else palette.GOLD
-    card = gui.panel(_WIDTH, _HEAD + len(lines) * _LINE + 26, radius=12, rim=colour)
+    card = gui.panel(_WIDTH, _HEAD + len(lines) * _LINE + _FOOT, radius=12, rim=colour)
     left = _PAD + card.write(title, (_PAD, 25), NUMBER, colour)
     for index in range(needed):
         dot = mark(7 * gui.scale, palette.GREEN if index < done else palette.PANEL_LIGHT)

@@ -12,7 +12,7 @@ from game.sim.combat.characters import BUILT_IN
 from game.view.app import App, Size
 from game.view.art.pictures import portrait
 from game.view.scenes.characters import CharacterScreen
-from game.view.scenes.coach import Coach
+from game.view.scenes.coach import BOTTOM, Coach
 from game.view.scenes.fight import FightScene
 from game.view.scenes.help import Help
 from game.view.scenes.menu import Choice, Dialog, Menu, button_row, centred_panel, form_row
@@ -36,6 +36,7 @@ class DojoScene(FightScene):
         settings.dojo = settings.dojo or "offered"
         super().__init__(app, self.dojo.player, replace(settings, seen_controls=True))  # the coach names them
         self.hud.record_keeper = None
+        self.hud.reserve_top(BOTTOM)
         self.coach = Coach(self.dojo, settings.bindings, app.size)
         self._play = play
 
