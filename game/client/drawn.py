@@ -69,7 +69,7 @@ class DrawnFighter:
         self.winding_up = False
         self.guard_stamina = 1.0
         self.error = 0.0  # how far it still is from its true place
-        self._life = state.spawned_at
+        self._life = state.spawned_at if state.hp else None  # its first life may begin at instant 0
         self._burst: Leg | None = None
         self._burst_until = 0.0
 

@@ -61,6 +61,12 @@ def test_any_mode_can_be_tried_on_an_arena_with_one_spawn(window, mode):
     assert isinstance(window.top, Editor)
 
 
+def test_bots_are_drawn_at_their_spawns_from_the_start_of_a_trial(window):
+    world = Playtest(window.app, "teams", load_arena("temple")).player.world
+    drawn = [(fighter.x, fighter.y) for fighter in world.fighters.values()]
+    assert drawn == [fighter.position(world.time) for fighter in world.sim.fighters.values()]
+
+
 def test_a_drag_is_undone_as_one_and_escape_cancels_it(window, painter):
     blank = painter.rows
     painter.paint("O", (0, 0), (9, 0), (4, 0), tool=Tool.LINE)
