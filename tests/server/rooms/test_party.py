@@ -107,6 +107,19 @@ def test_bots_make_the_teams_even_until_the_owner_chooses_their_number(bots, set
     assert sorted(team_sizes(guest)) == sizes
 
 
+@pytest.mark.parametrize(("bots", "are_allies"), [(4, True), (0, False)])
+def test_a_friend_who_joins_your_side_in_the_lobby_stays_your_ally_if_bots_can_even_it(bots, are_allies):
+    table, owner, guest = open_party("Bob")
+    owner.party.configure(mode="teams", bots=bots)
+    table.run(0.3)
+    guest.party.choose_team(owner.me.team)
+    table.run(0.3)
+    owner.party.start()
+    table.run(9)
+    assert (owner.me.team == guest.me.team) == are_allies
+    assert team_sizes(owner) == [1 + bots // 2] * 2
+
+
 def test_the_teams_stay_even_as_friends_come_and_go():
     table, owner = open_party(bots=5)
     owner.party.configure(mode="teams")

@@ -1,5 +1,7 @@
 """A party's matches, and the lobby between them."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from game.bots import BotManager
@@ -68,8 +70,12 @@ class PartyMatches:
             return "Everyone is on one team; change sides, or add bots."
         if not again:
             self.playlist.advance()
+        shown = self._sides_to_keep(bots)
         self._load(setup, settings.score_limit, settings.time_limit)
+        chosen = match.roster.chosen_teams
+        match.roster.chosen_teams = shown or chosen  # only for the start, so that they may be moved later
         match.start(setup[0].countdown if match.world.mode.has_end else _COUNTDOWN)
+        match.roster.chosen_teams = chosen
         self._last_played, self._bots.level = setup, settings.bot_level
         self._bots_asked, self._bots_are_chosen = bots, self.playlist.bots_are_chosen
         for member in self._members.present.values():
@@ -91,6 +97,15 @@ class PartyMatches:
             changes_sides = self._match.world.rules.teams and member.team not in (0, fighter.team)
             if changes_sides and not member.seat.away:
                 roster.spawn(fighter)
+
+    def _sides_to_keep(self, bots: int) -> dict[int, int]:
+        """People start on the sides that the lobby shows, if there are bots enough to even those out."""
+        world = self._match.world
+        sides = {
+            m.id: m.team or seat.fighter.team for seat, m in self._members.present.items() if seat.fighter
+        }
+        sizes = Counter(sides.values())
+        return sides if self.in_lobby and world.rules.teams and abs(sizes[1] - sizes[2]) <= bots else {}
 
     def _evened(self, bots: int, players: int) -> int:
         """One fewer, if that makes two teams of one size; or one more, where that would leave too few."""
