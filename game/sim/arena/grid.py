@@ -4,6 +4,7 @@ An `Arena` never changes, so rooms can share one and a rewind can keep the old o
 wall rises, the world takes a new `Arena` that is derived from the file's. Its geometry is worked out lazily.
 """
 
+import copy
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -27,7 +28,7 @@ _SHORTEST_SPRING = 2  # units; a pad with no ground further off than this does n
 NEWER_THEMES = ("peak", "forge")  # than version 1 of the format
 
 _GEOMETRY = (
-    *("floor", "main_floor", "launches", "round_springs"),
+    *("floor", "main_floor", "launches", "_round_springs"),
     *("_obstacles", "_solids", "_loose_cover", "_cover"),
 )
 _TO_BITS = str.maketrans({mark: "0" if mark in STOPS_FIGHTERS else "1" for mark in tiles.TILES})
@@ -102,17 +103,26 @@ class Arena:
 
     def fenced(self, avoided: Iterable[Tile]) -> "Arena":
         """For finding a way round these tiles. They stop walks, and nothing else."""
-        avoided = self.floor.among(avoided)
-        return _Fenced(self, avoided) if avoided else self
+        if not (avoided := self.floor.among(avoided)):
+            return self
+        # `round_springs` keeps the result, and a cycle would leave both to a slow, full garbage collection.
+        twin = copy.copy(self)
+        twin._base = self.base
+        return _Fenced(twin, avoided)
 
     @cached_property
     def spring_pads(self) -> list[Point]:
         """Whether they work or not."""
         return [*map(self.centre, self.find("".join(tiles.SPRINGS)))]
 
-    @cached_property
+    @property
     def round_springs(self) -> "Arena":
-        return self.fenced(self.find("".join(tiles.SPRINGS)))
+        return self._round_springs or self
+
+    @cached_property
+    def _round_springs(self) -> "Arena | None":
+        fenced = self.fenced(self.find("".join(tiles.SPRINGS)))
+        return None if fenced is self else fenced
 
     @cached_property
     def launches(self) -> list[tuple[Point, Point]]:

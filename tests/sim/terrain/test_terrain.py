@@ -1,6 +1,7 @@
 """Pits, crates, kegs, vents and spring pads."""
 
 import random
+import weakref
 
 import pytest
 
@@ -268,3 +269,13 @@ def test_too_much_terrain_is_refused_with_its_limit(mark, what):
 def test_an_arena_is_written_in_the_oldest_version_that_holds_it():
     assert load_arena("field").text.startswith("version: 1") and arena_with(keg=[(0, 0)]).text[9] == "2"
     assert parse_arena(arena_with(keg=[(0, 0)]).text).find("K") == [(10, 10)]
+
+
+@pytest.mark.parametrize("springs", [[], [(0, 3)]])
+@pytest.mark.parametrize("raised", [[], [(2, 2)]])
+def test_a_changed_arena_is_freed_without_the_garbage_collector(springs, raised):
+    arena = arena_with(crate=[(-5, 0)], spring=springs).with_tiles({(5, 10): "."}).with_walls(raised)
+    assert len(arena.launches) == len(springs) and arena.round_springs.can_walk((0, 0), (1, 0))
+    freed = weakref.ref(arena)
+    del arena
+    assert freed() is None
