@@ -105,7 +105,7 @@ def test_a_party_plays_it_and_nothing_counts_in_the_lobby(mode, arena):
 def test_seeking_in_a_replay_shows_what_was_seen(mode, tmp_path):
     box = Sandbox(mode, bots=6, bot_level="hard", seed=4)
     world, moments = box.join(watch=True).world, []
-    for _ in range(90):
+    while not box.finished and (len(moments) < 90 or not any(moments[-10][2])):
         box.step(0.5)
         moments.append((world.time, world.markers, list(world.team_scores)))
     box.save_replay(tmp_path / "match.brawl")
