@@ -250,10 +250,8 @@ class ClientWorld(ShownMatch):
     def _update_prediction(self) -> None:
         """Once a frame, however many facts have come."""
         hits = self.hazards.hits
-        shown, shoves = (
-            self.prediction.shoves,
-            hits.shoves_in_force(self.latest, self.my_id, self.time, self.own_time),
-        )
+        shown = self.prediction.shoves
+        shoves = hits.shoves_in_force(self.latest, self.my_id, self.time, self.own_time)
         if self._prediction_is_stale or shoves != shown:
             self.prediction.shoves = shoves
             self._reconcile(self._news_at)

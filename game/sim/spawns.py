@@ -1,7 +1,7 @@
 """Where a fighter appears.
 
-A player's own arena may have too few spawns, or none for a team, so there each fighter gets a tile to itself.
-Version 1 rule sets and the built-in arenas keep the plainer choice that they were balanced with.
+An arena may have too few spawns, or none for a team, and still each fighter gets a tile to itself.
+Version 1 rule sets keep their plainer choice.
 """
 
 import functools
@@ -12,7 +12,7 @@ from collections.abc import Container, Iterator
 from itertools import repeat
 
 from game.sim.arena.grid import Arena
-from game.sim.arena.homes import PLAIN, homes, is_built_in
+from game.sim.arena.homes import PLAIN, homes
 from game.sim.arena.tiles import Tile
 from game.sim.facts import Phase
 from game.sim.fighter import Fighter
@@ -20,7 +20,6 @@ from game.sim.units import Point
 from game.sim.world import World
 
 _FAR_ENOUGH = 12  # units; beyond this, one spawn is as safe as another
-_BARE = ".,"
 _SCATTER = 0.09  # so that fighters who share a spawn are not exactly on top of each other
 _ELBOW_ROOM = 1.6  # units; it takes in the tiles all round
 _MOST_WEIGHED = 24  # spawns
@@ -39,15 +38,13 @@ def choose_spawn(
             return x, y
     # A round starts with each team at home. Later, neutral spawns keep a team from being penned in.
     fresh = at == world.phase_since or world.phase is Phase.COUNTDOWN
-    if world.rules.has_characters and not is_built_in(arena.base):
+    if world.rules.has_characters:
         team = fighter.team if world.rules.teams else 0
         spots = _home_spots(arena.base, team, fresh) if team else _marked_spots(arena, fighter.team, fresh)
         x, y = _vacant(arena, _standing(arena, spots), _others(world, fighter, at, waiting), dice)
     else:
         others = _others(world, fighter, at)
         x, y = _safest(_standing(arena, _marked_spots(arena, fighter.team, fresh)), others, 1, dice)
-        if world.rules.has_characters:
-            x, y = _beside_whoever_is_at((x, y), [there for there, _ in others], arena)
     return x + dice.uniform(-_SCATTER, _SCATTER), y + dice.uniform(-_SCATTER, _SCATTER)
 
 
@@ -115,14 +112,3 @@ def _outward(arena: Arena, start: Tile) -> Iterator[Tile]:
                 seen.add(tile)
                 front.append(tile)
                 yield tile
-
-
-def _beside_whoever_is_at(spot: Point, others: list[Point], arena: Arena) -> Point:
-    """With more fighters than spawns, one who stood exactly behind another would not be seen."""
-    x, y = spot
-    for step in (0, 1, -1):
-        place = x + step, y
-        is_plain = not step or (arena.has_room_at(*place) and arena.mark_at(*place) in _BARE)
-        if is_plain and all(math.dist(place, there) > 0.5 for there in others):
-            return place
-    return spot

@@ -1,4 +1,4 @@
-"""Where fighters appear on players' own arenas, which may have few spawns or the wrong ones."""
+"""Where fighters appear on arenas that have few spawns or the wrong ones."""
 
 import math
 from itertools import combinations
@@ -6,9 +6,8 @@ from itertools import combinations
 import pytest
 
 from game.sim.arena.file import parse_arena
-from game.sim.arena.homes import is_built_in
 from game.sim.arena.places import stands
-from game.sim.catalogue import ARENAS, load_arena
+from game.sim.catalogue import load_arena
 from tests.support.dojo import Dojo
 
 MODES = "deathmatch", "teams", "flag", "hill", "sumo", "last-standing"
@@ -96,6 +95,5 @@ def test_a_team_without_spawns_starts_together_and_by_its_own_stand(marks):
             assert all(math.dist(tile, own) < math.dist(tile, other) for tile in tiles_of(dojo, team))
 
 
-def test_the_built_in_arenas_are_known_by_their_grids():
-    assert all(is_built_in(load_arena(name)) for name in ARENAS)
-    assert not is_built_in(parse_arena(load_arena("temple").text.replace("S", ".", 1)))
+def test_a_crowd_on_a_built_in_arena_has_a_tile_each():
+    assert len(set(tiles_of(lined_up("flag", load_arena("foundry"), 24)))) == 24

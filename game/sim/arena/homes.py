@@ -6,7 +6,6 @@ The choice depends on the file alone, so every copy of a world makes the same on
 import functools
 import math
 
-from game.common.folders import ASSETS
 from game.sim.arena.grid import Arena
 from game.sim.arena.tiles import SPAWN_TEAMS, STANDS, Tile
 
@@ -16,20 +15,11 @@ _MOST_CHOSEN = 8  # spawns for a team that has none
 
 
 @functools.lru_cache(maxsize=16)
-def is_built_in(arena: Arena) -> bool:
-    """Whether it has the grid of an arena that comes with the game."""
-    grid = "\n\n" + "\n".join(arena.rows)
-    return any(text.endswith(grid) for text in _built_in_texts())
-
-
-@functools.lru_cache(maxsize=16)
 def homes(arena: Arena) -> tuple[list[Tile], list[Tile]]:
     """Of the first team and the second. They are the same if the arena has no two sides to give."""
     first, second, neutral = map(arena.find, "12S")
     if first and second:
         return first, second
-    if is_built_in(arena):
-        return first or neutral, second or neutral
     if own := first or second:
         other = neutral or _opposite(arena, own)
         return first or other, second or other
@@ -38,11 +28,6 @@ def homes(arena: Arena) -> tuple[list[Tile], list[Tile]]:
 
 def half_turn(arena: Arena, tile: Tile) -> Tile:
     return arena.width - 1 - tile[0], arena.height - 1 - tile[1]
-
-
-@functools.cache
-def _built_in_texts() -> list[str]:
-    return [path.read_text(encoding="utf-8").rstrip() for path in (ASSETS / "arenas").glob("*.txt")]
 
 
 def _opposite(arena: Arena, spawns: list[Tile]) -> list[Tile]:

@@ -16,9 +16,7 @@ from game.sim.units import TICK_RATE
 BACKDATING = 17  # ms at most; an order counts from the last frame, so the fighter has moved by this one
 REPEAT_INTERVAL = 6  # ms at least between copies of an order or a fact on a lossy link
 LONGEST_BATCH = 1000 // TICK_RATE  # ms for which the busiest server lets orders gather
-BLOW_MARGIN = (
-    0.15  # units in a rewound blow's favour, since a client draws fighters a little off their tracks
-)
+BLOW_MARGIN = 0.15  # units in a rewound blow's favour, since fighters are drawn a little off their tracks
 FRAME_GRACE = 20  # ms; a touch is drawn up to a frame late, and a defence until then looks in time
 LONGEST_HIT_DELAY = 350  # ms after a click for which a hit may wait for its target to have seen it
 

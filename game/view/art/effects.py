@@ -292,9 +292,7 @@ class Effects:
     def _placed(self, particles: deque[_Particle], sprites: SpriteCache) -> list[Blit]:
         while particles and self.now >= particles[0].born + particles[0].life:
             particles.popleft()
-        blits, now, camera = [], self.now, self._camera
-        # There are too many in a frame to call the camera for each.
-        origin_x, origin_y, across, down = camera.left, camera.top, camera.scale, camera.scale_y
+        blits, now, place = [], self.now, self._camera.place
         for particle in self._newest(particles):
             progress = (now - particle.born) / particle.life
             if 0 <= progress < 1:
@@ -306,9 +304,8 @@ class Effects:
                 if sprite := particle.sprite:
                     left, hop = 1 - progress, particle.hop
                     eased = 1 - left * left * (0.7 if hop else 1)
-                    x = round((particle.x + particle.dx * eased) * across)
-                    y = round((particle.y + particle.dy * eased - hop * 4 * progress * left) * down)
-                    blits.append((sprite[0], (origin_x + sprite[1] + x, origin_y + sprite[2] + y)))
+                    x, y = particle.x + particle.dx * eased, particle.y + particle.dy * eased
+                    blits.append(place(sprite, x, y - hop * 4 * progress * left))
         return blits
 
 

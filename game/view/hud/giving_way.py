@@ -18,12 +18,8 @@ from game.view.camera import TILT, Camera
 from game.view.hazards import areas
 from game.view.hud.cards import Gui
 
-_FEATHER = (
-    (0.21, 70),
-    (0.14, 130),
-    (0.07, 190),
-    (0, 236),
-)  # units outside a gap, and the fight's opacity there
+# Units outside a gap, and the fight's opacity there.
+_FEATHER = (0.21, 70), (0.14, 130), (0.07, 190), (0, 236)
 _SPINE, _GIRTH = 1.15, 0.62  # units: a figure and its bar lie this close to a line of that height
 _BOSS_SIZE = 2
 _FLIGHT, _HALO = 0.7, 0.4  # units: how high a projectile's picture may be, and how far it outgrows its radius
