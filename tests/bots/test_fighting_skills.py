@@ -233,6 +233,6 @@ def test_bots_fight_with_any_mix_of_parts_and_give_no_order_in_vain(seed):
         return f"{{ parts = [{', '.join(f'{{ {part} }}' for part in parts.values())}] }}"
 
     gym = Gym(rules_of_three(ability), bots=4, seed=seed)
-    counts = gym.play(20)
+    counts = gym.play(30)  # one whose attack is a mere wall waits long for a use
     assert counts[facts.Hurt] > 5 and counts[facts.Acknowledged] < 0.1 * counts[facts.Used]
     assert {fact.id for fact in gym.seen(facts.Used)} == {bot.id for bot in gym.bots}
