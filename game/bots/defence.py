@@ -161,7 +161,7 @@ class Defence:
         return touch if touch and touch > now else None  # otherwise it is passing through already
 
     def _answer(self, here: Point, danger: Danger) -> bool:
-        blockable = not (beats_guard(danger.hazard.part) or danger.hazard.piercing)
+        blockable = danger.hazard.is_stopped_by_guard
         if self._deflect(danger):
             return True
         prefers_guard = self._me.is_under("guard", danger.time) or (

@@ -64,6 +64,8 @@ def _shuts_in(arena: Arena, raised: Set[Tile], tile: Tile, taken: list[Point]) -
     near = {
         arena.tile_at(*place) for place in taken if math.dist(place, arena.centre(tile)) < _LEAST_ROOM / 2
     }
+    if not near:
+        return False
     left = arena.floor.without(raised).connected_to(tile).without({tile})
     return any(0 < len(left.connected_to(place)) < _LEAST_ROOM for place in near)
 
